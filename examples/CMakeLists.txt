@@ -1,0 +1,1 @@
+# The examples, built into examples/ of the build folder.

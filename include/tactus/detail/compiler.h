@@ -1,0 +1,66 @@
+/* What C11 and C++17 spell differently, so that every other header is written once. */
+#ifndef TACTUS_DETAIL_COMPILER_H
+#define TACTUS_DETAIL_COMPILER_H
+
+#include <assert.h>
+#include <stdalign.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TAC__INLINE static inline __attribute__((always_inline, unused))
+#define TAC__UNUSED __attribute__((unused))
+#define TAC__PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define TAC__LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define TAC__UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* A member as an expression, for `sizeof` and `__typeof__`. */
+#define TAC__MEMBER(Struct, member) (((Struct *)0)->member)
+
+#ifdef __cplusplus
+
+#include <type_traits>
+
+#define TAC__EXTERN extern "C"
+#define TAC__BEGIN_API _Pragma("GCC visibility push(default)") extern "C" {
+#define TAC__END_API \
+    }                \
+    _Pragma("GCC visibility pop")
+
+#define TAC__SAME(A, B) (std::is_same_v<std::remove_cv_t<A>, std::remove_cv_t<B>>)
+#define TAC__IS_INTEGER(T) (std::is_integral_v<T> || std::is_enum_v<T>)
+#define TAC__IS_FLOATING(T) (std::is_floating_point_v<T>)
+#define TAC__IS_ARRAY(lvalue) (std::is_array_v<__typeof__(lvalue)>)
+#define TAC__IS_POINTER(lvalue) (std::is_pointer_v<__typeof__(lvalue)>)
+#define TAC__TYPE_IF(condition, A, B) std::conditional_t<(condition), A, B>
+#define TAC__ELEMENT(lvalue) std::remove_pointer_t<std::decay_t<__typeof__(lvalue)>>
+#define TAC__VALUE_TYPE(...) std::decay_t<decltype(__VA_ARGS__)>
+
+#else
+
+#define TAC__EXTERN extern
+#define TAC__BEGIN_API _Pragma("GCC visibility push(default)")
+#define TAC__END_API _Pragma("GCC visibility pop")
+
+#define TAC__SAME(A, B) __builtin_types_compatible_p(A, B)
+#define TAC__IS_INTEGER(T)                                                                       \
+    _Generic((__typeof__(T) *)0, bool * : 1, char * : 1, signed char * : 1, unsigned char * : 1, \
+             short * : 1, unsigned short * : 1, int * : 1, unsigned * : 1, long * : 1,           \
+             unsigned long * : 1, long long * : 1, unsigned long long * : 1, default : 0)
+#define TAC__IS_FLOATING(T) \
+    (TAC__SAME(T, float) || TAC__SAME(T, double) || TAC__SAME(T, long double))
+#define TAC__IS_ARRAY(lvalue) (!TAC__SAME(__typeof__(lvalue), TAC__VALUE_TYPE(lvalue)))
+#define TAC__IS_POINTER(lvalue) (TAC__DECAYS_TO_POINTER(lvalue) && !TAC__IS_ARRAY(lvalue))
+#define TAC__DECAYS_TO_POINTER(lvalue) \
+    (__builtin_classify_type(lvalue) == __builtin_classify_type((void *)0))
+#define TAC__TYPE_IF(condition, A, B) \
+    __typeof__(*__builtin_choose_expr(condition, (__typeof__(A) *)0, (__typeof__(B) *)0))
+/* The element type of an array or pointer; of anything else, its own type. */
+#define TAC__ELEMENT(lvalue) \
+    __typeof__(*__builtin_choose_expr(TAC__DECAYS_TO_POINTER(lvalue), lvalue, &(lvalue)))
+/* The type of an expression with arrays decayed and qualifiers dropped. */
+#define TAC__VALUE_TYPE(...) __typeof__((void)0, (__VA_ARGS__))
+
+#endif
+
+#endif

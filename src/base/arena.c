@@ -1,0 +1,56 @@
+#include "base/arena.h"
+
+#include <string.h>
+
+/* Blocks double, so that a tiny simulation stays tiny and a large one makes few calls. */
+enum { FIRST_BLOCK = 8 << 10, LARGEST_BLOCK = 2 << 20 };
+
+typedef struct tac__arena_block {
+    struct tac__arena_block *older;
+    size_t size;
+    alignas(TAC__CACHE_LINE) char space[];
+} block;
+
+static bool add_block(tac__arena *arena, size_t needed) {
+    if (needed > PTRDIFF_MAX)
+        return false;
+    size_t size = arena->newest ? TAC__MIN(2 * arena->newest->size, LARGEST_BLOCK) : FIRST_BLOCK;
+    size = TAC__MAX(size, sizeof(block) + tac__round_up(needed, TAC__CACHE_LINE));
+    block *added = tac__block_new(arena->budget, size);
+    if (!added)
+        return false;
+    added->older = arena->newest;
+    added->size = size;
+    arena->newest = added;
+    arena->top = added->space;
+    arena->room = size - sizeof(block);
+    return true;
+}
+
+void *tac__arena_take(tac__arena *arena, size_t size, size_t alignment) {
+    /* Blocks end on a cache line, so the padding always fits. */
+    size_t padding = arena->room & (alignment - 1);
+    if (!arena->top || size > arena->room - padding) {
+        if (!add_block(arena, size))
+            return NULL;
+        padding = 0;
+    }
+    char *piece = arena->top + padding;
+    arena->top = piece + size;
+    arena->room -= padding + size;
+    return piece;
+}
+
+void *tac__arena_zeroed(tac__arena *arena, size_t size, size_t alignment) {
+    void *piece = tac__arena_take(arena, size, alignment);
+    return piece ? memset(piece, 0, size) : NULL;
+}
+
+void tac__arena_free(tac__arena *arena) {
+    for (block *next = arena->newest; next;) {
+        block *freed = next;
+        next = freed->older;
+        tac__block_free(arena->budget, freed, freed->size);
+    }
+    *arena = (tac__arena){.budget = arena->budget};
+}

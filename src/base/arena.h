@@ -1,0 +1,25 @@
+/* Memory that is handed out in pieces and freed all at once. */
+#ifndef TACTUS_BASE_ARENA_H
+#define TACTUS_BASE_ARENA_H
+
+#include "base/memory.h"
+
+/* All zeros is an empty arena with no cap. */
+typedef struct tac__arena {
+    tac__budget *budget;
+    struct tac__arena_block *newest;
+    char *top;
+    size_t room;
+} tac__arena;
+
+/* Uninitialised memory, or NULL. `alignment` is a power of two, a cache line at most. */
+void *tac__arena_take(tac__arena *arena, size_t size, size_t alignment);
+
+/* The same, zeroed. */
+void *tac__arena_zeroed(tac__arena *arena, size_t size, size_t alignment);
+
+#define tac__arena_new(arena, T) ((T *)tac__arena_zeroed(arena, sizeof(T), alignof(T)))
+
+void tac__arena_free(tac__arena *arena);
+
+#endif

@@ -1,0 +1,31 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define NAME_CASE(name, value, meaning) \
+    case name:                          \
+        return #name;
+#define MEANING_CASE(name, value, meaning) \
+    case name:                             \
+        return meaning;
+
+const char *tac_status_name(tac_status status) {
+    switch (status) { TAC_STATUS_MAP(NAME_CASE) }
+    return "unknown";
+}
+
+const char *tac_status_meaning(tac_status status) {
+    switch (status) { TAC_STATUS_MAP(MEANING_CASE) }
+    return "unknown status";
+}
+
+tac_status tac__error_set(tac_error *error, tac_status status, const char *format, ...) {
+    if (!error)
+        return status;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return error->status = status;
+}

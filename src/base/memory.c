@@ -1,0 +1,62 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20, FEWEST_ITEMS = 8 };
+
+static void refund(tac__budget *budget, size_t size) {
+    if (budget)
+        atomic_fetch_sub(&budget->used, size);
+}
+
+static bool charge(tac__budget *budget, size_t size) {
+    if (!budget || atomic_fetch_add(&budget->used, size) + size <= budget->limit)
+        return true;
+    refund(budget, size);
+    atomic_store(&budget->exceeded, true);
+    return false;
+}
+
+void *tac__block_new(tac__budget *budget, size_t size) {
+    if (size > PTRDIFF_MAX / 2 || !charge(budget, size))
+        return NULL;
+    size_t alignment = size < HUGE_PAGE ? TAC__CACHE_LINE : HUGE_PAGE;
+    void *block = aligned_alloc(alignment, tac__round_up(size, alignment));
+    if (!block)
+        refund(budget, size);
+#ifdef MADV_HUGEPAGE
+    /* A large bench otherwise spends its time in page faults and TLB misses. */
+    if (block && size >= HUGE_PAGE)
+        madvise(block, size, MADV_HUGEPAGE);
+#endif
+    return block;
+}
+
+void tac__block_free(tac__budget *budget, void *block, size_t size) {
+    if (!block)
+        return;
+    refund(budget, size);
+    free(block);
+}
+
+bool tac__grow(tac__budget *budget, void *items, size_t *capacity, size_t needed,
+               size_t item_size) {
+    if (needed > PTRDIFF_MAX / 2 / item_size)
+        return false;
+    size_t count = TAC__MAX(TAC__MAX(needed, 2 * *capacity), FEWEST_ITEMS);
+    size_t added = (count - *capacity) * item_size;
+    if (!charge(budget, added))
+        return false;
+    void *array;
+    memcpy(&array, items, sizeof array);
+    array = realloc(array, count * item_size);
+    if (!array) {
+        refund(budget, added);
+        return false;
+    }
+    memcpy(items, &array, sizeof array);
+    *capacity = count;
+    return true;
+}

@@ -1,0 +1,109 @@
+/* The stable priority queue under both the executor and <tactus/queue.h>.
+ *
+ * Entries wait in radix buckets, filed by the highest digit in which their key differs from
+ * `base`. The earliest bucket is spread over lower ones until it is small enough to sort into
+ * the run, from which entries leave. An entry pushed before `base` joins the run, or a heap when
+ * the run is full, so no order of pushes costs more than O(log n) each, amortised.
+ */
+#ifndef TACTUS_QUEUE_RADIX_H
+#define TACTUS_QUEUE_RADIX_H
+
+#include "base/arena.h"
+#include "queue/heap.h"
+
+enum {
+    TAC__DIGIT_BITS = 6,
+    TAC__DIGITS = 1 << TAC__DIGIT_BITS,
+    TAC__LEVELS = (64 + TAC__DIGIT_BITS - 1) / TAC__DIGIT_BITS,
+    TAC__CHUNK_ENTRIES = 32,
+    TAC__RUN_ENTRIES = 2 * TAC__CHUNK_ENTRIES,
+};
+
+/* An odd number of cache lines, so that the heads of many chunks share no cache set. */
+typedef struct tac__chunk {
+    alignas(TAC__CACHE_LINE) tac__entry entries[TAC__CHUNK_ENTRIES];
+    struct tac__chunk *next;
+} tac__chunk;
+
+/* A list of chunks, all full but the last. */
+typedef struct tac__bucket {
+    tac__entry *top, *end;
+    tac__chunk *first;
+} tac__bucket;
+
+typedef struct tac__radix {
+    tac__entry *head, *tail; /* the earliest entries, in order */
+    uint64_t base;           /* no bucket holds a lower key, and nothing else a higher one */
+    size_t count;
+    uint32_t used_levels;
+    uint64_t used_digits[TAC__LEVELS];
+    tac__chunk *spare; /* free chunks */
+    size_t chunk_count;
+    size_t capacity;    /* how many entries are sure to find a chunk, wherever they move */
+    tac__chunk *served; /* holds `head`, when that is in neither the run nor the heap */
+    size_t early_pushes;
+    tac__heap heap;
+    tac__arena arena;
+    tac__entry run[TAC__RUN_ENTRIES];
+    tac__bucket buckets[TAC__LEVELS * TAC__DIGITS];
+} tac__radix;
+
+/* With an `order`, keys must be zero and the comparison alone decides. */
+void tac__radix_init(tac__radix *queue, tac__budget *budget, const tac__order *order);
+void tac__radix_free(tac__radix *queue);
+
+/* Calls `keep` on every entry, and removes those that it refuses. Entries that tie are met in
+ * their order in the queue. */
+void tac__radix_filter(tac__radix *queue, bool (*keep)(tac__entry *entry, void *context),
+                       void *context);
+
+bool tac__radix_push_slowly(tac__radix *queue, const tac__entry *entry);
+void tac__radix_extend(tac__radix *queue, tac__bucket *bucket);
+tac__entry *tac__radix_refill(tac__radix *queue);
+
+/* Claims the place for a key of at least `base`, which the caller fills. */
+TAC__INLINE tac__entry *tac__radix_place(tac__radix *queue, uint64_t key) {
+    unsigned level = (unsigned)(63 - __builtin_clzll((key ^ queue->base) | 1)) / TAC__DIGIT_BITS;
+    unsigned digit = (unsigned)(key >> (level * TAC__DIGIT_BITS)) % TAC__DIGITS;
+    tac__bucket *bucket = &queue->buckets[level * TAC__DIGITS + digit];
+    queue->used_digits[level] |= UINT64_C(1) << digit;
+    queue->used_levels |= 1U << level;
+    if (TAC__UNLIKELY(bucket->top == bucket->end))
+        tac__radix_extend(queue, bucket);
+    return bucket->top++;
+}
+
+/* False, with nothing changed, when there is no memory. No other operation allocates. */
+TAC__INLINE bool tac__radix_push(tac__radix *queue, tac__entry entry) {
+    if (TAC__UNLIKELY(entry.key < queue->base || queue->count >= queue->capacity)) {
+        tac__entry spilled = entry; /* so that the usual path keeps the entry in registers */
+        return tac__radix_push_slowly(queue, &spilled);
+    }
+    queue->count++;
+    *tac__radix_place(queue, entry.key) = entry;
+    return true;
+}
+
+/* The earliest entry, or NULL. It stays in place until the next push, peek or filter. */
+TAC__INLINE tac__entry *tac__radix_peek(tac__radix *queue) {
+    return TAC__LIKELY(queue->head != queue->tail) ? queue->head : tac__radix_refill(queue);
+}
+
+/* Removes the entry that a peek has just returned. */
+TAC__INLINE void tac__radix_pop(tac__radix *queue) {
+    queue->head++;
+    queue->count--;
+}
+
+/* The next entry if it has `key`, that of the last pop. Unlike a peek this leaves `base` where
+ * it is, so that what is pushed just ahead of now still goes to the buckets. */
+TAC__INLINE tac__entry *tac__radix_peek_tie(tac__radix *queue, uint64_t key) {
+    if (TAC__UNLIKELY(queue->head == queue->tail)) {
+        bool at_base = key == queue->base && (queue->used_digits[0] >> (key % TAC__DIGITS) & 1);
+        if (!(at_base || queue->heap.nodes.count) || !tac__radix_refill(queue))
+            return NULL;
+    }
+    return queue->head->key == key ? queue->head : NULL;
+}
+
+#endif
