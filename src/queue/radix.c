@@ -286,15 +286,15 @@ bool tac__radix_push_slowly(tac__radix *queue, const tac__entry *entry) {
 typedef struct {
     bool (*keep)(tac__entry *entry, void *context);
     void *context;
-} filter;
+} sieve;
 
-static bool passes(tac__radix *queue, const filter *filter, tac__entry *entry) {
+static bool passes(tac__radix *queue, const sieve *filter, tac__entry *entry) {
     bool kept = filter->keep(entry, filter->context);
     queue->count -= !kept;
     return kept;
 }
 
-static void filter_run(tac__radix *queue, const filter *filter) {
+static void filter_run(tac__radix *queue, const sieve *filter) {
     tac__entry *kept = queue->head;
     for (tac__entry *entry = queue->head; entry != queue->tail; entry++)
         if (passes(queue, filter, entry))
@@ -302,7 +302,7 @@ static void filter_run(tac__radix *queue, const filter *filter) {
     queue->tail = kept;
 }
 
-static void filter_heap(tac__radix *queue, const filter *filter) {
+static void filter_heap(tac__radix *queue, const sieve *filter) {
     tac__heap_sort(&queue->heap);
     tac__heap_node *nodes = queue->heap.nodes.items;
     size_t kept = 0;
@@ -313,7 +313,7 @@ static void filter_heap(tac__radix *queue, const filter *filter) {
     show_heap(queue);
 }
 
-static void filter_bucket(tac__radix *queue, const filter *filter, unsigned level, unsigned digit) {
+static void filter_bucket(tac__radix *queue, const sieve *filter, unsigned level, unsigned digit) {
     tac__bucket bucket = detach(queue, level, digit);
     for (tac__chunk *chunk = bucket.first, *next; chunk; chunk = next) {
         next = chunk->next;
@@ -327,7 +327,7 @@ static void filter_bucket(tac__radix *queue, const filter *filter, unsigned leve
 
 void tac__radix_filter(tac__radix *queue, bool (*keep)(tac__entry *entry, void *context),
                        void *context) {
-    const filter filter = {keep, context};
+    const sieve filter = {keep, context};
     forget_popped(queue);
     if (queue->heap.nodes.count)
         filter_heap(queue, &filter);
