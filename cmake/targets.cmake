@@ -13,10 +13,14 @@ if(TACTUS_SANITIZE)
     add_compile_options(-fsanitize=${TACTUS_SANITIZE} -fno-sanitize-recover=all)
     add_link_options(-fsanitize=${TACTUS_SANITIZE})
 endif()
+if(TACTUS_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 # tactus_library(NAME): a library whose sources are added with target_sources().
 function(tactus_library name)
     add_library(${name})
+    set_property(GLOBAL APPEND PROPERTY TACTUS_LIBRARIES ${name})
     target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/include
                                        PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endfunction()

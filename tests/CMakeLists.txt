@@ -1,2 +1,10 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+add_subdirectory(compile_fail)
+if(TACTUS_EXAMPLES)
+    add_subdirectory(docs EXCLUDE_FROM_ALL)
+endif()
+if(TACTUS_FUZZ)
+    add_subdirectory(fuzz)
+endif()
+

@@ -1,0 +1,10 @@
+# Every C file here holds misuse that must not compile. harness.py tells how to write a case.
+
+file(GLOB files CONFIGURE_DEPENDS *.c)
+foreach(file IN LISTS files)
+    cmake_path(GET file STEM name)
+    add_test(NAME compile_fail_${name}
+             COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/harness.py ${file}
+                     ${CMAKE_C_COMPILER} ${CMAKE_CXX_COMPILER} -I${PROJECT_SOURCE_DIR}/include)
+    set_tests_properties(compile_fail_${name} PROPERTIES LABELS compile_fail)
+endforeach()

@@ -1,0 +1,30 @@
+# The code in the README and the docs. harness.py tells how a page marks its blocks.
+
+set(harness ${CMAKE_CURRENT_SOURCE_DIR}/harness.py)
+get_property(libraries GLOBAL PROPERTY TACTUS_LIBRARIES)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+set_directory_properties(PROPERTIES CMAKE_CONFIGURE_DEPENDS "${pages};${harness}")
+
+# A page's program is compiled at each stage, before it uses all that it declares.
+add_compile_options(-O0 -Wno-unused)
+
+# The programs are built by a test, so that a run without the label spends nothing on them.
+add_custom_target(doc_programs)
+add_test(NAME docs_build COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target doc_programs)
+set_tests_properties(docs_build PROPERTIES LABELS docs FIXTURES_SETUP doc_programs RUN_SERIAL ON)
+
+foreach(page IN LISTS pages)
+    execute_process(COMMAND ${Python3_EXECUTABLE} ${harness} extract ${page} ${CMAKE_CURRENT_BINARY_DIR}
+                    OUTPUT_VARIABLE sources COMMAND_ERROR_IS_FATAL ANY)
+    separate_arguments(sources UNIX_COMMAND "${sources}")
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM program)
+        tactus_program(${program} SOURCES ${CMAKE_CURRENT_BINARY_DIR}/${source} LIBRARIES ${libraries})
+        add_dependencies(doc_programs ${program})
+    endforeach()
+
+    cmake_path(GET page STEM name)
+    add_test(NAME docs_${name} COMMAND Python3::Interpreter ${harness} check ${page}
+                                       ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_BINARY_DIR}/examples)
+    set_tests_properties(docs_${name} PROPERTIES LABELS docs FIXTURES_REQUIRED doc_programs)
+endforeach()

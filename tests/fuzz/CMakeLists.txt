@@ -1,0 +1,23 @@
+# libFuzzer targets, built with clang and -DTACTUS_FUZZ=ON. scripts/fuzz runs them at length.
+
+add_custom_target(fuzzers)
+
+# tactus_fuzzer(NAME [LIBRARIES target...]): NAME.c defines LLVMFuzzerTestOneInput() and becomes
+# fuzz_NAME. It starts from the files in seeds/NAME/, if any. Its test is a short, seeded run.
+function(tactus_fuzzer name)
+    tactus_program(fuzz_${name} SOURCES ${name}.c ${ARGN})
+    target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src
+                                                    ${PROJECT_SOURCE_DIR}/tests)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+
+    file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+    file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/corpus/${name})
+    file(COPY ${seeds} DESTINATION corpus/${name})
+    list(JOIN seeds , seeds)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} -seed=1 -runs=50000 -max_total_time=5 -verbosity=0
+                                       $<$<BOOL:${seeds}>:-seed_inputs=${seeds}>
+             COMMAND_EXPAND_LISTS)
+    set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz)
+endfunction()
+
