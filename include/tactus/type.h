@@ -1,0 +1,93 @@
+/** @file
+ * Describing a type once, for traces, fingerprints, checkpoints, parameters and remote clients.
+ *
+ * A description is constant data, safe on any thread. It stands at file scope after its type, in a
+ * header if need be, and does not compile unless it matches the type.
+ *
+ * Members are given as *items*. An item is the member's `name` if it is a number, a `bool`, a
+ * `tac_bytes`, a `tac_key` or a string (an array of `char`). Otherwise it is `(name, Type)`, where
+ * `Type` is `tac_time`, `tac_duration` or a type described earlier. Both forms also serve for
+ * arrays of one or two dimensions. A list has 48 items at most.
+ */
+#ifndef TACTUS_TYPE_H
+#define TACTUS_TYPE_H
+
+#include <tactus/detail/describe.h>
+
+TAC__BEGIN_API
+
+/** A length of time. In C it is a `tac_time`; described as such, it is never shown as a date. */
+typedef tac_time tac_duration;
+
+/** The payload of a port that carries nothing. */
+typedef struct tac_nothing {
+    char unused; /**< C has no empty structs. */
+} tac_nothing;
+
+/** What sort of type a description is of. */
+typedef enum tac_kind {
+    TAC_KIND_NOTHING,  /**< `tac_nothing`. */
+    TAC_KIND_BOOL,     /**< `bool`. */
+    TAC_KIND_INTEGER,  /**< An integer of 1, 2, 4 or 8 bytes. */
+    TAC_KIND_FLOAT,    /**< `float` or `double`. */
+    TAC_KIND_ENUM,     /**< An integer whose values are named by the fields. */
+    TAC_KIND_TIME,     /**< `tac_time`. */
+    TAC_KIND_DURATION, /**< `tac_duration`. */
+    TAC_KIND_STRING,   /**< An array of `char`, up to its first zero or else its end. */
+    TAC_KIND_BYTES,    /**< `tac_bytes`. */
+    TAC_KIND_ARRAY,    /**< A fixed number of elements. */
+    TAC_KIND_STRUCT,   /**< The fields. `tac_key` is one. */
+    TAC_KIND_OPTIONAL, /**< The first field is a flag, which says whether the second is present. */
+    TAC_KIND_UNION,    /**< The first field is an enum, which selects one of the others or none. */
+    TAC_KIND_PLAIN     /**< Unknown, except that it holds no `tac_bytes`. */
+} tac_kind;
+
+/** A member of a struct, a variant of a union, or a value of an enum. */
+typedef struct tac_field {
+    const char *name;            /**< How it is shown and matched. */
+    const struct tac_type *type; /**< The member's type. NULL in an enum. */
+    size_t offset;               /**< Where the member starts. */
+    int64_t value;               /**< The enumerator, or the tag that selects the variant. */
+} tac_field;
+
+/** A description. Each source file has its own copy, so its address does not identify the type. */
+typedef struct tac_type {
+    const char *name;               /**< The C name. NULL for an array or string. */
+    tac_kind kind;                  /**< What sort of type it is. */
+    bool is_signed;                 /**< Whether an integer, enum or time can be negative. */
+    size_t size;                    /**< Its `sizeof`. */
+    size_t alignment;               /**< Its `alignof`. */
+    size_t count;                   /**< How many elements or fields it has. */
+    const struct tac_type *element; /**< The type of an array's elements. */
+    const tac_field *fields;        /**< The fields, in the order of the description. */
+} tac_type;
+
+/** The `const tac_type *` of a described type, a type of this library, `bool`, `int`, `unsigned`,
+ * `size_t`, `float`, `double`, or a fixed-width integer. */
+#define TAC_TYPE(Name) (&TAC__DESCRIPTION(Name))
+
+/** Describes an enum, or any integer type, by its values: each is `NAME` or `(NAME, "shown as")`.
+ * A value that is not listed is shown as a number. */
+#define TAC_ENUM(Name, ...) TAC__ENUM(TAC__DESCRIPTION(Name), Name, __VA_ARGS__)
+
+/** Describes a struct by an item for every member, in the order of declaration. */
+#define TAC_STRUCT(Name, ...) TAC__STRUCT(TAC__DESCRIPTION(Name), Name, __VA_ARGS__)
+
+/** Describes a struct of a `bool` and a value, which counts only while that `flag` is set. */
+#define TAC_OPTIONAL(Name, flag, item) TAC__OPTIONAL(TAC__DESCRIPTION(Name), Name, flag, item)
+
+/** Describes a struct of an enum and a union. `tag` is `(member, Enum)`, and each variant is
+ * `(ENUMERATOR, item)`. An enumerator that is not listed carries no data. */
+#define TAC_UNION(Name, tag, ...) TAC__UNION(TAC__DESCRIPTION(Name), Name, tag, __VA_ARGS__)
+
+/** Promises that a type holds no `tac_bytes`, without describing it. A payload that is aligned to
+ * 16 bytes or more needs this or a description. Features that need a description refuse it. */
+#define TAC_PLAIN(Name) \
+    TAC__DEFINE_TYPE(TAC__DESCRIPTION(Name), Name, TAC_KIND_PLAIN, false, 0, NULL)
+
+extern const tac_type tac__builtins[TAC__BUILTIN_COUNT];
+extern const tac_type tac__type_tac_time, tac__type_tac_duration;
+
+TAC__END_API
+
+#endif

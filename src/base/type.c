@@ -1,0 +1,135 @@
+#include "base/type.h"
+
+#include "base/memory.h"
+
+#define BUILTIN(T, sort) \
+    .name = #T, .kind = TAC_KIND_##sort, .size = sizeof(T), .alignment = alignof(T)
+#define NUMBER(unused, place, T, sort) [place] = {BUILTIN(T, sort), .is_signed = TAC__IS_SIGNED(T)},
+
+static const tac_field key_fields[] = {
+    {.name = "model", .type = TAC_TYPE(uint64_t), .offset = offsetof(tac_key, model)},
+    {.name = "serial", .type = TAC_TYPE(uint64_t), .offset = offsetof(tac_key, serial)},
+};
+
+const tac_type tac__builtins[TAC__BUILTIN_COUNT] = {
+    [TAC__BUILTIN(tac_bytes)] = {BUILTIN(tac_bytes, BYTES)},
+    [TAC__BUILTIN(tac_key)] = {BUILTIN(tac_key, STRUCT), .count = 2, .fields = key_fields},
+    [TAC__BUILTIN(tac_nothing)] = {BUILTIN(tac_nothing, NOTHING)},
+    TAC__NUMBERS(NUMBER, ~)};
+const tac_type tac__type_tac_time = {BUILTIN(tac_time, TIME), .is_signed = true};
+const tac_type tac__type_tac_duration = {BUILTIN(tac_duration, DURATION), .is_signed = true};
+
+static bool contains(const tac_type *type, tac_kind kind) {
+    if (type->kind == TAC_KIND_ARRAY)
+        return contains(type->element, kind);
+    if (type->fields && type->kind != TAC_KIND_ENUM)
+        for (size_t i = 0; i < type->count; i++)
+            if (contains(type->fields[i].type, kind))
+                return true;
+    return type->kind == kind;
+}
+
+static bool may_hold_bytes(const tac_type *type) {
+    return type && type->alignment >= alignof(tac_bytes);
+}
+
+bool tac__type_holds_bytes(const tac_type *type) {
+    return may_hold_bytes(type) && contains(type, TAC_KIND_BYTES);
+}
+
+bool tac__type_is_described(const tac_type *type) {
+    return type && !contains(type, TAC_KIND_PLAIN);
+}
+
+void tac__integer_store(const tac_type *type, void *value, int64_t integer) {
+    if (type->size == 1)
+        memcpy(value, &(uint8_t){(uint8_t)integer}, 1);
+    else if (type->size == 2)
+        memcpy(value, &(uint16_t){(uint16_t)integer}, 2);
+    else if (type->size == 4)
+        memcpy(value, &(uint32_t){(uint32_t)integer}, 4);
+    else
+        memcpy(value, &integer, 8);
+}
+
+static const tac_field *field_with_value(const tac_type *type, size_t first, int64_t value) {
+    for (size_t i = first; i < type->count; i++)
+        if (type->fields[i].value == value)
+            return &type->fields[i];
+    return NULL;
+}
+
+const char *tac__enum_name(const tac_type *type, int64_t integer) {
+    const tac_field *enumerator = field_with_value(type, 0, integer);
+    return enumerator ? enumerator->name : NULL;
+}
+
+const tac_field *tac__union_variant(const tac_type *type, int64_t tag) {
+    return field_with_value(type, 1, tag);
+}
+
+const tac_field *tac__live_field(const tac_type *type, const void *value) {
+    int64_t selector = tac__integer_load(type->fields->type, tac__field_of(type->fields, value));
+    if (type->kind == TAC_KIND_UNION)
+        return tac__union_variant(type, selector);
+    return selector ? &type->fields[1] : NULL;
+}
+
+static void count_references(const tac_type *type, const void *value, bool up) {
+    if (!may_hold_bytes(type))
+        return;
+    if (type->kind == TAC_KIND_BYTES) {
+        tac_bytes bytes;
+        memcpy(&bytes, value, sizeof bytes);
+        if (up)
+            tac_bytes_retain(bytes);
+        else
+            tac_bytes_release(&bytes);
+    } else if (type->kind == TAC_KIND_ARRAY) {
+        for (size_t i = 0; i < type->count; i++)
+            count_references(type->element, (const char *)value + i * type->element->size, up);
+    } else if (type->kind == TAC_KIND_STRUCT) {
+        for (size_t i = 0; i < type->count; i++)
+            count_references(type->fields[i].type, tac__field_of(&type->fields[i], value), up);
+    } else if (type->kind == TAC_KIND_OPTIONAL || type->kind == TAC_KIND_UNION) {
+        const tac_field *live = tac__live_field(type, value);
+        if (live)
+            count_references(live->type, tac__field_of(live, value), up);
+    }
+}
+
+void tac__value_retain(const tac_type *type, const void *value) {
+    count_references(type, value, true);
+}
+
+void tac__value_release(const tac_type *type, const void *value) {
+    count_references(type, value, false);
+}
+
+/* The first member that starts at `offset` or later; the struct's end counts as an empty one. */
+static tac__extent next_member(const tac_type *type, const tac__extent *others, size_t other_count,
+                               size_t offset) {
+    tac__extent next = {type->size, 0, type->alignment};
+    for (size_t i = 0; i < type->count; i++) {
+        const tac_field *field = &type->fields[i];
+        if (field->offset >= offset && field->offset < next.offset)
+            next = (tac__extent){field->offset, field->type->size, field->type->alignment};
+    }
+    for (size_t i = 0; i < other_count; i++)
+        if (others[i].size && others[i].offset >= offset && others[i].offset < next.offset)
+            next = others[i];
+    return next;
+}
+
+bool tac__type_find_gap(const tac_type *type, const tac__extent *others, size_t other_count,
+                        tac__extent *gap) {
+    for (size_t covered = 0; covered < type->size;) {
+        tac__extent next = next_member(type, others, other_count, covered);
+        if (next.offset > tac__round_up(covered, next.alignment)) {
+            *gap = (tac__extent){covered, next.offset - covered, 1};
+            return true;
+        }
+        covered = next.offset + next.size;
+    }
+    return false;
+}

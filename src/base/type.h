@@ -1,0 +1,70 @@
+/* Questions about a type description, and access to the values that it describes. */
+#ifndef TACTUS_BASE_TYPE_H
+#define TACTUS_BASE_TYPE_H
+
+#include <string.h>
+#include <tactus/type.h>
+
+/* In these four, a NULL type is an undescribed one. */
+bool tac__type_holds_bytes(const tac_type *type);
+/* False if any part of it is only declared with `TAC_PLAIN`. */
+bool tac__type_is_described(const tac_type *type);
+/* These reach only the live parts: present optionals and active variants. */
+void tac__value_retain(const tac_type *type, const void *value);
+void tac__value_release(const tac_type *type, const void *value);
+
+typedef struct tac__extent {
+    size_t offset, size, alignment;
+} tac__extent;
+
+/* Finds the first bytes of a struct that are in no field, in none of the `others`, and cannot be
+ * padding. A member that is small enough to pass for padding escapes it. */
+bool tac__type_find_gap(const tac_type *type, const tac__extent *others, size_t other_count,
+                        tac__extent *gap);
+
+/* An integer, bool, enum or time, extended to 64 bits as its signedness says. */
+static inline int64_t tac__integer_load(const tac_type *type, const void *value) {
+    union {
+        int8_t i8;
+        int16_t i16;
+        int32_t i32;
+        int64_t i64;
+    } as;
+    switch (type->size) {
+    case 1:
+        memcpy(&as, value, 1);
+        return type->is_signed ? (int64_t)as.i8 : (uint8_t)as.i8;
+    case 2:
+        memcpy(&as, value, 2);
+        return type->is_signed ? (int64_t)as.i16 : (uint16_t)as.i16;
+    case 4:
+        memcpy(&as, value, 4);
+        return type->is_signed ? (int64_t)as.i32 : (uint32_t)as.i32;
+    default:
+        memcpy(&as, value, 8);
+        return as.i64;
+    }
+}
+
+/* Keeps the low bytes of `integer`. */
+void tac__integer_store(const tac_type *type, void *value, int64_t integer);
+
+/* The largest value of an integer or enum. If it is signed, the least is one below its negative. */
+static inline uint64_t tac__integer_max(const tac_type *type) {
+    return UINT64_MAX >> (64 - 8 * type->size + type->is_signed);
+}
+
+static inline const void *tac__field_of(const tac_field *field, const void *value) {
+    return (const char *)value + field->offset;
+}
+
+/* The name of an enum's value, or NULL. */
+const char *tac__enum_name(const tac_type *type, int64_t integer);
+
+/* The field of a union that a tag selects, or NULL if that tag carries no data. */
+const tac_field *tac__union_variant(const tac_type *type, int64_t tag);
+
+/* The field of an optional or union that holds data now, or NULL. */
+const tac_field *tac__live_field(const tac_type *type, const void *value);
+
+#endif
