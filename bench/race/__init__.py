@@ -1,0 +1,1 @@
+"""The race between Tactus and its peers, which bench/compare runs."""
