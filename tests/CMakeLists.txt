@@ -8,3 +8,4 @@ if(TACTUS_FUZZ)
     add_subdirectory(fuzz)
 endif()
 
+add_subdirectory(queue)
