@@ -5,3 +5,4 @@ target_link_libraries(tactus PUBLIC PkgConfig::UV m)
 
 add_subdirectory(base)
 add_subdirectory(queue)
+add_subdirectory(remote)

@@ -9,3 +9,6 @@ if(TACTUS_FUZZ)
 endif()
 
 add_subdirectory(queue)
+if(TARGET tactus_remote)
+    add_subdirectory(remote)
+endif()

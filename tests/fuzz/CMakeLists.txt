@@ -21,3 +21,6 @@ function(tactus_fuzzer name)
     set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz)
 endfunction()
 
+if(TARGET tactus_remote)
+    tactus_fuzzer(grpc LIBRARIES remote_mock)
+endif()

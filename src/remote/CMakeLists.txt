@@ -1,0 +1,39 @@
+pkg_check_modules(REMOTE IMPORTED_TARGET libnghttp2>=1.52 libprotobuf-c>=1.4)
+find_program(PROTOC_C protoc-c)
+find_path(PROTO_INCLUDE_DIR google/protobuf/timestamp.proto)
+if(NOT (REMOTE_FOUND AND PROTOC_C AND PROTO_INCLUDE_DIR))
+    message(STATUS "Skipping tactus_remote: it needs nghttp2, protobuf-c and protobuf's .proto files")
+    return()
+endif()
+
+# protobuf-c gives the call named Init and the service's initialiser the same C name, so it is
+# shown the messages alone.
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS simulation.proto)
+file(READ simulation.proto protocol)
+string(REGEX REPLACE "service Simulation {[^}]*}" "" messages "${protocol}")
+file(CONFIGURE OUTPUT ${generated}/simulation.proto CONTENT "${messages}" @ONLY)
+
+set(stems simulation google/protobuf/duration google/protobuf/empty google/protobuf/timestamp)
+list(TRANSFORM stems APPEND .proto OUTPUT_VARIABLE protos)
+list(TRANSFORM stems REPLACE ".+" "${generated}/\\0.pb-c.c" OUTPUT_VARIABLE sources)
+list(TRANSFORM stems REPLACE ".+" "${generated}/\\0.pb-c.h" OUTPUT_VARIABLE headers)
+add_custom_command(OUTPUT ${sources} ${headers}
+    COMMAND ${PROTOC_C} -I${generated} -I${PROTO_INCLUDE_DIR} --c_out=${generated} ${protos}
+    DEPENDS ${generated}/simulation.proto
+    VERBATIM)
+add_custom_target(tactus_protocol DEPENDS ${sources} ${headers})
+
+tactus_library(tactus_remote)
+add_dependencies(tactus_remote tactus_protocol)
+target_sources(tactus_remote PRIVATE
+    address.c
+    call.c
+    listener.c
+    server.c
+    session.c
+    ${sources}
+)
+target_include_directories(tactus_remote SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
+target_link_libraries(tactus_remote PUBLIC tactus PkgConfig::REMOTE)
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -w)

@@ -1,0 +1,134 @@
+#include "remote/listener.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/un.h>
+#include <unistd.h>
+#include <uv.h>
+
+/* Each step returns why it failed, or NULL. */
+
+typedef union socket_name {
+    struct sockaddr any;
+    struct sockaddr_in ipv4;
+    struct sockaddr_in6 ipv6;
+    struct sockaddr_un local;
+} socket_name;
+
+static const char *last_error(void) {
+    return uv_strerror(uv_translate_sys_error(errno));
+}
+
+static int new_socket(int family) {
+    return socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+}
+
+static in_port_t *port_of(socket_name *name) {
+    return name->any.sa_family == AF_INET ? &name->ipv4.sin_port : &name->ipv6.sin6_port;
+}
+
+/* Prefers IPv4, so that `localhost` means the same on every machine. */
+static const char *resolve(const char *host, socket_name *name, socklen_t *size) {
+    struct addrinfo *found;
+    int failure = getaddrinfo(host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
+    if (failure)
+        return gai_strerror(failure);
+    const struct addrinfo *best = found;
+    while (best->ai_family != AF_INET && best->ai_next)
+        best = best->ai_next;
+    *size = best->ai_addrlen;
+    memcpy(name, best->ai_addr, *size);
+    freeaddrinfo(found);
+    return NULL;
+}
+
+static const char *listen_on_port(tac__listener *listener) {
+    socket_name name = {0};
+    socklen_t size = 0;
+    const char *fault = resolve(listener->address.name, &name, &size);
+    if (fault)
+        return fault;
+    *port_of(&name) = htons(listener->address.port);
+    int fd = listener->socket = new_socket(name.any.sa_family);
+    if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) ||
+        bind(fd, &name.any, size) || listen(fd, SOMAXCONN) || getsockname(fd, &name.any, &size))
+        return last_error();
+    listener->address.port = ntohs(*port_of(&name));
+    return NULL;
+}
+
+static const char *remove_if_stale(const socket_name *name) {
+    struct stat file;
+    if (lstat(name->local.sun_path, &file))
+        return errno == ENOENT ? NULL : last_error();
+    if (!S_ISSOCK(file.st_mode))
+        return "a file that is not a socket has that name";
+    int probe = new_socket(AF_UNIX);
+    if (probe < 0)
+        return last_error();
+    bool is_stale = connect(probe, &name->any, sizeof name->local) && errno == ECONNREFUSED;
+    close(probe);
+    if (!is_stale)
+        return "address already in use";
+    return unlink(name->local.sun_path) ? last_error() : NULL;
+}
+
+/* Between bind() and listen() a socket looks stale, so servers that start together take turns.
+ * Any program can hold this lock, hence the bounded wait. Returns the descriptor to close. */
+static int lock_folder(tac__address address) {
+    enum { PATIENCE_MS = 1000 };
+    int folder = open(dirname(address.name), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (int waited = 0; folder >= 0 && waited < PATIENCE_MS; waited++) {
+        if (!flock(folder, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK)
+            break;
+        uv_sleep(1);
+    }
+    return folder;
+}
+
+static const char *claim_path(tac__listener *listener) {
+    socket_name name = {.local.sun_family = AF_UNIX};
+    memcpy(name.local.sun_path, listener->address.name, sizeof name.local.sun_path);
+    const char *fault = remove_if_stale(&name);
+    if (fault)
+        return fault;
+    /* bind() gives the file the socket's own mode, so it is never open to others. */
+    int fd = listener->socket = new_socket(AF_UNIX);
+    if (fd < 0 || fchmod(fd, S_IRUSR | S_IWUSR) || bind(fd, &name.any, sizeof name.local) ||
+        listen(fd, SOMAXCONN) || lstat(name.local.sun_path, &listener->file))
+        return last_error();
+    return NULL;
+}
+
+static const char *listen_on_path(tac__listener *listener) {
+    int lock = lock_folder(listener->address);
+    const char *fault = claim_path(listener);
+    if (lock >= 0)
+        close(lock);
+    return fault;
+}
+
+tac_status tac__listener_open(tac__listener *listener, const char *address, tac_error *error) {
+    *listener = (tac__listener){.socket = -1};
+    tac_status status = tac__address_parse(&listener->address, address, error);
+    if (status != TAC_OK)
+        return status;
+    const char *fault =
+        listener->address.is_unix ? listen_on_path(listener) : listen_on_port(listener);
+    if (!fault)
+        return TAC_OK;
+    if (listener->socket >= 0)
+        close(listener->socket);
+    return tac__error_set(error, TAC_ERR_IO, "cannot listen on %s: %s", address, fault);
+}
+
+void tac__listener_unlink(const tac__listener *listener) {
+    struct stat file;
+    if (listener->address.is_unix && !lstat(listener->address.name, &file) &&
+        file.st_dev == listener->file.st_dev && file.st_ino == listener->file.st_ino)
+        unlink(listener->address.name);
+}

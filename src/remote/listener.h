@@ -1,0 +1,22 @@
+/* Claiming an address: a listening socket, and the file that a Unix one leaves. */
+#ifndef TACTUS_REMOTE_LISTENER_H
+#define TACTUS_REMOTE_LISTENER_H
+
+#include "remote/address.h"
+
+#include <sys/stat.h>
+
+typedef struct tac__listener {
+    int socket;           /* the caller's to close */
+    tac__address address; /* with the port that the system chose */
+    struct stat file;
+} tac__listener;
+
+/* A Unix socket admits its owner only. It replaces a socket file that nobody listens on, and
+ * nothing else. */
+tac_status tac__listener_open(tac__listener *listener, const char *address, tac_error *error);
+
+/* Removes the socket's file, unless another has taken its place. Call it before closing. */
+void tac__listener_unlink(const tac__listener *listener);
+
+#endif

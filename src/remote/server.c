@@ -1,0 +1,266 @@
+#include "remote/server.h"
+
+#include "base/error.h"
+#include "remote/listener.h"
+#include "remote/session.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+#include <unistd.h>
+
+/* Connections past the limit that are kept only to refuse their calls. A gRPC client that is sent
+ * away instead reconnects at once, for ever, and its user never learns why. */
+enum { SURPLUS_CONNECTIONS = 32 };
+
+typedef union any_socket {
+    uv_handle_t handle;
+    uv_stream_t stream;
+    uv_tcp_t tcp;
+    uv_pipe_t pipe;
+} any_socket;
+
+typedef struct connection {
+    any_socket socket;
+    uv_write_t write;
+    tac__server *server;
+    tac__session *session;
+    LIST_ENTRY(connection) link;
+    STAILQ_ENTRY(connection) due_link;
+    bool is_admitted, is_due, is_writing;
+} connection;
+
+struct tac__server {
+    any_socket socket;
+    uv_prepare_t before_wait;
+    tac__service *service;
+    tac__listener listener;
+    LIST_HEAD(, connection) connections;
+    STAILQ_HEAD(, connection) due; /* connections that may have output */
+    size_t connection_count, admitted_count, handle_count;
+    bool has_caller, is_closing;
+    char address[TAC__ADDRESS_TEXT_SIZE];
+    char input[64 << 10]; /* every read is consumed at once, so connections share it */
+};
+
+static void init_socket(tac__server *server, uv_loop_t *loop, any_socket *socket, void *data) {
+    if (server->listener.address.is_unix) {
+        uv_pipe_init(loop, &socket->pipe, 0);
+    } else {
+        uv_tcp_init(loop, &socket->tcp);
+        uv_tcp_nodelay(&socket->tcp, 1);
+    }
+    socket->handle.data = data;
+    server->handle_count++;
+}
+
+static void release(tac__server *server) {
+    if (--server->handle_count == 0)
+        free(server);
+}
+
+/* Connections */
+
+static void on_connection_closed(uv_handle_t *handle) {
+    connection *self = handle->data;
+    tac__session_free(self->session);
+    if (self->is_due)
+        STAILQ_REMOVE(&self->server->due, self, connection, due_link);
+    release(self->server);
+    free(self);
+}
+
+static void hang_up(connection *self) {
+    if (uv_is_closing(&self->socket.handle))
+        return;
+    LIST_REMOVE(self, link);
+    self->server->connection_count--;
+    self->server->admitted_count -= self->is_admitted;
+    uv_close(&self->socket.handle, on_connection_closed);
+}
+
+/* Writing waits for the end of the loop's turn. Answers then share a system call, and the owner's
+ * callbacks never run inside its own answer to a live call. */
+static void make_due(void *data) {
+    connection *self = data;
+    if (self->is_due)
+        return;
+    self->is_due = true;
+    STAILQ_INSERT_TAIL(&self->server->due, self, due_link);
+}
+
+static void on_written(uv_write_t *write, int status) {
+    connection *self = write->handle->data;
+    self->is_writing = false;
+    if (status < 0) {
+        hang_up(self);
+        return;
+    }
+    tac__session_written(self->session);
+    make_due(self);
+}
+
+/* Writes until the output ends or the socket is full. False if the connection is broken. */
+static bool write_output(connection *self) {
+    while (!self->is_writing) {
+        ProtobufCBinaryData output = tac__session_output(self->session);
+        if (!output.len)
+            break;
+        uv_buf_t rest = {.base = (char *)output.data, .len = output.len};
+        int result = uv_try_write(&self->socket.stream, &rest, 1);
+        if (result < 0 && result != UV_EAGAIN)
+            return false;
+        size_t taken = result < 0 ? 0 : (size_t)result;
+        rest.base += taken;
+        rest.len -= taken;
+        if (!rest.len)
+            tac__session_written(self->session);
+        else if (uv_write(&self->write, &self->socket.stream, &rest, 1, on_written))
+            return false;
+        else
+            self->is_writing = true;
+    }
+    return true;
+}
+
+static void flush(connection *self) {
+    if (uv_is_closing(&self->socket.handle))
+        return;
+    if (!write_output(self) || tac__session_is_over(self->session))
+        hang_up(self);
+}
+
+static void dismiss(connection *self) {
+    tac__session_leave(self->session, "the server is shutting down");
+    write_output(self);
+    hang_up(self);
+}
+
+static void lend_input(uv_handle_t *handle, TAC__UNUSED size_t suggested, uv_buf_t *buffer) {
+    tac__server *server = ((connection *)handle->data)->server;
+    *buffer = uv_buf_init(server->input, sizeof server->input);
+}
+
+static void try_to_admit(connection *self) {
+    tac__server *server = self->server;
+    self->is_admitted = server->admitted_count < server->service->limits.connections;
+    server->admitted_count += self->is_admitted;
+    tac__session_set_refusal(self->session,
+                             self->is_admitted ? NULL : "the server has too many connections");
+}
+
+static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
+    connection *self = stream->data;
+    if (size < 0) {
+        hang_up(self);
+        return;
+    }
+    if (!self->is_admitted)
+        try_to_admit(self);
+    tac__session_receive(self->session, (const uint8_t *)buffer->base, (size_t)size);
+    make_due(self);
+}
+
+/* With no memory the caller stays waiting, and the next turn of the loop tries again. */
+static void accept_caller(tac__server *server) {
+    connection *self = calloc(1, sizeof *self);
+    server->has_caller = !self;
+    if (!self)
+        return;
+    self->server = server;
+    self->session = tac__session_new(server->service, make_due, self);
+    init_socket(server, server->socket.handle.loop, &self->socket, self);
+    LIST_INSERT_HEAD(&server->connections, self, link);
+    size_t most = server->service->limits.connections + SURPLUS_CONNECTIONS;
+    bool has_room = ++server->connection_count <= most;
+    if (uv_accept(&server->socket.stream, &self->socket.stream) || !has_room || !self->session ||
+        uv_read_start(&self->socket.stream, lend_input, on_read))
+        hang_up(self);
+    else
+        make_due(self);
+}
+
+/* The server */
+
+static void on_caller(uv_stream_t *stream, int status) {
+    if (status == 0)
+        accept_caller(stream->data);
+}
+
+static void on_server_handle_closed(uv_handle_t *handle) {
+    release(handle->data);
+}
+
+static void before_wait(uv_prepare_t *prepare) {
+    tac__server *server = prepare->data;
+    if (server->has_caller && !server->is_closing)
+        accept_caller(server);
+    while (!STAILQ_EMPTY(&server->due)) {
+        connection *next = STAILQ_FIRST(&server->due);
+        STAILQ_REMOVE_HEAD(&server->due, due_link);
+        next->is_due = false;
+        flush(next);
+    }
+    if (!server->is_closing)
+        return;
+    while (!LIST_EMPTY(&server->connections))
+        dismiss(LIST_FIRST(&server->connections));
+    uv_close((uv_handle_t *)prepare, on_server_handle_closed);
+}
+
+/* libuv writes without MSG_NOSIGNAL. The mask, unlike a handler, leaves other threads alone. */
+static void block_sigpipe(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+}
+
+static int start(tac__server *server, uv_loop_t *loop) {
+    STAILQ_INIT(&server->due);
+    uv_prepare_init(loop, &server->before_wait);
+    server->before_wait.data = server;
+    server->handle_count++;
+    uv_prepare_start(&server->before_wait, before_wait);
+
+    init_socket(server, loop, &server->socket, server);
+    int fd = server->listener.socket;
+    int failure = server->listener.address.is_unix ? uv_pipe_open(&server->socket.pipe, fd)
+                                                   : uv_tcp_open(&server->socket.tcp, fd);
+    if (failure)
+        close(fd);
+    return failure ? failure : uv_listen(&server->socket.stream, SOMAXCONN, on_caller);
+}
+
+tac_status tac__server_open(tac__server **opened, uv_loop_t *loop, tac__service *service,
+                            const char *address, tac_error *error) {
+    tac__server *server = calloc(1, sizeof *server);
+    if (!server)
+        return tac__error_set(error, TAC_ERR_MEMORY, "no memory for a server");
+    server->service = service;
+    tac_status status = tac__listener_open(&server->listener, address, error);
+    if (status != TAC_OK) {
+        free(server);
+        return status;
+    }
+    int failure = start(server, loop);
+    if (failure) {
+        tac__server_close(server);
+        return tac__error_set(error, TAC_ERR_IO, "cannot serve on %s: %s", address,
+                              uv_strerror(failure));
+    }
+    block_sigpipe();
+    tac__address_format(&server->listener.address, server->address);
+    *opened = server;
+    return TAC_OK;
+}
+
+const char *tac__server_address(const tac__server *server) {
+    return server->address;
+}
+
+void tac__server_close(tac__server *server) {
+    server->is_closing = true;
+    tac__listener_unlink(&server->listener);
+    uv_close(&server->socket.handle, on_server_handle_closed);
+}
