@@ -52,4 +52,22 @@ typedef struct {
 } Wide;
 TAC_PLAIN(Wide);
 
+/* Something in every field. The caller releases its three references to bytes. */
+static inline Packet sample_packet(void) {
+    Packet packet = {.id = 7,
+                     .grid = {{1, -2}, {3, 4}},
+                     .label = "hi",
+                     .sent = TAC_MS(1500),
+                     .waits = {-1, 0},
+                     .level = WET,
+                     .urgent = true,
+                     .key = {2, 9},
+                     .note = {.present = true},
+                     .commands = {{GO_TO, {.target = {0.5, -0.0, 1e100}}}, {.verb = UPLOAD}}};
+    tac_bytes_new(&packet.note.value, "n", 1);
+    tac_bytes_new(&packet.commands[1].as.image, "\x00\xff", 2);
+    tac_bytes_new(&packet.body, "body", 4);
+    return packet;
+}
+
 #endif

@@ -103,7 +103,9 @@ tac_text tac_date_text(tac_date date) {
         return (tac_text){"invalid"};
     int64_t since_year_1 = date.seconds - days_to(1, 1) * DAY;
     int64_t days = since_year_1 / DAY - DAYS_BEFORE_1970;
-    int year = (int)(since_year_1 / DAY / 366) + 1, month = 1, second = (int)(since_year_1 % DAY);
+    int year = (int)(since_year_1 / DAY / 366) + 1;
+    int month = 1;
+    int second = (int)(since_year_1 % DAY);
     while (days_to(year, 13) <= days)
         year++;
     while (days_to(year, month + 1) <= days)
@@ -133,7 +135,8 @@ tac_status tac_date_since(tac_date date, tac_date start, tac_time *time) {
     if (!tac_date_is_valid(date) || !tac_date_is_valid(start))
         return TAC_ERR_RANGE;
     /* With the nanoseconds of the same sign as the seconds, no step overflows needlessly. */
-    int64_t seconds = date.seconds - start.seconds, sign = (seconds > 0) - (seconds < 0);
+    int64_t seconds = date.seconds - start.seconds;
+    int64_t sign = (seconds > 0) - (seconds < 0);
     int64_t nanoseconds = (int64_t)date.nanoseconds - start.nanoseconds + sign * BILLION;
     tac_time total;
     if (__builtin_mul_overflow(seconds - sign, BILLION, &total) ||

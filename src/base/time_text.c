@@ -1,13 +1,12 @@
 #include <tactus/time_text.h>
 
+#include "base/decimal.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-enum { LARGEST_EXPONENT = 9999 };
 
 /* A unit is `factor` times ten to the `power` nanoseconds. */
 typedef struct {
@@ -26,45 +25,6 @@ static const unit units[] = {
     {1, 0, {"ns", "nsec", "nanosecond", "nanoseconds"}},
 };
 
-/* A number as it was typed, so that no digit is lost. */
-typedef struct {
-    const char *digits;
-    ptrdiff_t whole, fraction; /* how many digits stand on each side of the point */
-    int exponent;
-} decimal;
-
-static int digit_at(const decimal *number, ptrdiff_t place) {
-    if (place < 0 || place >= number->whole + number->fraction)
-        return 0;
-    return number->digits[place + (place >= number->whole)] - '0';
-}
-
-static bool take_exponent(const char **text, int *exponent) {
-    bool negative = tac__take_sign(text);
-    if (!tac__is_digit(**text))
-        return false;
-    for (; tac__is_digit(**text); ++*text)
-        if ((*exponent = *exponent * 10 + (**text - '0')) > LARGEST_EXPONENT)
-            return false;
-    *exponent = negative ? -*exponent : *exponent;
-    return true;
-}
-
-static bool take_decimal(const char **text, decimal *number) {
-    *number = (decimal){.digits = *text, .whole = (ptrdiff_t)tac__count_digits(*text)};
-    *text += number->whole;
-    if (**text == '.') {
-        number->fraction = (ptrdiff_t)tac__count_digits(++*text);
-        *text += number->fraction;
-    }
-    if (number->whole + number->fraction == 0)
-        return false;
-    if (tac__lower(**text) != 'e')
-        return true;
-    ++*text;
-    return take_exponent(text, &number->exponent);
-}
-
 static const unit *take_unit(const char **text) {
     const char *word = *text;
     size_t length = strcspn(word, "0123456789. \t\r\n");
@@ -76,25 +36,10 @@ static const unit *take_unit(const char **text) {
     return NULL;
 }
 
-/* Adds `number` units to `total`. The digits below a nanosecond are multiplied out by hand. */
-static bool add_term(tac_time *total, const decimal *number, const unit *of) {
-    ptrdiff_t point = number->whole + number->exponent + of->power;
-    tac_time whole = 0;
-    for (ptrdiff_t place = 0; place < point; place++)
-        if (__builtin_mul_overflow(whole, 10, &whole) ||
-            __builtin_add_overflow(whole, digit_at(number, place), &whole))
-            return false;
-    int tenths = 0;
-    for (ptrdiff_t place = number->whole + number->fraction - 1; place >= point; place--)
-        tenths = digit_at(number, place) * of->factor + tenths / 10;
-    return !__builtin_mul_overflow(whole, of->factor, &whole) &&
-           !__builtin_add_overflow(*total, whole, total) &&
-           !__builtin_add_overflow(*total, (tenths + 5) / 10, total);
-}
-
-static bool is_zero(const decimal *number) {
-    return (ptrdiff_t)strspn(number->digits, "0.") >=
-           number->whole + number->fraction + (number->digits[number->whole] == '.');
+static bool add_term(tac_time *total, const tac__decimal *number, const unit *of) {
+    uint64_t term;
+    return tac__decimal_scale(number, of->factor, of->power, &term) &&
+           !__builtin_add_overflow(*total, term, total);
 }
 
 static tac_status refuse(tac_error *error, tac_status status, const char *text, const char *cause) {
@@ -109,11 +54,11 @@ tac_status tac_time_parse(const char *text, tac_time *time, tac_error *error) {
     tac_time total = 0;
     const unit *previous = NULL;
     do {
-        decimal number;
-        if (!take_decimal(&rest, &number))
+        tac__decimal number;
+        if (!tac__decimal_take(&rest, &number))
             return refuse(error, TAC_ERR_FORMAT, text, "expected a number and a unit, as in 1.5s");
         rest = tac__skip_spaces(rest);
-        if (!*rest && is_zero(&number))
+        if (!*rest && tac__decimal_is_zero(&number))
             break;
         const unit *of = take_unit(&rest);
         if (!of)
@@ -134,7 +79,8 @@ tac_text tac_time_text(tac_time time) {
     static const char *const names[] = {" ns", " us", " ms", " s"};
     if (time == TAC_TIME_INVALID)
         return (tac_text){"invalid"};
-    tac_time magnitude = imaxabs(time), scale = 1000000000;
+    tac_time magnitude = imaxabs(time);
+    tac_time scale = 1000000000;
     int places = 9;
     for (; magnitude && magnitude < scale; scale /= 1000)
         places -= 3;

@@ -1,6 +1,10 @@
 #include "base/type.h"
 
+#include "base/error.h"
 #include "base/memory.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 #define BUILTIN(T, sort) \
     .name = #T, .kind = TAC_KIND_##sort, .size = sizeof(T), .alignment = alignof(T)
@@ -52,6 +56,22 @@ void tac__integer_store(const tac_type *type, void *value, int64_t integer) {
         memcpy(value, &integer, 8);
 }
 
+bool tac__integer_store_checked(const tac_type *type, void *value, bool negative,
+                                uint64_t magnitude) {
+    uint64_t most = tac__integer_max(type);
+    uint64_t most_negative = type->is_signed ? most + 1 : 0;
+    if (magnitude > (negative ? most_negative : most))
+        return false;
+    tac__integer_store(type, value, (int64_t)(negative ? -magnitude : magnitude));
+    return true;
+}
+
+tac_status tac__integer_refuse(const tac_type *type, tac_error *error) {
+    uint64_t most = tac__integer_max(type);
+    return tac__error_set(error, TAC_ERR_RANGE, "expected an integer from %" PRId64 " to %" PRIu64,
+                          type->is_signed ? -(int64_t)most - 1 : 0, most);
+}
+
 static const tac_field *field_with_value(const tac_type *type, size_t first, int64_t value) {
     for (size_t i = first; i < type->count; i++)
         if (type->fields[i].value == value)
@@ -64,8 +84,21 @@ const char *tac__enum_name(const tac_type *type, int64_t integer) {
     return enumerator ? enumerator->name : NULL;
 }
 
+tac_status tac__enum_refuse(const tac_type *type, const char *name, tac_error *error) {
+    char names[TAC_MESSAGE_SIZE / 2] = "";
+    for (size_t i = 0, used = 0; i < type->count && used < sizeof names; i++)
+        used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "",
+                                 type->fields[i].name);
+    return tac__error_set(error, TAC_ERR_NAME, "\"%.80s\" is not one of %s", name, names);
+}
+
 const tac_field *tac__union_variant(const tac_type *type, int64_t tag) {
     return field_with_value(type, 1, tag);
+}
+
+const char *tac__variant_name(const tac_type *type, const tac_field *variant) {
+    const char *name = tac__enum_name(type->fields->type, variant->value);
+    return name ? name : variant->name;
 }
 
 const tac_field *tac__live_field(const tac_type *type, const void *value) {
@@ -87,7 +120,7 @@ static void count_references(const tac_type *type, const void *value, bool up) {
             tac_bytes_release(&bytes);
     } else if (type->kind == TAC_KIND_ARRAY) {
         for (size_t i = 0; i < type->count; i++)
-            count_references(type->element, (const char *)value + i * type->element->size, up);
+            count_references(type->element, tac__element_of(type, value, i), up);
     } else if (type->kind == TAC_KIND_STRUCT) {
         for (size_t i = 0; i < type->count; i++)
             count_references(type->fields[i].type, tac__field_of(&type->fields[i], value), up);
@@ -104,6 +137,16 @@ void tac__value_retain(const tac_type *type, const void *value) {
 
 void tac__value_release(const tac_type *type, const void *value) {
     count_references(type, value, false);
+}
+
+void tac__value_move(const tac_type *type, void *to, const void *from) {
+    tac__value_release(type, to);
+    if (type->kind != TAC_KIND_STRUCT) {
+        memcpy(to, from, type->size);
+        return;
+    }
+    for (const tac_field *field = type->fields; field < type->fields + type->count; field++)
+        memcpy((char *)to + field->offset, tac__field_of(field, from), field->type->size);
 }
 
 /* The first member that starts at `offset` or later; the struct's end counts as an empty one. */

@@ -13,6 +13,10 @@ bool tac__type_is_described(const tac_type *type);
 void tac__value_retain(const tac_type *type, const void *value);
 void tac__value_release(const tac_type *type, const void *value);
 
+/* Releases what `to` holds, and gives it the value and the references of `from`. The members of a
+ * struct that its description does not list, such as a model's ports, stay as they are. */
+void tac__value_move(const tac_type *type, void *to, const void *from);
+
 typedef struct tac__extent {
     size_t offset, size, alignment;
 } tac__extent;
@@ -54,6 +58,17 @@ static inline uint64_t tac__integer_max(const tac_type *type) {
     return UINT64_MAX >> (64 - 8 * type->size + type->is_signed);
 }
 
+/* Stores a sign and a magnitude. False, with nothing stored, if the type cannot hold them. */
+bool tac__integer_store_checked(const tac_type *type, void *value, bool negative,
+                                uint64_t magnitude);
+
+/* Refuses a number for being out of the type's range, which the message gives. */
+tac_status tac__integer_refuse(const tac_type *type, tac_error *error);
+
+static inline const void *tac__element_of(const tac_type *array, const void *value, size_t index) {
+    return (const char *)value + index * array->element->size;
+}
+
 static inline const void *tac__field_of(const tac_field *field, const void *value) {
     return (const char *)value + field->offset;
 }
@@ -61,8 +76,14 @@ static inline const void *tac__field_of(const tac_field *field, const void *valu
 /* The name of an enum's value, or NULL. */
 const char *tac__enum_name(const tac_type *type, int64_t integer);
 
+/* Refuses a name that an enum lacks, in a message that lists those it has. */
+tac_status tac__enum_refuse(const tac_type *type, const char *name, tac_error *error);
+
 /* The field of a union that a tag selects, or NULL if that tag carries no data. */
 const tac_field *tac__union_variant(const tac_type *type, int64_t tag);
+
+/* A variant is shown as its tag is, or by its member's name if the enum does not list that. */
+const char *tac__variant_name(const tac_type *type, const tac_field *variant);
 
 /* The field of an optional or union that holds data now, or NULL. */
 const tac_field *tac__live_field(const tac_type *type, const void *value);

@@ -3,20 +3,11 @@
 #ifndef TACTUS_DETAIL_DESCRIBE_H
 #define TACTUS_DETAIL_DESCRIBE_H
 
-#include <tactus/detail/infer.h>
+#include <tactus/detail/complete.h>
 #include <tactus/time.h>
 
-#define TAC__TEXT(...) TAC__TEXT_(__VA_ARGS__)
-#define TAC__TEXT_(...) #__VA_ARGS__
-#define TAC__ITEM_TEXT(item) TAC__TEXT(TAC__ITEM_NAME(item))
-#define TAC__ITEM_SECOND(item) TAC__SECOND item
-#define TAC__OWNER(id) TAC__PASTE(id, _owner)
 #define TAC__FIELDS(id) TAC__PASTE(id, _fields)
-#define TAC__MIRROR(id) TAC__PASTE(id, _mirror)
 #define TAC__PART(id, item) TAC__PASTE(TAC__PASTE(id, _dot_), TAC__ITEM_NAME(item))
-#define TAC__OFFSET(Struct, item) TAC__OFFSET_(Struct, TAC__ITEM_NAME(item))
-#define TAC__OFFSET_(Struct, member) offsetof(Struct, member)
-#define TAC__LVALUE(id, item) TAC__MEMBER(TAC__OWNER(id), TAC__ITEM_NAME(item))
 
 #define TAC__DEFINE_TYPE(id, Name, kind, is_signed, count, fields)                         \
     static const tac_type id TAC__UNUSED = {#Name,         kind,  is_signed, sizeof(Name), \
@@ -85,35 +76,18 @@
     static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__MEMBER_FIELD, id, __VA_ARGS__)}; \
     TAC__DEFINE_TYPE(id, Struct, kind, false, TAC__COUNT(__VA_ARGS__), TAC__FIELDS(id))
 
-/* A mirror is a struct of only the listed members. If it is laid out differently, one is missing.
- */
-#define TAC__MIRROR_AS(name, id, item)     \
-    __typeof__(TAC__LVALUE(id, item)) name \
-        __attribute__((aligned(__alignof__(TAC__LVALUE(id, item)))));
-#define TAC__MIRROR_MEMBER(id, item) TAC__MIRROR_AS(TAC__ITEM_NAME(item), id, item)
-#define TAC__CHECK_OFFSET(id, item)                                                        \
-    static_assert(TAC__OFFSET(TAC__OWNER(id), item) == TAC__OFFSET(TAC__MIRROR(id), item), \
-                  "a member before " TAC__ITEM_TEXT(item) " is left out, or out of order");
-#define TAC__CHECK_SIZE(id, Name)                                         \
-    static_assert(sizeof(Name) - sizeof(TAC__MIRROR(id)) < alignof(Name), \
-                  "the description of " #Name " leaves out a member")
-
-#define TAC__STRUCT(id, Name, ...)                     \
-    TAC__DESCRIBE_FIELDS(id, Name, __VA_ARGS__);       \
-    typedef struct {                                   \
-        TAC__EACH(TAC__MIRROR_MEMBER, id, __VA_ARGS__) \
-    } TAC__MIRROR(id);                                 \
-    TAC__EACH(TAC__CHECK_OFFSET, id, __VA_ARGS__)      \
-    TAC__CHECK_SIZE(id, Name)
+#define TAC__STRUCT(id, Name, ...)                \
+    TAC__DESCRIBE_FIELDS(id, Name, __VA_ARGS__);  \
+    TAC__CHECK_SIZE(id, Name, __VA_ARGS__);       \
+    TAC__EACH(TAC__CHECK_OFFSET, id, __VA_ARGS__) \
+    TAC__CHECK_COUNT(id, Name, __VA_ARGS__)       \
+    static_assert(alignof(Name) >= alignof(TAC__MIRROR(id)), #Name " is packed")
 
 #define TAC__OPTIONAL(id, Name, flag, item)                             \
     TAC__DESCRIBE_MEMBERS(id, Name, TAC_KIND_OPTIONAL, flag, item);     \
     static_assert(TAC__SAME(__typeof__(TAC__MEMBER(Name, flag)), bool), \
                   "the flag " #flag " of " #Name " is not a bool");     \
-    typedef struct {                                                    \
-        TAC__MIRROR_MEMBER(id, flag) TAC__MIRROR_MEMBER(id, item)       \
-    } TAC__MIRROR(id);                                                  \
-    TAC__CHECK_SIZE(id, Name)
+    TAC__CHECK_SIZE(id, Name, flag, item)
 
 /* Enums. `id##_is_enum` exists so that a union can insist on one as its tag. */
 

@@ -6,6 +6,16 @@
 #include <tactus/detail/list.h>
 #include <tactus/key.h>
 
+/* The parts of an item. `TAC__OWNER(id)` is the struct that the variable `id` describes. */
+#define TAC__TEXT(...) TAC__TEXT_(__VA_ARGS__)
+#define TAC__TEXT_(...) #__VA_ARGS__
+#define TAC__ITEM_TEXT(item) TAC__TEXT(TAC__ITEM_NAME(item))
+#define TAC__ITEM_SECOND(item) TAC__SECOND item
+#define TAC__OWNER(id) TAC__PASTE(id, _owner)
+#define TAC__OFFSET(Struct, item) TAC__OFFSET_(Struct, TAC__ITEM_NAME(item))
+#define TAC__OFFSET_(Struct, member) offsetof(Struct, member)
+#define TAC__LVALUE(id, item) TAC__MEMBER(TAC__OWNER(id), TAC__ITEM_NAME(item))
+
 /* The types that need no description, as `X(context, place in tac__builtins, type, kind)`. */
 // clang-format off
 #define TAC__NUMBERS(X, context)                \

@@ -1,0 +1,313 @@
+#include "codec/decode.h"
+
+#include "base/memory.h"
+#include "base/type.h"
+#include "codec/shape.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+__extension__ typedef __int128 int128;
+
+enum { SMALL_VALUE = 512 };
+
+typedef struct {
+    tac__cbor_reader *reader;
+    bool foreign; /* from a client, not from our own writer */
+    tac_date epoch;
+} decoder;
+
+/* Each function decodes into zeroed memory, and at any failure leaves that fit to be released.
+ * `item` is the first item of the value, already read. */
+static bool decode(const decoder *self, const tac_type *type, const tac__cbor_item *item,
+                   void *value);
+
+static bool decode_next(const decoder *self, const tac_type *type, void *value) {
+    tac__cbor_item item;
+    return tac__cbor_next(self->reader, &item) && decode(self, type, &item, value);
+}
+
+static bool expect(const decoder *self, const tac__cbor_item *item, tac__cbor_kind kind,
+                   const char *expected) {
+    return item->kind == kind || tac__cbor_mismatch(self->reader, expected, item);
+}
+
+/* For errors that another module has worded. */
+static bool fail_as_worded(const decoder *self) {
+    self->reader->failed = true;
+    return false;
+}
+
+static bool decode_bool(const decoder *self, const tac__cbor_item *item, bool *value) {
+    if (!expect(self, item, TAC__CBOR_BOOL, "a bool"))
+        return false;
+    *value = item->number;
+    return true;
+}
+
+static bool decode_integer(const decoder *self, const tac_type *type, const tac__cbor_item *item,
+                           void *value) {
+    if (!tac__cbor_is_integer(item))
+        return tac__cbor_mismatch(self->reader, "an integer", item);
+    bool negative = item->kind == TAC__CBOR_NEGATIVE;
+    uint64_t magnitude;
+    if (!__builtin_add_overflow(item->number, (uint64_t)negative, &magnitude) &&
+        tac__integer_store_checked(type, value, negative, magnitude))
+        return true;
+    tac__integer_refuse(type, self->reader->error);
+    return fail_as_worded(self);
+}
+
+static bool decode_double(const decoder *self, const tac__cbor_item *item, double *value) {
+    if (item->kind == TAC__CBOR_DOUBLE)
+        *value = item->as_double;
+    else if (item->kind == TAC__CBOR_FLOAT)
+        *value = item->as_float;
+    else if (item->kind == TAC__CBOR_UNSIGNED)
+        *value = (double)item->number;
+    else if (item->kind == TAC__CBOR_NEGATIVE)
+        *value = (double)(-1 - (int128)item->number);
+    else
+        return tac__cbor_mismatch(self->reader, "a number", item);
+    return true;
+}
+
+static bool decode_float(const decoder *self, const tac__cbor_item *item, float *value) {
+    /* A trip through a double would change a signalling NaN. */
+    if (item->kind == TAC__CBOR_FLOAT) {
+        *value = item->as_float;
+        return true;
+    }
+    double wide = 0;
+    if (!decode_double(self, item, &wide))
+        return false;
+    *value = (float)wide;
+    return isfinite(*value) || !isfinite(wide) ||
+           tac__cbor_fail(self->reader, TAC_ERR_RANGE, "the number does not fit in a float");
+}
+
+static bool decode_time(const decoder *self, tac_date epoch, const tac__cbor_item *item,
+                        tac_time *value) {
+    tac__split_time split = {0};
+    if (!decode(self, TAC_TYPE(tac__split_time), item, &split))
+        return false;
+    if (split.nanos >= TAC__BILLION)
+        return tac__cbor_fail(self->reader, TAC_ERR_RANGE, "nanos is a whole second or more");
+    int128 time =
+        ((int128)split.secs - epoch.seconds) * TAC__BILLION + split.nanos - epoch.nanoseconds;
+    if (time > TAC_TIME_MAX || time < TAC_TIME_INVALID + self->foreign)
+        return tac__cbor_fail(self->reader, TAC_ERR_RANGE, "the time is over 292 years away");
+    *value = (tac_time)time;
+    return true;
+}
+
+static bool decode_string(const decoder *self, const tac_type *type, const tac__cbor_item *item,
+                          char *value) {
+    if (!tac__cbor_is_span(item))
+        return tac__cbor_mismatch(self->reader, "a string", item);
+    size_t most = type->size - self->foreign;
+    if (item->span.size > most)
+        return tac__cbor_fail(self->reader, TAC_ERR_RANGE, "the string is longer than %zu bytes",
+                              most);
+    if (memchr(item->span.data, 0, item->span.size))
+        return tac__cbor_fail(self->reader, TAC_ERR_FORMAT, "the string contains a zero byte");
+    memcpy(value, item->span.data, item->span.size);
+    return true;
+}
+
+static bool decode_elements(const decoder *self, const tac_type *element, size_t count,
+                            char *value) {
+    for (size_t i = 0; i < count; i++)
+        if (!decode_next(self, element, value + i * element->size))
+            return tac__cbor_blame(self->reader, "[%zu]", i);
+    return true;
+}
+
+static bool decode_array(const decoder *self, const tac_type *element, size_t count,
+                         const tac__cbor_item *item, void *value) {
+    if (!expect(self, item, TAC__CBOR_ARRAY, "an array"))
+        return false;
+    if (item->number != count)
+        return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "expected %zu elements, found %zu", count,
+                              (size_t)item->number);
+    return decode_elements(self, element, count, value);
+}
+
+static bool no_memory(const decoder *self) {
+    return tac__cbor_fail(self->reader, TAC_ERR_MEMORY, "out of memory");
+}
+
+static bool make_bytes(const decoder *self, const void *data, size_t size, tac_bytes *value) {
+    return tac_bytes_new(value, data, size) == TAC_OK || no_memory(self);
+}
+
+static bool decode_bytes(const decoder *self, const tac__cbor_item *item, tac_bytes *value) {
+    if (tac__cbor_is_span(item))
+        return make_bytes(self, item->span.data, item->span.size, value);
+    if (!expect(self, item, TAC__CBOR_ARRAY, "bytes"))
+        return false;
+    size_t size = (size_t)item->number;
+    char *gathered = malloc(size + 1);
+    if (!gathered)
+        return no_memory(self);
+    bool made = decode_elements(self, TAC_TYPE(uint8_t), size, gathered) &&
+                make_bytes(self, gathered, size, value);
+    free(gathered);
+    return made;
+}
+
+/* Fields mostly come in order, so the search starts at the `likely` one. */
+static const tac_field *find_field(const tac_type *type, tac__span name, size_t likely) {
+    if (likely < type->count && tac__span_is(name, type->fields[likely].name))
+        return &type->fields[likely];
+    for (size_t i = 0; i < type->count; i++)
+        if (tac__span_is(name, type->fields[i].name))
+            return &type->fields[i];
+    return NULL;
+}
+
+static bool decode_member(const decoder *self, const tac_field *field, const char *name,
+                          char *value) {
+    return decode_next(self, field->type, value + field->offset) ||
+           tac__cbor_blame(self->reader, ".%s", name);
+}
+
+/* A description has 48 fields at most, so `seen` has a bit for each. */
+static bool check_complete(const decoder *self, const tac_type *type, uint64_t seen) {
+    for (size_t i = 0; i < type->count; i++)
+        if (!(seen >> i & 1) && !(self->foreign && type->fields[i].type->kind == TAC_KIND_OPTIONAL))
+            return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "the field \"%s\" is missing",
+                                  type->fields[i].name);
+    return true;
+}
+
+static bool decode_struct(const decoder *self, const tac_type *type, const tac__cbor_item *item,
+                          void *value) {
+    if (!expect(self, item, TAC__CBOR_MAP, "a map"))
+        return false;
+    uint64_t seen = 0;
+    for (size_t i = 0; i < item->number; i++) {
+        tac__span name;
+        if (!tac__cbor_get_span(self->reader, &name))
+            return false;
+        const tac_field *field = find_field(type, name, i);
+        uint64_t bit = field ? UINT64_C(1) << (field - type->fields) : 0;
+        if (!field || seen & bit)
+            return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "the field \"%s\" is %s",
+                                  tac__span_text(name).text, field ? "repeated" : "unknown");
+        seen |= bit;
+        if (!decode_member(self, field, field->name, value))
+            return false;
+    }
+    return check_complete(self, type, seen);
+}
+
+static bool decode_optional(const decoder *self, const tac_type *type, const tac__cbor_item *item,
+                            char *value) {
+    const tac_field *flag = &type->fields[0];
+    const tac_field *inner = &type->fields[1];
+    if (item->kind == TAC__CBOR_NULL)
+        return true;
+    tac__integer_store(flag->type, value + flag->offset, true);
+    if (tac__type_is_nullable(inner->type))
+        return decode_array(self, inner->type, 1, item, value + inner->offset);
+    return decode(self, inner->type, item, value + inner->offset);
+}
+
+static bool decode_enumerator(const decoder *self, const tac_type *type, const tac__cbor_item *item,
+                              void *value) {
+    if (!self->foreign && tac__cbor_is_integer(item))
+        return decode_integer(self, type, item, value);
+    if (!tac__cbor_is_span(item))
+        return tac__cbor_mismatch(self->reader, "a name", item);
+    const tac_field *enumerator = find_field(type, item->span, 0);
+    if (!enumerator) {
+        tac__enum_refuse(type, tac__span_text(item->span).text, self->reader->error);
+        return fail_as_worded(self);
+    }
+    tac__integer_store(type, value, enumerator->value);
+    return true;
+}
+
+/* `"Name"` or `{"Name": data}`. An enum is read as a union in which no variant has data. */
+static bool decode_choice(const decoder *self, const tac_type *type, const tac__cbor_item *item,
+                          char *value) {
+    bool is_union = type->kind == TAC_KIND_UNION, wrapped = item->kind == TAC__CBOR_MAP;
+    tac_field tag = is_union ? type->fields[0] : (tac_field){.type = type};
+    tac__cbor_item name = *item;
+    if (wrapped && item->number != 1)
+        return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "expected a name, or a map of one entry");
+    if ((wrapped && !tac__cbor_next(self->reader, &name)) ||
+        !decode_enumerator(self, tag.type, &name, value + tag.offset))
+        return false;
+    const tac_field *variant = is_union ? tac__live_field(type, value) : NULL;
+    if (!variant)
+        return !wrapped || decode_next(self, TAC_TYPE(tac_nothing), value);
+    if (!wrapped)
+        return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "the variant \"%s\" needs a value",
+                              tac__variant_name(type, variant));
+    return decode_member(self, variant, tac__variant_name(type, variant), value);
+}
+
+static bool decode(const decoder *self, const tac_type *type, const tac__cbor_item *item,
+                   void *value) {
+    switch (type->kind) {
+    case TAC_KIND_NOTHING:
+        return expect(self, item, TAC__CBOR_NULL, "null");
+    case TAC_KIND_BOOL:
+        return decode_bool(self, item, value);
+    case TAC_KIND_INTEGER:
+        return decode_integer(self, type, item, value);
+    case TAC_KIND_FLOAT:
+        return type->size == sizeof(float) ? decode_float(self, item, value)
+                                           : decode_double(self, item, value);
+    case TAC_KIND_TIME:
+        return decode_time(self, self->epoch, item, value);
+    case TAC_KIND_DURATION:
+        return decode_time(self, (tac_date){0}, item, value);
+    case TAC_KIND_STRING:
+        return decode_string(self, type, item, value);
+    case TAC_KIND_BYTES:
+        return decode_bytes(self, item, value);
+    case TAC_KIND_ARRAY:
+        return decode_array(self, type->element, type->count, item, value);
+    case TAC_KIND_STRUCT:
+        return decode_struct(self, type, item, value);
+    case TAC_KIND_OPTIONAL:
+        return decode_optional(self, type, item, value);
+    case TAC_KIND_ENUM:
+    case TAC_KIND_UNION:
+        return decode_choice(self, type, item, value);
+    case TAC_KIND_PLAIN:
+        break;
+    }
+    return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "%s is not described", type->name);
+}
+
+/* Decodes into a draft, which becomes the value only once nothing can fail. */
+static bool replace(const decoder *self, const tac_type *type, void *value) {
+    alignas(max_align_t) char small[SMALL_VALUE];
+    char *draft = type->size <= sizeof small ? memset(small, 0, type->size) : calloc(1, type->size);
+    if (!draft)
+        return no_memory(self);
+    bool decoded =
+        decode_next(self, type, draft) && (!self->foreign || tac__cbor_finish(self->reader));
+    if (decoded)
+        tac__value_move(type, value, draft);
+    else
+        tac__value_release(type, draft);
+    if (draft != small)
+        free(draft);
+    return decoded || tac__cbor_blame(self->reader, "%s", type->name ? type->name : "array");
+}
+
+bool tac__cbor_get_value(tac__cbor_reader *reader, const tac_type *type, void *value) {
+    return !reader->failed && replace(&(decoder){.reader = reader}, type, value);
+}
+
+tac_status tac__cbor_decode_payload(const void *data, size_t size, const tac_type *type,
+                                    void *value, const tac_date *epoch, tac_error *error) {
+    tac__cbor_reader reader = tac__cbor_open(data, size, error);
+    decoder self = {&reader, .foreign = true, .epoch = epoch ? *epoch : (tac_date){0}};
+    return replace(&self, type, value) ? TAC_OK : error->status;
+}

@@ -1,0 +1,174 @@
+#include "codec/json.h"
+
+#include "base/type.h"
+#include "codec/number_text.h"
+#include "codec/utf8.h"
+
+#include <math.h>
+
+static void add_hex(tac__buffer *out, const uint8_t *bytes, size_t size) {
+    static const char digits[] = "0123456789abcdef";
+    for (size_t i = 0; i < size; i++)
+        tac__buffer_add(out, (char[]){digits[bytes[i] / 16], digits[bytes[i] % 16]}, 2);
+}
+
+static void add_integer(tac__buffer *out, const tac_type *type, const void *value) {
+    int64_t integer = tac__integer_load(type, value);
+    if (type->is_signed)
+        tac__text_add_signed(out, integer);
+    else
+        tac__text_add_unsigned(out, (uint64_t)integer);
+}
+
+static const char *name_of(const tac_type *type, const void *value) {
+    return type->kind == TAC_KIND_ENUM ? tac__enum_name(type, tac__integer_load(type, value))
+                                       : NULL;
+}
+
+void tac__text_add_leaf(tac__buffer *out, const tac_type *type, const void *value) {
+    const tac_bytes *bytes;
+    const char *name;
+    switch (type->kind) {
+    case TAC_KIND_BOOL:
+        tac__buffer_add_text(out, tac__integer_load(type, value) ? "true" : "false");
+        break;
+    case TAC_KIND_INTEGER:
+    case TAC_KIND_ENUM:
+    case TAC_KIND_TIME:
+    case TAC_KIND_DURATION:
+        if ((name = name_of(type, value)))
+            tac__buffer_add_text(out, name);
+        else
+            add_integer(out, type, value);
+        break;
+    case TAC_KIND_FLOAT:
+        if (type->size == sizeof(float))
+            tac__text_add_float(out, *(const float *)value);
+        else
+            tac__text_add_double(out, *(const double *)value);
+        break;
+    case TAC_KIND_STRING:
+        tac__buffer_add(out, value, strnlen(value, type->size));
+        break;
+    case TAC_KIND_BYTES:
+        bytes = value;
+        add_hex(out, bytes->data, bytes->size);
+        break;
+    default:
+        out->status = TAC_ERR_TYPE;
+    }
+}
+
+static void add_escape(tac__buffer *out, uint8_t byte) {
+    static const char letters[0x80] = {
+        ['"'] = '"', ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
+    if (byte >= sizeof letters) {
+        tac__buffer_add_text(out, "\\ufffd");
+    } else if (letters[byte]) {
+        tac__buffer_add(out, (char[]){'\\', letters[byte]}, 2);
+    } else {
+        tac__buffer_add_text(out, "\\u00");
+        add_hex(out, &byte, 1);
+    }
+}
+
+/* The length of the first character if it can stand in a string as it is, or else 0. */
+static size_t plain_length(const char *text, size_t size) {
+    uint8_t byte = (uint8_t)*text;
+    if (byte >= 0x80)
+        return tac__utf8_length(text, size);
+    return byte >= ' ' && byte != '"' && byte != '\\';
+}
+
+void tac__json_add_string(tac__buffer *out, const char *text, size_t size) {
+    tac__buffer_add_char(out, '"');
+    size_t written = 0;
+    for (size_t at = 0; at < size;) {
+        size_t length = plain_length(text + at, size - at);
+        at += length;
+        if (!length) {
+            tac__buffer_add(out, text + written, at - written);
+            add_escape(out, (uint8_t)text[at]);
+            written = ++at;
+        }
+    }
+    tac__buffer_add(out, text + written, size - written);
+    tac__buffer_add_char(out, '"');
+}
+
+void tac__json_add_key(tac__buffer *out, const char *name) {
+    tac__json_add_text(out, name);
+    tac__buffer_add_char(out, ':');
+}
+
+static bool needs_quotes(const tac_type *type, const void *value) {
+    if (type->kind != TAC_KIND_FLOAT)
+        return type->kind == TAC_KIND_BYTES;
+    return !isfinite(type->size == sizeof(float) ? *(const float *)value : *(const double *)value);
+}
+
+static void add_leaf(tac__buffer *out, const tac_type *type, const void *value) {
+    const char *name = name_of(type, value);
+    if (name) {
+        tac__json_add_text(out, name);
+    } else if (type->kind == TAC_KIND_STRING) {
+        tac__json_add_string(out, value, strnlen(value, type->size));
+    } else if (needs_quotes(type, value)) {
+        tac__buffer_add_char(out, '"');
+        tac__text_add_leaf(out, type, value);
+        tac__buffer_add_char(out, '"');
+    } else {
+        tac__text_add_leaf(out, type, value);
+    }
+}
+
+static void add_field(tac__buffer *out, const tac_field *field, const void *value) {
+    if (field)
+        tac__json_add_value(out, field->type, tac__field_of(field, value));
+    else
+        tac__buffer_add_text(out, "null");
+}
+
+static void add_array(tac__buffer *out, const tac_type *type, const void *value) {
+    for (size_t i = 0; i < type->count; i++) {
+        tac__buffer_add_char(out, i ? ',' : '[');
+        tac__json_add_value(out, type->element, tac__element_of(type, value, i));
+    }
+    tac__buffer_add_char(out, ']');
+}
+
+static void add_struct(tac__buffer *out, const tac_type *type, const void *value) {
+    for (size_t i = 0; i < type->count; i++) {
+        tac__buffer_add_char(out, i ? ',' : '{');
+        tac__json_add_key(out, type->fields[i].name);
+        add_field(out, &type->fields[i], value);
+    }
+    tac__buffer_add_char(out, '}');
+}
+
+static void add_union(tac__buffer *out, const tac_type *type, const void *value) {
+    const tac_field *variant = tac__live_field(type, value);
+    if (!variant) {
+        add_field(out, type->fields, value);
+        return;
+    }
+    tac__buffer_add_char(out, '{');
+    tac__json_add_key(out, tac__variant_name(type, variant));
+    add_field(out, variant, value);
+    tac__buffer_add_char(out, '}');
+}
+
+void tac__json_add_value(tac__buffer *out, const tac_type *type, const void *value) {
+    if (type->kind == TAC_KIND_NOTHING)
+        add_field(out, NULL, value);
+    else if (type->kind == TAC_KIND_ARRAY)
+        add_array(out, type, value);
+    else if (type->kind == TAC_KIND_STRUCT)
+        add_struct(out, type, value);
+    else if (type->kind == TAC_KIND_OPTIONAL)
+        add_field(out, tac__live_field(type, value), value);
+    else if (type->kind == TAC_KIND_UNION)
+        add_union(out, type, value);
+    else
+        add_leaf(out, type, value);
+}

@@ -1,0 +1,21 @@
+/* The shapes that values take in CBOR, where the writer, the reader and the schema must agree. */
+#ifndef TACTUS_CODEC_SHAPE_H
+#define TACTUS_CODEC_SHAPE_H
+
+#include <tactus/type.h>
+
+#define TAC__BILLION 1000000000
+
+/* A time or duration: the whole second at or before it, and the nanoseconds after that. */
+typedef struct {
+    int64_t secs;
+    uint32_t nanos;
+} tac__split_time;
+TAC_STRUCT(tac__split_time, secs, nanos);
+
+/* An optional of such a type wraps its value in an array of one, since null means absent. */
+static inline bool tac__type_is_nullable(const tac_type *type) {
+    return type->kind == TAC_KIND_NOTHING || type->kind == TAC_KIND_OPTIONAL;
+}
+
+#endif

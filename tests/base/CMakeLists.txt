@@ -1,0 +1,3 @@
+tactus_test(time_text_test)
+tactus_test(type_test)
+tactus_test(parse_test)

@@ -1,0 +1,97 @@
+#include <tactus/type.h>
+
+typedef enum { OFF, ON } Mode;
+TAC_ENUM(Mode, OFF, (ON, "On"));
+
+typedef struct {
+    double x, y;
+} Point;
+TAC_STRUCT(Point, x, y);
+
+typedef struct {
+    bool armed, ready;
+    Mode mode;
+    Point at;
+    tac_bytes body;
+    int count;
+    double weight;
+} Packet;
+
+#define PACKET(...) TAC_STRUCT(Packet, armed, ready, (mode, Mode), __VA_ARGS__)
+
+#ifdef NOT_INFERRED /* refused: the type of at cannot be inferred */
+PACKET(at, body, count, weight);
+#endif
+#ifdef WRONG_TYPE /* refused: (count, tac_time): the member is not of the type */
+PACKET((at, Point), body, (count, tac_time), weight);
+#endif
+#ifdef BYTES_LEFT_OUT /* refused: a member before count is left out */
+PACKET((at, Point), count, weight);
+#endif
+#ifdef OUT_OF_ORDER /* refused: out of order */
+PACKET((at, Point), body, weight, count);
+#endif
+#ifdef LAST_PASSES_FOR_PADDING /* refused: the description of Packet leaves out a member */
+PACKET((at, Point), body, count);
+#endif
+
+typedef struct {
+    bool a, b;
+    int c;
+} Flags;
+#ifdef INNER_PASSES_FOR_PADDING /* refused: the description of Flags leaves out a member */
+TAC_STRUCT(Flags, a, c);
+#endif
+
+typedef struct {
+    char names[2][8];
+    Point path[3];
+    int a, b;
+} Route;
+#ifdef LEFT_OUT_AFTER_ARRAYS /* refused: the description of Route leaves out a member */
+TAC_STRUCT(Route, names, (path, Point), a);
+#else
+TAC_STRUCT(Route, names, (path, Point), a, b);
+#endif
+
+typedef struct {
+    const char *text;
+} Borrowed;
+#ifdef POINTER /* refused: the type of text cannot be inferred */
+TAC_STRUCT(Borrowed, text);
+#endif
+
+typedef uint8_t Code;
+#ifdef VALUE_TOO_LARGE /* refused: 256 is not a value of Code */
+TAC_ENUM(Code, (256, "Large"));
+#endif
+
+typedef struct {
+    bool present;
+    int value;
+} MaybeInt;
+#ifdef FLAG_IS_NOT_BOOL /* refused: the flag value of MaybeInt is not a bool */
+TAC_OPTIONAL(MaybeInt, value, present);
+#else
+TAC_OPTIONAL(MaybeInt, present, value);
+#endif
+
+typedef struct {
+    Mode mode;
+    union {
+        Point at;
+        tac_bytes body;
+    };
+} Choice;
+#ifdef VARIANT_LEFT_OUT /* refused: the description of Choice leaves out a variant */
+TAC_UNION(Choice, (mode, Mode), (OFF, (at, Point)));
+#else
+TAC_UNION(Choice, (mode, Mode), (OFF, (at, Point)), (ON, body));
+#endif
+
+const tac_type *port_type(bool named) {
+#ifdef WRONG_PORT_TYPE /* refused: payload is not of the type that its description names */
+    return TAC__ITEM_TYPE(double, (in, Point));
+#endif
+    return named ? TAC__ITEM_TYPE(Point, (in, Point)) : TAC__ITEM_TYPE(Mode, in);
+}
