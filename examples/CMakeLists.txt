@@ -1,1 +1,2 @@
 # The examples, built into examples/ of the build folder.
+tactus_program(agenda)

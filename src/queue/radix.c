@@ -2,12 +2,20 @@
 
 #include <string.h>
 
-enum { BUCKETS = TAC__LEVELS * TAC__DIGITS, INDEX_BITS = 5, RANK_BITS = 31 - INDEX_BITS };
+enum {
+    BUCKETS = TAC__LEVELS * TAC__DIGITS,
+    WHOLE_DIGIT = TAC__DIGITS - 1,
+    FAIR_SHARE = 16, /* the most that a deal aims to give a bucket, so that few outgrow a chunk */
+    HANDFUL = 6,     /* so few are kept in the run alone, until there are twice as many */
+    INDEX_BITS = 5,
+    RANK_BITS = 31 - INDEX_BITS,
+};
 
 static_assert(TAC__CHUNK_ENTRIES == 1 << INDEX_BITS, "a rank's low bits index one chunk");
 
 void tac__radix_init(tac__radix *queue, tac__budget *budget, const tac__order *order) {
     memset(queue, 0, sizeof *queue);
+    memset(queue->digit_masks, WHOLE_DIGIT, sizeof queue->digit_masks);
     queue->head = queue->tail = queue->run;
     queue->arena.budget = budget;
     if (order) {
@@ -46,7 +54,14 @@ static bool make_room(tac__radix *queue) {
     return true;
 }
 
+static void mark_used(tac__radix *queue, const tac__bucket *bucket) {
+    size_t index = (size_t)(bucket - queue->buckets);
+    queue->used_digits[index / TAC__DIGITS] |= UINT64_C(1) << index % TAC__DIGITS;
+    queue->used_levels |= 1U << index / TAC__DIGITS;
+}
+
 void tac__radix_extend(tac__radix *queue, tac__bucket *bucket) {
+    mark_used(queue, bucket);
     tac__chunk *chunk = queue->spare;
     queue->spare = chunk->next;
     chunk->next = NULL;
@@ -54,6 +69,7 @@ void tac__radix_extend(tac__radix *queue, tac__bucket *bucket) {
         TAC__CONTAINER(bucket->end - TAC__CHUNK_ENTRIES, tac__chunk, entries)->next = chunk;
     else
         bucket->first = chunk;
+    bucket->chunk_count++;
     bucket->top = chunk->entries;
     bucket->end = chunk->entries + TAC__CHUNK_ENTRIES;
 }
@@ -62,42 +78,90 @@ static tac__entry *end_of(const tac__bucket *bucket, tac__chunk *chunk) {
     return chunk->next ? chunk->entries + TAC__CHUNK_ENTRIES : bucket->top;
 }
 
-static void mark_empty(tac__radix *queue, unsigned level, unsigned digit) {
-    queue->used_digits[level] &= ~(UINT64_C(1) << digit);
-    queue->used_levels &= ~((uint32_t)(queue->used_digits[level] == 0) << level);
+static size_t length_of(const tac__bucket *bucket) {
+    return bucket->chunk_count * TAC__CHUNK_ENTRIES - (size_t)(bucket->end - bucket->top);
+}
+
+static tac__bucket *bucket_at(tac__radix *queue, unsigned level, uint64_t digits) {
+    return &queue->buckets[level * TAC__DIGITS + (unsigned)__builtin_ctzll(digits)];
+}
+
+static unsigned lowest_level(const tac__radix *queue) {
+    return (unsigned)__builtin_ctz(queue->used_levels);
 }
 
 /* Takes a bucket's chunks away from it. */
-static tac__bucket detach(tac__radix *queue, unsigned level, unsigned digit) {
-    tac__bucket *bucket = &queue->buckets[level * TAC__DIGITS + digit];
+static tac__bucket detach(tac__radix *queue, tac__bucket *bucket) {
+    size_t index = (size_t)(bucket - queue->buckets);
+    size_t level = index / TAC__DIGITS;
+    queue->used_digits[level] &= ~(UINT64_C(1) << index % TAC__DIGITS);
+    queue->used_levels &= ~((uint32_t)(queue->used_digits[level] == 0) << level);
     tac__bucket detached = *bucket;
     *bucket = (tac__bucket){0};
-    mark_empty(queue, level, digit);
     return detached;
 }
 
-/* Files the entries of a detached bucket anew, and frees its chunks. */
-static void spread(tac__radix *queue, const tac__bucket *bucket) {
+/* Files the entries of a detached bucket in one level, and frees its chunks. */
+static void deal(tac__radix *queue, const tac__bucket *bucket, unsigned level) {
+    tac__bucket *row = &queue->buckets[level * TAC__DIGITS];
+    unsigned shift = level * TAC__DIGIT_BITS;
+    uint64_t mask = queue->digit_masks[level];
     for (tac__chunk *chunk = bucket->first, *next; chunk; chunk = next) {
         next = chunk->next;
         const tac__entry *end = end_of(bucket, chunk);
+        const tac__entry *ahead = (next ? next : chunk)->entries;
         for (const tac__entry *entry = chunk->entries; entry != end; entry++) {
-            if (next)
-                __builtin_prefetch(&next->entries[entry - chunk->entries]);
-            *tac__radix_place(queue, entry->key) = *entry;
+            __builtin_prefetch(ahead++);
+            *tac__radix_claim(queue, &row[entry->key >> shift & mask]) = *entry;
         }
         recycle(queue, chunk);
     }
 }
 
+typedef struct {
+    bool (*keep)(tac__entry *entry, void *context);
+    void *context;
+} sieve;
+
+static bool passes(tac__radix *queue, const sieve *filter, tac__entry *entry) {
+    bool kept = !filter || filter->keep(entry, filter->context);
+    queue->count -= !kept;
+    return kept;
+}
+
+/* The same, each where its key belongs, and only those that pass if there is a filter. */
+static void refile(tac__radix *queue, const tac__bucket *bucket, const sieve *filter) {
+    for (tac__chunk *chunk = bucket->first, *next; chunk; chunk = next) {
+        next = chunk->next;
+        const tac__entry *end = end_of(bucket, chunk);
+        for (tac__entry *entry = chunk->entries; entry != end; entry++)
+            if (passes(queue, filter, entry))
+                *tac__radix_place(queue, entry->key) = *entry;
+        recycle(queue, chunk);
+    }
+}
+
+static void refile_level(tac__radix *queue, unsigned level, const sieve *filter) {
+    for (uint64_t digits = queue->used_digits[level]; digits; digits &= digits - 1) {
+        tac__bucket bucket = detach(queue, bucket_at(queue, level, digits));
+        refile(queue, &bucket, filter);
+    }
+}
+
 /* Refilling the run. */
 
-/* Moves the last of `count` entries to its place among the others, which are in order. */
-static void sink_last(tac__entry *entries, size_t count) {
-    tac__entry sinking = entries[--count];
-    for (; count && entries[count - 1].key > sinking.key; count--)
-        entries[count] = entries[count - 1];
-    entries[count] = sinking;
+/* For an entry that may just have been written: a vector load would wait for those stores. */
+static tac__entry read_by_words(const volatile tac__entry *entry) {
+    return (tac__entry){
+        entry->key, {.number = entry->tag.number}, {entry->words[0], entry->words[1]}};
+}
+
+/* Adds an entry to `count` that are in order. */
+TAC__INLINE void insert(tac__entry *entries, size_t count, const tac__entry *added) {
+    tac__entry entry = read_by_words(added);
+    for (; count && entries[count - 1].key > entry.key; count--)
+        entries[count] = read_by_words(&entries[count - 1]);
+    entries[count] = entry;
 }
 
 /* Sorts by counting, for each entry, those ahead of it. That has no branch to mispredict, and
@@ -105,76 +169,120 @@ static void sink_last(tac__entry *entries, size_t count) {
 static void sort_into_run(tac__radix *queue, const tac__entry *entries, size_t count,
                           unsigned bits) {
     typedef int32_t lanes __attribute__((vector_size(16)));
-    enum { LANES = 4, STRIDE = 2 * LANES };
+    enum { LANES = 4, GROUPS = 4, STRIDE = GROUPS * LANES };
     unsigned dropped = bits > RANK_BITS ? bits - RANK_BITS : 0;
-    union {
-        int32_t each[TAC__CHUNK_ENTRIES];
-        lanes groups[TAC__CHUNK_ENTRIES / LANES];
-    } keys = {{0}}, ranks;
+    int32_t keys[TAC__CHUNK_ENTRIES];
+    int32_t ranks[TAC__CHUNK_ENTRIES];
+    memset(&keys[(count - 1) / STRIDE * STRIDE], 0, STRIDE * sizeof *keys);
     for (size_t i = 0; i < count; i++)
-        keys.each[i] = (int32_t)(((entries[i].key >> dropped) << INDEX_BITS | i) & INT32_MAX);
-    for (size_t group = 0; group * LANES < count; group += STRIDE / LANES) {
-        lanes low = {0};
-        lanes high = {0};
-        for (size_t i = 0; i < count; i++) {
-            low -= keys.groups[group] > keys.each[i];
-            high -= keys.groups[group + 1] > keys.each[i];
-        }
-        ranks.groups[group] = low;
-        ranks.groups[group + 1] = high;
+        keys[i] = (int32_t)(((entries[i].key >> dropped) << INDEX_BITS | i) & INT32_MAX);
+    for (size_t first = 0; first < count; first += STRIDE) {
+        lanes own[GROUPS];
+        lanes ahead[GROUPS] = {{0}};
+        memcpy(own, &keys[first], sizeof own);
+        for (size_t i = 0; i < count; i++)
+#pragma GCC unroll 4
+            for (size_t group = 0; group < GROUPS; group++)
+                ahead[group] -= own[group] > keys[i];
+        memcpy(&ranks[first], ahead, sizeof ahead);
     }
     for (size_t i = 0; i < count; i++)
-        queue->run[ranks.each[i]] = entries[i];
+        queue->run[ranks[i]] = entries[i];
     for (size_t i = 1; dropped && i < count; i++)
         if (queue->run[i - 1].key > queue->run[i].key)
-            sink_last(queue->run, i + 1);
+            insert(queue->run, i, &queue->run[i]);
 }
 
-static bool is_one_key(const tac__bucket *bucket) {
+/* The bits in which a bucket's keys differ, or enough of them to include one of `level`. */
+static uint64_t differing_bits(const tac__bucket *bucket, unsigned level) {
     uint64_t key = bucket->first->entries->key;
+    uint64_t bits = 0;
     for (tac__chunk *chunk = bucket->first; chunk; chunk = chunk->next) {
         const tac__entry *end = end_of(bucket, chunk);
         for (const tac__entry *entry = chunk->entries; entry != end; entry++)
-            if (entry->key != key)
-                return false;
+            if ((bits |= entry->key ^ key) >> level * TAC__DIGIT_BITS)
+                return bits;
     }
-    return true;
+    return bits;
 }
 
-/* A bucket of the lowest level holds one key, so its chunks are read where they are. */
-static void serve_in_place(tac__radix *queue, unsigned digit) {
-    tac__bucket *bucket = &queue->buckets[digit];
+/* For a bucket with one key, whose chunks are read where they are. */
+static void serve_in_place(tac__radix *queue, tac__bucket *bucket) {
     tac__chunk *chunk = queue->served = bucket->first;
     queue->head = chunk->entries;
     queue->tail = end_of(bucket, chunk);
     bucket->first = chunk->next;
-    if (!bucket->first)
-        detach(queue, 0, digit);
+    if (--bucket->chunk_count == 0)
+        detach(queue, bucket);
 }
 
-static void serve_sorted(tac__radix *queue, unsigned level, unsigned digit) {
-    tac__bucket bucket = detach(queue, level, digit);
-    size_t count = (size_t)(bucket.top - bucket.first->entries);
-    if (count == 1)
-        queue->run[0] = bucket.first->entries[0];
-    else
-        sort_into_run(queue, bucket.first->entries, count, level * TAC__DIGIT_BITS);
-    recycle(queue, bucket.first);
+/* For a bucket with one chunk, whose keys differ only in their lowest `bits`. */
+static void serve_sorted(tac__radix *queue, tac__bucket *bucket, unsigned bits) {
+    size_t count = length_of(bucket);
+    tac__chunk *chunk = detach(queue, bucket).first;
+    sort_into_run(queue, chunk->entries, count, bits);
+    recycle(queue, chunk);
     queue->head = queue->run;
     queue->tail = queue->run + count;
 }
 
-static void move_down(tac__radix *queue, unsigned level, unsigned digit) {
-    tac__bucket bucket = detach(queue, level, digit);
-    queue->base = bucket.first->entries->key;
-    if (is_one_key(&bucket)) {
-        queue->buckets[queue->base % TAC__DIGITS] = bucket;
-        queue->used_digits[0] = UINT64_C(1) << queue->base % TAC__DIGITS;
-        queue->used_levels |= 1;
+/* A deal has more entries than one chunk holds, and so at least two buckets. */
+static uint8_t mask_for(size_t entries) {
+    size_t buckets = TAC__MIN((entries - 1) / FAIR_SHARE, WHOLE_DIGIT);
+    return WHOLE_DIGIT & ~(WHOLE_DIGIT >> (64 - __builtin_clzll(buckets)));
+}
+
+/* Every lower level is empty, so the bucket may skip those in which its keys agree. */
+static void move_down(tac__radix *queue, tac__bucket bucket, unsigned level) {
+    uint64_t bits = differing_bits(&bucket, level - 1);
+    unsigned lower = tac__radix_level(bits);
+    queue->digit_masks[lower] = bits ? mask_for(length_of(&bucket)) : WHOLE_DIGIT;
+    if (bits) {
+        deal(queue, &bucket, lower);
         return;
     }
-    queue->base &= UINT64_MAX << (level * TAC__DIGIT_BITS);
-    spread(queue, &bucket);
+    tac__bucket *lowest = &queue->buckets[bucket.first->entries->key % TAC__DIGITS];
+    *lowest = bucket;
+    mark_used(queue, lowest);
+}
+
+static void heed_whole_digit(tac__radix *queue, unsigned level) {
+    queue->digit_masks[level] = WHOLE_DIGIT;
+    for (uint64_t digits = queue->used_digits[level]; digits; digits &= digits - 1) {
+        tac__bucket bucket = detach(queue, bucket_at(queue, level, digits));
+        deal(queue, &bucket, level);
+    }
+}
+
+/* Makes the earliest bucket the run, or brings it a step nearer to that. */
+static void open_earliest(tac__radix *queue) {
+    unsigned level = lowest_level(queue);
+    unsigned ignored = (unsigned)__builtin_ctz(queue->digit_masks[level]);
+    unsigned free_bits = level * TAC__DIGIT_BITS + ignored;
+    tac__bucket *bucket = bucket_at(queue, level, queue->used_digits[level]);
+    if (!free_bits || length_of(bucket) == 1)
+        serve_in_place(queue, bucket);
+    else if (bucket->chunk_count == 1)
+        serve_sorted(queue, bucket, free_bits);
+    else if (ignored)
+        heed_whole_digit(queue, level);
+    else
+        move_down(queue, detach(queue, bucket), level);
+}
+
+static tac__bucket detach_earliest(tac__radix *queue) {
+    unsigned level = lowest_level(queue);
+    return detach(queue, bucket_at(queue, level, queue->used_digits[level]));
+}
+
+static void gather_into_run(tac__radix *queue) {
+    while (queue->used_levels) {
+        tac__bucket bucket = detach_earliest(queue);
+        for (const tac__entry *entry = bucket.first->entries; entry != bucket.top; entry++)
+            insert(queue->run, (size_t)(queue->tail++ - queue->run), entry);
+        recycle(queue, bucket.first);
+    }
+    queue->base = UINT64_MAX;
 }
 
 /* While the heap is in use the run is its first node, which stays until the next operation. */
@@ -202,18 +310,12 @@ tac__entry *tac__radix_refill(tac__radix *queue) {
     while (queue->head == queue->tail) {
         if (!queue->used_levels)
             return NULL;
-        unsigned level = (unsigned)__builtin_ctz(queue->used_levels);
-        unsigned digit = (unsigned)__builtin_ctzll(queue->used_digits[level]);
-        if (level > 0 && queue->buckets[level * TAC__DIGITS + digit].first->next) {
-            move_down(queue, level, digit);
-            continue;
-        }
-        if (level == 0)
-            serve_in_place(queue, digit);
+        if (queue->count <= HANDFUL)
+            gather_into_run(queue);
         else
-            serve_sorted(queue, level, digit);
-        queue->base = queue->tail[-1].key;
+            open_earliest(queue);
     }
+    queue->base = TAC__MAX(queue->base, queue->tail[-1].key);
     return queue->head;
 }
 
@@ -228,8 +330,8 @@ static void join_run(tac__radix *queue, const tac__entry *entry) {
     if (queue->served)
         recycle(queue, queue->served);
     queue->served = NULL;
-    *queue->tail++ = *entry;
-    sink_last(queue->head, count + 1);
+    insert(queue->head, count, entry);
+    queue->tail++;
 }
 
 static bool join_heap(tac__radix *queue, const tac__entry *entry) {
@@ -244,24 +346,34 @@ static bool join_heap(tac__radix *queue, const tac__entry *entry) {
     return true;
 }
 
-/* Lowers `base` to the heap's earliest key, and files everything in buckets again. Otherwise
- * one peek at a far-future timer would leave all nearer events to the heap. */
+/* Lowers `base` to the earliest key, and files everything in buckets again. Otherwise one peek at
+ * a far-future timer would leave all nearer events to the heap. */
 static void rebase(tac__radix *queue) {
     tac__bucket old[BUCKETS];
     size_t old_count = 0;
-    while (queue->used_levels) {
-        unsigned level = (unsigned)__builtin_ctz(queue->used_levels);
-        old[old_count++] =
-            detach(queue, level, (unsigned)__builtin_ctzll(queue->used_digits[level]));
-    }
-    for (queue->base = queue->head->key; queue->heap.nodes.count; tac__heap_pop(&queue->heap)) {
-        const tac__entry *earliest = &queue->heap.nodes.items->entry;
-        *tac__radix_place(queue, earliest->key) = *earliest;
+    while (queue->used_levels)
+        old[old_count++] = detach_earliest(queue);
+    for (queue->base = queue->head->key; queue->head != queue->tail; forget_popped(queue)) {
+        *tac__radix_place(queue, queue->head->key) = *queue->head;
+        queue->head++;
     }
     for (size_t i = 0; i < old_count; i++)
-        spread(queue, &old[i]);
-    show_heap(queue);
+        refile(queue, &old[i], NULL);
     queue->early_pushes = 0;
+}
+
+static bool push_early(tac__radix *queue, const tac__entry *entry) {
+    if (!queue->heap.nodes.count && queue->tail - queue->head < TAC__RUN_ENTRIES) {
+        join_run(queue, entry);
+        if (queue->base == UINT64_MAX && queue->count >= 2 * HANDFUL && !queue->used_levels)
+            rebase(queue);
+        return true;
+    }
+    if (!join_heap(queue, entry))
+        return false;
+    if (++queue->early_pushes > queue->count / 2)
+        rebase(queue);
+    return true;
 }
 
 bool tac__radix_push_slowly(tac__radix *queue, const tac__entry *entry) {
@@ -271,28 +383,13 @@ bool tac__radix_push_slowly(tac__radix *queue, const tac__entry *entry) {
     forget_popped(queue);
     if (entry->key >= queue->base)
         *tac__radix_place(queue, entry->key) = *entry;
-    else if (keyed && !queue->heap.nodes.count && queue->tail - queue->head < TAC__RUN_ENTRIES)
-        join_run(queue, entry);
-    else if (!join_heap(queue, entry))
+    else if (!(keyed ? push_early(queue, entry) : join_heap(queue, entry)))
         return false;
-    else if (keyed && ++queue->early_pushes > queue->count / 2)
-        rebase(queue);
     queue->count++;
     return true;
 }
 
 /* Filtering. */
-
-typedef struct {
-    bool (*keep)(tac__entry *entry, void *context);
-    void *context;
-} sieve;
-
-static bool passes(tac__radix *queue, const sieve *filter, tac__entry *entry) {
-    bool kept = filter->keep(entry, filter->context);
-    queue->count -= !kept;
-    return kept;
-}
 
 static void filter_run(tac__radix *queue, const sieve *filter) {
     tac__entry *kept = queue->head;
@@ -313,18 +410,6 @@ static void filter_heap(tac__radix *queue, const sieve *filter) {
     show_heap(queue);
 }
 
-static void filter_bucket(tac__radix *queue, const sieve *filter, unsigned level, unsigned digit) {
-    tac__bucket bucket = detach(queue, level, digit);
-    for (tac__chunk *chunk = bucket.first, *next; chunk; chunk = next) {
-        next = chunk->next;
-        const tac__entry *end = end_of(&bucket, chunk);
-        for (tac__entry *entry = chunk->entries; entry != end; entry++)
-            if (passes(queue, filter, entry))
-                *tac__radix_place(queue, entry->key) = *entry;
-        recycle(queue, chunk);
-    }
-}
-
 void tac__radix_filter(tac__radix *queue, bool (*keep)(tac__entry *entry, void *context),
                        void *context) {
     const sieve filter = {keep, context};
@@ -334,6 +419,5 @@ void tac__radix_filter(tac__radix *queue, bool (*keep)(tac__entry *entry, void *
     else
         filter_run(queue, &filter);
     for (unsigned level = 0; level < TAC__LEVELS; level++)
-        for (uint64_t digits = queue->used_digits[level]; digits; digits &= digits - 1)
-            filter_bucket(queue, &filter, level, (unsigned)__builtin_ctzll(digits));
+        refile_level(queue, level, &filter);
 }

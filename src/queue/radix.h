@@ -1,9 +1,13 @@
 /* The stable priority queue under both the executor and <tactus/queue.h>.
  *
  * Entries wait in radix buckets, filed by the highest digit in which their key differs from
- * `base`. The earliest bucket is spread over lower ones until it is small enough to sort into
+ * `base`. The earliest bucket is dealt to lower ones until it is small enough to sort into
  * the run, from which entries leave. An entry pushed before `base` joins the run, or a heap when
  * the run is full, so no order of pushes costs more than O(log n) each, amortised.
+ *
+ * Opening a bucket costs more than sorting a few entries. So a level that is dealt only a few
+ * hundred entries ignores the low bits of its digit, until one of its buckets overflows. And
+ * with just a handful of entries, `base` is set past them all, which leaves only the run.
  */
 #ifndef TACTUS_QUEUE_RADIX_H
 #define TACTUS_QUEUE_RADIX_H
@@ -29,6 +33,7 @@ typedef struct tac__chunk {
 typedef struct tac__bucket {
     tac__entry *top, *end;
     tac__chunk *first;
+    size_t chunk_count;
 } tac__bucket;
 
 typedef struct tac__radix {
@@ -36,6 +41,7 @@ typedef struct tac__radix {
     uint64_t base;           /* no bucket holds a lower key, and nothing else a higher one */
     size_t count;
     uint32_t used_levels;
+    uint8_t digit_masks[TAC__LEVELS]; /* the bits of its digit that each level heeds */
     uint64_t used_digits[TAC__LEVELS];
     tac__chunk *spare; /* free chunks */
     size_t chunk_count;
@@ -44,7 +50,7 @@ typedef struct tac__radix {
     size_t early_pushes;
     tac__heap heap;
     tac__arena arena;
-    tac__entry run[TAC__RUN_ENTRIES];
+    alignas(TAC__CACHE_LINE) tac__entry run[TAC__RUN_ENTRIES];
     tac__bucket buckets[TAC__LEVELS * TAC__DIGITS];
 } tac__radix;
 
@@ -61,21 +67,37 @@ bool tac__radix_push_slowly(tac__radix *queue, const tac__entry *entry);
 void tac__radix_extend(tac__radix *queue, tac__bucket *bucket);
 tac__entry *tac__radix_refill(tac__radix *queue);
 
-/* Claims the place for a key of at least `base`, which the caller fills. */
-TAC__INLINE tac__entry *tac__radix_place(tac__radix *queue, uint64_t key) {
-    unsigned level = (unsigned)(63 - __builtin_clzll((key ^ queue->base) | 1)) / TAC__DIGIT_BITS;
-    unsigned digit = (unsigned)(key >> (level * TAC__DIGIT_BITS)) % TAC__DIGITS;
-    tac__bucket *bucket = &queue->buckets[level * TAC__DIGITS + digit];
-    queue->used_digits[level] |= UINT64_C(1) << digit;
-    queue->used_levels |= 1U << level;
+TAC__INLINE unsigned tac__radix_level(uint64_t differing_bits) {
+    enum { BY_SIX = 43 }; /* in 256ths: exact for 0 to 63, and shorter than a division */
+    return (63 ^ (unsigned)__builtin_clzll(differing_bits | 1)) * BY_SIX >> 8;
+}
+
+/* Where a key of at least `base` belongs. */
+TAC__INLINE tac__bucket *tac__radix_bucket(tac__radix *queue, uint64_t key) {
+    size_t level = tac__radix_level(key ^ queue->base);
+    size_t digit = key >> level * TAC__DIGIT_BITS & queue->digit_masks[level];
+    return &queue->buckets[level * TAC__DIGITS + digit];
+}
+
+/* Claims a bucket's next place, which the caller fills. */
+TAC__INLINE tac__entry *tac__radix_claim(tac__radix *queue, tac__bucket *bucket) {
     if (TAC__UNLIKELY(bucket->top == bucket->end))
         tac__radix_extend(queue, bucket);
     return bucket->top++;
 }
 
+TAC__INLINE tac__entry *tac__radix_place(tac__radix *queue, uint64_t key) {
+    return tac__radix_claim(queue, tac__radix_bucket(queue, key));
+}
+
+/* Whether a push of `key` goes straight to a bucket, and so cannot fail. */
+TAC__INLINE bool tac__radix_is_ready(const tac__radix *queue, uint64_t key) {
+    return key >= queue->base && queue->count < queue->capacity;
+}
+
 /* False, with nothing changed, when there is no memory. No other operation allocates. */
 TAC__INLINE bool tac__radix_push(tac__radix *queue, tac__entry entry) {
-    if (TAC__UNLIKELY(entry.key < queue->base || queue->count >= queue->capacity)) {
+    if (TAC__UNLIKELY(!tac__radix_is_ready(queue, entry.key))) {
         tac__entry spilled = entry; /* so that the usual path keeps the entry in registers */
         return tac__radix_push_slowly(queue, &spilled);
     }
@@ -99,7 +121,8 @@ TAC__INLINE void tac__radix_pop(tac__radix *queue) {
  * it is, so that what is pushed just ahead of now still goes to the buckets. */
 TAC__INLINE tac__entry *tac__radix_peek_tie(tac__radix *queue, uint64_t key) {
     if (TAC__UNLIKELY(queue->head == queue->tail)) {
-        bool at_base = key == queue->base && (queue->used_digits[0] >> (key % TAC__DIGITS) & 1);
+        bool at_base =
+            key == queue->base && (queue->used_digits[0] >> (key & queue->digit_masks[0]) & 1);
         if (!(at_base || queue->heap.nodes.count) || !tac__radix_refill(queue))
             return NULL;
     }

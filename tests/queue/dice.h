@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 static inline uint64_t roll(uint64_t *dice) {
     uint64_t z = *dice += UINT64_C(0x9E3779B97F4A7C15);
@@ -18,6 +19,12 @@ static inline uint64_t roll_below(uint64_t *dice, uint64_t bound) {
 
 static inline bool one_in(uint64_t *dice, uint64_t odds) {
     return roll_below(dice, odds) == 0;
+}
+
+/* The environment variable TACTUS_SEEDS asks for a longer run. */
+static inline uint64_t seed_count(void) {
+    const char *asked = getenv("TACTUS_SEEDS");
+    return asked ? strtoull(asked, NULL, 10) : 40;
 }
 
 #endif

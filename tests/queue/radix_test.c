@@ -168,11 +168,6 @@ static size_t run_trial(uint64_t seed, bool compared, bool starved) {
     return refusals;
 }
 
-static uint64_t seed_count(void) {
-    const char *asked = getenv("TACTUS_SEEDS");
-    return asked ? strtoull(asked, NULL, 10) : 40;
-}
-
 TEST(keys_leave_in_order_and_ties_as_they_came) {
     for (uint64_t seed = 0; seed < seed_count(); seed++)
         assert_int_equal(run_trial(seed, false, false), 0);
@@ -190,11 +185,25 @@ TEST(a_refused_push_changes_nothing) {
     assert_true(refusals > 0);
 }
 
+TEST(a_peek_at_a_far_timer_does_not_leave_the_rest_to_the_heap) {
+    tac__radix queue;
+    uint64_t dice = 1;
+    tac__radix_init(&queue, NULL, NULL);
+    for (int i = 0; i < 100; i++)
+        assert_true(tac__radix_push(&queue, (tac__entry){.key = UINT64_C(1) << 60}));
+    assert_non_null(tac__radix_peek(&queue));
+    for (int i = 0; i < MOST; i++)
+        assert_true(tac__radix_push(&queue, (tac__entry){.key = roll_below(&dice, 1000000)}));
+    assert_in_range(queue.heap.arrivals, 1, MOST / 10);
+    tac__radix_free(&queue);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_leave_in_order_and_ties_as_they_came),
         cmocka_unit_test(an_order_stands_in_for_keys),
         cmocka_unit_test(a_refused_push_changes_nothing),
+        cmocka_unit_test(a_peek_at_a_far_timer_does_not_leave_the_rest_to_the_heap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
