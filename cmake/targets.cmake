@@ -17,12 +17,48 @@ if(TACTUS_FUZZ)
     add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# tactus_library(NAME): a library whose sources are added with target_sources().
+function(tactus_leave_out part needs)
+    message(NOTICE "Leaving out ${part}, for want of ${needs}")
+endfunction()
+
+# tactus_library(NAME [USES tactus_other...] [NEEDS pkg-config-module...]): a static library, whose
+# sources are added with target_sources(). install.cmake gives it a shared twin and a component of
+# the package. If something that it uses or needs is missing, that is said and no target is made.
 function(tactus_library name)
-    add_library(${name})
+    cmake_parse_arguments(ARG "" "" "USES;NEEDS" ${ARGN})
+    set(lacking "")
+    foreach(used IN LISTS ARG_USES)
+        if(NOT TARGET ${used})
+            list(APPEND lacking ${used})
+        endif()
+    endforeach()
+    if(ARG_NEEDS)
+        pkg_check_modules(${name}_needs QUIET IMPORTED_TARGET GLOBAL ${ARG_NEEDS})
+        set(needed PkgConfig::${name}_needs)
+        if(NOT TARGET ${needed})
+            list(APPEND lacking ${ARG_NEEDS})
+        endif()
+    endif()
+    if(lacking)
+        list(JOIN lacking " and " lacking)
+        tactus_leave_out(${name} "${lacking}")
+        return()
+    endif()
+
+    string(REGEX REPLACE "^tactus_" "" component ${name})
+    add_library(${name} STATIC)
+    add_library(tactus::${component} ALIAS ${name})
     set_property(GLOBAL APPEND PROPERTY TACTUS_LIBRARIES ${name})
-    target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/include
+    # Public headers give their names default visibility; exports.cmake tells the two kinds apart.
+    set_target_properties(${name} PROPERTIES EXPORT_NAME ${component} TACTUS_NEEDS "${ARG_NEEDS}"
+                          C_VISIBILITY_PRESET protected POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${name} PRIVATE -fno-semantic-interposition)
+    target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                        PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    if(NOT name STREQUAL tactus)
+        list(APPEND ARG_USES tactus)
+    endif()
+    target_link_libraries(${name} PUBLIC ${ARG_USES} ${needed} m)
 endfunction()
 
 # tactus_program(NAME [SOURCES file...] [LIBRARIES target...]): SOURCES defaults to NAME.c.
@@ -33,6 +69,18 @@ function(tactus_program name)
     endif()
     add_executable(${name} ${ARG_SOURCES})
     target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES} tactus)
+endfunction()
+
+# tactus_tool(NAME ...): a program that is installed, with the arguments of tactus_program(). Its
+# target is NAME_tool, and it is built into bin/ of the build folder.
+function(tactus_tool name)
+    tactus_program(${name}_tool ${ARGN})
+    target_include_directories(${name}_tool PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    set_target_properties(${name}_tool PROPERTIES OUTPUT_NAME ${name}
+                          RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    if(TACTUS_INSTALL)
+        install(TARGETS ${name}_tool)
+    endif()
 endfunction()
 
 # tactus_test(NAME ...): a cmocka program, with the arguments of tactus_program().

@@ -35,15 +35,31 @@ need_venv() {
     PATH=$PWD/build/venv/bin:$PATH
 }
 
-# configure FOLDER [OPTION...]: a new folder uses Ninja, and an old one keeps its generator.
+# configure VARIANT [OPTION...]: sets $build to the variant's folder, and has CMake prepare it.
+# Warnings are errors when $CI is set.
 configure() {
-    CMAKE_GENERATOR=Ninja cmake --log-level=NOTICE -B "$@" >/dev/null
+    local options=("${@:2}") compilers=() checked=(-DCMAKE_BUILD_TYPE=Debug '-DCMAKE_C_FLAGS_DEBUG=-O1 -g1')
+    build=build/$1
+    case $1 in
+    release) build=build options+=(-DCMAKE_BUILD_TYPE=Release) ;;
+    asan)
+        compilers=(CC=clang CXX=clang++)
+        options+=("${checked[@]}" '-DTACTUS_SANITIZE=address,undefined' -DTACTUS_FUZZ=ON)
+        ;;
+    tsan) options+=("${checked[@]}" -DTACTUS_SANITIZE=thread) ;;
+    coverage)
+        options+=("${checked[@]}" -DTACTUS_INSTALL=OFF '-DCMAKE_C_FLAGS=--coverage -fprofile-update=atomic')
+        ;;
+    *) echo "No variant is named '$1': there are release, asan, tsan and coverage" >&2 && exit 2 ;;
+    esac
+    [[ -z ${CI:-} ]] || options+=(-DTACTUS_WERROR=ON)
+    # A new folder uses Ninja, and an old one keeps its generator.
+    env "${compilers[@]}" CMAKE_GENERATOR=Ninja cmake -B "$build" "${options[@]}" >/dev/null
 }
 
-# build/asan: clang with ASan, UBSan and libFuzzer's instrumentation.
-configure_asan() {
-    CC=clang CXX=clang++ configure build/asan -DTACTUS_WERROR=ON -DTACTUS_FUZZ=ON \
-        -DTACTUS_SANITIZE=address,undefined -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O1 -g1'
+# compile [TARGET...]: builds those targets of the configured variant, or all.
+compile() {
+    cmake --build "$build" --parallel "$(nproc)" --target "${@:-all}"
 }
 
 # Runs a command with addresses not randomised, where that is allowed: on kernels with 32 bits of

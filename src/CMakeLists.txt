@@ -1,7 +1,7 @@
-pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv>=1.44)
-
-tactus_library(tactus)
-target_link_libraries(tactus PUBLIC PkgConfig::UV m)
+tactus_library(tactus NEEDS libuv>=1.44)
+if(NOT TARGET tactus)
+    message(FATAL_ERROR "Tactus needs libuv 1.44 or later: the package libuv1-dev on Debian")
+endif()
 
 add_subdirectory(base)
 add_subdirectory(codec)

@@ -1,4 +1,10 @@
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+# Tests that no sanitizer could add to have a label, by which scripts/test runs them only once.
+
+get_property(libraries GLOBAL PROPERTY TACTUS_LIBRARIES)
+list(TRANSFORM libraries REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_test(NAME layers COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layers.py ${objects}
+         COMMAND_EXPAND_LISTS)
+set_tests_properties(layers PROPERTIES LABELS layers)
 
 add_subdirectory(compile_fail)
 if(TACTUS_EXAMPLES)

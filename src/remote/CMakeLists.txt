@@ -1,8 +1,11 @@
-pkg_check_modules(REMOTE IMPORTED_TARGET libnghttp2>=1.52 libprotobuf-c>=1.4)
 find_program(PROTOC_C protoc-c)
 find_path(PROTO_INCLUDE_DIR google/protobuf/timestamp.proto)
-if(NOT (REMOTE_FOUND AND PROTOC_C AND PROTO_INCLUDE_DIR))
-    message(STATUS "Skipping tactus_remote: it needs nghttp2, protobuf-c and protobuf's .proto files")
+if(PROTOC_C AND PROTO_INCLUDE_DIR)
+    tactus_library(tactus_remote NEEDS libnghttp2>=1.52 libprotobuf-c>=1.4)
+else()
+    tactus_leave_out(tactus_remote "protoc-c and protobuf's .proto files")
+endif()
+if(NOT TARGET tactus_remote)
     return()
 endif()
 
@@ -24,7 +27,6 @@ add_custom_command(OUTPUT ${sources} ${headers}
     VERBATIM)
 add_custom_target(tactus_protocol DEPENDS ${sources} ${headers})
 
-tactus_library(tactus_remote)
 add_dependencies(tactus_remote tactus_protocol)
 target_sources(tactus_remote PRIVATE
     address.c
@@ -35,5 +37,4 @@ target_sources(tactus_remote PRIVATE
     ${sources}
 )
 target_include_directories(tactus_remote SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
-target_link_libraries(tactus_remote PUBLIC tactus PkgConfig::REMOTE)
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -w)

@@ -1,7 +1,6 @@
 # The code in the README and the docs. harness.py tells how a page marks its blocks.
 
 set(harness ${CMAKE_CURRENT_SOURCE_DIR}/harness.py)
-get_property(libraries GLOBAL PROPERTY TACTUS_LIBRARIES)
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_directory_properties(PROPERTIES CMAKE_CONFIGURE_DEPENDS "${pages};${harness}")
 

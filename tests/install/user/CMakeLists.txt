@@ -1,0 +1,22 @@
+# A user's project. It finds Tactus installed, or fetches it when given a URL.
+cmake_minimum_required(VERSION 3.22)
+project(user LANGUAGES C CXX)
+
+if(URL)
+    include(FetchContent)
+    FetchContent_Declare(tactus GIT_REPOSITORY ${URL} GIT_TAG main)
+    FetchContent_MakeAvailable(tactus)
+else()
+    find_package(tactus 0.1 REQUIRED COMPONENTS ${COMPONENTS})
+    add_executable(shared_user main.c)
+    list(TRANSFORM COMPONENTS REPLACE ".+" "tactus::\\0_shared" OUTPUT_VARIABLE shared)
+    target_link_libraries(shared_user PRIVATE ${shared} tactus::tactus_shared)
+endif()
+
+list(TRANSFORM COMPONENTS PREPEND tactus:: OUTPUT_VARIABLE static)
+add_executable(c_user main.c)
+add_executable(cxx_user main.cpp)
+target_link_libraries(c_user PRIVATE ${static} tactus::tactus)
+target_link_libraries(cxx_user PRIVATE tactus::tactus)
+target_compile_features(cxx_user PRIVATE cxx_std_17)
+target_compile_options(cxx_user PRIVATE -Wall -Wextra -Wpedantic -Werror)
