@@ -57,9 +57,9 @@ configure() {
     env "${compilers[@]}" CMAKE_GENERATOR=Ninja cmake -B "$build" "${options[@]}" >/dev/null
 }
 
-# compile [TARGET...]: builds those targets of the configured variant, or all.
+# compile TARGET...: builds those targets of the configured variant.
 compile() {
-    cmake --build "$build" --parallel "$(nproc)" --target "${@:-all}"
+    cmake --build "$build" --parallel "$(nproc)" --target "$@"
 }
 
 # Runs a command with addresses not randomised, where that is allowed: on kernels with 32 bits of
