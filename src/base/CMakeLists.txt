@@ -5,8 +5,11 @@ target_sources(tactus PRIVATE
     canonical.c
     date.c
     decimal.c
+    equal.c
     error.c
     memory.c
+    pool.c
+    sort.c
     parse.c
     time_text.c
     type.c

@@ -32,7 +32,7 @@
 #define TAC__IS_FLOATING(T) (std::is_floating_point_v<T>)
 #define TAC__IS_ARRAY(lvalue) (std::is_array_v<__typeof__(lvalue)>)
 #define TAC__IS_POINTER(lvalue) (std::is_pointer_v<__typeof__(lvalue)>)
-#define TAC__TYPE_IF(condition, A, B) std::conditional_t<(condition), A, B>
+#define TAC__TYPE_IF(condition, A, B) __typeof__(std::conditional_t<(condition), A, B>)
 #define TAC__ELEMENT(lvalue) std::remove_pointer_t<std::decay_t<__typeof__(lvalue)>>
 #define TAC__VALUE_TYPE(...) std::decay_t<decltype(__VA_ARGS__)>
 

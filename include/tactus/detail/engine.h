@@ -1,0 +1,115 @@
+/* The little of the engine that inline code must see. Its layout may change in any release. */
+#ifndef TACTUS_DETAIL_ENGINE_H
+#define TACTUS_DETAIL_ENGINE_H
+
+#include <string.h>
+#include <tactus/key.h>
+#include <tactus/time.h>
+
+TAC__BEGIN_API
+
+typedef struct tac__model tac__model;
+
+/* Anything that an envelope can be addressed to, and the start of every port. */
+typedef struct tac__port {
+    const struct tac__port_info *info;
+    tac__model *model;
+} tac__port;
+
+/* A small value itself, or the box that holds a larger one. */
+typedef union tac__parcel {
+    uint64_t words[2];
+    unsigned char bytes[16];
+    void *box;
+} tac__parcel;
+
+/* `tac_bytes` is aligned to fail this test, so a small value never needs releasing. */
+#define TAC__IS_SMALL(size, alignment) \
+    ((size) <= sizeof(tac__parcel) && (alignment) <= alignof(tac__parcel))
+
+typedef struct tac__envelope {
+    tac__port *to;
+    tac__parcel payload;
+} tac__envelope;
+
+/* Consumes an envelope. `model` is `envelope->to->model`. */
+typedef void tac__receiver(tac__model *model, const tac__envelope *envelope);
+
+typedef struct tac__output {
+    tac__port port;
+    tac__port *direct; /* the input, when there is one connection and it is plain */
+    union {
+        uint32_t direct_number;
+        struct tac__fanout *fanout; /* otherwise the connections, if any */
+    };
+} tac__output;
+
+typedef struct tac__timer {
+    tac__port port;
+    tac_key key;
+} tac__timer;
+
+typedef struct tac__replier {
+    tac__output to_host; /* addressed by the host's queries, whose replies it sends to sinks */
+    tac__port asked;     /* addressed by models' queries */
+} tac__replier;
+
+typedef struct tac__outbox_front {
+    tac__envelope *top, *end; /* the free part of the next round */
+    tac__model *acting;
+    tac_time now;
+} tac__outbox_front;
+
+/* The cache line in front of the user's struct. A simulation has one too, as the root. */
+struct tac__model {
+    alignas(64) tac__port init;
+    tac__outbox_front *outbox;
+    const struct tac__class *class_;
+    tac__model *parent;
+    const char *path;
+    struct tac__keyring *keys;
+    uint32_t index, island;
+};
+
+/* What the two halves of a query see of it. */
+typedef struct tac__exchange {
+    const void *request;
+    void *replies;
+    size_t count;
+    uint64_t ticket;
+} tac__exchange;
+
+TAC__INLINE tac__model *tac__model_of(const void *self) {
+    return (tac__model *)self - 1;
+}
+
+TAC__INLINE void *tac__self_of(tac__model *model) {
+    return model + 1;
+}
+
+void tac__send_slowly(tac__port *output, const void *value);
+void tac__discard_box(tac__model *model, const tac__envelope *envelope);
+
+TAC__INLINE void tac__send(tac__output *output, const void *value, size_t size, size_t alignment) {
+    if (!TAC__IS_SMALL(size, alignment)) {
+        tac__send_slowly(&output->port, value);
+        return;
+    }
+    if (TAC__LIKELY(output->direct)) {
+        tac__outbox_front *outbox = output->port.model->outbox;
+        tac__envelope *envelope = outbox->top;
+        if (TAC__LIKELY(outbox->acting == output->port.model && envelope != outbox->end)) {
+            envelope->to = output->direct;
+            memcpy(&envelope->payload, value, size);
+            outbox->top = envelope + 1;
+            return;
+        }
+    }
+    tac__parcel spilled; /* so that the path above keeps the value in registers */
+    memcpy(&spilled, value, size);
+    tac__send_slowly(&output->port, &spilled);
+}
+
+TAC__END_API
+
+#endif

@@ -1,0 +1,102 @@
+/** @file
+ * Declaring a type of model, and adding models to a simulation.
+ *
+ * A model is the user's own struct. Its handlers never run at the same time as each other, but
+ * may run on any thread; they must not block, or touch globals or another model's state.
+ * Where a call takes `self`, that is the pointer to a model, or to the simulation for the host.
+ */
+#ifndef TACTUS_MODEL_H
+#define TACTUS_MODEL_H
+
+#include <tactus/bytes.h>
+#include <tactus/detail/declare.h>
+
+TAC__BEGIN_API
+
+/** `TAC_HANDLER(Model, input, T value) { ... }` is called with each value that the input
+ * receives, and with `Model *self`. For a `void` input, leave out the last argument.
+ */
+#define TAC_HANDLER(Model, ...) TAC__BY_ARITY(TAC__HANDLER_, __VA_ARGS__)(Model, __VA_ARGS__)
+
+/** `TAC_ARRAY_HANDLER(Model, inputs, size_t index, T value) { ... }` is a TAC_HANDLER() for an
+ * array of inputs that is also told which of them received the value.
+ */
+#define TAC_ARRAY_HANDLER(Model, inputs, ...) \
+    TAC__BY_ARITY(TAC__ARRAY_HANDLER_, __VA_ARGS__)(Model, inputs, __VA_ARGS__)
+
+/** `TAC_BUILD(Model) { ... }` runs within tac_add(), once the parameters are in `self`. It may
+ * add submodels, size port arrays, connect, expose and schedule.
+ */
+#define TAC_BUILD(Model) TAC__HOOK(Model, build)
+
+/** `TAC_INIT(Model) { ... }` is a handler that runs at the first step, in order of creation. */
+#define TAC_INIT(Model) TAC__HOOK(Model, init)
+
+/** `TAC_DROP(Model) { ... }` runs in tac_sim_free(), in reverse order of creation, to free what
+ * the model owns. It runs whether or not the simulation ever started.
+ */
+#define TAC_DROP(Model) TAC__HOOK(Model, drop)
+
+/** `TAC_MODEL(Model, TAC_PORTS(...), TAC_STATE(...));` makes a struct a type of model. Either
+ * part may be left out. It follows the handlers and hooks, in one source file of the program.
+ */
+#define TAC_MODEL(...) TAC__MODEL(__VA_ARGS__)
+
+/** Lists every port of a model. One that carries a described type is listed as `(port, Type)`,
+ * or as `(port, Request, Reply)`, where `auto` stands for a type that needs no description.
+ */
+#define TAC_PORTS(...) (TAC__PORTS_, __VA_ARGS__)
+
+/** Describes the other members of a model, with items as in TAC_STRUCT(). */
+#define TAC_STATE(...) (TAC__STATE_, __VA_ARGS__)
+
+/** In a header, lets other files add a model whose TAC_MODEL() is elsewhere. */
+#define TAC_DECLARE_MODEL(Model) TAC__EXTERN tac__declaration tac__declare_##Model
+
+/** `tac_add(parent, Model, "name", .parameter = value, ...)` adds a model, and returns it.
+ *
+ * `parent` is the simulation, or a model for a submodel. Members that are not given start as
+ * zero. A name is not empty, and has no dot or control character. After a mistake the result is
+ * an inert model, and the first step returns the error; it is NULL only when out of memory.
+ * For a build hook or the host, while building.
+ */
+#define tac_add(parent, Model, ...) \
+    TAC__BY_ARITY(TAC__ADD_, __VA_ARGS__)(parent, Model, __VA_ARGS__)
+
+/** The most bytes that the path of a model may have. */
+#define TAC_PATH_MAX 255
+
+/** The name `"base[index]"`, valid until the end of the statement. Any thread. */
+#define TAC_INDEXED(base, index) (tac__indexed(base, index).text)
+
+/** The current time. For the model's own handlers, or the host. */
+TAC__INLINE tac_time tac_now(const void *self) {
+    return tac__model_of(self)->outbox->now;
+}
+
+/** The model's path, such as `"sat.power.battery"`, valid until tac_sim_free(). Any thread. */
+TAC__INLINE const char *tac_path(const void *self) {
+    return tac__model_of(self)->path;
+}
+
+/** Fails the run with ::TAC_ERR_MODEL and this message, once the round is finished. It returns
+ * to the caller. For the model's own handlers and its build hook.
+ */
+void tac_fail(const void *self, const char *format, ...) TAC__PRINTF(2, 3);
+
+/** Copies `size` bytes, ready to be sent or scheduled, with nothing to release.
+ *
+ * Like bytes that a handler receives, they are lent until it returns (for the host: until the
+ * next step ends); tac_bytes_retain() keeps them longer. For the model's own handlers, or the host.
+ */
+tac_bytes tac_bytes_of(const void *self, const void *data, size_t size);
+
+typedef struct tac__name {
+    char text[TAC_PATH_MAX + 24];
+} tac__name;
+
+tac__name tac__indexed(const char *base, size_t index);
+
+TAC__END_API
+
+#endif

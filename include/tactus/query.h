@@ -1,0 +1,79 @@
+/** @file
+ * Queries: a request that every connected replier answers, within the instant.
+ *
+ * A request may be `void`, and its argument and parameter are then left out.
+ */
+#ifndef TACTUS_QUERY_H
+#define TACTUS_QUERY_H
+
+#include <tactus/detail/declare_query.h>
+
+TAC__BEGIN_API
+
+/** A port that asks any number of repliers, and hands their replies to its TAC_REPLIES(). */
+#define TAC_REQUEST(Request, Reply) TAC__PORT(tac__output, TAC_PORT_REQUEST, Request, Reply)
+
+/** A port that must have exactly one replier, and hands the reply to its TAC_REPLY(). */
+#define TAC_SINGLE_REQUEST(Request, Reply) \
+    TAC__PORT(tac__output, TAC_PORT_SINGLE_REQUEST, Request, Reply)
+
+/** A port that answers queries, with its TAC_ANSWER() or TAC_ANSWER_LATER(). */
+#define TAC_REPLIER(Request, Reply) TAC__PORT(tac__replier, TAC_PORT_REPLIER, Request, Reply)
+
+/** Names a query whose answer is being held. It is never 0. */
+typedef uint64_t tac_ticket;
+
+/** `TAC_ANSWER(Model, replier, Request request) { return reply; }` answers at once. */
+#define TAC_ANSWER(Model, ...) TAC__BY_ARITY(TAC__ANSWER_, __VA_ARGS__)(Model, __VA_ARGS__)
+
+/** `TAC_ANSWER_LATER(Model, replier, Request request, tac_ticket ticket) { ... }` may hold its
+ * answer while it asks others. Some handler of the model calls tac_answer() before the phase
+ * settles, or the run fails.
+ */
+#define TAC_ANSWER_LATER(Model, replier, ...) \
+    TAC__BY_ARITY(TAC__ANSWER_LATER_, __VA_ARGS__)(Model, replier, __VA_ARGS__)
+
+/** `TAC_REPLY(Model, port, Request request, Reply reply) { ... }` goes on where tac_ask() left
+ * off, in the round after the reply.
+ */
+#define TAC_REPLY(Model, ...) TAC__PASTE(TAC__REPLY_, TAC__COUNT(__VA_ARGS__))(Model, __VA_ARGS__)
+
+/** `TAC_REPLIES(Model, port, Request request, const Reply *replies, size_t count) { ... }` goes on
+ * where tac_ask() left off, in the round after the last reply. They are in the order of connection.
+ */
+#define TAC_REPLIES(Model, ...) \
+    TAC__PASTE(TAC__REPLIES_, TAC__COUNT(__VA_ARGS__))(Model, __VA_ARGS__)
+
+/** `tac_ask(&self->port, request)` asks every replier. For the model's own handlers. */
+#define tac_ask(...) TAC__ASK(0, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
+
+/** `tac_ask_for(ticket, &self->port, request)` asks on behalf of a held query, whose ticket the
+ * reply handler gets back from tac_asked_for(). For the model's own handlers.
+ */
+#define tac_ask_for(ticket, ...) TAC__ASK(ticket, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
+
+/** In a reply handler, the ticket that was given to tac_ask_for(); otherwise 0. */
+tac_ticket tac_asked_for(const void *self);
+
+/** `tac_answer(&self->replier, ticket, reply)` answers a held query. For the model's own handlers.
+ */
+#define tac_answer(replier, ticket, ...)                                                 \
+    __extension__({                                                                      \
+        static_assert(TAC__IS(replier, TAC_PORT_REPLIER), "tac_answer needs a replier"); \
+        TAC__FITTED(TAC__REPLY_OF(replier), tac__answered, __VA_ARGS__);                 \
+        tac__answer(TAC__BASE(replier), ticket, &tac__answered);                         \
+    })
+
+#define TAC__ASK(ticket, port, ...)                                                  \
+    __extension__({                                                                  \
+        static_assert(TAC__IS(port, TAC__REQUESTS), "tac_ask needs a request port"); \
+        TAC__ARGUMENT(port, tac__asked, __VA_ARGS__);                                \
+        tac__ask(TAC__BASE(port), &tac__asked, ticket);                              \
+    })
+
+void tac__ask(tac__port *port, const void *request, tac_ticket ticket);
+void tac__answer(tac__port *replier, tac_ticket ticket, const void *reply);
+
+TAC__END_API
+
+#endif

@@ -1,0 +1,158 @@
+/** @file
+ * Events in the future: once or periodic, cancellable or not.
+ *
+ * A model schedules on its own ports, from its handlers. The host schedules on any port, between
+ * steps. Each call returns a status; in a handler, an error also fails the run.
+ */
+#ifndef TACTUS_SCHEDULE_H
+#define TACTUS_SCHEDULE_H
+
+#include <tactus/port.h>
+
+TAC__BEGIN_API
+
+/** The last phase of an instant. The first is 0. */
+#define TAC_PHASE_MAX 255
+
+/** When an event is due. Made by the functions below, on any thread. */
+typedef struct tac_when {
+    tac_time time;    /**< A delay, or an absolute time. */
+    tac_time period;  /**< The period, for ::TAC_BY_PERIOD. */
+    double hz;        /**< The rate, for ::TAC_BY_RATE. */
+    int phase;        /**< 0 to ::TAC_PHASE_MAX. */
+    uint8_t repeat;   /**< A ::tac_repetition. */
+    bool is_absolute; /**< How to read `time`. */
+    bool skips_first; /**< Whether the first occurrence is one period after `time`. */
+} tac_when;
+
+/** How an event repeats. */
+typedef enum tac_repetition {
+    TAC_ONCE,      /**< Not at all. */
+    TAC_BY_PERIOD, /**< Every whole number of nanoseconds. */
+    TAC_BY_RATE,   /**< So many times a second. */
+} tac_repetition;
+
+/** Once, `delay` from now. */
+TAC__INLINE tac_when tac_after(tac_time delay) {
+    tac_when when = {delay, 0, 0, 0, TAC_ONCE, false, false};
+    return when;
+}
+
+/** Once, at `time`. */
+TAC__INLINE tac_when tac_at(tac_time time) {
+    tac_when when = tac_after(time);
+    when.is_absolute = true;
+    return when;
+}
+
+/** At `first`, and then every `period`. */
+TAC__INLINE tac_when tac_repeat(tac_when first, tac_time period) {
+    first.repeat = TAC_BY_PERIOD;
+    first.period = period;
+    return first;
+}
+
+/** At `first`, and then `hz` times a second. Each time is rounded apart, so there is no drift. */
+TAC__INLINE tac_when tac_repeat_hz(tac_when first, double hz) {
+    first.repeat = TAC_BY_RATE;
+    first.hz = hz;
+    return first;
+}
+
+/** Every `period`, starting one period from now. */
+TAC__INLINE tac_when tac_every(tac_time period) {
+    tac_when when = tac_repeat(tac_after(0), period);
+    when.skips_first = true;
+    return when;
+}
+
+/** `hz` times a second, starting one period from now. */
+TAC__INLINE tac_when tac_every_hz(double hz) {
+    tac_when when = tac_repeat_hz(tac_after(0), hz);
+    when.skips_first = true;
+    return when;
+}
+
+/** The same times, in a later phase: after all that earlier phases cause has settled. */
+TAC__INLINE tac_when tac_in_phase(int phase, tac_when when) {
+    when.phase = phase;
+    return when;
+}
+
+/** `tac_schedule(&port, when, value)` schedules a copy of the value. An input receives it, an
+ * output sends it, and a replier answers it into its sinks. A `void` port takes no value.
+ */
+#define tac_schedule(port, ...)                                                            \
+    TAC__SCHEDULE(port,                                                                    \
+                  tac__schedule(TAC__BASE(port), TAC__FIRST(__VA_ARGS__), &tac__scheduled, \
+                                sizeof tac__scheduled, alignof(TAC__VALUE_OF(port))),      \
+                  __VA_ARGS__)
+
+/** `tac_schedule_keyed(&key, &port, when, value)` also stores a ::tac_key, for tac_cancel(). */
+#define tac_schedule_keyed(key, port, ...)                                                         \
+    TAC__SCHEDULE(                                                                                 \
+        port, tac__schedule_fully(TAC__BASE(port), TAC__FIRST(__VA_ARGS__), &tac__scheduled, key), \
+        __VA_ARGS__)
+
+/** `tac_send_after(&output, delay, value)` is tac_schedule() on an output, with tac_after(). */
+#define tac_send_after(output, ...) \
+    TAC__SCHEDULE(output, TAC__SEND_AFTER(output, TAC__FIRST(__VA_ARGS__)), __VA_ARGS__)
+
+/** Cancels an event, with all its later occurrences, unless its handler has started. Returns
+ * whether there was one. For the handlers of the model that the event is for, or the host.
+ */
+bool tac_cancel(const void *self, tac_key key);
+
+/** An input that has at most one event of its own pending, such as a watchdog's. */
+#define TAC_TIMER(T) TAC__PORT(tac__timer, TAC_PORT_TIMER, T, void)
+
+/** `tac_arm(&timer, when, value)` schedules the timer's event, in place of any pending one. */
+#define tac_arm(timer, ...)                                                                     \
+    TAC__SCHEDULE(timer, tac__arm(TAC__TIMER(timer), TAC__FIRST(__VA_ARGS__), &tac__scheduled), \
+                  __VA_ARGS__)
+
+/** Cancels the timer's event. Returns whether there was one. */
+#define tac_disarm(timer) tac__disarm(TAC__TIMER(timer))
+
+/** Whether the timer's event is pending. In the handler of a single event, it no longer is. */
+#define tac_is_armed(timer) tac__is_armed(TAC__TIMER(timer))
+
+#define TAC__TIMER(timer)                                                             \
+    __extension__({                                                                   \
+        static_assert(TAC__IS(timer, TAC_PORT_TIMER), "this call needs a TAC_TIMER"); \
+        TAC__BASE(timer);                                                             \
+    })
+
+#define TAC__SCHEDULE(port, call, ...)                                              \
+    __extension__({                                                                 \
+        static_assert(TAC__IS(port, TAC__SCHEDULABLE),                              \
+                      "only an input, an output or a replier can be scheduled on"); \
+        TAC__ARGUMENT(port, tac__scheduled, __VA_ARGS__);                           \
+        call;                                                                       \
+    })
+
+#define TAC__SEND_AFTER(output, delay)                                                         \
+    static_assert(TAC__IS(output, TAC__OUTPUTS), "tac_send_after needs an output");            \
+    static_assert(TAC__IS_INTEGER(TAC__VALUE_TYPE(delay)),                                     \
+                  "a delay is a tac_time, such as TAC_SECONDS(1.5)");                          \
+    tac__schedule(TAC__BASE(output), tac_after(delay), &tac__scheduled, sizeof tac__scheduled, \
+                  alignof(TAC__VALUE_OF(output)))
+
+tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payload);
+tac_status tac__schedule_fully(tac__port *port, tac_when when, const void *value, tac_key *key);
+tac_status tac__arm(tac__port *timer, tac_when when, const void *value);
+bool tac__disarm(tac__port *timer);
+bool tac__is_armed(tac__port *timer);
+
+TAC__INLINE tac_status tac__schedule(tac__port *port, tac_when when, const void *value, size_t size,
+                                     size_t alignment) {
+    if (!TAC__IS_SMALL(size, alignment) || when.is_absolute || when.repeat || when.phase)
+        return tac__schedule_fully(port, when, value, NULL);
+    tac__parcel payload = {{0, 0}};
+    memcpy(&payload, value, size);
+    return tac__schedule_small(port, when.time, payload);
+}
+
+TAC__END_API
+
+#endif

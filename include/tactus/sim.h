@@ -1,0 +1,134 @@
+/** @file
+ * A simulation: making it, stepping it, and freeing it.
+ *
+ * The host is whichever one thread is using the simulation; all of this is for the host, and
+ * never for a handler. A call that steps returns a negative ::tac_status on error, and
+ * tac_sim_error() has the message. After an error in building or in a handler, the simulation
+ * can only be inspected or freed. Any other is refused, and changes nothing.
+ */
+#ifndef TACTUS_SIM_H
+#define TACTUS_SIM_H
+
+#include <tactus/port.h>
+#include <tactus/time_text.h>
+
+TAC__BEGIN_API
+
+/** A simulation. It owns its models and sinks, and shares nothing with any other. */
+typedef struct tac_sim tac_sim;
+
+/** The most threads that a simulation can be given. */
+#define TAC_THREADS_MAX 256
+
+/** Settings. Zero in any member asks for its default. */
+typedef struct tac_config {
+    /** How many threads may run handlers, the host's included. By default, and at most, one for
+     * each core that the process may use. Threads start when there is first work worth sharing. */
+    unsigned threads;
+    /** Shares all that can be shared, among exactly `threads`, whatever it costs. For testing. */
+    bool always_share;
+    /** How many rounds one phase of an instant may have; by default 10 million. */
+    uint64_t max_rounds;
+    /** The memory for pending messages, events and untaken values; by default 4 GiB. */
+    size_t max_pending_bytes;
+    /** The date at time zero, which is copied; by default there is none. */
+    const tac_date *epoch;
+} tac_config;
+
+/** Makes an empty simulation. `config` may be NULL. Returns NULL only when out of memory. */
+tac_sim *tac_sim_new(const tac_config *config);
+
+/** Runs the drop hooks, and frees everything. Accepts NULL. */
+void tac_sim_free(tac_sim *sim);
+
+/** The latest error as one line, with the time, the model's path and the cause; or "". */
+const char *tac_sim_error(const tac_sim *sim);
+
+/** How many threads may run handlers. */
+unsigned tac_sim_threads(const tac_sim *sim);
+
+/** Stores the date at `time`. Returns ::TAC_ERR_STATE if there is no epoch. Any thread.
+ * `self` is a model or the simulation.
+ */
+tac_status tac_date_at(const void *self, tac_time time, tac_date *date);
+
+/** Ends building, and runs the init handlers with all else that is due at time zero. Every call
+ * below does so first, if it has not been done.
+ */
+tac_status tac_start(tac_sim *sim);
+
+/** `tac_process(&input, value)` delivers a value now, with all that follows from it in this
+ * instant. Returns a status. A `void` port takes no value.
+ */
+#define tac_process(...) TAC__PROCESS(TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
+
+/** `tac_query(&replier, &reply, request)` asks now, as tac_process() does, and stores the reply.
+ * Returns a status. The caller releases any ::tac_bytes in the reply.
+ */
+#define tac_query(replier, ...)                                                         \
+    __extension__({                                                                     \
+        static_assert(TAC__IS(replier, TAC_PORT_REPLIER), "tac_query needs a replier"); \
+        static_assert(TAC__POINTS_TO(TAC__FIRST(__VA_ARGS__), TAC__REPLY_OF(replier)),  \
+                      "the variable is not of the reply's type");                       \
+        TAC__ARGUMENT(replier, tac__request, __VA_ARGS__);                              \
+        tac__query_now(TAC__BASE(replier), &tac__request, TAC__FIRST(__VA_ARGS__));     \
+    })
+
+/** Goes to the next event, and finishes that instant. Returns ::TAC_OK, or ::TAC_IDLE if there
+ * was none, or ::TAC_STOPPED.
+ */
+tac_status tac_step(tac_sim *sim);
+
+/** Runs every event up to and at `deadline`, which then is the time. Returns ::TAC_DEADLINE, or
+ * ::TAC_STOPPED if it ended sooner.
+ */
+tac_status tac_run_until(tac_sim *sim, tac_time deadline);
+
+/** tac_run_until() `duration` from now. */
+tac_status tac_run_for(tac_sim *sim, tac_time duration);
+
+/** Runs until nothing is left to do. Returns ::TAC_IDLE, or ::TAC_STOPPED if it ended sooner. */
+tac_status tac_run(tac_sim *sim);
+
+/** Stores the time of the next event and returns true, or returns false if there is none. */
+bool tac_next_time(tac_sim *sim, tac_time *time);
+
+/** Says whether to stop before the instant at `next`. It may read models, and take from sinks. */
+typedef bool tac_predicate(tac_time next, void *context);
+
+/** Has `predicate` asked before each instant, or nothing if it is NULL. While there is one, no
+ * model runs ahead of the others.
+ */
+void tac_stop_when(tac_sim *sim, tac_predicate *predicate, void *context);
+
+/** Makes the current run, or else the next, return ::TAC_HALTED at the end of an instant. The
+ * host may then go on. Safe on any thread and in a signal handler, until tac_sim_free().
+ */
+void tac_halt(tac_sim *sim);
+
+/** How the work of a simulation has been spread so far. It varies from run to run. */
+typedef struct tac_usage {
+    uint64_t shared_rounds;  /**< Rounds whose mailboxes were offered to other threads. */
+    uint64_t shared_windows; /**< Windows whose islands were offered to other threads. */
+    uint64_t parallel_ns;    /**< Wall-clock time in those, less their grouping and committing. */
+    uint64_t busy_ns;        /**< The time that all threads together worked in it. */
+    size_t islands;          /**< Groups of models with only latency, or nothing, between them. */
+} tac_usage;
+
+/** Reports how the work has been spread. */
+tac_usage tac_sim_usage(const tac_sim *sim);
+
+#define TAC__PROCESS(port, ...)                                              \
+    __extension__({                                                          \
+        static_assert(TAC__IS(port, TAC__SCHEDULABLE),                       \
+                      "tac_process needs an input, an output or a replier"); \
+        TAC__ARGUMENT(port, tac__processed, __VA_ARGS__);                    \
+        tac__process(TAC__BASE(port), &tac__processed);                      \
+    })
+
+tac_status tac__process(tac__port *port, const void *value);
+tac_status tac__query_now(tac__port *replier, const void *request, void *reply);
+
+TAC__END_API
+
+#endif

@@ -1,0 +1,23 @@
+/** @file
+ * Tactus: discrete-event simulation with the same result on any number of threads.
+ */
+#ifndef TACTUS_TACTUS_H
+#define TACTUS_TACTUS_H
+
+#include <tactus/bytes.h>
+#include <tactus/connect.h>
+#include <tactus/inspect.h>
+#include <tactus/key.h>
+#include <tactus/log.h>
+#include <tactus/model.h>
+#include <tactus/port.h>
+#include <tactus/query.h>
+#include <tactus/schedule.h>
+#include <tactus/sim.h>
+#include <tactus/sink.h>
+#include <tactus/status.h>
+#include <tactus/time.h>
+#include <tactus/time_text.h>
+#include <tactus/type.h>
+
+#endif

@@ -1,0 +1,78 @@
+/* Boxes of any size, which one thread may take and another give back, with no allocation once a
+ * run is under way. Each thread has its own pool, and trades whole batches with a shared depot. */
+#ifndef TACTUS_BASE_POOL_H
+#define TACTUS_BASE_POOL_H
+
+#include "base/arena.h"
+
+#include <uv.h>
+
+enum { TAC__SMALLEST_BOX_BITS = 5, TAC__BOX_CLASSES = 28, TAC__BATCH_BYTES = 4096 };
+
+typedef struct tac__free_box {
+    struct tac__free_box *next;
+    struct tac__free_box *next_batch; /* in the depot */
+} tac__free_box;
+
+typedef struct tac__depot {
+    uv_mutex_t lock;
+    tac__arena arena;
+    tac__free_box *batches[TAC__BOX_CLASSES];
+} tac__depot;
+
+typedef struct tac__shelf {
+    tac__free_box *open, *full;
+    size_t open_bytes;
+} tac__shelf;
+
+typedef struct tac__pool {
+    tac__depot *depot;
+    tac__shelf shelves[TAC__BOX_CLASSES];
+} tac__pool;
+
+bool tac__depot_init(tac__depot *depot, tac__budget *budget);
+
+/* Frees every box, given back or not. */
+void tac__depot_free(tac__depot *depot);
+
+/* Hands a pool's free boxes to the depot. */
+void tac__pool_close(tac__pool *pool);
+
+bool tac__pool_restock(tac__pool *pool, unsigned size_class);
+void tac__pool_make_room(tac__pool *pool, unsigned size_class);
+
+static inline unsigned tac__box_class(size_t size) {
+    size_t rounded = (size - 1) | ((1U << TAC__SMALLEST_BOX_BITS) - 1);
+    return (unsigned)(64 - TAC__SMALLEST_BOX_BITS - __builtin_clzll(rounded));
+}
+
+static inline size_t tac__box_size(unsigned size_class) {
+    return (size_t)1 << (size_class + TAC__SMALLEST_BOX_BITS);
+}
+
+/* A box aligned for any type of that size, up to a cache line; or NULL. */
+static inline void *tac__pool_take(tac__pool *pool, size_t size) {
+    unsigned size_class = tac__box_class(size);
+    if (TAC__UNLIKELY(size_class >= TAC__BOX_CLASSES))
+        return NULL;
+    tac__shelf *shelf = &pool->shelves[size_class];
+    if (TAC__UNLIKELY(!shelf->open) && !tac__pool_restock(pool, size_class))
+        return NULL;
+    tac__free_box *box = shelf->open;
+    shelf->open = box->next;
+    shelf->open_bytes -= tac__box_size(size_class);
+    return box;
+}
+
+static inline void tac__pool_give(tac__pool *pool, void *box, size_t size) {
+    unsigned size_class = tac__box_class(size);
+    tac__shelf *shelf = &pool->shelves[size_class];
+    if (TAC__UNLIKELY(shelf->open_bytes >= TAC__BATCH_BYTES))
+        tac__pool_make_room(pool, size_class);
+    tac__free_box *freed = box;
+    freed->next = shelf->open;
+    shelf->open = freed;
+    shelf->open_bytes += tac__box_size(size_class);
+}
+
+#endif

@@ -1,0 +1,15 @@
+target_sources(tactus PRIVATE
+    attend.c
+    balance.c
+    cost.c
+    crew.c
+    instant.c
+    islands.c
+    run.c
+    shard.c
+    share.c
+    sim.c
+    spread.c
+    step.c
+    window.c
+)

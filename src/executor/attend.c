@@ -1,0 +1,151 @@
+/* What a shard does between two rounds when its outbox calls, and every so many messages. */
+#include "executor/shard.h"
+
+#include "executor/share.h"
+#include "model/query.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum {
+    TICK_MESSAGES = 1024,
+    LONGEST_WINDOW_NS = 4000000, /* so that output is not held back, nor a poor spread kept */
+    FULL_JOURNAL = 256 << 10,
+    WATCHED_ROUNDS = 64,
+    MOST_NAMED = 8,
+};
+
+/* Zero-delay loops. A loop may have one message at a time, so its last rounds are watched. */
+
+static uint64_t first_watched(const tac__shard *shard) {
+    uint64_t limit = shard->sim->config.max_rounds;
+    return limit > WATCHED_ROUNDS ? limit - WATCHED_ROUNDS : 1;
+}
+
+static void drop_repeats(tac__ranking *sorted) {
+    size_t kept = 0;
+    for (size_t i = 0; i < sorted->count; i++)
+        if (kept == 0 || sorted->items[kept - 1].key != sorted->items[i].key)
+            sorted->items[kept++] = sorted->items[i];
+    sorted->count = kept;
+}
+
+/* Returns the earliest model that has a message in the pending round, if any. */
+static const tac__model *note_suspects(tac__shard *shard) {
+    const tac__outbox *outbox = &shard->outbox;
+    const tac__model *earliest = NULL;
+    bool fits = true;
+    for (const tac__envelope *envelope = outbox->first; envelope != outbox->front.top; envelope++) {
+        tac__model *model = envelope->to->model;
+        if (tac__is_cancelled(envelope->to))
+            continue;
+        fits &=
+            tac__vector_push(outbox->budget, &shard->suspects, (tac__ranked){model->index, model});
+        if (!earliest || model->index < earliest->index)
+            earliest = model;
+    }
+    if (fits && tac__sort(outbox->budget, &shard->suspects))
+        drop_repeats(&shard->suspects);
+    else
+        tac__shard_fail_for_memory(shard);
+    return earliest;
+}
+
+/* Only the culprit's island is named, since which others share its shard depends on the threads. */
+static void fail_for_loop(tac__shard *shard, const tac__model *culprit) {
+    char names[MOST_NAMED * (TAC_PATH_MAX + 2) + 32] = "";
+    size_t used = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < shard->suspects.count; i++) {
+        const tac__model *model = shard->suspects.items[i].item;
+        if (model->island == culprit->island && ++count <= MOST_NAMED)
+            used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "",
+                                     model->path);
+    }
+    if (count > MOST_NAMED)
+        snprintf(names + used, sizeof names - used, " and %zu more", count - MOST_NAMED);
+    tac__fail_at(&shard->outbox, tac__outbox_stamp(&shard->outbox), culprit, TAC_ERR_LOOP,
+                 "a zero-delay loop has not settled in %" PRIu64 " rounds (max_rounds), among %s",
+                 shard->sim->config.max_rounds, names);
+}
+
+static void watch_for_loop(tac__shard *shard) {
+    uint64_t round = tac__round_of(shard->outbox.step);
+    if (round < first_watched(shard))
+        return;
+    if (round == first_watched(shard))
+        shard->suspects.count = 0;
+    const tac__model *culprit = note_suspects(shard);
+    if (culprit && round >= shard->sim->config.max_rounds)
+        fail_for_loop(shard, culprit);
+}
+
+void tac__shard_fail_unanswered(tac__shard *shard) {
+    tac__outbox *outbox = &shard->outbox;
+    const tac__bench *bench = &shard->sim->bench;
+    tac__stamp settled = {outbox->front.now,
+                          tac__first_step(tac__phase_of(outbox->step)) + TAC__SETTLED};
+    for (size_t i = 0; i < bench->models.count; i++) {
+        const tac__model *model = bench->models.items[i];
+        const tac__port *replier = tac__shard_has(shard, model) ? tac__held_query(model) : NULL;
+        if (replier) {
+            tac__fail_at(outbox, settled, model, TAC_ERR_QUERY,
+                         "a query on %s was still unanswered when its phase settled",
+                         tac__path_of(replier).text);
+            return;
+        }
+    }
+}
+
+/* Reads the clock, which is too slow to do for each message. */
+static void tick(tac__shard *shard) {
+    tac_sim *sim = shard->sim;
+    uint64_t messages = shard->messages - shard->tick_messages;
+    shard->tick_messages = shard->messages;
+    if (sim->config.threads == 1)
+        return;
+    uint64_t now = uv_hrtime();
+    tac__sharing_note_pace(shard, (now - shard->tick_ns) / messages);
+    shard->tick_ns = now;
+    if (sim->spread.count == 1 && now >= sim->balance.retry_at)
+        sim->balance.wants_change = true;
+    if (sim->spread.count == 1 ? sim->balance.wants_change
+                               : now - shard->window_start_ns > LONGEST_WINDOW_NS)
+        atomic_store(&sim->wants_pause, true);
+}
+
+/* A round has at least one message, so a count of messages can also stand guard over rounds. */
+static void renew_quota(tac__shard *shard) {
+    uint64_t round = tac__round_of(shard->outbox.step);
+    uint64_t unwatched = first_watched(shard) > round ? first_watched(shard) - round : 0;
+    shard->outbox.quota =
+        TAC__MIN(shard->tick_messages + TICK_MESSAGES, shard->messages + unwatched);
+}
+
+bool tac__shard_is_held_up(const tac__shard *shard) {
+    return shard->outbox.failure.error.status ||
+           tac__journal_size(&shard->outbox.journal) > FULL_JOURNAL;
+}
+
+bool tac__shard_attend(tac__shard *shard) {
+    tac_sim *sim = shard->sim;
+    tac__outbox *outbox = &shard->outbox;
+    outbox->front.acting = NULL;
+    tac__outbox_settle_loans(outbox);
+    if (!outbox->failure.error.status)
+        watch_for_loop(shard);
+    if (outbox->wants_stop)
+        shard->horizon = outbox->front.now;
+    if (shard->messages - shard->tick_messages >= TICK_MESSAGES)
+        tick(shard);
+    renew_quota(shard);
+
+    bool is_alone = sim->spread.count == 1;
+    if (is_alone && tac__journal_size(&outbox->journal))
+        tac__sim_release(sim, tac__outbox_stamp(outbox));
+    if (tac__shard_is_held_up(shard) || (is_alone && sim->bench.host.failure.error.status)) {
+        atomic_store(&sim->wants_pause, true);
+        return false;
+    }
+    return is_alone || !atomic_load_explicit(&sim->wants_pause, memory_order_relaxed);
+}

@@ -1,0 +1,116 @@
+/* Deciding which rounds to share. Nothing here can change a result, only how soon it comes.
+ *
+ * A round is taken to cost what others of its shape did. Now and then one is timed as it runs
+ * inline. If it proves costly, the rest of it is shared, and so are later ones for as long as that
+ * is measured to be faster.
+ */
+#include "executor/share.h"
+
+#include "model/event.h"
+
+enum {
+    LEAST_MESSAGE_NS = 100, /* grouping and committing cost up to half of this */
+    LEAST_ROUND_NS = 12000, /* and offering a round a few microseconds */
+    CONVINCING_NS = 40000,  /* a shorter stretch may be one page fault or interrupt */
+    SMALL_ROUND = 64,       /* with cheap handlers, not even worth looking up */
+    REST_MESSAGES = 8192,   /* between two timings of a cheap shape */
+    MOST_AT_ONCE = 16384,   /* bounds the memory for sharing, and the cost of a wrong guess */
+    STRIKES = 3,
+    MOST_FAILURES = 4,
+    PROBES = 4,
+};
+
+void tac__sharing_note_pace(tac__shard *shard, uint64_t ns_per_message) {
+    bool is_costly = ns_per_message >= LEAST_MESSAGE_NS || shard->sim->config.always_share;
+    shard->share_from = is_costly ? 2 : SMALL_ROUND;
+}
+
+static tac__round_shape *shape_of(tac__sharing *sharing, const tac__envelope *round, size_t count) {
+    const tac__port *to =
+        tac__is_event(round->to) ? ((const tac__event *)round->to)->inner.to : round->to;
+    uintptr_t tag = (uintptr_t)to->info << 6 | (unsigned)__builtin_clzll(count) / 2;
+    size_t home = tag * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+    tac__round_shape *shape = NULL;
+    for (size_t i = 0; i < PROBES; i++) {
+        shape = &sharing->shapes[(home + i) % TAC__ROUND_SHAPES];
+        if (shape->tag == tag)
+            return shape;
+        if (!shape->tag)
+            break;
+    }
+    *shape = (tac__round_shape){.tag = tag};
+    return shape;
+}
+
+static bool is_costly(uint64_t elapsed_ns, size_t messages, uint64_t least_ns) {
+    return elapsed_ns >= least_ns && elapsed_ns / messages >= LEAST_MESSAGE_NS;
+}
+
+/* Runs growing stretches inline until one proves costly. Returns how many messages it ran. */
+static size_t time_inline(tac__shard *shard, tac__round_shape *shape, const tac__envelope *round,
+                          size_t count) {
+    uint64_t start = uv_hrtime();
+    uint64_t now = start;
+    size_t done = 0;
+    for (size_t stretch = 1; done < count && !shape->is_shared; stretch *= 4) {
+        uint64_t before = now;
+        stretch = TAC__MIN(stretch, count - done);
+        tac__deliver_inline(&shard->outbox, round + done, round + done + stretch);
+        done += stretch;
+        now = uv_hrtime();
+        shape->is_shared = done < count && is_costly(now - before, stretch, CONVINCING_NS);
+    }
+    shape->inline_ns = (now - start) / done;
+    shape->is_shared |= is_costly(now - start, done, LEAST_ROUND_NS);
+    shape->rest = shape->is_shared ? 0 : REST_MESSAGES;
+    return done;
+}
+
+/* One bad round may be the fault of a sleeping worker. After several, it rests ever longer. */
+static void judge(tac__round_shape *shape, tac__timing timing, size_t count) {
+    uint64_t alone_ns = TAC__MIN(timing.busy_ns, shape->inline_ns * count);
+    if (!is_costly(timing.busy_ns, count, LEAST_ROUND_NS / 2)) {
+        shape->is_shared = false;
+    } else if (timing.wall_ns + timing.wall_ns / 8 < alone_ns) {
+        shape->strikes = shape->failures = 0;
+    } else if (++shape->strikes == STRIKES) {
+        shape->is_shared = false;
+        shape->strikes = 0;
+        shape->rest = (int64_t)count * ((1 << 2 * shape->failures) - 1);
+        shape->failures += shape->failures < MOST_FAILURES;
+    }
+}
+
+/* Returns how many messages it ran. */
+static size_t share_while_it_pays(tac__shard *shard, tac__round_shape *shape,
+                                  const tac__envelope *first, size_t count) {
+    size_t done = 0;
+    while (shape->is_shared && count - done > 1) {
+        size_t part = count - done < 2 * (size_t)MOST_AT_ONCE ? count - done : MOST_AT_ONCE;
+        judge(shape, tac__deliver_shared(shard, first + done, part), part);
+        done += part;
+    }
+    return done;
+}
+
+void tac__deliver_or_share(tac__shard *shard, const tac__envelope *round, size_t count) {
+    tac_sim *sim = shard->sim;
+    bool is_anyone_idle =
+        atomic_load_explicit(&sim->running_shards, memory_order_relaxed) < sim->config.threads;
+    tac__sharing *sharing =
+        is_anyone_idle || sim->config.always_share ? tac__sharing_of(shard) : NULL;
+    if (sharing && sim->config.always_share) {
+        tac__deliver_shared(shard, round, count);
+        return;
+    }
+    tac__round_shape *shape = sharing ? shape_of(sharing, round, count) : NULL;
+    size_t done = 0;
+    if (shape && shape->rest > 0) {
+        shape->rest -= (int64_t)count;
+    } else if (shape) {
+        if (!shape->is_shared)
+            done = time_inline(shard, shape, round, count);
+        done += share_while_it_pays(shard, shape, round + done, count - done);
+    }
+    tac__deliver_inline(&shard->outbox, round + done, round + count);
+}

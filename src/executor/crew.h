@@ -1,0 +1,41 @@
+/* The worker threads. Any thread may offer a job; it works at it too, so a job gets done whether
+ * or not anybody comes to help. Idle workers spin for a moment, and then sleep. */
+#ifndef TACTUS_EXECUTOR_CREW_H
+#define TACTUS_EXECUTOR_CREW_H
+
+#include "base/memory.h"
+
+#include <uv.h>
+
+typedef struct tac__job {
+    /* Claims pieces until none is left. Worker 0 is the host. */
+    void (*work)(struct tac__job *job, unsigned worker);
+    bool has_subjobs; /* its pieces may offer jobs, which its owner helps with while it waits */
+    bool is_open;
+    atomic_uint helpers;
+    struct tac__job *next;
+} tac__job;
+
+typedef struct tac__crew {
+    unsigned size; /* the host included */
+    unsigned hired;
+    bool has_hired;
+    uint64_t spin_ns;
+    uv_thread_t *threads;
+
+    alignas(TAC__CACHE_LINE) uv_mutex_t lock;
+    uv_cond_t change;
+    tac__job *open;
+    unsigned sleepers;
+    alignas(TAC__CACHE_LINE) atomic_uint open_count; /* what spinning threads watch */
+    atomic_bool is_dismissed;
+} tac__crew;
+
+/* `threads` has room for `size`. None is started until the first job. */
+bool tac__crew_init(tac__crew *crew, unsigned size, uv_thread_t *threads, bool has_cores_to_spin);
+void tac__crew_free(tac__crew *crew);
+
+/* Returns when the job is done, and every helper has left it. */
+void tac__crew_run(tac__crew *crew, tac__job *job, unsigned worker);
+
+#endif

@@ -1,0 +1,199 @@
+/* The main loop: drain the instant, run its rounds, advance. */
+#include "executor/shard.h"
+
+#include "executor/share.h"
+#include "model/wire.h"
+
+/* Each pass finds the addresses for the next, so a batch waits on memory three times in all. */
+static void prefetch_coming(const tac__radix *queue) {
+    for (const tac__entry *entry = queue->head; entry != queue->tail; entry++)
+        __builtin_prefetch(entry->tag.pointer);
+    const tac__port *receivers[TAC__RUN_ENTRIES];
+    size_t count = 0;
+    for (const tac__entry *entry = queue->head; entry != queue->tail; entry++) {
+        const tac__port *port = entry->tag.pointer;
+        const tac__port *receiver = NULL;
+        __builtin_prefetch(port->model);
+        if (port->info->kind & TAC__OUTPUTS) {
+            receiver = ((const tac__output *)port)->direct;
+            if (!receiver)
+                __builtin_prefetch(((const tac__output *)port)->fanout);
+        } else if (port->info == &tac__link_info) {
+            receiver = ((const tac__link *)port)->to;
+        }
+        if (receiver)
+            __builtin_prefetch(receivers[count++] = receiver);
+    }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(receivers[i]->model);
+}
+
+/* A cancelled event must not move the clock, so it is dropped as soon as it is next. */
+static inline const tac__entry *next_live(tac__shard *shard) {
+    for (tac__radix *queue = &shard->queue;; tac__radix_pop(queue)) {
+        if (queue->head == queue->tail) {
+            if (!tac__radix_refill(queue))
+                return NULL;
+            if (shard->prefetches)
+                prefetch_coming(queue);
+        }
+        if (TAC__LIKELY(!tac__is_cancelled(queue->head->tag.pointer)))
+            return queue->head;
+        tac__discard_entry(&shard->outbox, queue->head);
+    }
+}
+
+/* Takes the pending round out of the outbox, which then collects the next. Returns its end. */
+static inline const tac__envelope *swap_rounds(tac__shard *shard) {
+    tac__outbox *outbox = &shard->outbox;
+    tac__envelope *first = outbox->first;
+    tac__envelope *top = outbox->front.top;
+    tac__envelope *end = outbox->front.end;
+    outbox->first = outbox->front.top = shard->spare;
+    outbox->front.end = shard->spare_end;
+    shard->spare = first;
+    shard->spare_end = end;
+    return top;
+}
+
+enum { LANE_BITS = 32 };
+
+static uint64_t rank_of(const tac__envelope *envelope) {
+    const tac__hop *hop = (const tac__hop *)envelope->to;
+    return envelope->to->info->is_hop ? (uint64_t)hop->phase << LANE_BITS | hop->lane : 0;
+}
+
+static bool is_one_ordered_phase(const tac__envelope *first, const tac__envelope *end) {
+    uint64_t rank = rank_of(first);
+    for (const tac__envelope *envelope = first + 1; envelope != end; envelope++) {
+        uint64_t before = rank;
+        rank = rank_of(envelope);
+        if (rank < before || rank >> LANE_BITS != before >> LANE_BITS)
+            return false;
+    }
+    return true;
+}
+
+static bool rank_round(tac__shard *shard) {
+    tac__outbox *outbox = &shard->outbox;
+    shard->ranking.count = 0;
+    if (!tac__vector_reserve(outbox->budget, &shard->ranking, tac__outbox_count(outbox)))
+        return false;
+    for (tac__envelope *envelope = outbox->first; envelope != outbox->front.top; envelope++)
+        shard->ranking.items[shard->ranking.count++] = (tac__ranked){rank_of(envelope), envelope};
+    return tac__sort(outbox->budget, &shard->ranking);
+}
+
+static bool keep_in_round(tac__outbox *outbox, const tac__envelope *envelope) {
+    if (!tac__outbox_reserve(outbox, 1))
+        return false;
+    *outbox->front.top++ = *envelope;
+    return true;
+}
+
+/* Keeps the lowest phase in the round, by lane, and puts the others back. */
+static void keep_lowest_phase(tac__shard *shard) {
+    tac__outbox *outbox = &shard->outbox;
+    if (!rank_round(shard)) {
+        tac__shard_fail_for_memory(shard);
+        return;
+    }
+    swap_rounds(shard);
+    const tac__ranked *ranked = shard->ranking.items;
+    for (size_t i = 0; i < shard->ranking.count; i++) {
+        const tac__envelope *envelope = ranked[i].item;
+        bool is_kept =
+            ranked[i].key >> LANE_BITS == ranked[0].key >> LANE_BITS
+                ? keep_in_round(outbox, envelope)
+                : tac__radix_push(&shard->queue, tac__entry_for(outbox->front.now, *envelope));
+        if (!is_kept) {
+            tac__discard(outbox, envelope);
+            tac__shard_fail_for_memory(shard);
+        }
+    }
+}
+
+/* The queue orders by time alone, which is all that plain events need. */
+static bool order_by_rank(tac__shard *shard) {
+    tac__outbox *outbox = &shard->outbox;
+    if (!is_one_ordered_phase(outbox->first, outbox->front.top))
+        keep_lowest_phase(shard);
+    if (outbox->failure.error.status)
+        return false;
+    outbox->step = tac__first_step((unsigned)(rank_of(outbox->first) >> LANE_BITS));
+    return true;
+}
+
+/* Makes round 0 of the lowest phase at the time of `entry`, the queue's head. False on failure. */
+static inline bool drain(tac__shard *shard, const tac__entry *entry) {
+    tac__outbox *outbox = &shard->outbox;
+    uint64_t time = entry->key;
+    bool has_hops = false;
+    outbox->front.now = (tac_time)time;
+    outbox->step = 0;
+    do {
+        tac__envelope envelope = tac__envelope_in(entry);
+        if (TAC__UNLIKELY(!keep_in_round(outbox, &envelope))) {
+            tac__shard_fail_for_memory(shard);
+            return false;
+        }
+        has_hops |= envelope.to->info->is_hop;
+        tac__radix_pop(&shard->queue);
+    } while ((entry = tac__radix_peek_tie(&shard->queue, time)));
+    return !has_hops || order_by_rank(shard);
+}
+
+/* Runs rounds until the phase settles. False if it paused or failed first. */
+static inline bool run_rounds(tac__shard *shard) {
+    tac__outbox *outbox = &shard->outbox;
+    while (outbox->front.top != outbox->first) {
+        const tac__envelope *end = swap_rounds(shard);
+        const tac__envelope *first = shard->spare;
+        size_t count = (size_t)(end - first);
+        if (count < shard->share_from)
+            tac__deliver_inline(outbox, first, end);
+        else
+            tac__deliver_or_share(shard, first, count);
+        outbox->step++;
+        shard->messages += count;
+        if (TAC__UNLIKELY(shard->messages >= outbox->quota) && !tac__shard_attend(shard))
+            return false;
+    }
+    if (TAC__LIKELY(outbox->held_queries == 0))
+        return true;
+    tac__shard_fail_unanswered(shard);
+    return false;
+}
+
+void tac__shard_run(tac__shard *shard) {
+    atomic_bool *wants_pause = &shard->sim->wants_pause;
+    uint64_t messages = shard->messages;
+    while (run_rounds(shard)) {
+        /* It runs something first, so that pauses cannot starve it. */
+        if (atomic_load_explicit(wants_pause, memory_order_relaxed) && shard->messages != messages)
+            break;
+        const tac__entry *next = next_live(shard);
+        if (!next || (tac_time)next->key > shard->horizon || !drain(shard, next))
+            break;
+    }
+    shard->outbox.front.acting = NULL;
+}
+
+void tac__shard_drain_now(tac__shard *shard) {
+    const tac__entry *next = next_live(shard);
+    if (next && (tac_time)next->key == shard->outbox.front.now)
+        drain(shard, next);
+}
+
+tac__stamp tac__shard_frontier(tac__shard *shard) {
+    const tac__outbox *outbox = &shard->outbox;
+    if (outbox->failure.error.status)
+        return TAC__NEVER;
+    if (tac__outbox_count(outbox))
+        return tac__outbox_stamp(outbox);
+    const tac__entry *next = next_live(shard);
+    if (!next)
+        return TAC__NEVER;
+    tac_time time = (tac_time)next->key;
+    return (tac__stamp){time, time == outbox->front.now ? outbox->step : 0};
+}

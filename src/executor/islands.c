@@ -1,0 +1,161 @@
+#include "executor/islands.h"
+
+#include <stdlib.h>
+
+/* Finding. While this runs, a model's `island` is the index of an earlier model of its island. */
+
+static tac__model *first_of_island(const tac__bench *bench, tac__model *model) {
+    while (model->island != model->index) {
+        tac__model *earlier = bench->models.items[model->island];
+        model->island = earlier->island;
+        model = earlier;
+    }
+    return model;
+}
+
+static void join_receivers(const tac__bench *bench, const tac__output *output) {
+    for (size_t i = 0, count = tac__wire_count(output); i < count; i++) {
+        tac__wire wire = tac__wire_at(output, i);
+        if ((wire.is_link && tac__link_in(wire)->latency) || wire.to->model->index == TAC__UNLISTED)
+            continue;
+        tac__model *a = first_of_island(bench, output->port.model);
+        tac__model *b = first_of_island(bench, wire.to->model);
+        a->island = b->island = TAC__MIN(a->index, b->index);
+    }
+}
+
+size_t tac__islands_find(tac__bench *bench) {
+    tac__model **models = bench->models.items;
+    for (size_t i = 0; i < bench->models.count; i++)
+        for (tac__cursor at = tac__ports_of(models[i], TAC__OUTPUTS | TAC__REQUESTS);
+             tac__next(&at);)
+            join_receivers(bench, (const tac__output *)at.port);
+    uint32_t count = 0;
+    for (size_t i = 0; i < bench->models.count; i++)
+        models[i]->island = models[i]->island == i ? count++ : models[models[i]->island]->island;
+    return count;
+}
+
+/* Dealing. */
+
+static bool list_bridges(tac__archipelago *islands, const tac__output *output) {
+    uint32_t from = output->port.model->island;
+    for (size_t i = 0, count = tac__wire_count(output); i < count; i++) {
+        tac__link *link = tac__link_in(tac__wire_at(output, i));
+        if (link && !(link->to->info->kind & TAC__SINKS) &&
+            !tac__vector_push(NULL, &islands->bridges,
+                              (tac__bridge){from, link->to->model->island, link}))
+            return false;
+    }
+    return true;
+}
+
+bool tac__archipelago_init(tac__archipelago *islands, const tac__bench *bench, size_t count) {
+    *islands = (tac__archipelago){.count = count, .weights = calloc(count, sizeof(double))};
+    bool fits = islands->weights != NULL;
+    for (size_t i = 0; fits && i < bench->models.count; i++)
+        for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__OUTPUTS);
+             fits && tac__next(&at);)
+            fits = list_bridges(islands, (const tac__output *)at.port);
+    return fits;
+}
+
+void tac__archipelago_free(tac__archipelago *islands) {
+    free(islands->weights);
+    tac__vector_free(NULL, &islands->bridges);
+}
+
+/* Island i's neighbours are from `starts[i]` to `starts[i + 1]`. */
+typedef struct {
+    uint32_t *starts, *neighbours;
+} tac__graph;
+
+static void fill_graph(const tac__archipelago *islands, tac__graph *graph) {
+    const tac__bridge *bridges = islands->bridges.items;
+    for (size_t i = 0; i < islands->bridges.count; i++) {
+        graph->starts[bridges[i].from]++;
+        graph->starts[bridges[i].to]++;
+    }
+    for (size_t i = 1; i <= islands->count; i++)
+        graph->starts[i] += graph->starts[i - 1];
+    for (size_t i = 0; i < islands->bridges.count; i++) {
+        graph->neighbours[--graph->starts[bridges[i].from]] = bridges[i].to;
+        graph->neighbours[--graph->starts[bridges[i].to]] = bridges[i].from;
+    }
+}
+
+/* Breadth first, so that neighbours end up close together however they were numbered. */
+static void walk_graph(const tac__graph *graph, size_t count, bool *is_met, uint32_t *order) {
+    size_t met = 0;
+    for (uint32_t seed = 0, left = 0; left < count; left++) {
+        if (left == met) {
+            while (is_met[seed])
+                seed++;
+            is_met[order[met++] = seed] = true;
+        }
+        for (size_t i = graph->starts[order[left]]; i < graph->starts[order[left] + 1]; i++)
+            if (!is_met[graph->neighbours[i]])
+                is_met[order[met++] = graph->neighbours[i]] = true;
+    }
+}
+
+static bool order_by_nearness(const tac__archipelago *islands, uint32_t *order) {
+    tac__graph neighbourhood = {calloc(islands->count + 1, sizeof(uint32_t)),
+                                calloc(2 * islands->bridges.count + 1, sizeof(uint32_t))};
+    bool *is_met = calloc(islands->count, sizeof(bool));
+    bool fits = neighbourhood.starts && neighbourhood.neighbours && is_met;
+    if (fits) {
+        fill_graph(islands, &neighbourhood);
+        walk_graph(&neighbourhood, islands->count, is_met, order);
+    }
+    free(is_met);
+    free(neighbourhood.neighbours);
+    free(neighbourhood.starts);
+    return fits;
+}
+
+/* Cuts `order`, or the order of creation, into stretches. Returns how many bridges that cuts. */
+static size_t cut(const tac__archipelago *islands, const uint32_t *order, unsigned parts,
+                  unsigned first_home, uint16_t *homes) {
+    double total = 0;
+    for (size_t i = 0; i < islands->count; i++)
+        total += islands->weights[i];
+    double before = 0;
+    for (size_t i = 0; i < islands->count; i++) {
+        size_t island = order ? order[i] : i;
+        double weight = islands->weights[island];
+        if (weight > 0)
+            homes[island] =
+                (uint16_t)(first_home +
+                           TAC__MIN((unsigned)((before + weight / 2) / total * parts), parts - 1));
+        before += weight;
+    }
+    size_t crossings = 0;
+    for (size_t i = 0; i < islands->bridges.count; i++)
+        crossings += homes[islands->bridges.items[i].from] != homes[islands->bridges.items[i].to];
+    return crossings;
+}
+
+/* People usually create neighbours together, and then that order is the better one. */
+bool tac__archipelago_deal(const tac__archipelago *islands, unsigned parts, unsigned first_home,
+                           uint16_t *homes) {
+    size_t by_creation = cut(islands, NULL, parts, first_home, homes);
+    if (by_creation == 0)
+        return true;
+    uint32_t *order = calloc(islands->count, sizeof *order);
+    bool fits = order && order_by_nearness(islands, order);
+    if (fits && cut(islands, order, parts, first_home, homes) >= by_creation)
+        cut(islands, NULL, parts, first_home, homes);
+    free(order);
+    return fits;
+}
+
+tac_time tac__archipelago_lookahead(const tac__archipelago *islands, const uint16_t *homes) {
+    tac_time least = TAC_TIME_MAX;
+    for (size_t i = 0; i < islands->bridges.count; i++) {
+        const tac__bridge *bridge = &islands->bridges.items[i];
+        if (homes[bridge->from] != homes[bridge->to])
+            least = TAC__MIN(least, bridge->link->latency);
+    }
+    return least;
+}

@@ -1,0 +1,76 @@
+/* A shard runs some islands: it has their queue and their outbox, and one thread at a time.
+ * A simulation that is not spread has a single shard, with every model. */
+#ifndef TACTUS_EXECUTOR_SHARD_H
+#define TACTUS_EXECUTOR_SHARD_H
+
+#include "executor/sim.h"
+#include "model/envelope.h"
+
+typedef struct tac__shard {
+    tac__outbox outbox;
+    tac__envelope *spare, *spare_end; /* the other round's memory */
+    uint64_t messages;                /* delivered so far */
+    size_t share_from;                /* a smaller round is not worth a thought */
+    tac_time horizon;                 /* the last time that it may run in this window */
+    bool prefetches;
+
+    tac_sim *sim;
+    unsigned worker;
+    uint64_t window_start_ns, busy_ns;
+    uint64_t tick_ns, tick_messages; /* when it last read the clock */
+    tac__ranking ranking;            /* for ordering a drained instant */
+    tac__ranking suspects;           /* the models met just before the limit on rounds */
+    struct tac__sharing *sharing;
+    tac__mailbag *bags;  /* two for each shard: one being filled, and one being read */
+    tac__stamp frontier; /* its next round, as of the end of its last window */
+    atomic_bool is_claimed;
+    tac__radix queue;
+} tac__shard;
+
+/* Shard `index` of `count`, or NULL. */
+tac__shard *tac__shard_new(tac_sim *sim, unsigned index, unsigned count);
+
+/* Frees its memory, but not what envelopes in it own. */
+void tac__shard_free(tac__shard *shard, unsigned count);
+
+/* Discards every envelope and record that it holds. */
+void tac__shard_discard_all(tac__shard *shard);
+
+/* Runs until nothing is due by its horizon, a pause is wanted, or it fails. */
+void tac__shard_run(tac__shard *shard);
+
+/* Its next round, or TAC__NEVER. Mail that it has not yet collected does not count. */
+tac__stamp tac__shard_frontier(tac__shard *shard);
+
+/* Adds to the pending round what is due now in the lowest phase. */
+void tac__shard_drain_now(tac__shard *shard);
+
+/* Rare work between two rounds, in attend.c. Returns false to pause. */
+bool tac__shard_attend(tac__shard *shard);
+
+/* Whether it has failed, or has so many records that they must be read before it goes on. */
+bool tac__shard_is_held_up(const tac__shard *shard);
+
+/* Fails the run for a query that is still held when the phase has settled. */
+void tac__shard_fail_unanswered(tac__shard *shard);
+
+static inline bool tac__shard_has(const tac__shard *shard, const tac__model *model) {
+    const uint16_t *homes = shard->sim->spread.homes;
+    return !homes || homes[model->island] == shard->outbox.shard;
+}
+
+static inline void tac__shard_fail_for_memory(tac__shard *shard) {
+    tac__fail_for_memory(&shard->outbox, tac__outbox_stamp(&shard->outbox),
+                         tac__model_of(shard->sim));
+}
+
+static inline void tac__deliver_inline(tac__outbox *outbox, const tac__envelope *first,
+                                       const tac__envelope *end) {
+    for (const tac__envelope *envelope = first; envelope != end; envelope++) {
+        tac__model *model = envelope->to->model;
+        outbox->front.acting = model;
+        tac__deliver(model, envelope);
+    }
+}
+
+#endif

@@ -1,0 +1,227 @@
+/* Threads claim mailboxes, and keep what the handlers do in outboxes of their own. Those are then
+ * committed in the order of the messages that caused them, as one thread would have made them. */
+#include "executor/share.h"
+
+#include "model/event.h"
+#include "model/observer.h"
+
+#include <stdlib.h>
+
+/* Claims shrink towards the end, so that threads finish together without claiming often. */
+enum { CLAIMS_PER_WORKER = 4 };
+
+/* What the handler of one message left in an outbox. */
+typedef struct tac__yield {
+    uint32_t message, worker;
+    uint32_t first_sent, sent_end;
+    uint32_t first_event, event_end;
+} tac__yield;
+
+/* One worker's part in a shard's shared rounds. */
+typedef struct tac__hand {
+    tac__outbox outbox;
+    TAC__VECTOR(tac__yield) yields;
+    uint64_t busy_ns; /* 0 unless it has something to commit */
+} tac__hand;
+
+typedef struct {
+    tac__job job;
+    tac__shard *shard;
+    const tac__envelope *round;
+    alignas(TAC__CACHE_LINE) atomic_size_t claimed;
+} shared_round;
+
+tac__sharing *tac__sharing_of(tac__shard *shard) {
+    if (!shard->sharing)
+        shard->sharing =
+            calloc(1, sizeof(tac__sharing) + shard->sim->config.threads * sizeof(tac__hand *));
+    return shard->sharing;
+}
+
+void tac__sharing_free(tac__shard *shard) {
+    tac__sharing *sharing = shard->sharing;
+    tac__budget *budget = shard->outbox.budget;
+    if (!sharing)
+        return;
+    for (unsigned worker = 0; worker < shard->sim->config.threads; worker++) {
+        tac__hand *hand = sharing->hands[worker];
+        if (!hand)
+            continue;
+        tac__vector_free(budget, &hand->yields);
+        tac__outbox_free(&hand->outbox);
+        tac__block_free(NULL, hand, sizeof *hand);
+    }
+    tac__mailboxes_free(&sharing->mailboxes, budget);
+    tac__vector_free(budget, &sharing->yields);
+    free(sharing);
+}
+
+static tac__hand *hand_of(tac__shard *shard, unsigned worker) {
+    tac__hand **hand = &shard->sharing->hands[worker];
+    if (!*hand && (*hand = tac__block_new(NULL, sizeof **hand))) {
+        memset(*hand, 0, sizeof **hand);
+        tac__outbox_init(&(*hand)->outbox, &shard->sim->bench.depot);
+    }
+    return *hand;
+}
+
+/* Working. */
+
+static void deliver_one(shared_round *shared, unsigned worker, uint32_t message) {
+    tac__hand *hand = shared->shard->sharing->hands[worker];
+    tac__outbox *outbox = &hand->outbox;
+    const tac__envelope *envelope = &shared->round[message];
+    tac__model *model = envelope->to->model;
+    tac__yield yield = {message, worker, .first_sent = (uint32_t)tac__outbox_count(outbox),
+                        .first_event = (uint32_t)outbox->events.count};
+
+    model->outbox = &outbox->front;
+    outbox->front.acting = model;
+    if (tac__vector_reserve(outbox->budget, &hand->yields, 1)) {
+        tac__deliver(model, envelope);
+    } else {
+        tac__report_memory(model);
+        tac__discard(outbox, envelope);
+    }
+    model->outbox = &shared->shard->outbox.front;
+
+    yield.sent_end = (uint32_t)tac__outbox_count(outbox);
+    yield.event_end = (uint32_t)outbox->events.count;
+    if (yield.sent_end != yield.first_sent || yield.event_end != yield.first_event)
+        hand->yields.items[hand->yields.count++] = yield;
+}
+
+static void empty_mailboxes(shared_round *shared, unsigned worker) {
+    const tac__mailboxes *mailboxes = &shared->shard->sharing->mailboxes;
+    size_t count = mailboxes->firsts.count;
+    size_t claims = (size_t)CLAIMS_PER_WORKER * shared->shard->sim->config.threads;
+    for (size_t end = 0; end < count;) {
+        size_t size = 1 + (count - end) / (claims * claims);
+        size_t mailbox = atomic_fetch_add_explicit(&shared->claimed, size, memory_order_relaxed);
+        for (end = TAC__MIN(mailbox + size, count); mailbox < end; mailbox++)
+            for (uint32_t message = mailboxes->firsts.items[mailbox]; message != TAC__NO_MESSAGE;
+                 message = mailboxes->nexts.items[message])
+                deliver_one(shared, worker, message);
+    }
+}
+
+static void work(tac__job *job, unsigned worker) {
+    shared_round *shared = TAC__CONTAINER(job, shared_round, job);
+    tac__shard *shard = shared->shard;
+    tac__hand *hand = hand_of(shard, worker);
+    if (!hand)
+        return;
+    uint64_t start = uv_hrtime();
+    tac__desk *desk = &shard->sim->bench.desks[worker];
+    tac__outbox *own = desk->outbox;
+    desk->outbox = &hand->outbox;
+    hand->outbox.front.now = shard->outbox.front.now;
+    hand->outbox.step = shard->outbox.step;
+    tac__observers_equip(&shard->sim->bench, &hand->outbox);
+
+    empty_mailboxes(shared, worker);
+
+    hand->outbox.front.acting = NULL;
+    tac__outbox_settle_loans(&hand->outbox);
+    desk->outbox = own;
+    hand->busy_ns += 1 + uv_hrtime() - start;
+}
+
+/* Committing. */
+
+static void commit_yield(tac__shard *shard, const tac__yield *yield) {
+    tac__outbox *outbox = &shard->outbox;
+    const tac__outbox *from = &shard->sharing->hands[yield->worker]->outbox;
+    for (size_t i = yield->first_sent; i < yield->sent_end; i++) {
+        if (tac__outbox_reserve(outbox, 1)) {
+            *outbox->front.top++ = from->first[i];
+        } else {
+            tac__discard(outbox, &from->first[i]);
+            tac__shard_fail_for_memory(shard);
+        }
+    }
+    for (size_t i = yield->first_event; i < yield->event_end; i++) {
+        if (!tac__file(outbox, &from->events.items[i])) {
+            tac__discard_entry(outbox, &from->events.items[i]);
+            tac__shard_fail_for_memory(shard);
+        }
+    }
+}
+
+static void commit_in_order(tac__shard *shard, size_t count) {
+    tac__sharing *sharing = shard->sharing;
+    const tac__yield **yields = memset(sharing->yields.items, 0, count * sizeof(tac__yield *));
+    for (unsigned worker = 0; worker < shard->sim->config.threads; worker++) {
+        const tac__hand *hand = sharing->hands[worker];
+        for (size_t i = 0; hand && i < hand->yields.count; i++)
+            yields[hand->yields.items[i].message] = &hand->yields.items[i];
+    }
+    for (size_t message = 0; message < count; message++)
+        if (yields[message])
+            commit_yield(shard, yields[message]);
+}
+
+/* The rest needs no order: records are sorted by model when they are read. */
+static void commit_the_rest(tac__shard *shard, tac__hand *hand) {
+    tac__outbox *outbox = &shard->outbox;
+    tac__outbox *from = &hand->outbox;
+    if (!tac__journal_move(&outbox->journal, &from->journal, outbox->budget))
+        tac__shard_fail_for_memory(shard);
+    if (tac__failure_precedes(&from->failure, &outbox->failure))
+        outbox->failure = from->failure;
+    outbox->held_queries += from->held_queries;
+    outbox->cancellations += from->cancellations;
+    outbox->wants_stop |= from->wants_stop;
+
+    from->front.top = from->first;
+    from->events.count = hand->yields.count = from->cancellations = 0;
+    from->held_queries = 0;
+    from->wants_stop = false;
+    hand->busy_ns = 0;
+}
+
+static uint64_t commit(tac__shard *shard, size_t count) {
+    uint64_t busy_ns = 0;
+    commit_in_order(shard, count);
+    for (unsigned worker = 0; worker < shard->sim->config.threads; worker++) {
+        tac__hand *hand = shard->sharing->hands[worker];
+        if (hand && hand->busy_ns) {
+            busy_ns += hand->busy_ns;
+            commit_the_rest(shard, hand);
+        }
+    }
+    tac__events_purge(&shard->outbox);
+    tac__outbox_alert(&shard->outbox);
+    return busy_ns;
+}
+
+static bool prepare(tac__shard *shard, const tac__envelope *first, size_t count) {
+    tac__sharing *sharing = shard->sharing;
+    tac__budget *budget = shard->outbox.budget;
+    return hand_of(shard, shard->worker) && tac__vector_reserve(budget, &sharing->yields, count) &&
+           tac__mailboxes_fill(&sharing->mailboxes, first, count, budget) &&
+           sharing->mailboxes.firsts.count > 1;
+}
+
+tac__timing tac__deliver_shared(tac__shard *shard, const tac__envelope *first, size_t count) {
+    tac_sim *sim = shard->sim;
+    uint64_t start = uv_hrtime();
+    if (!prepare(shard, first, count)) {
+        tac__deliver_inline(&shard->outbox, first, first + count);
+        uint64_t elapsed = uv_hrtime() - start;
+        return (tac__timing){elapsed, elapsed};
+    }
+    shared_round shared = {.job.work = work, .shard = shard, .round = first};
+    shard->outbox.front.acting = NULL;
+    uint64_t offered = uv_hrtime();
+    tac__crew_run(&sim->crew, &shared.job, shard->worker);
+    uint64_t parallel_ns = uv_hrtime() - offered;
+    uint64_t busy_ns = commit(shard, count);
+
+    atomic_fetch_add_explicit(&sim->shared_rounds, 1, memory_order_relaxed);
+    if (!sim->is_in_shared_window) {
+        sim->usage.parallel_ns += parallel_ns;
+        sim->usage.busy_ns += busy_ns;
+    }
+    return (tac__timing){uv_hrtime() - start, busy_ns};
+}

@@ -1,0 +1,118 @@
+#include "executor/sim.h"
+
+#include "executor/shard.h"
+#include "executor/spread.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_MAX_ROUNDS UINT64_C(10000000)
+#define DEFAULT_MAX_PENDING_BYTES ((size_t)4 << 30)
+
+typedef struct {
+    tac__model root;
+    tac_sim sim;
+} rooted_sim;
+
+static_assert(offsetof(rooted_sim, sim) == sizeof(tac__model), "the root is right before");
+
+static tac_config with_defaults(tac_config config, unsigned cores) {
+    if (!config.threads || (config.threads > cores && !config.always_share))
+        config.threads = cores;
+    config.threads = TAC__MIN(config.threads, TAC_THREADS_MAX);
+    config.max_rounds =
+        config.max_rounds ? TAC__MIN(config.max_rounds, TAC__SETTLED - 1) : DEFAULT_MAX_ROUNDS;
+    if (!config.max_pending_bytes)
+        config.max_pending_bytes = DEFAULT_MAX_PENDING_BYTES;
+    config.epoch = NULL; /* the bench has a copy */
+    return config;
+}
+
+static void take_settings(tac_sim *sim, const tac_config *given) {
+    const tac__model *root = tac__model_of(sim);
+    if (given->threads > TAC_THREADS_MAX)
+        tac__report(root, TAC_ERR_RANGE, "cannot use %u threads: the most is %d", given->threads,
+                    TAC_THREADS_MAX);
+    if (given->epoch && !tac_date_is_valid(*given->epoch))
+        tac__report(root, TAC_ERR_RANGE, "the epoch is not a date of the years 1 to 9999");
+    sim->bench.has_epoch = given->epoch != NULL;
+    if (given->epoch)
+        sim->bench.epoch = *given->epoch;
+}
+
+static bool equip(tac_sim *sim, unsigned cores) {
+    tac__bench *bench = &sim->bench;
+    unsigned threads = bench->desk_count = sim->config.threads;
+    bench->desks =
+        tac__arena_zeroed(&bench->arena, threads * sizeof(tac__desk), alignof(tac__desk));
+    bench->threads =
+        tac__arena_zeroed(&bench->arena, threads * sizeof(uv_thread_t), alignof(uv_thread_t));
+    if (!bench->desks || !bench->threads || !tac__spread_init(&sim->spread, sim, 1))
+        return false;
+    bench->first_home = &sim->spread.shards[0]->outbox;
+    if (tac__crew_init(&sim->crew, threads, bench->threads, threads <= cores))
+        return true;
+    tac__spread_free(&sim->spread);
+    return false;
+}
+
+tac_sim *tac_sim_new(const tac_config *config) {
+    rooted_sim *made = tac__block_new(NULL, sizeof *made);
+    if (!made)
+        return NULL;
+    tac_sim *sim = memset(&made->sim, 0, sizeof *sim);
+    tac_config given = config ? *config : (tac_config){0};
+    unsigned cores = given.threads == 1 ? 1 : uv_available_parallelism();
+    sim->config = with_defaults(given, cores);
+    if (tac__bench_init(&sim->bench, sim->config.max_pending_bytes)) {
+        if (equip(sim, cores)) {
+            take_settings(sim, &given);
+            return sim;
+        }
+        tac__bench_free(&sim->bench);
+    }
+    tac__block_free(NULL, made, sizeof *made);
+    return NULL;
+}
+
+void tac_sim_free(tac_sim *sim) {
+    if (!sim)
+        return;
+    if (sim->bench.stage == TAC__RUNNING) {
+        tac__require_host(tac__model_of(sim), "free the simulation");
+        return;
+    }
+    tac__crew_free(&sim->crew);
+    for (unsigned i = 0; i < sim->spread.count; i++)
+        tac__shard_discard_all(sim->spread.shards[i]);
+    tac__bench_drop(&sim->bench);
+    tac__spread_free(&sim->spread);
+    tac__vector_free(&sim->bench.budget, &sim->merged_records);
+    tac__bench_free(&sim->bench);
+    tac__block_free(NULL, TAC__CONTAINER(sim, rooted_sim, sim), sizeof(rooted_sim));
+}
+
+const char *tac_sim_error(const tac_sim *sim) {
+    return sim->bench.error.message;
+}
+
+unsigned tac_sim_threads(const tac_sim *sim) {
+    return sim->config.threads;
+}
+
+tac_usage tac_sim_usage(const tac_sim *sim) {
+    tac_usage usage = sim->usage;
+    usage.shared_rounds = atomic_load(&sim->shared_rounds);
+    return usage;
+}
+
+void tac_stop_when(tac_sim *sim, tac_predicate *predicate, void *context) {
+    if (tac__require_host(tac__model_of(sim), "set the predicate"))
+        return;
+    sim->predicate = predicate;
+    sim->predicate_context = context;
+}
+
+void tac_halt(tac_sim *sim) {
+    atomic_store(&sim->wants_halt, true);
+    atomic_store(&sim->wants_pause, true);
+}

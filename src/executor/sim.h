@@ -1,0 +1,64 @@
+/* A simulation: a bench, the shards that run it, and the threads that run those. */
+#ifndef TACTUS_EXECUTOR_SIM_H
+#define TACTUS_EXECUTOR_SIM_H
+
+#include "executor/crew.h"
+#include "model/report.h"
+
+#include <tactus/sim.h>
+
+/* How the islands are spread over shards. With one shard, none of the rest matters. */
+typedef struct tac__spread {
+    struct tac__shard **shards;
+    unsigned count;
+    uint16_t *homes;    /* by island: its shard */
+    bool has_leader;    /* the first shard has every model that may stop the run */
+    tac_time lookahead; /* the least latency from one shard to another */
+} tac__spread;
+
+/* What is known of whether the spread pays: see balance.c. */
+typedef struct tac__balance {
+    uint64_t wall_ns, busy_ns, windows; /* since the last review */
+    uint64_t retry_at;                  /* on the wall clock, while there is one shard */
+    unsigned strikes, failures;
+    bool wants_change;
+} tac__balance;
+
+struct tac_sim {
+    tac__bench bench;
+    tac_config config; /* with the defaults filled in */
+    tac__crew crew;
+    tac__spread spread;
+    tac__balance balance;
+    tac_usage usage;
+    tac_predicate *predicate;
+    void *predicate_context;
+    tac__ranking merged_records;
+    unsigned parity; /* which of each shard's two sets of mailbags is being filled */
+    bool is_in_shared_window;
+
+    alignas(TAC__CACHE_LINE) atomic_bool wants_pause; /* every shard is to end its window early */
+    atomic_bool wants_halt;
+    alignas(TAC__CACHE_LINE) atomic_uint running_shards;
+    atomic_uint_least64_t shared_rounds;
+};
+
+static inline tac_sim *tac__sim_of(const tac__model *model) {
+    return (tac_sim *)tac__bench_of(model);
+}
+
+/* Ends building, without running init handlers. tac_start() is this, and then those. */
+tac_status tac__sim_freeze(tac_sim *sim);
+
+/* Sets the time, between steps, to no later than the next event. */
+void tac__sim_set_time(tac_sim *sim, tac_time time);
+
+/* Runs every instant up to and at `limit`, whatever the host's predicate says, and leaves the time
+ * at the last. It ends early, after a whole instant, on a halt, which it leaves pending.
+ * Returns TAC_OK, TAC_STOPPED or an error. The caller has checked that it may step. */
+tac_status tac__sim_run_through(tac_sim *sim, tac_time limit);
+
+/* Hands the journals' records before `limit` to their readers. On the host's thread. */
+void tac__sim_release(tac_sim *sim, tac__stamp limit);
+
+#endif

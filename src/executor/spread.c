@@ -1,0 +1,152 @@
+#include "executor/spread.h"
+
+#include "executor/islands.h"
+#include "executor/shard.h"
+
+#include <stdlib.h>
+
+/* An island's weight is a guess: mostly its share of the events, and a little of the models. */
+#define WEIGHT_OF_EVENTS 0.75
+
+/* A shard with more of the weight than this leaves too little to the others. */
+#define FAIREST_WEIGHT 0.8
+
+bool tac__spread_init(tac__spread *spread, tac_sim *sim, unsigned count) {
+    *spread = (tac__spread){
+        .shards = calloc(count, sizeof(tac__shard *)), .count = count, .lookahead = TAC_TIME_MAX};
+    bool fits = spread->shards != NULL;
+    for (unsigned i = 0; fits && i < count; i++)
+        fits = (spread->shards[i] = tac__shard_new(sim, i, count)) != NULL;
+    if (!fits)
+        tac__spread_free(spread);
+    return fits;
+}
+
+void tac__spread_free(tac__spread *spread) {
+    for (unsigned i = 0; spread->shards && i < spread->count && spread->shards[i]; i++)
+        tac__shard_free(spread->shards[i], spread->count);
+    free(spread->shards);
+    free(spread->homes);
+    *spread = (tac__spread){0};
+}
+
+static void visit_events(tac_sim *sim, bool (*visit)(tac__entry *entry, void *context),
+                         void *context) {
+    for (unsigned i = 0; i < sim->spread.count; i++)
+        tac__radix_filter(&sim->spread.shards[i]->queue, visit, context);
+}
+
+static const tac__model *receiver_in(const tac__entry *entry) {
+    return ((const tac__port *)entry->tag.pointer)->model;
+}
+
+/* Planning. */
+
+static bool count_event(tac__entry *entry, void *counts) {
+    ((double *)counts)[receiver_in(entry)->island]++;
+    return true;
+}
+
+static void weigh(tac_sim *sim, tac__archipelago *islands) {
+    const tac__bench *bench = &sim->bench;
+    double events = 0;
+    visit_events(sim, count_event, islands->weights);
+    for (size_t i = 0; i < islands->count; i++)
+        events += islands->weights[i];
+    for (size_t i = 0; events > 0 && i < islands->count; i++)
+        islands->weights[i] *= WEIGHT_OF_EVENTS / events;
+    double of_models = events > 0 ? 1 - WEIGHT_OF_EVENTS : 1;
+    for (size_t i = 0; i < bench->models.count; i++)
+        islands->weights[bench->models.items[i]->island] += of_models / (double)bench->models.count;
+}
+
+/* Islands that may stop the run are left in shard 0, which the others never overtake. */
+static double set_stoppers_apart(const tac__bench *bench, tac__archipelago *islands) {
+    double weight = 0;
+    for (size_t i = 0; i < bench->models.count; i++) {
+        const tac__model *model = bench->models.items[i];
+        if (model->class_->kinds & TAC_PORT_STOPPER) {
+            weight += islands->weights[model->island];
+            islands->weights[model->island] = 0;
+        }
+    }
+    return weight;
+}
+
+static bool is_fair(const tac__spread *spread, const tac__archipelago *islands,
+                    double leader_weight) {
+    double weights[TAC_THREADS_MAX + 1] = {leader_weight};
+    for (size_t i = 0; i < islands->count; i++)
+        weights[spread->homes[i]] += islands->weights[i];
+    for (unsigned i = 0; i < spread->count; i++)
+        if (weights[i] > FAIREST_WEIGHT)
+            return false;
+    return true;
+}
+
+static bool plan(tac_sim *sim, tac__archipelago *islands, unsigned workers, tac__spread *spread) {
+    unsigned parts = (unsigned)TAC__MIN(workers, islands->count);
+    if (parts == 1)
+        return tac__spread_init(spread, sim, 1);
+    weigh(sim, islands);
+    double leader_weight = set_stoppers_apart(&sim->bench, islands);
+    bool has_leader = leader_weight > 0;
+    if (!tac__spread_init(spread, sim, parts + has_leader))
+        return false;
+    spread->has_leader = has_leader;
+    spread->homes = calloc(islands->count, sizeof *spread->homes);
+    if (!spread->homes || !tac__archipelago_deal(islands, parts, has_leader, spread->homes))
+        return false;
+    spread->lookahead = tac__archipelago_lookahead(islands, spread->homes);
+    return sim->config.always_share || is_fair(spread, islands, leader_weight);
+}
+
+/* Moving. Entries are copied first, so that running out of memory loses nothing. */
+
+typedef struct {
+    const tac__spread *to;
+    bool fits;
+} removal;
+
+static tac__shard *home_of(const tac__spread *spread, uint32_t island) {
+    return spread->shards[spread->homes ? spread->homes[island] : 0];
+}
+
+static bool copy_event(tac__entry *entry, void *context) {
+    removal *moving = context;
+    moving->fits = moving->fits &&
+                   tac__radix_push(&home_of(moving->to, receiver_in(entry)->island)->queue, *entry);
+    return true;
+}
+
+static void move_in(tac_sim *sim, const tac__archipelago *islands, const tac__spread *spread) {
+    tac__bench *bench = &sim->bench;
+    for (size_t i = 0; i < bench->models.count; i++)
+        bench->models.items[i]->outbox =
+            &home_of(spread, bench->models.items[i]->island)->outbox.front;
+    for (size_t i = 0; i < islands->bridges.count; i++) {
+        const tac__bridge *bridge = &islands->bridges.items[i];
+        bridge->link->hop.shard = (uint16_t)home_of(spread, bridge->to)->outbox.shard;
+    }
+    bench->first_home = &spread->shards[0]->outbox;
+}
+
+bool tac__respread(tac_sim *sim, unsigned workers) {
+    if (sim->usage.islands < 2)
+        return false;
+    tac__archipelago islands;
+    tac__spread spread = {0};
+    removal moving = {&spread, tac__archipelago_init(&islands, &sim->bench, sim->usage.islands)};
+    moving.fits = moving.fits && plan(sim, &islands, workers, &spread);
+    if (moving.fits)
+        visit_events(sim, copy_event, &moving);
+    if (moving.fits) {
+        move_in(sim, &islands, &spread);
+        tac__spread old = sim->spread;
+        sim->spread = spread;
+        spread = old;
+    }
+    tac__spread_free(&spread);
+    tac__archipelago_free(&islands);
+    return moving.fits;
+}

@@ -1,0 +1,177 @@
+/* The host's ways of making time pass. */
+#include "executor/islands.h"
+#include "executor/shard.h"
+#include "executor/spread.h"
+#include "model/query.h"
+
+#include <tactus/schedule.h>
+
+static bool next_time(tac_sim *sim, tac_time *time) {
+    tac__stamp earliest = TAC__NEVER;
+    for (unsigned i = 0; i < sim->spread.count; i++) {
+        tac__stamp frontier = tac__shard_frontier(sim->spread.shards[i]);
+        if (tac__is_before(frontier, earliest))
+            earliest = frontier;
+    }
+    if (!tac__is_before(earliest, TAC__NEVER))
+        return false;
+    *time = earliest.time;
+    return true;
+}
+
+tac_status tac__sim_freeze(tac_sim *sim) {
+    sim->balance.retry_at = UINT64_MAX;
+    tac_status status = tac__bench_freeze(&sim->bench);
+    if (!status)
+        sim->usage.islands = tac__islands_find(&sim->bench);
+    return status;
+}
+
+static void post_inits(tac_sim *sim) {
+    tac__shard *shard = sim->spread.shards[0];
+    tac__outbox *outbox = &shard->outbox;
+    for (size_t i = 0; i < sim->bench.models.count; i++) {
+        tac__model *model = sim->bench.models.items[i];
+        if (!model->class_->spec.init)
+            continue;
+        if (!tac__outbox_reserve(outbox, 1)) {
+            tac__shard_fail_for_memory(shard);
+            return;
+        }
+        *outbox->front.top++ = (tac__envelope){.to = &model->init};
+    }
+    tac__shard_drain_now(shard);
+}
+
+static tac_status start_if_building(tac_sim *sim, const char *action) {
+    tac_status status = tac__require_host(tac__model_of(sim), action);
+    if (status || sim->bench.stage != TAC__BUILDING)
+        return status;
+    status = tac__sim_freeze(sim);
+    if (status)
+        return status;
+    post_inits(sim);
+    status = tac__sim_run_through(sim, 0);
+    if (status >= 0)
+        tac__balance_start(sim);
+    return status;
+}
+
+tac_status tac_start(tac_sim *sim) {
+    return start_if_building(sim, "start the simulation");
+}
+
+static bool takes_halt(tac_sim *sim) {
+    return atomic_load(&sim->wants_halt) && atomic_exchange(&sim->wants_halt, false);
+}
+
+static bool predicate_stops(tac_sim *sim, tac_time next) {
+    sim->bench.stage = TAC__RUNNING; /* so that it cannot step */
+    bool stops = sim->predicate(next, sim->predicate_context);
+    sim->bench.stage = TAC__READY;
+    return stops;
+}
+
+/* Runs the instants up to `limit`, of which the first is at `next`. */
+static tac_status run_instants(tac_sim *sim, tac_time next, tac_time limit) {
+    do {
+        if (takes_halt(sim))
+            return TAC_HALTED;
+        if (sim->predicate && predicate_stops(sim, next))
+            return TAC_STOPPED;
+        tac_status status = tac__sim_run_through(sim, sim->predicate ? next : limit);
+        if (status)
+            return status;
+    } while (next_time(sim, &next) && next <= limit);
+    return TAC_OK;
+}
+
+static tac_status run_to(tac_sim *sim, tac_time limit) {
+    tac_time next;
+    tac_status status =
+        next_time(sim, &next) && next <= limit ? run_instants(sim, next, limit) : TAC_OK;
+    return !status && takes_halt(sim) ? TAC_HALTED : status;
+}
+
+tac_status tac_step(tac_sim *sim) {
+    tac_time next;
+    bool starts_with_events =
+        sim->bench.stage == TAC__BUILDING && next_time(sim, &next) && next == 0;
+    tac_status status = start_if_building(sim, "step");
+    if (status || starts_with_events)
+        return status;
+    if (takes_halt(sim))
+        return TAC_HALTED;
+    if (!next_time(sim, &next))
+        return TAC_IDLE;
+    if (sim->predicate && predicate_stops(sim, next))
+        return TAC_STOPPED;
+    return tac__sim_run_through(sim, next);
+}
+
+tac_status tac_run(tac_sim *sim) {
+    tac_status status = start_if_building(sim, "run");
+    if (!status)
+        status = run_to(sim, TAC_TIME_MAX);
+    return status ? status : TAC_IDLE;
+}
+
+tac_status tac_run_until(tac_sim *sim, tac_time deadline) {
+    const tac__model *root = tac__model_of(sim);
+    tac_status status = start_if_building(sim, "run");
+    if (status)
+        return status;
+    if (deadline == TAC_TIME_INVALID)
+        return tac__report(root, TAC_ERR_RANGE, "the deadline is NaN or out of range");
+    if (deadline < tac_now(sim))
+        return tac__report(root, TAC_ERR_PAST, "cannot run until %s, which is in the past",
+                           tac_time_text(deadline).text);
+    status = run_to(sim, deadline);
+    if (status)
+        return status;
+    tac__sim_set_time(sim, deadline);
+    return TAC_DEADLINE;
+}
+
+tac_status tac_run_for(tac_sim *sim, tac_time duration) {
+    tac_time deadline;
+    if (duration == TAC_TIME_INVALID || __builtin_add_overflow(tac_now(sim), duration, &deadline))
+        deadline = TAC_TIME_INVALID;
+    return tac_run_until(sim, deadline);
+}
+
+bool tac_next_time(tac_sim *sim, tac_time *time) {
+    return start_if_building(sim, "look at the next event") >= 0 && next_time(sim, time);
+}
+
+/* Readies a new pass over the current instant, for a delivery to the port that `*port` means. */
+static tac_status begin_pass(tac__port **port, const char *action) {
+    if (!tac__require_listed(*port))
+        return TAC_ERR_PORT;
+    tac_status status = start_if_building(tac__sim_of((*port)->model), action);
+    *port = tac__resolve(*port);
+    if (status >= 0 && (*port)->model->index == TAC__UNLISTED)
+        return tac__report((*port)->model, TAC_ERR_STATE, "cannot %s: the model could not be added",
+                           action);
+    return status;
+}
+
+/* A stop during init does not keep the host's delivery from being made, and is not lost. */
+static tac_status end_pass(const tac__port *port, tac_status begun, tac_status queued) {
+    if (queued)
+        return queued;
+    tac_sim *sim = tac__sim_of(port->model);
+    tac_status status = tac__sim_run_through(sim, tac_now(sim));
+    return status ? status : begun;
+}
+
+tac_status tac__process(tac__port *port, const void *value) {
+    tac_status begun = begin_pass(&port, "process");
+    return begun < 0 ? begun
+                     : end_pass(port, begun, tac__schedule_fully(port, tac_after(0), value, NULL));
+}
+
+tac_status tac__query_now(tac__port *replier, const void *request, void *reply) {
+    tac_status begun = begin_pass(&replier, "query");
+    return begun < 0 ? begun : end_pass(replier, begun, tac__ask_for_host(replier, request, reply));
+}

@@ -1,0 +1,154 @@
+#include "executor/window.h"
+
+#include "executor/shard.h"
+#include "executor/spread.h"
+#include "model/observer.h"
+
+/* With fewer models than this to a shard, they are all in cache. */
+enum { FEWEST_TO_PREFETCH = 2048 };
+
+typedef struct {
+    tac__job job;
+    tac_sim *sim;
+} shared_window;
+
+static tac__mailbag *bags_of(const tac__shard *shard, unsigned parity) {
+    return shard->bags + (size_t)parity * shard->sim->spread.count;
+}
+
+static void collect_mail(tac__shard *shard, unsigned parity) {
+    const tac__spread *spread = &shard->sim->spread;
+    for (unsigned sender = 0; sender < spread->count; sender++) {
+        tac__entries *mail = &bags_of(spread->shards[sender], parity)[shard->outbox.shard].entries;
+        for (size_t i = 0; i < mail->count; i++) {
+            if (!tac__radix_push(&shard->queue, mail->items[i])) {
+                tac__discard_entry(&shard->outbox, &mail->items[i]);
+                tac__shard_fail_for_memory(shard);
+            }
+        }
+        if (mail->count)
+            mail->count = 0; /* only then, since the line is the sender's */
+    }
+}
+
+void tac__window_collect_mail(tac_sim *sim) {
+    for (unsigned i = 0; sim->spread.count > 1 && i < sim->spread.count; i++)
+        collect_mail(sim->spread.shards[i], sim->parity);
+}
+
+void tac__window_survey(tac_sim *sim) {
+    for (unsigned i = 0; i < sim->spread.count; i++) {
+        tac__shard *shard = sim->spread.shards[i];
+        shard->prefetches =
+            sim->bench.models.count >= (size_t)FEWEST_TO_PREFETCH * sim->spread.count;
+        shard->frontier = tac__shard_frontier(shard);
+        tac__observers_equip(&sim->bench, &shard->outbox);
+    }
+}
+
+tac__stamp tac__window_frontier(const tac_sim *sim) {
+    tac__stamp earliest = TAC__NEVER;
+    for (unsigned i = 0; i < sim->spread.count; i++)
+        if (tac__is_before(sim->spread.shards[i]->frontier, earliest))
+            earliest = sim->spread.shards[i]->frontier;
+    return earliest;
+}
+
+static void run_shard(tac__shard *shard, unsigned worker) {
+    tac__desk *desk = &shard->sim->bench.desks[worker];
+    shard->worker = worker;
+    desk->outbox = &shard->outbox;
+    if (!tac__shard_is_held_up(shard))
+        tac__shard_run(shard);
+    desk->outbox = NULL;
+    shard->frontier = tac__shard_frontier(shard);
+}
+
+static void run_among_others(tac__shard *shard, unsigned worker) {
+    tac_sim *sim = shard->sim;
+    shard->window_start_ns = uv_hrtime();
+    collect_mail(shard, !sim->parity);
+    shard->outbox.abroad = bags_of(shard, sim->parity);
+    run_shard(shard, worker);
+    if (shard->outbox.failure.error.status)
+        atomic_store(&sim->wants_pause, true);
+    shard->busy_ns = uv_hrtime() - shard->window_start_ns;
+}
+
+/* Each worker starts with a shard of its own, whose models are in its cache. */
+static void claim_shards(tac__job *job, unsigned worker) {
+    tac_sim *sim = TAC__CONTAINER(job, shared_window, job)->sim;
+    const tac__spread *spread = &sim->spread;
+    for (unsigned i = 0; i < spread->count; i++) {
+        tac__shard *shard = spread->shards[(spread->has_leader + worker + i) % spread->count];
+        if (atomic_load(&shard->is_claimed) || atomic_exchange(&shard->is_claimed, true))
+            continue;
+        run_among_others(shard, worker);
+        atomic_fetch_sub_explicit(&sim->running_shards, 1, memory_order_relaxed);
+    }
+}
+
+static void share_window(tac_sim *sim) {
+    const tac__spread *spread = &sim->spread;
+    for (unsigned i = 0; i < spread->count; i++)
+        atomic_store_explicit(&spread->shards[i]->is_claimed, false, memory_order_relaxed);
+    atomic_store_explicit(&sim->running_shards, spread->count, memory_order_relaxed);
+    shared_window window = {{.work = claim_shards, .has_subjobs = true}, sim};
+    uint64_t start = uv_hrtime();
+    sim->is_in_shared_window = true;
+    tac__crew_run(&sim->crew, &window.job, 0);
+    sim->is_in_shared_window = false;
+    sim->usage.parallel_ns += uv_hrtime() - start;
+    sim->usage.shared_windows++;
+    for (unsigned i = 0; i < spread->count; i++)
+        sim->usage.busy_ns += spread->shards[i]->busy_ns;
+}
+
+/* Returns how many shards have something to do. */
+static unsigned set_horizons(const tac__spread *spread, tac_time start, tac_time limit) {
+    tac_time horizon = limit - start < spread->lookahead ? limit : start + spread->lookahead - 1;
+    unsigned busy = 0;
+    for (unsigned i = 0; i < spread->count; i++) {
+        tac__shard *shard = spread->shards[i];
+        shard->horizon = horizon;
+        busy += shard->frontier.time <= horizon && tac__is_before(shard->frontier, TAC__NEVER);
+        /* The leader's next instant may be the last, so the others go no further than that. */
+        if (spread->has_leader && i == 0)
+            horizon = TAC__MIN(horizon, shard->frontier.time);
+    }
+    return busy;
+}
+
+static void note_mail(const tac_sim *sim, tac__shard *shard) {
+    for (unsigned sender = 0; sender < sim->spread.count; sender++) {
+        const tac__mailbag *bag =
+            &bags_of(sim->spread.shards[sender], sim->parity)[shard->outbox.shard];
+        tac__stamp arrival = {bag->earliest, 0};
+        if (bag->entries.count && !shard->outbox.failure.error.status &&
+            tac__is_before(arrival, shard->frontier))
+            shard->frontier = arrival;
+    }
+}
+
+void tac__window_run(tac_sim *sim, tac_time start, tac_time limit) {
+    const tac__spread *spread = &sim->spread;
+    if (spread->count == 1) {
+        spread->shards[0]->horizon = limit;
+        run_shard(spread->shards[0], 0);
+        return;
+    }
+    uint64_t opened = uv_hrtime();
+    sim->parity = !sim->parity;
+    if (set_horizons(spread, start, limit) > 1)
+        share_window(sim);
+    else
+        for (unsigned i = 0; i < spread->count; i++)
+            run_among_others(spread->shards[i], 0);
+
+    uint64_t busy_ns = 0;
+    for (unsigned i = 0; i < spread->count; i++) {
+        note_mail(sim, spread->shards[i]);
+        busy_ns += spread->shards[i]->busy_ns;
+    }
+    tac__balance_note(sim, uv_hrtime() - opened, busy_ns);
+}

@@ -1,0 +1,5 @@
+target_sources(tactus PRIVATE
+    journal.c
+    mailboxes.c
+    outbox.c
+)

@@ -1,0 +1,93 @@
+#include "mailbox/journal.h"
+
+#include <string.h>
+
+static tac__record *record_at(const tac__journal *journal, size_t offset) {
+    return offset < journal->bytes.count ? (tac__record *)(journal->bytes.items + offset) : NULL;
+}
+
+bool tac__journal_move(tac__journal *to, tac__journal *from, tac__budget *budget) {
+    size_t size = from->bytes.count;
+    if (size == 0)
+        return true;
+    if (!tac__vector_reserve(budget, &to->bytes, size))
+        return false;
+    memcpy(to->bytes.items + to->bytes.count, from->bytes.items, size);
+    to->bytes.count += size;
+    from->bytes.count = 0;
+    return true;
+}
+
+static tac__stamp earliest_unread(tac__journal *const *journals, size_t count) {
+    tac__stamp earliest = TAC__NEVER;
+    for (size_t i = 0; i < count; i++) {
+        const tac__record *first = record_at(journals[i], journals[i]->read);
+        if (first && tac__is_before(first->stamp, earliest))
+            earliest = first->stamp;
+    }
+    return earliest;
+}
+
+static bool gather_round(tac__journal *journal, tac__stamp round, tac__ranking *gathered,
+                         tac__budget *budget) {
+    tac__record *record;
+    while ((record = record_at(journal, journal->read)) && !tac__is_before(round, record->stamp)) {
+        if (!tac__vector_push(budget, gathered, (tac__ranked){record->model, record}))
+            return false;
+        journal->read += tac__record_size(record->size);
+    }
+    return true;
+}
+
+static void discard(const tac__record *record) {
+    if (record->reader->discard)
+        record->reader->discard(record->reader, record);
+}
+
+static bool read_round(tac__journal *const *journals, size_t count, tac__stamp round,
+                       tac__ranking *gathered, tac__budget *budget) {
+    bool ordered = true;
+    gathered->count = 0;
+    for (size_t i = 0; ordered && i < count; i++)
+        ordered = gather_round(journals[i], round, gathered, budget);
+    ordered = ordered && tac__sort(budget, gathered);
+    for (size_t i = 0; i < gathered->count; i++) {
+        const tac__record *record = gathered->items[i].item;
+        if (ordered)
+            record->reader->read(record->reader, record);
+        else
+            discard(record);
+    }
+    return ordered;
+}
+
+/* Moving the unread records only once they are the lesser part keeps the cost linear. */
+static void reclaim(tac__journal *journal) {
+    size_t unread = tac__journal_size(journal);
+    if (unread >= journal->read)
+        return;
+    if (unread)
+        memmove(journal->bytes.items, journal->bytes.items + journal->read, unread);
+    journal->bytes.count = unread;
+    journal->read = 0;
+}
+
+bool tac__journals_read(tac__journal *const *journals, size_t count, tac__stamp limit,
+                        tac_time *now, tac__ranking *scratch, tac__budget *budget) {
+    for (tac__stamp round; tac__is_before(round = earliest_unread(journals, count), limit);) {
+        *now = round.time;
+        if (!read_round(journals, count, round, scratch, budget))
+            return false;
+    }
+    for (size_t i = 0; i < count; i++)
+        reclaim(journals[i]);
+    return true;
+}
+
+void tac__journal_free(tac__journal *journal, tac__budget *budget) {
+    for (const tac__record *record; (record = record_at(journal, journal->read));) {
+        discard(record);
+        journal->read += tac__record_size(record->size);
+    }
+    tac__vector_free(budget, &journal->bytes);
+}

@@ -1,0 +1,37 @@
+#include "mailbox/outbox.h"
+
+void tac__outbox_init(tac__outbox *outbox, tac__depot *depot) {
+    *outbox = (tac__outbox){.budget = depot->arena.budget, .pool.depot = depot};
+}
+
+void tac__outbox_free(tac__outbox *outbox) {
+    size_t capacity = (size_t)(outbox->front.end - outbox->first);
+    tac__block_free(outbox->budget, outbox->first, capacity * sizeof *outbox->first);
+    tac__vector_free(outbox->budget, &outbox->events);
+    tac__journal_free(&outbox->journal, outbox->budget);
+    tac__outbox_settle_loans(outbox);
+    tac__vector_free(outbox->budget, &outbox->loans);
+    tac__pool_close(&outbox->pool);
+}
+
+bool tac__outbox_grow(tac__outbox *outbox, size_t extra) {
+    size_t count = tac__outbox_count(outbox);
+    size_t capacity = (size_t)(outbox->front.end - outbox->first);
+    if (!tac__grow(outbox->budget, &outbox->first, &capacity, count + extra, sizeof *outbox->first))
+        return false;
+    outbox->front.top = outbox->first + count;
+    outbox->front.end = outbox->first + capacity;
+    return true;
+}
+
+void tac__outbox_settle_loans(tac__outbox *outbox) {
+    while (outbox->loans.count)
+        tac_bytes_release(&outbox->loans.items[--outbox->loans.count]);
+}
+
+bool tac__failure_precedes(const tac__failure *a, const tac__failure *b) {
+    if (!a->error.status || !b->error.status)
+        return a->error.status != TAC_OK;
+    return tac__is_before(a->stamp, b->stamp) ||
+           (!tac__is_before(b->stamp, a->stamp) && a->model < b->model);
+}

@@ -1,0 +1,116 @@
+/* Where all that a handler does is put: its sends, schedules, records and failure. One thread
+ * uses an outbox at a time, so none of this needs a lock. */
+#ifndef TACTUS_MAILBOX_OUTBOX_H
+#define TACTUS_MAILBOX_OUTBOX_H
+
+#include "base/pool.h"
+#include "mailbox/journal.h"
+#include "queue/radix.h"
+
+#include <tactus/bytes.h>
+#include <tactus/detail/engine.h>
+
+typedef TAC__VECTOR(tac__entry) tac__entries;
+
+/* Entries on their way to one other shard, and the earliest of their times. */
+typedef struct tac__mailbag {
+    tac__entries entries;
+    tac_time earliest;
+} tac__mailbag;
+
+/* Which delivery a message came of. The observer that asks for causes gives it its meaning. */
+typedef struct tac__cause {
+    uint64_t model, number;
+} tac__cause;
+
+typedef struct tac__failure {
+    tac__stamp stamp;
+    uint32_t model;
+    tac_error error; /* its status is TAC_OK while there is none */
+} tac__failure;
+
+typedef struct tac__outbox {
+    alignas(TAC__CACHE_LINE) tac__outbox_front front;
+    tac__envelope *first; /* of the next round */
+    uint64_t step;
+    uint64_t quota;     /* the executor looks up once its count of messages reaches this */
+    tac__radix *direct; /* `queue`, when plain events may go straight into it */
+
+    tac__radix *queue;    /* NULL for a worker in a shared round... */
+    tac__entries events;  /* ...whose events wait here to be committed */
+    tac__mailbag *abroad; /* one for each shard */
+    unsigned shard;
+    bool tracks_causes;
+    bool wants_stop;
+    int64_t held_queries;
+    size_t cancellations; /* since the queue was last purged */
+    uint64_t ticket;      /* of the reply being handled */
+    tac__cause cause;
+    struct tac__observer *observers;
+    tac__budget *budget;
+    tac__journal journal;
+    TAC__VECTOR(tac_bytes) loans;
+    tac__pool pool;
+    tac__failure failure;
+} tac__outbox;
+
+void tac__outbox_init(tac__outbox *outbox, tac__depot *depot);
+
+/* The caller has discarded its envelopes and events. */
+void tac__outbox_free(tac__outbox *outbox);
+
+bool tac__outbox_grow(tac__outbox *outbox, size_t extra);
+
+/* Releases the bytes that were lent to handlers. */
+void tac__outbox_settle_loans(tac__outbox *outbox);
+
+/* Whether `a` is a failure, and the one to report rather than `b`. */
+bool tac__failure_precedes(const tac__failure *a, const tac__failure *b);
+
+static inline tac__outbox *tac__outbox_of(const tac__model *model) {
+    return TAC__CONTAINER(model->outbox, tac__outbox, front);
+}
+
+static inline tac__stamp tac__outbox_stamp(const tac__outbox *outbox) {
+    return (tac__stamp){outbox->front.now, outbox->step};
+}
+
+static inline size_t tac__outbox_count(const tac__outbox *outbox) {
+    return (size_t)(outbox->front.top - outbox->first);
+}
+
+/* Has the executor look at the outbox when the round is over. */
+static inline void tac__outbox_alert(tac__outbox *outbox) {
+    outbox->quota = 0;
+}
+
+/* Makes room for `extra` more envelopes at `front.top`. */
+static inline bool tac__outbox_reserve(tac__outbox *outbox, size_t extra) {
+    return TAC__LIKELY((size_t)(outbox->front.end - outbox->front.top) >= extra) ||
+           tac__outbox_grow(outbox, extra);
+}
+
+/* A record by the acting model, whose data the caller fills in; or NULL. */
+static inline tac__record *tac__outbox_record(tac__outbox *outbox, tac__reader *reader,
+                                              size_t size) {
+    tac__record *record = tac__journal_add(&outbox->journal, outbox->budget, size);
+    if (!record)
+        return NULL;
+    record->stamp = tac__outbox_stamp(outbox);
+    record->reader = reader;
+    record->model = outbox->front.acting->index;
+    tac__outbox_alert(outbox);
+    return record;
+}
+
+/* An envelope waits in the queue as an entry, keyed by its time. */
+static inline tac__entry tac__entry_for(tac_time time, tac__envelope envelope) {
+    return (tac__entry){
+        (uint64_t)time, {envelope.to}, {envelope.payload.words[0], envelope.payload.words[1]}};
+}
+
+static inline tac__envelope tac__envelope_in(const tac__entry *entry) {
+    return (tac__envelope){entry->tag.pointer, {{entry->words[0], entry->words[1]}}};
+}
+
+#endif

@@ -1,0 +1,19 @@
+target_sources(tactus PRIVATE
+    add.c
+    alias.c
+    bench.c
+    class.c
+    connect.c
+    envelope.c
+    event.c
+    inspect.c
+    keyring.c
+    log.c
+    observer.c
+    paths.c
+    query.c
+    report.c
+    schedule.c
+    send.c
+    sink.c
+)

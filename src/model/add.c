@@ -1,0 +1,172 @@
+#include "model/query.h"
+#include "model/wire.h"
+
+enum { MOST_MODELS = INT32_MAX };
+
+/* Parameters may have been copied from a live model, so all of the port is set. */
+static void bind_port(tac__model *model, const tac__port_info *info, tac__port *port) {
+    *port = (tac__port){info, model};
+    if (info->kind & TAC__SOURCES)
+        *(tac__output *)port = (tac__output){.port = *port, .fanout = NULL};
+    if (info->kind == TAC_PORT_TIMER)
+        ((tac__timer *)port)->key = (tac_key){0};
+    if (info->kind == TAC_PORT_REPLIER)
+        ((tac__replier *)port)->asked = (tac__port){&tac__asked_info, model};
+}
+
+static void bind_ports(tac__model *model) {
+    for (const tac__port_info *info = model->class_->ports; info; info = info->next) {
+        char *member = (char *)tac__self_of(model) + info->offset;
+        if (info->count == 0)
+            memset(member, 0, sizeof(void *));
+        for (size_t i = 0; i < info->count; i++)
+            bind_port(model, info, (tac__port *)(member + i * info->stride));
+    }
+}
+
+/* A model that is in no list yet, and so inert. */
+static tac__model *model_new(tac__model *parent, tac__declaration *declare, const void *initial) {
+    tac__bench *bench = tac__bench_of(parent);
+    const tac__class *class_ = tac__class_for(bench, declare);
+    if (!class_)
+        return NULL;
+    size_t size = tac__round_up(class_->spec.size, sizeof(tac__model));
+    tac__model *model = tac__arena_zeroed(&bench->arena, sizeof *model + size, alignof(tac__model));
+    if (!model)
+        return NULL;
+    *model = (tac__model){.init = {&tac__init_info, model},
+                          .outbox = &bench->host.front,
+                          .class_ = class_,
+                          .parent = parent,
+                          .path = parent->path,
+                          .index = TAC__UNLISTED};
+    if (initial)
+        memcpy(tac__self_of(model), initial, class_->spec.size);
+    bind_ports(model);
+    return model;
+}
+
+static const char *fault_in_name(const char *name, size_t room) {
+    if (!name || !*name)
+        return "is empty";
+    for (const char *at = name; *at; at++) {
+        if ((size_t)(at - name) >= room)
+            return "makes a path of over 255 bytes";
+        if (*at == '.')
+            return "has a dot, which separates the names in a path";
+        if ((unsigned char)*at < ' ' || *at == '\x7F')
+            return "has a control character";
+    }
+    return NULL;
+}
+
+static tac_status name_model(tac__model *model, const char *name) {
+    const tac__model *parent = model->parent;
+    size_t prefix = *parent->path ? strlen(parent->path) + 1 : 0;
+    const char *fault = fault_in_name(name, TAC_PATH_MAX - TAC__MIN(prefix, TAC_PATH_MAX));
+    if (fault)
+        return tac__report(parent, TAC_ERR_NAME, "the name '%.64s' of a %s %s", name ? name : "",
+                           model->class_->spec.name, fault);
+    size_t size = strlen(name) + 1;
+    char *path = tac__arena_take(&tac__bench_of(model)->names, prefix + size, 1);
+    if (!path)
+        return tac__report_memory(parent);
+    if (prefix) {
+        memcpy(path, parent->path, prefix - 1);
+        path[prefix - 1] = '.';
+    }
+    memcpy(path + prefix, name, size);
+    model->path = path;
+    return TAC_OK;
+}
+
+static tac_status enlist(tac__model *model) {
+    tac__bench *bench = tac__bench_of(model);
+    if (bench->models.count == MOST_MODELS)
+        return tac__report(model, TAC_ERR_LIMIT, "a bench has at most %d models", MOST_MODELS);
+    tac_status status = tac__paths_add(bench, model);
+    if (status == TAC_ERR_NAME)
+        return tac__report(model, status, "duplicate name: another model has this path");
+    if (status)
+        return tac__report_memory(model);
+    model->outbox = &bench->first_home->front;
+    for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);)
+        tac__cargo_retain(&at.info->value, tac__observed_value(at.port));
+    return TAC_OK;
+}
+
+/* Handlers on several threads may be making this mistake at once, hence the lock. */
+static void *add_too_late(tac__model *parent, tac__declaration *declare, const void *initial) {
+    uv_mutex_t *lock = &tac__bench_of(parent)->depot.lock;
+    uv_mutex_lock(lock);
+    tac__model *model = model_new(parent, declare, initial);
+    uv_mutex_unlock(lock);
+    return model ? tac__self_of(model) : NULL;
+}
+
+void *tac__add(tac__model *parent, tac__declaration *declare, const char *name,
+               const void *initial) {
+    if (tac__require_building(parent, "add a model"))
+        return add_too_late(parent, declare, initial);
+    tac__model *model = model_new(parent, declare, initial);
+    if (!model) {
+        tac__report_memory(parent);
+        return NULL;
+    }
+    if (!name_model(model, name) && !enlist(model) && model->class_->spec.build)
+        model->class_->spec.build(tac__self_of(model));
+    return tac__self_of(model);
+}
+
+static const tac__port_info *unsized_member(tac__model *model, const void *member) {
+    for (const tac__port_info *info = model->class_->ports; info; info = info->next)
+        if (info->count == 0 && (char *)tac__self_of(model) + info->offset == member)
+            return info;
+    return NULL;
+}
+
+tac_status tac__make_ports(tac__model *model, void *member, size_t count) {
+    tac_status status = tac__require_building(model, "make ports");
+    if (status)
+        return status;
+    const tac__port_info *info = unsized_member(model, member);
+    size_t existing;
+    if (!info)
+        return tac__report(
+            model, TAC_ERR_PORT,
+            "cannot make ports for a member that is not listed in TAC_MODEL(%s, ...)",
+            model->class_->spec.name);
+    if (tac__member_ports(model, info, &existing))
+        return tac__report(model, TAC_ERR_PORT, "%s has its ports already", info->name);
+    if (count > INT32_MAX)
+        return tac__report(model, TAC_ERR_LIMIT, "%s cannot have %zu ports: the most is %d",
+                           info->name, count, INT32_MAX);
+    tac__array_head *head =
+        tac__arena_zeroed(&tac__bench_of(model)->arena, sizeof *head + count * info->stride,
+                          alignof(tac__array_head));
+    if (!head)
+        return tac__report_memory(model);
+    head->count = count;
+    char *first = (char *)(head + 1);
+    for (size_t i = 0; i < count; i++)
+        bind_port(model, info, (tac__port *)(first + i * info->stride));
+    memcpy(member, &first, sizeof first);
+    return TAC_OK;
+}
+
+/* Not snprintf, which would be a third of the cost of adding a model. */
+tac__name tac__indexed(const char *base, size_t index) {
+    char digits[20];
+    size_t digit_count = 0;
+    do
+        digits[digit_count++] = (char)('0' + index % 10);
+    while (index /= 10);
+
+    tac__name name;
+    char *end = mempcpy(name.text, base, strnlen(base, TAC_PATH_MAX));
+    *end++ = '[';
+    while (digit_count)
+        *end++ = digits[--digit_count];
+    memcpy(end, "]", sizeof "]");
+    return name;
+}

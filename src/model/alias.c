@@ -1,0 +1,87 @@
+/* Ports that stand for other ports: a parent's, and the host's own variables. */
+#include "model/wire.h"
+
+#include <tactus/inspect.h>
+
+/* Reached only if the port was connected or scheduled on while it still stood for itself. */
+static void receive_too_early(tac__model *model, const tac__envelope *envelope) {
+    tac__report(model, TAC_ERR_PORT, "%s was used before it was exposed",
+                tac__path_of(envelope->to).text);
+    tac__discard_box(model, envelope);
+}
+
+static tac_status make_alias(tac__port *handle, const tac__port_info *like, tac__port *port) {
+    tac__port_info *info = tac__arena_new(&tac__bench_of(port->model)->arena, tac__port_info);
+    if (!info)
+        return tac__report_memory(port->model);
+    *info = *like;
+    info->receive = receive_too_early;
+    info->alias = port;
+    handle->info = info;
+    return TAC_OK;
+}
+
+static const char *fault_in_exposing(const tac__port *outer, const tac__port *inner) {
+    if (outer->info->alias)
+        return "it is exposed already";
+    if (inner == outer)
+        return "it would stand for itself";
+    if ((outer->info->kind & TAC__SOURCES) && tac__wire_count((const tac__output *)outer))
+        return "it is connected already";
+    return NULL;
+}
+
+tac_status tac__expose(tac__port *outer, tac__port *inner) {
+    tac__port *resolved = outer;
+    tac_status status = tac__admit_pair(&resolved, &inner, "expose");
+    if (status)
+        return status;
+    const char *fault = fault_in_exposing(outer, inner);
+    if (fault)
+        return tac__report(outer->model, TAC_ERR_PORT, "cannot expose %s: %s",
+                           tac__path_of(outer).text, fault);
+    return make_alias(outer, outer->info, inner);
+}
+
+static bool is_whole_number(const tac_type *type) {
+    return type->kind == TAC_KIND_INTEGER || type->kind == TAC_KIND_ENUM ||
+           type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION;
+}
+
+/* `wanted` has a description only if one could be inferred, which is never so for a struct. */
+static bool is_alike(const tac__cargo *actual, const tac__layout *wanted) {
+    if (actual->size != wanted->size || actual->alignment != wanted->alignment)
+        return false;
+    if (!actual->type)
+        return !wanted->type;
+    if (!wanted->type)
+        return actual->type->kind >= TAC_KIND_STRUCT || actual->type->kind == TAC_KIND_ENUM;
+    if (is_whole_number(wanted->type))
+        return is_whole_number(actual->type) && actual->type->is_signed == wanted->type->is_signed;
+    return actual->type->kind == wanted->type->kind;
+}
+
+static unsigned kinds_like(unsigned kind) {
+    if (kind == TAC_PORT_INPUT)
+        return TAC__INPUTS;
+    return kind == TAC_PORT_OUTPUT ? TAC__OUTPUTS : kind;
+}
+
+tac_status tac__bind(tac_sim *sim, const char *path, void *handle, unsigned kind,
+                     const tac__layout layouts[2]) {
+    tac__model *root = tac__model_of(sim);
+    tac_port_view view;
+    tac_status status = tac__require_host(root, "bind a port");
+    if (status)
+        return status;
+    if (!tac_find_port(sim, path, &view))
+        return tac__report(root, TAC_ERR_NAME, "there is no port '%s'", path);
+    const tac__port_info *info = view.port->info;
+    if (!(info->kind & kinds_like(kind)) || !is_alike(&info->value, &layouts[0]) ||
+        !is_alike(&info->reply, &layouts[1]))
+        return tac__report(root, TAC_ERR_TYPE, "%s is a port of another kind or type", path);
+    status = make_alias(handle, info, view.port);
+    if (!status)
+        ((tac__port *)handle)->model = view.port->model;
+    return status;
+}

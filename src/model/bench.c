@@ -1,0 +1,128 @@
+#include "model/bench.h"
+
+#include "model/keyring.h"
+#include "model/observer.h"
+#include "model/query.h"
+#include "model/wire.h"
+
+bool tac__bench_init(tac__bench *bench, size_t max_pending_bytes) {
+    bench->budget.limit = max_pending_bytes;
+    if (!tac__depot_init(&bench->depot, &bench->budget))
+        return false;
+    tac__outbox_init(&bench->host, &bench->depot);
+    bench->root_class = (tac__class){.bench = bench, .spec.name = "tac_sim"};
+    bench->log.threshold = TAC_LOG_OFF;
+    tac__model *root = tac__root_of(bench);
+    *root = (tac__model){.init = {&tac__init_info, root},
+                         .outbox = &bench->host.front,
+                         .class_ = &bench->root_class,
+                         .path = "",
+                         .index = TAC__UNLISTED};
+    return true;
+}
+
+static const char *fault_in_request(const tac__output *output) {
+    size_t count = tac__wire_count(output);
+    for (size_t i = 0; i < count; i++)
+        if (tac__receiver_of(tac__wire_at(output, i))->info->alias)
+            return "was connected to a replier before that was exposed";
+    if (!output->port.info->handler.exchange)
+        return "has no TAC_REPLY or TAC_REPLIES, and is not exposed";
+    if (output->port.info->kind != TAC_PORT_SINGLE_REQUEST)
+        return NULL;
+    if (count != 1)
+        return count ? "needs exactly one replier, and has several"
+                     : "needs exactly one replier, and has none";
+    const tac__link *link = tac__link_in(tac__wire_at(output, 0));
+    bool filters = link && link->converter && link->converter->filters;
+    return filters ? "needs a reply, so its requests cannot be filtered" : NULL;
+}
+
+static const char *fault_in_port(const tac__port *port) {
+    const tac__port_info *info = port->info;
+    if (info->alias)
+        return NULL;
+    if ((info->kind & TAC__INPUTS) && !info->handler.receive)
+        return "has no TAC_HANDLER, and is not exposed";
+    if (info->kind == TAC_PORT_REPLIER && !info->handler.exchange && !info->handler.hold)
+        return "has no TAC_ANSWER, and is not exposed";
+    if (info->kind == TAC_PORT_OBSERVABLE && !tac__type_is_described(info->value.type))
+        return "needs a described type, to tell a change from padding";
+    return info->kind & TAC__REQUESTS ? fault_in_request((const tac__output *)port) : NULL;
+}
+
+static void check_ports(tac__model *model) {
+    for (tac__cursor at = tac__ports_of(model, TAC__ALL_KINDS); tac__next(&at);) {
+        const char *fault = fault_in_port(at.port);
+        if (fault) {
+            tac__report(model, TAC_ERR_PORT, "%s %s", tac__path_of(at.port).text, fault);
+            return;
+        }
+    }
+}
+
+static bool has_ports_to_check(const tac__bench *bench) {
+    for (const tac__class *class_ = bench->classes; class_; class_ = class_->next)
+        if (class_->has_ports_to_check)
+            return true;
+    return false;
+}
+
+tac_status tac__bench_freeze(tac__bench *bench) {
+    size_t count = has_ports_to_check(bench) ? bench->models.count : 0;
+    for (size_t i = 0; i < count && !bench->error.status; i++)
+        check_ports(bench->models.items[i]);
+    if (!bench->error.status)
+        tac__observers_prepare(bench);
+    bench->stage = bench->error.status ? TAC__FAILED : TAC__READY;
+    return bench->error.status;
+}
+
+void tac__bench_attach(tac__bench *bench, tac__attachment *attachment) {
+    attachment->next = bench->attachments;
+    bench->attachments = attachment;
+}
+
+tac__attachment *tac__bench_attachment(const tac__bench *bench,
+                                       void (*free)(tac__attachment *attachment)) {
+    tac__attachment *found = bench->attachments;
+    while (found && found->free != free)
+        found = found->next;
+    return found;
+}
+
+static void drop_model(tac__bench *bench, tac__model *model) {
+    if (model->class_->spec.drop)
+        model->class_->spec.drop(tac__self_of(model));
+    for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);)
+        tac__cargo_release(&at.info->value, tac__observed_value(at.port));
+    tac__discard_held_queries(&bench->host, model);
+    tac__keyring_free(model, &bench->budget);
+}
+
+void tac__bench_drop(tac__bench *bench) {
+    /* Whatever a drop hook tries is refused. */
+    bench->stage = TAC__FAILED;
+    bench->error.status = TAC_ERR_STATE;
+    for (size_t i = bench->models.count; i-- > 0;)
+        drop_model(bench, bench->models.items[i]);
+    while (bench->attachments) {
+        tac__attachment *freed = bench->attachments;
+        bench->attachments = freed->next;
+        freed->free(freed);
+    }
+}
+
+void tac__bench_free(tac__bench *bench) {
+    tac__outbox_free(&bench->host);
+    tac__depot_free(&bench->depot);
+    tac__vector_free(NULL, &bench->models);
+    tac__block_free(NULL, bench->paths, bench->path_slots * sizeof *bench->paths);
+    tac__arena_free(&bench->names);
+    tac__arena_free(&bench->arena);
+}
+
+tac_status tac_date_at(const void *self, tac_time time, tac_date *date) {
+    const tac__bench *bench = tac__bench_of(tac__model_of(self));
+    return bench->has_epoch ? tac_date_add(bench->epoch, time, date) : TAC_ERR_STATE;
+}

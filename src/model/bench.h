@@ -1,0 +1,95 @@
+/* A bench: the models of one simulation, with their classes, names, connections and sinks. */
+#ifndef TACTUS_MODEL_BENCH_H
+#define TACTUS_MODEL_BENCH_H
+
+#include "mailbox/outbox.h"
+#include "model/class.h"
+
+#include <tactus/log.h>
+
+/* The index of a model that is in no list: the root, and one that was added by mistake. */
+#define TAC__UNLISTED UINT32_MAX
+
+typedef enum tac__stage {
+    TAC__BUILDING,
+    TAC__READY, /* between steps */
+    TAC__RUNNING,
+    TAC__FAILED,
+} tac__stage;
+
+/* The outbox that one thread is running handlers with. */
+typedef struct tac__desk {
+    alignas(TAC__CACHE_LINE) tac__outbox *outbox;
+} tac__desk;
+
+/* State that is kept with a bench, and freed after the models' drop hooks. */
+typedef struct tac__attachment {
+    void (*free)(struct tac__attachment *attachment); /* also tells what it is */
+    struct tac__attachment *next;
+} tac__attachment;
+
+/* The first member of `tac_sim`, which follows the root as a user's struct follows its model. */
+typedef struct tac__bench {
+    tac__outbox host; /* the root's: it has the simulation's time */
+    tac__stage stage;
+    tac_error error;
+    tac__budget budget;
+    tac__depot depot;
+    tac__arena arena;        /* whatever lasts as long as the bench */
+    tac__arena names;        /* apart, so that they leave no gaps between models */
+    tac__outbox *first_home; /* where a new model's events go */
+
+    tac__class root_class;
+    tac__class *classes;
+    TAC__VECTOR(tac__model *) models;
+    uint64_t *paths; /* a hash table of models: see paths.c */
+    size_t path_slots;
+    uint32_t connection_count;
+    struct tac__observer *observers;
+    tac__attachment *attachments;
+
+    struct {
+        tac__reader reader;
+        tac_log_level threshold;
+        tac_logger *logger;
+        void *context;
+    } log;
+    bool has_epoch;
+    tac_date epoch;
+
+    unsigned desk_count; /* the length of both arrays; the host is first */
+    uv_thread_t *threads;
+    tac__desk *desks;
+} tac__bench;
+
+/* `bench` is zeroed, and has room for the root before it. */
+bool tac__bench_init(tac__bench *bench, size_t max_pending_bytes);
+
+/* Ends building, with the checks that need the whole bench. */
+tac_status tac__bench_freeze(tac__bench *bench);
+
+/* Runs the drop hooks and frees the attachments. Every queue has been discarded. */
+void tac__bench_drop(tac__bench *bench);
+
+/* Frees the rest, once no other outbox is left. */
+void tac__bench_free(tac__bench *bench);
+
+void tac__bench_attach(tac__bench *bench, tac__attachment *attachment);
+
+/* The newest attachment that has this `free`, or NULL. */
+tac__attachment *tac__bench_attachment(const tac__bench *bench,
+                                       void (*free)(tac__attachment *attachment));
+
+/* Lists a model, which has its path. Returns TAC_ERR_NAME if that is taken. */
+tac_status tac__paths_add(tac__bench *bench, tac__model *model);
+tac__model *tac__paths_find(const tac__bench *bench, const char *path, size_t length);
+
+static inline tac__bench *tac__bench_of(const tac__model *model) {
+    return model->class_->bench;
+}
+
+static inline tac__model *tac__root_of(const tac__bench *bench) {
+    return tac__model_of(bench);
+}
+
+#endif

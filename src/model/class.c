@@ -1,0 +1,70 @@
+#include "model/class.h"
+
+#include "model/query.h"
+#include "model/wire.h"
+
+tac__cargo tac__cargo_of(const tac__layout *layout) {
+    return (tac__cargo){
+        .size = layout->size,
+        .alignment = layout->alignment,
+        .type = layout->type,
+        .is_small = TAC__IS_SMALL(layout->size, layout->alignment),
+        .holds_bytes = tac__type_holds_bytes(layout->type),
+    };
+}
+
+void tac__declare_model(tac__class *class_, const tac__model_spec *spec) {
+    class_->spec = *spec;
+}
+
+void tac__declare_state(tac__class *class_, const tac_type *state) {
+    class_->state = state;
+}
+
+static tac__receiver *receiver_for(const tac__port_spec *spec) {
+    if (spec->kind & TAC__OUTPUTS)
+        return tac__send_when_due;
+    return spec->kind == TAC_PORT_REPLIER ? tac__ask_when_due : spec->handler->receive;
+}
+
+void tac__declare_port(tac__class *class_, const tac__port_spec *spec) {
+    tac__port_info *info = tac__arena_new(&class_->bench->arena, tac__port_info);
+    if (!info) {
+        class_->is_incomplete = true;
+        return;
+    }
+    *info = (tac__port_info){
+        .receive = receiver_for(spec),
+        .discard = tac__discard_value,
+        .kind = spec->kind,
+        .value = tac__cargo_of(&spec->value),
+        .reply = tac__cargo_of(&spec->reply),
+        .handler = *spec->handler,
+        .name = spec->name,
+        .offset = spec->offset,
+        .stride = spec->stride,
+        .count = spec->count,
+        .is_array = spec->is_array,
+    };
+    tac__port_info **last = &class_->ports;
+    while (*last)
+        last = &(*last)->next;
+    *last = info;
+    class_->kinds |= spec->kind;
+    class_->has_ports_to_check |= spec->kind != TAC_PORT_OUTPUT && !spec->handler->receive;
+}
+
+tac__class *tac__class_for(tac__bench *bench, tac__declaration *declare) {
+    for (tac__class *known = bench->classes; known; known = known->next)
+        if (known->declare == declare)
+            return known;
+
+    tac__class *made = tac__arena_new(&bench->arena, tac__class);
+    if (!made)
+        return NULL;
+    *made = (tac__class){.bench = bench, .declare = declare, .next = bench->classes};
+    declare(made);
+    if (made->is_incomplete)
+        return NULL;
+    return bench->classes = made;
+}

@@ -1,0 +1,97 @@
+/* What one simulation knows of a type of model, and of each of its ports. */
+#ifndef TACTUS_MODEL_CLASS_H
+#define TACTUS_MODEL_CLASS_H
+
+#include "mailbox/outbox.h"
+
+#include <tactus/model.h>
+
+/* How values of one type are stored and copied. */
+typedef struct tac__cargo {
+    size_t size, alignment;
+    const tac_type *type;
+    bool is_small, holds_bytes;
+} tac__cargo;
+
+/* Says what an envelope to a port means. The engine's own addresses have one too, with no kind. */
+typedef struct tac__port_info {
+    tac__receiver *receive;
+    void (*discard)(tac__outbox *outbox, const tac__envelope *envelope); /* may be NULL */
+    bool is_hop;                                                         /* see tac__hop */
+    unsigned kind;
+    tac__port *alias; /* the port that this one stands for */
+    tac__cargo value, reply;
+    tac__handler handler;
+
+    const char *name;
+    size_t offset, stride, count; /* as in tac__port_spec */
+    bool is_array;
+    struct tac__port_info *next;
+} tac__port_info;
+
+typedef struct tac__class {
+    struct tac__bench *bench;
+    tac__declaration *declare;
+    tac__model_spec spec;
+    const tac_type *state; /* NULL when undescribed */
+    tac__port_info *ports; /* in the order of TAC_PORTS */
+    unsigned kinds;        /* of all its ports */
+    bool has_ports_to_check;
+    bool is_incomplete; /* memory ran out while it was declared */
+    struct tac__class *next;
+} tac__class;
+
+/* The bench's class for a declaration, made on first use; or NULL. */
+tac__class *tac__class_for(struct tac__bench *bench, tac__declaration *declare);
+
+tac__cargo tac__cargo_of(const tac__layout *layout);
+
+/* What precedes an array of ports that was sized at run time. */
+typedef struct tac__array_head {
+    alignas(TAC__CACHE_LINE) size_t count;
+} tac__array_head;
+
+/* The first port of a member, and how many it has. */
+static inline tac__port *tac__member_ports(tac__model *model, const tac__port_info *info,
+                                           size_t *count) {
+    void *first = (char *)tac__self_of(model) + info->offset;
+    *count = info->count;
+    if (info->count == 0) {
+        memcpy(&first, first, sizeof first);
+        *count = first ? ((const tac__array_head *)first)[-1].count : 0;
+    }
+    return first;
+}
+
+/* Walks a model's ports: `for (tac__cursor at = tac__ports_of(model, kinds); tac__next(&at);)`. */
+typedef struct tac__cursor {
+    tac__port *port;
+    const tac__port_info *info; /* the class's, where the port's own may be an alias */
+    size_t index, count;
+    tac__model *model;
+    const tac__port_info *upcoming;
+    unsigned kinds;
+} tac__cursor;
+
+#define TAC__ALL_KINDS (~0U)
+
+static inline tac__cursor tac__ports_of(tac__model *model, unsigned kinds) {
+    const tac__class *class_ = model->class_;
+    return (tac__cursor){
+        .model = model, .upcoming = class_->kinds & kinds ? class_->ports : NULL, .kinds = kinds};
+}
+
+static inline bool tac__next(tac__cursor *at) {
+    if (++at->index < at->count) {
+        at->port = (tac__port *)((char *)at->port + at->info->stride);
+        return true;
+    }
+    for (at->index = at->count = 0; at->upcoming && !at->count; at->upcoming = at->info->next) {
+        at->info = at->upcoming;
+        if (at->info->kind & at->kinds)
+            at->port = tac__member_ports(at->model, at->info, &at->count);
+    }
+    return at->count > 0;
+}
+
+#endif

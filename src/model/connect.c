@@ -1,0 +1,150 @@
+#include "model/wire.h"
+
+/* Gives the output a list of wires with room for `needed`. An outgrown list stays in the arena. */
+static bool make_fanout(tac__output *output, size_t needed) {
+    const tac__fanout *old = output->direct ? NULL : output->fanout;
+    if (old && old->capacity >= needed)
+        return true;
+    size_t count = tac__wire_count(output);
+    size_t capacity = TAC__MAX(needed, 2 * (needed - 1));
+    tac__fanout *made =
+        tac__arena_take(&tac__bench_of(output->port.model)->arena,
+                        sizeof *made + capacity * sizeof *made->wires, alignof(tac__fanout));
+    if (!made)
+        return false;
+    *made = (tac__fanout){(uint32_t)count, (uint32_t)capacity, !old || old->is_plain};
+    for (size_t i = 0; i < count; i++)
+        made->wires[i] = tac__wire_at(output, i);
+    output->direct = NULL;
+    output->fanout = made;
+    return true;
+}
+
+bool tac__output_make_general(tac__output *output) {
+    size_t count = tac__wire_count(output);
+    if (count == 0)
+        return true;
+    if (!make_fanout(output, count))
+        return false;
+    output->fanout->is_plain = false;
+    return true;
+}
+
+tac__link *tac__link_for(tac_connection connection) {
+    tac__output *output = connection.source;
+    tac__wire wire = tac__wire_at(output, connection.position);
+    if (wire.is_link)
+        return tac__link_in(wire);
+    tac__arena *arena = &tac__bench_of(output->port.model)->arena;
+    tac__link *link = tac__output_make_general(output) ? tac__arena_new(arena, tac__link) : NULL;
+    if (!link) {
+        tac__report_memory(output->port.model);
+        return NULL;
+    }
+    link->hop.port = (tac__port){&tac__link_info, wire.to->model};
+    link->hop.lane = wire.number + 1;
+    link->hop.shard = (uint16_t)tac__outbox_of(wire.to->model)->shard;
+    link->to = wire.to;
+    link->cargo = &wire.to->info->value;
+    output->fanout->wires[connection.position] = (tac__wire){&link->hop.port, wire.number, true};
+    return link;
+}
+
+static bool add_wire(tac__output *output, tac__port *to, uint32_t number) {
+    size_t count = tac__wire_count(output);
+    if (count == 0) {
+        output->direct = to;
+        output->direct_number = number;
+        return true;
+    }
+    if (!make_fanout(output, count + 1))
+        return false;
+    output->fanout->wires[output->fanout->count++] = (tac__wire){to, number, false};
+    return true;
+}
+
+tac_status tac__admit_pair(tac__port **first, tac__port **second, const char *action) {
+    const tac__port *known = (*first)->model ? *first : *second;
+    if (!tac__require_listed(known))
+        return TAC_ERR_PORT;
+    if (!(*first)->model || !(*second)->model)
+        return tac__report(known->model, TAC_ERR_PORT,
+                           "cannot %s %s: the other port is not listed in its TAC_MODEL", action,
+                           tac__path_of(known).text);
+    *first = tac__resolve(*first);
+    *second = tac__resolve(*second);
+    if (tac__bench_of((*first)->model) == tac__bench_of((*second)->model))
+        return tac__require_building((*first)->model, action);
+    for (int side = 0; side < 2; side++)
+        tac__report((side ? *second : *first)->model, TAC_ERR_PORT,
+                    "cannot %s %s and %s: they are in different simulations", action,
+                    tac__path_of(*first).text, tac__path_of(*second).text);
+    return TAC_ERR_PORT;
+}
+
+static tac_status join(tac__port *from, tac__port *to, const tac__converter *reply_map) {
+    tac__bench *bench = tac__bench_of(from->model);
+    if (reply_map && reply_map->filters)
+        return tac__report(from->model, TAC_ERR_PORT,
+                           "replies to %s may be mapped, but not filtered",
+                           tac__path_of(from).text);
+    if (bench->connection_count == INT32_MAX)
+        return tac__report(from->model, TAC_ERR_LIMIT, "a bench has at most %d connections",
+                           INT32_MAX);
+    if (!add_wire((tac__output *)from, to, bench->connection_count++))
+        return tac__report_memory(from->model);
+    return TAC_OK;
+}
+
+tac_connection tac__connect(tac__port *from, const tac__converter *converter, tac__port *to,
+                            const tac__converter *reply_map) {
+    if (tac__admit_pair(&from, &to, "connect") || join(from, to, reply_map))
+        return (tac_connection){0};
+    tac__output *output = (tac__output *)from;
+    tac_connection connection = {output, tac__wire_count(output) - 1};
+    if (!converter && !(to->info->kind & TAC__SINKS))
+        return connection;
+    tac__link *link = tac__link_for(connection);
+    if (!link)
+        return (tac_connection){0};
+    link->converter = converter;
+    link->reply_map = reply_map;
+    return connection;
+}
+
+static tac_status admit_change(tac_connection connection, tac__link **link) {
+    if (!connection.source)
+        return TAC_ERR_PORT; /* the mistake that made it has been reported */
+    tac_status status = tac__require_building(connection.source->port.model, "change a connection");
+    if (status)
+        return status;
+    *link = tac__link_for(connection);
+    return *link ? TAC_OK : TAC_ERR_MEMORY;
+}
+
+tac_status tac_set_latency(tac_connection connection, tac_time latency) {
+    tac__link *link;
+    tac_status status = admit_change(connection, &link);
+    if (status)
+        return status;
+    const tac__port *from = &connection.source->port;
+    if (latency < 0)
+        return tac__report(from->model, TAC_ERR_RANGE,
+                           "the latency from %s is negative, NaN or out of range",
+                           tac__path_of(from).text);
+    if (latency > 0 && !(link->to->info->kind & TAC__INPUTS))
+        return tac__report(
+            from->model, TAC_ERR_PORT,
+            "the connection from %s cannot have latency: queries and sinks have none",
+            tac__path_of(from).text);
+    link->latency = latency;
+    return TAC_OK;
+}
+
+tac_status tac_set_tag(tac_connection connection, uint64_t tag) {
+    tac__link *link;
+    tac_status status = admit_change(connection, &link);
+    if (!status)
+        link->tag = tag;
+    return status;
+}

@@ -1,0 +1,61 @@
+#include "model/envelope.h"
+
+#include "model/event.h"
+
+void tac__discard_value(tac__outbox *outbox, const tac__envelope *envelope) {
+    const tac__cargo *cargo = &envelope->to->info->value;
+    if (cargo->is_small)
+        return;
+    tac__cargo_release(cargo, envelope->payload.box);
+    tac__pool_give(&outbox->pool, envelope->payload.box, cargo->size);
+}
+
+void tac__discard_box(tac__model *model, const tac__envelope *envelope) {
+    tac__discard_value(tac__outbox_of(model), envelope);
+}
+
+TAC__COLD static tac_status give_up(tac__outbox *outbox, tac__envelope envelope) {
+    const tac__model *culprit = outbox->front.acting ? outbox->front.acting : envelope.to->model;
+    tac__discard(outbox, &envelope);
+    return tac__report_memory(culprit);
+}
+
+/* Only an event has room for a cause, so any other envelope is put inside one. */
+static bool note_cause(tac__outbox *outbox, tac__envelope *envelope) {
+    if (TAC__LIKELY(!outbox->tracks_causes) || tac__is_event(envelope->to))
+        return true;
+    return tac__event_wrap(outbox, envelope) != NULL;
+}
+
+tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
+    tac__envelope envelope = {to, payload};
+    if (!note_cause(outbox, &envelope) || !tac__outbox_reserve(outbox, 1))
+        return give_up(outbox, envelope);
+    *outbox->front.top++ = envelope;
+    return TAC_OK;
+}
+
+static bool send_abroad(tac__outbox *outbox, tac__mailbag *bag, const tac__entry *entry) {
+    if (!tac__vector_push(outbox->budget, &bag->entries, *entry))
+        return false;
+    if (bag->entries.count == 1 || (tac_time)entry->key < bag->earliest)
+        bag->earliest = (tac_time)entry->key;
+    return true;
+}
+
+bool tac__file(tac__outbox *outbox, const tac__entry *entry) {
+    if (!outbox->queue)
+        return tac__vector_push(outbox->budget, &outbox->events, *entry);
+    const tac__hop *hop = entry->tag.pointer;
+    if (outbox->abroad && hop->port.info->is_hop && hop->lane && hop->shard != outbox->shard)
+        return send_abroad(outbox, &outbox->abroad[hop->shard], entry);
+    return tac__radix_push(outbox->queue, *entry);
+}
+
+tac_status tac__post_at(tac__outbox *outbox, tac_time time, tac__port *to, tac__parcel payload) {
+    tac__envelope envelope = {to, payload};
+    if (!note_cause(outbox, &envelope))
+        return give_up(outbox, envelope);
+    tac__entry entry = tac__entry_for(time, envelope);
+    return tac__file(outbox, &entry) ? TAC_OK : give_up(outbox, envelope);
+}

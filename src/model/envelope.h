@@ -1,0 +1,112 @@
+/* Putting values into envelopes, and envelopes into the next round or the queue.
+ *
+ * An envelope owns its contents. Whatever takes one and fails has reported that, and discarded it.
+ */
+#ifndef TACTUS_MODEL_ENVELOPE_H
+#define TACTUS_MODEL_ENVELOPE_H
+
+#include "base/type.h"
+#include "model/report.h"
+
+/* The start of an address that is more than a port: an event with options, or a link. */
+typedef struct tac__hop {
+    tac__port port;
+    uint32_t lane;
+    uint16_t shard; /* of `port.model`, where `lane` is not 0 */
+    uint8_t phase;
+    bool is_cancelled;
+} tac__hop;
+
+/* An envelope to a model's `init` runs its init handler. */
+extern const tac__port_info tac__init_info;
+
+/* The port that `port` stands for, which is usually itself. */
+static inline tac__port *tac__resolve(tac__port *port) {
+    while (port->info->alias && port->info->alias != port)
+        port = port->info->alias;
+    return port;
+}
+
+static inline bool tac__is_cancelled(const tac__port *to) {
+    return to->info->is_hop && ((const tac__hop *)to)->is_cancelled;
+}
+
+static inline void tac__deliver(tac__model *model, const tac__envelope *envelope) {
+    envelope->to->info->receive(model, envelope);
+}
+
+static inline void tac__discard(tac__outbox *outbox, const tac__envelope *envelope) {
+    if (envelope->to->info->discard)
+        envelope->to->info->discard(outbox, envelope);
+}
+
+static inline void tac__discard_entry(tac__outbox *outbox, const tac__entry *entry) {
+    tac__envelope envelope = tac__envelope_in(entry);
+    tac__discard(outbox, &envelope);
+}
+
+static inline const void *tac__value_in(const tac__envelope *envelope, const tac__cargo *cargo) {
+    return cargo->is_small ? envelope->payload.bytes : envelope->payload.box;
+}
+
+static inline void tac__cargo_retain(const tac__cargo *cargo, const void *value) {
+    if (cargo->holds_bytes)
+        tac__value_retain(cargo->type, value);
+}
+
+static inline void tac__cargo_release(const tac__cargo *cargo, const void *value) {
+    if (cargo->holds_bytes)
+        tac__value_release(cargo->type, value);
+}
+
+/* The copy has its own references to any bytes. The commonest sizes are spared a call. */
+static inline void tac__cargo_copy(const tac__cargo *cargo, void *to, const void *from) {
+    if (cargo->size == sizeof(uint64_t))
+        memcpy(to, from, sizeof(uint64_t));
+    else if (cargo->size == sizeof(tac__parcel))
+        memcpy(to, from, sizeof(tac__parcel));
+    else
+        memcpy(to, from, cargo->size);
+    tac__cargo_retain(cargo, to);
+}
+
+/* Addresses a copy of `value`. */
+static inline tac_status tac__seal_as(tac__outbox *outbox, tac__port *to, const tac__cargo *cargo,
+                                      const void *value, tac__envelope *envelope) {
+    *envelope = (tac__envelope){.to = to};
+    void *space = &envelope->payload;
+    if (!cargo->is_small) {
+        space = envelope->payload.box = tac__pool_take(&outbox->pool, cargo->size);
+        if (!space)
+            return tac__report_memory(to->model);
+    }
+    tac__cargo_copy(cargo, space, value);
+    return TAC_OK;
+}
+
+/* The same, to a user's port. */
+static inline tac_status tac__seal(tac__outbox *outbox, tac__port *to, const void *value,
+                                   tac__envelope *envelope) {
+    return tac__seal_as(outbox, to, &to->info->value, value, envelope);
+}
+
+/* The `discard` of a user's port. */
+void tac__discard_value(tac__outbox *outbox, const tac__envelope *envelope);
+
+tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payload);
+
+/* Into the next round. */
+static inline tac_status tac__post(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
+    if (TAC__UNLIKELY(outbox->front.top == outbox->front.end || outbox->tracks_causes))
+        return tac__post_slowly(outbox, to, payload);
+    *outbox->front.top++ = (tac__envelope){to, payload};
+    return TAC_OK;
+}
+
+/* Towards the queue of the shard that has the receiver. */
+tac_status tac__post_at(tac__outbox *outbox, tac_time time, tac__port *to, tac__parcel payload);
+
+/* The last step of that, for an entry that was held back. False on no memory, unreported. */
+bool tac__file(tac__outbox *outbox, const tac__entry *entry);
+
+#endif

@@ -1,0 +1,118 @@
+#include "model/event.h"
+
+#include "model/keyring.h"
+
+/* Below this many, a purge costs more than the cancelled events do. */
+enum { FEWEST_TO_PURGE = 64 };
+
+tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *envelope) {
+    tac__event *event = tac__pool_take(&outbox->pool, sizeof *event);
+    if (!event)
+        return NULL;
+    const tac__port *to = envelope->to;
+    event->hop = to->info->is_hop ? *(const tac__hop *)to : (tac__hop){.port = *to};
+    event->hop.port.info = &tac__event_info;
+    event->inner = *envelope;
+    event->serial = 0;
+    event->rhythm.repeat = TAC_ONCE;
+    event->cause = outbox->cause;
+    *envelope = (tac__envelope){.to = &event->hop.port};
+    return event;
+}
+
+bool tac__rhythm_time(const tac__rhythm *rhythm, tac_time *time) {
+    tac_time offset = 0;
+    if (rhythm->repeat == TAC_BY_RATE) {
+        /* A double would lose nanoseconds after 104 days. */
+        long double exact = (long double)rhythm->occurrence * 1e9L / rhythm->hz + 0.5L;
+        if (exact >= (long double)TAC_TIME_MAX)
+            return false;
+        offset = (tac_time)exact;
+    } else if (__builtin_mul_overflow(rhythm->occurrence, rhythm->period, &offset)) {
+        return false;
+    }
+    return !__builtin_add_overflow(rhythm->origin, offset, time);
+}
+
+/* Leaves the inner envelope to the caller. */
+static void retire(tac__outbox *outbox, tac__event *event) {
+    tac__model *model = event->hop.port.model;
+    if (event->serial)
+        tac__keyring_remove(model, tac__keyring_find(model, event->serial));
+    tac__pool_give(&outbox->pool, event, sizeof *event);
+}
+
+static void discard_event(tac__outbox *outbox, const tac__envelope *envelope) {
+    tac__event *event = (tac__event *)envelope->to;
+    tac__envelope inner = event->inner;
+    retire(outbox, event);
+    tac__discard(outbox, &inner);
+}
+
+/* Schedules the next occurrence, and gives `*due` a value of its own. */
+static bool repeat(tac__outbox *outbox, tac__event *event, tac__envelope *due) {
+    tac__port *port = event->inner.to;
+    tac_time next;
+    event->rhythm.occurrence++;
+    if (!tac__rhythm_time(&event->rhythm, &next)) {
+        tac__report(port->model, TAC_ERR_RANGE,
+                    "the next periodic event on %s is past the last representable time",
+                    tac__path_of(port).text);
+        return false;
+    }
+    if (!port->info->value.is_small && tac__seal(outbox, port, event->inner.payload.box, due)) {
+        *due = event->inner;
+        return false;
+    }
+    tac__post_at(outbox, next, &event->hop.port, (tac__parcel){{0}});
+    return true;
+}
+
+static void receive_event(tac__model *model, const tac__envelope *envelope) {
+    tac__outbox *outbox = tac__outbox_of(model);
+    tac__event *event = (tac__event *)envelope->to;
+    if (event->hop.is_cancelled) {
+        discard_event(outbox, envelope);
+        return;
+    }
+    tac__envelope due = event->inner;
+    outbox->cause = event->cause;
+    if (event->rhythm.repeat == TAC_ONCE || !repeat(outbox, event, &due))
+        retire(outbox, event);
+    tac__deliver(model, &due);
+    outbox->cause = (tac__cause){0};
+}
+
+const tac__port_info tac__event_info = {
+    .receive = receive_event, .discard = discard_event, .is_hop = true};
+
+bool tac__event_cancel(tac__model *model, uint64_t serial) {
+    tac__key_slot *slot = tac__keyring_find(model, serial);
+    if (!slot || !tac__is_event(slot->item))
+        return false;
+    tac__event *event = (tac__event *)slot->item;
+    event->hop.is_cancelled = true;
+    event->serial = 0;
+    tac__keyring_remove(model, slot);
+
+    tac__outbox *outbox = tac__outbox_of(model);
+    outbox->cancellations++;
+    if (outbox->queue)
+        tac__events_purge(outbox);
+    return true;
+}
+
+static bool keep_if_live(tac__entry *entry, void *outbox) {
+    tac__envelope envelope = tac__envelope_in(entry);
+    if (!tac__is_cancelled(envelope.to))
+        return true;
+    discard_event(outbox, &envelope);
+    return false;
+}
+
+void tac__events_purge(tac__outbox *outbox) {
+    if (outbox->cancellations < FEWEST_TO_PURGE + outbox->queue->count / 2)
+        return;
+    tac__radix_filter(outbox->queue, keep_if_live, outbox);
+    outbox->cancellations = 0;
+}

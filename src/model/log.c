@@ -1,0 +1,102 @@
+#include <tactus/log.h>
+
+#include "model/report.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+/* A record holds the level in one byte, and then the text. */
+static void read_line(tac__reader *reader, const tac__record *record) {
+    const tac__bench *bench = TAC__CONTAINER(reader, tac__bench, log.reader);
+    tac_log_line line = {record->data[0], record->stamp.time,
+                         bench->models.items[record->model]->path, (const char *)record->data + 1};
+    bench->log.logger(&line, bench->log.context);
+}
+
+TAC__PRINTF(3, 0)
+static bool record_line(tac__outbox *outbox, tac_log_level level, const char *format,
+                        va_list arguments) {
+    char usual[256];
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(usual, sizeof usual, format, arguments);
+    size_t size = (size_t)length + 1;
+    tac__reader *reader = &tac__bench_of(outbox->front.acting)->log.reader;
+    tac__record *record = length < 0 ? NULL : tac__outbox_record(outbox, reader, 1 + size);
+    if (record) {
+        record->data[0] = (unsigned char)level;
+        if (size <= sizeof usual)
+            memcpy(record->data + 1, usual, size);
+        else
+            vsnprintf((char *)record->data + 1, size, format, again);
+    }
+    va_end(again);
+    return record != NULL;
+}
+
+TAC__PRINTF(3, 0)
+static bool write_line(const tac__model *model, tac_log_level level, const char *format,
+                       va_list arguments) {
+    const tac__bench *bench = tac__bench_of(model);
+    char *text;
+    if (vasprintf(&text, format, arguments) < 0)
+        return false;
+    bench->log.logger(&(tac_log_line){level, bench->host.front.now, model->path, text},
+                      bench->log.context);
+    free(text);
+    return true;
+}
+
+void tac_log(const void *self, tac_log_level level, const char *format, ...) {
+    const tac__model *model = tac__model_of(self);
+    if (level < tac__bench_of(model)->log.threshold || level >= TAC_LOG_OFF)
+        return;
+    tac__outbox *caller = tac__caller(model);
+    va_list arguments;
+    va_start(arguments, format);
+    if (!(caller ? record_line(caller, level, format, arguments)
+                 : write_line(model, level, format, arguments)))
+        tac__report_memory(model);
+    va_end(arguments);
+}
+
+void tac_set_logger(tac_sim *sim, tac_log_level threshold, tac_logger *logger, void *context) {
+    tac__model *root = tac__model_of(sim);
+    tac__bench *bench = tac__bench_of(root);
+    if (tac__require_host(root, "set the logger"))
+        return;
+    bench->log.reader.read = read_line;
+    bench->log.threshold = logger ? threshold : TAC_LOG_OFF;
+    bench->log.logger = logger;
+    bench->log.context = context;
+}
+
+/* So that a line stays one line, and cannot drive the terminal. */
+static void print_escaped(const char *text, FILE *file) {
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (*at == '\n')
+            fputs(at[1] ? "\\n" : "", file);
+        else if ((*at < ' ' && *at != '\t') || *at == 0x7F)
+            fprintf(file, "\\x%02x", *at);
+        else
+            putc_unlocked(*at, file);
+    }
+}
+
+static void print_line(const tac_log_line *line, void *file) {
+    flockfile(file);
+    fprintf(file, "[%s] %s%s%s: ", tac_time_text(line->time).text, tac_log_level_name(line->level),
+            *line->path ? " " : "", line->path);
+    print_escaped(line->text, file);
+    putc_unlocked('\n', file);
+    funlockfile(file);
+}
+
+void tac_log_to(tac_sim *sim, tac_log_level threshold, FILE *file) {
+    tac_set_logger(sim, threshold, print_line, file);
+}
+
+const char *tac_log_level_name(tac_log_level level) {
+    static const char *const names[] = {"debug", "info", "warning", "error", "off"};
+    return names[TAC__MIN((unsigned)level, (unsigned)TAC_LOG_OFF)];
+}

@@ -1,0 +1,68 @@
+#include "model/observer.h"
+
+#include "model/wire.h"
+
+static void receive_observed(tac__model *model, const tac__envelope *envelope) {
+    tac__outbox *outbox = tac__outbox_of(model);
+    const tac__port_info *info = envelope->to->info;
+    tac__delivery delivery = {
+        .model = model, .port = envelope->to, .value = tac__value_in(envelope, &info->value)};
+    tac__observe_before(outbox, &delivery);
+    info->handler.receive(model, envelope);
+    tac__observe_after(outbox, &delivery);
+}
+
+static void receive_init(tac__model *model, const tac__envelope *envelope) {
+    (void)envelope;
+    tac__outbox *outbox = tac__outbox_of(model);
+    tac__delivery delivery = {.model = model};
+    tac__observe_before(outbox, &delivery);
+    model->class_->spec.init(tac__self_of(model));
+    tac__observe_after(outbox, &delivery);
+}
+
+const tac__port_info tac__init_info = {.receive = receive_init};
+
+static bool tracks_causes(const tac__bench *bench) {
+    for (const tac__observer *each = bench->observers; each; each = each->next)
+        if (each->tracks_causes)
+            return true;
+    return false;
+}
+
+void tac__observers_equip(const tac__bench *bench, tac__outbox *outbox) {
+    outbox->observers = bench->observers;
+    outbox->tracks_causes = tracks_causes(bench);
+    outbox->direct = outbox->tracks_causes ? NULL : outbox->queue;
+}
+
+/* An inline send has no room for a cause. */
+static tac_status make_sends_general(tac__bench *bench) {
+    for (size_t i = 0; i < bench->models.count; i++)
+        for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__OUTPUTS); tac__next(&at);)
+            if (!tac__output_make_general((tac__output *)at.port))
+                return tac__report_memory(at.model);
+    return TAC_OK;
+}
+
+tac_status tac__observers_prepare(tac__bench *bench) {
+    if (!bench->observers)
+        return TAC_OK;
+    for (tac__class *class_ = bench->classes; class_; class_ = class_->next)
+        for (tac__port_info *info = class_->ports; info; info = info->next)
+            if (info->handler.receive)
+                info->receive = receive_observed;
+    return tracks_causes(bench) ? make_sends_general(bench) : TAC_OK;
+}
+
+tac_status tac__bench_observe(tac__bench *bench, tac__observer *observer) {
+    tac_status status = tac__require_host(tac__root_of(bench), "add an observer");
+    if (status)
+        return status;
+    observer->next = bench->observers;
+    bench->observers = observer;
+    status = bench->stage == TAC__BUILDING ? TAC_OK : tac__observers_prepare(bench);
+    if (status)
+        bench->observers = observer->next;
+    return status;
+}

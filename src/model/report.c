@@ -1,0 +1,157 @@
+#include "model/report.h"
+
+#include "base/error.h"
+#include "model/envelope.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+tac__outbox *tac__bench_caller(const tac__bench *bench) {
+    if (bench->stage != TAC__RUNNING)
+        return NULL;
+    uv_thread_t self = uv_thread_self();
+    for (unsigned i = 0; i < bench->desk_count; i++) {
+        if (!uv_thread_equal(&bench->threads[i], &self))
+            continue;
+        tac__outbox *outbox = bench->desks[i].outbox;
+        return outbox && outbox->front.acting ? outbox : NULL;
+    }
+    return NULL;
+}
+
+TAC__PRINTF(5, 0)
+static void compose(tac_error *error, tac_status status, tac_time time, const tac__model *model,
+                    const char *format, va_list arguments) {
+    tac__error_set(error, status, "at %s%s%s: ", tac_time_text(time).text,
+                   *model->path ? " in " : "", model->path);
+    size_t used = strlen(error->message);
+    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+}
+
+/* Of one round's failures, that of the earliest model is kept, whichever thread met it. */
+TAC__PRINTF(5, 0)
+static void fail(tac__outbox *outbox, tac__stamp stamp, const tac__model *model, tac_status status,
+                 const char *format, va_list arguments) {
+    tac__failure failure = {.stamp = stamp, .model = model->index, .error.status = status};
+    if (!tac__failure_precedes(&failure, &outbox->failure))
+        return;
+    compose(&failure.error, status, stamp.time, model, format, arguments);
+    outbox->failure = failure;
+    tac__outbox_alert(outbox);
+}
+
+TAC__PRINTF(3, 0)
+static void report(const tac__model *about, tac_status status, const char *format,
+                   va_list arguments) {
+    tac__bench *bench = tac__bench_of(about);
+    tac__outbox *caller = tac__caller(about);
+    bool keeps_first = bench->stage == TAC__BUILDING || bench->stage == TAC__FAILED;
+    if (caller)
+        fail(caller, tac__outbox_stamp(caller), caller->front.acting, status, format, arguments);
+    else if (!keeps_first || !bench->error.status)
+        compose(&bench->error, status, bench->host.front.now, about, format, arguments);
+}
+
+tac_status tac__report(const tac__model *about, tac_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(about, status, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+void tac_fail(const void *self, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(tac__model_of(self), TAC_ERR_MODEL, format, arguments);
+    va_end(arguments);
+}
+
+void tac__fail_at(tac__outbox *outbox, tac__stamp stamp, const tac__model *model, tac_status status,
+                  const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fail(outbox, stamp, model, status, format, arguments);
+    va_end(arguments);
+}
+
+static void explain_refusal(tac__budget *budget, tac_error *error) {
+    if (atomic_load(&budget->exceeded))
+        tac__error_set(error, TAC_ERR_LIMIT,
+                       "pending messages, events and untaken values need over %zu bytes "
+                       "(max_pending_bytes)",
+                       budget->limit);
+    else
+        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+}
+
+tac_status tac__report_memory(const tac__model *about) {
+    tac_error error;
+    explain_refusal(&tac__bench_of(about)->budget, &error);
+    return tac__report(about, error.status, "%s", error.message);
+}
+
+void tac__fail_for_memory(tac__outbox *outbox, tac__stamp stamp, const tac__model *model) {
+    tac_error error;
+    explain_refusal(outbox->budget, &error);
+    tac__fail_at(outbox, stamp, model, error.status, "%s", error.message);
+}
+
+tac_status tac__require_host(const tac__model *about, const char *action) {
+    const tac__bench *bench = tac__bench_of(about);
+    if (bench->stage == TAC__RUNNING)
+        return tac__report(about, TAC_ERR_STATE, "cannot %s from a %s", action,
+                           tac__caller(about) ? "handler" : "callback, during a step");
+    return bench->stage == TAC__FAILED ? bench->error.status : TAC_OK;
+}
+
+tac_status tac__require_building(const tac__model *about, const char *action) {
+    if (tac__bench_of(about)->stage == TAC__BUILDING)
+        return TAC_OK;
+    return tac__report(about, TAC_ERR_STATE, "cannot %s after the first step", action);
+}
+
+/* An unlisted port is all zeros, so its model is found by the header that precedes it. */
+static tac__model *enclosing_model(const tac__port *port) {
+    const char *line = (const char *)port - (uintptr_t)port % sizeof(tac__model);
+    tac__port init;
+    do {
+        line -= sizeof(tac__model);
+        memcpy(&init, line, sizeof init);
+    } while (init.info != &tac__init_info || (const char *)init.model != line);
+    return init.model;
+}
+
+void tac__report_unlisted(const tac__port *port) {
+    tac__model *model = enclosing_model(port);
+    const char *type = model->class_->spec.name;
+    tac__report(model, TAC_ERR_PORT,
+                "the port at byte %td of %s is not listed in TAC_MODEL(%s, TAC_PORTS(...))",
+                (const char *)port - (const char *)tac__self_of(model), type, type);
+}
+
+void tac__report_not_own(const tac__port *port, const char *action) {
+    const tac__model *model = tac__require_listed(port);
+    if (!model)
+        return;
+    const char *reason = "it belongs to another model";
+    if (!tac__caller(model))
+        reason = "only its model's handlers may";
+    else if (port->info->alias)
+        reason = "it is exposed, and so belongs to a submodel";
+    tac__report(model, TAC_ERR_STATE, "cannot %s %s: %s", action, tac__path_of(port).text, reason);
+}
+
+tac__port_path tac__path_of(const tac__port *port) {
+    tac__port_path path = {"a sink"};
+    for (tac__cursor at = tac__ports_of(port->model, TAC__ALL_KINDS); tac__next(&at);) {
+        if (at.port != port)
+            continue;
+        snprintf(path.text, sizeof path.text, "%s.%s", port->model->path, at.info->name);
+        size_t used = strlen(path.text);
+        if (at.info->is_array)
+            snprintf(path.text + used, sizeof path.text - used, "[%zu]", at.index);
+        break;
+    }
+    return path;
+}

@@ -1,0 +1,66 @@
+/* Who is calling, and what becomes of their mistakes. */
+#ifndef TACTUS_MODEL_REPORT_H
+#define TACTUS_MODEL_REPORT_H
+
+#include "model/bench.h"
+
+#define TAC__COLD __attribute__((cold))
+
+/* The outbox of the handler that this thread is in, or NULL if the caller is the host. */
+tac__outbox *tac__bench_caller(const tac__bench *bench);
+
+/* The same, found at once when `model` is the one acting. */
+static inline tac__outbox *tac__caller(const tac__model *model) {
+    if (TAC__LIKELY(model->outbox->acting == model))
+        return tac__outbox_of(model);
+    return tac__bench_caller(tac__bench_of(model));
+}
+
+/* Reports a mistake by the caller, and returns `status`. From a handler it fails the run, and
+ * names the acting model. From the host it names `about`, and is kept if made while building. */
+TAC__COLD tac_status tac__report(const tac__model *about, tac_status status, const char *format,
+                                 ...) TAC__PRINTF(3, 4);
+
+/* The same, for memory that was refused: by the limit or by the system. */
+TAC__COLD tac_status tac__report_memory(const tac__model *about);
+
+/* Fails the run from outside any handler, as the fault of `model`, which may be the root. */
+TAC__COLD void tac__fail_at(tac__outbox *outbox, tac__stamp stamp, const tac__model *model,
+                            tac_status status, const char *format, ...) TAC__PRINTF(5, 6);
+
+TAC__COLD void tac__fail_for_memory(tac__outbox *outbox, tac__stamp stamp, const tac__model *model);
+
+/* TAC_OK if the caller is the host, between steps, of a simulation that has not failed.
+ * `action` completes "cannot ...". */
+tac_status tac__require_host(const tac__model *about, const char *action);
+
+/* TAC_OK if the bench is still being built. */
+tac_status tac__require_building(const tac__model *about, const char *action);
+
+TAC__COLD void tac__report_unlisted(const tac__port *port);
+TAC__COLD void tac__report_not_own(const tac__port *port, const char *action);
+
+/* The model that a port is a member of. NULL, with the mistake reported, if it is not listed. */
+static inline tac__model *tac__require_listed(const tac__port *port) {
+    if (!port->model)
+        tac__report_unlisted(port);
+    return port->model;
+}
+
+/* The acting model's outbox, if `port` is that model's own. Otherwise NULL, and reported. */
+static inline tac__outbox *tac__require_own(const tac__port *port, const char *action) {
+    const tac__model *model = port->model;
+    if (model && model->outbox->acting == model && !port->info->alias)
+        return tac__outbox_of(model);
+    tac__report_not_own(port, action);
+    return NULL;
+}
+
+typedef struct tac__port_path {
+    char text[2 * TAC_PATH_MAX];
+} tac__port_path;
+
+/* Such as "sat.wheels.torque[2]". */
+tac__port_path tac__path_of(const tac__port *port);
+
+#endif

@@ -1,0 +1,187 @@
+#include <tactus/schedule.h>
+
+#include "model/event.h"
+#include "model/keyring.h"
+
+#include <math.h>
+
+#define MOST_HZ 1e9
+
+/* An event that has passed every check. */
+typedef struct {
+    tac__port *port;
+    tac_time time;
+    unsigned phase;
+    tac__rhythm rhythm;
+} event_plan;
+
+static tac_status refuse(const tac__port *port, tac_status status, const char *reason) {
+    return tac__report(port->model, status, "cannot schedule on %s: %s", tac__path_of(port).text,
+                       reason);
+}
+
+/* Finds the port that the caller means, if the caller may schedule on it. */
+static tac_status admit(tac__port **port) {
+    const tac__model *model = tac__require_listed(*port);
+    if (!model)
+        return TAC_ERR_PORT;
+    if (tac__caller(model))
+        return tac__require_own(*port, "schedule on") ? TAC_OK : TAC_ERR_STATE;
+    tac_status status = tac__require_host(model, "schedule");
+    *port = tac__resolve(*port);
+    if (!status && (*port)->model->index == TAC__UNLISTED)
+        return refuse(*port, TAC_ERR_STATE, "its model could not be added");
+    return status;
+}
+
+static tac_status plan_rhythm(event_plan *plan, const tac_when *when) {
+    plan->rhythm = (tac__rhythm){.repeat = when->repeat, .occurrence = when->skips_first};
+    if (when->repeat == TAC_BY_RATE) {
+        if (isnan(when->hz) || when->hz <= 0 || when->hz > MOST_HZ)
+            return refuse(plan->port, TAC_ERR_RANGE, "a rate is above 0 Hz and at most 1 GHz");
+        plan->rhythm.hz = when->hz;
+    } else if (when->repeat != TAC_ONCE) {
+        if (when->period == TAC_TIME_INVALID)
+            return refuse(plan->port, TAC_ERR_RANGE, "the period is NaN or out of range");
+        if (when->period <= 0)
+            return refuse(plan->port, TAC_ERR_RANGE, "a period is at least 1 ns");
+        plan->rhythm.period = when->period;
+    }
+    return TAC_OK;
+}
+
+static tac_status plan_time(event_plan *plan, const tac_when *when) {
+    tac_time now = plan->port->model->outbox->now;
+    if (when->time == TAC_TIME_INVALID)
+        return refuse(plan->port, TAC_ERR_RANGE, "the time is NaN or out of range");
+    if (__builtin_add_overflow(when->is_absolute ? 0 : now, when->time, &plan->rhythm.origin) ||
+        !tac__rhythm_time(&plan->rhythm, &plan->time))
+        return refuse(plan->port, TAC_ERR_RANGE, "that is past the last representable time");
+    if (plan->time < now)
+        return tac__report(plan->port->model, TAC_ERR_PAST,
+                           "cannot schedule on %s at %s, which is in the past",
+                           tac__path_of(plan->port).text, tac_time_text(plan->time).text);
+    return TAC_OK;
+}
+
+static tac_status plan_phase(event_plan *plan, const tac_when *when) {
+    if (when->phase < 0 || when->phase > TAC_PHASE_MAX)
+        return refuse(plan->port, TAC_ERR_RANGE, "a phase is from 0 to 255");
+    plan->phase = (unsigned)when->phase;
+    const tac__outbox *outbox = tac__outbox_of(plan->port->model);
+    unsigned current = tac__phase_of(outbox->step);
+    if (outbox->front.acting && plan->time == outbox->front.now && plan->phase < current)
+        return tac__report(plan->port->model, TAC_ERR_PAST,
+                           "cannot schedule on %s in phase %u, which in phase %u is in the past",
+                           tac__path_of(plan->port).text, plan->phase, current);
+    return TAC_OK;
+}
+
+static tac_status make_plan(event_plan *plan, tac__port *port, const tac_when *when) {
+    plan->port = port;
+    tac_status status = admit(&plan->port);
+    if (!status)
+        status = plan_rhythm(plan, when);
+    if (!status)
+        status = plan_time(plan, when);
+    return status ? status : plan_phase(plan, when);
+}
+
+static bool add_options(tac__outbox *outbox, const event_plan *plan, tac__envelope *envelope,
+                        tac_key *key) {
+    tac__model *model = plan->port->model;
+    tac__event *event = tac__event_wrap(outbox, envelope);
+    if (!event)
+        return false;
+    event->hop.phase = (uint8_t)plan->phase;
+    event->rhythm = plan->rhythm;
+    if (!key)
+        return true;
+    event->serial = tac__keyring_add(model, &event->hop.port, outbox->budget);
+    *key = (tac_key){model->index, event->serial};
+    return event->serial != 0;
+}
+
+static tac_status carry_out(const event_plan *plan, const void *value, tac_key *key) {
+    tac__outbox *outbox = tac__outbox_of(plan->port->model);
+    tac__envelope envelope;
+    tac_status status = tac__seal(outbox, plan->port, value, &envelope);
+    if (status)
+        return status;
+    bool has_options = key || plan->phase || plan->rhythm.repeat != TAC_ONCE;
+    if (has_options && !add_options(outbox, plan, &envelope, key)) {
+        tac__discard(outbox, &envelope);
+        return tac__report_memory(plan->port->model);
+    }
+    if (outbox->front.acting && plan->time == outbox->front.now &&
+        plan->phase == tac__phase_of(outbox->step))
+        return tac__post(outbox, envelope.to, envelope.payload);
+    return tac__post_at(outbox, plan->time, envelope.to, envelope.payload);
+}
+
+tac_status tac__schedule_fully(tac__port *port, tac_when when, const void *value, tac_key *key) {
+    event_plan plan;
+    tac_status status = make_plan(&plan, port, &when);
+    return status ? status : carry_out(&plan, value, key);
+}
+
+__attribute__((noinline)) static tac_status schedule_spilled(tac__port *port, tac_time delay,
+                                                             tac__parcel payload) {
+    return tac__schedule_fully(port, tac_after(delay), &payload, NULL);
+}
+
+/* What most handlers do: a plain event of their own, some time ahead. */
+tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payload) {
+    const tac__model *model = port->model;
+    tac_time time;
+    if (TAC__UNLIKELY(!model || model->outbox->acting != model || port->info->alias || delay <= 0 ||
+                      __builtin_add_overflow(model->outbox->now, delay, &time)))
+        return schedule_spilled(port, delay, payload);
+    tac__outbox *outbox = tac__outbox_of(model);
+    if (TAC__UNLIKELY(!outbox->direct))
+        return tac__post_at(outbox, time, port, payload);
+    if (tac__radix_push(outbox->direct, tac__entry_for(time, (tac__envelope){port, payload})))
+        return TAC_OK;
+    return tac__report_memory(model);
+}
+
+bool tac_cancel(const void *self, tac_key key) {
+    tac__model *canceller = tac__model_of(self);
+    const tac__bench *bench = tac__bench_of(canceller);
+    if (!key.serial || key.model >= bench->models.count)
+        return false;
+    tac__model *owner = bench->models.items[key.model];
+    const tac__outbox *caller = tac__caller(canceller);
+    if (caller && caller->front.acting != owner) {
+        tac__report(canceller, TAC_ERR_STATE,
+                    "cannot cancel an event for %s: only that model or the host may", owner->path);
+        return false;
+    }
+    return (caller || !tac__require_host(owner, "cancel")) && tac__event_cancel(owner, key.serial);
+}
+
+/* The old event goes only once the new one is in, so that a refusal changes nothing. */
+tac_status tac__arm(tac__port *timer, tac_when when, const void *value) {
+    event_plan plan;
+    tac_key key;
+    tac_status status = make_plan(&plan, timer, &when);
+    if (!status)
+        status = carry_out(&plan, value, &key);
+    if (status)
+        return status;
+    tac__timer *armed = (tac__timer *)plan.port;
+    tac__event_cancel(plan.port->model, armed->key.serial);
+    armed->key = key;
+    return TAC_OK;
+}
+
+bool tac__disarm(tac__port *timer) {
+    return !admit(&timer) && tac__event_cancel(timer->model, ((tac__timer *)timer)->key.serial);
+}
+
+bool tac__is_armed(tac__port *timer) {
+    if (!tac__require_listed(timer))
+        return false;
+    timer = tac__resolve(timer);
+    return tac__keyring_find(timer->model, ((tac__timer *)timer)->key.serial) != NULL;
+}

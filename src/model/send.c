@@ -1,0 +1,166 @@
+#include "model/wire.h"
+
+#include "base/equal.h"
+#include "model/sink.h"
+
+void *tac__convert(tac__outbox *outbox, const tac__link *link, const void *value) {
+    tac__model *sender = outbox->front.acting;
+    void *box = tac__pool_take(&outbox->pool, link->cargo->size);
+    if (!box) {
+        tac__report_memory(sender);
+        return NULL;
+    }
+    if (link->converter->convert(tac__self_of(sender), link->tag, value, box))
+        return box;
+    tac__pool_give(&outbox->pool, box, link->cargo->size);
+    return NULL;
+}
+
+static void post_value(tac__outbox *outbox, tac__port *to, const void *value) {
+    tac__envelope envelope;
+    if (tac__seal(outbox, to, value, &envelope) == TAC_OK)
+        tac__post(outbox, to, envelope.payload);
+}
+
+static void post_delayed(tac__outbox *outbox, tac__link *link, const void *value, tac_time delay) {
+    tac_time arrival;
+    tac__envelope envelope;
+    if (__builtin_add_overflow(outbox->front.now, delay, &arrival))
+        tac__report(outbox->front.acting, TAC_ERR_RANGE,
+                    "a message to %s would arrive past the last representable time",
+                    tac__path_of(link->to).text);
+    else if (tac__seal_as(outbox, &link->hop.port, link->cargo, value, &envelope) == TAC_OK)
+        tac__post_at(outbox, arrival, envelope.to, envelope.payload);
+}
+
+static void carry(tac__outbox *outbox, tac__link *link, const void *value) {
+    if (link->latency)
+        post_delayed(outbox, link, value, link->latency);
+    else if (link->to->info->kind & TAC__SINKS)
+        tac__sink_write(outbox, link->to, value);
+    else
+        post_value(outbox, link->to, value);
+}
+
+static void send_through(tac__outbox *outbox, tac__link *link, const void *value) {
+    if (!link->converter) {
+        carry(outbox, link, value);
+        return;
+    }
+    void *converted = tac__convert(outbox, link, value);
+    if (!converted)
+        return;
+    carry(outbox, link, converted);
+    tac__pool_give(&outbox->pool, converted, link->cargo->size);
+}
+
+static void broadcast(tac__outbox *outbox, const tac__fanout *fanout, const tac__cargo *cargo,
+                      const void *value) {
+    if (!tac__outbox_reserve(outbox, fanout->count)) {
+        tac__report_memory(outbox->front.acting);
+        return;
+    }
+    tac__parcel payload = {{0}};
+    tac__cargo_copy(cargo, &payload, value);
+    tac__envelope *top = outbox->front.top;
+    for (size_t i = 0, count = fanout->count; i < count; i++)
+        *top++ = (tac__envelope){fanout->wires[i].to, payload};
+    outbox->front.top = top;
+}
+
+void tac__output_send(tac__outbox *outbox, const tac__output *output, const void *value) {
+    if (output->direct) {
+        post_value(outbox, output->direct, value);
+        return;
+    }
+    const tac__fanout *fanout = output->fanout;
+    const tac__cargo *cargo = &output->port.info->value;
+    if (fanout && fanout->is_plain && cargo->is_small) {
+        broadcast(outbox, fanout, cargo, value);
+        return;
+    }
+    for (size_t i = 0; fanout && i < fanout->count; i++) {
+        tac__wire wire = fanout->wires[i];
+        if (wire.is_link)
+            send_through(outbox, tac__link_in(wire), value);
+        else
+            post_value(outbox, wire.to, value);
+    }
+}
+
+void tac__send_slowly(tac__port *output, const void *value) {
+    tac__outbox *outbox = tac__require_own(output, "send on");
+    if (outbox)
+        tac__output_send(outbox, (tac__output *)output, value);
+}
+
+__attribute__((noinline)) static void send_contents(tac__model *model,
+                                                    const tac__envelope *envelope) {
+    const tac__output *output = (tac__output *)envelope->to;
+    tac__output_send(tac__outbox_of(model), output,
+                     tac__value_in(envelope, &output->port.info->value));
+    tac__discard_box(model, envelope);
+}
+
+void tac__send_when_due(tac__model *model, const tac__envelope *envelope) {
+    tac__port *direct = ((tac__output *)envelope->to)->direct;
+    if (TAC__LIKELY(direct))
+        tac__post(tac__outbox_of(model), direct, envelope->payload); /* a box moves along too */
+    else
+        send_contents(model, envelope);
+}
+
+static tac__envelope past_link(const tac__envelope *envelope) {
+    return (tac__envelope){((tac__link *)envelope->to)->to, envelope->payload};
+}
+
+static void receive_from_link(tac__model *model, const tac__envelope *envelope) {
+    tac__envelope arrived = past_link(envelope);
+    tac__deliver(model, &arrived);
+}
+
+static void discard_from_link(tac__outbox *outbox, const tac__envelope *envelope) {
+    tac__envelope arrived = past_link(envelope);
+    tac__discard(outbox, &arrived);
+}
+
+const tac__port_info tac__link_info = {
+    .receive = receive_from_link, .discard = discard_from_link, .is_hop = true};
+
+void tac__set(tac__port *observable, const void *value) {
+    tac__outbox *outbox = tac__require_own(observable, "set");
+    if (!outbox)
+        return;
+    const tac__cargo *cargo = &observable->info->value;
+    void *stored = tac__observed_value(observable);
+    if (tac__value_equal(cargo->type, stored, value))
+        return;
+    tac__cargo_retain(cargo, value);
+    tac__cargo_release(cargo, stored);
+    memcpy(stored, value, cargo->size);
+    tac__output_send(outbox, (tac__output *)observable, stored);
+}
+
+void tac_stop(tac_stopper *stopper) {
+    tac__outbox *outbox = tac__require_own(TAC__BASE(stopper), "stop through");
+    if (!outbox)
+        return;
+    outbox->wants_stop = true;
+    tac__outbox_alert(outbox);
+}
+
+tac_bytes tac_bytes_of(const void *self, const void *data, size_t size) {
+    const tac__model *model = tac__model_of(self);
+    tac__outbox *caller = tac__caller(model);
+    tac__outbox *lender = caller ? caller : &tac__bench_of(model)->host;
+    tac_bytes bytes;
+    tac_status status = tac_bytes_new(&bytes, data, size);
+    if (status == TAC_ERR_ARGUMENT) {
+        tac__report(model, status, "cannot copy %zu bytes%s", size, data ? "" : " from NULL");
+    } else if (status || !tac__vector_push(lender->budget, &lender->loans, bytes)) {
+        tac_bytes_release(&bytes);
+        tac__report_memory(model);
+    }
+    tac__outbox_alert(lender);
+    return bytes;
+}

@@ -1,0 +1,144 @@
+#include "model/sink.h"
+
+static size_t stride_of(const tac__sink *sink) {
+    const tac__cargo *cargo = &sink->info.value;
+    return tac__round_up(cargo->size + sizeof(tac_time),
+                         TAC__MIN(cargo->alignment, alignof(max_align_t)));
+}
+
+static bool take(tac__sink *sink, void *value, tac_time *time) {
+    if (sink->taken == sink->held.count)
+        return false;
+    const tac__cargo *cargo = &sink->info.value;
+    const unsigned char *oldest = sink->held.items + sink->taken;
+    if (value)
+        memcpy(value, oldest, cargo->size);
+    else
+        tac__cargo_release(cargo, oldest);
+    if (time)
+        memcpy(time, oldest + cargo->size, sizeof *time);
+    sink->taken += stride_of(sink);
+
+    size_t left = sink->held.count - sink->taken;
+    if (left <= sink->taken) {
+        memmove(sink->held.items, sink->held.items + sink->taken, left);
+        sink->held.count = left;
+        sink->taken = 0;
+    }
+    return true;
+}
+
+/* Takes over the record's references. */
+static bool hold(tac__sink *sink, const tac__record *record) {
+    tac__bench *bench = tac__bench_of(sink->port.model);
+    if (sink->info.kind == TAC_PORT_SLOT)
+        take(sink, NULL, NULL);
+    if (!tac__vector_reserve(&bench->budget, &sink->held, stride_of(sink))) {
+        tac__fail_for_memory(&bench->host, record->stamp, bench->models.items[record->model]);
+        return false;
+    }
+    unsigned char *newest = sink->held.items + sink->held.count;
+    memcpy(newest, record->data, record->size);
+    memcpy(newest + record->size, &record->stamp.time, sizeof record->stamp.time);
+    sink->held.count += stride_of(sink);
+    return true;
+}
+
+static void discard_record(tac__reader *reader, const tac__record *record) {
+    tac__cargo_release(&TAC__CONTAINER(reader, tac__sink, reader)->info.value, record->data);
+}
+
+static void read_record(tac__reader *reader, const tac__record *record) {
+    tac__sink *sink = TAC__CONTAINER(reader, tac__sink, reader);
+    if (sink->is_enabled && sink->callback)
+        sink->callback(sink->context, record->stamp.time, record->data);
+    else if (sink->is_enabled && hold(sink, record))
+        return;
+    discard_record(reader, record);
+}
+
+void tac__sink_write(tac__outbox *outbox, tac__port *port, const void *value) {
+    tac__sink *sink = (tac__sink *)port;
+    tac__record *record = tac__outbox_record(outbox, &sink->reader, sink->info.value.size);
+    if (record)
+        tac__cargo_copy(&sink->info.value, record->data, value);
+    else
+        tac__report_memory(outbox->front.acting);
+}
+
+static void free_sink(tac__attachment *attachment) {
+    tac__sink *sink = TAC__CONTAINER(attachment, tac__sink, attachment);
+    for (size_t at = sink->taken; at < sink->held.count; at += stride_of(sink))
+        tac__cargo_release(&sink->info.value, sink->held.items + at);
+    tac__vector_free(&tac__bench_of(sink->port.model)->budget, &sink->held);
+}
+
+static tac_status open_sink(tac__model *about, tac__port *handle, unsigned kind, tac__cargo cargo) {
+    tac__bench *bench = tac__bench_of(about);
+    tac_status status = tac__require_building(about, "add a sink");
+    if (status)
+        return status;
+    tac__sink *sink = tac__arena_new(&bench->arena, tac__sink);
+    if (!sink)
+        return tac__report_memory(about);
+    *sink = (tac__sink){
+        .port = {&sink->info, tac__root_of(bench)},
+        .info = {.kind = kind, .alias = &sink->port, .value = cargo},
+        .reader = {read_record, discard_record},
+        .attachment.free = free_sink,
+        .is_enabled = true,
+    };
+    tac__bench_attach(bench, &sink->attachment);
+    *handle = sink->port;
+    return TAC_OK;
+}
+
+tac_status tac__sink_open(tac__model *root, tac__port *handle, unsigned kind,
+                          const tac__layout *layout) {
+    *handle = (tac__port){0};
+    return open_sink(root, handle, kind, tac__cargo_of(layout));
+}
+
+tac_connection tac__watch(tac__port *from, tac__port *handle, unsigned kind) {
+    *handle = (tac__port){0};
+    if (!tac__require_listed(from))
+        return (tac_connection){0};
+    const tac__port_info *info = from->info;
+    if (open_sink(from->model, handle, kind,
+                  info->kind == TAC_PORT_REPLIER ? info->reply : info->value))
+        return (tac_connection){0};
+    return tac__connect(from, NULL, handle, NULL);
+}
+
+/* What a handler would find in a sink depends on the threads, so it may not look. */
+static tac__sink *for_host(const tac__port *handle) {
+    tac__sink *sink = tac__sink_of(handle);
+    if (!sink || !tac__caller(sink->port.model))
+        return sink;
+    tac__report(sink->port.model, TAC_ERR_STATE, "cannot use a sink from a handler");
+    return NULL;
+}
+
+bool tac__take(const tac__port *handle, void *value, tac_time *time) {
+    tac__sink *sink = for_host(handle);
+    return sink && take(sink, value, time);
+}
+
+size_t tac__sink_count(const tac__port *handle) {
+    const tac__sink *sink = for_host(handle);
+    return sink ? (sink->held.count - sink->taken) / stride_of(sink) : 0;
+}
+
+void tac__sink_enable(const tac__port *handle, bool enabled) {
+    tac__sink *sink = for_host(handle);
+    if (sink)
+        sink->is_enabled = enabled;
+}
+
+void tac__notify(const tac__port *handle, tac__callback *callback, void *context) {
+    tac__sink *sink = for_host(handle);
+    if (!sink)
+        return;
+    sink->callback = callback;
+    sink->context = context;
+}

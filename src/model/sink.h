@@ -1,0 +1,29 @@
+/* Where values wait for the host. */
+#ifndef TACTUS_MODEL_SINK_H
+#define TACTUS_MODEL_SINK_H
+
+#include "model/envelope.h"
+
+#include <tactus/sink.h>
+
+typedef struct tac__sink {
+    tac__port port;      /* what connections lead to; its model is the root */
+    tac__port_info info; /* shared with the user's handles, for which it is an alias */
+    tac__reader reader;
+    tac__attachment attachment;
+    bool is_enabled;
+    tac__callback *callback;
+    void *context;
+    TAC__VECTOR(unsigned char) held; /* values, each followed by its time */
+    size_t taken;                    /* bytes at the start of `held` that are spent */
+} tac__sink;
+
+/* NULL for a handle whose sink could not be made. */
+static inline tac__sink *tac__sink_of(const tac__port *handle) {
+    return handle->info ? (tac__sink *)handle->info->alias : NULL;
+}
+
+/* Records a value for the acting model. The sink gets it when the journals are read. */
+void tac__sink_write(tac__outbox *outbox, tac__port *port, const void *value);
+
+#endif

@@ -1,0 +1,82 @@
+/* Connections, as an output keeps them. */
+#ifndef TACTUS_MODEL_WIRE_H
+#define TACTUS_MODEL_WIRE_H
+
+#include "model/envelope.h"
+
+#include <tactus/connect.h>
+
+/* Every kind of port that starts with a `tac__output`. */
+#define TAC__SOURCES (TAC__OUTPUTS | TAC__REQUESTS | TAC_PORT_REPLIER)
+
+/* What a connection has when it does more than deliver. A message with latency is addressed to
+ * it, which gives that message its lane. */
+typedef struct tac__link {
+    tac__hop hop;
+    tac__port *to;
+    const tac__cargo *cargo; /* of `to`, whose own memory may be in another core's cache */
+    tac_time latency;
+    const tac__converter *converter, *reply_map;
+    uint64_t tag;
+} tac__link;
+
+typedef struct tac__wire {
+    tac__port *to;   /* the receiver, or else the link that leads to it */
+    uint32_t number; /* counts the bench's connections in the order of making */
+    bool is_link;
+} tac__wire;
+
+typedef struct tac__fanout {
+    uint32_t count, capacity;
+    bool is_plain; /* no wire is a link, and nobody tracks causes */
+    tac__wire wires[];
+} tac__fanout;
+
+extern const tac__port_info tac__link_info;
+
+static inline size_t tac__wire_count(const tac__output *output) {
+    if (output->direct)
+        return 1;
+    return output->fanout ? output->fanout->count : 0;
+}
+
+static inline tac__wire tac__wire_at(const tac__output *output, size_t position) {
+    return output->direct ? (tac__wire){output->direct, output->direct_number, false}
+                          : output->fanout->wires[position];
+}
+
+/* NULL for a plain wire. */
+static inline tac__link *tac__link_in(tac__wire wire) {
+    return wire.is_link ? (tac__link *)wire.to : NULL;
+}
+
+static inline tac__port *tac__receiver_of(tac__wire wire) {
+    return wire.is_link ? tac__link_in(wire)->to : wire.to;
+}
+
+/* Where a TAC_OBSERVABLE keeps its value. */
+static inline void *tac__observed_value(tac__port *observable) {
+    return (char *)observable +
+           tac__round_up(sizeof(tac__output), observable->info->value.alignment);
+}
+
+/* The connection's link, which is made if need be. NULL on no memory, which is reported. */
+tac__link *tac__link_for(tac_connection connection);
+
+/* Has every send on the output take the general path. False on no memory. */
+bool tac__output_make_general(tac__output *output);
+
+/* Checks that two ports may be joined now, and finds those that they stand for. */
+tac_status tac__admit_pair(tac__port **first, tac__port **second, const char *action);
+
+/* Sends for the acting model, with no checks. */
+void tac__output_send(tac__outbox *outbox, const tac__output *output, const void *value);
+
+/* Runs a link's converter into a new box. NULL if it passes nothing, or on no memory, which is
+ * reported. The box holds no references, and the caller gives it back. */
+void *tac__convert(tac__outbox *outbox, const tac__link *link, const void *value);
+
+/* The `receive` of an output: a later send. */
+tac__receiver tac__send_when_due;
+
+#endif
