@@ -1,1 +1,7 @@
-# The benchmark.
+tactus_program(bench SOURCES
+    hold.c
+    main.c
+    messages.c
+    phold.c
+    trial.c
+)

@@ -1,0 +1,33 @@
+#include <stdio.h>
+#include <tactus/tactus.h>
+
+typedef struct {
+    TAC_INPUT(double) in;
+    TAC_OUTPUT(double) out;
+} Doubler;
+
+TAC_HANDLER(Doubler, in, double value) {
+    tac_send_after(&self->out, TAC_SECONDS(1), 2 * value);
+}
+
+TAC_MODEL(Doubler, TAC_PORTS(in, out));
+
+int main(void) {
+    tac_sim *sim = tac_sim_new(NULL);
+    if (!sim)
+        return 1;
+    Doubler *first = tac_add(sim, Doubler, "first");
+    Doubler *second = tac_add(sim, Doubler, "second");
+    tac_connect(&first->out, &second->in);
+    TAC_SLOT(double) result;
+    tac_watch(&second->out, &result);
+
+    tac_status status = tac_process(&first->in, 3.5);
+    while (status >= 0 && (status = tac_step(sim)) == TAC_OK) {
+        double value;
+        printf("at %s: ", tac_time_text(tac_now(sim)).text);
+        tac_take(&result, &value) ? printf("%g\n", value) : puts("nothing yet");
+    }
+    tac_sim_free(sim);
+    return status < 0;
+}
