@@ -226,13 +226,14 @@ static void serve_sorted(tac__radix *queue, tac__bucket *bucket, unsigned bits) 
     queue->tail = queue->run + count;
 }
 
-/* A deal has more entries than one chunk holds, and so at least two buckets. */
+/* The fewest leading bits of a digit that give fair shares of more than a chunk of entries. */
 static uint8_t mask_for(size_t entries) {
     size_t buckets = TAC__MIN((entries - 1) / FAIR_SHARE, WHOLE_DIGIT);
     return WHOLE_DIGIT & ~(WHOLE_DIGIT >> (64 - __builtin_clzll(buckets)));
 }
 
-/* Every lower level is empty, so the bucket may skip those in which its keys agree. */
+/* Every lower level is empty, so the bucket may skip those in which its keys agree. `base` catches
+ * up when the refill ends. */
 static void move_down(tac__radix *queue, tac__bucket bucket, unsigned level) {
     uint64_t bits = differing_bits(&bucket, level - 1);
     unsigned lower = tac__radix_level(bits);
@@ -246,6 +247,7 @@ static void move_down(tac__radix *queue, tac__bucket bucket, unsigned level) {
     mark_used(queue, lowest);
 }
 
+/* Splits each bucket of a level among those that it stood in for. */
 static void heed_whole_digit(tac__radix *queue, unsigned level) {
     queue->digit_masks[level] = WHOLE_DIGIT;
     for (uint64_t digits = queue->used_digits[level]; digits; digits &= digits - 1) {
@@ -275,6 +277,7 @@ static tac__bucket detach_earliest(tac__radix *queue) {
     return detach(queue, bucket_at(queue, level, queue->used_digits[level]));
 }
 
+/* With `base` past every key, later pushes join the run too. */
 static void gather_into_run(tac__radix *queue) {
     while (queue->used_levels) {
         tac__bucket bucket = detach_earliest(queue);

@@ -67,6 +67,7 @@ bool tac__radix_push_slowly(tac__radix *queue, const tac__entry *entry);
 void tac__radix_extend(tac__radix *queue, tac__bucket *bucket);
 tac__entry *tac__radix_refill(tac__radix *queue);
 
+/* The level of the highest of those bits, or the lowest level if there is none. */
 TAC__INLINE unsigned tac__radix_level(uint64_t differing_bits) {
     enum { BY_SIX = 43 }; /* in 256ths: exact for 0 to 63, and shorter than a division */
     return (63 ^ (unsigned)__builtin_clzll(differing_bits | 1)) * BY_SIX >> 8;

@@ -12,6 +12,7 @@ cd "$scratch"
 
 cp -r "$project/tests/install/user" .
 cp "$project/examples/delayed_multiplier.c" user/main.c
+cp user/main.c user/main.cpp
 
 prints_14() {
     "$@" | tail -n 1 | grep -w 14
