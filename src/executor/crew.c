@@ -1,5 +1,7 @@
 #include "executor/crew.h"
 
+#include <sched.h>
+
 /* Waking a thread takes tens of microseconds, so a gap of a few times that is spun through. */
 enum { SPIN_NS = 200000, SPINS_PER_CLOCK = 32, LOCK_TRIES = 200 };
 
@@ -118,9 +120,28 @@ static void hire(tac__crew *crew) {
     uv_mutex_unlock(&crew->lock);
 }
 
+/* To save power, Linux may queue a waking thread behind its waker while other cores idle, and take
+ * milliseconds to think again. So workers may use any of the host's cores but the one it is on. */
+static void keep_workers_off_this_core(tac__crew *crew) {
+#ifdef __linux__
+    int core = sched_getcpu();
+    cpu_set_t others;
+    if (core == crew->hosts_core || core < 0 || sched_getaffinity(0, sizeof others, &others) != 0)
+        return;
+    crew->hosts_core = core;
+    CPU_CLR((size_t)core, &others);
+    for (unsigned worker = 1; worker <= crew->hired; worker++)
+        pthread_setaffinity_np(crew->threads[worker], sizeof others, &others);
+#else
+    (void)crew;
+#endif
+}
+
 void tac__crew_run(tac__crew *crew, tac__job *job, unsigned worker) {
     if (!crew->has_hired)
         hire(crew);
+    if (worker == 0 && crew->spin_ns)
+        keep_workers_off_this_core(crew);
     lock(crew);
     job->is_open = true;
     job->next = crew->open;
@@ -134,8 +155,10 @@ void tac__crew_run(tac__crew *crew, tac__job *job, unsigned worker) {
 }
 
 bool tac__crew_init(tac__crew *crew, unsigned size, uv_thread_t *threads, bool has_cores_to_spin) {
-    *crew =
-        (tac__crew){.size = size, .threads = threads, .spin_ns = has_cores_to_spin ? SPIN_NS : 0};
+    *crew = (tac__crew){.size = size,
+                        .hosts_core = -1,
+                        .threads = threads,
+                        .spin_ns = has_cores_to_spin ? SPIN_NS : 0};
     if (uv_mutex_init(&crew->lock) != 0)
         return false;
     if (uv_cond_init(&crew->change) == 0)

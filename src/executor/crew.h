@@ -20,6 +20,7 @@ typedef struct tac__crew {
     unsigned size; /* the host included */
     unsigned hired;
     bool has_hired;
+    int hosts_core;
     uint64_t spin_ns;
     uv_thread_t *threads;
 
