@@ -50,6 +50,11 @@ TAC__BEGIN_API
 /** Describes the other members of a model, with items as in TAC_STRUCT(). */
 #define TAC_STATE(...) (TAC__STATE_, __VA_ARGS__)
 
+/** A third part for TAC_MODEL(): the members that building sets and nothing changes, such as a
+ * pointer to a submodel, a function or a table. A checkpoint neither saves nor restores them.
+ */
+#define TAC_FIXED(...) (TAC__FIXED_, __VA_ARGS__)
+
 /** In a header, lets other files add a model whose TAC_MODEL() is elsewhere. */
 #define TAC_DECLARE_MODEL(Model) TAC__EXTERN tac__declaration tac__declare_##Model
 

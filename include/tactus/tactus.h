@@ -4,6 +4,7 @@
 #ifndef TACTUS_TACTUS_H
 #define TACTUS_TACTUS_H
 
+#include <tactus/archive.h>
 #include <tactus/bytes.h>
 #include <tactus/connect.h>
 #include <tactus/inspect.h>

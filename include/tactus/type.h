@@ -85,6 +85,11 @@ typedef struct tac_type {
 #define TAC_PLAIN(Name) \
     TAC__DEFINE_TYPE(TAC__DESCRIPTION(Name), Name, TAC_KIND_PLAIN, false, 0, NULL)
 
+/* Where a member is. */
+typedef struct tac__extent {
+    size_t offset, size, alignment;
+} tac__extent;
+
 extern const tac_type tac__builtins[TAC__BUILTIN_COUNT];
 extern const tac_type tac__type_tac_time, tac__type_tac_duration;
 

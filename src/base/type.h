@@ -17,10 +17,6 @@ void tac__value_release(const tac_type *type, const void *value);
  * struct that its description does not list, such as a model's ports, stay as they are. */
 void tac__value_move(const tac_type *type, void *to, const void *from);
 
-typedef struct tac__extent {
-    size_t offset, size, alignment;
-} tac__extent;
-
 /* Finds the first bytes of a struct that are in no field, in none of the `others`, and cannot be
  * padding. A member that is small enough to pass for padding escapes it. */
 bool tac__type_find_gap(const tac_type *type, const tac__extent *others, size_t other_count,

@@ -7,6 +7,7 @@ target_sources(tactus PRIVATE
     envelope.c
     event.c
     inspect.c
+    keeper.c
     keyring.c
     log.c
     observer.c

@@ -46,6 +46,7 @@ typedef struct tac__bench {
     size_t path_slots;
     uint32_t connection_count;
     struct tac__observer *observers;
+    struct tac__keeper *keepers;
     tac__attachment *attachments;
 
     struct {

@@ -21,6 +21,11 @@ void tac__declare_state(tac__class *class_, const tac_type *state) {
     class_->state = state;
 }
 
+void tac__declare_fixed(tac__class *class_, const tac__extent *members, size_t count) {
+    class_->fixed = members;
+    class_->fixed_count = count;
+}
+
 static tac__receiver *receiver_for(const tac__port_spec *spec) {
     if (spec->kind & TAC__OUTPUTS)
         return tac__send_when_due;

@@ -33,7 +33,9 @@ typedef struct tac__class {
     struct tac__bench *bench;
     tac__declaration *declare;
     tac__model_spec spec;
-    const tac_type *state; /* NULL when undescribed */
+    const tac_type *state;    /* NULL when undescribed */
+    const tac__extent *fixed; /* the members in TAC_FIXED */
+    size_t fixed_count;
     tac__port_info *ports; /* in the order of TAC_PORTS */
     unsigned kinds;        /* of all its ports */
     bool has_ports_to_check;

@@ -14,6 +14,11 @@ typedef struct tac__handler {
 } tac__handler;
 
 typedef void tac__hook(void *self);
+typedef tac__hook tac__build_hook, tac__init_hook, tac__drop_hook;
+
+struct tac_archive;
+typedef void tac__save_hook(const void *self, struct tac_archive *archive);
+typedef void tac__load_hook(void *self, const void *built, struct tac_archive *archive);
 
 typedef struct tac__layout {
     size_t size, alignment;
@@ -34,6 +39,8 @@ typedef struct tac__model_spec {
     const char *name;
     size_t size;
     tac__hook *build, *init, *drop;
+    tac__save_hook *save;
+    tac__load_hook *load;
 } tac__model_spec;
 
 typedef void tac__declaration(struct tac__class *class_);
@@ -41,6 +48,7 @@ typedef void tac__declaration(struct tac__class *class_);
 void tac__declare_model(struct tac__class *class_, const tac__model_spec *spec);
 void tac__declare_port(struct tac__class *class_, const tac__port_spec *spec);
 void tac__declare_state(struct tac__class *class_, const tac_type *state);
+void tac__declare_fixed(struct tac__class *class_, const tac__extent *members, size_t count);
 void *tac__add(tac__model *parent, tac__declaration *declare, const char *name,
                const void *initial);
 
@@ -54,12 +62,14 @@ template <class Model, size_t offset> struct tac__port_tag {};
 template <class Model> struct tac__build_tag {};
 template <class Model> struct tac__init_tag {};
 template <class Model> struct tac__drop_tag {};
+template <class Model> struct tac__save_tag {};
+template <class Model> struct tac__load_tag {};
 
 inline const tac__handler *tac__handler_for(...) {
     static const tac__handler none{};
     return &none;
 }
-inline tac__hook *tac__hook_for(...) {
+inline decltype(nullptr) tac__hook_for(...) {
     return nullptr;
 }
 template <class Model> const void *tac__address(const Model &initial) {
@@ -74,9 +84,9 @@ template <class Model> const void *tac__address(const Model &initial) {
 #define TAC__DEFAULT_HANDLER(Model, port)
 #define TAC__HANDLER_OF(Model, port) tac__handler_for(tac__port_tag<Model, offsetof(Model, port)>{})
 
-#define TAC__DEFINE_HOOK(Model, stage, function)                 \
-    static tac__hook *tac__hook_for(tac__##stage##_tag<Model>) { \
-        return function;                                         \
+#define TAC__DEFINE_HOOK(Model, stage, function)                           \
+    static tac__##stage##_hook *tac__hook_for(tac__##stage##_tag<Model>) { \
+        return function;                                                   \
     }
 #define TAC__DEFAULT_HOOK(Model, stage)
 #define TAC__HOOK_OF(Model, stage) tac__hook_for(tac__##stage##_tag<Model>{})
@@ -91,8 +101,9 @@ template <class Model> const void *tac__address(const Model &initial) {
 #define TAC__HANDLER_OF(Model, port) &tac__handler_##Model##_##port
 
 #define TAC__DEFINE_HOOK(Model, stage, function) \
-    static tac__hook *const tac__##stage##_hook_##Model = function;
-#define TAC__DEFAULT_HOOK(Model, stage) static tac__hook *const tac__##stage##_hook_##Model;
+    static tac__##stage##_hook *const tac__##stage##_hook_##Model = function;
+#define TAC__DEFAULT_HOOK(Model, stage) \
+    static tac__##stage##_hook *const tac__##stage##_hook_##Model;
 #define TAC__HOOK_OF(Model, stage) tac__##stage##_hook_##Model
 
 #define TAC__INITIAL(Model, ...) (&(const Model){__VA_ARGS__})
@@ -156,6 +167,25 @@ template <class Model> const void *tac__address(const Model &initial) {
     TAC__DEFINE_HOOK(Model, stage, tac__##stage##_thunk_##Model) \
     static void Model##_at_##stage(TAC__SELF(Model))
 
+#define TAC__ARCHIVE struct tac_archive *archive TAC__UNUSED
+
+#define TAC__SAVE(Model)                                                                 \
+    static void Model##_at_save(const Model *self, struct tac_archive *archive);         \
+    static void tac__save_thunk_##Model(const void *self, struct tac_archive *archive) { \
+        Model##_at_save((const Model *)self, archive);                                   \
+    }                                                                                    \
+    TAC__DEFINE_HOOK(Model, save, tac__save_thunk_##Model)                               \
+    static void Model##_at_save(const TAC__SELF(Model), TAC__ARCHIVE)
+
+#define TAC__LOAD(Model)                                                                       \
+    static void Model##_at_load(Model *self, const Model *built, struct tac_archive *archive); \
+    static void tac__load_thunk_##Model(void *self, const void *built,                         \
+                                        struct tac_archive *archive) {                         \
+        Model##_at_load((Model *)self, (const Model *)built, archive);                         \
+    }                                                                                          \
+    TAC__DEFINE_HOOK(Model, load, tac__load_thunk_##Model)                                     \
+    static void Model##_at_load(TAC__SELF(Model), const Model *built TAC__UNUSED, TAC__ARCHIVE)
+
 /* A part of TAC_MODEL is `(prefix, arguments...)`. It is expanded once before the declaring
  * function, as `prefix##BEFORE`, and once within it, as `prefix##WITHIN`. */
 #define TAC__MODEL_PART(stage, Model, part) TAC__MODEL_PART_(stage, Model, TAC__UNWRAP part)
@@ -165,19 +195,37 @@ template <class Model> const void *tac__address(const Model &initial) {
 #define TAC__NO_PART_BEFORE(Model, ...)
 #define TAC__NO_PART_WITHIN(Model, ...)
 
-#define TAC__MODEL(...) TAC__MODEL_(__VA_ARGS__, TAC__NO_PART, TAC__NO_PART, ~)
-#define TAC__MODEL_(Model, first, second, ...)                                                    \
-    TAC__DEFAULT_HOOK(Model, build)                                                               \
-    TAC__DEFAULT_HOOK(Model, init)                                                                \
-    TAC__DEFAULT_HOOK(Model, drop) TAC__MODEL_PART(BEFORE, Model, first)                          \
-        TAC__MODEL_PART(BEFORE, Model, second) TAC__EXTERN tac__declaration tac__declare_##Model; \
-    void tac__declare_##Model(struct tac__class *class_) {                                        \
-        const tac__model_spec model = {#Model, sizeof(Model), TAC__HOOK_OF(Model, build),         \
-                                       TAC__HOOK_OF(Model, init), TAC__HOOK_OF(Model, drop)};     \
-        tac__declare_model(class_, &model);                                                       \
-        TAC__MODEL_PART(WITHIN, Model, first) TAC__MODEL_PART(WITHIN, Model, second)              \
-    }                                                                                             \
+#define TAC__MODEL(...) TAC__MODEL_(__VA_ARGS__, TAC__NO_PART, TAC__NO_PART, TAC__NO_PART, ~)
+// clang-format off
+#define TAC__MODEL_PARTS(stage, Model, first, second, third)                                   \
+    TAC__MODEL_PART(stage, Model, first)                                                       \
+    TAC__MODEL_PART(stage, Model, second)                                                      \
+    TAC__MODEL_PART(stage, Model, third)
+#define TAC__MODEL_(Model, first, second, third, ...)                                          \
+    TAC__DEFAULT_HOOK(Model, build)                                                            \
+    TAC__DEFAULT_HOOK(Model, init)                                                             \
+    TAC__DEFAULT_HOOK(Model, drop)                                                             \
+    TAC__DEFAULT_HOOK(Model, save)                                                             \
+    TAC__DEFAULT_HOOK(Model, load)                                                             \
+    TAC__MODEL_PARTS(BEFORE, Model, first, second, third)                                      \
+    TAC__EXTERN tac__declaration tac__declare_##Model;                                         \
+    void tac__declare_##Model(struct tac__class *class_) {                                     \
+        const tac__model_spec model = {#Model, sizeof(Model), TAC__HOOK_OF(Model, build),      \
+                                       TAC__HOOK_OF(Model, init), TAC__HOOK_OF(Model, drop),   \
+                                       TAC__HOOK_OF(Model, save), TAC__HOOK_OF(Model, load)};  \
+        tac__declare_model(class_, &model);                                                    \
+        TAC__MODEL_PARTS(WITHIN, Model, first, second, third)                                  \
+    }                                                                                          \
     static_assert(alignof(Model) <= alignof(tac__model), #Model " is aligned to over 64 bytes")
+// clang-format on
+
+#define TAC__FIXED_BEFORE(Model, ...)
+#define TAC__FIXED_WITHIN(Model, ...)                                                      \
+    static const tac__extent fixed[] = {TAC__EACH(TAC__FIXED_MEMBER, Model, __VA_ARGS__)}; \
+    tac__declare_fixed(class_, fixed, sizeof fixed / sizeof *fixed);
+#define TAC__FIXED_MEMBER(Model, member)                                      \
+    {offsetof(Model, member), sizeof(__typeof__(TAC__MEMBER(Model, member))), \
+     alignof(__typeof__(TAC__MEMBER(Model, member)))},
 
 #define TAC__STATE_BEFORE(Model, ...)
 #define TAC__STATE_WITHIN(Model, ...)                \

@@ -1,0 +1,63 @@
+/* The seam through which a feature has its own state saved in checkpoints, and restored.
+ *
+ * A keeper names its state with tac__keep() and tac__keep_list(), in one function that serves both
+ * ways. A restore writes in place; if the checkpoint is then refused, all of that is undone.
+ *
+ * A run may be restored with other features than it was saved with. So what the checkpoint has and
+ * nobody asks for is left out, and what it lacks stays as it is.
+ */
+#ifndef TACTUS_MODEL_KEEPER_H
+#define TACTUS_MODEL_KEEPER_H
+
+#include "model/bench.h"
+
+#include <tactus/archive.h>
+
+typedef struct tac__keeper {
+    const char *name; /* in the file, so it never changes; no other keeper of the bench has it */
+
+    /* Either may be NULL. They run on the host's thread: the first, and then the second for each
+     * model. Neither is called to restore a checkpoint that was saved without this keeper. */
+    void (*keep_whole)(struct tac__keeper *keeper, tac_archive *archive);
+    void (*keep_model)(struct tac__keeper *keeper, tac_archive *archive, tac__model *model);
+
+    /* May be NULL. Follows a restore that was accepted, with the time and every model set. */
+    void (*restored)(struct tac__keeper *keeper, bool was_saved);
+
+    /* If not NULL, why a checkpoint that was saved without this keeper is refused. */
+    const char *if_missing;
+    struct tac__keeper *next;
+} tac__keeper;
+
+/* Adds a keeper, which must last as long as the bench. */
+void tac__bench_keep(tac__bench *bench, tac__keeper *keeper);
+
+/* A named value, or a list of them. */
+typedef struct tac__item {
+    const char *name;
+    const tac_type *type;
+    void *place;     /* the value; for a list, the pointer to its first element */
+    size_t *count;   /* NULL unless it is a list */
+    bool is_lasting; /* the place outlives the restore, so a refusal must put its value back */
+} tac__item;
+
+/* What a checkpoint gives to keepers and to hooks. */
+struct tac_archive {
+    bool (*keep)(tac_archive *archive, const tac__item *item);
+    void (*refuse)(tac_archive *archive, tac_status status, const char *cause);
+    bool is_restoring;
+};
+
+/* Saves or restores `*value`, which stays where it is until the restore is over. False, with the
+ * value unchanged, if the checkpoint lacks it or is being refused. */
+bool tac__keep(tac_archive *archive, const char *name, const tac_type *type, void *value);
+
+/* The same for `*count` values at the pointer whose address is `items`. That is NULL or comes from
+ * malloc(): a restore frees it, and stores a new one with room for exactly the new count. */
+bool tac__keep_list(tac_archive *archive, const char *name, const tac_type *type, void *items,
+                    size_t *count);
+
+/* As tac__keep(), for a local variable: a refusal does not put its old value back. */
+bool tac__keep_local(tac_archive *archive, const char *name, const tac_type *type, void *value);
+
+#endif
