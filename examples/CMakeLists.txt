@@ -1,3 +1,14 @@
 # The examples, built into examples/ of the build folder.
 tactus_program(agenda)
 tactus_program(delayed_multiplier)
+tactus_program(power_supply)
+
+add_library(espresso STATIC espresso/controller.c espresso/espresso.c espresso/pump.c espresso/tank.c)
+add_library(stepper STATIC stepper/driver.c stepper/motor.c stepper/positions.c)
+foreach(models espresso stepper)
+    target_include_directories(${models} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${models} PUBLIC tactus)
+endforeach()
+tactus_program(espresso_machine LIBRARIES espresso)
+tactus_program(stepper_motor LIBRARIES stepper)
+tactus_program(assembly LIBRARIES stepper)

@@ -22,12 +22,13 @@ int main(void) {
     TAC_SLOT(double) result;
     tac_watch(&second->out, &result);
 
-    tac_status status = tac_process(&first->in, 3.5);
-    while (status >= 0 && (status = tac_step(sim)) == TAC_OK) {
+    tac_process(&first->in, 3.5);
+    while (tac_step(sim) == TAC_OK) {
         double value;
-        printf("at %s: ", tac_time_text(tac_now(sim)).text);
-        tac_take(&result, &value) ? printf("%g\n", value) : puts("nothing yet");
+        if (tac_take(&result, &value))
+            printf("at %s: %g\n", tac_time_text(tac_now(sim)).text, value);
+        else
+            printf("at %s: nothing yet\n", tac_time_text(tac_now(sim)).text);
     }
-    tac_sim_free(sim);
-    return status < 0;
+    return tac_sim_finish(sim);
 }

@@ -41,6 +41,14 @@ tac_sim *tac_sim_new(const tac_config *config);
 /** Runs the drop hooks, and frees everything. Accepts NULL. */
 void tac_sim_free(tac_sim *sim);
 
+/** tac_sim_free() for the end of `main`: if there has been an error, it prints the latest to
+ * `stderr` and returns `EXIT_FAILURE`; otherwise it returns `EXIT_SUCCESS`.
+ */
+int tac_sim_finish(tac_sim *sim);
+
+/** The status of the latest error, or ::TAC_OK if there has been none. */
+tac_status tac_sim_status(const tac_sim *sim);
+
 /** The latest error as one line, with the time, the model's path and the cause; or "". */
 const char *tac_sim_error(const tac_sim *sim);
 

@@ -3,6 +3,7 @@
 #include "executor/shard.h"
 #include "executor/spread.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define DEFAULT_MAX_ROUNDS UINT64_C(10000000)
@@ -89,6 +90,18 @@ void tac_sim_free(tac_sim *sim) {
     tac__vector_free(&sim->bench.budget, &sim->merged_records);
     tac__bench_free(&sim->bench);
     tac__block_free(NULL, TAC__CONTAINER(sim, rooted_sim, sim), sizeof(rooted_sim));
+}
+
+int tac_sim_finish(tac_sim *sim) {
+    tac_status status = tac_sim_status(sim);
+    if (status)
+        fprintf(stderr, "error %s\n", tac_sim_error(sim));
+    tac_sim_free(sim);
+    return status ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+tac_status tac_sim_status(const tac_sim *sim) {
+    return sim->bench.error.status;
 }
 
 const char *tac_sim_error(const tac_sim *sim) {
