@@ -4,6 +4,7 @@
 #ifndef TACTUS_TACTUS_H
 #define TACTUS_TACTUS_H
 
+#include <tactus/agenda.h>
 #include <tactus/archive.h>
 #include <tactus/bytes.h>
 #include <tactus/connect.h>
@@ -13,6 +14,7 @@
 #include <tactus/model.h>
 #include <tactus/port.h>
 #include <tactus/query.h>
+#include <tactus/queue.h>
 #include <tactus/schedule.h>
 #include <tactus/sim.h>
 #include <tactus/sink.h>

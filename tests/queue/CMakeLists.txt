@@ -1,4 +1,5 @@
 tactus_test(agenda_test)
+tactus_test(id_set_test)
 tactus_test(queue_test)
 tactus_test(radix_test)
 target_link_options(queue_test PRIVATE LINKER:--wrap=aligned_alloc,--wrap=calloc,--wrap=realloc)
