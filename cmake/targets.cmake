@@ -52,7 +52,8 @@ function(tactus_library name)
     # Public headers give their names default visibility; exports.cmake tells the two kinds apart.
     set_target_properties(${name} PROPERTIES EXPORT_NAME ${component} TACTUS_NEEDS "${ARG_NEEDS}"
                           C_VISIBILITY_PRESET protected POSITION_INDEPENDENT_CODE ON)
-    target_compile_options(${name} PRIVATE -fno-semantic-interposition)
+    # Two words that were just stored stall a vector load, which can double the cost of a message.
+    target_compile_options(${name} PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize)
     target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                        PRIVATE ${PROJECT_SOURCE_DIR}/src)
     if(NOT name STREQUAL tactus)

@@ -148,9 +148,7 @@ TAC__INLINE tac_status tac__schedule(tac__port *port, tac_when when, const void 
                                      size_t alignment) {
     if (!TAC__IS_SMALL(size, alignment) || when.is_absolute || when.repeat || when.phase)
         return tac__schedule_fully(port, when, value, NULL);
-    tac__parcel payload = {{0, 0}};
-    memcpy(&payload, value, size);
-    return tac__schedule_small(port, when.time, payload);
+    return tac__schedule_small(port, when.time, tac__pack(value, size));
 }
 
 TAC__END_API

@@ -84,10 +84,10 @@ static bool rank_round(tac__shard *shard) {
     return tac__sort(outbox->budget, &shard->ranking);
 }
 
-static bool keep_in_round(tac__outbox *outbox, const tac__envelope *envelope) {
+TAC__INLINE bool keep_in_round(tac__outbox *outbox, const tac__envelope *envelope) {
     if (!tac__outbox_reserve(outbox, 1))
         return false;
-    *outbox->front.top++ = *envelope;
+    tac__outbox_append(outbox, envelope->to, envelope->payload);
     return true;
 }
 
@@ -124,23 +124,37 @@ static bool order_by_rank(tac__shard *shard) {
     return true;
 }
 
-/* Makes round 0 of the lowest phase at the time of `entry`, the queue's head. False on failure. */
-static inline bool drain(tac__shard *shard, const tac__entry *entry) {
+/* Moves the entries at the head of the queue that are due at `time` into the round, which has
+ * room. Returns whether any has a rank. */
+TAC__INLINE bool move_ties(tac__shard *shard, uint64_t time) {
+    tac__radix *queue = &shard->queue;
+    tac__envelope *top = shard->outbox.front.top;
+    tac__entry *entry = queue->head;
+    bool has_ranks = false;
+    do {
+        *top = tac__envelope_in(entry);
+        has_ranks |= rank_of(top++) != 0;
+    } while (++entry != queue->tail && entry->key == time);
+    shard->outbox.front.top = top;
+    queue->count -= (size_t)(entry - queue->head);
+    queue->head = entry;
+    return has_ranks;
+}
+
+/* Makes round 0 of the lowest phase at the time of the queue's head. False on failure. */
+TAC__INLINE bool drain(tac__shard *shard, uint64_t time) {
     tac__outbox *outbox = &shard->outbox;
-    uint64_t time = entry->key;
-    bool has_hops = false;
+    bool has_ranks = false;
     outbox->front.now = (tac_time)time;
     outbox->step = 0;
     do {
-        tac__envelope envelope = tac__envelope_in(entry);
-        if (TAC__UNLIKELY(!keep_in_round(outbox, &envelope))) {
+        if (TAC__UNLIKELY(!tac__outbox_reserve(outbox, TAC__RUN_ENTRIES))) {
             tac__shard_fail_for_memory(shard);
             return false;
         }
-        has_hops |= envelope.to->info->is_hop;
-        tac__radix_pop(&shard->queue);
-    } while ((entry = tac__radix_peek_tie(&shard->queue, time)));
-    return !has_hops || order_by_rank(shard);
+        has_ranks |= move_ties(shard, time);
+    } while (tac__radix_peek_tie(&shard->queue, time));
+    return !has_ranks || order_by_rank(shard);
 }
 
 /* Runs rounds until the phase settles. False if it paused or failed first. */
@@ -173,7 +187,7 @@ void tac__shard_run(tac__shard *shard) {
         if (atomic_load_explicit(wants_pause, memory_order_relaxed) && shard->messages != messages)
             break;
         const tac__entry *next = next_live(shard);
-        if (!next || (tac_time)next->key > shard->horizon || !drain(shard, next))
+        if (!next || (tac_time)next->key > shard->horizon || !drain(shard, next->key))
             break;
     }
     shard->outbox.front.acting = NULL;
@@ -182,7 +196,7 @@ void tac__shard_run(tac__shard *shard) {
 void tac__shard_drain_now(tac__shard *shard) {
     const tac__entry *next = next_live(shard);
     if (next && (tac_time)next->key == shard->outbox.front.now)
-        drain(shard, next);
+        drain(shard, next->key);
 }
 
 tac__stamp tac__shard_frontier(tac__shard *shard) {

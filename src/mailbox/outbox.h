@@ -90,6 +90,14 @@ static inline bool tac__outbox_reserve(tac__outbox *outbox, size_t extra) {
            tac__outbox_grow(outbox, extra);
 }
 
+/* There is room. */
+static inline void tac__outbox_append(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
+    tac__envelope *envelope = outbox->front.top++;
+    envelope->to = to;
+    envelope->payload.low = payload.low;
+    envelope->payload.high = payload.high;
+}
+
 /* A record by the acting model, whose data the caller fills in; or NULL. */
 static inline tac__record *tac__outbox_record(tac__outbox *outbox, tac__reader *reader,
                                               size_t size) {
@@ -106,11 +114,11 @@ static inline tac__record *tac__outbox_record(tac__outbox *outbox, tac__reader *
 /* An envelope waits in the queue as an entry, keyed by its time. */
 static inline tac__entry tac__entry_for(tac_time time, tac__envelope envelope) {
     return (tac__entry){
-        (uint64_t)time, {envelope.to}, {envelope.payload.words[0], envelope.payload.words[1]}};
+        (uint64_t)time, {envelope.to}, {envelope.payload.low, envelope.payload.high}};
 }
 
 static inline tac__envelope tac__envelope_in(const tac__entry *entry) {
-    return (tac__envelope){entry->tag.pointer, {{entry->words[0], entry->words[1]}}};
+    return (tac__envelope){entry->tag.pointer, {{entry->words[0]}, entry->words[1]}};
 }
 
 #endif

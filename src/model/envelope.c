@@ -35,27 +35,34 @@ tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payl
     return TAC_OK;
 }
 
-static bool send_abroad(tac__outbox *outbox, tac__mailbag *bag, const tac__entry *entry) {
-    if (!tac__vector_push(outbox->budget, &bag->entries, *entry))
+TAC__INLINE bool send_abroad(tac__outbox *outbox, tac__mailbag *bag, tac__entry entry) {
+    if (!tac__vector_push(outbox->budget, &bag->entries, entry))
         return false;
-    if (bag->entries.count == 1 || (tac_time)entry->key < bag->earliest)
-        bag->earliest = (tac_time)entry->key;
+    if (bag->entries.count == 1 || (tac_time)entry.key < bag->earliest)
+        bag->earliest = (tac_time)entry.key;
     return true;
 }
 
-bool tac__file(tac__outbox *outbox, const tac__entry *entry) {
+TAC__INLINE bool file(tac__outbox *outbox, tac__entry entry) {
     if (!outbox->queue)
-        return tac__vector_push(outbox->budget, &outbox->events, *entry);
-    const tac__hop *hop = entry->tag.pointer;
+        return tac__vector_push(outbox->budget, &outbox->events, entry);
+    const tac__hop *hop = entry.tag.pointer;
     if (outbox->abroad && hop->port.info->is_hop && hop->lane && hop->shard != outbox->shard)
         return send_abroad(outbox, &outbox->abroad[hop->shard], entry);
-    return tac__radix_push(outbox->queue, *entry);
+    return tac__radix_push(outbox->queue, entry);
+}
+
+bool tac__file(tac__outbox *outbox, const tac__entry *entry) {
+    return file(outbox, *entry);
 }
 
 tac_status tac__post_at(tac__outbox *outbox, tac_time time, tac__port *to, tac__parcel payload) {
+    if (TAC__UNLIKELY(outbox->tracks_causes)) {
+        tac__envelope noted = {to, payload};
+        if (!note_cause(outbox, &noted))
+            return give_up(outbox, noted);
+        to = noted.to;
+    }
     tac__envelope envelope = {to, payload};
-    if (!note_cause(outbox, &envelope))
-        return give_up(outbox, envelope);
-    tac__entry entry = tac__entry_for(time, envelope);
-    return tac__file(outbox, &entry) ? TAC_OK : give_up(outbox, envelope);
+    return file(outbox, tac__entry_for(time, envelope)) ? TAC_OK : give_up(outbox, envelope);
 }

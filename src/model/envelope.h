@@ -46,7 +46,7 @@ static inline void tac__discard_entry(tac__outbox *outbox, const tac__entry *ent
 }
 
 static inline const void *tac__value_in(const tac__envelope *envelope, const tac__cargo *cargo) {
-    return cargo->is_small ? envelope->payload.bytes : envelope->payload.box;
+    return cargo->is_small ? &envelope->payload : envelope->payload.box;
 }
 
 static inline void tac__cargo_retain(const tac__cargo *cargo, const void *value) {
@@ -59,28 +59,42 @@ static inline void tac__cargo_release(const tac__cargo *cargo, const void *value
         tac__value_release(cargo->type, value);
 }
 
-/* The copy has its own references to any bytes. The commonest sizes are spared a call. */
+/* The copy has its own references to any bytes. The commonest size is spared a call. */
 static inline void tac__cargo_copy(const tac__cargo *cargo, void *to, const void *from) {
     if (cargo->size == sizeof(uint64_t))
         memcpy(to, from, sizeof(uint64_t));
-    else if (cargo->size == sizeof(tac__parcel))
-        memcpy(to, from, sizeof(tac__parcel));
     else
         memcpy(to, from, cargo->size);
     tac__cargo_retain(cargo, to);
 }
 
+/* tac__pack() for a size that is known only now. */
+static inline tac__parcel tac__parcel_of(const tac__cargo *cargo, const void *value) {
+    switch (cargo->size) {
+    case sizeof(uint8_t):
+        return tac__pack(value, sizeof(uint8_t));
+    case sizeof(uint32_t):
+        return tac__pack(value, sizeof(uint32_t));
+    case sizeof(uint64_t):
+        return tac__pack(value, sizeof(uint64_t));
+    case sizeof(tac__parcel):
+        return tac__pack(value, sizeof(tac__parcel));
+    default:
+        return tac__pack(value, cargo->size);
+    }
+}
+
 /* Addresses a copy of `value`. */
 static inline tac_status tac__seal_as(tac__outbox *outbox, tac__port *to, const tac__cargo *cargo,
                                       const void *value, tac__envelope *envelope) {
-    *envelope = (tac__envelope){.to = to};
-    void *space = &envelope->payload;
-    if (!cargo->is_small) {
-        space = envelope->payload.box = tac__pool_take(&outbox->pool, cargo->size);
-        if (!space)
-            return tac__report_memory(to->model);
+    if (cargo->is_small) {
+        *envelope = (tac__envelope){to, tac__parcel_of(cargo, value)};
+        return TAC_OK;
     }
-    tac__cargo_copy(cargo, space, value);
+    *envelope = (tac__envelope){to, {.box = tac__pool_take(&outbox->pool, cargo->size)}};
+    if (!envelope->payload.box)
+        return tac__report_memory(to->model);
+    tac__cargo_copy(cargo, envelope->payload.box, value);
     return TAC_OK;
 }
 
@@ -99,7 +113,7 @@ tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payl
 static inline tac_status tac__post(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
     if (TAC__UNLIKELY(outbox->front.top == outbox->front.end || outbox->tracks_causes))
         return tac__post_slowly(outbox, to, payload);
-    *outbox->front.top++ = (tac__envelope){to, payload};
+    tac__outbox_append(outbox, to, payload);
     return TAC_OK;
 }
 

@@ -64,7 +64,7 @@ static bool repeat(tac__outbox *outbox, tac__event *event, tac__envelope *due) {
         *due = event->inner;
         return false;
     }
-    tac__post_at(outbox, next, &event->hop.port, (tac__parcel){{0}});
+    tac__post_at(outbox, next, &event->hop.port, (tac__parcel){0});
     return true;
 }
 

@@ -2,23 +2,32 @@
 
 #include "model/wire.h"
 
+inline void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *receive,
+                                  const tac__envelope *envelope) {
+    tac__outbox *outbox = tac__outbox_of(delivery->model);
+    for (tac__observer *each = outbox->observers; each; each = each->next)
+        each->before(each, outbox, delivery);
+    receive(delivery->model, envelope);
+    for (tac__observer *each = outbox->observers; each; each = each->next)
+        if (each->after)
+            each->after(each, outbox, delivery);
+    outbox->cause = (tac__cause){0};
+}
+
 static void receive_observed(tac__model *model, const tac__envelope *envelope) {
-    tac__outbox *outbox = tac__outbox_of(model);
     const tac__port_info *info = envelope->to->info;
     tac__delivery delivery = {
         .model = model, .port = envelope->to, .value = tac__value_in(envelope, &info->value)};
-    tac__observe_before(outbox, &delivery);
-    info->handler.receive(model, envelope);
-    tac__observe_after(outbox, &delivery);
+    tac__deliver_observed(&delivery, info->handler.receive, envelope);
+}
+
+static void run_init(tac__model *model, const tac__envelope *envelope) {
+    (void)envelope;
+    model->class_->spec.init(tac__self_of(model));
 }
 
 static void receive_init(tac__model *model, const tac__envelope *envelope) {
-    (void)envelope;
-    tac__outbox *outbox = tac__outbox_of(model);
-    tac__delivery delivery = {.model = model};
-    tac__observe_before(outbox, &delivery);
-    model->class_->spec.init(tac__self_of(model));
-    tac__observe_after(outbox, &delivery);
+    tac__deliver_observed(&(tac__delivery){.model = model}, run_init, envelope);
 }
 
 const tac__port_info tac__init_info = {.receive = receive_init};

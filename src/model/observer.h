@@ -38,18 +38,8 @@ tac_status tac__observers_prepare(tac__bench *bench);
 /* Readies an outbox for them, before it is used for handlers. */
 void tac__observers_equip(const tac__bench *bench, tac__outbox *outbox);
 
-static inline void tac__observe_before(tac__outbox *outbox, const tac__delivery *delivery) {
-    for (tac__observer *each = outbox->observers; TAC__UNLIKELY(each); each = each->next)
-        each->before(each, outbox, delivery);
-}
-
-static inline void tac__observe_after(tac__outbox *outbox, const tac__delivery *delivery) {
-    for (tac__observer *each = outbox->observers; TAC__UNLIKELY(each); each = each->next) {
-        if (each->after)
-            each->after(each, outbox, delivery);
-        if (!each->next)
-            outbox->cause = (tac__cause){0};
-    }
-}
+/* Has `receive` consume the envelope, between the observers' `before` and `after`. */
+void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *receive,
+                           const tac__envelope *envelope);
 
 #endif

@@ -39,8 +39,8 @@ static void discard_reply(tac__outbox *outbox, const tac__envelope *envelope);
 static const tac__port_info reply_info = {.receive = receive_reply, .discard = discard_reply};
 static const tac__port_info held_info = {0};
 
-static tac__query *query_new(tac__outbox *outbox, const tac__port *port, size_t repliers,
-                             const void *request) {
+TAC__INLINE tac__query *query_new(tac__outbox *outbox, tac__port *port, size_t repliers,
+                                  const void *request) {
     const tac__port_info *info = port->info;
     size_t questions_end = sizeof(tac__query) + repliers * sizeof(tac__question);
     size_t request_at = tac__round_up(questions_end, info->value.alignment);
@@ -51,12 +51,15 @@ static tac__query *query_new(tac__outbox *outbox, const tac__port *port, size_t 
         tac__report_memory(port->model);
         return NULL;
     }
-    *query = (tac__query){.port = {&reply_info, port->model},
-                          .info = info,
-                          .size = size,
-                          .waiting = 1,
-                          .request = (char *)query + request_at,
-                          .replies = (char *)query + replies_at};
+    query->port = (tac__port){&reply_info, port->model};
+    query->asker = info->kind == TAC_PORT_REPLIER ? NULL : port;
+    query->info = info;
+    query->size = size;
+    query->count = 0;
+    atomic_init(&query->waiting, 1);
+    query->destination = NULL;
+    query->request = (char *)query + request_at;
+    query->replies = (char *)query + replies_at;
     tac__cargo_copy(&info->value, query->request, request);
     if (info->reply.holds_bytes) /* so that a reply that never comes has none to release */
         memset(query->replies, 0, repliers * info->reply.size);
@@ -67,7 +70,7 @@ static bool awaits_one(tac__query *query) {
     return atomic_load_explicit(&query->waiting, memory_order_acquire) == 1;
 }
 
-static void stop_waiting(tac__outbox *outbox, tac__query *query) {
+TAC__INLINE void stop_waiting(tac__outbox *outbox, tac__query *query) {
     if (!awaits_one(query) && atomic_fetch_sub(&query->waiting, 1) > 1)
         return;
     const tac__cargo *reply = &query->info->reply;
@@ -127,14 +130,14 @@ void tac__ask(tac__port *port, const void *request, tac_ticket ticket) {
     tac__query *query = outbox ? query_new(outbox, port, wires, request) : NULL;
     if (!query)
         return;
-    query->asker = port;
+
     query->ticket = ticket;
     for (size_t i = 0; i < wires; i++)
         ask_along(outbox, query, tac__wire_at(output, i));
 
     uint32_t count = query->count;
     if (count == 0) {
-        tac__post(outbox, &query->port, (tac__parcel){{0}});
+        tac__post(outbox, &query->port, (tac__parcel){0});
         return;
     }
     atomic_init(&query->waiting, count);
@@ -180,7 +183,7 @@ static void reply_to_host(tac__outbox *outbox, const tac__question *question) {
 }
 
 /* `reply` is lent, and may already be in the question's own place. */
-static void finish(tac__outbox *outbox, tac__question *question, const void *reply) {
+TAC__INLINE void finish(tac__outbox *outbox, tac__question *question, const void *reply) {
     tac__query *query = question->query;
     const tac__converter *map = reply_map_of(question);
     if (map)
@@ -191,7 +194,7 @@ static void finish(tac__outbox *outbox, tac__question *question, const void *rep
     tac__cargo_retain(&query->info->reply, question->reply);
     forget_request(outbox, question);
     if (query->asker)
-        tac__post(outbox, &query->port, (tac__parcel){{0}});
+        tac__post(outbox, &query->port, (tac__parcel){0});
     else
         reply_to_host(outbox, question);
 }
@@ -226,18 +229,26 @@ static bool answer_later(tac__outbox *outbox, tac__model *model, tac__question *
     return ticket != 0;
 }
 
-static void receive_question(tac__model *model, const tac__envelope *envelope) {
+static inline void answer(tac__model *model, const tac__envelope *envelope) {
     tac__outbox *outbox = tac__outbox_of(model);
     tac__question *question = envelope->payload.box;
-    tac__delivery delivery = {
-        .model = model, .port = question->replier, .value = question->request};
-    tac__observe_before(outbox, &delivery);
+
     bool holds = question->replier->info->handler.hold != NULL;
     if (!(holds ? answer_later(outbox, model, question) : answer_now(outbox, model, question))) {
         tac__report_memory(model);
         discard_question(outbox, envelope);
     }
-    tac__observe_after(outbox, &delivery);
+}
+
+static void receive_question(tac__model *model, const tac__envelope *envelope) {
+    if (TAC__LIKELY(!tac__outbox_of(model)->observers)) {
+        answer(model, envelope);
+        return;
+    }
+    const tac__question *question = envelope->payload.box;
+    tac__deliver_observed(
+        &(tac__delivery){.model = model, .port = question->replier, .value = question->request},
+        answer, envelope);
 }
 
 const tac__port_info tac__asked_info = {.receive = receive_question, .discard = discard_question};
@@ -283,20 +294,25 @@ void tac__discard_held_queries(tac__outbox *outbox, tac__model *model) {
 
 /* Going on with the replies. */
 
+static inline void resume(tac__model *model, const tac__envelope *envelope) {
+    tac__outbox *outbox = tac__outbox_of(model);
+    const tac__query *query = (tac__query *)envelope->to;
+    outbox->ticket = query->ticket;
+    query->info->handler.exchange(model, &(tac__exchange){.request = query->request,
+                                                          .replies = query->replies,
+                                                          .count = query->count});
+    outbox->ticket = 0;
+}
+
 static void receive_reply(tac__model *model, const tac__envelope *envelope) {
     tac__outbox *outbox = tac__outbox_of(model);
     tac__query *query = (tac__query *)envelope->to;
-    if (awaits_one(query)) {
-        tac__delivery delivery = {model, query->asker, query->request, query->replies,
-                                  query->count};
-        tac__observe_before(outbox, &delivery);
-        outbox->ticket = query->ticket;
-        query->info->handler.exchange(model, &(tac__exchange){.request = query->request,
-                                                              .replies = query->replies,
-                                                              .count = query->count});
-        outbox->ticket = 0;
-        tac__observe_after(outbox, &delivery);
-    }
+    if (awaits_one(query) && TAC__LIKELY(!outbox->observers))
+        resume(model, envelope);
+    else if (awaits_one(query))
+        tac__deliver_observed(
+            &(tac__delivery){model, query->asker, query->request, query->replies, query->count},
+            resume, envelope);
     stop_waiting(outbox, query);
 }
 

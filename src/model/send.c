@@ -60,8 +60,7 @@ static void broadcast(tac__outbox *outbox, const tac__fanout *fanout, const tac_
         tac__report_memory(outbox->front.acting);
         return;
     }
-    tac__parcel payload = {{0}};
-    tac__cargo_copy(cargo, &payload, value);
+    tac__parcel payload = tac__parcel_of(cargo, value);
     tac__envelope *top = outbox->front.top;
     for (size_t i = 0, count = fanout->count; i < count; i++)
         *top++ = (tac__envelope){fanout->wires[i].to, payload};
@@ -92,6 +91,10 @@ void tac__send_slowly(tac__port *output, const void *value) {
     tac__outbox *outbox = tac__require_own(output, "send on");
     if (outbox)
         tac__output_send(outbox, (tac__output *)output, value);
+}
+
+void tac__send_parcel(tac__port *output, tac__parcel parcel) {
+    tac__send_slowly(output, &parcel);
 }
 
 __attribute__((noinline)) static void send_contents(tac__model *model,

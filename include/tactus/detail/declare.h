@@ -129,8 +129,7 @@ template <class Model> const void *tac__address(const Model &initial) {
     static void TAC__THUNK(Model, port)(tac__model * model, const tac__envelope *envelope) { \
         typedef TAC__VALUE_AT(Model, port) tac__Value;                                       \
         const bool small = TAC__IS_SMALL(sizeof(tac__Value), alignof(tac__Value));           \
-        const tac__Value *value TAC__UNUSED =                                                \
-            (const tac__Value *)(small ? envelope->payload.bytes : envelope->payload.box);   \
+        tac__Value spare; const tac__Value *value TAC__UNUSED = (const tac__Value *)tac__unpack(envelope, &spare, sizeof spare, alignof(tac__Value));   \
         Model *self = (Model *)tac__self_of(model);                                          \
         TAC__ON(Model, port) arguments;                                                      \
         if (!small)                                                                          \

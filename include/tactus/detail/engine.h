@@ -16,11 +16,14 @@ typedef struct tac__port {
     tac__model *model;
 } tac__port;
 
-/* A small value itself, or the box that holds a larger one. */
-typedef union tac__parcel {
-    uint64_t words[2];
-    unsigned char bytes[16];
-    void *box;
+/* A small value itself, or the box that holds a larger one. It is always moved as two words: a
+ * load that is wider than the store before it stalls, which would double the cost of a message. */
+typedef struct tac__parcel {
+    union {
+        uint64_t low;
+        void *box;
+    };
+    uint64_t high;
 } tac__parcel;
 
 /* `tac_bytes` is aligned to fail this test, so a small value never needs releasing. */
@@ -87,7 +90,24 @@ TAC__INLINE void *tac__self_of(tac__model *model) {
     return model + 1;
 }
 
+TAC__INLINE tac__parcel tac__pack(const void *value, size_t size) {
+    uint64_t low = 0;
+uint64_t high = 0;
+memcpy(&low, value, size < sizeof low ? size : sizeof low);
+if (size > sizeof low) memcpy(&high, (const char *)value + sizeof low, size - sizeof low);
+tac__parcel parcel = {{low}, high};
+    return parcel;
+}
+
+/* The value in an envelope: its box, or else a copy in `spare`. */
+TAC__INLINE const void *tac__unpack(const tac__envelope *envelope, void *spare, size_t size,
+                                    size_t alignment) {
+    return TAC__IS_SMALL(size, alignment) ? memcpy(spare, &envelope->payload, size)
+                                          : envelope->payload.box;
+}
+
 void tac__send_slowly(tac__port *output, const void *value);
+void tac__send_parcel(tac__port *output, tac__parcel parcel);
 void tac__discard_box(tac__model *model, const tac__envelope *envelope);
 
 TAC__INLINE void tac__send(tac__output *output, const void *value, size_t size, size_t alignment) {
@@ -95,19 +115,20 @@ TAC__INLINE void tac__send(tac__output *output, const void *value, size_t size, 
         tac__send_slowly(&output->port, value);
         return;
     }
+    tac__parcel parcel = tac__pack(value, size);
     if (TAC__LIKELY(output->direct)) {
         tac__outbox_front *outbox = output->port.model->outbox;
         tac__envelope *envelope = outbox->top;
         if (TAC__LIKELY(outbox->acting == output->port.model && envelope != outbox->end)) {
             envelope->to = output->direct;
-            memcpy(&envelope->payload, value, size);
+            envelope->payload.low = parcel.low;
+            if (size > sizeof parcel.low)
+                envelope->payload.high = parcel.high;
             outbox->top = envelope + 1;
             return;
         }
     }
-    tac__parcel spilled; /* so that the path above keeps the value in registers */
-    memcpy(&spilled, value, size);
-    tac__send_slowly(&output->port, &spilled);
+    tac__send_parcel(&output->port, parcel);
 }
 
 TAC__END_API
