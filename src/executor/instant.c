@@ -136,8 +136,7 @@ TAC__INLINE bool move_ties(tac__shard *shard, uint64_t time) {
         has_ranks |= rank_of(top++) != 0;
     } while (++entry != queue->tail && entry->key == time);
     shard->outbox.front.top = top;
-    queue->count -= (size_t)(entry - queue->head);
-    queue->head = entry;
+    tac__radix_pop_to(queue, entry);
     return has_ranks;
 }
 

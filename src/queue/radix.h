@@ -118,6 +118,12 @@ TAC__INLINE void tac__radix_pop(tac__radix *queue) {
     queue->count--;
 }
 
+/* Removes the entries from `head` up to `end`, which is no further than `tail`. */
+TAC__INLINE void tac__radix_pop_to(tac__radix *queue, tac__entry *end) {
+    queue->count -= (size_t)(end - queue->head);
+    queue->head = end;
+}
+
 /* The next entry if it has `key`, that of the last pop. Unlike a peek this leaves `base` where
  * it is, so that what is pushed just ahead of now still goes to the buckets. */
 TAC__INLINE tac__entry *tac__radix_peek_tie(tac__radix *queue, uint64_t key) {
