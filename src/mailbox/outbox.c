@@ -11,6 +11,7 @@ void tac__outbox_free(tac__outbox *outbox) {
     tac__journal_free(&outbox->journal, outbox->budget);
     tac__outbox_settle_loans(outbox);
     tac__vector_free(outbox->budget, &outbox->loans);
+    tac__buffer_free(&outbox->scratch);
     tac__pool_close(&outbox->pool);
 }
 

@@ -3,6 +3,7 @@
 #ifndef TACTUS_MAILBOX_OUTBOX_H
 #define TACTUS_MAILBOX_OUTBOX_H
 
+#include "base/buffer.h"
 #include "base/pool.h"
 #include "mailbox/journal.h"
 #include "queue/radix.h"
@@ -51,6 +52,7 @@ typedef struct tac__outbox {
     tac__journal journal;
     TAC__VECTOR(tac_bytes) loans;
     tac__pool pool;
+    tac__buffer scratch; /* for an observer, during one call */
     tac__failure failure;
 } tac__outbox;
 

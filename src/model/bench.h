@@ -41,6 +41,7 @@ typedef struct tac__bench {
 
     tac__class root_class;
     tac__class *classes;
+    size_t port_info_count; /* of all classes */
     TAC__VECTOR(tac__model *) models;
     uint64_t *paths; /* a hash table of models: see paths.c */
     size_t path_slots;

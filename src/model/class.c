@@ -50,6 +50,7 @@ void tac__declare_port(tac__class *class_, const tac__port_spec *spec) {
         .stride = spec->stride,
         .count = spec->count,
         .is_array = spec->is_array,
+        .number = class_->bench->port_info_count++,
     };
     tac__port_info **last = &class_->ports;
     while (*last)

@@ -26,6 +26,7 @@ typedef struct tac__port_info {
     const char *name;
     size_t offset, stride, count; /* as in tac__port_spec */
     bool is_array;
+    size_t number; /* counts those of the bench, so that a feature can keep a table of them */
     struct tac__port_info *next;
 } tac__port_info;
 
@@ -63,6 +64,15 @@ static inline tac__port *tac__member_ports(tac__model *model, const tac__port_in
         *count = first ? ((const tac__array_head *)first)[-1].count : 0;
     }
     return first;
+}
+
+/* Where a port is in its member: 0, unless that is an array. */
+static inline size_t tac__index_of(const tac__port *port) {
+    size_t count;
+    if (!port->info->is_array)
+        return 0;
+    const char *first = (char *)tac__member_ports(port->model, port->info, &count);
+    return (size_t)((const char *)port - first) / port->info->stride;
 }
 
 /* Walks a model's ports: `for (tac__cursor at = tac__ports_of(model, kinds); tac__next(&at);)`. */

@@ -54,13 +54,23 @@ static tac_status make_sends_general(tac__bench *bench) {
     return TAC_OK;
 }
 
+static tac__receiver *receiver_for(tac__observer *first, const tac__port_info *info) {
+    tac__receiver *shortcut = first->shortcut && !first->next ? first->shortcut(first, info) : NULL;
+    return shortcut ? shortcut : receive_observed;
+}
+
 tac_status tac__observers_prepare(tac__bench *bench) {
     if (!bench->observers)
         return TAC_OK;
+    for (tac__observer *each = bench->observers; each; each = each->next) {
+        tac_status status = each->prepare ? each->prepare(each) : TAC_OK;
+        if (status)
+            return status;
+    }
     for (tac__class *class_ = bench->classes; class_; class_ = class_->next)
         for (tac__port_info *info = class_->ports; info; info = info->next)
             if (info->handler.receive)
-                info->receive = receive_observed;
+                info->receive = receiver_for(bench->observers, info);
     return tracks_causes(bench) ? make_sends_general(bench) : TAC_OK;
 }
 

@@ -26,6 +26,11 @@ typedef struct tac__observer {
     /* Then `before` finds in the outbox's `cause` what it left there for the delivery that made
      * this message, or zeros for the host; and leaves there a name for this one. */
     bool tracks_causes;
+    /* May be NULL. Readies it for the frozen bench, perhaps more than once, and reports a fault. */
+    tac_status (*prepare)(struct tac__observer *observer);
+    /* May be NULL, and so may its result: a faster way to both observe an input and run its
+     * handler, which is taken while this is the only observer. */
+    tac__receiver *(*shortcut)(struct tac__observer *observer, const tac__port_info *info);
     struct tac__observer *next;
 } tac__observer;
 
