@@ -1,0 +1,235 @@
+/* Each model has a hash of its own, which seeds that of its next delivery. No thread or process
+ * then needs another's, and the whole is their sum. */
+#include <tactus/trace.h>
+
+#include "base/canonical.h"
+#include "model/envelope.h"
+#include "model/keeper.h"
+#include "model/observer.h"
+#include "trace/described.h"
+
+#include <stdlib.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#define RECEIVERS (TAC__INPUTS | TAC__REQUESTS | TAC_PORT_REPLIER)
+
+typedef struct {
+    tac__canonical value, reply;
+    uint64_t name; /* a hash of it */
+    bool is_ready;
+} port_plan;
+
+typedef struct {
+    tac__observer observer;
+    port_plan *plans; /* by the number of a port's info */
+    uint64_t *hashes; /* by model */
+    size_t stride;    /* of `hashes`: a cache line, if threads would contend for one */
+    size_t model_count, plan_count;
+    tac__bench *bench;
+    tac__keeper keeper;
+    tac__attachment attachment;
+} fingerprinter;
+
+/* What is hashed is this, the canonical forms, and zeros up to a whole word. */
+typedef struct {
+    tac__stamp stamp;
+    uint64_t port;
+} heading;
+
+static uint64_t *hash_of(const fingerprinter *self, const tac__model *model) {
+    return &self->hashes[model->index * self->stride];
+}
+
+static inline heading heading_for(const fingerprinter *self, const tac__outbox *outbox,
+                                  const tac__port *port) {
+    return (heading){tac__outbox_stamp(outbox),
+                     port ? self->plans[port->info->number].name + tac__index_of(port) : 0};
+}
+
+static void add_contents(tac__buffer *form, const port_plan *plan, const tac__delivery *delivery) {
+    tac__canonical_add(form, &plan->value, delivery->value);
+    if (!(delivery->port->info->kind & TAC__REQUESTS))
+        return;
+    const char *reply = delivery->replies;
+    tac__buffer_add(form, &(uint64_t){delivery->reply_count}, sizeof(uint64_t));
+    for (size_t i = 0; i < delivery->reply_count; i++, reply += delivery->port->info->reply.size)
+        tac__canonical_add(form, &plan->reply, reply);
+}
+
+static void observe(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery) {
+    const fingerprinter *self = TAC__CONTAINER(observer, fingerprinter, observer);
+    tac__buffer *form = &outbox->scratch;
+    heading head = heading_for(self, outbox, delivery->port);
+    form->size = 0;
+    tac__buffer_add(form, &head, sizeof head);
+    if (delivery->port)
+        add_contents(form, &self->plans[delivery->port->info->number], delivery);
+    size_t size = tac__round_up(form->size, sizeof(uint64_t));
+    tac__buffer_add(form, &(uint64_t){0}, sizeof(uint64_t));
+    uint64_t *hash = hash_of(self, delivery->model);
+    if (form->status)
+        tac__report_memory(delivery->model);
+    else
+        *hash = XXH3_64bits_withSeed(form->data, size, *hash);
+}
+
+/* The same for a small value with no padding. With its size known, all stays in registers. */
+TAC__INLINE void receive_dense(tac__model *model, const tac__envelope *envelope, size_t size) {
+    const tac__outbox *outbox = tac__outbox_of(model);
+    const fingerprinter *self = TAC__CONTAINER(outbox->observers, fingerprinter, observer);
+    struct {
+        heading head;
+        uint64_t words[2];
+    } form = {.head = heading_for(self, outbox, envelope->to)};
+    memcpy(form.words, envelope->payload.bytes, size);
+    uint64_t *hash = hash_of(self, model);
+    *hash = XXH3_64bits_withSeed(&form, sizeof form.head + tac__round_up(size, sizeof(uint64_t)),
+                                 *hash);
+    envelope->to->info->handler.receive(model, envelope);
+}
+
+#define DENSE_SIZES(X) X(0) X(1) X(2) X(4) X(8) X(12) X(16)
+
+#define DEFINE_RECEIVER(size)                                                            \
+    __attribute__((flatten)) static void receive_##size(tac__model *model,               \
+                                                        const tac__envelope *envelope) { \
+        receive_dense(model, envelope, size);                                            \
+    }
+DENSE_SIZES(DEFINE_RECEIVER)
+
+#define LIST_RECEIVER(size) [size] = receive_##size,
+
+static tac__receiver *shortcut(tac__observer *observer, const tac__port_info *info) {
+    static tac__receiver *const receivers[sizeof(tac__parcel) + 1] = {DENSE_SIZES(LIST_RECEIVER)};
+    const fingerprinter *self = TAC__CONTAINER(observer, fingerprinter, observer);
+    const tac__canonical *form = &self->plans[info->number].value;
+    bool is_dense = form->dense_size || form->steps.count == 0;
+    return info->value.is_small && is_dense ? receivers[form->dense_size] : NULL;
+}
+
+/* Getting ready. */
+
+static size_t table_size(const fingerprinter *self, size_t model_count) {
+    return (model_count + 1) * self->stride * sizeof *self->hashes;
+}
+
+/* Models can only have been added before the first delivery, so there is nothing to copy. */
+static bool make_hashes(fingerprinter *self) {
+    size_t count = self->bench->models.count;
+    if (self->hashes && self->model_count == count)
+        return true;
+    tac__block_free(NULL, self->hashes, table_size(self, self->model_count));
+    self->model_count = count;
+    self->hashes = tac__block_new(NULL, table_size(self, count));
+    return self->hashes && memset(self->hashes, 0, table_size(self, count));
+}
+
+static tac_status plan_port(fingerprinter *self, const tac__port *port) {
+    const tac__port_info *info = port->info;
+    port_plan *plan = &self->plans[info->number];
+    if (info->alias || plan->is_ready)
+        return TAC_OK;
+    tac_status status = tac__require_described(port, "fingerprint");
+    if (status)
+        return status;
+    if (tac__canonical_prepare(&plan->value, info->value.type) ||
+        tac__canonical_prepare(&plan->reply, info->reply.type))
+        return tac__report_memory(port->model);
+    plan->name = XXH3_64bits(info->name, strlen(info->name));
+    plan->is_ready = true;
+    return TAC_OK;
+}
+
+static tac_status prepare(tac__observer *observer) {
+    fingerprinter *self = TAC__CONTAINER(observer, fingerprinter, observer);
+    const tac__bench *bench = self->bench;
+    if (self->plans)
+        return TAC_OK;
+    self->plans = calloc(bench->port_info_count + 1, sizeof *self->plans);
+    if (!self->plans || !make_hashes(self))
+        return tac__report_memory(tac__root_of(bench));
+    self->plan_count = bench->port_info_count;
+    tac_status status = TAC_OK;
+    for (size_t i = 0; !status && i < bench->models.count; i++)
+        for (tac__cursor at = tac__ports_of(bench->models.items[i], RECEIVERS);
+             !status && tac__next(&at);)
+            status = plan_port(self, at.port);
+    return status;
+}
+
+static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *model) {
+    fingerprinter *self = TAC__CONTAINER(keeper, fingerprinter, keeper);
+    if (make_hashes(self))
+        tac__keep(archive, "hash", TAC_TYPE(uint64_t), hash_of(self, model));
+    else
+        archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
+}
+
+static void free_fingerprinter(tac__attachment *attachment) {
+    fingerprinter *self = TAC__CONTAINER(attachment, fingerprinter, attachment);
+    for (size_t i = 0; i < self->plan_count; i++) {
+        tac__canonical_free(&self->plans[i].value);
+        tac__canonical_free(&self->plans[i].reply);
+    }
+    free(self->plans);
+    tac__block_free(NULL, self->hashes, table_size(self, self->model_count));
+}
+
+static const fingerprinter *fingerprinter_of(const tac__bench *bench) {
+    tac__attachment *found = tac__bench_attachment(bench, free_fingerprinter);
+    return found ? TAC__CONTAINER(found, fingerprinter, attachment) : NULL;
+}
+
+tac_status tac_fingerprint_start(tac_sim *sim) {
+    const tac__model *root = tac__model_of(sim);
+    tac__bench *bench = tac__bench_of(root);
+    if (fingerprinter_of(bench))
+        return TAC_OK;
+    tac_status status = tac__require_building(root, "start a fingerprint");
+    if (status)
+        return status;
+    fingerprinter *self = tac__arena_new(&bench->arena, fingerprinter);
+    if (!self)
+        return tac__report_memory(root);
+    *self = (fingerprinter){
+        .observer = {.before = observe, .prepare = prepare, .shortcut = shortcut},
+        .stride = tac_sim_threads(sim) > 1 ? TAC__CACHE_LINE / sizeof *self->hashes : 1,
+        .bench = bench,
+        .keeper = {.name = "fingerprint",
+                   .keep_model = keep_model,
+                   .if_missing = "it was saved without a fingerprint, so none can be carried on"},
+        .attachment.free = free_fingerprinter,
+    };
+    tac__bench_attach(bench, &self->attachment);
+    tac__bench_keep(bench, &self->keeper);
+    return tac__bench_observe(bench, &self->observer);
+}
+
+/* Reading. */
+
+static uint64_t part_of(const fingerprinter *self, const tac__model *model) {
+    uint64_t hash = self->hashes && model->index < self->model_count ? *hash_of(self, model) : 0;
+    return hash ? XXH3_64bits_withSeed(model->path, strlen(model->path), hash) : 0;
+}
+
+uint64_t tac_model_fingerprint(const void *model) {
+    const fingerprinter *self = fingerprinter_of(tac__bench_of(tac__model_of(model)));
+    return self ? part_of(self, tac__model_of(model)) : 0;
+}
+
+tac_status tac_fingerprint(const tac_sim *sim, uint64_t *fingerprint) {
+    const tac__model *root = tac__model_of(sim);
+    const fingerprinter *self = fingerprinter_of(tac__bench_of(root));
+    tac_status status = tac__require_host(root, "read the fingerprint");
+    if (status)
+        return status;
+    if (!self)
+        return tac__report(root, TAC_ERR_STATE,
+                           "there is no fingerprint: call tac_fingerprint_start() while building");
+    *fingerprint = 0;
+    for (size_t i = 0; i < self->bench->models.count; i++)
+        *fingerprint += part_of(self, self->bench->models.items[i]);
+    return TAC_OK;
+}

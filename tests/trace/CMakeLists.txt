@@ -1,0 +1,1 @@
+tactus_test(fingerprint_test LIBRARIES tactus_trace)
