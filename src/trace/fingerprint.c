@@ -83,7 +83,7 @@ TAC__INLINE void receive_dense(tac__model *model, const tac__envelope *envelope,
         heading head;
         uint64_t words[2];
     } form = {.head = heading_for(self, outbox, envelope->to)};
-    memcpy(form.words, envelope->payload.bytes, size);
+    memcpy(form.words, &envelope->payload, size);
     uint64_t *hash = hash_of(self, model);
     *hash = XXH3_64bits_withSeed(&form, sizeof form.head + tac__round_up(size, sizeof(uint64_t)),
                                  *hash);
