@@ -3,5 +3,6 @@ tactus_program(bench SOURCES
     main.c
     messages.c
     phold.c
+    shapes.c
     trial.c
 )

@@ -8,7 +8,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-static const Workload *const families[] = {message_workloads, phold_workloads, queue_workloads, NULL};
+static const Workload *const families[] = {message_workloads, phold_workloads, queue_workloads,
+                                           shape_workloads, NULL};
 
 static const Workload *workload_at(size_t index) {
     for (const Workload *const *family = families; *family; family++)
@@ -46,7 +47,8 @@ static uint64_t parse_number(const char *text, const char *what, uint64_t least,
     errno = 0;
     uint64_t number = strtoull(text, &end, 10);
     if (!isdigit((unsigned char)*text) || *end || errno || number < least || number > most)
-        refuse("%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", what, least, most, text);
+        refuse("%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", what, least,
+               most, text);
     return number;
 }
 
@@ -58,7 +60,8 @@ static void set_defaults(Trial *trial, const Workload *workload) {
 static void set_parameter(Trial *trial, const Workload *workload, const char *setting) {
     char name[] = {(char)toupper((unsigned char)setting[0]), '=', '\0'};
     if (!isupper((unsigned char)name[0]) || setting[1] != '=' || !strstr(workload->defaults, name))
-        refuse("'%s' sets no parameter of %s, which has %s", setting, workload->name, workload->defaults);
+        refuse("'%s' sets no parameter of %s, which has %s", setting, workload->name,
+               workload->defaults);
     bool may_be_zero = name[0] == 'W' || name[0] == 'L';
     PARAMETER(trial, name[0]) = parse_number(setting + 2, name, !may_be_zero, INT64_MAX);
 }
@@ -93,7 +96,8 @@ static bool run_all(const Trial *settings) {
         succeeded = trial_run(&trial, workload);
         double each_ns = (double)trial.run_ns / (double)trial.ops;
         if (succeeded)
-            printf("%-16s %15.0f %12.2f  %016" PRIx64 "\n", workload->name, 1e9 / each_ns, each_ns, trial.checksum);
+            printf("%-16s %15.0f %12.2f  %016" PRIx64 "\n", workload->name, 1e9 / each_ns, each_ns,
+                   trial.checksum);
         fflush(stdout);
         trial_free(&trial);
     }
@@ -102,12 +106,9 @@ static bool run_all(const Trial *settings) {
 
 int main(int argc, char **argv) {
     static const struct option options[] = {
-        {"threads", required_argument, NULL, 't'},
-        {"ordered", no_argument, NULL, 'o'},
-        {"always-share", no_argument, NULL, 'a'},
-        {"serial-share", no_argument, NULL, 's'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"threads", required_argument, NULL, 't'}, {"ordered", no_argument, NULL, 'o'},
+        {"always-share", no_argument, NULL, 'a'},  {"serial-share", no_argument, NULL, 's'},
+        {"help", no_argument, NULL, 'h'},          {0},
     };
     Trial trial = {0};
     bool shows_serial_share = false;

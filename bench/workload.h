@@ -36,7 +36,7 @@ typedef struct {
 } Workload;
 
 /* Each list ends with an entry that has no name. */
-extern const Workload message_workloads[], phold_workloads[], queue_workloads[];
+extern const Workload message_workloads[], phold_workloads[], queue_workloads[], shape_workloads[];
 
 /* Makes a tally the next in the checksum. */
 void enrol(Trial *trial, Tally *tally);
@@ -46,7 +46,8 @@ void *allocate(size_t count, size_t size);
 void *require(void *pointer);
 
 /* tac_add(), for a model that is one of many. */
-#define ADD(trial, Model, name, index) ((Model *)require(tac_add((trial)->sim, Model, TAC_INDEXED(name, index))))
+#define ADD(trial, Model, name, index) \
+    ((Model *)require(tac_add((trial)->sim, Model, TAC_INDEXED(name, index))))
 
 /* One step of SplitMix64. */
 static inline uint64_t mix(uint64_t x) {
