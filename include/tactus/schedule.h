@@ -139,10 +139,21 @@ bool tac_cancel(const void *self, tac_key key);
                   alignof(TAC__VALUE_OF(output)))
 
 tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payload);
-tac_status tac__schedule_fully(tac__port *port, tac_when when, const void *value, tac_key *key);
-tac_status tac__arm(tac__port *timer, tac_when when, const void *value);
+tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void *value,
+                              tac_key *key);
+tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *value);
 bool tac__disarm(tac__port *timer);
 bool tac__is_armed(tac__port *timer);
+
+/* These two let `when` be built in place, rather than built and then copied. */
+TAC__INLINE tac_status tac__schedule_fully(tac__port *port, tac_when when, const void *value,
+                                           tac_key *key) {
+    return tac__schedule_when(port, &when, value, key);
+}
+
+TAC__INLINE tac_status tac__arm(tac__port *timer, tac_when when, const void *value) {
+    return tac__arm_when(timer, &when, value);
+}
 
 TAC__INLINE tac_status tac__schedule(tac__port *port, tac_when when, const void *value, size_t size,
                                      size_t alignment) {

@@ -9,20 +9,27 @@
 #include "model/event.h"
 
 enum {
-    LEAST_MESSAGE_NS = 100, /* grouping and committing cost up to half of this */
-    LEAST_ROUND_NS = 12000, /* and offering a round a few microseconds */
+    LEAST_MESSAGE_NS = 150, /* grouping and committing cost up to a third of this */
+    BYTES_PER_NS = 4,       /* and a payload must cross to another core and back */
+    LEAST_ROUND_NS = 12000, /* offering a round takes a few microseconds */
     CONVINCING_NS = 40000,  /* a shorter stretch may be one page fault or interrupt */
+    BEYOND_DOUBT_NS = 4000, /* a message that costs this much is not just missing the cache */
     SMALL_ROUND = 64,       /* with cheap handlers, not even worth looking up */
     REST_MESSAGES = 8192,   /* between two timings of a cheap shape */
     MOST_AT_ONCE = 16384,   /* bounds the memory for sharing, and the cost of a wrong guess */
+    FIRST_CHECK = 16,
     STRIKES = 3,
     MOST_FAILURES = 4,
     PROBES = 4,
 };
 
 void tac__sharing_note_pace(tac__shard *shard, uint64_t ns_per_message) {
-    bool is_costly = ns_per_message >= LEAST_MESSAGE_NS || shard->sim->config.always_share;
+    bool is_costly = ns_per_message >= LEAST_MESSAGE_NS / 2 || shard->sim->config.always_share;
+    bool has_turned_costly = is_costly && shard->share_from == SMALL_ROUND;
     shard->share_from = is_costly ? 2 : SMALL_ROUND;
+    for (size_t i = 0; has_turned_costly && shard->sharing && i < TAC__ROUND_SHAPES; i++)
+        if (!shard->sharing->shapes[i].failures)
+            shard->sharing->shapes[i].rest = 0;
 }
 
 static tac__round_shape *shape_of(tac__sharing *sharing, const tac__envelope *round, size_t count) {
@@ -38,12 +45,15 @@ static tac__round_shape *shape_of(tac__sharing *sharing, const tac__envelope *ro
         if (!shape->tag)
             break;
     }
-    *shape = (tac__round_shape){.tag = tag};
+    *shape = (tac__round_shape){.tag = tag,
+                                .least_ns = LEAST_MESSAGE_NS + to->info->value.size / BYTES_PER_NS,
+                                .next_check = FIRST_CHECK};
     return shape;
 }
 
-static bool is_costly(uint64_t elapsed_ns, size_t messages, uint64_t least_ns) {
-    return elapsed_ns >= least_ns && elapsed_ns / messages >= LEAST_MESSAGE_NS;
+static bool is_costly(const tac__round_shape *shape, uint64_t elapsed_ns, size_t messages,
+                      uint64_t least_ns) {
+    return elapsed_ns >= least_ns && elapsed_ns >= messages * shape->least_ns;
 }
 
 /* Runs growing stretches inline until one proves costly. Returns how many messages it ran. */
@@ -52,33 +62,59 @@ static size_t time_inline(tac__shard *shard, tac__round_shape *shape, const tac_
     uint64_t start = uv_hrtime();
     uint64_t now = start;
     size_t done = 0;
-    for (size_t stretch = 1; done < count && !shape->is_shared; stretch *= 4) {
+    size_t stretch = shape->timings_due ? count : 1;
+    do {
         uint64_t before = now;
         stretch = TAC__MIN(stretch, count - done);
         tac__deliver_inline(&shard->outbox, round + done, round + done + stretch);
         done += stretch;
         now = uv_hrtime();
-        shape->is_shared = done < count && is_costly(now - before, stretch, CONVINCING_NS);
-    }
-    shape->inline_ns = (now - start) / done;
-    shape->is_shared |= is_costly(now - start, done, LEAST_ROUND_NS);
+        shape->is_shared = done < count && is_costly(shape, now - before, stretch, CONVINCING_NS);
+        stretch *= 4;
+    } while (done < count && !shape->is_shared);
+    shape->inline_ns = (double)(now - start) / (double)done;
+    if (shape->timings_due && --shape->timings_due)
+        return done;
+    shape->is_shared |= is_costly(shape, now - start, done, LEAST_ROUND_NS);
     shape->rest = shape->is_shared ? 0 : REST_MESSAGES;
     return done;
 }
 
+/* Sharing itself makes handlers miss the cache, and so look worth sharing. A win is therefore
+ * checked, ever more rarely, against the same rounds run inline. */
+static void note_win(tac__round_shape *shape, bool is_beyond_doubt) {
+    shape->strikes = 0;
+    if (++shape->wins < shape->next_check)
+        return;
+    shape->failures = 0;
+    shape->next_check *= 8;
+    shape->is_shared = is_beyond_doubt;
+    shape->timings_due = is_beyond_doubt ? 0 : 2;
+}
+
 /* One bad round may be the fault of a sleeping worker. After several, it rests ever longer. */
+static void note_loss(tac__round_shape *shape, size_t count) {
+    if (++shape->strikes < STRIKES)
+        return;
+    shape->is_shared = false;
+    shape->rest = (int64_t)count * ((1 << 3 * shape->failures) - 1);
+    shape->failures = TAC__MIN(shape->failures + 1, MOST_FAILURES);
+    shape->strikes = 0;
+    shape->wins = 0;
+    shape->next_check = FIRST_CHECK;
+}
+
 static void judge(tac__round_shape *shape, tac__timing timing, size_t count) {
-    uint64_t alone_ns = TAC__MIN(timing.busy_ns, shape->inline_ns * count);
-    if (!is_costly(timing.busy_ns, count, LEAST_ROUND_NS / 2)) {
+    bool is_beyond_doubt = timing.busy_ns >= count * (BEYOND_DOUBT_NS + shape->least_ns);
+    uint64_t alone_ns =
+        is_beyond_doubt ? timing.busy_ns
+                        : TAC__MIN(timing.busy_ns, (uint64_t)(shape->inline_ns * (double)count));
+    if (!is_costly(shape, timing.busy_ns, count, LEAST_ROUND_NS / 2))
         shape->is_shared = false;
-    } else if (timing.wall_ns + timing.wall_ns / 8 < alone_ns) {
-        shape->strikes = shape->failures = 0;
-    } else if (++shape->strikes == STRIKES) {
-        shape->is_shared = false;
-        shape->strikes = 0;
-        shape->rest = (int64_t)count * ((1 << 2 * shape->failures) - 1);
-        shape->failures += shape->failures < MOST_FAILURES;
-    }
+    else if (timing.wall_ns + timing.wall_ns / 8 < alone_ns)
+        note_win(shape, is_beyond_doubt);
+    else
+        note_loss(shape, count);
 }
 
 /* Returns how many messages it ran. */

@@ -31,7 +31,7 @@ typedef struct {
     const tac__outbox *stopper;  /* or NULL */
 } progress;
 
-static progress take_stock(const tac_sim *sim) {
+static inline progress take_stock(const tac_sim *sim) {
     progress made = {tac__window_frontier(sim), .failure = &sim->bench.host.failure};
     for (unsigned i = 0; i < sim->spread.count; i++) {
         const tac__outbox *outbox = &sim->spread.shards[i]->outbox;
@@ -58,7 +58,7 @@ static tac__stamp end_of_run(tac_sim *sim, const progress *made, tac_time limit,
     return (tac__stamp){limit, UINT64_MAX};
 }
 
-static progress run_windows(tac_sim *sim, tac_time limit) {
+static inline progress run_windows(tac_sim *sim, tac_time limit) {
     tac__window_survey(sim);
     for (bool has_begun = false;; has_begun = true) {
         if (has_begun && atomic_load(&sim->wants_pause))

@@ -8,10 +8,14 @@
 /* What is known of rounds that start with the same handler, and are of about the same size. */
 typedef struct tac__round_shape {
     uintptr_t tag;
-    int64_t rest;       /* messages to run inline before it is timed again */
-    uint64_t inline_ns; /* for one message, when last timed */
+    int64_t rest;      /* messages to run inline before it is timed again */
+    double inline_ns;  /* for one message, when last timed */
+    uint64_t least_ns; /* what a message must cost to be worth sharing */
     bool is_shared;
     unsigned strikes, failures;
+    uint64_t wins,
+        next_check;       /* shared rounds since it began to be; when to time it inline again */
+    unsigned timings_due; /* rounds to run inline first, of which the last has warm caches */
 } tac__round_shape;
 
 enum { TAC__ROUND_SHAPES = 64 };

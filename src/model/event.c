@@ -12,7 +12,9 @@ tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *envelope) {
     const tac__port *to = envelope->to;
     event->hop = to->info->is_hop ? *(const tac__hop *)to : (tac__hop){.port = *to};
     event->hop.port.info = &tac__event_info;
-    event->inner = *envelope;
+    event->inner.to = envelope->to;
+    event->inner.payload.low = envelope->payload.low;
+    event->inner.payload.high = envelope->payload.high;
     event->serial = 0;
     event->rhythm.repeat = TAC_ONCE;
     event->cause = outbox->cause;

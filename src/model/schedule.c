@@ -54,8 +54,9 @@ static tac_status plan_time(event_plan *plan, const tac_when *when) {
     tac_time now = plan->port->model->outbox->now;
     if (when->time == TAC_TIME_INVALID)
         return refuse(plan->port, TAC_ERR_RANGE, "the time is NaN or out of range");
-    if (__builtin_add_overflow(when->is_absolute ? 0 : now, when->time, &plan->rhythm.origin) ||
-        !tac__rhythm_time(&plan->rhythm, &plan->time))
+    bool overflows = __builtin_add_overflow(when->is_absolute ? 0 : now, when->time, &plan->time);
+    plan->rhythm.origin = plan->time;
+    if (overflows || (when->skips_first && !tac__rhythm_time(&plan->rhythm, &plan->time)))
         return refuse(plan->port, TAC_ERR_RANGE, "that is past the last representable time");
     if (plan->time < now)
         return tac__report(plan->port->model, TAC_ERR_PAST,
@@ -77,7 +78,7 @@ static tac_status plan_phase(event_plan *plan, const tac_when *when) {
     return TAC_OK;
 }
 
-static tac_status make_plan(event_plan *plan, tac__port *port, const tac_when *when) {
+TAC__INLINE tac_status make_plan(event_plan *plan, tac__port *port, const tac_when *when) {
     plan->port = port;
     tac_status status = admit(&plan->port);
     if (!status)
@@ -87,14 +88,15 @@ static tac_status make_plan(event_plan *plan, tac__port *port, const tac_when *w
     return status ? status : plan_phase(plan, when);
 }
 
-static bool add_options(tac__outbox *outbox, const event_plan *plan, tac__envelope *envelope,
-                        tac_key *key) {
+TAC__INLINE bool add_options(tac__outbox *outbox, const event_plan *plan, tac__envelope *envelope,
+                             tac_key *key) {
     tac__model *model = plan->port->model;
     tac__event *event = tac__event_wrap(outbox, envelope);
     if (!event)
         return false;
     event->hop.phase = (uint8_t)plan->phase;
-    event->rhythm = plan->rhythm;
+    if (plan->rhythm.repeat != TAC_ONCE)
+        event->rhythm = plan->rhythm;
     if (!key)
         return true;
     event->serial = tac__keyring_add(model, &event->hop.port, outbox->budget);
@@ -102,7 +104,7 @@ static bool add_options(tac__outbox *outbox, const event_plan *plan, tac__envelo
     return event->serial != 0;
 }
 
-static tac_status carry_out(const event_plan *plan, const void *value, tac_key *key) {
+TAC__INLINE tac_status carry_out(const event_plan *plan, const void *value, tac_key *key) {
     tac__outbox *outbox = tac__outbox_of(plan->port->model);
     tac__envelope envelope;
     tac_status status = tac__seal(outbox, plan->port, value, &envelope);
@@ -119,9 +121,10 @@ static tac_status carry_out(const event_plan *plan, const void *value, tac_key *
     return tac__post_at(outbox, plan->time, envelope.to, envelope.payload);
 }
 
-tac_status tac__schedule_fully(tac__port *port, tac_when when, const void *value, tac_key *key) {
+tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void *value,
+                              tac_key *key) {
     event_plan plan;
-    tac_status status = make_plan(&plan, port, &when);
+    tac_status status = make_plan(&plan, port, when);
     return status ? status : carry_out(&plan, value, key);
 }
 
@@ -161,10 +164,10 @@ bool tac_cancel(const void *self, tac_key key) {
 }
 
 /* The old event goes only once the new one is in, so that a refusal changes nothing. */
-tac_status tac__arm(tac__port *timer, tac_when when, const void *value) {
+tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *value) {
     event_plan plan;
     tac_key key;
-    tac_status status = make_plan(&plan, timer, &when);
+    tac_status status = make_plan(&plan, timer, when);
     if (!status)
         status = carry_out(&plan, value, &key);
     if (status)
