@@ -11,3 +11,4 @@ add_subdirectory(model)
 add_subdirectory(executor)
 add_subdirectory(trace)
 add_subdirectory(remote)
+add_subdirectory(cli) # last, since it uses the others

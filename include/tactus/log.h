@@ -44,6 +44,9 @@ void tac_set_logger(tac_sim *sim, tac_log_level threshold, tac_logger *logger, v
  */
 void tac_log_to(tac_sim *sim, tac_log_level threshold, FILE *file);
 
+/** Prints one line as tac_log_to() does, for a logger of your own. Any thread. */
+void tac_log_print(const tac_log_line *line, FILE *file);
+
 /** `"debug"`, `"info"`, `"warning"`, `"error"` or `"off"`. Any thread. */
 const char *tac_log_level_name(tac_log_level level);
 

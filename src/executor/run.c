@@ -23,6 +23,11 @@ void tac__sim_set_time(tac_sim *sim, tac_time time) {
     }
 }
 
+tac_time tac__sim_glimpse(tac_sim *sim) {
+    atomic_store(&sim->wants_pause, true);
+    return atomic_load_explicit(&sim->reached, memory_order_relaxed);
+}
+
 /* What the shards have come to, between two windows. */
 typedef struct {
     tac__stamp frontier;
@@ -64,6 +69,7 @@ static inline progress run_windows(tac_sim *sim, tac_time limit) {
         if (has_begun && atomic_load(&sim->wants_pause))
             atomic_store(&sim->wants_pause, false);
         progress made = take_stock(sim);
+        atomic_store_explicit(&sim->reached, made.furthest, memory_order_relaxed);
         tac__stamp end = end_of_run(sim, &made, limit, has_begun);
         bool is_over = !tac__is_before(made.frontier, end);
         tac__sim_release(sim, is_over ? end : made.frontier);

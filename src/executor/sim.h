@@ -41,6 +41,7 @@ struct tac_sim {
     atomic_bool wants_halt;
     alignas(TAC__CACHE_LINE) atomic_uint running_shards;
     atomic_uint_least64_t shared_rounds;
+    _Atomic tac_time reached; /* as of the latest window */
 };
 
 static inline tac_sim *tac__sim_of(const tac__model *model) {
@@ -57,6 +58,10 @@ void tac__sim_set_time(tac_sim *sim, tac_time time);
  * at the last. It ends early, after a whole instant, on a halt, which it leaves pending.
  * Returns TAC_OK, TAC_STOPPED or an error. The caller has checked that it may step. */
 tac_status tac__sim_run_through(tac_sim *sim, tac_time limit);
+
+/* A recent time of the run, for showing progress. It ends the current window, so that the next
+ * glimpse is fresh, but no shard waits for another to catch up. Any thread. */
+tac_time tac__sim_glimpse(tac_sim *sim);
 
 /* Hands the journals' records before `limit` to their readers. On the host's thread. */
 void tac__sim_release(tac_sim *sim, tac__stamp limit);

@@ -83,13 +83,17 @@ static void print_escaped(const char *text, FILE *file) {
     }
 }
 
-static void print_line(const tac_log_line *line, void *file) {
+void tac_log_print(const tac_log_line *line, FILE *file) {
     flockfile(file);
     fprintf(file, "[%s] %s%s%s: ", tac_time_text(line->time).text, tac_log_level_name(line->level),
             *line->path ? " " : "", line->path);
     print_escaped(line->text, file);
     putc_unlocked('\n', file);
     funlockfile(file);
+}
+
+static void print_line(const tac_log_line *line, void *file) {
+    tac_log_print(line, file);
 }
 
 void tac_log_to(tac_sim *sim, tac_log_level threshold, FILE *file) {

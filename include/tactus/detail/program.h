@@ -1,0 +1,94 @@
+/* What TAC_PROGRAM and its hooks expand to. */
+#ifndef TACTUS_DETAIL_PROGRAM_H
+#define TACTUS_DETAIL_PROGRAM_H
+
+#include <tactus/model.h>
+#include <tactus/sim.h>
+
+typedef struct tac__setting {
+    const void *initial;
+    const char *help, *value_name;
+} tac__setting;
+
+/* Some members of the program's struct, with a setting for each field of `type`. */
+typedef struct tac__settings {
+    const tac_type *type; /* NULL when there are none */
+    const tac__setting *items;
+} tac__settings;
+
+typedef void tac__bench_hook(tac_sim *sim, void *self);
+typedef tac__bench_hook tac__summary_hook;
+
+typedef struct tac__program_spec {
+    size_t size;
+    tac__settings parameters, options;
+    tac__bench_hook *bench;
+    tac__summary_hook *summary;
+    tac__drop_hook *drop;
+} tac__program_spec;
+
+#ifdef __cplusplus
+template <class Program> struct tac__bench_tag {};
+template <class Program> struct tac__summary_tag {};
+#endif
+
+#define TAC__PROGRAM_HOOK(Program, stage)                                  \
+    static void Program##_at_##stage(tac_sim *sim, Program *self);         \
+    static void tac__##stage##_thunk_##Program(tac_sim *sim, void *self) { \
+        Program##_at_##stage(sim, (Program *)self);                        \
+    }                                                                      \
+    TAC__DEFINE_HOOK(Program, stage, tac__##stage##_thunk_##Program)       \
+    static void Program##_at_##stage(tac_sim *sim TAC__UNUSED, TAC__SELF(Program))
+
+/* Its parts work as those of TAC_MODEL. */
+#define TAC__PROGRAM(Program, first, second, ...)                                             \
+    TAC__DEFAULT_HOOK(Program, summary)                                                       \
+    TAC__DEFAULT_HOOK(Program, drop)                                                          \
+    static tac__program_spec tac__program_##Program(void) {                                   \
+        tac__program_spec spec = {sizeof(Program),                                            \
+                                  {NULL, NULL},                                               \
+                                  {NULL, NULL},                                               \
+                                  TAC__HOOK_OF(Program, bench),                               \
+                                  TAC__HOOK_OF(Program, summary),                             \
+                                  TAC__HOOK_OF(Program, drop)};                               \
+        TAC__MODEL_PART(WITHIN, Program, first)                                               \
+        TAC__MODEL_PART(WITHIN, Program, second) return spec;                                 \
+    }                                                                                         \
+    static_assert(alignof(Program) <= alignof(tac__model), #Program " is aligned to over 64 " \
+                                                                    "bytes")
+
+#define TAC__PARAMETERS_WITHIN(Program, ...) TAC__SETTINGS(parameters, Program, __VA_ARGS__)
+#define TAC__OPTIONS_WITHIN(Program, ...) TAC__SETTINGS(options, Program, __VA_ARGS__)
+
+#define TAC__SETTINGS(id, Program, ...)                                                          \
+    typedef Program TAC__OWNER(id);                                                              \
+    TAC__EACH(TAC__DECLARE_SETTING, id, __VA_ARGS__)                                             \
+    static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__SETTING_FIELD, id, __VA_ARGS__)}; \
+    static const tac__setting id##_items[] = {TAC__EACH(TAC__SETTING, id, __VA_ARGS__)};         \
+    TAC__DEFINE_TYPE(id, Program, TAC_KIND_STRUCT, false, TAC__COUNT(__VA_ARGS__),               \
+                     TAC__FIELDS(id));                                                           \
+    spec.id.type = &id;                                                                          \
+    spec.id.items = id##_items;
+
+#define TAC__INITIAL_OF(id, item) TAC__PASTE(TAC__PART(id, item), _initial)
+#define TAC__WITH_ENTRY(macro, ...) macro(__VA_ARGS__, NULL, ~)
+
+#define TAC__DECLARE_SETTING(id, entry) \
+    TAC__WITH_ENTRY(TAC__DECLARE_SETTING_, id, TAC__UNWRAP entry)
+#define TAC__DECLARE_SETTING_(id, item, initial, ...) \
+    TAC__DECLARE_MEMBER(id, item)                     \
+    static const __typeof__(TAC__LVALUE(id, item)) TAC__INITIAL_OF(id, item) = initial;
+
+#define TAC__SETTING_FIELD(id, entry) TAC__WITH_ENTRY(TAC__SETTING_FIELD_, id, TAC__UNWRAP entry)
+#define TAC__SETTING_FIELD_(id, item, ...) TAC__MEMBER_FIELD(id, item)
+
+#define TAC__SETTING(id, entry) TAC__WITH_ENTRY(TAC__SETTING_, id, TAC__UNWRAP entry)
+#define TAC__SETTING_(id, item, initial, help, value_name, ...) \
+    {&TAC__INITIAL_OF(id, item), help, value_name},
+
+#define TAC__MAIN_ONE(argc, argv, Program) tac__main(argc, argv, tac__program_##Program(), NULL)
+#define TAC__MAIN_MANY(argc, argv, Program, ...)    \
+    tac__main(argc, argv, tac__program_##Program(), \
+              (const tac_program *)TAC__INITIAL(tac_program, __VA_ARGS__))
+
+#endif

@@ -1,0 +1,61 @@
+/** @file
+ * The standard command line, from the library `tactus_cli`.
+ *
+ * A program is a struct of the user's. Some members are parameters or options, which the command
+ * line sets; the others start as zero, and hold what a run needs, such as sinks. Every run has a
+ * struct of its own. Several may be built at once on different threads, so hooks use no globals.
+ */
+#ifndef TACTUS_MAIN_H
+#define TACTUS_MAIN_H
+
+#include <tactus/detail/program.h>
+
+TAC__BEGIN_API
+
+/** `TAC_BENCH(Program) { ... }` builds the bench into `tac_sim *sim`, from `Program *self`.
+ * It refuses a value with `tac_fail(sim, ...)`.
+ */
+#define TAC_BENCH(Program) TAC__PROGRAM_HOOK(Program, bench)
+
+/** `TAC_SUMMARY(Program) { ... }` may print results, from `sim` and `self`. It is called after a
+ * run that did not fail, unless that run is one of many.
+ */
+#define TAC_SUMMARY(Program) TAC__PROGRAM_HOOK(Program, summary)
+
+/** `TAC_PROGRAM(Program, TAC_PARAMETERS(...), TAC_OPTIONS(...));` makes a struct a program. Either
+ * part may be left out. It follows TAC_BENCH() and, if there are any, TAC_SUMMARY() and a
+ * TAC_DROP(), which runs once the simulation is freed.
+ */
+#define TAC_PROGRAM(...) TAC__PROGRAM(__VA_ARGS__, TAC__NO_PART, TAC__NO_PART, ~)
+
+/** Lists the members that `--set name=value` sets, each as `(item, default, "help")`.
+ * An item is as in TAC_STRUCT(): a number, bool, enum, time or string, or an optional one.
+ */
+#define TAC_PARAMETERS(...) (TAC__PARAMETERS_, __VA_ARGS__)
+
+/** Lists the members that are options of the program's own, as `(item, default, "help", "VALUE")`.
+ * The member `log_file` is then `--log-file VALUE`. A `bool` takes no value, and leaves that out.
+ */
+#define TAC_OPTIONS(...) (TAC__OPTIONS_, __VA_ARGS__)
+
+/** What a program says of itself. Any member may be left out. */
+typedef struct tac_program {
+    const char *about; /**< A sentence for `--help`. */
+    tac_time until;    /**< The default of `--until`. Zero runs until nothing is left to do. */
+    const char *epoch; /**< The date at time zero, as tac_date_parse() reads it. */
+    tac_config config; /**< The settings that the options start from. */
+} tac_program;
+
+/** `return tac_main(argc, argv, Program, .about = "...", ...);` does what the command line says.
+ *
+ * The last arguments initialise a ::tac_program. The result is 0; 1 if the run failed; 2 for a bad
+ * option or value; or 128 plus the signal that cut the run short. The cause is on standard error.
+ * It handles SIGINT and SIGTERM, and ignores SIGPIPE and SIGXFSZ. For the main thread.
+ */
+#define tac_main(argc, argv, ...) TAC__BY_ARITY(TAC__MAIN_, __VA_ARGS__)(argc, argv, __VA_ARGS__)
+
+int tac__main(int argc, char **argv, tac__program_spec spec, const tac_program *program);
+
+TAC__END_API
+
+#endif

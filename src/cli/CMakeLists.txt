@@ -1,0 +1,27 @@
+# It uses every library that was built, and sees TACTUS_WITH_REMOTE and the like for each.
+get_property(optional GLOBAL PROPERTY TACTUS_LIBRARIES)
+list(REMOVE_ITEM optional tactus)
+tactus_library(tactus_cli USES ${optional})
+list(TRANSFORM optional REPLACE "^tactus_" "TACTUS_WITH_")
+list(TRANSFORM optional TOUPPER)
+target_compile_definitions(tactus_cli PRIVATE ${optional})
+
+target_sources(tactus_cli PRIVATE
+    arguments.c
+    features.c
+    files.c
+    help.c
+    main.c
+    parameters.c
+    run.c
+    suggest.c
+    watch.c
+)
+
+# The features, in the order of features.c.
+target_sources(tactus_cli PRIVATE
+    basics.c
+    set.c
+
+    list.c
+)

@@ -1,0 +1,33 @@
+#include "cli/feature.h"
+
+#include "base/memory.h"
+
+/* The order matters: observers are attached before a checkpoint is restored, faults are injected
+ * after that, and the fingerprint is the last line printed. */
+#define FEATURES(X)         \
+    X(basics)               \
+    X(set)                  \
+    /* Setting up. */       \
+                            \
+    /* Observing. */        \
+                            \
+    /* Restoring. */        \
+                            \
+    /* Disturbing. */       \
+                            \
+    /* Pacing. */           \
+                            \
+    /* Instead of a run. */ \
+    X(list)                 \
+                            \
+    /* Results. */          \
+                            \
+    /* The last line. */
+
+#define DECLARE(name) extern const tac__feature tac__##name##_feature;
+#define ADDRESS(name) &tac__##name##_feature,
+
+FEATURES(DECLARE)
+
+const tac__feature *const tac__features[] = {FEATURES(ADDRESS)};
+const size_t tac__feature_count = TAC__LENGTH(tac__features);

@@ -1,0 +1,77 @@
+/* The files that options name, checked before any is opened. */
+#include "cli/arguments.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A file by what it is, however it was spelled. One that is yet to be made is a name in a folder.
+ */
+typedef struct {
+    const tac__option *option;
+    const char *path;
+    const char *new_name;
+    struct stat node;
+} named_file;
+
+typedef TAC__VECTOR(named_file) named_files;
+
+/* Returns an `errno`, or 0. */
+static int identify(named_file *file) {
+    bool writes = file->option->file == TAC__WRITES_FILE;
+    if (stat(file->path, &file->node) == 0) {
+        if (S_ISDIR(file->node.st_mode))
+            return EISDIR;
+        return access(file->path, writes ? W_OK : R_OK) ? errno : 0;
+    }
+    if (!writes || errno != ENOENT)
+        return errno;
+    const char *slash = strrchr(file->path, '/');
+    file->new_name = slash ? slash + 1 : file->path;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(file->new_name - file->path), file->path);
+    return stat(folder, &file->node) || access(folder, W_OK) ? errno : 0;
+}
+
+/* A terminal, a pipe or /dev/null may be named twice. */
+static bool clash(const named_file *a, const named_file *b) {
+    if (a->option->file == TAC__READS_FILE && b->option->file == TAC__READS_FILE)
+        return false;
+    if (a->node.st_dev != b->node.st_dev || a->node.st_ino != b->node.st_ino)
+        return false;
+    return a->new_name ? strcmp(a->new_name, b->new_name) == 0 : S_ISREG(a->node.st_mode);
+}
+
+static tac_status admit(named_files *files, named_file file, tac_error *error) {
+    int fault = identify(&file);
+    if (fault)
+        return tac__error_set(error, TAC_ERR_ARGUMENT, "--%s: cannot %s %s: %s", file.option->name,
+                              file.option->file == TAC__READS_FILE ? "read" : "write", file.path,
+                              strerror(fault));
+    for (size_t i = 0; i < files->count; i++)
+        if (clash(&files->items[i], &file))
+            return tac__error_set(error, TAC_ERR_ARGUMENT,
+                                  "--%s %s and --%s %s are the same file, which would be "
+                                  "overwritten",
+                                  files->items[i].option->name, files->items[i].path,
+                                  file.option->name, file.path);
+    if (!tac__vector_push(NULL, files, file))
+        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    return TAC_OK;
+}
+
+tac_status tac__files_check(const tac__arguments *arguments, tac_error *error) {
+    named_files files = {0};
+    tac_status status = TAC_OK;
+    for (size_t i = 0; i < arguments->known.count; i++) {
+        const tac__argument *each = &arguments->known.items[i];
+        for (size_t k = 0; !status && each->option.file && k < each->values.count; k++)
+            status =
+                admit(&files, (named_file){&each->option, .path = each->values.items[k]}, error);
+    }
+    tac__vector_free(NULL, &files);
+    return status;
+}

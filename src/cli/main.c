@@ -1,0 +1,95 @@
+#include <tactus/main.h>
+
+#include "cli/arguments.h"
+#include "cli/watch.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+enum { EXIT_FAILED = 1, EXIT_MISUSED = 2, EXIT_SIGNALLED = 128 };
+
+static bool wants_help(const tac__command *command) {
+    for (int i = 1; i < command->argc; i++)
+        if (strcmp(command->argv[i], "--help") == 0 || strcmp(command->argv[i], "-h") == 0)
+            return true;
+    return false;
+}
+
+static tac_status read_epoch(tac__command *command, tac__run *plan) {
+    tac_error why;
+    if (!command->program.epoch)
+        return TAC_OK;
+    if (tac_date_parse(command->program.epoch, &command->epoch, &why))
+        return tac__error_set(&plan->error, why.status, "the program's epoch: %s", why.message);
+    plan->config.epoch = &command->epoch;
+    return TAC_OK;
+}
+
+static tac_status obey(tac__command *command, tac__run *plan) {
+    if (tac__arguments_init(command->arguments, plan) || read_epoch(command, plan))
+        return plan->error.status;
+    if (wants_help(command)) {
+        tac__help_print(plan);
+        return TAC_OK;
+    }
+    if (tac__arguments_read(command->arguments, plan) ||
+        tac__files_check(command->arguments, &plan->error) ||
+        tac__watch_start(command->watch, &plan->error))
+        return plan->error.status;
+    tac_status status = tac__plan_carry_out(plan);
+    tac__watch_stop(command->watch);
+    return status;
+}
+
+static int exit_code(const tac__run *plan, tac_status status) {
+    int signal_number = plan->command->watch->signal;
+    if (status >= 0)
+        return status == TAC_HALTED && signal_number ? EXIT_SIGNALLED + signal_number : 0;
+    bool is_the_systems = status == TAC_ERR_IO || status == TAC_ERR_MEMORY;
+    return plan->has_started || is_the_systems ? EXIT_FAILED : EXIT_MISUSED;
+}
+
+/* A message may quote a file, which must not drive the terminal. */
+static void complain(const tac__command *command, char *message) {
+    for (char *at = message; *at; at++)
+        if ((unsigned char)*at < ' ' || *at == 0x7F)
+            *at = '?';
+    fprintf(stderr, "%s: %s\n", command->name, message);
+}
+
+static bool has_lost_output(const tac__command *command) {
+    int cause = fflush(stdout) ? errno : 0;
+    if (ferror(stdout))
+        fprintf(stderr, "%s: cannot write to standard output%s%s\n", command->name,
+                cause ? ": " : "", cause ? strerror(cause) : "");
+    return ferror(stdout) || ferror(stderr);
+}
+
+int tac__main(int argc, char **argv, tac__program_spec spec, const tac_program *program) {
+    /* So that a write which cannot be made returns an error, and the other files get closed. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    tac__arguments arguments = {0};
+    tac__watch watch = {0};
+    tac__command command = {.name = argc > 0 ? basename(argv[0]) : "simulation",
+                            .argc = argc,
+                            .argv = argv,
+                            .spec = spec,
+                            .program = program ? *program : (tac_program){0},
+                            .arguments = &arguments,
+                            .watch = &watch};
+    tac__run *plan = tac__run_new(&command);
+    if (!plan) {
+        fprintf(stderr, "%s: out of memory\n", command.name);
+        return EXIT_FAILED;
+    }
+    tac_status status = obey(&command, plan);
+    bool is_incomplete = has_lost_output(&command);
+    if (status < 0)
+        complain(&command, plan->error.message);
+    int code = exit_code(plan, status);
+    tac__run_free(plan);
+    tac__arguments_free(&arguments);
+    return is_incomplete && !code ? EXIT_FAILED : code;
+}

@@ -1,0 +1,89 @@
+#include "cli/parameters.h"
+
+#include "base/error.h"
+#include "base/parse.h"
+#include "base/text.h"
+#include "base/type.h"
+#include "cli/suggest.h"
+#include "codec/json.h"
+
+void tac__settings_reset(const tac__settings *settings, void *self) {
+    for (size_t i = 0; i < tac__settings_count(settings); i++) {
+        const tac_field *field = &settings->type->fields[i];
+        memcpy((char *)self + field->offset, settings->items[i].initial, field->type->size);
+    }
+}
+
+tac_status tac__setting_parse(const tac_type *type, const char *text, void *value,
+                              tac_error *error) {
+    const tac_type *leaf = type->kind == TAC_KIND_OPTIONAL ? type->fields[1].type : type;
+    if (leaf->kind == TAC_KIND_FLOAT && strcasestr(text, "nan"))
+        return tac__error_set(error, TAC_ERR_FORMAT, "\"%.80s\" is not a number", text);
+    return tac__value_parse(type, text, value, error);
+}
+
+void tac__setting_add_text(tac__buffer *out, const tac_type *type, const void *value) {
+    if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION) {
+        tac__buffer_add_text(out, tac_time_text(*(const tac_time *)value).text);
+    } else if (type->kind == TAC_KIND_BYTES) {
+        const tac_bytes *bytes = value;
+        tac__buffer_add(out, bytes->data, bytes->size);
+    } else if (type->kind == TAC_KIND_OPTIONAL) {
+        const tac_field *live = tac__live_field(type, value);
+        if (live)
+            tac__setting_add_text(out, live->type, tac__field_of(live, value));
+        else
+            tac__buffer_add_text(out, "none");
+    } else {
+        tac__text_add_leaf(out, type, value);
+    }
+}
+
+static bool is_loosely(const char *typed, size_t length, const char *name) {
+    for (size_t i = 0; i < length; i++) {
+        int plain = typed[i] == '-' || typed[i] == ' ' ? '_' : tac__lower(typed[i]);
+        if (!name[i] || plain != tac__lower(name[i]))
+            return false;
+    }
+    return !name[length];
+}
+
+const tac_field *tac__parameter_find(const tac__command *command, const char *name, size_t length) {
+    const tac__settings *parameters = &command->spec.parameters;
+    const tac_field *found = NULL;
+    size_t matches = 0;
+    for (size_t i = 0; i < tac__settings_count(parameters); i++) {
+        const tac_field *field = &parameters->type->fields[i];
+        if (!is_loosely(name, length, field->name))
+            continue;
+        if (strncmp(name, field->name, length) == 0)
+            return field;
+        found = field;
+        matches++;
+    }
+    return matches == 1 ? found : NULL;
+}
+
+static tac_status refuse_name(const tac__settings *parameters, const char *name, size_t length,
+                              tac_error *error) {
+    tac__suggestion nearest = tac__suggestion_for(name, length);
+    for (size_t i = 0; i < tac__settings_count(parameters); i++)
+        tac__suggestion_offer(&nearest, parameters->type->fields[i].name);
+    int shown = (int)(length < 80 ? length : 80);
+    if (nearest.name)
+        return tac__error_set(error, TAC_ERR_NAME, "unknown parameter \"%.*s\"; did you mean %s?",
+                              shown, name, nearest.name);
+    return tac__error_set(error, TAC_ERR_NAME, "unknown parameter \"%.*s\"; %s", shown, name,
+                          parameters->type ? "--help lists them" : "this program has none");
+}
+
+tac_status tac__parameter_set(tac__run *run, const char *name, size_t length, const char *value,
+                              tac_error *error) {
+    const tac_field *field = tac__parameter_find(run->command, name, length);
+    if (!field)
+        return refuse_name(&run->command->spec.parameters, name, length, error);
+    tac_error why;
+    if (tac__setting_parse(field->type, value, (char *)run->self + field->offset, &why))
+        return tac__error_set(error, why.status, "%s: %s", field->name, why.message);
+    return TAC_OK;
+}

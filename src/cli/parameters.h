@@ -1,0 +1,33 @@
+/* The members of a program's struct that the command line sets. */
+#ifndef TACTUS_CLI_PARAMETERS_H
+#define TACTUS_CLI_PARAMETERS_H
+
+#include "base/buffer.h"
+#include "cli/run.h"
+
+static inline size_t tac__settings_count(const tac__settings *settings) {
+    return settings->type ? settings->type->count : 0;
+}
+
+/* Gives the members their defaults. */
+void tac__settings_reset(const tac__settings *settings, void *self);
+
+/* As tac__value_parse(), but NaN is refused. */
+tac_status tac__setting_parse(const tac_type *type, const char *text, void *value,
+                              tac_error *error);
+
+/* A value as text that reads back the same. */
+void tac__setting_add_text(tac__buffer *out, const tac_type *type, const void *value);
+
+/* The parameter that `length` characters name, or NULL. Failing an exact match, case does not
+ * count, and a hyphen or a space stands for an underscore. */
+const tac_field *tac__parameter_find(const tac__command *command, const char *name, size_t length);
+
+/* Sets a parameter of a run that is yet to be built. An unknown name gets a suggestion. */
+tac_status tac__parameter_set(tac__run *run, const char *name, size_t length, const char *value,
+                              tac_error *error);
+
+/* In set.c: sets parameters from the text of a file, which it changes. A zero follows the text. */
+tac_status tac__parameters_read(tac__run *run, char *text, size_t size, tac_error *error);
+
+#endif

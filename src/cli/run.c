@@ -1,0 +1,205 @@
+#include "cli/run.h"
+
+#include "base/type.h"
+#include "cli/arguments.h"
+#include "cli/parameters.h"
+#include "cli/watch.h"
+
+#include <stdlib.h>
+
+static void *zeroed_block(size_t size) {
+    void *block = tac__block_new(NULL, size + 1);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+static void free_memory(tac__run *run) {
+    for (size_t i = 0; i < tac__feature_count; i++)
+        tac__block_free(NULL, run->owns[i], tac__features[i]->size + 1);
+    tac__block_free(NULL, run->self, run->command->spec.size + 1);
+    free(run);
+}
+
+tac__run *tac__run_new(const tac__command *command) {
+    tac__run *run = calloc(1, sizeof *run + tac__feature_count * sizeof(void *));
+    if (!run)
+        return NULL;
+    run->command = command;
+    run->config = command->program.config;
+    run->until = command->program.until ? command->program.until : TAC__NO_END;
+    bool fits = (run->self = zeroed_block(command->spec.size)) != NULL;
+    for (size_t i = 0; fits && i < tac__feature_count; i++)
+        fits = (run->owns[i] = zeroed_block(tac__features[i]->size)) != NULL;
+    if (!fits) {
+        free_memory(run);
+        return NULL;
+    }
+    tac__settings_reset(&command->spec.parameters, run->self);
+    tac__settings_reset(&command->spec.options, run->self);
+    return run;
+}
+
+tac__run *tac__run_copy(const tac__run *plan) {
+    const tac__program_spec *spec = &plan->command->spec;
+    tac__run *run = tac__run_new(plan->command);
+    if (!run)
+        return NULL;
+    run->config = plan->config;
+    run->until = plan->until;
+    run->is_quiet = plan->is_quiet;
+    memcpy(run->self, plan->self, spec->size);
+    tac__value_retain(spec->parameters.type, run->self);
+    tac__value_retain(spec->options.type, run->self);
+    for (size_t i = 0; i < tac__feature_count; i++)
+        memcpy(run->owns[i], plan->owns[i], tac__features[i]->size);
+    return run;
+}
+
+void tac__run_free(tac__run *run) {
+    if (!run)
+        return;
+    const tac__program_spec *spec = &run->command->spec;
+    if (run->sim) {
+        tac__watch_remove(run->command->watch, run);
+        for (size_t i = tac__feature_count; i-- > 0;)
+            if (tac__features[i]->close && tac__feature_is_on(run->command->arguments, i))
+                tac__features[i]->close(run, run->owns[i]);
+        tac_sim_free(run->sim);
+        if (spec->drop)
+            spec->drop(run->self);
+    }
+    tac__value_release(spec->parameters.type, run->self);
+    tac__value_release(spec->options.type, run->self);
+    free_memory(run);
+}
+
+void *tac__run_own(const tac__run *run, const tac__feature *feature) {
+    size_t i = 0;
+    while (tac__features[i] != feature)
+        i++;
+    return run->owns[i];
+}
+
+/* Keeps the first failure with its cause, which a later one must not hide. */
+static tac_status note(tac__run *run, tac_status status) {
+    if (status >= 0 || run->status < 0)
+        return status;
+    const char *cause = run->sim ? tac_sim_error(run->sim) : "";
+    if (!run->error.status)
+        tac__error_set(&run->error, status, "%s", *cause ? cause : tac_status_meaning(status));
+    return run->status = status;
+}
+
+static tac__step *hook_of(const tac__run *run, size_t feature, size_t offset) {
+    if (!tac__feature_is_on(run->command->arguments, feature))
+        return NULL;
+    return *(tac__step *const *)((const char *)tac__features[feature] + offset);
+}
+
+#define HOOK(name) offsetof(tac__feature, name)
+
+static tac_status call_each(tac__run *run, size_t offset) {
+    for (size_t i = 0; i < tac__feature_count; i++) {
+        tac__step *hook = hook_of(run, i, offset);
+        if (hook && note(run, hook(run, run->owns[i])) < 0)
+            return run->status;
+    }
+    return TAC_OK;
+}
+
+static tac_status call_first(tac__run *run, size_t offset, tac_status otherwise(tac__run *)) {
+    for (size_t i = 0; i < tac__feature_count; i++) {
+        tac__step *hook = hook_of(run, i, offset);
+        if (hook)
+            return hook(run, run->owns[i]);
+    }
+    return otherwise(run);
+}
+
+static tac_status build_bench(tac__run *run) {
+    run->command->spec.bench(run->sim, run->self);
+    return note(run, tac_sim_status(run->sim));
+}
+
+static tac_status check_end(tac__run *run) {
+    if (run->until == TAC__NO_END || run->until >= tac_now(run->sim))
+        return TAC_OK;
+    return tac__error_set(&run->error, TAC_ERR_PAST,
+                          "the run would end at %s, but is already at %s: --until counts from "
+                          "the start of the simulation",
+                          tac_time_text(run->until).text, tac_time_text(tac_now(run->sim)).text);
+}
+
+tac_status tac__run_build(tac__run *run) {
+    if (call_each(run, HOOK(configure)))
+        return run->status;
+    run->sim = tac_sim_new(&run->config);
+    if (!run->sim)
+        return note(run, TAC_ERR_MEMORY);
+    if (call_each(run, HOOK(equip)) || build_bench(run) || call_each(run, HOOK(prepare)) ||
+        note(run, check_end(run)))
+        return run->status;
+    run->has_started = true;
+    tac__watch_add(run->command->watch, run);
+    return TAC_OK;
+}
+
+tac_status tac__run_to_end(tac__run *run) {
+    return run->until == TAC__NO_END ? tac_run(run->sim) : tac_run_until(run->sim, run->until);
+}
+
+static void complete_files(tac__run *run) {
+    for (size_t i = 0; i < tac__feature_count; i++) {
+        tac__step *finish = hook_of(run, i, HOOK(finish));
+        if (!finish)
+            continue;
+        tac_error first = run->error;
+        note(run, finish(run, run->owns[i]));
+        if (first.status)
+            run->error = first;
+    }
+}
+
+tac_status tac__run_finish(tac__run *run, tac_status status) {
+    tac__watch_remove(run->command->watch, run);
+    if (note(run, status) >= 0)
+        run->status = status;
+    complete_files(run);
+    if (run->status < 0 || run->is_quiet)
+        return run->status;
+    if (run->status == TAC_HALTED)
+        fprintf(stderr, "%s: interrupted at %s\n", run->command->name,
+                tac_time_text(tac_now(run->sim)).text);
+    if (run->command->spec.summary)
+        run->command->spec.summary(run->sim, run->self);
+    call_each(run, HOOK(report));
+    return run->status;
+}
+
+tac_status tac__run_perform(tac__run *run) {
+    if (tac__run_build(run))
+        return run->status;
+    return tac__run_finish(run, call_first(run, HOOK(advance), tac__run_to_end));
+}
+
+tac_status tac__run_adopt(tac__run *plan, const tac__run *run) {
+    if (!run)
+        return note(plan, TAC_ERR_MEMORY);
+    plan->has_started = run->has_started;
+    plan->error = run->error;
+    return plan->status = run->status;
+}
+
+static tac_status perform_once(tac__run *plan) {
+    tac__run *run = tac__run_copy(plan);
+    if (run)
+        tac__run_perform(run);
+    tac_status status = tac__run_adopt(plan, run);
+    tac__run_free(run);
+    return status;
+}
+
+tac_status tac__plan_carry_out(tac__run *plan) {
+    if (call_each(plan, HOOK(validate)))
+        return plan->status;
+    return note(plan, call_first(plan, HOOK(drive), perform_once));
+}

@@ -1,0 +1,1 @@
+tactus_program(sample LIBRARIES tactus_cli)
