@@ -24,15 +24,26 @@ static void join_receivers(const tac__bench *bench, const tac__output *output) {
     }
 }
 
+/* Far ahead, since a model's neighbours are usually among those made soon after it. */
+static void prefetch_ahead_of(const tac__bench *bench, size_t index, size_t lines) {
+    enum { AHEAD = 768 };
+    for (size_t line = 0; line < lines && index + AHEAD < bench->models.count; line++)
+        __builtin_prefetch(bench->models.items[index + AHEAD] + line);
+}
+
 size_t tac__islands_find(tac__bench *bench) {
     tac__model **models = bench->models.items;
-    for (size_t i = 0; i < bench->models.count; i++)
+    for (size_t i = 0; i < bench->models.count; i++) {
+        prefetch_ahead_of(bench, i, 4);
         for (tac__cursor at = tac__ports_of(models[i], TAC__OUTPUTS | TAC__REQUESTS);
              tac__next(&at);)
             join_receivers(bench, (const tac__output *)at.port);
+    }
     uint32_t count = 0;
-    for (size_t i = 0; i < bench->models.count; i++)
+    for (size_t i = 0; i < bench->models.count; i++) {
+        prefetch_ahead_of(bench, i, 1);
         models[i]->island = models[i]->island == i ? count++ : models[models[i]->island]->island;
+    }
     return count;
 }
 
