@@ -2,6 +2,7 @@ tactus_program(bench SOURCES
     hold.c
     main.c
     messages.c
+    mm1.c
     phold.c
     shapes.c
     trial.c

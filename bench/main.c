@@ -8,7 +8,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-static const Workload *const families[] = {message_workloads, phold_workloads, queue_workloads,
+static const Workload *const families[] = {message_workloads, phold_workloads, mm1_workloads, queue_workloads,
                                            shape_workloads, NULL};
 
 static const Workload *workload_at(size_t index) {

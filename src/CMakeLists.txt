@@ -10,5 +10,6 @@ add_subdirectory(mailbox)
 add_subdirectory(model)
 add_subdirectory(executor)
 add_subdirectory(trace)
+add_subdirectory(experiment)
 add_subdirectory(remote)
 add_subdirectory(cli) # last, since it uses the others

@@ -33,6 +33,10 @@ typedef struct tac_config {
     size_t max_pending_bytes;
     /** The date at time zero, which is copied; by default there is none. */
     const tac_date *epoch;
+    /** Chooses every random stream. After a restore, zero goes on with the checkpoint's. */
+    uint64_t seed;
+    /** Tells apart the independent runs of one seed. After a restore, likewise. */
+    uint64_t replication;
 } tac_config;
 
 /** Makes an empty simulation. `config` may be NULL. Returns NULL only when out of memory. */

@@ -15,9 +15,12 @@
 #include <tactus/port.h>
 #include <tactus/query.h>
 #include <tactus/queue.h>
+#include <tactus/random.h>
+#include <tactus/results.h>
 #include <tactus/schedule.h>
 #include <tactus/sim.h>
 #include <tactus/sink.h>
+#include <tactus/statistic.h>
 #include <tactus/status.h>
 #include <tactus/time.h>
 #include <tactus/time_text.h>

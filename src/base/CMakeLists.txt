@@ -11,6 +11,8 @@ target_sources(tactus PRIVATE
     pool.c
     sort.c
     parse.c
+    stream.c
     time_text.c
     type.c
+    ziggurat_edges.c
 )

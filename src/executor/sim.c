@@ -2,6 +2,7 @@
 
 #include "executor/shard.h"
 #include "executor/spread.h"
+#include "model/streams.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,6 +36,8 @@ static void take_settings(tac_sim *sim, const tac_config *given) {
                     TAC_THREADS_MAX);
     if (given->epoch && !tac_date_is_valid(*given->epoch))
         tac__report(root, TAC_ERR_RANGE, "the epoch is not a date of the years 1 to 9999");
+    if (!tac__streams_init(&sim->bench, given->seed, given->replication))
+        tac__report_memory(root);
     sim->bench.has_epoch = given->epoch != NULL;
     if (given->epoch)
         sim->bench.epoch = *given->epoch;

@@ -10,6 +10,7 @@
 
 #include <tactus/bytes.h>
 #include <tactus/detail/engine.h>
+#include <tactus/detail/stream.h>
 
 typedef TAC__VECTOR(tac__entry) tac__entries;
 
@@ -54,6 +55,7 @@ typedef struct tac__outbox {
     tac__pool pool;
     tac__buffer scratch; /* for an observer, during one call */
     tac__failure failure;
+    tac__stream spare_stream; /* for a draw that was refused */
 } tac__outbox;
 
 void tac__outbox_init(tac__outbox *outbox, tac__depot *depot);

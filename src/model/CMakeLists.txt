@@ -17,4 +17,5 @@ target_sources(tactus PRIVATE
     schedule.c
     send.c
     sink.c
+    streams.c
 )

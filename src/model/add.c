@@ -37,7 +37,6 @@ static tac__model *model_new(tac__model *parent, tac__declaration *declare, cons
     *model = (tac__model){.init = {&tac__init_info, model},
                           .outbox = &bench->host.front,
                           .class_ = class_,
-                          .parent = parent,
                           .path = parent->path,
                           .index = TAC__UNLISTED};
     if (initial)
@@ -60,8 +59,7 @@ static const char *fault_in_name(const char *name, size_t room) {
     return NULL;
 }
 
-static tac_status name_model(tac__model *model, const char *name) {
-    const tac__model *parent = model->parent;
+static tac_status name_model(tac__model *model, const tac__model *parent, const char *name) {
     size_t prefix = *parent->path ? strlen(parent->path) + 1 : 0;
     const char *fault = fault_in_name(name, TAC_PATH_MAX - TAC__MIN(prefix, TAC_PATH_MAX));
     if (fault)
@@ -113,7 +111,7 @@ void *tac__add(tac__model *parent, tac__declaration *declare, const char *name,
         tac__report_memory(parent);
         return NULL;
     }
-    if (!name_model(model, name) && !enlist(model) && model->class_->spec.build)
+    if (!name_model(model, parent, name) && !enlist(model) && model->class_->spec.build)
         model->class_->spec.build(tac__self_of(model));
     return tac__self_of(model);
 }

@@ -49,6 +49,7 @@ typedef struct tac__bench {
     struct tac__observer *observers;
     struct tac__keeper *keepers;
     tac__attachment *attachments;
+    struct tac__streams *streams;
 
     struct {
         tac__reader reader;

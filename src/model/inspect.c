@@ -22,8 +22,11 @@ const char *tac_model_type(const void *model) {
 }
 
 const void *tac_model_parent(const void *model) {
-    tac__model *parent = tac__model_of(model)->parent;
-    return parent && parent->parent ? tac__self_of(parent) : NULL;
+    const tac__bench *bench = tac__bench_of(tac__model_of(model));
+    const char *path = tac_path(model);
+    const char *dot = strrchr(path, '.');
+    tac__model *parent = dot ? tac__paths_find(bench, path, (size_t)(dot - path)) : NULL;
+    return parent ? tac__self_of(parent) : NULL;
 }
 
 void *tac__find(const tac_sim *sim, tac__declaration *declare, const char *path) {

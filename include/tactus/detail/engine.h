@@ -68,8 +68,8 @@ struct tac__model {
     alignas(64) tac__port init;
     tac__outbox_front *outbox;
     const struct tac__class *class_;
-    tac__model *parent;
     const char *path;
+    struct tac__stream *stream; /* NULL until its first draw */
     struct tac__keyring *keys;
     uint32_t index, island;
 };
@@ -92,10 +92,11 @@ TAC__INLINE void *tac__self_of(tac__model *model) {
 
 TAC__INLINE tac__parcel tac__pack(const void *value, size_t size) {
     uint64_t low = 0;
-uint64_t high = 0;
-memcpy(&low, value, size < sizeof low ? size : sizeof low);
-if (size > sizeof low) memcpy(&high, (const char *)value + sizeof low, size - sizeof low);
-tac__parcel parcel = {{low}, high};
+    uint64_t high = 0;
+    memcpy(&low, value, size < sizeof low ? size : sizeof low);
+    if (size > sizeof low)
+        memcpy(&high, (const char *)value + sizeof low, size - sizeof low);
+    tac__parcel parcel = {{low}, high};
     return parcel;
 }
 

@@ -1,0 +1,157 @@
+/** @file
+ * Random numbers.
+ *
+ * Each model has a stream, which follows from ::tac_config::seed, ::tac_config::replication and
+ * its path, and from nothing else. It is made at the first draw, and saved in checkpoints.
+ *
+ * `self` is the model, in its own handlers, converters and build hook; or the simulation, for the
+ * host. Parameters must be finite and in the stated range. A bad one is reported as
+ * ::TAC_ERR_ARGUMENT, and the result is then NaN, or for a whole number the least possible.
+ *
+ * A random duration is a draw in a unit: `TAC_MS(tac_exponential(self, 20))`.
+ */
+#ifndef TACTUS_RANDOM_H
+#define TACTUS_RANDOM_H
+
+#include <tactus/detail/engine.h>
+#include <tactus/detail/stream.h>
+#include <tactus/type.h>
+
+TAC__BEGIN_API
+
+tac__stream *tac__stream_slowly(tac__model *model);
+__attribute__((cold)) double tac__refuse_draw(const void *self, const char *format, ...)
+    TAC__PRINTF(2, 3);
+
+TAC__INLINE tac__stream *tac__stream_of(const void *self) {
+    tac__model *model = tac__model_of(self);
+    if (TAC__LIKELY(model->outbox->acting == model && model->stream))
+        return model->stream;
+    return tac__stream_slowly(model);
+}
+
+TAC__INLINE bool tac__is_positive(double x) {
+    return x > 0 && x <= __DBL_MAX__;
+}
+
+/** 64 random bits. */
+TAC__INLINE uint64_t tac_random_bits(const void *self) {
+    return tac__stream_next(tac__stream_of(self));
+}
+
+/** True with a `probability` from 0 to 1. */
+TAC__INLINE bool tac_bernoulli(const void *self, double probability) {
+    if (TAC__LIKELY(probability >= 0 && probability <= 1))
+        return tac__stream_unit(tac__stream_of(self)) < probability;
+    tac__refuse_draw(self, "bernoulli(%g): a probability is from 0 to 1", probability);
+    return false;
+}
+
+/** Exponential, with a `mean` above 0: the gap between events that come at a rate of 1 / mean. */
+TAC__INLINE double tac_exponential(const void *self, double mean) {
+    if (TAC__LIKELY(tac__is_positive(mean)))
+        return mean * tac__stream_exponential(tac__stream_of(self));
+    return tac__refuse_draw(self, "exponential(%g): the mean must be finite and above 0", mean);
+}
+
+/** Normal, with a standard `deviation` of 0 or more. */
+TAC__INLINE double tac_normal(const void *self, double mean, double deviation) {
+    if (TAC__LIKELY(deviation >= 0 && __builtin_isfinite(mean + deviation)))
+        return mean + deviation * tac__stream_normal(tac__stream_of(self));
+    return tac__refuse_draw(
+        self, "normal(%g, %g): both must be finite, and the deviation 0 or more", mean, deviation);
+}
+
+/** Uniform, from `low` up to but not including `high`; or `low` if they are equal. */
+double tac_uniform(const void *self, double low, double high);
+
+/** A whole number from `low` to `high`, both included, with no bias. */
+int64_t tac_uniform_int(const void *self, int64_t low, int64_t high);
+
+/** A number whose logarithm is normal, with a mean of `mu` and a deviation of `sigma`. */
+double tac_lognormal(const void *self, double mu, double sigma);
+
+/** Gamma, with both parameters above 0. Its mean is their product. */
+double tac_gamma(const void *self, double shape, double scale);
+
+/** Erlang: the sum of one or more exponential `stages`, which all together have this `mean`. */
+double tac_erlang(const void *self, int64_t stages, double mean);
+
+/** Beta, from 0 to 1, with both parameters above 0. Its mean is alpha / (alpha + beta). */
+double tac_beta(const void *self, double alpha, double beta);
+
+/** Weibull, with both parameters above 0. */
+double tac_weibull(const void *self, double shape, double scale);
+
+/** Triangular, from `low` to `high`, and most likely at `mode`. */
+double tac_triangular(const void *self, double low, double mode, double high);
+
+/** Pareto, from `least` upward, with both parameters above 0. */
+double tac_pareto(const void *self, double shape, double least);
+
+/** Poisson, with a `mean` from 0 to 1e15. */
+int64_t tac_poisson(const void *self, double mean);
+
+/** How many of 0 to 1e15 `trials` succeed, each with this `probability`. */
+int64_t tac_binomial(const void *self, int64_t trials, double probability);
+
+/** The number of the first trial to succeed, from 1, each with a `probability` from 1e-15 to 1. */
+int64_t tac_geometric(const void *self, double probability);
+
+/** An index below `count`, with a chance in proportion to its weight. No weight is negative, and
+ * one at least is above 0. It takes time in proportion to `count`.
+ */
+size_t tac_choose_among(const void *self, const double *weights, size_t count);
+
+/** tac_choose_among() all of an array of `double`. */
+#define tac_choose(self, weights)                                                                 \
+    __extension__({                                                                               \
+        static_assert(TAC__IS_ARRAY(weights), "tac_choose needs an array: see tac_choose_among"); \
+        tac_choose_among(self, weights, sizeof(weights) / sizeof((weights)[0]));                  \
+    })
+
+/** Which function a ::tac_distribution stands for. */
+typedef enum tac_family {
+    TAC_FAMILY_CONSTANT,    /**< Always the first parameter. */
+    TAC_FAMILY_UNIFORM,     /**< tac_uniform() */
+    TAC_FAMILY_UNIFORM_INT, /**< tac_uniform_int() */
+    TAC_FAMILY_BERNOULLI,   /**< tac_bernoulli(), as 0 or 1 */
+    TAC_FAMILY_EXPONENTIAL, /**< tac_exponential() */
+    TAC_FAMILY_NORMAL,      /**< tac_normal() */
+    TAC_FAMILY_LOGNORMAL,   /**< tac_lognormal() */
+    TAC_FAMILY_GAMMA,       /**< tac_gamma() */
+    TAC_FAMILY_ERLANG,      /**< tac_erlang() */
+    TAC_FAMILY_BETA,        /**< tac_beta() */
+    TAC_FAMILY_WEIBULL,     /**< tac_weibull() */
+    TAC_FAMILY_TRIANGULAR,  /**< tac_triangular() */
+    TAC_FAMILY_PARETO,      /**< tac_pareto() */
+    TAC_FAMILY_POISSON,     /**< tac_poisson() */
+    TAC_FAMILY_BINOMIAL,    /**< tac_binomial() */
+    TAC_FAMILY_GEOMETRIC,   /**< tac_geometric() */
+} tac_family;
+
+/** A distribution as a described value, for a model's parameters. All zeros is the constant 0. */
+typedef struct tac_distribution {
+    tac_family family;    /**< Which it is. */
+    double parameters[3]; /**< Those of its function, in their order. */
+} tac_distribution;
+
+/** `TAC_DISTRIBUTION(GAMMA, 2, 0.5)` initialises a ::tac_distribution of ::TAC_FAMILY_GAMMA. */
+#define TAC_DISTRIBUTION(FAMILY, ...) \
+    {                                 \
+        TAC_FAMILY_##FAMILY, {        \
+            __VA_ARGS__               \
+        }                             \
+    }
+
+/** Draws from a distribution. */
+double tac_draw(const void *self, tac_distribution distribution);
+
+/** Draws a number of seconds. One that is negative or out of range is reported, and gives 0. */
+tac_duration tac_draw_duration(const void *self, tac_distribution seconds);
+
+extern const tac_type tac__type_tac_distribution;
+
+TAC__END_API
+
+#endif

@@ -1,0 +1,107 @@
+/** @file
+ * Counters, tallies, levels and histograms.
+ *
+ * A statistic is a member of a model, and starts as zeros. Listing it in TAC_STATE(), as in
+ * `(wait, tac_tally)`, registers it as `path.wait`: it is then reported, reset after a warm-up,
+ * and saved. It may be in an array, or in a described struct. Each is plain data.
+ *
+ * The calls are for the model's own handlers, or the host between steps.
+ */
+#ifndef TACTUS_STATISTIC_H
+#define TACTUS_STATISTIC_H
+
+#include <tactus/model.h>
+
+TAC__BEGIN_API
+
+/** Counts events. */
+typedef struct tac_counter {
+    uint64_t count; /**< How many there were. */
+} tac_counter;
+
+/** Sums up observations, by Welford's method, so that a large offset costs no precision. */
+typedef struct tac_tally {
+    uint64_t count; /**< How many there were. */
+    double mean;    /**< Their mean, if there were any. */
+    double squares; /**< The sum of their squared distances from the mean. */
+    double min;     /**< The least. */
+    double max;     /**< The greatest. */
+} tac_tally;
+
+/** A quantity that holds between changes, such as the length of a queue. Each value counts for as
+ * long as it was held.
+ */
+typedef struct tac_level {
+    double value;      /**< The present value. */
+    tac_time since;    /**< When it was set. */
+    tac_duration span; /**< The time that `past` covers. */
+    tac_tally past;    /**< The earlier values, weighted by nanoseconds. */
+} tac_level;
+
+/** How many bins a histogram has. */
+#define TAC_HISTOGRAM_BINS 2048
+
+/** A tally that also gives quantiles. Its bins are at most 1/16 as wide as their values, from
+ * 1e-9 to 1e10 in either sign; or, if `low` is below `high`, of one width over that range.
+ * The first and the last take in all that lies beyond.
+ */
+typedef struct tac_histogram {
+    double low;                        /**< Optional; set before the first observation. */
+    double high;                       /**< Likewise. */
+    tac_tally tally;                   /**< All observations. */
+    uint64_t bins[TAC_HISTOGRAM_BINS]; /**< How many fell in each bin. */
+} tac_histogram;
+
+/** Adds to a counter. */
+TAC__INLINE void tac_counter_add(tac_counter *counter, uint64_t events) {
+    counter->count += events;
+}
+
+TAC__INLINE void tac__tally_weigh(tac_tally *tally, double value, double weight, double total) {
+    if (TAC__UNLIKELY(tally->count++ == 0))
+        tally->min = tally->max = tally->mean = value;
+    double distance = value - tally->mean;
+    tally->mean += distance * (weight / total);
+    tally->squares += weight * distance * (value - tally->mean);
+    tally->min = value < tally->min ? value : tally->min;
+    tally->max = value > tally->max ? value : tally->max;
+}
+
+/** Adds an observation to a tally. */
+TAC__INLINE void tac_tally_add(tac_tally *tally, double value) {
+    tac__tally_weigh(tally, value, 1, (double)(int64_t)(tally->count + 1));
+}
+
+/** Gives a level a new value from now on. */
+TAC__INLINE void tac_level_set(const void *self, tac_level *level, double value) {
+    tac_duration held = tac_now(self) - level->since;
+    if (held > 0) {
+        level->since += held;
+        level->span += held;
+        tac__tally_weigh(&level->past, level->value, (double)held, (double)level->span);
+    }
+    level->value = value;
+}
+
+/** Raises a level from now on, or with a negative `change` lowers it. */
+TAC__INLINE void tac_level_add(const void *self, tac_level *level, double change) {
+    tac_level_set(self, level, level->value + change);
+}
+
+/** Adds an observation to a histogram. */
+void tac_histogram_add(tac_histogram *histogram, double value);
+
+/** Estimates the value below which a `share`, from 0 to 1, of the observations lie. It is within
+ * the bin of the true one. NaN if there are none, or the share is out of range.
+ */
+double tac_histogram_quantile(const tac_histogram *histogram, double share);
+
+/** Where a bin starts, or for ::TAC_HISTOGRAM_BINS where the last one ends. */
+double tac_histogram_edge(const tac_histogram *histogram, size_t bin);
+
+extern const tac_type tac__type_tac_counter, tac__type_tac_tally, tac__type_tac_level,
+    tac__type_tac_histogram;
+
+TAC__END_API
+
+#endif

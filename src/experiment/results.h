@@ -1,0 +1,19 @@
+/* Results are one block of `size` bytes with no pointer in it, so they can be sent as they are. */
+#ifndef TACTUS_EXPERIMENT_RESULTS_H
+#define TACTUS_EXPERIMENT_RESULTS_H
+
+#include <tactus/results.h>
+
+typedef struct tac__result {
+    tac_summary summary;
+    uint64_t path; /* how far it starts after the last row */
+} tac__result;
+
+struct tac_results {
+    uint64_t size, count;
+    tac__result rows[];
+};
+
+tac_summary tac__tally_summary(const tac_tally *tally);
+
+#endif

@@ -1,0 +1,104 @@
+#include "experiment/sheet.h"
+
+#include "base/decimal.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "codec/number_text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool looks_like_formula(const char *text) {
+    const char *rest = tac__skip_spaces(text);
+    if (!*rest || !strchr("=+-@", *rest))
+        return false;
+    tac__decimal number;
+    tac__take_sign(&rest);
+    return !tac__decimal_take(&rest, &number) || *rest;
+}
+
+static void add_field(tac__buffer *out, const char *text) {
+    const char *quote = strpbrk(text, ",;\"\t\r\n") ? "\"" : "";
+    tac__buffer_add_text(out, quote);
+    if (looks_like_formula(text))
+        tac__buffer_add_char(out, '\'');
+    for (; *text; text++)
+        tac__buffer_add(out, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
+    tac__buffer_add_text(out, quote);
+}
+
+static void add_printable(tac__buffer *out, const char *text) {
+    for (; *text; text++)
+        tac__buffer_add(out, (unsigned char)*text < ' ' || *text == '\x7F' ? "?" : text, 1);
+}
+
+void tac__sheet_add_text(tac__sheet *sheet, const char *text) {
+    (sheet->is_csv ? add_field : add_printable)(&sheet->cells, text);
+    tac__buffer_add_char(&sheet->cells, '\0');
+}
+
+void tac__sheet_add_count(tac__sheet *sheet, uint64_t count) {
+    tac__text_add_unsigned(&sheet->cells, count);
+    tac__buffer_add_char(&sheet->cells, '\0');
+}
+
+void tac__sheet_add_number(tac__sheet *sheet, double number) {
+    char rounded[32] = "";
+    if (!isnan(number) && sheet->is_csv)
+        tac__text_add_double(&sheet->cells, number);
+    else if (!isnan(number))
+        snprintf(rounded, sizeof rounded, "%.6g", number);
+    tac__buffer_add(&sheet->cells, rounded, strlen(rounded) + 1);
+}
+
+/* Counts characters of UTF-8. */
+static size_t width_of(const char *cell) {
+    size_t width = 0;
+    for (; *cell; cell++)
+        width += (*cell & 0xC0) != 0x80;
+    return width;
+}
+
+/* Each of these two returns the next row. */
+
+static const char *measure_row(const tac__sheet *sheet, const char *cell, size_t *widths) {
+    for (size_t column = 0; column < sheet->columns; column++, cell += strlen(cell) + 1)
+        widths[column] = TAC__MAX(widths[column], width_of(cell));
+    return cell;
+}
+
+static const char *write_row(const tac__sheet *sheet, const char *cell, const size_t *widths,
+                             FILE *file) {
+    size_t spaces = 0; /* held back, so that no line ends with them */
+    for (size_t column = 0; column < sheet->columns; column++, cell += strlen(cell) + 1) {
+        if (sheet->is_csv) {
+            fprintf(file, "%s%s", column ? "," : "", cell);
+            continue;
+        }
+        size_t slack = widths[column] - width_of(cell);
+        size_t before = column < sheet->text_columns ? 0 : slack;
+        spaces += before;
+        if (*cell)
+            fprintf(file, "%*s%s", (int)spaces, "", cell);
+        spaces = (*cell ? 0 : spaces) + slack - before + 2;
+    }
+    fputc('\n', file);
+    return cell;
+}
+
+static tac_status write_rows(const tac__sheet *sheet, size_t *widths, FILE *file) {
+    const char *end = sheet->cells.data + sheet->cells.size;
+    for (const char *row = sheet->cells.data; row != end;)
+        row = measure_row(sheet, row, widths);
+    for (const char *row = sheet->cells.data; row != end;)
+        row = write_row(sheet, row, widths, file);
+    return fflush(file) || ferror(file) ? TAC_ERR_IO : TAC_OK;
+}
+
+tac_status tac__sheet_finish(tac__sheet *sheet, FILE *file) {
+    size_t *widths = sheet->cells.status ? NULL : calloc(sheet->columns, sizeof *widths);
+    tac_status status = widths ? write_rows(sheet, widths, file) : TAC_ERR_MEMORY;
+    free(widths);
+    tac__buffer_free(&sheet->cells);
+    return status;
+}

@@ -1,0 +1,22 @@
+/* The seed of a bench, and the random stream of each of its models. */
+#ifndef TACTUS_MODEL_STREAMS_H
+#define TACTUS_MODEL_STREAMS_H
+
+#include "model/bench.h"
+
+#include <tactus/archive.h>
+#include <tactus/random.h>
+
+/* Gives a new bench its seed, and has its streams kept in checkpoints. False on no memory. */
+bool tac__streams_init(tac__bench *bench, uint64_t seed, uint64_t replication);
+
+/* Starts the stream that has this name. */
+void tac__streams_start(const tac__bench *bench, tac__stream *stream, const char *name);
+
+/* tac__keep_local() for a stream. */
+bool tac__stream_keep(tac_archive *archive, const char *name, tac__stream *local);
+
+/* For a keeper's `restored`: turns a restored stream aside, unless its seed is still in use. */
+void tac__streams_resume(const tac__bench *bench, tac__stream *stream, const char *name);
+
+#endif
