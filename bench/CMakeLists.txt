@@ -4,6 +4,7 @@ tactus_program(bench SOURCES
     messages.c
     mm1.c
     phold.c
+    real_time.c
     shapes.c
     trial.c
 )

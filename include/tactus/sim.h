@@ -37,6 +37,8 @@ typedef struct tac_config {
     uint64_t seed;
     /** Tells apart the independent runs of one seed. After a restore, likewise. */
     uint64_t replication;
+    /** The memory for input from other threads that is not yet taken in; by default 16 MiB. */
+    size_t max_inbox_bytes;
 } tac_config;
 
 /** Makes an empty simulation. `config` may be NULL. Returns NULL only when out of memory. */

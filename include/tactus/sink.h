@@ -42,12 +42,10 @@ TAC__BEGIN_API
 #define tac_take(sink, value) tac_take_timed(sink, value, NULL)
 
 /** tac_take(), which also stores in `*time` when the value was sent. */
-#define tac_take_timed(sink, value, time)                                           \
-    __extension__({                                                                 \
-        static_assert(TAC__POINTS_TO(value, TAC__VALUE_OF(sink)) ||                 \
-                          TAC__SAME(TAC__VALUE_TYPE(value), TAC__VALUE_TYPE(NULL)), \
-                      "the variable is not of the sink's type");                    \
-        tac__take(TAC__SINK(sink), value, time);                                    \
+#define tac_take_timed(sink, value, time)        \
+    __extension__({                              \
+        TAC__CHECK_TAKEN(sink, value);           \
+        tac__take(TAC__SINK(sink), value, time); \
     })
 
 /** How many values wait to be taken. */
@@ -88,6 +86,11 @@ TAC__BEGIN_API
         static_assert(TAC__IS(sink, TAC__SINKS), "this call needs a TAC_SLOT or a TAC_FIFO"); \
         TAC__BASE(sink);                                                                      \
     })
+
+#define TAC__CHECK_TAKEN(sink, value)                                           \
+    static_assert(TAC__POINTS_TO(value, TAC__VALUE_OF(sink)) ||                 \
+                      TAC__SAME(TAC__VALUE_TYPE(value), TAC__VALUE_TYPE(NULL)), \
+                  "the variable is not of the sink's type")
 
 #define TAC__SINK_OPEN_ONE(sim, sink) TAC__SINK_OPEN(sim, sink, inferred)
 #define TAC__SINK_OPEN_MANY(sim, sink, Type) TAC__SINK_OPEN(sim, sink, (named, Type))

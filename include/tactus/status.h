@@ -29,7 +29,11 @@ TAC__BEGIN_API
     X(TAC_ERR_MODEL, -11, "a model reported a failure")                 \
     X(TAC_ERR_TYPE, -12, "missing or mismatched type description")      \
     X(TAC_ERR_FORMAT, -13, "malformed input")                           \
-    X(TAC_ERR_IO, -14, "input or output failed")
+    X(TAC_ERR_IO, -14, "input or output failed")                        \
+    X(TAC_ERR_FULL, -15, "the inbox is full")                           \
+    X(TAC_ERR_CLOSED, -16, "the simulation has been freed")             \
+    X(TAC_ERR_TIMEOUT, -17, "it took too long on the wall clock")       \
+    X(TAC_ERR_OVERRUN, -18, "too far behind the wall clock")
 // clang-format on
 
 #define TAC__STATUS_ENUMERATOR(name, value, meaning) name = (value),

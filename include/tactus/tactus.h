@@ -7,7 +7,9 @@
 #include <tactus/agenda.h>
 #include <tactus/archive.h>
 #include <tactus/bytes.h>
+#include <tactus/clock.h>
 #include <tactus/connect.h>
+#include <tactus/inject.h>
 #include <tactus/inspect.h>
 #include <tactus/key.h>
 #include <tactus/log.h>

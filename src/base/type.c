@@ -108,35 +108,43 @@ const tac_field *tac__live_field(const tac_type *type, const void *value) {
     return selector ? &type->fields[1] : NULL;
 }
 
-static void count_references(const tac_type *type, const void *value, bool up) {
+/* Changes the count of references by the sign of `change`, and returns the size of those bytes. */
+static size_t visit_bytes(const tac_type *type, const void *value, int change) {
+    size_t size = 0;
     if (!may_hold_bytes(type))
-        return;
+        return 0;
     if (type->kind == TAC_KIND_BYTES) {
         tac_bytes bytes;
         memcpy(&bytes, value, sizeof bytes);
-        if (up)
+        size = bytes.size;
+        if (change > 0)
             tac_bytes_retain(bytes);
-        else
+        else if (change < 0)
             tac_bytes_release(&bytes);
     } else if (type->kind == TAC_KIND_ARRAY) {
         for (size_t i = 0; i < type->count; i++)
-            count_references(type->element, tac__element_of(type, value, i), up);
+            size += visit_bytes(type->element, tac__element_of(type, value, i), change);
     } else if (type->kind == TAC_KIND_STRUCT) {
-        for (size_t i = 0; i < type->count; i++)
-            count_references(type->fields[i].type, tac__field_of(&type->fields[i], value), up);
+        for (const tac_field *field = type->fields; field < type->fields + type->count; field++)
+            size += visit_bytes(field->type, tac__field_of(field, value), change);
     } else if (type->kind == TAC_KIND_OPTIONAL || type->kind == TAC_KIND_UNION) {
         const tac_field *live = tac__live_field(type, value);
         if (live)
-            count_references(live->type, tac__field_of(live, value), up);
+            size = visit_bytes(live->type, tac__field_of(live, value), change);
     }
+    return size;
+}
+
+size_t tac__value_bytes_held(const tac_type *type, const void *value) {
+    return visit_bytes(type, value, 0);
 }
 
 void tac__value_retain(const tac_type *type, const void *value) {
-    count_references(type, value, true);
+    visit_bytes(type, value, 1);
 }
 
 void tac__value_release(const tac_type *type, const void *value) {
-    count_references(type, value, false);
+    visit_bytes(type, value, -1);
 }
 
 void tac__value_move(const tac_type *type, void *to, const void *from) {

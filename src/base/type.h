@@ -5,13 +5,14 @@
 #include <string.h>
 #include <tactus/type.h>
 
-/* In these four, a NULL type is an undescribed one. */
+/* In these five, a NULL type is an undescribed one. */
 bool tac__type_holds_bytes(const tac_type *type);
 /* False if any part of it is only declared with `TAC_PLAIN`. */
 bool tac__type_is_described(const tac_type *type);
 /* These reach only the live parts: present optionals and active variants. */
 void tac__value_retain(const tac_type *type, const void *value);
 void tac__value_release(const tac_type *type, const void *value);
+size_t tac__value_bytes_held(const tac_type *type, const void *value);
 
 /* Releases what `to` holds, and gives it the value and the references of `from`. The members of a
  * struct that its description does not list, such as a model's ports, stay as they are. */

@@ -17,6 +17,7 @@ void tac__sim_release(tac_sim *sim, tac__stamp limit) {
 
 void tac__sim_set_time(tac_sim *sim, tac_time time) {
     sim->bench.host.front.now = time;
+    atomic_store_explicit(&sim->reached, time, memory_order_release);
     for (unsigned i = 0; i < sim->spread.count; i++) {
         sim->spread.shards[i]->outbox.front.now = time;
         sim->spread.shards[i]->outbox.step = 0;
@@ -58,7 +59,8 @@ static tac__stamp end_of_run(tac_sim *sim, const progress *made, tac_time limit,
     if (made->stopper)
         limit = made->stopper->front.now;
     /* To halt or to be spread anew, every shard must catch up with the furthest. */
-    if (sim->balance.wants_change || (has_begun && atomic_load(&sim->wants_halt)))
+    if (sim->balance.wants_change ||
+        (has_begun && (atomic_load(&sim->wants_halt) || atomic_load(&sim->is_interrupted))))
         limit = TAC__MIN(limit, made->furthest);
     return (tac__stamp){limit, UINT64_MAX};
 }

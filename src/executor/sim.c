@@ -2,6 +2,7 @@
 
 #include "executor/shard.h"
 #include "executor/spread.h"
+#include "executor/step.h"
 #include "model/streams.h"
 
 #include <stdio.h>
@@ -9,6 +10,7 @@
 
 #define DEFAULT_MAX_ROUNDS UINT64_C(10000000)
 #define DEFAULT_MAX_PENDING_BYTES ((size_t)4 << 30)
+#define DEFAULT_MAX_INBOX_BYTES ((size_t)16 << 20)
 
 typedef struct {
     tac__model root;
@@ -25,6 +27,8 @@ static tac_config with_defaults(tac_config config, unsigned cores) {
         config.max_rounds ? TAC__MIN(config.max_rounds, TAC__SETTLED - 1) : DEFAULT_MAX_ROUNDS;
     if (!config.max_pending_bytes)
         config.max_pending_bytes = DEFAULT_MAX_PENDING_BYTES;
+    if (!config.max_inbox_bytes)
+        config.max_inbox_bytes = DEFAULT_MAX_INBOX_BYTES;
     config.epoch = NULL; /* the bench has a copy */
     return config;
 }
@@ -85,6 +89,10 @@ void tac_sim_free(tac_sim *sim) {
         tac__require_host(tac__model_of(sim), "free the simulation");
         return;
     }
+    tac__driver *driver = sim->driver;
+    if (driver)
+        driver->retire(driver);
+    sim->driver = NULL;
     tac__crew_free(&sim->crew);
     for (unsigned i = 0; i < sim->spread.count; i++)
         tac__shard_discard_all(sim->spread.shards[i]);
@@ -131,4 +139,7 @@ void tac_stop_when(tac_sim *sim, tac_predicate *predicate, void *context) {
 void tac_halt(tac_sim *sim) {
     atomic_store(&sim->wants_halt, true);
     atomic_store(&sim->wants_pause, true);
+    tac__driver *driver = sim->driver;
+    if (driver)
+        driver->wake(driver);
 }

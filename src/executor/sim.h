@@ -33,19 +33,32 @@ struct tac_sim {
     tac_usage usage;
     tac_predicate *predicate;
     void *predicate_context;
+    struct tac__driver *_Atomic driver; /* NULL unless the simulation is live: see step.h */
     tac__ranking merged_records;
     unsigned parity; /* which of each shard's two sets of mailbags is being filled */
     bool is_in_shared_window;
 
     alignas(TAC__CACHE_LINE) atomic_bool wants_pause; /* every shard is to end its window early */
     atomic_bool wants_halt;
+    atomic_bool is_interrupted; /* as by a halt, but only the driver is to know */
     alignas(TAC__CACHE_LINE) atomic_uint running_shards;
     atomic_uint_least64_t shared_rounds;
-    _Atomic tac_time reached; /* as of the latest window */
+    _Atomic tac_time reached; /* the furthest time, as of the latest window or rest */
 };
 
 static inline tac_sim *tac__sim_of(const tac__model *model) {
     return (tac_sim *)tac__bench_of(model);
+}
+
+/* Any thread. Every model gets there before the next rest. */
+static inline tac_time tac__sim_reached(tac_sim *sim) {
+    return atomic_load_explicit(&sim->reached, memory_order_acquire);
+}
+
+/* Has tac__sim_run_through() return after a whole instant. Any thread. */
+static inline void tac__sim_interrupt(tac_sim *sim) {
+    atomic_store(&sim->is_interrupted, true);
+    atomic_store(&sim->wants_pause, true);
 }
 
 /* Ends building, without running init handlers. tac_start() is this, and then those. */

@@ -1,4 +1,6 @@
 /* The host's ways of making time pass. */
+#include "executor/step.h"
+
 #include "executor/islands.h"
 #include "executor/shard.h"
 #include "executor/spread.h"
@@ -6,7 +8,7 @@
 
 #include <tactus/schedule.h>
 
-static bool next_time(tac_sim *sim, tac_time *time) {
+bool tac__sim_next_time(tac_sim *sim, tac_time *time) {
     tac__stamp earliest = TAC__NEVER;
     for (unsigned i = 0; i < sim->spread.count; i++) {
         tac__stamp frontier = tac__shard_frontier(sim->spread.shards[i]);
@@ -61,76 +63,75 @@ tac_status tac_start(tac_sim *sim) {
     return start_if_building(sim, "start the simulation");
 }
 
-static bool takes_halt(tac_sim *sim) {
+tac_status tac__sim_set_out(tac_sim *sim, tac__goal goal) {
+    const tac__model *root = tac__model_of(sim);
+    tac_status status = start_if_building(sim, goal.aim == TAC__ONE_INSTANT ? "step" : "run");
+    if (status)
+        return status;
+    if (goal.limit == TAC_TIME_INVALID)
+        return tac__report(root, TAC_ERR_RANGE, "the deadline is NaN or out of range");
+    if (goal.limit < tac_now(sim))
+        return tac__report(root, TAC_ERR_PAST, "cannot run until %s, which is in the past",
+                           tac_time_text(goal.limit).text);
+    return TAC_OK;
+}
+
+bool tac__sim_takes_halt(tac_sim *sim) {
     return atomic_load(&sim->wants_halt) && atomic_exchange(&sim->wants_halt, false);
 }
 
-static bool predicate_stops(tac_sim *sim, tac_time next) {
+bool tac__sim_stops_before(tac_sim *sim, tac_time next) {
+    if (!sim->predicate)
+        return false;
     sim->bench.stage = TAC__RUNNING; /* so that it cannot step */
     bool stops = sim->predicate(next, sim->predicate_context);
     sim->bench.stage = TAC__READY;
     return stops;
 }
 
-/* Runs the instants up to `limit`, of which the first is at `next`. */
-static tac_status run_instants(tac_sim *sim, tac_time next, tac_time limit) {
-    do {
-        if (takes_halt(sim))
-            return TAC_HALTED;
-        if (sim->predicate && predicate_stops(sim, next))
-            return TAC_STOPPED;
-        tac_status status = tac__sim_run_through(sim, sim->predicate ? next : limit);
-        if (status)
-            return status;
-    } while (next_time(sim, &next) && next <= limit);
-    return TAC_OK;
+static tac_status run_out(tac_sim *sim, tac__goal goal) {
+    if (goal.aim != TAC__TO_DEADLINE)
+        return TAC_IDLE;
+    tac__sim_set_time(sim, goal.limit);
+    return TAC_DEADLINE;
 }
 
-static tac_status run_to(tac_sim *sim, tac_time limit) {
-    tac_time next;
-    tac_status status =
-        next_time(sim, &next) && next <= limit ? run_instants(sim, next, limit) : TAC_OK;
-    return !status && takes_halt(sim) ? TAC_HALTED : status;
+static tac_status pursue_at_full_speed(tac_sim *sim, tac__goal goal) {
+    bool is_single = goal.aim == TAC__ONE_INSTANT;
+    for (tac_time next; !tac__sim_takes_halt(sim);) {
+        if (!tac__sim_next_time(sim, &next) || next > goal.limit)
+            return run_out(sim, goal);
+        if (tac__sim_stops_before(sim, next))
+            return TAC_STOPPED;
+        tac_status status =
+            tac__sim_run_through(sim, is_single || sim->predicate ? next : goal.limit);
+        if (status || is_single)
+            return status;
+    }
+    return TAC_HALTED;
+}
+
+static tac_status pursue(tac_sim *sim, tac__goal goal) {
+    tac_status status = tac__sim_set_out(sim, goal);
+    if (status)
+        return status;
+    tac__driver *driver = sim->driver;
+    return driver ? driver->pursue(driver, goal) : pursue_at_full_speed(sim, goal);
 }
 
 tac_status tac_step(tac_sim *sim) {
     tac_time next;
-    bool starts_with_events =
-        sim->bench.stage == TAC__BUILDING && next_time(sim, &next) && next == 0;
-    tac_status status = start_if_building(sim, "step");
-    if (status || starts_with_events)
-        return status;
-    if (takes_halt(sim))
-        return TAC_HALTED;
-    if (!next_time(sim, &next))
-        return TAC_IDLE;
-    if (sim->predicate && predicate_stops(sim, next))
-        return TAC_STOPPED;
-    return tac__sim_run_through(sim, next);
+    if (sim->bench.stage == TAC__BUILDING && tac__sim_next_time(sim, &next) && next == 0)
+        return start_if_building(sim, "step");
+    return pursue(sim, (tac__goal){TAC__ONE_INSTANT, TAC_TIME_MAX});
 }
 
 tac_status tac_run(tac_sim *sim) {
-    tac_status status = start_if_building(sim, "run");
-    if (!status)
-        status = run_to(sim, TAC_TIME_MAX);
-    return status ? status : TAC_IDLE;
+    return pursue(sim, (tac__goal){TAC__TO_IDLE, TAC_TIME_MAX});
 }
 
 tac_status tac_run_until(tac_sim *sim, tac_time deadline) {
-    const tac__model *root = tac__model_of(sim);
-    tac_status status = start_if_building(sim, "run");
-    if (status)
-        return status;
-    if (deadline == TAC_TIME_INVALID)
-        return tac__report(root, TAC_ERR_RANGE, "the deadline is NaN or out of range");
-    if (deadline < tac_now(sim))
-        return tac__report(root, TAC_ERR_PAST, "cannot run until %s, which is in the past",
-                           tac_time_text(deadline).text);
-    status = run_to(sim, deadline);
-    if (status)
-        return status;
-    tac__sim_set_time(sim, deadline);
-    return TAC_DEADLINE;
+    return pursue(sim, (tac__goal){TAC__TO_DEADLINE, deadline});
 }
 
 tac_status tac_run_for(tac_sim *sim, tac_time duration) {
@@ -140,8 +141,14 @@ tac_status tac_run_for(tac_sim *sim, tac_time duration) {
     return tac_run_until(sim, deadline);
 }
 
+tac_status tac__sim_collect(tac_sim *sim) {
+    tac__driver *driver = sim->driver;
+    return driver && sim->bench.stage == TAC__READY ? driver->collect(driver) : TAC_OK;
+}
+
 bool tac_next_time(tac_sim *sim, tac_time *time) {
-    return start_if_building(sim, "look at the next event") >= 0 && next_time(sim, time);
+    return start_if_building(sim, "look at the next event") >= 0 && !tac__sim_collect(sim) &&
+           tac__sim_next_time(sim, time);
 }
 
 /* Readies a new pass over the current instant, for a delivery to the port that `*port` means. */

@@ -1,4 +1,5 @@
 target_sources(tactus PRIVATE
+    inbox.c
     journal.c
     mailboxes.c
     outbox.c

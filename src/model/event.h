@@ -38,6 +38,11 @@ tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *envelope);
 /* The time of the rhythm's current occurrence. False if that is out of range. */
 bool tac__rhythm_time(const tac__rhythm *rhythm, tac_time *time);
 
+/* Works out the rhythm and first time that `when` means at `now`, or returns what is out of range
+ * in it. Whether that time is past is for the caller to say. */
+const char *tac__rhythm_plan(tac__rhythm *rhythm, const tac_when *when, tac_time now,
+                             tac_time *first);
+
 /* Cancels the model's event with this serial, if there is one. */
 bool tac__event_cancel(tac__model *model, uint64_t serial);
 

@@ -34,30 +34,40 @@ static tac_status admit(tac__port **port) {
     return status;
 }
 
-static tac_status plan_rhythm(event_plan *plan, const tac_when *when) {
-    plan->rhythm = (tac__rhythm){.repeat = when->repeat, .occurrence = when->skips_first};
+static const char *plan_repetition(tac__rhythm *rhythm, const tac_when *when) {
+    *rhythm = (tac__rhythm){.repeat = when->repeat, .occurrence = when->skips_first};
     if (when->repeat == TAC_BY_RATE) {
         if (isnan(when->hz) || when->hz <= 0 || when->hz > MOST_HZ)
-            return refuse(plan->port, TAC_ERR_RANGE, "a rate is above 0 Hz and at most 1 GHz");
-        plan->rhythm.hz = when->hz;
+            return "a rate is above 0 Hz and at most 1 GHz";
+        rhythm->hz = when->hz;
     } else if (when->repeat != TAC_ONCE) {
         if (when->period == TAC_TIME_INVALID)
-            return refuse(plan->port, TAC_ERR_RANGE, "the period is NaN or out of range");
+            return "the period is NaN or out of range";
         if (when->period <= 0)
-            return refuse(plan->port, TAC_ERR_RANGE, "a period is at least 1 ns");
-        plan->rhythm.period = when->period;
+            return "a period is at least 1 ns";
+        rhythm->period = when->period;
     }
-    return TAC_OK;
+    return NULL;
+}
+
+const char *tac__rhythm_plan(tac__rhythm *rhythm, const tac_when *when, tac_time now,
+                             tac_time *first) {
+    const char *fault = plan_repetition(rhythm, when);
+    if (fault)
+        return fault;
+    if (when->time == TAC_TIME_INVALID)
+        return "the time is NaN or out of range";
+    if (__builtin_add_overflow(when->is_absolute ? 0 : now, when->time, &rhythm->origin) ||
+        !tac__rhythm_time(rhythm, first))
+        return "that is past the last representable time";
+    return when->phase < 0 || when->phase > TAC_PHASE_MAX ? "a phase is from 0 to 255" : NULL;
 }
 
 static tac_status plan_time(event_plan *plan, const tac_when *when) {
     tac_time now = plan->port->model->outbox->now;
-    if (when->time == TAC_TIME_INVALID)
-        return refuse(plan->port, TAC_ERR_RANGE, "the time is NaN or out of range");
-    bool overflows = __builtin_add_overflow(when->is_absolute ? 0 : now, when->time, &plan->time);
-    plan->rhythm.origin = plan->time;
-    if (overflows || (when->skips_first && !tac__rhythm_time(&plan->rhythm, &plan->time)))
-        return refuse(plan->port, TAC_ERR_RANGE, "that is past the last representable time");
+    const char *fault = tac__rhythm_plan(&plan->rhythm, when, now, &plan->time);
+    if (fault)
+        return refuse(plan->port, TAC_ERR_RANGE, fault);
     if (plan->time < now)
         return tac__report(plan->port->model, TAC_ERR_PAST,
                            "cannot schedule on %s at %s, which is in the past",
@@ -66,8 +76,6 @@ static tac_status plan_time(event_plan *plan, const tac_when *when) {
 }
 
 static tac_status plan_phase(event_plan *plan, const tac_when *when) {
-    if (when->phase < 0 || when->phase > TAC_PHASE_MAX)
-        return refuse(plan->port, TAC_ERR_RANGE, "a phase is from 0 to 255");
     plan->phase = (unsigned)when->phase;
     const tac__outbox *outbox = tac__outbox_of(plan->port->model);
     unsigned current = tac__phase_of(outbox->step);
@@ -81,8 +89,6 @@ static tac_status plan_phase(event_plan *plan, const tac_when *when) {
 TAC__INLINE tac_status make_plan(event_plan *plan, tac__port *port, const tac_when *when) {
     plan->port = port;
     tac_status status = admit(&plan->port);
-    if (!status)
-        status = plan_rhythm(plan, when);
     if (!status)
         status = plan_time(plan, when);
     return status ? status : plan_phase(plan, when);

@@ -6,7 +6,19 @@ static size_t stride_of(const tac__sink *sink) {
                          TAC__MIN(cargo->alignment, alignof(max_align_t)));
 }
 
-static bool take(tac__sink *sink, void *value, tac_time *time) {
+static tac__sink_guard *lock(const tac__sink *sink) {
+    tac__sink_guard *guard = tac__bench_of(sink->port.model)->sink_guard;
+    if (guard)
+        uv_mutex_lock(guard->lock);
+    return guard;
+}
+
+static void unlock(const tac__sink_guard *guard) {
+    if (guard)
+        uv_mutex_unlock(guard->lock);
+}
+
+bool tac__sink_take(tac__sink *sink, void *value, tac_time *time) {
     if (sink->taken == sink->held.count)
         return false;
     const tac__cargo *cargo = &sink->info.value;
@@ -32,7 +44,7 @@ static bool take(tac__sink *sink, void *value, tac_time *time) {
 static bool hold(tac__sink *sink, const tac__record *record) {
     tac__bench *bench = tac__bench_of(sink->port.model);
     if (sink->info.kind == TAC_PORT_SLOT)
-        take(sink, NULL, NULL);
+        tac__sink_take(sink, NULL, NULL);
     if (!tac__vector_reserve(&bench->budget, &sink->held, stride_of(sink))) {
         tac__fail_for_memory(&bench->host, record->stamp, bench->models.items[record->model]);
         return false;
@@ -44,15 +56,25 @@ static bool hold(tac__sink *sink, const tac__record *record) {
     return true;
 }
 
+static bool hold_and_announce(tac__sink *sink, const tac__record *record) {
+    tac__sink_guard *guard = lock(sink);
+    bool is_held = hold(sink, record);
+    if (guard && is_held)
+        guard->announce(guard);
+    unlock(guard);
+    return is_held;
+}
+
 static void discard_record(tac__reader *reader, const tac__record *record) {
     tac__cargo_release(&TAC__CONTAINER(reader, tac__sink, reader)->info.value, record->data);
 }
 
 static void read_record(tac__reader *reader, const tac__record *record) {
     tac__sink *sink = TAC__CONTAINER(reader, tac__sink, reader);
-    if (sink->is_enabled && sink->callback)
+    bool is_enabled = sink->is_enabled;
+    if (is_enabled && sink->callback)
         sink->callback(sink->context, record->stamp.time, record->data);
-    else if (sink->is_enabled && hold(sink, record))
+    else if (is_enabled && hold_and_announce(sink, record))
         return;
     discard_record(reader, record);
 }
@@ -121,12 +143,22 @@ static tac__sink *for_host(const tac__port *handle) {
 
 bool tac__take(const tac__port *handle, void *value, tac_time *time) {
     tac__sink *sink = for_host(handle);
-    return sink && take(sink, value, time);
+    if (!sink)
+        return false;
+    const tac__sink_guard *guard = lock(sink);
+    bool has_taken = tac__sink_take(sink, value, time);
+    unlock(guard);
+    return has_taken;
 }
 
 size_t tac__sink_count(const tac__port *handle) {
     const tac__sink *sink = for_host(handle);
-    return sink ? (sink->held.count - sink->taken) / stride_of(sink) : 0;
+    if (!sink)
+        return 0;
+    const tac__sink_guard *guard = lock(sink);
+    size_t size = sink->held.count - sink->taken;
+    unlock(guard);
+    return size / stride_of(sink);
 }
 
 void tac__sink_enable(const tac__port *handle, bool enabled) {

@@ -6,12 +6,18 @@
 
 #include <tactus/sink.h>
 
+/* What lets other threads use the sinks of a bench. */
+typedef struct tac__sink_guard {
+    uv_mutex_t *lock;
+    void (*announce)(struct tac__sink_guard *guard); /* with the lock, after each new value */
+} tac__sink_guard;
+
 typedef struct tac__sink {
     tac__port port;      /* what connections lead to; its model is the root */
     tac__port_info info; /* shared with the user's handles, for which it is an alias */
     tac__reader reader;
     tac__attachment attachment;
-    bool is_enabled;
+    atomic_bool is_enabled;
     tac__callback *callback;
     void *context;
     TAC__VECTOR(unsigned char) held; /* values, each followed by its time */
@@ -22,6 +28,9 @@ typedef struct tac__sink {
 static inline tac__sink *tac__sink_of(const tac__port *handle) {
     return handle->info ? (tac__sink *)handle->info->alias : NULL;
 }
+
+/* tac_take_timed(), with no checks. The caller has the guard's lock, if there is one. */
+bool tac__sink_take(tac__sink *sink, void *value, tac_time *time);
 
 /* Records a value for the acting model. The sink gets it when the journals are read. */
 void tac__sink_write(tac__outbox *outbox, tac__port *port, const void *value);

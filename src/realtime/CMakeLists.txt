@@ -1,0 +1,11 @@
+target_sources(tactus PRIVATE
+    claims.c
+    gate.c
+    injector.c
+    lag.c
+    letter.c
+    live.c
+    pacer.c
+    turn.c
+    wait.c
+)

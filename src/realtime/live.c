@@ -1,0 +1,78 @@
+#include "realtime/live.h"
+
+static tac__live *live_in(tac__driver *driver) {
+    return driver ? TAC__CONTAINER(driver, tac__live, driver) : NULL;
+}
+
+static tac_status pursue(tac__driver *driver, tac__goal goal) {
+    tac__journey journey;
+    tac_status status = tac__journey_begin(&journey, live_in(driver), goal);
+    if (status)
+        return status;
+    for (tac__outcome outcome; (outcome = tac__journey_turn(&journey)) != TAC__ENDED;)
+        if (outcome == TAC__WAITS)
+            tac__journey_wait(&journey);
+    return journey.result;
+}
+
+static tac_status collect(tac__driver *driver) {
+    return tac__live_collect(live_in(driver));
+}
+
+static void wake(tac__driver *driver) {
+    tac__inbox_ring(&live_in(driver)->gate->inbox);
+}
+
+static void retire(tac__driver *driver) {
+    tac__live *live = live_in(driver);
+    live->sim->bench.sink_guard = NULL;
+    tac__gate_shut(live->gate);
+    tac__vector_free(NULL, &live->taken);
+}
+
+static tac_status go_live(tac_sim *sim) {
+    tac__live *live = tac__arena_new(&sim->bench.arena, tac__live);
+    if (!live)
+        return tac__report_memory(tac__model_of(sim));
+    live->gate = tac__gate_new(sim, sim->config.max_inbox_bytes);
+    if (!live->gate)
+        return tac__report(tac__model_of(sim), TAC_ERR_MEMORY,
+                           "cannot make an inbox: out of memory or of file descriptors");
+    live->driver = (tac__driver){pursue, collect, wake, retire};
+    live->sim = sim;
+    sim->driver = &live->driver;
+    return TAC_OK;
+}
+
+tac_status tac__live_require(tac_sim *sim, const char *action, tac__live **live) {
+    tac_status status = tac__require_host(tac__model_of(sim), action);
+    if (!status && !sim->driver)
+        status = go_live(sim);
+    *live = live_in(sim->driver);
+    return status;
+}
+
+tac_status tac_set_pacing(tac_sim *sim, const tac_pacing *pacing) {
+    tac__live *live;
+    tac_status status = tac__live_require(sim, "set the pacing", &live);
+    const char *fault = status ? NULL : tac__pacer_set(&live->pacer, pacing);
+    if (fault)
+        return tac__report(tac__model_of(sim), TAC_ERR_RANGE, "cannot set the pacing: %s", fault);
+    return status;
+}
+
+tac_status tac_set_tick(tac_sim *sim, tac_time period) {
+    if (period < 0)
+        return tac__report(tac__model_of(sim), TAC_ERR_RANGE,
+                           "cannot set the tick: it is negative or out of range");
+    tac__live *live;
+    tac_status status = tac__live_require(sim, "set the tick", &live);
+    if (!status)
+        live->tick = period;
+    return status;
+}
+
+tac_lag tac_sim_lag(const tac_sim *sim) {
+    const tac__live *live = live_in(sim->driver);
+    return live ? tac__lags_summary(&live->pacer.lags) : (tac_lag){0};
+}

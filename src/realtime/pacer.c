@@ -1,0 +1,68 @@
+#include "realtime/pacer.h"
+
+#include <uv.h>
+
+#define DEFAULT_TOLERANCE TAC_MS(10)
+#define LEAST_SCALE 1e-9
+#define MOST_SCALE 1e9
+
+static const char *fault_in(const tac_pacing *pacing) {
+    if (pacing->scale != 0 && !(pacing->scale >= LEAST_SCALE && pacing->scale <= MOST_SCALE))
+        return "the scale is from 1e-9 to 1e9";
+    if (pacing->tolerance < 0)
+        return "the tolerance is negative or out of range";
+    if (pacing->origin < 0)
+        return "the origin is negative or out of range";
+    if ((unsigned)pacing->overrun > TAC_FAIL)
+        return "the policy on overruns is TAC_CATCH_UP, TAC_SLIP or TAC_FAIL";
+    return pacing->clock.sleep && !pacing->clock.now ? "the clock can sleep, but not be read"
+                                                     : NULL;
+}
+
+const char *tac__pacer_set(tac__pacer *pacer, const tac_pacing *pacing) {
+    const char *fault = pacing ? fault_in(pacing) : NULL;
+    if (fault)
+        return fault;
+    *pacer = (tac__pacer){.is_on = pacing != NULL, .settings = pacing ? *pacing : (tac_pacing){0}};
+    if (pacer->settings.scale == 0)
+        pacer->settings.scale = 1;
+    if (!pacer->settings.tolerance)
+        pacer->settings.tolerance = DEFAULT_TOLERANCE;
+    return NULL;
+}
+
+tac_time tac__pacer_wall(const tac__pacer *pacer) {
+    const tac_clock *clock = &pacer->settings.clock;
+    return clock->now ? clock->now(clock->context) : (tac_time)uv_hrtime();
+}
+
+void tac__pacer_match(tac__pacer *pacer, tac_time time) {
+    pacer->is_matched = true;
+    pacer->matched_time = time;
+    pacer->matched_wall = pacer->settings.origin ? pacer->settings.origin : tac__pacer_wall(pacer);
+    pacer->settings.origin = 0;
+}
+
+/* A double would lose nanoseconds after 104 days. */
+static tac_time add_saturating(tac_time origin, long double span) {
+    long double sum = (long double)origin + span;
+    return sum < (long double)TAC_TIME_MAX ? (tac_time)sum : TAC_TIME_MAX;
+}
+
+tac_time tac__pacer_due(const tac__pacer *pacer, tac_time time) {
+    long double span = (long double)(time - pacer->matched_time);
+    return add_saturating(pacer->matched_wall, span / pacer->settings.scale);
+}
+
+tac_time tac__pacer_present(const tac__pacer *pacer) {
+    long double span = (long double)(tac__pacer_wall(pacer) - pacer->matched_wall);
+    return add_saturating(pacer->matched_time, span * pacer->settings.scale);
+}
+
+bool tac__pacer_admits(tac__pacer *pacer, tac_time lag) {
+    bool is_overrun = lag > pacer->settings.tolerance;
+    tac__lags_add(&pacer->lags, lag, is_overrun);
+    if (is_overrun && pacer->settings.overrun == TAC_SLIP)
+        pacer->matched_wall += lag;
+    return !is_overrun || pacer->settings.overrun != TAC_FAIL;
+}

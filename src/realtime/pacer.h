@@ -1,0 +1,32 @@
+/* How simulated time maps onto the wall clock. Every time is measured from one pair of matched
+ * readings, so errors do not add up. */
+#ifndef TACTUS_REALTIME_PACER_H
+#define TACTUS_REALTIME_PACER_H
+
+#include "realtime/lag.h"
+
+typedef struct tac__pacer {
+    bool is_on, is_matched;
+    tac_pacing settings; /* with the defaults filled in, but for the clock */
+    tac_time matched_time, matched_wall;
+    tac__lags lags;
+} tac__pacer;
+
+/* Takes new settings, or returns what is wrong with them. */
+const char *tac__pacer_set(tac__pacer *pacer, const tac_pacing *pacing);
+
+tac_time tac__pacer_wall(const tac__pacer *pacer);
+
+/* Declares that it is now `time`. */
+void tac__pacer_match(tac__pacer *pacer, tac_time time);
+
+/* The reading of the wall clock at which `time` is due. */
+tac_time tac__pacer_due(const tac__pacer *pacer, tac_time time);
+
+/* The latest simulated time that is due. */
+tac_time tac__pacer_present(const tac__pacer *pacer);
+
+/* Notes that an instant is about to start `lag` late. False if it must not. */
+bool tac__pacer_admits(tac__pacer *pacer, tac_time lag);
+
+#endif

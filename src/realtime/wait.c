@@ -1,0 +1,48 @@
+/* Waiting for the wall clock or for input: asleep, but for the last moment. */
+#include "realtime/live.h"
+
+enum {
+    /* The system wakes a sleeper late, by up to this and a thousandth of the sleep. */
+    OVERSLEEP_NS = 150000,
+    OVERSLEEP_SHARE = 512,
+    /* How often a clock of the user's is read, since it may go at any speed. */
+    FOREIGN_NAP_NS = 1000000,
+};
+
+static bool is_disturbed(const tac__live *live) {
+    return tac__inbox_has_news(&live->gate->inbox) || atomic_load(&live->sim->wants_halt);
+}
+
+/* A halt always rings, so one that comes after the last look still ends the sleep. */
+static void doze(tac__live *live, tac_time timeout) {
+    tac__inbox *inbox = &live->gate->inbox;
+    if (tac__inbox_look_away(inbox, TAC__ASLEEP))
+        tac__inbox_sleep(inbox, timeout);
+}
+
+static void wait_for_system_clock(tac__live *live, tac_time due) {
+    tac_time left = due - (tac_time)uv_hrtime();
+    tac_time safe = left - left / OVERSLEEP_SHARE - OVERSLEEP_NS;
+    if (safe > 0)
+        doze(live, safe);
+    else
+        while ((tac_time)uv_hrtime() < due && !is_disturbed(live))
+            continue;
+}
+
+void tac__journey_wait(tac__journey *journey) {
+    tac__live *live = journey->live;
+    const tac_clock *clock = &live->pacer.settings.clock;
+    if (is_disturbed(live))
+        return;
+    if (journey->due == TAC_TIME_MAX) {
+        doze(live, TAC_TIME_MAX);
+    } else if (!clock->now) {
+        wait_for_system_clock(live, journey->due);
+    } else if (clock->sleep) {
+        clock->sleep(clock->context, journey->due);
+    } else {
+        tac_time left = journey->due - clock->now(clock->context);
+        doze(live, TAC__MAX(0, TAC__MIN(left, FOREIGN_NAP_NS)));
+    }
+}

@@ -1,0 +1,2 @@
+tactus_test(realtime_test SOURCES inject_test.c main.c pacing_test.c)
+set_tests_properties(realtime_test PROPERTIES TIMEOUT 120)
