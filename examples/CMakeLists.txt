@@ -12,3 +12,15 @@ endforeach()
 tactus_program(espresso_machine LIBRARIES espresso)
 tactus_program(stepper_motor LIBRARIES stepper)
 tactus_program(assembly LIBRARIES stepper)
+
+tactus_program(satellite LIBRARIES tactus_cli SOURCES
+    satellite/computer.c
+    satellite/control.c
+    satellite/main.c
+    satellite/orbit.c
+    satellite/pointing.c
+    satellite/power.c
+    satellite/radio.c
+    satellite/station.c
+    satellite/thermal.c
+)
