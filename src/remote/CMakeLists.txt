@@ -29,9 +29,7 @@ add_custom_target(tactus_protocol DEPENDS ${sources} ${headers})
 
 add_dependencies(tactus_remote tactus_protocol)
 target_sources(tactus_remote PRIVATE
-    address.c
     call.c
-    listener.c
     server.c
     session.c
     ${sources}

@@ -1,6 +1,6 @@
 #include "base/memory.h"
+#include "bridge/listener.h"
 #include "check.h"
-#include "remote/listener.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Where a server listens, as a user writes it. */
-#ifndef TACTUS_REMOTE_ADDRESS_H
-#define TACTUS_REMOTE_ADDRESS_H
+#ifndef TACTUS_BRIDGE_ADDRESS_H
+#define TACTUS_BRIDGE_ADDRESS_H
 
 #include <tactus/status.h>
 

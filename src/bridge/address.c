@@ -1,4 +1,4 @@
-#include "remote/address.h"
+#include "bridge/address.h"
 
 #include "base/error.h"
 

@@ -1,4 +1,4 @@
-#include "remote/listener.h"
+#include "bridge/listener.h"
 
 #include "base/error.h"
 

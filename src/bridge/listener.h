@@ -1,8 +1,8 @@
 /* Claiming an address: a listening socket, and the file that a Unix one leaves. */
-#ifndef TACTUS_REMOTE_LISTENER_H
-#define TACTUS_REMOTE_LISTENER_H
+#ifndef TACTUS_BRIDGE_LISTENER_H
+#define TACTUS_BRIDGE_LISTENER_H
 
-#include "remote/address.h"
+#include "bridge/address.h"
 
 #include <sys/stat.h>
 

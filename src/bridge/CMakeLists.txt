@@ -1,0 +1,4 @@
+target_sources(tactus PRIVATE
+    address.c
+    listener.c
+)
