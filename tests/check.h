@@ -8,7 +8,13 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 #include <cmocka.h>
+#ifdef __cplusplus
+}
+#endif
 
 /* Defines a test that needs no fixture. */
 #define TEST(name) static void name(__attribute__((unused)) void **fixture)

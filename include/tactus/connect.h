@@ -5,7 +5,7 @@
 #ifndef TACTUS_CONNECT_H
 #define TACTUS_CONNECT_H
 
-#include <tactus/detail/declare.h>
+#include <tactus/model.h>
 
 TAC__BEGIN_API
 
@@ -19,15 +19,12 @@ typedef struct tac_connection {
  * A replier may be connected to a sink too, which gets its replies to the host.
  * Returns a ::tac_connection.
  */
-#define tac_connect(from, to)                                                \
-    __extension__({                                                          \
-        TAC__CHECK_KINDS(from, to);                                          \
-        static_assert(TAC__SAME(TAC__SENT_BY(from), TAC__VALUE_OF(to)),      \
-                      "the ports carry different types");                    \
-        static_assert(!TAC__IS(from, TAC__REQUESTS) ||                       \
-                          TAC__SAME(TAC__REPLY_OF(from), TAC__REPLY_OF(to)), \
-                      "the ports have different types of reply");            \
-        tac__connect(TAC__BASE(from), NULL, TAC__BASE(to), NULL);            \
+#define tac_connect(from, to)                                     \
+    __extension__({                                               \
+        TAC__CHECK_KINDS(from, to);                               \
+        TAC__CHECK_VALUES(TAC__SENT_BY(from), TAC__VALUE_OF(to)); \
+        TAC__CHECK_REPLIES(from, to);                             \
+        tac__connect(TAC__BASE(from), NULL, TAC__BASE(to), NULL); \
     })
 
 /** Connects through a TAC_MAP(), TAC_FILTER() or TAC_FILTER_MAP(), which is applied to each value
@@ -37,9 +34,7 @@ typedef struct tac_connection {
     __extension__({                                                                      \
         TAC__CHECK_KINDS(from, to);                                                      \
         TAC__CHECK_CONVERTER(TAC__SENT_BY(from), converter, TAC__VALUE_OF(to));          \
-        static_assert(!TAC__IS(from, TAC__REQUESTS) ||                                   \
-                          TAC__SAME(TAC__REPLY_OF(from), TAC__REPLY_OF(to)),             \
-                      "the ports have different types of reply");                        \
+        TAC__CHECK_REPLIES(from, to);                                                    \
         tac__connect(TAC__BASE(from), &tac__converter_##converter, TAC__BASE(to), NULL); \
     })
 
@@ -71,16 +66,23 @@ tac_status tac_set_tag(tac_connection connection, uint64_t tag);
  */
 #define tac_expose(outer, inner)                                                             \
     __extension__({                                                                          \
-        static_assert(TAC__KIND_OF(outer) == TAC__KIND_OF(inner) ||                          \
-                          (TAC__IS(outer, TAC_PORT_INPUT) && TAC__IS(inner, TAC__INPUTS)) || \
-                          (TAC__IS(outer, TAC_PORT_OUTPUT) && TAC__IS(inner, TAC__OUTPUTS)), \
-                      "the ports are of different kinds");                                   \
+        static_assert(TAC__CAN_STAND_FOR(outer, inner), "the ports are of different kinds"); \
         static_assert(!TAC__IS(outer, TAC_PORT_OBSERVABLE),                                  \
                       "expose an observable through a TAC_OUTPUT");                          \
-        static_assert(TAC__SAME(TAC__VALUE_OF(outer), TAC__VALUE_OF(inner)) &&               \
-                          TAC__SAME(TAC__REPLY_OF(outer), TAC__REPLY_OF(inner)),             \
-                      "the ports carry different types");                                    \
+        TAC__CHECK_VALUES(TAC__VALUE_OF(outer), TAC__VALUE_OF(inner));                       \
+        TAC__CHECK_VALUES(TAC__REPLY_OF(outer), TAC__REPLY_OF(inner));                       \
         tac__expose(TAC__BASE(outer), TAC__BASE(inner));                                     \
+    })
+
+/** Has `outer` send on, a round later, whatever `inner` sends. Unlike an exposed output, `outer`
+ * may be fed by several, and its own model may still send on it. Returns a ::tac_connection.
+ */
+#define tac_forward(inner, outer)                                                      \
+    __extension__({                                                                    \
+        static_assert(TAC__IS(inner, TAC__OUTPUTS) && TAC__IS(outer, TAC_PORT_OUTPUT), \
+                      "tac_forward needs two outputs");                                \
+        TAC__CHECK_VALUES(TAC__VALUE_OF(inner), TAC__VALUE_OF(outer));                 \
+        tac__connect(TAC__BASE(inner), NULL, TAC__BASE(outer), NULL);                  \
     })
 
 /** @name Converters
@@ -89,26 +91,27 @@ tac_status tac_set_tag(tac_connection connection, uint64_t tag);
  * @{ */
 
 /** `TAC_MAP(name, From, value, To) { return ...; }` turns each value into another. */
-#define TAC_MAP(name, From, value, To)                                          \
-    static To name(TAC__CONVERTER_HEAD(From, value));                           \
-    TAC__CONVERTER(name, From, To, false, (*to = name(self, tag, *from), true)) \
-    static To name(TAC__CONVERTER_HEAD(From, value))
+#define TAC_MAP(name, From, value, To)                                            \
+    TAC__CONVERTER(name, From, To, false, To, (TAC__CONVERTER_HEAD(From, value)), \
+                   (*tac__to = name(tac__self, tac__tag, *tac__from), true))
 
 /** `TAC_FILTER(name, T, value) { return ...; }` passes the values for which it is true. */
-#define TAC_FILTER(name, T, value)                                 \
-    static bool name(TAC__CONVERTER_HEAD(T, value));               \
-    TAC__CONVERTER(name, T, T, true, name(self, tag, *to = *from)) \
-    static bool name(TAC__CONVERTER_HEAD(T, value))
+#define TAC_FILTER(name, T, value)                                          \
+    TAC__CONVERTER(name, T, T, true, bool, (TAC__CONVERTER_HEAD(T, value)), \
+                   name(tac__self, tac__tag, *tac__to = *tac__from))
 
 /** `TAC_FILTER_MAP(name, From, value, To, result) { ... }` stores in `*result` and returns true,
  * or returns false to pass nothing.
  */
-#define TAC_FILTER_MAP(name, From, value, To, result)                \
-    static bool name(TAC__CONVERTER_HEAD(From, value), To *result);  \
-    TAC__CONVERTER(name, From, To, true, name(self, tag, *from, to)) \
-    static bool name(TAC__CONVERTER_HEAD(From, value), To *result)
+#define TAC_FILTER_MAP(name, From, value, To, result)                                           \
+    TAC__CONVERTER(name, From, To, true, bool, (TAC__CONVERTER_HEAD(From, value), To * result), \
+                   name(tac__self, tac__tag, *tac__from, tac__to))
 
 /** @} */
+
+/** @cond */
+#define tac_set_latency(connection, latency) tac_set_latency(connection, TAC__TIME(latency))
+/** @endcond */
 
 typedef struct tac__converter {
     bool (*convert)(const void *self, uint64_t tag, const void *from, void *to);
@@ -118,16 +121,19 @@ typedef struct tac__converter {
 #define TAC__CONVERTER_HEAD(From, value) \
     const void *self TAC__UNUSED, uint64_t tag TAC__UNUSED, From value TAC__UNUSED
 
-#define TAC__CONVERTER(name, From, To, filters, call)                                   \
-    typedef From tac__From_##name;                                                      \
-    typedef To tac__To_##name;                                                          \
-    static bool tac__convert_##name(const void *self, uint64_t tag, const void *source, \
-                                    void *target) {                                     \
-        const tac__From_##name *from = (const tac__From_##name *)source;                \
-        tac__To_##name *to = (tac__To_##name *)target;                                  \
-        return call;                                                                    \
-    }                                                                                   \
-    static const tac__converter tac__converter_##name TAC__UNUSED = {tac__convert_##name, filters};
+#define TAC__CONVERTER(name, From, To, filters, Result, parameters, call)                 \
+    typedef From tac__From_##name;                                                        \
+    typedef To tac__To_##name;                                                            \
+    static Result name parameters;                                                        \
+    static bool tac__convert_##name(const void *tac__self, uint64_t tac__tag,             \
+                                    const void *tac__source, void *tac__target) {         \
+        const tac__From_##name *tac__from = (const tac__From_##name *)tac__source;        \
+        tac__To_##name *tac__to = (tac__To_##name *)tac__target;                          \
+        return call;                                                                      \
+    }                                                                                     \
+    static const tac__converter tac__converter_##name TAC__UNUSED = {tac__convert_##name, \
+                                                                     filters};            \
+    static Result name parameters
 
 #define TAC__SENT_BY(port) \
     TAC__TYPE_IF(TAC__IS(port, TAC_PORT_REPLIER), TAC__REPLY_OF(port), TAC__VALUE_OF(port))
@@ -138,11 +144,23 @@ typedef struct tac__converter {
                       (TAC__IS(from, TAC_PORT_REPLIER) && TAC__IS(to, TAC__SINKS)),         \
                   "connect an output to an input or a sink, or a request port to a replier")
 
+#define TAC__CHECK_REPLIES(from, to)                                     \
+    static_assert(!TAC__IS(from, TAC__REQUESTS) ||                       \
+                      TAC__SAME(TAC__REPLY_OF(from), TAC__REPLY_OF(to)), \
+                  "the ports have different types of reply")
+
+#define TAC__CHECK_VALUES(A, B) static_assert(TAC__SAME(A, B), "the ports carry different types")
+
 #define TAC__CHECK_CONVERTER(From, name, To)                                                \
     static_assert(TAC__SAME(From, tac__From_##name),                                        \
                   #name " takes another type than the port sends");                         \
     static_assert(TAC__SAME(To, tac__To_##name), #name " gives another type than the port " \
                                                        "receives")
+
+#define TAC__CAN_STAND_FOR(outer, inner)                                \
+    (TAC__KIND_OF(outer) == TAC__KIND_OF(inner) ||                      \
+     (TAC__IS(outer, TAC_PORT_INPUT) && TAC__IS(inner, TAC__INPUTS)) || \
+     (TAC__IS(outer, TAC_PORT_OUTPUT) && TAC__IS(inner, TAC__OUTPUTS)))
 
 tac_connection tac__connect(tac__port *from, const tac__converter *converter, tac__port *to,
                             const tac__converter *reply_map);

@@ -9,7 +9,8 @@
 #define TACTUS_MODEL_H
 
 #include <tactus/bytes.h>
-#include <tactus/detail/declare.h>
+#include <tactus/detail/declare_handler.h>
+#include <tactus/detail/declare_model.h>
 
 TAC__BEGIN_API
 
@@ -37,7 +38,7 @@ TAC__BEGIN_API
  */
 #define TAC_DROP(Model) TAC__HOOK(Model, drop)
 
-/** `TAC_MODEL(Model, TAC_PORTS(...), TAC_STATE(...));` makes a struct a type of model. Either
+/** `TAC_MODEL(Model, TAC_PORTS(...), TAC_STATE(...));` makes a struct a type of model. Any
  * part may be left out. It follows the handlers and hooks, in one source file of the program.
  */
 #define TAC_MODEL(...) TAC__MODEL(__VA_ARGS__)
@@ -61,12 +62,20 @@ TAC__BEGIN_API
 /** `tac_add(parent, Model, "name", .parameter = value, ...)` adds a model, and returns it.
  *
  * `parent` is the simulation, or a model for a submodel. Members that are not given start as
- * zero. A name is not empty, and has no dot or control character. After a mistake the result is
- * an inert model, and the first step returns the error; it is NULL only when out of memory.
- * For a build hook or the host, while building.
+ * zero. A name is not empty, and has no dot or control character. For a build hook or the host,
+ * while building.
+ *
+ * The result needs no check. After a mistake it is an inert model, and the first step returns the
+ * error. With no memory it is an inert stand-in whose TAC_BUILD() has not run, so ask
+ * tac_sim_status() before following a pointer that the hook sets. It is NULL only if there is no
+ * memory, and one model of each type would take over ::TAC_STAND_IN_BYTES.
  */
 #define tac_add(parent, Model, ...) \
     TAC__BY_ARITY(TAC__ADD_, __VA_ARGS__)(parent, Model, __VA_ARGS__)
+
+/** The memory that a simulation sets aside, so that tac_add() has something to return without any.
+ */
+#define TAC_STAND_IN_BYTES (64 << 10)
 
 /** The most bytes that the path of a model may have. */
 #define TAC_PATH_MAX 255
@@ -97,7 +106,7 @@ void tac_fail(const void *self, const char *format, ...) TAC__PRINTF(2, 3);
 tac_bytes tac_bytes_of(const void *self, const void *data, size_t size);
 
 typedef struct tac__name {
-    char text[TAC_PATH_MAX + 24];
+    char text[TAC_PATH_MAX + sizeof "[18446744073709551615]"];
 } tac__name;
 
 tac__name tac__indexed(const char *base, size_t index);

@@ -7,6 +7,7 @@
 #define TACTUS_QUERY_H
 
 #include <tactus/detail/declare_query.h>
+#include <tactus/model.h>
 
 TAC__BEGIN_API
 

@@ -14,7 +14,12 @@ TAC__BEGIN_API
 /** The last phase of an instant. The first is 0. */
 #define TAC_PHASE_MAX 255
 
-/** When an event is due. Made by the functions below, on any thread. */
+/** The highest rate, at which an event repeats each nanosecond. */
+#define TAC_HZ_MAX 1e9
+
+/** When an event is due. Made by the functions below, on any thread. They refuse to compile with a
+ * floating time: one and a half seconds is `TAC_SECONDS(1.5)`.
+ */
 typedef struct tac_when {
     tac_time time;    /**< A delay, or an absolute time. */
     tac_time period;  /**< The period, for ::TAC_BY_PERIOD. */
@@ -82,17 +87,12 @@ TAC__INLINE tac_when tac_in_phase(int phase, tac_when when) {
 /** `tac_schedule(&port, when, value)` schedules a copy of the value. An input receives it, an
  * output sends it, and a replier answers it into its sinks. A `void` port takes no value.
  */
-#define tac_schedule(port, ...)                                                            \
-    TAC__SCHEDULE(port,                                                                    \
-                  tac__schedule(TAC__BASE(port), TAC__FIRST(__VA_ARGS__), &tac__scheduled, \
-                                sizeof tac__scheduled, alignof(TAC__VALUE_OF(port))),      \
-                  __VA_ARGS__)
+#define tac_schedule(port, ...) \
+    TAC__SCHEDULE(port, TAC__WITHOUT_KEY(port, TAC__FIRST(__VA_ARGS__)), __VA_ARGS__)
 
 /** `tac_schedule_keyed(&key, &port, when, value)` also stores a ::tac_key, for tac_cancel(). */
-#define tac_schedule_keyed(key, port, ...)                                                         \
-    TAC__SCHEDULE(                                                                                 \
-        port, tac__schedule_fully(TAC__BASE(port), TAC__FIRST(__VA_ARGS__), &tac__scheduled, key), \
-        __VA_ARGS__)
+#define tac_schedule_keyed(key, port, ...) \
+    TAC__SCHEDULE(port, TAC__WITH_KEY(key, port, TAC__FIRST(__VA_ARGS__)), __VA_ARGS__)
 
 /** `tac_send_after(&output, delay, value)` is tac_schedule() on an output, with tac_after(). */
 #define tac_send_after(output, ...) \
@@ -111,11 +111,19 @@ bool tac_cancel(const void *self, tac_key key);
     TAC__SCHEDULE(timer, tac__arm(TAC__TIMER(timer), TAC__FIRST(__VA_ARGS__), &tac__scheduled), \
                   __VA_ARGS__)
 
-/** Cancels the timer's event. Returns whether there was one. */
+/** Cancels the timer's event. Returns whether there was one. For its model's handlers, or the host.
+ */
 #define tac_disarm(timer) tac__disarm(TAC__TIMER(timer))
 
 /** Whether the timer's event is pending. In the handler of a single event, it no longer is. */
 #define tac_is_armed(timer) tac__is_armed(TAC__TIMER(timer))
+
+/** @cond */
+#define tac_after(delay) tac_after(TAC__TIME(delay))
+#define tac_at(time) tac_at(TAC__TIME(time))
+#define tac_repeat(first, period) tac_repeat(first, TAC__TIME(period))
+#define tac_every(period) tac_every(TAC__TIME(period))
+/** @endcond */
 
 #define TAC__TIMER(timer)                                                             \
     __extension__({                                                                   \
@@ -131,12 +139,20 @@ bool tac_cancel(const void *self, tac_key key);
         call;                                                                       \
     })
 
-#define TAC__SEND_AFTER(output, delay)                                                         \
-    static_assert(TAC__IS(output, TAC__OUTPUTS), "tac_send_after needs an output");            \
-    static_assert(TAC__IS_INTEGER(TAC__VALUE_TYPE(delay)),                                     \
-                  "a delay is a tac_time, such as TAC_SECONDS(1.5)");                          \
-    tac__schedule(TAC__BASE(output), tac_after(delay), &tac__scheduled, sizeof tac__scheduled, \
-                  alignof(TAC__VALUE_OF(output)))
+/* The calls for TAC__SCHEDULE, which has put the value in `tac__scheduled`. */
+
+#define TAC__WITHOUT_KEY(port, when)                                             \
+    tac__schedule(TAC__BASE(port), when, &tac__scheduled, sizeof tac__scheduled, \
+                  alignof(TAC__VALUE_OF(port)))
+
+#define TAC__WITH_KEY(key, port, when)                                  \
+    static_assert(TAC__MAY_POINT_TO(key, tac_key),                      \
+                  "tac_schedule_keyed needs the address of a tac_key"); \
+    tac__schedule_fully(TAC__BASE(port), when, &tac__scheduled, key)
+
+#define TAC__SEND_AFTER(output, delay)                                              \
+    static_assert(TAC__IS(output, TAC__OUTPUTS), "tac_send_after needs an output"); \
+    TAC__WITHOUT_KEY(output, tac_after(delay))
 
 tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payload);
 tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void *value,

@@ -66,6 +66,11 @@ unsigned tac_sim_threads(const tac_sim *sim);
  */
 tac_status tac_date_at(const void *self, tac_time time, tac_date *date);
 
+/** The time at `date`, to schedule by. It is ::TAC_TIME_INVALID, which every call refuses, if there
+ * is no epoch or the date is out of range. Any thread. `self` is a model or the simulation.
+ */
+tac_time tac_time_of(const void *self, tac_date date);
+
 /** Ends building, and runs the init handlers with all else that is due at time zero. Every call
  * below does so first, if it has not been done.
  */
@@ -131,6 +136,12 @@ typedef struct tac_usage {
 
 /** Reports how the work has been spread. */
 tac_usage tac_sim_usage(const tac_sim *sim);
+
+/** @cond */
+#define tac_date_at(self, time, date) tac_date_at(self, TAC__TIME(time), date)
+#define tac_run_until(sim, deadline) tac_run_until(sim, TAC__TIME(deadline))
+#define tac_run_for(sim, duration) tac_run_for(sim, TAC__TIME(duration))
+/** @endcond */
 
 #define TAC__PROCESS(port, ...)                                              \
     __extension__({                                                          \

@@ -42,10 +42,11 @@ TAC__BEGIN_API
 #define tac_take(sink, value) tac_take_timed(sink, value, NULL)
 
 /** tac_take(), which also stores in `*time` when the value was sent. */
-#define tac_take_timed(sink, value, time)        \
-    __extension__({                              \
-        TAC__CHECK_TAKEN(sink, value);           \
-        tac__take(TAC__SINK(sink), value, time); \
+#define tac_take_timed(sink, value, time)                                               \
+    __extension__({                                                                     \
+        TAC__CHECK_TAKEN(sink, value);                                                  \
+        static_assert(TAC__MAY_POINT_TO(time, tac_time), "the time is not a tac_time"); \
+        tac__take(TAC__SINK(sink), value, time);                                        \
     })
 
 /** How many values wait to be taken. */
@@ -58,15 +59,16 @@ TAC__BEGIN_API
  * Its body sees `Context *context`, `T value` and `tac_time time`. It runs on the host's thread,
  * during the step, and must not touch models or step the simulation.
  */
-#define TAC_CALLBACK(name, Context, context, T, value)                               \
-    typedef Context tac__Context_##name;                                             \
-    typedef T tac__Value_##name;                                                     \
-    static void name(Context *context, tac_time time, T value);                      \
-    static void tac__callback_##name(void *state, tac_time time, const void *sent) { \
-        T copy;                                                                      \
-        memcpy(&copy, sent, sizeof copy);                                            \
-        name((Context *)state, time, copy);                                          \
-    }                                                                                \
+#define TAC_CALLBACK(name, Context, context, T, value)                       \
+    typedef Context tac__Context_##name;                                     \
+    typedef T tac__Value_##name;                                             \
+    static void name(Context *context, tac_time time, T value);              \
+    static void tac__callback_##name(void *tac__context, tac_time tac__time, \
+                                     const void *tac__sent) {                \
+        T tac__copy;                                                         \
+        memcpy(&tac__copy, tac__sent, sizeof tac__copy);                     \
+        name((Context *)tac__context, tac__time, tac__copy);                 \
+    }                                                                        \
     static void name(Context *context TAC__UNUSED, tac_time time TAC__UNUSED, T value TAC__UNUSED)
 
 /** Has a TAC_CALLBACK() called with each value that reaches the sink, which then keeps none.
@@ -87,9 +89,8 @@ TAC__BEGIN_API
         TAC__BASE(sink);                                                                      \
     })
 
-#define TAC__CHECK_TAKEN(sink, value)                                           \
-    static_assert(TAC__POINTS_TO(value, TAC__VALUE_OF(sink)) ||                 \
-                      TAC__SAME(TAC__VALUE_TYPE(value), TAC__VALUE_TYPE(NULL)), \
+#define TAC__CHECK_TAKEN(sink, value)                            \
+    static_assert(TAC__MAY_POINT_TO(value, TAC__VALUE_OF(sink)), \
                   "the variable is not of the sink's type")
 
 #define TAC__SINK_OPEN_ONE(sim, sink) TAC__SINK_OPEN(sim, sink, inferred)

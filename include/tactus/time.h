@@ -66,4 +66,21 @@ TAC__INLINE tac_time tac__scale_unsigned(uint64_t count, tac_time unit) {
 
 TAC__END_API
 
+/* A function that takes a time has a macro of its own name, which passes it through this: 1.5 would
+ * otherwise silently become 1 ns. */
+#define TAC__NOT_A_TIME "a time or a delay is a tac_time, such as TAC_SECONDS(1.5)"
+#ifdef __cplusplus
+template <class T> constexpr tac_time tac__whole_time(T time) {
+    static_assert(TAC__IS_INTEGER(T), TAC__NOT_A_TIME);
+    return static_cast<tac_time>(time);
+}
+#define TAC__TIME(time) tac__whole_time(time)
+#else
+#define TAC__TIME(time)                                                         \
+    __extension__({                                                             \
+        static_assert(TAC__IS_INTEGER(TAC__VALUE_TYPE(time)), TAC__NOT_A_TIME); \
+        time;                                                                   \
+    })
+#endif
+
 #endif

@@ -11,7 +11,7 @@ typedef struct tac__arena_block {
     alignas(TAC__CACHE_LINE) char space[];
 } block;
 
-static bool add_block(tac__arena *arena, size_t needed) {
+bool tac__arena_grow(tac__arena *arena, size_t needed) {
     if (needed > PTRDIFF_MAX)
         return false;
     size_t size = arena->newest ? TAC__MIN(2 * arena->newest->size, LARGEST_BLOCK) : FIRST_BLOCK;
@@ -31,7 +31,7 @@ void *tac__arena_take(tac__arena *arena, size_t size, size_t alignment) {
     /* Blocks end on a cache line, so the padding always fits. */
     size_t padding = arena->room & (alignment - 1);
     if (!arena->top || size > arena->room - padding) {
-        if (!add_block(arena, size))
+        if (!tac__arena_grow(arena, size))
             return NULL;
         padding = 0;
     }

@@ -12,6 +12,9 @@ typedef struct tac__arena {
     size_t room;
 } tac__arena;
 
+/* Starts a block with room for `needed` bytes, so that taking as many cannot fail. */
+bool tac__arena_grow(tac__arena *arena, size_t needed);
+
 /* Uninitialised memory, or NULL. `alignment` is a power of two, a cache line at most. */
 void *tac__arena_take(tac__arena *arena, size_t size, size_t alignment);
 

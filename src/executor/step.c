@@ -130,11 +130,11 @@ tac_status tac_run(tac_sim *sim) {
     return pursue(sim, (tac__goal){TAC__TO_IDLE, TAC_TIME_MAX});
 }
 
-tac_status tac_run_until(tac_sim *sim, tac_time deadline) {
+tac_status(tac_run_until)(tac_sim *sim, tac_time deadline) {
     return pursue(sim, (tac__goal){TAC__TO_DEADLINE, deadline});
 }
 
-tac_status tac_run_for(tac_sim *sim, tac_time duration) {
+tac_status(tac_run_for)(tac_sim *sim, tac_time duration) {
     tac_time deadline;
     if (duration == TAC_TIME_INVALID || __builtin_add_overflow(tac_now(sim), duration, &deadline))
         deadline = TAC_TIME_INVALID;

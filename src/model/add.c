@@ -50,7 +50,7 @@ static const char *fault_in_name(const char *name, size_t room) {
         return "is empty";
     for (const char *at = name; *at; at++) {
         if ((size_t)(at - name) >= room)
-            return "makes a path of over 255 bytes";
+            return "makes a path of over " TAC__TEXT(TAC_PATH_MAX) " bytes";
         if (*at == '.')
             return "has a dot, which separates the names in a path";
         if ((unsigned char)*at < ' ' || *at == '\x7F')
@@ -88,18 +88,51 @@ static tac_status enlist(tac__model *model) {
     if (status)
         return tac__report_memory(model);
     model->outbox = &bench->first_home->front;
+    return TAC_OK;
+}
+
+/* A misnamed model is built all the same, since its user goes on to wire what the hook makes.
+ * Its path does not grow, so depth is what ends a hook that would add submodels for ever. */
+static bool keep_misnamed(tac__model *model) {
+    tac__bench *bench = tac__bench_of(model);
+    return bench->build_depth < TAC_PATH_MAX && tac__vector_push(NULL, &bench->misnamed, model);
+}
+
+static void build(tac__model *model) {
     for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);)
         tac__cargo_retain(&at.info->value, tac__observed_value(at.port));
-    return TAC_OK;
+    if (!model->class_->spec.build)
+        return;
+    tac__bench *bench = tac__bench_of(model);
+    bench->build_depth++;
+    model->class_->spec.build(tac__self_of(model));
+    bench->build_depth--;
+}
+
+static void swap_arenas(tac__bench *bench) {
+    tac__arena arena = bench->arena;
+    bench->arena = bench->reserve;
+    bench->reserve = arena;
+}
+
+/* One inert model stands in for all of its type, so the reserve lasts for a bench of any size. */
+static void *stand_in(tac__bench *bench, tac__declaration *declare, const void *initial) {
+    swap_arenas(bench);
+    tac__class *class_ = tac__class_for(bench, declare);
+    if (class_ && !class_->stand_in)
+        class_->stand_in = model_new(tac__root_of(bench), declare, initial);
+    swap_arenas(bench);
+    return class_ && class_->stand_in ? tac__self_of(class_->stand_in) : NULL;
 }
 
 /* Handlers on several threads may be making this mistake at once, hence the lock. */
 static void *add_too_late(tac__model *parent, tac__declaration *declare, const void *initial) {
-    uv_mutex_t *lock = &tac__bench_of(parent)->depot.lock;
-    uv_mutex_lock(lock);
+    tac__bench *bench = tac__bench_of(parent);
+    uv_mutex_lock(&bench->depot.lock);
     tac__model *model = model_new(parent, declare, initial);
-    uv_mutex_unlock(lock);
-    return model ? tac__self_of(model) : NULL;
+    void *self = model ? tac__self_of(model) : stand_in(bench, declare, initial);
+    uv_mutex_unlock(&bench->depot.lock);
+    return self;
 }
 
 void *tac__add(tac__model *parent, tac__declaration *declare, const char *name,
@@ -109,10 +142,13 @@ void *tac__add(tac__model *parent, tac__declaration *declare, const char *name,
     tac__model *model = model_new(parent, declare, initial);
     if (!model) {
         tac__report_memory(parent);
-        return NULL;
+        return stand_in(tac__bench_of(parent), declare, initial);
     }
-    if (!name_model(model, parent, name) && !enlist(model) && model->class_->spec.build)
-        model->class_->spec.build(tac__self_of(model));
+    tac_status status = name_model(model, parent, name);
+    if (!status)
+        status = enlist(model);
+    if (!status || (status == TAC_ERR_NAME && keep_misnamed(model)))
+        build(model);
     return tac__self_of(model);
 }
 

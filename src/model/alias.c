@@ -67,9 +67,14 @@ static unsigned kinds_like(unsigned kind) {
     return kind == TAC_PORT_OUTPUT ? TAC__OUTPUTS : kind;
 }
 
+/* Left in a handle that could not be bound. The root is unlisted, so any use of it is refused. */
+static const tac__port_info unbound_info = {.value = {.size = 1, .alignment = 1},
+                                            .reply = {.size = 1, .alignment = 1}};
+
 tac_status tac__bind(tac_sim *sim, const char *path, void *handle, unsigned kind,
                      const tac__layout layouts[2]) {
     tac__model *root = tac__model_of(sim);
+    *(tac__port *)handle = (tac__port){&unbound_info, root};
     tac_port_view view;
     tac_status status = tac__require_host(root, "bind a port");
     if (status)

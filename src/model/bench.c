@@ -106,6 +106,8 @@ void tac__bench_drop(tac__bench *bench) {
     bench->error.status = TAC_ERR_STATE;
     for (size_t i = bench->models.count; i-- > 0;)
         drop_model(bench, bench->models.items[i]);
+    for (size_t i = bench->misnamed.count; i-- > 0;)
+        drop_model(bench, bench->misnamed.items[i]);
     while (bench->attachments) {
         tac__attachment *freed = bench->attachments;
         bench->attachments = freed->next;
@@ -118,11 +120,21 @@ void tac__bench_free(tac__bench *bench) {
     tac__depot_free(&bench->depot);
     tac__vector_free(NULL, &bench->models);
     tac__block_free(NULL, bench->paths, bench->path_slots * sizeof *bench->paths);
+    tac__vector_free(NULL, &bench->misnamed);
+    tac__arena_free(&bench->reserve);
     tac__arena_free(&bench->names);
     tac__arena_free(&bench->arena);
 }
 
-tac_status tac_date_at(const void *self, tac_time time, tac_date *date) {
+tac_status(tac_date_at)(const void *self, tac_time time, tac_date *date) {
     const tac__bench *bench = tac__bench_of(tac__model_of(self));
     return bench->has_epoch ? tac_date_add(bench->epoch, time, date) : TAC_ERR_STATE;
+}
+
+tac_time tac_time_of(const void *self, tac_date date) {
+    const tac__bench *bench = tac__bench_of(tac__model_of(self));
+    tac_time time = TAC_TIME_INVALID;
+    if (bench->has_epoch)
+        tac_date_since(date, bench->epoch, &time);
+    return time;
 }

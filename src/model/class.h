@@ -40,7 +40,8 @@ typedef struct tac__class {
     tac__port_info *ports; /* in the order of TAC_PORTS */
     unsigned kinds;        /* of all its ports */
     bool has_ports_to_check;
-    bool is_incomplete; /* memory ran out while it was declared */
+    bool is_incomplete;   /* memory ran out while it was declared */
+    tac__model *stand_in; /* what tac_add() returns with no memory */
     struct tac__class *next;
 } tac__class;
 

@@ -122,7 +122,7 @@ static tac_status admit_change(tac_connection connection, tac__link **link) {
     return *link ? TAC_OK : TAC_ERR_MEMORY;
 }
 
-tac_status tac_set_latency(tac_connection connection, tac_time latency) {
+tac_status(tac_set_latency)(tac_connection connection, tac_time latency) {
     tac__link *link;
     tac_status status = admit_change(connection, &link);
     if (status)

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#define MOST_HZ 1e9
-
 /* An event that has passed every check. */
 typedef struct {
     tac__port *port;
@@ -37,8 +35,8 @@ static tac_status admit(tac__port **port) {
 static const char *plan_repetition(tac__rhythm *rhythm, const tac_when *when) {
     *rhythm = (tac__rhythm){.repeat = when->repeat, .occurrence = when->skips_first};
     if (when->repeat == TAC_BY_RATE) {
-        if (isnan(when->hz) || when->hz <= 0 || when->hz > MOST_HZ)
-            return "a rate is above 0 Hz and at most 1 GHz";
+        if (isnan(when->hz) || when->hz <= 0 || when->hz > TAC_HZ_MAX)
+            return "a rate is above 0 Hz and at most " TAC__TEXT(TAC_HZ_MAX) " Hz";
         rhythm->hz = when->hz;
     } else if (when->repeat != TAC_ONCE) {
         if (when->period == TAC_TIME_INVALID)
@@ -60,7 +58,9 @@ const char *tac__rhythm_plan(tac__rhythm *rhythm, const tac_when *when, tac_time
     if (__builtin_add_overflow(when->is_absolute ? 0 : now, when->time, &rhythm->origin) ||
         !tac__rhythm_time(rhythm, first))
         return "that is past the last representable time";
-    return when->phase < 0 || when->phase > TAC_PHASE_MAX ? "a phase is from 0 to 255" : NULL;
+    if (when->phase < 0 || when->phase > TAC_PHASE_MAX)
+        return "a phase is from 0 to " TAC__TEXT(TAC_PHASE_MAX);
+    return NULL;
 }
 
 static tac_status plan_time(event_plan *plan, const tac_when *when) {

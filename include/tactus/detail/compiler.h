@@ -19,6 +19,7 @@
 
 #ifdef __cplusplus
 
+#include <cstddef>
 #include <type_traits>
 
 #define TAC__EXTERN extern "C"
@@ -32,6 +33,7 @@
 #define TAC__IS_FLOATING(T) (std::is_floating_point_v<T>)
 #define TAC__IS_ARRAY(lvalue) (std::is_array_v<__typeof__(lvalue)>)
 #define TAC__IS_POINTER(lvalue) (std::is_pointer_v<__typeof__(lvalue)>)
+#define TAC__IS_PLAIN(T) (std::is_trivially_copyable_v<T> && !std::is_array_v<T>)
 #define TAC__TYPE_IF(condition, A, B) __typeof__(std::conditional_t<(condition), A, B>)
 #define TAC__ELEMENT(lvalue) std::remove_pointer_t<std::decay_t<__typeof__(lvalue)>>
 #define TAC__VALUE_TYPE(...) std::decay_t<decltype(__VA_ARGS__)>
@@ -51,6 +53,7 @@
     (TAC__SAME(T, float) || TAC__SAME(T, double) || TAC__SAME(T, long double))
 #define TAC__IS_ARRAY(lvalue) (!TAC__SAME(__typeof__(lvalue), TAC__VALUE_TYPE(lvalue)))
 #define TAC__IS_POINTER(lvalue) (TAC__DECAYS_TO_POINTER(lvalue) && !TAC__IS_ARRAY(lvalue))
+#define TAC__IS_PLAIN(T) (!TAC__IS_ARRAY(*(__typeof__(T) *)0))
 #define TAC__DECAYS_TO_POINTER(lvalue) \
     (__builtin_classify_type(lvalue) == __builtin_classify_type((void *)0))
 #define TAC__TYPE_IF(condition, A, B) \

@@ -66,11 +66,9 @@ TAC__END_API
     ((TAC__IS_INTEGER(T) || TAC__IS_FLOATING(T)) && sizeof(T) < sizeof(uint64_t))
 
 #ifdef __cplusplus
-#define TAC__IS_PLAIN(T) (std::is_trivially_copyable_v<T> && !std::is_array_v<T>)
 #define TAC__POINTER_FITS(T, value) \
     (std::is_pointer_v<T> && std::is_convertible_v<decltype(value), T>)
 #else
-#define TAC__IS_PLAIN(T) (!TAC__IS_ARRAY(*(__typeof__(T) *)0))
 /* `?:` keeps the type of a pointer against NULL, or against one that only lacks a `const`. */
 #define TAC__POINTER_FITS(T, value)                                                        \
     (TAC__DECAYS_TO_POINTER(value) &&                                                      \

@@ -36,11 +36,20 @@
      (TAC__IS_INTEGER(Value) && (TAC__IS_INTEGER(T) || TAC__IS_FLOATING(T))) || \
      (TAC__IS_FLOATING(Value) && TAC__IS_FLOATING(T)))
 
-/* Declares `name`, a `T` that holds the given value, once the compiler agrees that it fits. */
-#define TAC__FITTED(T, name, ...)                                 \
-    static_assert(TAC__FITS(TAC__VALUE_TYPE(__VA_ARGS__), T),     \
-                  "the value does not fit the type of the port"); \
-    T name = TAC__CONVERT(T, __VA_ARGS__)
+/* Declares `name`, a `T` that holds the given value, once the compiler agrees that it fits.
+ * C++ allows no statement expression or lambda in a template's argument, and a value may be one. */
+#define TAC__MISFIT "the value does not fit the type of the port"
+#ifdef __cplusplus
+template <class T, class Value> constexpr T tac__fit(const Value &value) {
+    static_assert(TAC__FITS(std::decay_t<const Value>, T), TAC__MISFIT);
+    return static_cast<T>(value);
+}
+#define TAC__FITTED(T, name, ...) T name = tac__fit<T>(__VA_ARGS__)
+#else
+#define TAC__FITTED(T, name, ...)                                           \
+    static_assert(TAC__FITS(TAC__VALUE_TYPE(__VA_ARGS__), T), TAC__MISFIT); \
+    T name = (__VA_ARGS__)
+#endif
 
 /* The same for a port's value, from a list that is `first` or `first, value`. */
 #define TAC__ARGUMENT(port, name, ...) \
@@ -51,17 +60,20 @@
     static_assert(TAC__SAME(TAC__VALUE_OF(port), tac_nothing), "this port needs a value"); \
     tac_nothing name = {0}
 
-#ifdef __cplusplus
-#define TAC__CONVERT(T, ...) static_cast<T>(__VA_ARGS__)
-#else
-#define TAC__CONVERT(T, ...) (__VA_ARGS__)
-#endif
-
 /* Whatever holds `tac_bytes` is over-aligned, and only a description says where they are. */
 #define TAC__MAY_HIDE_BYTES(T) \
     (alignof(T) >= alignof(tac_bytes) && !TAC__SAME(T, tac_bytes) && !TAC__IS_FLOATING(T))
 
 /* Whether `result` is exactly a pointer to `T`, through which a value can be handed back. */
 #define TAC__POINTS_TO(result, T) TAC__SAME(TAC__VALUE_TYPE(result), __typeof__(T) *)
+
+/* The same, or NULL. */
+#ifdef __cplusplus
+#define TAC__MAY_POINT_TO(result, T)                                             \
+    (TAC__POINTS_TO(result, T) || TAC__SAME(decltype(result), decltype(NULL)) || \
+     TAC__SAME(decltype(result), std::nullptr_t))
+#else
+#define TAC__MAY_POINT_TO(result, T) (TAC__POINTS_TO(result, T) || TAC__POINTS_TO(result, void))
+#endif
 
 #endif

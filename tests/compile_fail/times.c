@@ -1,0 +1,61 @@
+#include <tactus/tactus.h>
+
+typedef struct {
+    TAC_TIMER(void) tick;
+    TAC_OUTPUT(int) out;
+    TAC_OUTPUT(double) level;
+} Clock;
+
+void plan(tac_sim *sim, Clock *clock, tac_connection connection, tac_date *date) {
+#ifdef AFTER /* refused: such as TAC_SECONDS(1.5) */
+    tac_schedule(&clock->tick, tac_after(1.5));
+#endif
+#ifdef AT /* refused: such as TAC_SECONDS(1.5) */
+    tac_arm(&clock->tick, tac_at(2.0F));
+#endif
+#ifdef EVERY /* refused: such as TAC_SECONDS(1.5) */
+    tac_schedule(&clock->tick, tac_every(0.1));
+#endif
+#ifdef REPEAT /* refused: such as TAC_SECONDS(1.5) */
+    tac_schedule(&clock->tick, tac_repeat(tac_after(0), 0.5 * TAC_SECONDS(1)));
+#endif
+#ifdef SEND_AFTER /* refused: such as TAC_SECONDS(1.5) */
+    tac_send_after(&clock->out, 1.5, 1);
+#endif
+#ifdef RUN_UNTIL /* refused: such as TAC_SECONDS(1.5) */
+    tac_run_until(sim, 1.5);
+#endif
+#ifdef RUN_FOR /* refused: such as TAC_SECONDS(1.5) */
+    tac_run_for(sim, 1.5);
+#endif
+#ifdef LATENCY /* refused: such as TAC_SECONDS(1.5) */
+    tac_set_latency(connection, 1e-3);
+#endif
+#ifdef DATE_AT /* refused: such as TAC_SECONDS(1.5) */
+    tac_date_at(sim, 1.5, date);
+#endif
+#ifdef KEY_OF_OTHER_TYPE /* refused: needs the address of a tac_key */
+    tac_schedule_keyed(date, &clock->tick, tac_after(1));
+#endif
+#ifdef TIME_INTO_DOUBLE /* refused: the time is not a tac_time */
+    TAC_SLOT(int) slot;
+    double seconds;
+    tac_take_timed(&slot, NULL, &seconds);
+#endif
+#ifdef FORWARD_TO_INPUT /* refused: tac_forward needs two outputs */
+    tac_forward(&clock->out, &clock->tick);
+#endif
+#ifdef FORWARD_OTHER_TYPE /* refused: the ports carry different types */
+    tac_forward(&clock->out, &clock->level);
+#endif
+    tac_schedule(&clock->tick, tac_repeat(tac_after(TAC_SECONDS(1.5)), TAC_MS(0.1)));
+    tac_set_latency(connection, 0);
+    tac_date_at(sim, TAC_SECONDS(1.5), date);
+}
+
+#ifdef MODEL_OWNS_A_STRING /* refused in C++: cannot be copied as bytes */
+struct Named {
+    ~Named();
+};
+TAC_MODEL(Named);
+#endif
