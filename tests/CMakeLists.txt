@@ -8,6 +8,7 @@ set_tests_properties(layers PROPERTIES LABELS layers)
 
 add_subdirectory(compile_fail)
 if(TACTUS_EXAMPLES)
+    add_subdirectory(examples)
     add_subdirectory(docs EXCLUDE_FROM_ALL)
 endif()
 if(TACTUS_INSTALL)

@@ -1,0 +1,32 @@
+# The examples: what they print, what their models do, and how they end with no memory.
+
+set(harness Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/harness.py)
+
+# Every stories/NAME.txt is exactly what the example NAME prints.
+file(GLOB stories CONFIGURE_DEPENDS stories/*.txt)
+foreach(story IN LISTS stories)
+    cmake_path(GET story STEM name)
+    add_test(NAME story_${name} COMMAND ${harness} story ${story} $<TARGET_FILE:${name}>)
+endforeach()
+
+add_library(famine OBJECT famine.c)
+foreach(function malloc calloc realloc aligned_alloc strdup)
+    target_link_options(famine INTERFACE LINKER:--wrap=${function})
+endforeach()
+
+# tactus_starve(EXAMPLE [ARGUMENT...]): runs it with each allocation refused in turn.
+function(tactus_starve example)
+    get_target_property(libraries ${example} LINK_LIBRARIES)
+    tactus_program(${example}_starved SOURCES $<TARGET_OBJECTS:${example}>
+                   LIBRARIES famine ${libraries})
+    add_test(NAME starve_${example} COMMAND ${harness} starve $<TARGET_FILE:${example}_starved> ${ARGN})
+endfunction()
+
+tactus_starve(assembly)
+tactus_starve(delayed_multiplier)
+tactus_starve(espresso_machine)
+tactus_starve(power_supply)
+tactus_starve(stepper_motor)
+
+tactus_test(examples_test LIBRARIES espresso stepper)
+tactus_test(building_test LIBRARIES famine)

@@ -1,0 +1,49 @@
+#include "famine.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static atomic_long asked;
+static long first_refused, end_refused;
+
+void famine_plan(long first, long end) {
+    asked = 0;
+    first_refused = first;
+    end_refused = end;
+}
+
+static void print_count(void) {
+    fprintf(stderr, "allocations: %ld\n", atomic_load(&asked));
+}
+
+__attribute__((constructor)) static void read_plan(void) {
+    char *plan = getenv("FAMINE");
+    if (!plan)
+        return;
+    long first = strtol(plan, &plan, 10);
+    famine_plan(first, strtol(plan, NULL, 10));
+    atexit(print_count);
+}
+
+static bool is_granted(void) {
+    long number = asked++;
+    if (number < first_refused || number >= end_refused)
+        return true;
+    errno = ENOMEM;
+    return false;
+}
+
+#define WRAP(function, parameters, arguments)                     \
+    void *__real_##function parameters;                           \
+    void *__wrap_##function parameters {                          \
+        return is_granted() ? __real_##function arguments : NULL; \
+    }
+
+WRAP(malloc, (size_t size), (size))
+WRAP(calloc, (size_t count, size_t size), (count, size))
+WRAP(realloc, (void *block, size_t size), (block, size))
+WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+WRAP(strdup, (const char *text), (text))
