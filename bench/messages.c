@@ -6,7 +6,9 @@
 #define SECOND TAC_SECONDS(1)
 
 /* Counts the ticks of a periodic timer from 1, and stops it at the last. */
-#define NEXT_TICK(self) ((self)->ticks + 1 == (self)->last_tick ? (void)tac_disarm(&(self)->tick) : (void)0, ++(self)->ticks)
+#define NEXT_TICK(self)                                                                  \
+    ((self)->ticks + 1 == (self)->last_tick ? (void)tac_disarm(&(self)->tick) : (void)0, \
+     ++(self)->ticks)
 
 /* pingpong */
 
@@ -49,7 +51,8 @@ TAC_HANDLER(Source, tick) {
 TAC_MODEL(Source, TAC_PORTS(tick, out));
 
 static Source *add_source(Trial *trial) {
-    Source *source = require(tac_add(trial->sim, Source, "source", .last_tick = PARAMETER(trial, 'T')));
+    Source *source =
+        require(tac_add(trial->sim, Source, "source", .last_tick = PARAMETER(trial, 'T')));
     tac_arm(&source->tick, tac_every(SECOND));
     return source;
 }
@@ -109,7 +112,8 @@ typedef struct {
 TAC_HANDLER(Pin, in, Visitor visitor) {
     tally_add(&self->tally, visitor.route ^ self->place);
     if (visitor.left > 1)
-        tac_send(&self->out[(visitor.route >> 32) % (GROUP - 1)], (Visitor){mix(visitor.route), visitor.left - 1});
+        tac_send(&self->out[(visitor.route >> 32) % (GROUP - 1)],
+                 (Visitor){mix(visitor.route), visitor.left - 1});
 }
 
 TAC_MODEL(Pin, TAC_PORTS(in, out));
@@ -126,7 +130,8 @@ static void add_pinball_group(Trial *trial, uint64_t group) {
             tac_connect(&pins[i]->out[k], &pins[(i + 1 + k) % GROUP]->in);
     uint64_t visitors = PARAMETER(trial, 'V');
     for (uint64_t j = 0; j < visitors; j++)
-        tac_schedule(&pins[j % GROUP]->in, tac_at(SECOND), (Visitor){mix(group * visitors + j), PARAMETER(trial, 'H')});
+        tac_schedule(&pins[j % GROUP]->in, tac_at(SECOND),
+                     (Visitor){mix(group * visitors + j), PARAMETER(trial, 'H')});
 }
 
 static void build_pinball(Trial *trial) {
@@ -263,7 +268,9 @@ static void build_heavy(Trial *trial) {
     uint64_t count = PARAMETER(trial, 'N');
     Grinder **ring = allocate(count, sizeof(Grinder *));
     for (uint64_t i = 0; i < count; i++) {
-        ring[i] = require(tac_add(trial->sim, Grinder, TAC_INDEXED("grinder", i), .last_tick = PARAMETER(trial, 'T'), .number = i, .ring_size = count, .work = PARAMETER(trial, 'W')));
+        ring[i] = require(tac_add(trial->sim, Grinder, TAC_INDEXED("grinder", i),
+                                  .last_tick = PARAMETER(trial, 'T'), .number = i,
+                                  .ring_size = count, .work = PARAMETER(trial, 'W')));
         enrol(trial, &ring[i]->tally);
     }
     for (uint64_t i = 0; i < count; i++) {

@@ -21,7 +21,8 @@ TAC_HANDLER(Node, in, Token token) {
     if (token.left <= 1)
         return;
     tac_time wait = (tac_time)(1 + (token.route >> 8) % self->longest_wait);
-    tac_send_after(&self->out[token.route % NEIGHBOURS], wait, (Token){mix(token.route), token.left - 1});
+    tac_send_after(&self->out[token.route % NEIGHBOURS], wait,
+                   (Token){mix(token.route), token.left - 1});
 }
 
 TAC_MODEL(Node, TAC_PORTS(in, out));
@@ -45,7 +46,8 @@ static void build_phold(Trial *trial) {
                 tac_set_latency(link, latency);
         }
         for (uint64_t e = 0; e < tokens; e++)
-            tac_schedule(&nodes[i]->in, tac_at(1), (Token){mix(i * tokens + e), PARAMETER(trial, 'H')});
+            tac_schedule(&nodes[i]->in, tac_at(1),
+                         (Token){mix(i * tokens + e), PARAMETER(trial, 'H')});
     }
     free(nodes);
     trial->ops = count * tokens * PARAMETER(trial, 'H');

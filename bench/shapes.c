@@ -203,11 +203,12 @@ static tac_status step_by_step(Trial *trial) {
 static tac_status run_tiny_simulations(Trial *trial) {
     tac_status status = TAC_OK;
     for (uint64_t i = 0; status >= 0 && i < PARAMETER(trial, 'M'); i++) {
-        Trial tiny = *trial;
-        tiny.sim = require(tac_sim_new(&trial->config));
+        Trial tiny = {.sim = require(tac_sim_new(&trial->config))};
+        memcpy(tiny.parameters, trial->parameters, sizeof tiny.parameters);
         build_clocks(&tiny);
         status = tac_run(tiny.sim);
-        trial->checksum += tiny.tallies[0]->sum;
+        for (size_t k = 0; k < tiny.tally_count; k++)
+            trial->checksum += tiny.tallies[k]->sum;
         tac_sim_free(tiny.sim);
         free(tiny.tallies);
     }

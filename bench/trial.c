@@ -19,7 +19,8 @@ void *allocate(size_t count, size_t size) {
 void enrol(Trial *trial, Tally *tally) {
     if (trial->tally_count == trial->tally_capacity) {
         trial->tally_capacity = 2 * trial->tally_capacity + 64;
-        trial->tallies = require(reallocarray(trial->tallies, trial->tally_capacity, sizeof(Tally *)));
+        trial->tallies =
+            require(reallocarray(trial->tallies, trial->tally_capacity, sizeof(Tally *)));
     }
     tally->is_ordered = trial->is_ordered;
     trial->tallies[trial->tally_count++] = tally;
@@ -45,7 +46,8 @@ bool trial_run(Trial *trial, const Workload *workload) {
     for (size_t i = 0; i < trial->tally_count; i++)
         trial->checksum += (2 * i + 1) * trial->tallies[i]->sum;
     if (status < 0)
-        fprintf(stderr, "bench: %s: %s\n", workload->name, trial->sim ? tac_sim_error(trial->sim) : tac_status_meaning(status));
+        fprintf(stderr, "bench: %s: %s\n", workload->name,
+                trial->sim ? tac_sim_error(trial->sim) : tac_status_meaning(status));
     return status >= 0;
 }
 
@@ -71,7 +73,11 @@ static double serial_share(const Trial *trial) {
 
 void trial_print(const Trial *trial, const Workload *workload, bool shows_serial_share) {
     size_t models = trial->sim ? tac_model_count(trial->sim) : 0;
-    printf("workload=%s threads=%u ns_per_op=%.2f checksum=%016" PRIx64 " build_ns_per_model=%.0f peak_rss_bytes=%" PRIu64 "%s", workload->name, trial->sim ? tac_sim_threads(trial->sim) : 1, (double)trial->run_ns / (double)trial->ops, trial->checksum, models ? (double)trial->build_ns / (double)models : 0, peak_rss_bytes(), trial->extra);
+    printf("workload=%s threads=%u ns_per_op=%.2f checksum=%016" PRIx64
+           " build_ns_per_model=%.0f peak_rss_bytes=%" PRIu64 "%s",
+           workload->name, trial->sim ? tac_sim_threads(trial->sim) : 1,
+           (double)trial->run_ns / (double)trial->ops, trial->checksum,
+           models ? (double)trial->build_ns / (double)models : 0, peak_rss_bytes(), trial->extra);
     if (shows_serial_share && trial->sim)
         printf(" serial_share=%.4f", serial_share(trial));
     putchar('\n');

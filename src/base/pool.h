@@ -11,7 +11,7 @@ enum { TAC__SMALLEST_BOX_BITS = 5, TAC__BOX_CLASSES = 28, TAC__BATCH_BYTES = 409
 
 typedef struct tac__free_box {
     struct tac__free_box *next;
-    struct tac__free_box *next_batch; /* in the depot */
+    struct tac__free_box *next_batch; /* of the first box of a batch that is set aside */
 } tac__free_box;
 
 typedef struct tac__depot {
@@ -21,8 +21,9 @@ typedef struct tac__depot {
 } tac__depot;
 
 typedef struct tac__shelf {
-    tac__free_box *open, *full;
-    size_t open_bytes;
+    tac__free_box *open; /* the batch in use */
+    tac__free_box *full; /* others */
+    uint32_t open_bytes, full_count;
 } tac__shelf;
 
 typedef struct tac__pool {
@@ -50,6 +51,11 @@ static inline size_t tac__box_size(unsigned size_class) {
     return (size_t)1 << (size_class + TAC__SMALLEST_BOX_BITS);
 }
 
+/* How much of a batch one box is. A large box is a batch by itself. */
+static inline uint32_t tac__box_share(unsigned size_class) {
+    return (uint32_t)TAC__MIN(tac__box_size(size_class), TAC__BATCH_BYTES);
+}
+
 /* A box aligned for any type of that size, up to a cache line; or NULL. */
 static inline void *tac__pool_take(tac__pool *pool, size_t size) {
     unsigned size_class = tac__box_class(size);
@@ -60,7 +66,7 @@ static inline void *tac__pool_take(tac__pool *pool, size_t size) {
         return NULL;
     tac__free_box *box = shelf->open;
     shelf->open = box->next;
-    shelf->open_bytes -= tac__box_size(size_class);
+    shelf->open_bytes -= tac__box_share(size_class);
     return box;
 }
 
@@ -72,7 +78,7 @@ static inline void tac__pool_give(tac__pool *pool, void *box, size_t size) {
     tac__free_box *freed = box;
     freed->next = shelf->open;
     shelf->open = freed;
-    shelf->open_bytes += tac__box_size(size_class);
+    shelf->open_bytes += tac__box_share(size_class);
 }
 
 #endif

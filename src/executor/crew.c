@@ -157,8 +157,9 @@ void tac__crew_run(tac__crew *crew, tac__job *job, unsigned worker) {
 bool tac__crew_init(tac__crew *crew, unsigned size, uv_thread_t *threads, bool has_cores_to_spin) {
     *crew = (tac__crew){.size = size,
                         .hosts_core = -1,
-                        .threads = threads,
+
                         .spin_ns = has_cores_to_spin ? SPIN_NS : 0};
+    crew->threads = threads;
     if (uv_mutex_init(&crew->lock) != 0)
         return false;
     if (uv_cond_init(&crew->change) == 0)

@@ -4,6 +4,12 @@
 #include "executor/share.h"
 #include "model/wire.h"
 
+/* A first link is made right after its list of wires. */
+static void prefetch_wires(const tac__output *output) {
+    for (size_t line = 0; output->fanout && line < 3; line++)
+        __builtin_prefetch((const char *)output->fanout + line * TAC__CACHE_LINE);
+}
+
 /* Each pass finds the addresses for the next, so a batch waits on memory three times in all. */
 static void prefetch_coming(const tac__radix *queue) {
     for (const tac__entry *entry = queue->head; entry != queue->tail; entry++)
@@ -17,7 +23,7 @@ static void prefetch_coming(const tac__radix *queue) {
         if (port->info->kind & TAC__OUTPUTS) {
             receiver = ((const tac__output *)port)->direct;
             if (!receiver)
-                __builtin_prefetch(((const tac__output *)port)->fanout);
+                prefetch_wires((const tac__output *)port);
         } else if (port->info == &tac__link_info) {
             receiver = ((const tac__link *)port)->to;
         }

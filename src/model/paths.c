@@ -2,19 +2,21 @@
  * more than the model's index in its low half, so that probing and growing read no model. */
 #include "model/bench.h"
 
+#include <ctype.h>
+
 enum { FIRST_SLOTS = 32, GROWTH = 4 };
 
-/* The last two bytes are only added, so that models numbered in a row share a cache line. */
+/* The last digit of a name or an index is only added, so that models numbered in a row share a
+ * cache line of the table. */
 static uint32_t hash_of(const char *path, size_t length) {
     const unsigned char *bytes = (const unsigned char *)path;
+    if (length > 0 && bytes[length - 1] == ']')
+        length--;
+    unsigned last_digit = length > 0 && isdigit(bytes[length - 1]) ? bytes[--length] : 0;
     uint64_t hash = 0;
-    size_t at = 0;
-    for (; at + 2 < length; at++)
-        hash = (hash ^ bytes[at]) * UINT64_C(0x100000001B3);
-    hash = hash * UINT64_C(0x9E3779B97F4A7C15) >> 32;
-    for (; at < length; at++)
-        hash += bytes[at];
-    return (uint32_t)hash;
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001B3);
+    return (uint32_t)(hash * UINT64_C(0x9E3779B97F4A7C15) >> 32) + last_digit;
 }
 
 static bool has_path(const tac__model *model, const char *path, size_t length) {
@@ -35,7 +37,7 @@ static uint64_t *probe(const tac__bench *bench, const char *path, size_t length,
 }
 
 static bool grow(tac__bench *bench) {
-    size_t slots = bench->paths ? GROWTH * bench->path_slots : FIRST_SLOTS;
+    size_t slots = TAC__MAX(GROWTH * bench->path_slots, FIRST_SLOTS);
     uint64_t *table = tac__block_new(NULL, slots * sizeof *table);
     if (!table)
         return false;

@@ -88,6 +88,9 @@ static tac_status plan_phase(event_plan *plan, const tac_when *when) {
 
 TAC__INLINE tac_status make_plan(event_plan *plan, tac__port *port, const tac_when *when) {
     plan->port = port;
+    plan->time = 0;
+    plan->phase = 0;
+    plan->rhythm.repeat = TAC_ONCE;
     tac_status status = admit(&plan->port);
     if (!status)
         status = plan_time(plan, when);
