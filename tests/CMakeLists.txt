@@ -19,6 +19,7 @@ if(TACTUS_FUZZ)
 endif()
 
 add_subdirectory(queue)
+add_subdirectory(random)
 if(TARGET tactus_remote)
     add_subdirectory(remote)
 endif()
