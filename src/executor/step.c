@@ -151,34 +151,36 @@ bool tac_next_time(tac_sim *sim, tac_time *time) {
            tac__sim_next_time(sim, time);
 }
 
-/* Readies a new pass over the current instant, for a delivery to the port that `*port` means. */
-static tac_status begin_pass(tac__port **port, const char *action) {
-    if (!tac__require_listed(*port))
-        return TAC_ERR_PORT;
-    tac_status status = start_if_building(tac__sim_of((*port)->model), action);
-    *port = tac__resolve(*port);
-    if (status >= 0 && (*port)->model->index == TAC__UNLISTED)
-        return tac__report((*port)->model, TAC_ERR_STATE, "cannot %s: the model could not be added",
+/* Puts the host's value in the queue: as a query, if there is somewhere to store the reply. */
+static tac_status post_for_host(tac__port *port, const void *value, void *reply,
+                                const char *action) {
+    if (port->model->index == TAC__UNLISTED)
+        return tac__report(port->model, TAC_ERR_STATE, "cannot %s: the model could not be added",
                            action);
-    return status;
+    return reply ? tac__ask_for_host(port, value, reply)
+                 : tac__schedule_fully(port, tac_after(0), value, NULL);
 }
 
-/* A stop during init does not keep the host's delivery from being made, and is not lost. */
-static tac_status end_pass(const tac__port *port, tac_status begun, tac_status queued) {
-    if (queued)
-        return queued;
+/* A new pass over the current instant. If it is the first call, the start ends the loan of any
+ * bytes in the value; and a stop by an init handler neither prevents the pass nor is lost. */
+static tac_status run_pass(tac__port *port, const void *value, void *reply, const char *action) {
+    if (!tac__require_listed(port))
+        return TAC_ERR_PORT;
     tac_sim *sim = tac__sim_of(port->model);
-    tac_status status = tac__sim_run_through(sim, tac_now(sim));
-    return status ? status : begun;
+    tac__cargo_retain(&port->info->value, value);
+    tac_status started = start_if_building(sim, action);
+    tac_status status =
+        started < 0 ? started : post_for_host(tac__resolve(port), value, reply, action);
+    tac__cargo_release(&port->info->value, value);
+    if (!status)
+        status = tac__sim_run_through(sim, tac_now(sim));
+    return status ? status : started;
 }
 
 tac_status tac__process(tac__port *port, const void *value) {
-    tac_status begun = begin_pass(&port, "process");
-    return begun < 0 ? begun
-                     : end_pass(port, begun, tac__schedule_fully(port, tac_after(0), value, NULL));
+    return run_pass(port, value, NULL, "process");
 }
 
 tac_status tac__query_now(tac__port *replier, const void *request, void *reply) {
-    tac_status begun = begin_pass(&replier, "query");
-    return begun < 0 ? begun : end_pass(replier, begun, tac__ask_for_host(replier, request, reply));
+    return run_pass(replier, request, reply, "query");
 }
