@@ -6,3 +6,7 @@ target_include_directories(random_bench PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJE
 target_link_libraries(random_bench PUBLIC tactus)
 
 tactus_test(textbook_test LIBRARIES random_bench)
+
+tactus_program(soak LIBRARIES random_bench)
+target_link_options(soak PRIVATE LINKER:--wrap=uv_hrtime,--wrap=uv_available_parallelism)
+add_test(NAME soak COMMAND soak 500 1000000)

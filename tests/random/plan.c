@@ -55,7 +55,7 @@ static void plan_models(Draft *draft) {
         Mind *mind = &plan->minds[i];
         *mind = (Mind){i, pick_role(draft, i), plan->features, .unit = draft->unit, .doom = doom};
         mind->cost = has(draft, WITH_COSTS) ? 20U << below(draft, 9) : 0;
-        mind->fuel = 2 + below(draft, 24);
+        mind->fuel = 2 + below(draft, 48);
         mind->burst = 2 + below(draft, 5);
         mind->digest = roll(&draft->dice);
         draft->group_of[i] = below(draft, draft->groups);
