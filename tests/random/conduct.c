@@ -113,15 +113,15 @@ static bool takes_fuel(Mind *mind, const Turn *turn) {
 }
 
 static bool blunders(const Mind *mind, const Turn *turn, Feature feature, uint64_t *dice) {
-    return has(mind, feature) && turn->now >= mind->doom && one_in(dice, 8);
+    return has(mind, feature) && turn->now >= mind->doom && one_in(dice, 3);
 }
 
 static void make_mistake(Mind *mind, Turn *turn, uint64_t *dice) {
     uint64_t word = roll(dice);
-    if (word % 3 == 0)
+    if (word % 2)
         act(mind, turn, (Action){FAIL, .word = word});
     else /* in the past, or else in a phase that may be */
-        act(mind, turn, (Action){SCHEDULE, LARGE_IN, .timing.delay = word % 8 ? 0 : -1});
+        act(mind, turn, (Action){SCHEDULE, LARGE_IN, .timing.delay = word % 3 ? 0 : -1});
 }
 
 static void pay_answer(Mind *mind, Turn *turn, uint64_t *dice) {

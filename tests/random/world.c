@@ -62,7 +62,7 @@ static bool cancel(World *world, uint64_t key) {
 }
 
 void world_fail(World *world, uint32_t model, tac_status status, const char *format, ...) {
-    see(world, SAW_RIVAL_FAILURES, world->failure && model < world->culprit);
+    see(world, SAW_RIVAL_FAILURES, world->failure && model != world->culprit);
     if (world->failure && world->culprit <= model)
         return;
     world->failure = status;
