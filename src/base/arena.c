@@ -27,14 +27,17 @@ bool tac__arena_grow(tac__arena *arena, size_t needed) {
     return true;
 }
 
+static size_t padding_for(const tac__arena *arena, size_t alignment) {
+    return -(uintptr_t)arena->top & (alignment - 1);
+}
+
 void *tac__arena_take(tac__arena *arena, size_t size, size_t alignment) {
-    /* Blocks end on a cache line, so the padding always fits. */
-    size_t padding = arena->room & (alignment - 1);
-    if (!arena->top || size > arena->room - padding) {
-        if (!tac__arena_grow(arena, size))
-            return NULL;
-        padding = 0;
-    }
+    if (size > PTRDIFF_MAX)
+        return NULL;
+    bool fits = arena->top && padding_for(arena, alignment) + size <= arena->room;
+    if (!fits && !tac__arena_grow(arena, size + alignment - TAC__MIN(alignment, TAC__CACHE_LINE)))
+        return NULL;
+    size_t padding = padding_for(arena, alignment);
     char *piece = arena->top + padding;
     arena->top = piece + size;
     arena->room -= padding + size;

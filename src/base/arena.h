@@ -15,7 +15,7 @@ typedef struct tac__arena {
 /* Starts a block with room for `needed` bytes, so that taking as many cannot fail. */
 bool tac__arena_grow(tac__arena *arena, size_t needed);
 
-/* Uninitialised memory, or NULL. `alignment` is a power of two, a cache line at most. */
+/* Uninitialised memory, or NULL. `alignment` is a power of two. */
 void *tac__arena_take(tac__arena *arena, size_t size, size_t alignment);
 
 /* The same, zeroed. */

@@ -17,8 +17,10 @@ static size_t batch_bytes(unsigned size_class) {
     return TAC__MAX(tac__box_size(size_class), TAC__BATCH_BYTES);
 }
 
+/* A batch has pages of its own, or a core that reads ahead in it would take another core's lines.
+ */
 static tac__free_box *carve_batch(tac__depot *depot, unsigned size_class) {
-    char *space = tac__arena_take(&depot->arena, batch_bytes(size_class), TAC__CACHE_LINE);
+    char *space = tac__arena_take(&depot->arena, batch_bytes(size_class), TAC__BATCH_BYTES);
     tac__free_box *first = NULL;
     for (size_t end = batch_bytes(size_class); space && end; end -= tac__box_size(size_class)) {
         tac__free_box *box = (tac__free_box *)(space + end - tac__box_size(size_class));
