@@ -26,6 +26,9 @@ typedef struct tac__keeper {
 
     /* If not NULL, why a checkpoint that was saved without this keeper is refused. */
     const char *if_missing;
+
+    /* May be NULL. Why no checkpoint at all can be restored just now, or NULL if one can. */
+    const char *(*objection)(const struct tac__keeper *keeper);
     struct tac__keeper *next;
 } tac__keeper;
 

@@ -26,6 +26,9 @@ typedef struct tac__observer {
     /* Then `before` finds in the outbox's `cause` what it left there for the delivery that made
      * this message, or zeros for the host; and leaves there a name for this one. */
     bool tracks_causes;
+    /* May be NULL, and needs `tracks_causes`. Sees a value leave an output, or a reply its replier,
+     * connected or not. What it leaves in `cause` holds for that value's messages alone. */
+    tac__observation *sending;
     /* May be NULL. Readies it for the frozen bench, perhaps more than once, and reports a fault. */
     tac_status (*prepare)(struct tac__observer *observer);
     /* May be NULL, and so may its result: a faster way to both observe an input and run its
@@ -46,5 +49,8 @@ void tac__observers_equip(const tac__bench *bench, tac__outbox *outbox);
 /* Has `receive` consume the envelope, between the observers' `before` and `after`. */
 void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *receive,
                            const tac__envelope *envelope);
+
+/* Tells observers of a value that is about to leave. Returns the cause to put back once it has. */
+tac__cause tac__observe_sending(tac__outbox *outbox, const tac__port *port, const void *value);
 
 #endif
