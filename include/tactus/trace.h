@@ -1,5 +1,5 @@
 /** @file
- * Fingerprints of a run. They are in the library `tactus_trace`.
+ * Traces and fingerprints of a run. They are in the library `tactus_trace`.
  *
  * All of this is for the host, and never for a handler.
  */
@@ -9,6 +9,35 @@
 #include <tactus/sim.h>
 
 TAC__BEGIN_API
+
+/** The most patterns that a filter may have. */
+#define TAC_TRACE_PATHS_MAX 32
+
+/** What a trace keeps. All zeros keeps everything. */
+typedef struct tac_trace_filter {
+    /** Patterns for paths, in which `*` stands for any text and `?` for one byte. A pattern takes
+     * in all that is below what it matches, or leaves it out if it starts with `!`. The last one
+     * that matches decides. One that matches nothing is an error. They are copied. */
+    const char *paths[TAC_TRACE_PATHS_MAX];
+    tac_time from;   /**< The first time that is kept. */
+    tac_time before; /**< The first time that is no longer kept, or 0 for none. */
+} tac_trace_filter;
+
+/** Writes all that models receive and send from now on to `file`, in the format of its extension:
+ * `.vcd`, `.json` (for Perfetto), `.csv` or `.jsonl`. `filter` may be NULL.
+ *
+ * While building, or between steps. Several files may be open. A port that is kept and lacks a
+ * description is refused by name: at once, or while building by the first step. A write that
+ * fails also fails the run.
+ */
+tac_status tac_trace_start(tac_sim *sim, const char *file, const tac_trace_filter *filter);
+
+/** Completes and closes every open trace, after a failed run too. Between steps.
+ *
+ * Returns ::TAC_ERR_IO if any part of one could not be written; the cause is then added to
+ * tac_sim_error(). tac_sim_free() closes them as well, but cannot report that.
+ */
+tac_status tac_trace_finish(tac_sim *sim);
 
 /** Has every delivery hashed: its time, phase and round, its port, its value and any replies.
  *

@@ -7,6 +7,7 @@
 #include "model/keeper.h"
 #include "model/observer.h"
 #include "trace/described.h"
+#include "trace/words.h"
 
 #include <stdlib.h>
 
@@ -24,9 +25,8 @@ typedef struct {
 typedef struct {
     tac__observer observer;
     port_plan *plans; /* by the number of a port's info */
-    uint64_t *hashes; /* by model */
-    size_t stride;    /* of `hashes`: a cache line, if threads would contend for one */
-    size_t model_count, plan_count;
+    size_t plan_count;
+    tac__words hashes;
     tac__bench *bench;
     tac__keeper keeper;
     tac__attachment attachment;
@@ -37,10 +37,6 @@ typedef struct {
     tac__stamp stamp;
     uint64_t port;
 } heading;
-
-static uint64_t *hash_of(const fingerprinter *self, const tac__model *model) {
-    return &self->hashes[model->index * self->stride];
-}
 
 static inline heading heading_for(const fingerprinter *self, const tac__outbox *outbox,
                                   const tac__port *port) {
@@ -68,7 +64,7 @@ static void observe(tac__observer *observer, tac__outbox *outbox, const tac__del
         add_contents(form, &self->plans[delivery->port->info->number], delivery);
     size_t size = tac__round_up(form->size, sizeof(uint64_t));
     tac__buffer_add(form, &(uint64_t){0}, sizeof(uint64_t));
-    uint64_t *hash = hash_of(self, delivery->model);
+    uint64_t *hash = tac__word_of(&self->hashes, delivery->model);
     if (form->status)
         tac__report_memory(delivery->model);
     else
@@ -84,7 +80,7 @@ TAC__INLINE void receive_dense(tac__model *model, const tac__envelope *envelope,
         uint64_t words[2];
     } form = {.head = heading_for(self, outbox, envelope->to)};
     memcpy(form.words, &envelope->payload, size);
-    uint64_t *hash = hash_of(self, model);
+    uint64_t *hash = tac__word_of(&self->hashes, model);
     *hash = XXH3_64bits_withSeed(&form, sizeof form.head + tac__round_up(size, sizeof(uint64_t)),
                                  *hash);
     envelope->to->info->handler.receive(model, envelope);
@@ -111,19 +107,9 @@ static tac__receiver *shortcut(tac__observer *observer, const tac__port_info *in
 
 /* Getting ready. */
 
-static size_t table_size(const fingerprinter *self, size_t model_count) {
-    return (model_count + 1) * self->stride * sizeof *self->hashes;
-}
-
-/* Models can only have been added before the first delivery, so there is nothing to copy. */
 static bool make_hashes(fingerprinter *self) {
-    size_t count = self->bench->models.count;
-    if (self->hashes && self->model_count == count)
-        return true;
-    tac__block_free(NULL, self->hashes, table_size(self, self->model_count));
-    self->model_count = count;
-    self->hashes = tac__block_new(NULL, table_size(self, count));
-    return self->hashes && memset(self->hashes, 0, table_size(self, count));
+    return tac__words_fit(&self->hashes, self->bench) ||
+           tac__words_make(&self->hashes, self->bench);
 }
 
 static tac_status plan_port(fingerprinter *self, const tac__port *port) {
@@ -162,7 +148,7 @@ static tac_status prepare(tac__observer *observer) {
 static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *model) {
     fingerprinter *self = TAC__CONTAINER(keeper, fingerprinter, keeper);
     if (make_hashes(self))
-        tac__keep(archive, "hash", TAC_TYPE(uint64_t), hash_of(self, model));
+        tac__keep(archive, "hash", TAC_TYPE(uint64_t), tac__word_of(&self->hashes, model));
     else
         archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
 }
@@ -174,7 +160,7 @@ static void free_fingerprinter(tac__attachment *attachment) {
         tac__canonical_free(&self->plans[i].reply);
     }
     free(self->plans);
-    tac__block_free(NULL, self->hashes, table_size(self, self->model_count));
+    tac__words_free(&self->hashes);
 }
 
 static const fingerprinter *fingerprinter_of(const tac__bench *bench) {
@@ -195,7 +181,6 @@ tac_status tac_fingerprint_start(tac_sim *sim) {
         return tac__report_memory(root);
     *self = (fingerprinter){
         .observer = {.before = observe, .prepare = prepare, .shortcut = shortcut},
-        .stride = tac_sim_threads(sim) > 1 ? TAC__CACHE_LINE / sizeof *self->hashes : 1,
         .bench = bench,
         .keeper = {.name = "fingerprint",
                    .keep_model = keep_model,
@@ -210,7 +195,7 @@ tac_status tac_fingerprint_start(tac_sim *sim) {
 /* Reading. */
 
 static uint64_t part_of(const fingerprinter *self, const tac__model *model) {
-    uint64_t hash = self->hashes && model->index < self->model_count ? *hash_of(self, model) : 0;
+    uint64_t hash = model->index < self->hashes.count ? *tac__word_of(&self->hashes, model) : 0;
     return hash ? XXH3_64bits_withSeed(model->path, strlen(model->path), hash) : 0;
 }
 

@@ -1,0 +1,165 @@
+#include "trace/file.h"
+
+#include "base/error.h"
+#include "model/report.h"
+
+#include <errno.h>
+
+enum { CHUNK = 128 << 10 };
+
+#define CANNOT_WRITE "cannot write the trace %s: %s"
+
+static const char *describe(int error) {
+    return uv_strerror(uv_translate_sys_error(error));
+}
+
+static void flush(tac__trace_file *file) {
+    size_t size = file->out.size;
+    file->out.size = 0;
+    if (!file->error && file->out.status)
+        file->error = ENOMEM;
+    if (!file->error && size && fwrite(file->out.data, 1, size, file->stream) != size)
+        file->error = errno;
+}
+
+void tac__trace_file_drain(tac__trace_file *file) {
+    if (file->out.size >= CHUNK || file->out.status)
+        flush(file);
+}
+
+static void read_record(tac__reader *reader, const tac__record *record) {
+    tac__trace_file *file = TAC__CONTAINER(reader, tac__trace_file, reader);
+    if (file->error)
+        return;
+    if (file->format->write)
+        file->format->write(file, record);
+    else
+        tac__buffer_add(&file->out, record->data, record->size);
+    file->has_entries = true;
+    tac__trace_file_drain(file);
+    if (file->error)
+        tac__fail_at(&file->bench->host, record->stamp, tac__root_of(file->bench), TAC_ERR_IO,
+                     CANNOT_WRITE, file->name, describe(file->error));
+}
+
+static bool is_in_window(const tac_trace_filter *filter, tac_time time) {
+    return time >= filter->from && (!filter->before || time < filter->before);
+}
+
+void tac__trace_file_record(tac__trace_file *file, tac__outbox *outbox, tac__trace_entry *entry) {
+    const tac__delivery *delivery = entry->delivery;
+    const tac__port *port = delivery->port ? delivery->port : &delivery->model->init;
+    if (!is_in_window(&file->filter, entry->stamp.time) ||
+        !(entry->signal = tac__signal_for(&file->signals, port)))
+        return;
+    tac__buffer *text = &outbox->scratch;
+    text->size = 0;
+    file->format->compose(text, file, entry);
+    if (!text->size && !text->status)
+        return;
+    tac__record *record =
+        text->status ? NULL : tac__outbox_record(outbox, &file->reader, text->size);
+    if (record)
+        memcpy(record->data, text->data, text->size);
+    else
+        tac__report_memory(delivery->model);
+}
+
+/* Opening and closing. */
+
+static const tac__trace_format *format_for(const char *name) {
+    static const tac__trace_format *const formats[] = {&tac__vcd_format, &tac__perfetto_format,
+                                                       &tac__csv_format, &tac__jsonl_format};
+    const char *dot = strrchr(name, '.');
+    for (size_t i = 0; dot && i < TAC__LENGTH(formats); i++)
+        if (tac__spells(dot, strlen(dot), formats[i]->extension))
+            return formats[i];
+    return NULL;
+}
+
+static const char *copy_text(tac__arena *arena, const char *text) {
+    char *copy = tac__arena_take(arena, strlen(text) + 1, 1);
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
+static bool copy_texts(tac__trace_file *file) {
+    const char **paths = file->filter.paths;
+    for (size_t i = 0; i < TAC_TRACE_PATHS_MAX && paths[i]; i++)
+        if (!(paths[i] = copy_text(&file->signals.arena, paths[i])))
+            return false;
+    return (file->name = copy_text(&file->signals.arena, file->name)) != NULL;
+}
+
+static void free_file(tac__trace_file *file) {
+    tac__buffer_free(&file->out);
+    tac__arena_free(&file->signals.arena);
+    tac__block_free(NULL, file, sizeof *file);
+}
+
+static tac_status open_stream(tac__trace_file *file) {
+    const tac__model *root = tac__root_of(file->bench);
+    if (!copy_texts(file))
+        return tac__report_memory(root);
+    file->stream = fopen(file->name, "we");
+    if (!file->stream)
+        return tac__report(root, TAC_ERR_IO, CANNOT_WRITE, file->name, describe(errno));
+    setvbuf(file->stream, NULL, _IONBF, 0); /* `out` is the buffer */
+    return TAC_OK;
+}
+
+tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_trace_filter *filter,
+                                tac__trace_file **opened) {
+    const tac__model *root = tac__root_of(bench);
+    const tac__trace_format *format = format_for(name);
+    if (!format)
+        return tac__report(root, TAC_ERR_ARGUMENT,
+                           "the name of the trace '%s' must end in .vcd, .json, .csv or .jsonl",
+                           name);
+    if (filter->from < 0 || (filter->before && filter->before <= filter->from))
+        return tac__report(root, TAC_ERR_RANGE,
+                           "the trace %s must begin at 0 s or later, and end after it begins",
+                           name);
+    tac__trace_file *file = tac__block_new(NULL, sizeof *file);
+    if (!file)
+        return tac__report_memory(root);
+    *file = (tac__trace_file){.format = format,
+                              .filter = *filter,
+                              .bench = bench,
+                              .name = name,
+                              .reader.read = read_record};
+    tac_status status = open_stream(file);
+    if (status)
+        free_file(file);
+    else
+        *opened = file;
+    return status;
+}
+
+tac_status tac__trace_file_begin(tac__trace_file *file) {
+    const tac__trace_format *format = file->format;
+    tac_status status =
+        tac__signals_choose(&file->signals, file->bench, &file->filter, format->add_label);
+    if (status)
+        return status;
+    if (format->begin)
+        format->begin(file);
+    flush(file);
+    if (file->error)
+        return tac__report(tac__root_of(file->bench), TAC_ERR_IO, CANNOT_WRITE, file->name,
+                           describe(file->error));
+    file->has_begun = true;
+    return TAC_OK;
+}
+
+tac_status tac__trace_file_close(tac__trace_file *file, tac_error *error) {
+    if (file->has_begun && file->format->end)
+        file->format->end(file);
+    flush(file);
+    if (fclose(file->stream) && !file->error)
+        file->error = errno;
+    tac_status status = file->error ? tac__error_set(error, TAC_ERR_IO, CANNOT_WRITE, file->name,
+                                                     describe(file->error))
+                                    : TAC_OK;
+    free_file(file);
+    return status;
+}

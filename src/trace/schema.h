@@ -1,0 +1,43 @@
+/* The words of the CSV and JSON Lines formats, on which their writers and readers agree. */
+#ifndef TACTUS_TRACE_SCHEMA_H
+#define TACTUS_TRACE_SCHEMA_H
+
+#include "base/text.h"
+
+typedef enum tac__deed {
+    TAC__INIT,    /* an init handler runs */
+    TAC__RECEIVE, /* an input's handler runs */
+    TAC__QUERY,   /* a replier's handler runs */
+    TAC__REPLY,   /* a request port's handler runs */
+    TAC__SEND,    /* a value leaves an output */
+    TAC__ANSWER,  /* a reply leaves a replier */
+    TAC__DEED_COUNT
+} tac__deed;
+
+static inline const char *tac__deed_name(tac__deed deed) {
+    static const char *const names[] = {"init", "receive", "query", "reply", "send", "answer"};
+    return names[deed];
+}
+
+static inline bool tac__is_delivery(tac__deed deed) {
+    return deed < TAC__SEND;
+}
+
+/* What stands for a cause that is no entry. */
+#define TAC__CAUSE_HOST "host"
+#define TAC__CAUSE_UNKNOWN "unknown"
+
+static inline bool tac__is_letter(char c) {
+    return c == '_' || (tac__lower(c) >= 'a' && tac__lower(c) <= 'z');
+}
+
+/* Whether a string goes into a CSV cell with no quotes, since it can be taken for nothing else. */
+static inline bool tac__is_bare_word(const char *text, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        if (!tac__is_letter(text[i]) && (i == 0 || !tac__is_digit(text[i])))
+            return false;
+    return size && !tac__spells(text, size, "true") && !tac__spells(text, size, "false") &&
+           !tac__spells(text, size, "null");
+}
+
+#endif

@@ -1,0 +1,116 @@
+#include "trace/signals.h"
+
+#include "codec/number_text.h"
+#include "model/report.h"
+#include "trace/described.h"
+#include "trace/pattern.h"
+
+typedef struct {
+    tac__signals *signals;
+    const char *const *patterns;
+    size_t pattern_count;
+    bool has_matched[TAC_TRACE_PATHS_MAX];
+    tac__labeller *add_label;
+    tac__buffer path, label;
+} chooser;
+
+void tac__add_port_name(tac__buffer *out, const tac__port *port) {
+    tac__buffer_add_text(out, port->info->name);
+    if (!port->info->is_array)
+        return;
+    tac__buffer_add_char(out, '[');
+    tac__text_add_unsigned(out, tac__index_of(port));
+    tac__buffer_add_char(out, ']');
+}
+
+static const char *spell_path(tac__buffer *out, const tac__port *port) {
+    out->size = 0;
+    tac__buffer_add_text(out, port->model->path);
+    if (!tac__is_init(port)) {
+        tac__buffer_add_char(out, '.');
+        tac__add_port_name(out, port);
+    }
+    return tac__buffer_text(out);
+}
+
+static bool is_wanted(chooser *self, const char *path) {
+    bool wanted = self->pattern_count == 0 || *self->patterns[0] == '!';
+    for (size_t i = 0; i < self->pattern_count; i++) {
+        bool excludes = *self->patterns[i] == '!';
+        if (!tac__pattern_covers(self->patterns[i] + excludes, path))
+            continue;
+        self->has_matched[i] = true;
+        wanted = !excludes;
+    }
+    return wanted;
+}
+
+static size_t count_members(const tac__class *class_) {
+    size_t count = 1;
+    for (const tac__port_info *info = class_->ports; info; info = info->next)
+        count++;
+    return count;
+}
+
+#define TAKE(arena, count, T) tac__arena_zeroed(arena, (count) * sizeof(T), alignof(T))
+
+/* `peers` is how many ports its member has. */
+static tac__signal *make_signal(tac__signals *signals, const tac__port *port, size_t peers) {
+    tac__signal ***members = &signals->models[port->model->index];
+    if (!*members)
+        *members = TAKE(&signals->arena, count_members(port->model->class_), tac__signal *);
+    tac__signal **member = *members ? &(*members)[tac__member_of(port)] : NULL;
+    if (member && !*member)
+        *member = TAKE(&signals->arena, peers, tac__signal);
+    return member && *member ? &(*member)[tac__index_of(port)] : NULL;
+}
+
+static bool keep(chooser *self, const tac__port *port, size_t peers) {
+    self->label.size = 0;
+    if (self->add_label)
+        self->add_label(&self->label, self->path.data, self->path.size);
+    size_t size = self->label.size;
+    const char *label = tac__buffer_text(&self->label);
+    char *copy = tac__arena_take(&self->signals->arena, size + 1, 1);
+    tac__signal *signal = label && copy ? make_signal(self->signals, port, peers) : NULL;
+    if (signal)
+        *signal =
+            (tac__signal){.port = port, .label = memcpy(copy, label, size), .label_size = size};
+    return signal != NULL;
+}
+
+static tac_status consider(chooser *self, const tac__port *port, size_t peers) {
+    const char *path = spell_path(&self->path, port);
+    if (path && !is_wanted(self, path))
+        return TAC_OK;
+    tac_status status = tac__is_init(port) ? TAC_OK : tac__require_described(port, "trace");
+    return status || (path && keep(self, port, peers)) ? status : tac__report_memory(port->model);
+}
+
+static tac_status consider_model(chooser *self, tac__model *model) {
+    tac_status status = model->class_->spec.init ? consider(self, &model->init, 1) : TAC_OK;
+    tac__cursor at = tac__ports_of(model, ~(unsigned)TAC_PORT_STOPPER);
+    while (!status && tac__next(&at))
+        if (!at.port->info->alias)
+            status = consider(self, at.port, at.count);
+    return status;
+}
+
+tac_status tac__signals_choose(tac__signals *signals, tac__bench *bench,
+                               const tac_trace_filter *filter, tac__labeller *add_label) {
+    const tac__model *root = tac__root_of(bench);
+    chooser self = {.signals = signals, .patterns = filter->paths, .add_label = add_label};
+    while (self.pattern_count < TAC_TRACE_PATHS_MAX && filter->paths[self.pattern_count])
+        self.pattern_count++;
+    signals->models = TAKE(&signals->arena, bench->models.count + 1, tac__signal **);
+    tac_status status = signals->models ? TAC_OK : tac__report_memory(root);
+    for (size_t i = 0; !status && i < bench->models.count; i++)
+        status = consider_model(&self, bench->models.items[i]);
+    for (size_t i = 0; !status && i < self.pattern_count; i++)
+        if (!self.has_matched[i])
+            status = tac__report(root, TAC_ERR_NAME, "the trace's pattern '%s' matches no port",
+                                 self.patterns[i]);
+    tac__buffer_free(&self.path);
+    tac__buffer_free(&self.label);
+    return status;
+}

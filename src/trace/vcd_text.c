@@ -1,0 +1,118 @@
+#include "trace/vcd_text.h"
+
+#include "base/type.h"
+#include "codec/json.h"
+#include "codec/number_text.h"
+#include "trace/schema.h"
+
+#include <limits.h>
+
+enum { CODE_BITS = 6, LONGEST_CODE = 11, WORD_BITS = 64 };
+
+void tac__vcd_add_name(tac__buffer *out, const char *name) {
+    static const char hex[] = "0123456789ABCDEF";
+    for (; *name; name++) {
+        uint8_t byte = (uint8_t)*name;
+        if (tac__is_letter(*name) || tac__is_digit(*name) || strchr("-.[]", *name))
+            tac__buffer_add_char(out, *name);
+        else
+            tac__buffer_add(out, (char[]){'%', hex[byte / 16], hex[byte % 16]}, 3);
+    }
+}
+
+/* The digits start at '0', so that no code can spell a keyword or a time. */
+static void add_code(tac__buffer *out, char before, size_t code, char after) {
+    char *at = tac__buffer_room(out, LONGEST_CODE + 2);
+    if (!at)
+        return;
+    *at++ = before;
+    do
+        *at++ = (char)('0' + code % (1 << CODE_BITS));
+    while (code >>= CODE_BITS);
+    *at++ = after;
+    out->size = (size_t)(at - out->data);
+}
+
+/* Strings are an extension of GTKWave's. */
+static bool is_text(const tac_type *type) {
+    return type->kind == TAC_KIND_ENUM || type->kind == TAC_KIND_STRING ||
+           type->kind == TAC_KIND_BYTES;
+}
+
+void tac__vcd_open_variable(tac__buffer *out, const tac_type *type, size_t code) {
+    tac__buffer_add_text(out, "$var ");
+    if (!type) {
+        tac__buffer_add_text(out, "event 1");
+    } else if (is_text(type)) {
+        tac__buffer_add_text(out, "string 1");
+    } else if (type->kind == TAC_KIND_FLOAT) {
+        tac__buffer_add_text(out, "real 64");
+    } else {
+        tac__buffer_add_text(out, type->is_signed ? "integer " : "wire ");
+        tac__text_add_unsigned(out, type->kind == TAC_KIND_BOOL ? 1 : type->size * CHAR_BIT);
+    }
+    add_code(out, ' ', code, ' ');
+}
+
+void tac__vcd_add_event(tac__buffer *out, size_t code) {
+    add_code(out, '1', code, '\n');
+}
+
+/* With no zeros in front, which a reader puts back. */
+static void add_bits(tac__buffer *out, uint64_t bits) {
+    static const char nibbles[] = "00000001001000110100010101100111"
+                                  "10001001101010111100110111101111";
+    char *at = tac__buffer_room(out, 1 + WORD_BITS);
+    if (!at)
+        return;
+    *at++ = 'b';
+    int count = WORD_BITS - __builtin_clzll(bits | 1);
+    bits <<= WORD_BITS - count;
+    for (int i = 0; i < count; i += 4, bits <<= 4)
+        memcpy(at + i, nibbles + 4 * (bits >> (WORD_BITS - 4)), 4);
+    out->size += 1 + (size_t)count;
+}
+
+static void add_escaped(tac__buffer *out, const char *text, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        uint8_t byte = (uint8_t)text[i];
+        char octal[] = {'\\', (char)('0' + byte / 64), (char)('0' + byte / 8 % 8),
+                        (char)('0' + byte % 8)};
+        if (byte > ' ' && byte <= '~' && byte != '\\')
+            tac__buffer_add_char(out, text[i]);
+        else
+            tac__buffer_add(out, octal, sizeof octal);
+    }
+}
+
+static void add_text(tac__buffer *out, const tac_type *type, const void *value) {
+    const char *name =
+        type->kind == TAC_KIND_ENUM ? tac__enum_name(type, tac__integer_load(type, value)) : NULL;
+    if (name)
+        add_escaped(out, name, strlen(name));
+    else if (type->kind == TAC_KIND_STRING)
+        add_escaped(out, value, strnlen(value, type->size));
+    else
+        tac__text_add_leaf(out, type, value);
+}
+
+void tac__vcd_add_change(tac__buffer *out, const tac_type *type, const void *value, size_t code) {
+    char last = ' ';
+    if (is_text(type)) {
+        tac__buffer_add_char(out, 's');
+        if (value)
+            add_text(out, type, value);
+    } else if (type->kind == TAC_KIND_FLOAT) {
+        tac__buffer_add_text(out, value ? "r" : "rnan");
+        if (value)
+            tac__text_add_leaf(out, type, value);
+    } else if (type->kind == TAC_KIND_BOOL) {
+        last = (char)(value ? '0' + (tac__integer_load(type, value) != 0) : 'x');
+    } else if (value) {
+        uint64_t mask = UINT64_MAX >> (WORD_BITS - type->size * CHAR_BIT);
+        add_bits(out, (uint64_t)tac__integer_load(type, value) & mask);
+    } else {
+        tac__buffer_add_text(out, "bx");
+    }
+    add_code(out, last, code, '\n');
+}

@@ -1,0 +1,20 @@
+/* Variables and their values, as a Value Change Dump spells them. */
+#ifndef TACTUS_TRACE_VCD_TEXT_H
+#define TACTUS_TRACE_VCD_TEXT_H
+
+#include "base/buffer.h"
+
+#include <tactus/type.h>
+
+/* Each byte that a reader might take for syntax becomes `%` and two hexadecimal digits. */
+void tac__vcd_add_name(tac__buffer *out, const char *name);
+
+/* A declaration up to its name. `type` is that of a leaf, or NULL for an event. */
+void tac__vcd_open_variable(tac__buffer *out, const tac_type *type, size_t code);
+
+void tac__vcd_add_event(tac__buffer *out, size_t code);
+
+/* `value` is NULL for a leaf that does not exist just now. */
+void tac__vcd_add_change(tac__buffer *out, const tac_type *type, const void *value, size_t code);
+
+#endif
