@@ -22,6 +22,8 @@ target_sources(tactus_cli PRIVATE
 target_sources(tactus_cli PRIVATE
     basics.c
     set.c
+    trace.c
 
     list.c
+    fingerprint.c
 )

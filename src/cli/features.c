@@ -10,6 +10,7 @@
     /* Setting up. */       \
                             \
     /* Observing. */        \
+    X(trace)                \
                             \
     /* Restoring. */        \
                             \
@@ -22,7 +23,8 @@
                             \
     /* Results. */          \
                             \
-    /* The last line. */
+    /* The last line. */    \
+    X(fingerprint)
 
 #define DECLARE(name) extern const tac__feature tac__##name##_feature;
 #define ADDRESS(name) &tac__##name##_feature,

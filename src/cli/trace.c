@@ -1,0 +1,78 @@
+/* --trace and its filters. */
+#include "cli/feature.h"
+
+typedef struct {
+    tac__texts files, paths;
+    tac_time from, until;
+} settings;
+
+#ifdef TACTUS_WITH_TRACE
+
+#include "trace/signals.h"
+
+static tac_status validate(tac__run *plan, void *own) {
+    const settings *self = own;
+    if (self->paths.count > TAC_TRACE_PATHS_MAX)
+        return tac__error_set(&plan->error, TAC_ERR_LIMIT,
+                              "--trace-path may be given %d times at most", TAC_TRACE_PATHS_MAX);
+    if (self->from < 0 || self->until < 0)
+        return tac__error_set(&plan->error, TAC_ERR_RANGE,
+                              "--trace-from and --trace-until cannot be negative");
+    if (tac__run_has(plan, "trace-until") && self->until < self->from)
+        return tac__error_set(&plan->error, TAC_ERR_RANGE, "--trace-until is before --trace-from");
+    return TAC_OK;
+}
+
+/* The first step would find the same faults, but as a failed run, and with the old file gone. */
+static tac_status try_filter(tac_sim *sim, const tac_trace_filter *filter) {
+    tac__signals signals = {0};
+    tac_status status =
+        tac__signals_choose(&signals, tac__bench_of(tac__model_of(sim)), filter, NULL);
+    tac__arena_free(&signals.arena);
+    return status;
+}
+
+static tac_status prepare(tac__run *run, void *own) {
+    const settings *self = own;
+    bool ends = tac__run_has(run, "trace-until") && self->until < TAC_TIME_MAX;
+    tac_trace_filter filter = {.from = self->from, .before = ends ? self->until + 1 : 0};
+    for (size_t i = 0; i < self->paths.count; i++)
+        filter.paths[i] = self->paths.items[i];
+    tac_status status = try_filter(run->sim, &filter);
+    for (size_t i = 0; !status && i < self->files.count; i++)
+        status = tac_trace_start(run->sim, self->files.items[i], &filter);
+    return status;
+}
+
+static tac_status finish(tac__run *run, void *own) {
+    (void)own;
+    return tac_trace_finish(run->sim);
+}
+
+#endif
+
+static const tac__option options[] = {
+    {"trace", "FILE", "Write every message to FILE: .vcd, .json, .csv or .jsonl",
+     offsetof(settings, files), .repeats = true, .file = TAC__WRITES_FILE,
+     .excludes = "runs sweep"},
+    {"trace-path", "PATTERN", "Trace only these paths, as in 'sat.*.heater'; or not '!these'",
+     offsetof(settings, paths), .repeats = true, .needs = "trace"},
+    {"trace-from", "TIME", "Trace nothing before this time", offsetof(settings, from),
+     .type = TAC_TYPE(tac_duration), .needs = "trace"},
+    {"trace-until", "TIME", "Trace nothing after this time", offsetof(settings, until),
+     .type = TAC_TYPE(tac_duration), .needs = "trace"},
+    {0},
+};
+
+const tac__feature tac__trace_feature = {
+    "Seeing",
+    options,
+    sizeof(settings),
+#ifdef TACTUS_WITH_TRACE
+    .validate = validate,
+    .prepare = prepare,
+    .finish = finish,
+#else
+    .lacks = "tactus_trace",
+#endif
+};
