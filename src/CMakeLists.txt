@@ -14,4 +14,5 @@ add_subdirectory(bridge)
 add_subdirectory(trace)
 add_subdirectory(experiment)
 add_subdirectory(remote)
-add_subdirectory(cli) # last, since it uses the others
+add_subdirectory(cli) # the last library, since it uses the others
+add_subdirectory(tool)

@@ -1,0 +1,19 @@
+pkg_check_modules(JSON_C QUIET IMPORTED_TARGET GLOBAL json-c>=0.15)
+if(NOT TARGET tactus_trace OR NOT JSON_C_FOUND)
+    tactus_leave_out("the tactus tool" "tactus_trace and json-c")
+    return()
+endif()
+
+# All but main(), for the fuzzer too.
+add_library(trace_reading STATIC
+    cells.c
+    diff.c
+    entry.c
+    lines.c
+    reader.c
+    why.c
+)
+target_include_directories(trace_reading PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(trace_reading PUBLIC tactus_trace PkgConfig::JSON_C)
+
+tactus_tool(tactus SOURCES main.c LIBRARIES trace_reading)

@@ -1,0 +1,29 @@
+#include "tool/cells.h"
+
+#include "base/text.h"
+
+static char *skip_padding(char *text, char separator) {
+    return text + strspn(text, separator == '\t' ? " " : " \t");
+}
+
+/* Returns what follows the closing quote, or NULL. The contents move back over the opening one. */
+static char *unquote(char *cell) {
+    for (char *from = cell + 1; *from; *cell++ = *from++) {
+        if (*from == '"' && *++from != '"') {
+            *cell = '\0';
+            return from;
+        }
+    }
+    return NULL;
+}
+
+char *tac__cell_cut(char **line, char separator) {
+    char *cell = skip_padding(*line, separator);
+    char *end = *cell == '"' ? unquote(cell) : strchrnul(cell, separator);
+    if (!end || (*(end = skip_padding(end, separator)) && *end != separator))
+        return NULL;
+    *line = *end ? end + 1 : NULL;
+    *end = '\0';
+    cell[tac__trimmed_length(cell)] = '\0';
+    return (char *)tac__skip_spaces(cell);
+}

@@ -1,0 +1,93 @@
+/* The `tactus` tool. */
+#include "base/error.h"
+#include "base/parse.h"
+#include "tool/commands.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <tactus/time_text.h>
+
+enum { YES, NO, TROUBLE };
+enum { USUAL_CAUSES = 100 };
+
+static const char usage[] =
+    "usage: tactus diff A B\n"
+    "       tactus why TRACE PATH TIME [--causes N]\n"
+    "\n"
+    "Reads the traces that a simulation wrote with --trace, as .csv or .jsonl.\n"
+    "\n"
+    "  diff  Names the first entry and delivery at which two traces part\n"
+    "  why   Prints the chain of causes behind the last entry on PATH by TIME,\n"
+    "        as in: tactus why run.csv sat.heater.command 90s\n"
+    "\n"
+    "  --causes N  Follow a chain for at most N causes (default: 100)\n"
+    "  --help      Show this\n"
+    "\n"
+    "Exits 0 if the traces agree or the entry is found, 1 if not, and 2 on an error.\n";
+
+static tac__trace_reader open_trace(const char *name, tac_error *error) {
+    FILE *stream = error->status ? NULL : fopen(name, "r");
+    if (!stream && !error->status)
+        tac__error_set(error, TAC_ERR_IO, "cannot read %s: %s", name, strerror(errno));
+    return tac__trace_reader_open(stream, name, error);
+}
+
+static void close_trace(tac__trace_reader *trace) {
+    if (trace->lines.stream)
+        fclose(trace->lines.stream);
+    tac__trace_reader_close(trace);
+}
+
+static bool diff(char **words, tac_error *error) {
+    tac__trace_reader a = open_trace(words[0], error);
+    tac__trace_reader b = open_trace(words[1], error);
+    bool agree = tac__diff(stdout, &a, &b);
+    close_trace(&a);
+    close_trace(&b);
+    return agree;
+}
+
+static bool why(char **words, const char *causes, tac_error *error) {
+    tac__why_question question = {.pattern = words[1], .most_causes = USUAL_CAUSES};
+    tac_error fault;
+    if (tac_time_parse(words[2], &question.time, &fault))
+        tac__error_set(error, fault.status, "TIME: %s", fault.message);
+    else if (causes && tac__value_parse(TAC_TYPE(uint64_t), causes, &question.most_causes, &fault))
+        tac__error_set(error, fault.status, "--causes: %s", fault.message);
+    tac__trace_reader trace = open_trace(words[0], error);
+    bool is_found = tac__why(stdout, &trace, &question);
+    close_trace(&trace);
+    return is_found;
+}
+
+static bool obey(int count, char **words, const char *causes, tac_error *error) {
+    if (count == 3 && strcmp(*words, "diff") == 0 && !causes)
+        return diff(words + 1, error);
+    if (count == 4 && strcmp(*words, "why") == 0)
+        return why(words + 1, causes, error);
+    tac__error_set(error, TAC_ERR_ARGUMENT,
+                   "expected 'diff A B' or 'why TRACE PATH TIME'; see tactus --help");
+    return false;
+}
+
+int main(int argc, char **argv) {
+    static const struct option options[] = {
+        {"causes", required_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'}, {0}};
+    const char *causes = NULL;
+    int option;
+    while ((option = getopt_long(argc, argv, "h", options, NULL)) == 'c')
+        causes = optarg;
+    if (option == '?')
+        return TROUBLE;
+    tac_error error = {0};
+    bool is_yes = option == 'h' ? fputs(usage, stdout) != EOF
+                                : obey(argc - optind, argv + optind, causes, &error);
+    if (fflush(stdout) || ferror(stdout))
+        tac__error_set(&error, TAC_ERR_IO, "cannot write the output: %s", strerror(errno));
+    if (!error.status)
+        return is_yes ? YES : NO;
+    fputs("tactus: ", stderr);
+    tac__print_safely(stderr, error.message);
+    putc('\n', stderr);
+    return TROUBLE;
+}

@@ -1,0 +1,228 @@
+#include "tool/reader.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "tool/cells.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+typedef enum { TIME, PHASE, ROUND, KIND, PATH, VALUE, REPLIES, ID, CAUSE } column;
+
+static const char *const names[TAC__COLUMN_COUNT] = {"time_ns", "phase",   "round", "kind", "path",
+                                                     "value",   "replies", "id",    "cause"};
+
+enum { DEEPEST_JSON = 256, MOST_TITLE_LINES = 20 };
+
+#define ABSENT SIZE_MAX
+#define SEPARATORS ",;\t|"
+
+static bool is(const char *text, const char *word) {
+    return tac__spells(text, strlen(text), word);
+}
+
+/* What both formats have in common. */
+
+static bool read_number(tac__lines *lines, const char *const *texts, column which,
+                        uint64_t *number) {
+    const char *text = texts[which];
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    if (tac__is_digit(*text) && !errno && *number <= INT64_MAX && (!*end || is(end, ".0")))
+        return true;
+    return tac__lines_fail(lines, "%s is '%.40s', and must be a whole number with all its digits",
+                           names[which], text);
+}
+
+static bool read_deed(tac__lines *lines, const char *text, tac__deed *deed) {
+    for (*deed = 0; *deed < TAC__DEED_COUNT; ++*deed)
+        if (is(text, tac__deed_name(*deed)))
+            return true;
+    return tac__lines_fail(lines, "'%.40s' is no kind of entry", text);
+}
+
+static bool read_cause(tac__lines *lines, const char *const *texts, tac__read_entry *entry) {
+    entry->is_cause_unknown = is(texts[CAUSE], TAC__CAUSE_UNKNOWN);
+    return entry->is_cause_unknown || is(texts[CAUSE], TAC__CAUSE_HOST) ||
+           read_number(lines, texts, CAUSE, &entry->cause);
+}
+
+static bool read_texts(tac__trace_reader *self, const char *const *texts) {
+    tac__read_entry *entry = &self->entry;
+    tac__lines *lines = &self->lines;
+    for (column which = 0; which < TAC__COLUMN_COUNT; which++)
+        if (which != VALUE && which != REPLIES && (!texts[which] || !*texts[which]))
+            return tac__lines_fail(lines, "the entry has no %s: was it cut short?", names[which]);
+    entry->path = texts[PATH];
+    return read_number(lines, texts, TIME, (uint64_t *)&entry->time) &&
+           read_number(lines, texts, PHASE, &entry->phase) &&
+           read_number(lines, texts, ROUND, &entry->round) &&
+           read_deed(lines, texts[KIND], &entry->deed) &&
+           read_number(lines, texts, ID, &entry->id) && read_cause(lines, texts, entry);
+}
+
+static bool parse_json(tac__trace_reader *self, const char *text, const char *what,
+                       json_object **json) {
+    json_tokener_reset(self->tokener);
+    *json = json_tokener_parse_ex(self->tokener, text, (int)strlen(text) + 1);
+    enum json_tokener_error fault = json_tokener_get_error(self->tokener);
+    if (fault == json_tokener_success &&
+        !*tac__skip_spaces(text + json_tokener_get_parse_end(self->tokener)))
+        return true;
+    return tac__lines_fail(&self->lines, "%s, '%.40s', is not JSON: %s", what, text,
+                           fault ? json_tokener_error_desc(fault) : "more follows its end");
+}
+
+/* JSON Lines. */
+
+static bool read_object(tac__trace_reader *self) {
+    if (!parse_json(self, self->lines.text.data, "the line", &self->row))
+        return false;
+    const char *texts[TAC__COLUMN_COUNT] = {0};
+    for (column which = 0; which < TAC__COLUMN_COUNT; which++) {
+        json_object *member = NULL;
+        bool is_present = json_object_object_get_ex(self->row, names[which], &member);
+        if (which == VALUE || which == REPLIES)
+            *(which == VALUE ? &self->entry.value : &self->entry.replies) =
+                (tac__datum){is_present, json_object_get(member)};
+        else
+            texts[which] = json_object_get_string(member);
+    }
+    return read_texts(self, texts);
+}
+
+/* CSV. */
+
+static bool read_cell_value(tac__trace_reader *self, const char *text, tac__datum *datum) {
+    datum->is_present = text && *text;
+    if (!datum->is_present)
+        return true;
+    if (!tac__is_bare_word(text, strlen(text)))
+        return parse_json(self, text, "a value", &datum->json);
+    datum->json = json_object_new_string(text);
+    return datum->json || tac__lines_fail(&self->lines, "out of memory");
+}
+
+static bool read_row(tac__trace_reader *self) {
+    const char *texts[TAC__COLUMN_COUNT] = {0};
+    char *rest = self->lines.text.data;
+    for (size_t position = 0; rest; position++) {
+        const char *cell = tac__cell_cut(&rest, self->separator);
+        if (!cell)
+            return tac__lines_fail(&self->lines, "the quotes of cell %zu do not match",
+                                   position + 1);
+        for (column which = 0; which < TAC__COLUMN_COUNT; which++)
+            if (self->positions[which] == position)
+                texts[which] = cell + (which == PATH && *cell == '\'');
+    }
+    return read_texts(self, texts) && read_cell_value(self, texts[VALUE], &self->entry.value) &&
+           read_cell_value(self, texts[REPLIES], &self->entry.replies);
+}
+
+/* Whatever separates the names is the commonest separator in the line. */
+static char find_separator(const char *line) {
+    size_t counts[UINT8_MAX + 1] = {0};
+    char commonest = ',';
+    for (; (line = strpbrk(line, SEPARATORS)); line++)
+        if (++counts[(uint8_t)*line] > counts[(uint8_t)commonest])
+            commonest = *line;
+    return commonest;
+}
+
+/* False for any other line, such as a title. */
+static bool read_header(tac__trace_reader *self) {
+    char *rest = self->lines.text.data;
+    self->separator = find_separator(rest);
+    memset(self->positions, 0xFF, sizeof self->positions);
+    const char *cell;
+    for (size_t position = 0; rest && (cell = tac__cell_cut(&rest, self->separator)); position++) {
+        for (column which = 0; which < TAC__COLUMN_COUNT; which++) {
+            if (is(cell, names[which]) && self->positions[which] != ABSENT)
+                return tac__lines_fail(&self->lines, "two columns are named %s", names[which]);
+            if (is(cell, names[which]))
+                self->positions[which] = position;
+        }
+    }
+    if (self->positions[TIME] == ABSENT)
+        return false;
+    for (column which = 0; which < TAC__COLUMN_COUNT; which++)
+        if (self->positions[which] == ABSENT)
+            return tac__lines_fail(&self->lines, "the column %s is missing", names[which]);
+    return true;
+}
+
+/* Telling the formats apart, by content, since a pipe has no name. */
+
+static bool next_full_line(tac__trace_reader *self) {
+    const char *text;
+    do {
+        self->entry.place = self->lines.next;
+        if (!tac__lines_next(&self->lines))
+            return false;
+        text = self->lines.text.data;
+    } while (!text[strspn(text, " \"" SEPARATORS)]);
+    return true;
+}
+
+/* Goes on to the line of the first entry. */
+static bool find_format(tac__trace_reader *self) {
+    tac__lines *lines = &self->lines;
+    self->knows_format = true;
+    if (!next_full_line(self))
+        return false;
+    const char *first = tac__skip_spaces(lines->text.data);
+    if (*first == '$')
+        return tac__lines_fail(
+            lines, "a VCD file has no order of events and no causes: trace to .csv or .jsonl");
+    if (*first == '{' && (!strstr(first, "\"time_ns\"") && strstr(first, "\"traceEvents\"")))
+        return tac__lines_fail(lines,
+                               "this trace is laid out for Perfetto: trace to .csv or .jsonl");
+    if (*first == '{')
+        return true;
+    for (int titles = 0; !read_header(self); titles++)
+        if (titles == MOST_TITLE_LINES || !next_full_line(self))
+            return tac__lines_fail(lines,
+                                   "this is no trace: no line so far names the column time_ns");
+    return next_full_line(self);
+}
+
+static void forget_entry(tac__trace_reader *self) {
+    json_object_put(self->entry.value.json);
+    json_object_put(self->entry.replies.json);
+    json_object_put(self->row);
+    self->row = NULL;
+    self->entry = (tac__read_entry){0};
+}
+
+bool tac__trace_reader_next(tac__trace_reader *reader) {
+    tac_time last = reader->entry.time;
+    forget_entry(reader);
+    if (!(reader->knows_format ? next_full_line(reader) : find_format(reader)) ||
+        !(reader->separator ? read_row(reader) : read_object(reader)))
+        return false;
+    return reader->entry.time >= last ||
+           tac__lines_fail(&reader->lines, "time goes backwards: were the entries sorted?");
+}
+
+bool tac__trace_reader_return(tac__trace_reader *reader, tac__place place) {
+    forget_entry(reader);
+    return tac__lines_seek(&reader->lines, place) &&
+           (tac__trace_reader_next(reader) ||
+            tac__lines_fail(&reader->lines, "the file changed while it was read"));
+}
+
+tac__trace_reader tac__trace_reader_open(FILE *stream, const char *name, tac_error *error) {
+    json_tokener *tokener = json_tokener_new_ex(DEEPEST_JSON);
+    if (!tokener)
+        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    return (tac__trace_reader){.lines = {.stream = stream, .name = name, .error = error},
+                               .tokener = tokener};
+}
+
+void tac__trace_reader_close(tac__trace_reader *reader) {
+    forget_entry(reader);
+    tac__buffer_free(&reader->lines.text);
+    if (reader->tokener)
+        json_tokener_free(reader->tokener);
+}
