@@ -3,8 +3,13 @@ tactus_program(bench SOURCES
     main.c
     messages.c
     mm1.c
+    observed.c
     phold.c
     real_time.c
     shapes.c
     trial.c
 )
+if(TARGET tactus_trace)
+    target_link_libraries(bench PRIVATE tactus_trace)
+    target_compile_definitions(bench PRIVATE TACTUS_WITH_TRACE)
+endif()

@@ -26,7 +26,9 @@ static void print_usage(void) {
          "  --threads N     at most N threads (default: all cores)\n"
          "  --ordered       a checksum that depends on the order of delivery\n"
          "  --always-share  share all work among the threads, whatever it costs\n"
-         "  --serial-share  also report the share of the work that ran on one thread alone\n\n"
+         "  --serial-share  also report the share of the work that ran on one thread alone\n"
+         "  --fingerprint   run a second time with a fingerprint, and report what that adds\n"
+         "  --trace FILE    likewise, with a trace\n\n"
          "Workloads, with their parameters:");
     const Workload *workload;
     for (size_t i = 0; (workload = workload_at(i)); i++)
@@ -80,7 +82,8 @@ static bool run_one(Trial trial, char **words, bool shows_serial_share) {
     set_defaults(&trial, workload);
     while (*++words)
         set_parameter(&trial, workload, *words);
-    bool succeeded = trial_run(&trial, workload);
+    bool is_observed = trial.has_fingerprint || trial.trace_file;
+    bool succeeded = (is_observed ? trial_run_observed : trial_run)(&trial, workload);
     if (succeeded)
         trial_print(&trial, workload, shows_serial_share);
     trial_free(&trial);
@@ -109,6 +112,7 @@ int main(int argc, char **argv) {
     static const struct option options[] = {
         {"threads", required_argument, NULL, 't'}, {"ordered", no_argument, NULL, 'o'},
         {"always-share", no_argument, NULL, 'a'},  {"serial-share", no_argument, NULL, 's'},
+        {"fingerprint", no_argument, NULL, 'f'},   {"trace", required_argument, NULL, 'r'},
         {"help", no_argument, NULL, 'h'},          {0},
     };
     Trial trial = {0};
@@ -122,6 +126,9 @@ int main(int argc, char **argv) {
         }
         if (option == 't')
             trial.config.threads = (unsigned)parse_number(optarg, "--threads", 1, TAC_THREADS_MAX);
+        if (option == 'r')
+            trial.trace_file = optarg;
+        trial.has_fingerprint |= option == 'f';
         trial.is_ordered |= option == 'o';
         trial.config.always_share |= option == 'a';
         shows_serial_share |= option == 's';

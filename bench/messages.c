@@ -101,6 +101,7 @@ enum { GROUP = 13 };
 typedef struct {
     uint64_t route, left;
 } Visitor;
+TAC_STRUCT(Visitor, route, left);
 
 typedef struct {
     TAC_INPUT(Visitor) in;
@@ -116,7 +117,7 @@ TAC_HANDLER(Pin, in, Visitor visitor) {
                  (Visitor){mix(visitor.route), visitor.left - 1});
 }
 
-TAC_MODEL(Pin, TAC_PORTS(in, out));
+TAC_MODEL(Pin, TAC_PORTS((in, Visitor), (out, Visitor)));
 
 static void add_pinball_group(Trial *trial, uint64_t group) {
     Pin *pins[GROUP];

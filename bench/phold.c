@@ -8,6 +8,7 @@ enum { NEIGHBOURS = 4 };
 typedef struct {
     uint64_t route, left;
 } Token;
+TAC_STRUCT(Token, route, left);
 
 typedef struct {
     TAC_INPUT(Token) in;
@@ -25,7 +26,7 @@ TAC_HANDLER(Node, in, Token token) {
                    (Token){mix(token.route), token.left - 1});
 }
 
-TAC_MODEL(Node, TAC_PORTS(in, out));
+TAC_MODEL(Node, TAC_PORTS((in, Token), (out, Token)));
 
 static void build_phold(Trial *trial) {
     static const uint64_t hops[NEIGHBOURS] = {1, 7, 61, 509};

@@ -30,7 +30,9 @@ static tac_status build(Trial *trial, const Workload *workload) {
     uint64_t start = uv_hrtime();
     trial->sim = require(tac_sim_new(&trial->config));
     workload->build(trial);
-    tac_status status = tac_start(trial->sim);
+    tac_status status = trial_start_observers(trial);
+    if (!status)
+        status = tac_start(trial->sim);
     trial->build_ns = uv_hrtime() - start;
     return status;
 }
@@ -41,6 +43,8 @@ bool trial_run(Trial *trial, const Workload *workload) {
     uint64_t start = uv_hrtime();
     if (status >= 0)
         status = workload->run ? workload->run(trial) : tac_run(trial->sim);
+    if (status >= 0 && trial->sim)
+        status = trial_finish_observers(trial);
     if (!trial->run_ns)
         trial->run_ns = uv_hrtime() - start;
     for (size_t i = 0; i < trial->tally_count; i++)

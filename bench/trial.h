@@ -7,6 +7,13 @@
 /* Builds and runs. On failure it has printed why. */
 bool trial_run(Trial *trial, const Workload *workload);
 
+/* Runs it as it is, and then with its fingerprint or trace, whose cost it adds to the report. */
+bool trial_run_observed(Trial *trial, const Workload *workload);
+
+/* Starts those on the built bench, and finishes them. */
+tac_status trial_start_observers(Trial *trial);
+tac_status trial_finish_observers(Trial *trial);
+
 /* Prints the line of `key=value` pairs. */
 void trial_print(const Trial *trial, const Workload *workload, bool shows_serial_share);
 

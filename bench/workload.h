@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     uint64_t parameters['Z' - 'A' + 1];
     tac_config config;
-    bool is_ordered;
+    bool is_ordered, has_fingerprint;
+    const char *trace_file;
 
     tac_sim *sim;
     const Tally **tallies;
