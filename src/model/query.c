@@ -11,7 +11,7 @@ typedef struct {
     tac__port held; /* what the keyring points to while the answer is held */
     struct tac__query *query;
     tac__port *replier;
-    const tac__link *link; /* NULL unless the connection has converters */
+    const tac__link *link; /* NULL unless the connection converts or intercepts */
     void *request;
     void *reply;
 } tac__question;
@@ -112,7 +112,7 @@ static void discard_question(tac__outbox *outbox, const tac__envelope *envelope)
 
 static void ask_along(tac__outbox *outbox, tac__query *query, tac__wire wire) {
     const tac__link *link = tac__link_in(wire);
-    if (!link || !link->converter) {
+    if (!link || (!link->converter && !link->interceptor)) {
         add_question(query, tac__receiver_of(wire), NULL, query->request);
         return;
     }
@@ -191,6 +191,9 @@ TAC__INLINE void pass_on(tac__outbox *outbox, tac__question *question, const voi
                      question->reply);
     else if (reply != question->reply)
         memcpy(question->reply, reply, query->info->reply.size);
+    if (question->link && question->link->interceptor)
+        question->link->interceptor->judge(question->link->interceptor, outbox->front.now,
+                                           question->reply);
     tac__cargo_retain(&query->info->reply, question->reply);
     forget_request(outbox, question);
     if (query->asker)

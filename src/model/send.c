@@ -11,6 +11,8 @@ void *tac__convert(tac__outbox *outbox, const tac__link *link, const void *value
         tac__report_memory(sender);
         return NULL;
     }
+    if (!link->converter)
+        return memcpy(box, value, link->cargo->size);
     if (link->converter->convert(tac__self_of(sender), link->tag, value, box))
         return box;
     tac__pool_give(&outbox->pool, box, link->cargo->size);
@@ -26,7 +28,8 @@ static void post_value(tac__outbox *outbox, tac__port *to, const void *value) {
 static void post_delayed(tac__outbox *outbox, tac__link *link, const void *value, tac_time delay) {
     tac_time arrival;
     tac__envelope envelope;
-    if (__builtin_add_overflow(outbox->front.now, delay, &arrival))
+    if (__builtin_add_overflow(outbox->front.now, link->latency, &arrival) ||
+        __builtin_add_overflow(arrival, delay, &arrival))
         tac__report(outbox->front.acting, TAC_ERR_RANGE,
                     "a message to %s would arrive past the last representable time",
                     tac__path_of(link->to).text);
@@ -36,22 +39,35 @@ static void post_delayed(tac__outbox *outbox, tac__link *link, const void *value
 
 static void carry(tac__outbox *outbox, tac__link *link, const void *value) {
     if (link->latency)
-        post_delayed(outbox, link, value, link->latency);
+        post_delayed(outbox, link, value, 0);
     else if (link->to->info->kind & TAC__SINKS)
         tac__sink_write(outbox, link->to, value);
     else
         post_value(outbox, link->to, value);
 }
 
+static void intercept(tac__outbox *outbox, tac__link *link, void *value) {
+    tac__fate fate = link->interceptor->judge(link->interceptor, outbox->front.now, value);
+    for (size_t i = 0; i < fate.copies; i++) {
+        if (fate.delay)
+            post_delayed(outbox, link, value, fate.delay);
+        else
+            carry(outbox, link, value);
+    }
+}
+
 static void send_through(tac__outbox *outbox, tac__link *link, const void *value) {
-    if (!link->converter) {
+    if (!link->converter && !link->interceptor) {
         carry(outbox, link, value);
         return;
     }
     void *converted = tac__convert(outbox, link, value);
     if (!converted)
         return;
-    carry(outbox, link, converted);
+    if (link->interceptor)
+        intercept(outbox, link, converted);
+    else
+        carry(outbox, link, converted);
     tac__pool_give(&outbox->pool, converted, link->cargo->size);
 }
 

@@ -9,6 +9,18 @@
 /* Every kind of port that starts with a `tac__output`. */
 #define TAC__SOURCES (TAC__OUTPUTS | TAC__REQUESTS | TAC_PORT_REPLIER)
 
+/* What becomes of one message. */
+typedef struct tac__fate {
+    size_t copies;
+    tac_time delay; /* on top of the latency; only to an input */
+} tac__fate;
+
+/* Sees each value on a connection in the sender's turn, after any converter, and may change it.
+ * The value holds no references. Of a query it sees the reply, whose fate is always to arrive. */
+typedef struct tac__interceptor {
+    tac__fate (*judge)(struct tac__interceptor *interceptor, tac_time now, void *value);
+} tac__interceptor;
+
 /* What a connection has when it does more than deliver. A message with latency is addressed to
  * it, which gives that message its lane. */
 typedef struct tac__link {
@@ -16,6 +28,7 @@ typedef struct tac__link {
     tac__port *to;
     const tac__cargo *cargo; /* of `to`, whose own memory may be in another core's cache */
     tac_time latency;
+    tac__interceptor *interceptor;
     const tac__converter *converter, *reply_map;
     uint64_t tag;
 } tac__link;
@@ -72,7 +85,7 @@ tac_status tac__admit_pair(tac__port **first, tac__port **second, const char *ac
 /* Sends for the acting model, with no checks. */
 void tac__output_send(tac__outbox *outbox, const tac__output *output, const void *value);
 
-/* Runs a link's converter into a new box. NULL if it passes nothing, or on no memory, which is
+/* Converts or copies into a new box. NULL if it passes nothing, or on no memory, which is
  * reported. The box holds no references, and the caller gives it back. */
 void *tac__convert(tac__outbox *outbox, const tac__link *link, const void *value);
 
