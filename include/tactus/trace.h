@@ -13,7 +13,7 @@ TAC__BEGIN_API
 /** The most patterns that a filter may have. */
 #define TAC_TRACE_PATHS_MAX 32
 
-/** What a trace keeps. All zeros keeps everything. */
+/** What a trace keeps. All zeros keeps every message. */
 typedef struct tac_trace_filter {
     /** Patterns for paths, in which `*` stands for any text and `?` for one byte. A pattern takes
      * in all that is below what it matches, or leaves it out if it starts with `!`. The last one
@@ -24,7 +24,8 @@ typedef struct tac_trace_filter {
 } tac_trace_filter;
 
 /** Writes all that models receive and send from now on to `file`, in the format of its extension:
- * `.vcd`, `.json` (for Perfetto), `.csv` or `.jsonl`. `filter` may be NULL.
+ * `.vcd`, `.json` (for Perfetto), `.csv` or `.jsonl`. `filter` may be NULL. A send that would only
+ * repeat its delivery is left out, unless a pattern asks for its output.
  *
  * While building, or between steps. Several files may be open. A port that is kept and lacks a
  * description is refused by name: at once, or while building by the first step. A write that

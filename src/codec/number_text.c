@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <endian.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -55,9 +56,42 @@ static char *put_digits(char *at, uint64_t number, int count) {
     return at + count;
 }
 
-static char *put_integer(char *at, bool negative, uint64_t magnitude) {
+/* The eight digits of a number below 10^8, a byte each, with the first in the lowest. Every step
+ * halves all the groups at once, dividing by multiplying. */
+static uint64_t eight_digits(uint64_t number) {
+    uint64_t fours = number / 10000 | number % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x0000007F0000007F);
+    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = twos * 103 >> 10 & UINT64_C(0x000F000F000F000F);
+    return tens | (twos - tens * 10) << 8;
+}
+
+/* Always stores eight bytes. */
+static char *put_group(char *at, uint64_t number, int count) {
+    uint64_t text =
+        htole64((eight_digits(number) + UINT64_C(0x3030303030303030)) >> 8 * (8 - count));
+    memcpy(at, &text, sizeof text);
+    return at + count;
+}
+
+/* It may store up to seven bytes past the end that it returns. */
+static inline char *put_integer(char *at, bool negative, uint64_t magnitude) {
+    const uint64_t group = powers_of_ten[8];
     *at = '-';
-    return put_digits(at + negative, magnitude, count_digits(magnitude));
+    at += negative;
+    if (magnitude < 10) {
+        *at = (char)('0' + magnitude);
+        return at + 1;
+    }
+    int count = count_digits(magnitude);
+    if (count <= 8)
+        return put_group(at, magnitude, count);
+    if (count <= 16)
+        at = put_group(at, magnitude / group, count - 8);
+    else
+        at = put_group(put_group(at, magnitude / group / group, count - 16),
+                       magnitude / group % group, 8);
+    return put_group(at, magnitude % group, 8);
 }
 
 static void add_integer(tac__buffer *out, bool negative, uint64_t magnitude) {

@@ -14,13 +14,11 @@ inline void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *
     outbox->cause = (tac__cause){0};
 }
 
-tac__cause tac__observe_sending(tac__outbox *outbox, const tac__port *port, const void *value) {
-    tac__cause cause = outbox->cause;
+void tac__observe_sending(tac__outbox *outbox, const tac__port *port, const void *value) {
     tac__delivery delivery = {.model = port->model, .port = port, .value = value};
     for (tac__observer *each = outbox->observers; each; each = each->next)
         if (each->sending)
             each->sending(each, outbox, &delivery);
-    return cause;
 }
 
 static void receive_observed(tac__model *model, const tac__envelope *envelope) {

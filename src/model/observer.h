@@ -27,7 +27,7 @@ typedef struct tac__observer {
      * this message, or zeros for the host; and leaves there a name for this one. */
     bool tracks_causes;
     /* May be NULL, and needs `tracks_causes`. Sees a value leave an output, or a reply its replier,
-     * connected or not. What it leaves in `cause` holds for that value's messages alone. */
+     * connected or not. It leaves `cause` as it is. */
     tac__observation *sending;
     /* May be NULL. Readies it for the frozen bench, perhaps more than once, and reports a fault. */
     tac_status (*prepare)(struct tac__observer *observer);
@@ -50,7 +50,6 @@ void tac__observers_equip(const tac__bench *bench, tac__outbox *outbox);
 void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *receive,
                            const tac__envelope *envelope);
 
-/* Tells observers of a value that is about to leave. Returns the cause to put back once it has. */
-tac__cause tac__observe_sending(tac__outbox *outbox, const tac__port *port, const void *value);
+void tac__observe_sending(tac__outbox *outbox, const tac__port *port, const void *value);
 
 #endif

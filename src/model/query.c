@@ -183,8 +183,10 @@ static void reply_to_host(tac__outbox *outbox, const tac__question *question) {
 }
 
 /* `reply` is lent, and may already be in the question's own place. */
-TAC__INLINE void pass_on(tac__outbox *outbox, tac__question *question, const void *reply) {
+TAC__INLINE void finish(tac__outbox *outbox, tac__question *question, const void *reply) {
     tac__query *query = question->query;
+    if (TAC__UNLIKELY(outbox->tracks_causes) && query->asker) /* the host's is seen as it is sent */
+        tac__observe_sending(outbox, question->replier, reply);
     const tac__converter *map = reply_map_of(question);
     if (map)
         map->convert(tac__self_of(outbox->front.acting), question->link->tag, reply,
@@ -200,21 +202,6 @@ TAC__INLINE void pass_on(tac__outbox *outbox, tac__question *question, const voi
         tac__post(outbox, &query->port, (tac__parcel){0});
     else
         reply_to_host(outbox, question);
-}
-
-__attribute__((noinline)) static void pass_on_observed(tac__outbox *outbox, tac__question *question,
-                                                       const void *reply) {
-    tac__cause cause = tac__observe_sending(outbox, question->replier, reply);
-    pass_on(outbox, question, reply);
-    outbox->cause = cause;
-}
-
-/* A reply to the host is observed as it is sent to the replier's sinks. */
-TAC__INLINE void finish(tac__outbox *outbox, tac__question *question, const void *reply) {
-    if (TAC__UNLIKELY(outbox->tracks_causes) && question->query->asker)
-        pass_on_observed(outbox, question, reply);
-    else
-        pass_on(outbox, question, reply);
 }
 
 static bool answer_now(tac__outbox *outbox, tac__model *model, tac__question *question) {

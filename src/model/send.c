@@ -84,23 +84,6 @@ static void broadcast(tac__outbox *outbox, const tac__fanout *fanout, const tac_
     outbox->front.top = top;
 }
 
-static inline void send_on_each(tac__outbox *outbox, const tac__fanout *fanout, const void *value) {
-    for (size_t i = 0; fanout && i < fanout->count; i++) {
-        tac__wire wire = fanout->wires[i];
-        if (wire.is_link)
-            send_through(outbox, tac__link_in(wire), value);
-        else
-            post_value(outbox, wire.to, value);
-    }
-}
-
-__attribute__((noinline)) static void send_observed(tac__outbox *outbox, const tac__output *output,
-                                                    const void *value) {
-    tac__cause cause = tac__observe_sending(outbox, &output->port, value);
-    send_on_each(outbox, output->fanout, value);
-    outbox->cause = cause;
-}
-
 void tac__output_send(tac__outbox *outbox, const tac__output *output, const void *value) {
     if (output->direct) {
         post_value(outbox, output->direct, value);
@@ -113,9 +96,14 @@ void tac__output_send(tac__outbox *outbox, const tac__output *output, const void
         return;
     }
     if (TAC__UNLIKELY(outbox->tracks_causes))
-        send_observed(outbox, output, value);
-    else
-        send_on_each(outbox, fanout, value);
+        tac__observe_sending(outbox, &output->port, value);
+    for (size_t i = 0; fanout && i < fanout->count; i++) {
+        tac__wire wire = fanout->wires[i];
+        if (wire.is_link)
+            send_through(outbox, tac__link_in(wire), value);
+        else
+            post_value(outbox, wire.to, value);
+    }
 }
 
 void tac__send_slowly(tac__port *output, const void *value) {

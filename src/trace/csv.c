@@ -6,24 +6,23 @@
 #include "codec/number_text.h"
 #include "codec/utf8.h"
 
-/* Puts the cell that begins at `start` in quotes, if it has one or any usual separator. */
+/* Puts the cell that begins at `start` in quotes. It is built after the end, with no branch. */
 static void quote_cell(tac__buffer *out, size_t start) {
-    size_t quotes = 0;
-    bool separates = false;
-    for (size_t i = start; i < out->size; i++) {
-        quotes += out->data[i] == '"';
-        separates |= out->data[i] == ',' || out->data[i] == ';';
-    }
-    if ((!quotes && !separates) || !tac__buffer_room(out, quotes + 2))
+    size_t size = out->size - start;
+    char *quoted = tac__buffer_room(out, 2 * size + 2);
+    if (!quoted)
         return;
-    const char *from = out->data + out->size;
-    out->size += quotes + 2;
-    char *to = out->data + out->size;
-    *--to = '"';
-    while (from > out->data + start)
-        if ((*--to = *--from) == '"')
-            *--to = '"';
-    *--to = '"';
+    char *cell = out->data + start;
+    char *to = quoted;
+    *to++ = '"';
+    for (size_t i = 0; i < size; i++) {
+        char byte = cell[i];
+        to[0] = to[1] = byte;
+        to += 1 + (byte == '"');
+    }
+    *to++ = '"';
+    out->size = start + (size_t)(to - quoted);
+    memmove(cell, quoted, (size_t)(to - quoted));
 }
 
 /* An apostrophe tells a spreadsheet that a cell is text, whatever it looks like. */
@@ -37,13 +36,18 @@ static void add_label(tac__buffer *out, const char *path, size_t size) {
         else
             tac__buffer_add_text(out, "\xEF\xBF\xBD"); /* U+FFFD, as in JSON */
     }
-    quote_cell(out, start);
+    if (strpbrk(path, "\",;") || path[size - 1] == ' ')
+        quote_cell(out, start);
+}
+
+static bool is_scalar(char first) {
+    return first != '"' && first != '[' && first != '{';
 }
 
 static void add_value(tac__buffer *out, const tac_type *type, const void *value) {
     size_t start = out->size;
     tac__json_add_value(out, type, value);
-    if (out->status || tac__is_digit(out->data[start]) || out->data[start] == '-')
+    if (out->status || is_scalar(out->data[start]))
         return;
     char *json = out->data + start;
     size_t size = out->size - start;

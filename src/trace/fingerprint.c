@@ -32,61 +32,82 @@ typedef struct {
     tac__attachment attachment;
 } fingerprinter;
 
-/* What is hashed is this, the canonical forms, and zeros up to a whole word. */
-typedef struct {
-    tac__stamp stamp;
-    uint64_t port;
-} heading;
+/* One step hashes the stamp, a value's canonical form, and zeros up to a whole word. Its seed is
+ * the hash so far plus the port's name, which keeps the input of a small value to 32 bytes. */
 
-static inline heading heading_for(const fingerprinter *self, const tac__outbox *outbox,
-                                  const tac__port *port) {
-    return (heading){tac__outbox_stamp(outbox),
-                     port ? self->plans[port->info->number].name + tac__index_of(port) : 0};
+static inline uint64_t name_of(const fingerprinter *self, const tac__port *port) {
+    return self->plans[port->info->number].name + tac__index_of(port) * XXH_PRIME64_1;
 }
 
-static void add_contents(tac__buffer *form, const port_plan *plan, const tac__delivery *delivery) {
-    tac__canonical_add(form, &plan->value, delivery->value);
-    if (!(delivery->port->info->kind & TAC__REQUESTS))
-        return;
-    const char *reply = delivery->replies;
-    tac__buffer_add(form, &(uint64_t){delivery->reply_count}, sizeof(uint64_t));
-    for (size_t i = 0; i < delivery->reply_count; i++, reply += delivery->port->info->reply.size)
-        tac__canonical_add(form, &plan->reply, reply);
+/* For a small value with no padding. With its size known, all stays in registers. */
+TAC__INLINE uint64_t hash_dense(const tac__outbox *outbox, const void *value, size_t size,
+                                uint64_t seed) {
+    uint64_t form[4] = {(uint64_t)outbox->front.now, outbox->step};
+    if (size)
+        memcpy(&form[2], value, TAC__MIN(size, sizeof *form));
+    if (size > sizeof *form)
+        memcpy(&form[3], (const char *)value + sizeof *form, size - sizeof *form);
+    return XXH3_64bits_withSeed(form, sizeof(tac__stamp) + tac__round_up(size, sizeof *form), seed);
+}
+
+__attribute__((noinline)) static uint64_t hash_any(tac__outbox *outbox, const tac__canonical *plan,
+                                                   const void *value, uint64_t seed) {
+    tac__buffer *form = &outbox->scratch;
+    tac__stamp stamp = tac__outbox_stamp(outbox);
+    form->size = 0;
+    tac__buffer_add(form, &stamp, sizeof stamp);
+    tac__canonical_add(form, plan, value);
+    size_t size = tac__round_up(form->size, sizeof(uint64_t));
+    tac__buffer_add(form, &(uint64_t){0}, sizeof(uint64_t));
+    if (!form->status)
+        return XXH3_64bits_withSeed(form->data, size, seed);
+    tac__report_memory(outbox->front.acting);
+    return seed;
+}
+
+#define DENSE_SIZES(X) X(0) X(1) X(2) X(4) X(8) X(12) X(16)
+
+#define HASH_IF_SIZE(size) \
+    case size:             \
+        return hash_dense(outbox, value, size, seed);
+
+/* The size of a form that is just the start of its value; otherwise SIZE_MAX. */
+static size_t dense_size_of(const tac__canonical *plan) {
+    return plan->dense_size || plan->steps.count == 0 ? plan->dense_size : SIZE_MAX;
+}
+
+__attribute__((flatten)) static uint64_t hash_value(tac__outbox *outbox, const tac__canonical *plan,
+                                                    const void *value, uint64_t seed) {
+    switch (dense_size_of(plan)) {
+        DENSE_SIZES(HASH_IF_SIZE)
+    default:
+        return hash_any(outbox, plan, value, seed);
+    }
 }
 
 static void observe(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery) {
     const fingerprinter *self = TAC__CONTAINER(observer, fingerprinter, observer);
-    tac__buffer *form = &outbox->scratch;
-    heading head = heading_for(self, outbox, delivery->port);
-    form->size = 0;
-    tac__buffer_add(form, &head, sizeof head);
-    if (delivery->port)
-        add_contents(form, &self->plans[delivery->port->info->number], delivery);
-    size_t size = tac__round_up(form->size, sizeof(uint64_t));
-    tac__buffer_add(form, &(uint64_t){0}, sizeof(uint64_t));
+    const tac__port *port = delivery->port;
     uint64_t *hash = tac__word_of(&self->hashes, delivery->model);
-    if (form->status)
-        tac__report_memory(delivery->model);
-    else
-        *hash = XXH3_64bits_withSeed(form->data, size, *hash);
+    if (!port) {
+        *hash = hash_value(outbox, &(tac__canonical){0}, NULL, *hash);
+        return;
+    }
+    const port_plan *plan = &self->plans[port->info->number];
+    *hash = hash_value(outbox, &plan->value, delivery->value, *hash + name_of(self, port));
+    const char *reply = delivery->replies;
+    for (size_t i = 0; i < delivery->reply_count; i++, reply += port->info->reply.size)
+        *hash = hash_value(outbox, &plan->reply, reply, *hash);
 }
 
-/* The same for a small value with no padding. With its size known, all stays in registers. */
+/* The same for an input, with nothing left to decide. */
 TAC__INLINE void receive_dense(tac__model *model, const tac__envelope *envelope, size_t size) {
     const tac__outbox *outbox = tac__outbox_of(model);
     const fingerprinter *self = TAC__CONTAINER(outbox->observers, fingerprinter, observer);
-    struct {
-        heading head;
-        uint64_t words[2];
-    } form = {.head = heading_for(self, outbox, envelope->to)};
-    memcpy(form.words, &envelope->payload, size);
     uint64_t *hash = tac__word_of(&self->hashes, model);
-    *hash = XXH3_64bits_withSeed(&form, sizeof form.head + tac__round_up(size, sizeof(uint64_t)),
-                                 *hash);
+    *hash = hash_dense(outbox, &envelope->payload, size, *hash + name_of(self, envelope->to));
     envelope->to->info->handler.receive(model, envelope);
 }
-
-#define DENSE_SIZES(X) X(0) X(1) X(2) X(4) X(8) X(12) X(16)
 
 #define DEFINE_RECEIVER(size)                                                            \
     __attribute__((flatten)) static void receive_##size(tac__model *model,               \
@@ -100,9 +121,8 @@ DENSE_SIZES(DEFINE_RECEIVER)
 static tac__receiver *shortcut(tac__observer *observer, const tac__port_info *info) {
     static tac__receiver *const receivers[sizeof(tac__parcel) + 1] = {DENSE_SIZES(LIST_RECEIVER)};
     const fingerprinter *self = TAC__CONTAINER(observer, fingerprinter, observer);
-    const tac__canonical *form = &self->plans[info->number].value;
-    bool is_dense = form->dense_size || form->steps.count == 0;
-    return info->value.is_small && is_dense ? receivers[form->dense_size] : NULL;
+    size_t size = dense_size_of(&self->plans[info->number].value);
+    return info->value.is_small && size < TAC__LENGTH(receivers) ? receivers[size] : NULL;
 }
 
 /* Getting ready. */

@@ -63,7 +63,8 @@ static void compose(tac__buffer *out, const tac__trace_file *file, const tac__tr
     add_slice(out, entry);
     if (entry->cause)
         add_flow(out, "f", entry->delivery->model, entry->cause);
-    add_flow(out, "s", entry->delivery->model, entry->id);
+    if (tac__is_delivery(entry->deed))
+        add_flow(out, "s", entry->delivery->model, entry->id);
 }
 
 static uint64_t place_slice(tac__trace_file *file, const tac__record *record) {

@@ -2,6 +2,7 @@
 
 #include "codec/number_text.h"
 #include "model/report.h"
+#include "model/wire.h"
 #include "trace/described.h"
 #include "trace/pattern.h"
 
@@ -11,7 +12,7 @@ typedef struct {
     size_t pattern_count;
     bool has_matched[TAC_TRACE_PATHS_MAX];
     tac__labeller *add_label;
-    tac__buffer path, label;
+    tac__buffer path, other_path, label;
 } chooser;
 
 void tac__add_port_name(tac__buffer *out, const tac__port *port) {
@@ -33,16 +34,30 @@ static const char *spell_path(tac__buffer *out, const tac__port *port) {
     return tac__buffer_text(out);
 }
 
-static bool is_wanted(chooser *self, const char *path) {
-    bool wanted = self->pattern_count == 0 || *self->patterns[0] == '!';
+typedef enum { LEFT_OUT, UNNAMED, NAMED } verdict;
+
+static verdict judge(chooser *self, const char *path) {
+    verdict last = self->pattern_count == 0 || *self->patterns[0] == '!' ? UNNAMED : LEFT_OUT;
     for (size_t i = 0; i < self->pattern_count; i++) {
         bool excludes = *self->patterns[i] == '!';
         if (!tac__pattern_covers(self->patterns[i] + excludes, path))
             continue;
         self->has_matched[i] = true;
-        wanted = !excludes;
+        last = excludes ? LEFT_OUT : NAMED;
     }
-    return wanted;
+    return last;
+}
+
+/* Whether the trace has each value of an output anyway, as it arrives at once and unchanged. */
+static bool is_echoed(chooser *self, const tac__port *port) {
+    const tac__output *output = (const tac__output *)port;
+    for (size_t i = 0; port->info->kind == TAC_PORT_OUTPUT && i < tac__wire_count(output); i++) {
+        tac__wire wire = tac__wire_at(output, i);
+        const char *path = wire.is_link ? NULL : spell_path(&self->other_path, wire.to);
+        if (path && judge(self, path) != LEFT_OUT)
+            return true;
+    }
+    return false;
 }
 
 static size_t count_members(const tac__class *class_) {
@@ -81,7 +96,8 @@ static bool keep(chooser *self, const tac__port *port, size_t peers) {
 
 static tac_status consider(chooser *self, const tac__port *port, size_t peers) {
     const char *path = spell_path(&self->path, port);
-    if (path && !is_wanted(self, path))
+    verdict given = path ? judge(self, path) : NAMED;
+    if (given == LEFT_OUT || (given == UNNAMED && is_echoed(self, port)))
         return TAC_OK;
     tac_status status = tac__is_init(port) ? TAC_OK : tac__require_described(port, "trace");
     return status || (path && keep(self, port, peers)) ? status : tac__report_memory(port->model);
@@ -111,6 +127,7 @@ tac_status tac__signals_choose(tac__signals *signals, tac__bench *bench,
             status = tac__report(root, TAC_ERR_NAME, "the trace's pattern '%s' matches no port",
                                  self.patterns[i]);
     tac__buffer_free(&self.path);
+    tac__buffer_free(&self.other_path);
     tac__buffer_free(&self.label);
     return status;
 }

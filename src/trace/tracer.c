@@ -31,7 +31,8 @@ static void note(tac__observer *observer, tac__outbox *outbox, const tac__delive
         .cause_word = self->missed_causes ? TAC__CAUSE_UNKNOWN : TAC__CAUSE_HOST,
     };
     *next_id += self->next_ids.count;
-    outbox->cause = (tac__cause){.number = entry.id};
+    if (tac__is_delivery(deed))
+        outbox->cause = (tac__cause){.number = entry.id};
     for (tac__trace_file *file = self->files; file; file = file->next)
         tac__trace_file_record(file, outbox, &entry);
 }
