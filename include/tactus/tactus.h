@@ -6,6 +6,7 @@
 
 #include <tactus/agenda.h>
 #include <tactus/archive.h>
+#include <tactus/bridge.h>
 #include <tactus/bytes.h>
 #include <tactus/clock.h>
 #include <tactus/connect.h>
@@ -13,6 +14,7 @@
 #include <tactus/inspect.h>
 #include <tactus/key.h>
 #include <tactus/log.h>
+#include <tactus/loop.h>
 #include <tactus/model.h>
 #include <tactus/port.h>
 #include <tactus/query.h>
@@ -27,5 +29,6 @@
 #include <tactus/time.h>
 #include <tactus/time_text.h>
 #include <tactus/type.h>
+#include <tactus/watchdog.h>
 
 #endif

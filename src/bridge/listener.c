@@ -23,8 +23,8 @@ static const char *last_error(void) {
     return uv_strerror(uv_translate_sys_error(errno));
 }
 
-static int new_socket(int family) {
-    return socket(family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+static int new_socket(int family, int type) {
+    return socket(family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 }
 
 static in_port_t *port_of(socket_name *name) {
@@ -46,16 +46,31 @@ static const char *resolve(const char *host, socket_name *name, socklen_t *size)
     return NULL;
 }
 
-static const char *listen_on_port(tac__listener *listener) {
-    socket_name name = {0};
-    socklen_t size = 0;
-    const char *fault = resolve(listener->address.name, &name, &size);
+static const char *look_up(const tac__address *address, socket_name *name, socklen_t *size) {
+    *name = (socket_name){.local.sun_family = AF_UNIX};
+    *size = sizeof name->local;
+    if (address->is_unix) {
+        memcpy(name->local.sun_path, address->name, sizeof name->local.sun_path);
+        return NULL;
+    }
+    const char *fault = resolve(address->name, name, size);
+    if (!fault)
+        *port_of(name) = htons(address->port);
+    return fault;
+}
+
+/* Reusing the address would let two UDP sockets share a port. */
+static const char *listen_on_port(tac__listener *listener, int type) {
+    socket_name name;
+    socklen_t size;
+    const char *fault = look_up(&listener->address, &name, &size);
     if (fault)
         return fault;
-    *port_of(&name) = htons(listener->address.port);
-    int fd = listener->socket = new_socket(name.any.sa_family);
-    if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) ||
-        bind(fd, &name.any, size) || listen(fd, SOMAXCONN) || getsockname(fd, &name.any, &size))
+    int is_stream = type == SOCK_STREAM;
+    int fd = listener->socket = new_socket(name.any.sa_family, type);
+    if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &is_stream, sizeof is_stream) ||
+        bind(fd, &name.any, size) || (is_stream && listen(fd, SOMAXCONN)) ||
+        getsockname(fd, &name.any, &size))
         return last_error();
     listener->address.port = ntohs(*port_of(&name));
     return NULL;
@@ -67,7 +82,7 @@ static const char *remove_if_stale(const socket_name *name) {
         return errno == ENOENT ? NULL : last_error();
     if (!S_ISSOCK(file.st_mode))
         return "a file that is not a socket has that name";
-    int probe = new_socket(AF_UNIX);
+    int probe = new_socket(AF_UNIX, SOCK_STREAM);
     if (probe < 0)
         return last_error();
     bool is_stale = connect(probe, &name->any, sizeof name->local) && errno == ECONNREFUSED;
@@ -91,14 +106,15 @@ static int lock_folder(tac__address address) {
 }
 
 static const char *claim_path(tac__listener *listener) {
-    socket_name name = {.local.sun_family = AF_UNIX};
-    memcpy(name.local.sun_path, listener->address.name, sizeof name.local.sun_path);
+    socket_name name;
+    socklen_t size;
+    look_up(&listener->address, &name, &size);
     const char *fault = remove_if_stale(&name);
     if (fault)
         return fault;
     /* bind() gives the file the socket's own mode, so it is never open to others. */
-    int fd = listener->socket = new_socket(AF_UNIX);
-    if (fd < 0 || fchmod(fd, S_IRUSR | S_IWUSR) || bind(fd, &name.any, sizeof name.local) ||
+    int fd = listener->socket = new_socket(AF_UNIX, SOCK_STREAM);
+    if (fd < 0 || fchmod(fd, S_IRUSR | S_IWUSR) || bind(fd, &name.any, size) ||
         listen(fd, SOMAXCONN) || lstat(name.local.sun_path, &listener->file))
         return last_error();
     return NULL;
@@ -112,18 +128,53 @@ static const char *listen_on_path(tac__listener *listener) {
     return fault;
 }
 
-tac_status tac__listener_open(tac__listener *listener, const char *address, tac_error *error) {
+static tac_status open_as(tac__listener *listener, const char *address, int type,
+                          tac_error *error) {
     *listener = (tac__listener){.socket = -1};
     tac_status status = tac__address_parse(&listener->address, address, error);
     if (status != TAC_OK)
         return status;
     const char *fault =
-        listener->address.is_unix ? listen_on_path(listener) : listen_on_port(listener);
+        listener->address.is_unix ? listen_on_path(listener) : listen_on_port(listener, type);
     if (!fault)
         return TAC_OK;
     if (listener->socket >= 0)
         close(listener->socket);
     return tac__error_set(error, TAC_ERR_IO, "cannot listen on %s: %s", address, fault);
+}
+
+tac_status tac__listener_open(tac__listener *listener, const char *address, tac_error *error) {
+    return open_as(listener, address, SOCK_STREAM, error);
+}
+
+tac_status tac__listener_open_udp(tac__listener *listener, const char *address, tac_error *error) {
+    return open_as(listener, address, SOCK_DGRAM, error);
+}
+
+static const char *connect_to(const tac__address *address, int type, int *fd) {
+    static const struct timeval patience = {.tv_sec = 5};
+    socket_name name;
+    socklen_t size;
+    const char *fault = look_up(address, &name, &size);
+    if (fault)
+        return fault;
+    *fd = socket(name.any.sa_family, type | SOCK_CLOEXEC, 0);
+    if (*fd < 0 || setsockopt(*fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) ||
+        connect(*fd, &name.any, size))
+        return errno == EINPROGRESS ? "no answer within 5 s" : last_error();
+    return NULL;
+}
+
+tac_status tac__dial(int *fd, const char *address, int type, tac_error *error) {
+    tac__address parsed;
+    *fd = -1;
+    tac_status status = tac__address_parse(&parsed, address, error);
+    const char *fault = status ? NULL : connect_to(&parsed, type, fd);
+    if (!fault)
+        return status;
+    if (*fd >= 0)
+        close(*fd);
+    return tac__error_set(error, TAC_ERR_IO, "cannot connect to %s: %s", address, fault);
 }
 
 void tac__listener_unlink(const tac__listener *listener) {

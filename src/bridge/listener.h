@@ -16,6 +16,12 @@ typedef struct tac__listener {
  * nothing else. */
 tac_status tac__listener_open(tac__listener *listener, const char *address, tac_error *error);
 
+/* The address has a port, and no path. */
+tac_status tac__listener_open_udp(tac__listener *listener, const char *address, tac_error *error);
+
+/* The other side: connects a new, blocking socket of SOCK_STREAM or SOCK_DGRAM. */
+tac_status tac__dial(int *fd, const char *address, int type, tac_error *error);
+
 /* Removes the socket's file, unless another has taken its place. Call it before closing. */
 void tac__listener_unlink(const tac__listener *listener);
 

@@ -18,6 +18,7 @@ void tac__sim_release(tac_sim *sim, tac__stamp limit) {
 void tac__sim_set_time(tac_sim *sim, tac_time time) {
     sim->bench.host.front.now = time;
     atomic_store_explicit(&sim->reached, time, memory_order_release);
+    atomic_store_explicit(&sim->rests, sim->rests + 1, memory_order_relaxed);
     for (unsigned i = 0; i < sim->spread.count; i++) {
         sim->spread.shards[i]->outbox.front.now = time;
         sim->spread.shards[i]->outbox.step = 0;

@@ -43,6 +43,7 @@ struct tac_sim {
     atomic_bool is_interrupted; /* as by a halt, but only the driver is to know */
     alignas(TAC__CACHE_LINE) atomic_uint running_shards;
     atomic_uint_least64_t shared_rounds;
+    atomic_uint rests;        /* counts them, so that a watchdog can tell two passes from one */
     _Atomic tac_time reached; /* the furthest time, as of the latest window or rest */
 };
 

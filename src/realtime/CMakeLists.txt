@@ -5,7 +5,9 @@ target_sources(tactus PRIVATE
     lag.c
     letter.c
     live.c
+    loop.c
     pacer.c
     turn.c
     wait.c
+    watchdog.c
 )

@@ -25,6 +25,8 @@ static void wake(tac__driver *driver) {
 
 static void retire(tac__driver *driver) {
     tac__live *live = live_in(driver);
+    if (live->journey)
+        live->journey->abandon(live->journey);
     live->sim->bench.sink_guard = NULL;
     tac__gate_shut(live->gate);
     tac__vector_free(NULL, &live->taken);

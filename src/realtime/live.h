@@ -18,9 +18,10 @@ typedef struct tac__live {
     tac_sim *sim;
     tac__gate *gate;
     tac__feed *unopened;
-    tac__letters taken;  /* empty between turns, and kept for its memory */
-    tac_time last_stamp; /* of injections, which must not overtake each other */
-    tac_time left_at;    /* the time when the last step ended */
+    struct tac__journey *journey; /* the step in progress, or NULL */
+    tac__letters taken;           /* empty between turns, and kept for its memory */
+    tac_time last_stamp;          /* of injections, which must not overtake each other */
+    tac_time left_at;             /* the time when the last turn ended */
     tac_time tick;
     tac__pacer pacer;
 } tac__live;
@@ -32,7 +33,9 @@ tac_status tac__live_require(tac_sim *sim, const char *action, tac__live **live)
 typedef struct tac__journey {
     tac__live *live;
     tac__goal goal;
-    bool shares_thread; /* so no turn may run more than one instant */
+    /* If a loop takes the turns: called when the simulation is freed before the end. Such a
+     * journey shares its thread, so no turn runs more than one instant. */
+    void (*abandon)(struct tac__journey *journey);
     bool has_waited;
     unsigned streak; /* turns in a row that took input */
     tac_time due;    /* on the wall clock: the end of the wait, or TAC_TIME_MAX */
@@ -50,6 +53,9 @@ tac_status tac__journey_begin(tac__journey *journey, tac__live *live, tac__goal 
 
 /* Never blocks. */
 tac__outcome tac__journey_turn(tac__journey *journey);
+
+/* How long a journey that waits may sleep, or TAC_TIME_MAX. */
+tac_time tac__journey_longest_nap(const tac__journey *journey);
 
 /* Blocks until the next turn has something to do, or for less. */
 void tac__journey_wait(tac__journey *journey);

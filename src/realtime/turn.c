@@ -57,21 +57,22 @@ tac_status tac__live_collect(tac__live *live) {
 }
 
 tac_status tac__journey_begin(tac__journey *journey, tac__live *live, tac__goal goal) {
+    if (live->journey)
+        return tac__report(tac__model_of(live->sim), TAC_ERR_STATE,
+                           "cannot make time pass while another run is under way");
     *journey = (tac__journey){.live = live, .goal = goal};
     for (; live->unopened; live->unopened = live->unopened->next) {
         tac_status status = live->unopened->open(live->unopened);
         if (status)
             return status;
     }
-    notice_jump(live);
-    if (live->pacer.is_on && !live->pacer.is_matched)
-        tac__pacer_match(&live->pacer, tac_now(live->sim));
+    live->journey = journey;
     return TAC_OK;
 }
 
 static tac__outcome end(tac__journey *journey, tac_status result) {
     tac__live *live = journey->live;
-    live->left_at = tac_now(live->sim);
+    live->journey = NULL;
     if (result != TAC_OK && result != TAC_DEADLINE)
         live->pacer.is_matched = false;
     journey->result = result;
@@ -125,7 +126,7 @@ static waypoint next_waypoint(const tac__journey *journey) {
 static tac_status run_from(const tac__journey *journey, tac_time first) {
     tac_sim *sim = journey->live->sim;
     tac__gate *gate = journey->live->gate;
-    if (is_watched(journey) || journey->shares_thread || tac__inbox_has_news(&gate->inbox) ||
+    if (is_watched(journey) || journey->abandon || tac__inbox_has_news(&gate->inbox) ||
         !tac__inbox_look_away(&gate->inbox, TAC__ENGROSSED))
         return tac__sim_run_through(sim, first);
     tac_status status = tac__sim_run_through(sim, journey->goal.limit);
@@ -182,7 +183,7 @@ static tac_status heed_inbox(tac__journey *journey) {
     return takes ? take_input(journey->live, journey->goal.limit, journey->has_waited) : TAC_OK;
 }
 
-tac__outcome tac__journey_turn(tac__journey *journey) {
+static tac__outcome take_turn(tac__journey *journey) {
     tac__live *live = journey->live;
     if (tac__sim_takes_halt(live->sim))
         return halt(journey);
@@ -195,4 +196,19 @@ tac__outcome tac__journey_turn(tac__journey *journey) {
     if (tac__inbox_is_worth_waiting(&live->gate->inbox))
         return wait_until(journey, TAC_TIME_MAX);
     return end(journey, TAC_IDLE);
+}
+
+/* Between the turns of a loop, the host may have done anything that it can between steps. */
+tac__outcome tac__journey_turn(tac__journey *journey) {
+    tac__live *live = journey->live;
+    tac_sim *sim = live->sim;
+    if (sim->bench.stage == TAC__FAILED)
+        return end(journey, sim->bench.error.status);
+    notice_jump(live);
+    if (live->pacer.is_on && !live->pacer.is_matched)
+        tac__pacer_match(&live->pacer, tac_now(sim));
+    journey->goal.limit = TAC__MAX(journey->goal.limit, tac_now(sim));
+    tac__outcome outcome = take_turn(journey);
+    live->left_at = tac_now(sim);
+    return outcome;
 }

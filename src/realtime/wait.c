@@ -20,29 +20,34 @@ static void doze(tac__live *live, tac_time timeout) {
         tac__inbox_sleep(inbox, timeout);
 }
 
-static void wait_for_system_clock(tac__live *live, tac_time due) {
-    tac_time left = due - (tac_time)uv_hrtime();
-    tac_time safe = left - left / OVERSLEEP_SHARE - OVERSLEEP_NS;
-    if (safe > 0)
-        doze(live, safe);
+static void wait_for_system_clock(tac__live *live, tac_time due, tac_time left) {
+    if (left > OVERSLEEP_NS)
+        doze(live, left - OVERSLEEP_NS);
     else
         while ((tac_time)uv_hrtime() < due && !is_disturbed(live))
             continue;
 }
 
+tac_time tac__journey_longest_nap(const tac__journey *journey) {
+    const tac__pacer *pacer = &journey->live->pacer;
+    if (journey->due == TAC_TIME_MAX)
+        return TAC_TIME_MAX;
+    tac_time left = journey->due - tac__pacer_wall(pacer);
+    left = TAC__MAX(left, 0);
+    return pacer->settings.clock.now ? TAC__MIN(left, FOREIGN_NAP_NS)
+                                     : left - left / OVERSLEEP_SHARE;
+}
+
 void tac__journey_wait(tac__journey *journey) {
     tac__live *live = journey->live;
     const tac_clock *clock = &live->pacer.settings.clock;
+    bool has_end = journey->due != TAC_TIME_MAX;
     if (is_disturbed(live))
         return;
-    if (journey->due == TAC_TIME_MAX) {
-        doze(live, TAC_TIME_MAX);
-    } else if (!clock->now) {
-        wait_for_system_clock(live, journey->due);
-    } else if (clock->sleep) {
+    if (has_end && clock->sleep)
         clock->sleep(clock->context, journey->due);
-    } else {
-        tac_time left = journey->due - clock->now(clock->context);
-        doze(live, TAC__MAX(0, TAC__MIN(left, FOREIGN_NAP_NS)));
-    }
+    else if (has_end && !clock->now)
+        wait_for_system_clock(live, journey->due, tac__journey_longest_nap(journey));
+    else
+        doze(live, tac__journey_longest_nap(journey));
 }

@@ -1,0 +1,261 @@
+#include "bridge/listener.h"
+#include "rig.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct {
+    TAC_INPUT(tac_bytes) in;
+    TAC_OUTPUT(tac_bytes) out;
+} Mirror;
+
+TAC_HANDLER(Mirror, in, tac_bytes bytes) {
+    tac_send(&self->out, bytes);
+}
+
+TAC_MODEL(Mirror, TAC_PORTS(in, out));
+
+/* A mirror behind a bridge. The test is its peer, and it runs on another thread. */
+typedef struct {
+    tac_sim *sim;
+    Mirror *mirror;
+    tac_bridge *bridge;
+    uv_thread_t thread;
+    tac_status result;
+} Site;
+
+static void build(Site *site, tac_far_end far_end) {
+    site->sim = tac_sim_new(&(tac_config){.max_inbox_bytes = 4096});
+    site->mirror = tac_add(site->sim, Mirror, "mirror");
+    site->bridge = tac_bridge_add(&site->mirror->in, &site->mirror->out, far_end);
+}
+
+static void run_site(void *context) {
+    Site *site = context;
+    site->result = tac_run(site->sim);
+}
+
+static void launch(Site *site, tac_far_end far_end) {
+    build(site, far_end);
+    assert_int_equal(tac_bridge_open(site->bridge), TAC_OK);
+    uv_thread_create(&site->thread, run_site, site);
+}
+
+static void finish(Site *site, tac_status expected) {
+    if (expected == TAC_HALTED)
+        tac_halt(site->sim);
+    uv_thread_join(&site->thread);
+    assert_int_equal(site->result, expected);
+    tac_sim_free(site->sim);
+}
+
+static int dial(const Site *site, int type) {
+    int fd;
+    assert_int_equal(tac__dial(&fd, tac_bridge_address(site->bridge), type, NULL), TAC_OK);
+    return fd;
+}
+
+static void say(int fd, const char *text) {
+    assert_int_equal(write(fd, text, strlen(text)), strlen(text));
+}
+
+static void hear(int fd, const char *text) {
+    char heard[64] = "";
+    size_t size = 0;
+    do {
+        ssize_t got = read(fd, heard + size, sizeof heard - 1 - size);
+        assert_true(got > 0 || (got == 0 && !*text));
+        size += (size_t)got;
+    } while (size < strlen(text));
+    assert_string_equal(heard, text);
+}
+
+static void converse(int to, int from) {
+    static const char awkward[] =
+        "\r\n\x03\x04\x11\x13\x7f\xff"; /* a terminal would change these */
+    say(to, awkward);
+    hear(from, awkward);
+}
+
+TEST(a_udp_server_answers_the_latest_sender) {
+    Site site;
+    launch(&site, tac_udp_server("0"));
+    for (int peers = 0; peers < 2; peers++) {
+        int peer = dial(&site, SOCK_DGRAM);
+        converse(peer, peer);
+        say(peer, "");
+        hear(peer, "");
+        close(peer);
+    }
+    static const char too_large[5000];
+    int peer = dial(&site, SOCK_DGRAM);
+    assert_int_equal(write(peer, too_large, sizeof too_large), sizeof too_large);
+    converse(peer, peer);
+    assert_int_equal(tac_bridge_traffic(site.bridge).refused, sizeof too_large);
+    close(peer);
+    finish(&site, TAC_HALTED);
+}
+
+TEST(a_udp_client_reaches_a_server) {
+    Site server;
+    Site client;
+    launch(&server, tac_udp_server("0"));
+    build(&client, tac_udp_client(tac_bridge_address(server.bridge)));
+    tac_process(&client.mirror->in, tac_bytes_of(client.sim, "ball", 4));
+    uv_thread_create(&client.thread, run_site, &client);
+    while (tac_bridge_traffic(client.bridge).received < 400)
+        uv_sleep(1);
+    assert_int_equal(tac_bridge_traffic(client.bridge).dropped, 0);
+    finish(&client, TAC_HALTED);
+    finish(&server, TAC_HALTED);
+}
+
+TEST(a_stream_server_takes_one_peer_after_another) {
+    char folder[] = "/tmp/tactus-XXXXXX";
+    char path[64];
+    snprintf(path, sizeof path, "unix:%s/socket", mkdtemp(folder));
+    for (const char *const *address = (const char *[]){"0", path, NULL}; *address; address++) {
+        Site site;
+        launch(&site, tac_stream_server(*address));
+        for (int peers = 0; peers < 3; peers++) {
+            int peer = dial(&site, SOCK_STREAM);
+            converse(peer, peer);
+            say(peer, "goodbye");
+            shutdown(peer, SHUT_WR);
+            hear(peer, "goodbye");
+            close(peer);
+        }
+        finish(&site, TAC_HALTED);
+    }
+    assert_int_equal(rmdir(folder), 0);
+}
+
+TEST(a_stream_client_runs_until_its_peer_leaves) {
+    tac__listener listener;
+    char address[TAC__ADDRESS_TEXT_SIZE];
+    assert_int_equal(tac__listener_open(&listener, "0", NULL), TAC_OK);
+    tac__address_format(&listener.address, address);
+    Site site;
+    launch(&site, tac_stream_client(address));
+    int peer;
+    while ((peer = accept(listener.socket, NULL, NULL)) < 0)
+        uv_sleep(1);
+    converse(peer, peer);
+    close(peer);
+    finish(&site, TAC_IDLE);
+    close(listener.socket);
+}
+
+static int open_terminal(char path[64]) {
+    int master = posix_openpt(O_RDWR | O_NOCTTY);
+    assert_true(master >= 0 && !grantpt(master) && !unlockpt(master));
+    assert_int_equal(ptsname_r(master, path, 64), 0);
+    return master;
+}
+
+TEST(a_serial_line_is_raw) {
+    char path[64];
+    int master = open_terminal(path);
+    Site site;
+    launch(&site, tac_serial(path, 115200));
+    converse(master, master);
+    close(master);
+    finish(&site, TAC_IDLE);
+}
+
+typedef struct {
+    int in[2], out[2];
+} Pipes;
+
+static tac_far_end open_pipes(Pipes *pipes) {
+    assert_int_equal(pipe(pipes->in) | pipe(pipes->out), 0);
+    return tac_pipes(pipes->in[0], pipes->out[1]);
+}
+
+enum { FLOOD = 1 << 20 };
+
+static void flood_and_close(void *context) {
+    Pipes *pipes = context;
+    static uint32_t words[FLOOD / sizeof(uint32_t)];
+    for (uint32_t i = 0; i < FLOOD / sizeof i; i++)
+        words[i] = i;
+    if (write(pipes->in[1], words, sizeof words) == sizeof words)
+        close(pipes->in[1]);
+}
+
+static void close_pipes(const Pipes *pipes) {
+    close(pipes->in[0]);
+    close(pipes->out[0]);
+    close(pipes->out[1]);
+}
+
+TEST(a_stream_far_larger_than_the_inbox_arrives_whole) {
+    Pipes pipes;
+    tac_far_end far_end = open_pipes(&pipes);
+    far_end.max_backlog = 32 * (size_t)FLOOD;
+    Site site;
+    launch(&site, far_end);
+    flood_and_close(&pipes);
+    FILE *echo = fdopen(dup(pipes.out[0]), "r");
+    for (uint32_t i = 0, word; i < FLOOD / sizeof i; i++) {
+        assert_int_equal(fread(&word, sizeof word, 1, echo), 1);
+        assert_int_equal(word, i);
+    }
+    fclose(echo);
+    finish(&site, TAC_IDLE);
+    close_pipes(&pipes);
+}
+
+TEST(a_peer_that_never_reads_costs_only_the_backlog) {
+    Pipes pipes;
+    tac_far_end far_end = open_pipes(&pipes);
+    far_end.max_backlog = 8192;
+    Site site;
+    launch(&site, far_end);
+    flood_and_close(&pipes);
+    uv_thread_join(&site.thread);
+    assert_int_equal(site.result, TAC_IDLE);
+    tac_traffic traffic = tac_bridge_traffic(site.bridge);
+    assert_int_equal(traffic.received, FLOOD);
+    assert_in_range(FLOOD - traffic.sent - traffic.dropped, 1, 2 * far_end.max_backlog);
+    close_pipes(&pipes); /* so the last writes would raise SIGPIPE */
+    tac_sim_free(site.sim);
+}
+
+static void assert_refused(tac_far_end far_end, const char *cause) {
+    Site site;
+    build(&site, far_end);
+    assert_true(tac_run(site.sim) < 0);
+    assert_contains(tac_sim_error(site.sim), cause);
+    tac_sim_free(site.sim);
+}
+
+TEST(a_far_end_that_cannot_be_opened_is_named) {
+    Site site;
+    launch(&site, tac_udp_server("0"));
+    assert_refused(tac_udp_server(tac_bridge_address(site.bridge)), "address already in use");
+    finish(&site, TAC_HALTED);
+    assert_refused(tac_udp_server("99999"), "a port is 65535 at most");
+    assert_refused(tac_udp_server("unix:socket"), "UDP needs a port");
+    assert_refused(tac_stream_client("unix:/dev/null/none"), "cannot connect to unix:/dev/null");
+    assert_refused(tac_serial("/dev/null", 9600), "it is not a serial line");
+    assert_refused(tac_pipes(-1, -1), "bad file descriptor");
+    char path[64];
+    int master = open_terminal(path);
+    assert_refused(tac_serial(path, 12345), "12345 baud");
+    close(master);
+}
+
+int test_bridges(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_udp_server_answers_the_latest_sender),
+        cmocka_unit_test(a_udp_client_reaches_a_server),
+        cmocka_unit_test(a_stream_server_takes_one_peer_after_another),
+        cmocka_unit_test(a_stream_client_runs_until_its_peer_leaves),
+        cmocka_unit_test(a_serial_line_is_raw),
+        cmocka_unit_test(a_stream_far_larger_than_the_inbox_arrives_whole),
+        cmocka_unit_test(a_peer_that_never_reads_costs_only_the_backlog),
+        cmocka_unit_test(a_far_end_that_cannot_be_opened_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
