@@ -2,20 +2,20 @@
 #include <stdio.h>
 #include <tactus/agenda.h>
 
-static void plan_the_valve(void) {
+static bool plan_the_valve(void) {
     TAC_QUEUE(double, const char *) plan = {0};
-    tac_queue_schedule(&plan, 5, "open");
-    tac_queue_schedule(&plan, 2, "sense");
-    tac_queue_schedule(&plan, 5, "close");
     tac_queue_id purge = tac_queue_schedule(&plan, 3, "purge");
-    tac_queue_schedule(&plan, 1, "reset");
-    tac_queue_cancel(&plan, purge);
+    bool is_planned = purge > 0 && tac_queue_schedule(&plan, 5, "open") > 0 &&
+                      tac_queue_schedule(&plan, 2, "sense") > 0 &&
+                      tac_queue_schedule(&plan, 5, "close") > 0 &&
+                      tac_queue_schedule(&plan, 1, "reset") > 0 && tac_queue_cancel(&plan, purge);
 
     double time;
     const char *action;
-    while (tac_queue_pop(&plan, &time, &action))
+    while (is_planned && tac_queue_pop(&plan, &time, &action))
         printf("%g s: %s\n", time, action);
     tac_queue_free(&plan);
+    return is_planned;
 }
 
 typedef struct {
@@ -42,6 +42,5 @@ static tac_status drive_the_signal(void) {
 }
 
 int main(void) {
-    plan_the_valve();
-    return drive_the_signal() == TAC_IDLE ? 0 : 1;
+    return plan_the_valve() && drive_the_signal() == TAC_IDLE ? 0 : 1;
 }

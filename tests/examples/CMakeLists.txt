@@ -22,6 +22,7 @@ function(tactus_starve example)
     add_test(NAME starve_${example} COMMAND ${harness} starve $<TARGET_FILE:${example}_starved> ${ARGN})
 endfunction()
 
+tactus_starve(agenda)
 tactus_starve(assembly)
 tactus_starve(delayed_multiplier)
 tactus_starve(espresso_machine)

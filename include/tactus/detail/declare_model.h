@@ -150,7 +150,8 @@ template <class Model> const Model *tac__address(const Model &initial) {
         TAC__STOP_IGNORING             \
         tac__given;                    \
     }))
-#define TAC__IGNORE_MISSING_FIELDS TAC__IGNORE(GCC diagnostic ignored "-Wmissing-field-initializers")
+#define TAC__IGNORE_MISSING_FIELDS \
+    TAC__IGNORE(GCC diagnostic ignored "-Wmissing-field-initializers")
 #define TAC__IGNORE(directive) _Pragma("GCC diagnostic push") _Pragma(#directive)
 #define TAC__STOP_IGNORING _Pragma("GCC diagnostic pop")
 

@@ -90,13 +90,19 @@ TAC__INLINE void *tac__self_of(tac__model *model) {
     return model + 1;
 }
 
+/* Eight bytes of a value from `offset`, or as many as it has. Unoptimised gcc warns of a copy
+ * out of bounds even where it cannot be reached, so none is written. */
+TAC__INLINE uint64_t tac__eight_bytes(const void *value, size_t size, size_t offset) {
+    uint64_t word = 0;
+    size_t left = size > offset ? size - offset : 0;
+    memcpy(&word, (const char *)value + (left ? offset : 0),
+           left < sizeof word ? left : sizeof word);
+    return word;
+}
+
 TAC__INLINE tac__parcel tac__pack(const void *value, size_t size) {
-    uint64_t low = 0;
-    uint64_t high = 0;
-    memcpy(&low, value, size < sizeof low ? size : sizeof low);
-    if (size > sizeof low)
-        memcpy(&high, (const char *)value + sizeof low, size - sizeof low);
-    tac__parcel parcel = {{low}, high};
+    tac__parcel parcel = {{tac__eight_bytes(value, size, 0)},
+                          tac__eight_bytes(value, size, sizeof(uint64_t))};
     return parcel;
 }
 
