@@ -125,9 +125,17 @@ static void wire_request(Draft *draft, uint32_t model, Port port) {
     wire->to.port = odds(draft, 2) ? PROMPT : PATIENT;
 }
 
+/* Nothing forwards from the output that is forwarded to, so there is no endless loop. */
+static void wire_forward(Draft *draft, uint32_t model) {
+    Wire *wire = add_wire(draft, model, odds(draft, 2) ? WORD_OUT_0 : LEVEL, 1);
+    wire->to = (End){pick_neighbour(draft, model), WORD_OUT_1};
+}
+
 static void wire_node(Draft *draft, uint32_t model) {
     for (uint32_t left = 2 + below(draft, 10); left; left--)
         wire_output(draft, model, (Port)(WORD_OUT_0 + below(draft, LEVEL - WORD_OUT_0 + 1)));
+    if (has(draft, WITH_SUBMODELS) && odds(draft, 3))
+        wire_forward(draft, model);
     wire_request(draft, model, ASK_ONE);
     for (uint32_t left = has(draft, WITH_QUERIES) ? below(draft, 4) : 0; left; left--)
         wire_request(draft, model, ASK_ALL);

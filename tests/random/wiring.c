@@ -95,6 +95,12 @@ static tac_connection connect_query(Node *from, const Wire *wire, Node *to) {
                            : tac_connect(&from->ask_all, replier);
 }
 
+static tac_connection forward(Bench *bench, const Wire *wire) {
+    TAC_OUTPUT(Word) from;
+    TAC_OUTPUT(Word) to;
+    return BIND(wire->from, &from) && BIND(wire->to, &to) ? tac_forward(&from, &to) : NO_CONNECTION;
+}
+
 static tac_connection join(Bench *bench, const Wire *wire) {
     Node *from = bench->nodes[wire->from.model];
     Node *to = bench->nodes[wire->to.model];
@@ -102,6 +108,8 @@ static tac_connection join(Bench *bench, const Wire *wire) {
         return connect_query(from, wire, to);
     if (is_replier(wire->from.port))
         return tac_connect(node_replier(from, &wire->from), &bench->callback);
+    if (is_output(wire->to.port))
+        return forward(bench, wire);
     switch (port_shape(wire->from.port)) {
     case WORD:
         return connect_Word(bench, wire);

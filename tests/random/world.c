@@ -102,6 +102,7 @@ static void carry(World *world, const Wire *wire, uint64_t word) {
         emit(world, wire->from.model, SUNK, wire->to.port, word);
         return;
     }
+    see(world, SAW_FORWARDED, is_output(wire->to.port));
     Event event = message(world, wire->to, word);
     if (wire->latency) {
         event.moment = (Moment){.time = world->now.time + wire->latency};
