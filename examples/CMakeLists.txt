@@ -13,6 +13,7 @@ tactus_program(espresso_machine LIBRARIES espresso)
 tactus_program(stepper_motor LIBRARIES stepper)
 tactus_program(assembly LIBRARIES stepper)
 
+tactus_program(mm1 LIBRARIES tactus_cli)
 tactus_program(satellite LIBRARIES tactus_cli SOURCES
     satellite/computer.c
     satellite/control.c

@@ -10,6 +10,7 @@
 #include <tactus/bytes.h>
 #include <tactus/clock.h>
 #include <tactus/connect.h>
+#include <tactus/fault.h>
 #include <tactus/inject.h>
 #include <tactus/inspect.h>
 #include <tactus/key.h>
@@ -19,6 +20,7 @@
 #include <tactus/port.h>
 #include <tactus/query.h>
 #include <tactus/queue.h>
+#include <tactus/queueing.h>
 #include <tactus/random.h>
 #include <tactus/results.h>
 #include <tactus/schedule.h>
@@ -26,6 +28,7 @@
 #include <tactus/sink.h>
 #include <tactus/statistic.h>
 #include <tactus/status.h>
+#include <tactus/study.h>
 #include <tactus/time.h>
 #include <tactus/time_text.h>
 #include <tactus/type.h>

@@ -45,6 +45,13 @@ static inline size_t tac__trimmed_length(const char *text) {
     return length;
 }
 
+/* Cuts off the spaces at the end, and returns what follows those at the start. */
+static inline char *tac__trim(char *text) {
+    text += tac__skip_spaces(text) - text;
+    text[tac__trimmed_length(text)] = '\0';
+    return text;
+}
+
 /* Drops the zeros that end a number with a decimal point, and the point if nothing follows it. */
 static inline char *tac__trim_fraction(char *end) {
     while (end[-1] == '0')

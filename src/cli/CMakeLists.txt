@@ -23,7 +23,10 @@ target_sources(tactus_cli PRIVATE
     basics.c
     set.c
     trace.c
+    chance.c
 
     list.c
+    runs.c
+    statistics.c
     fingerprint.c
 )

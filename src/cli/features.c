@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 
-/* The order matters: observers are attached before a checkpoint is restored, faults are injected
- * after that, and the fingerprint is the last line printed. */
+/* The order matters: observers and faults are attached before a checkpoint is restored, which
+ * has their state, and the fingerprint is the last line printed. */
 #define FEATURES(X)         \
     X(basics)               \
     X(set)                  \
@@ -12,16 +12,19 @@
     /* Observing. */        \
     X(trace)                \
                             \
-    /* Restoring. */        \
-                            \
     /* Disturbing. */       \
+    X(chance)               \
+                            \
+    /* Restoring. */        \
                             \
     /* Pacing. */           \
                             \
     /* Instead of a run. */ \
     X(list)                 \
+    X(runs)                 \
                             \
     /* Results. */          \
+    X(statistics)           \
                             \
     /* The last line. */    \
     X(fingerprint)

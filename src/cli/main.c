@@ -50,7 +50,7 @@ static int exit_code(const tac__run *plan, tac_status status) {
 }
 
 /* A message may quote a file, which must not drive the terminal. */
-static void complain(const tac__command *command, char *message) {
+void tac__complain(const tac__command *command, char *message) {
     for (char *at = message; *at; at++)
         if ((unsigned char)*at < ' ' || *at == 0x7F)
             *at = '?';
@@ -87,7 +87,7 @@ int tac__main(int argc, char **argv, tac__program_spec spec, const tac_program *
     tac_status status = obey(&command, plan);
     bool is_incomplete = has_lost_output(&command);
     if (status < 0)
-        complain(&command, plan->error.message);
+        tac__complain(&command, plan->error.message);
     int code = exit_code(plan, status);
     tac__run_free(plan);
     tac__arguments_free(&arguments);

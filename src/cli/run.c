@@ -112,7 +112,7 @@ static tac_status call_first(tac__run *run, size_t offset, tac_status otherwise(
         if (hook)
             return hook(run, run->owns[i]);
     }
-    return otherwise(run);
+    return otherwise ? otherwise(run) : TAC_OK;
 }
 
 static tac_status build_bench(tac__run *run) {
@@ -178,7 +178,8 @@ tac_status tac__run_finish(tac__run *run, tac_status status) {
 tac_status tac__run_perform(tac__run *run) {
     if (tac__run_build(run))
         return run->status;
-    return tac__run_finish(run, call_first(run, HOOK(advance), tac__run_to_end));
+    tac_status status = call_first(run, HOOK(lead_in), NULL);
+    return tac__run_finish(run, status ? status : call_first(run, HOOK(advance), tac__run_to_end));
 }
 
 tac_status tac__run_adopt(tac__run *plan, const tac__run *run) {

@@ -59,6 +59,9 @@ tac_status tac__run_perform(tac__run *run);
 /* Gives the plan the outcome of a run, which may be NULL for want of memory, and returns it. */
 tac_status tac__run_adopt(tac__run *plan, const tac__run *run);
 
+/* Prints an error, after the name of the program. It may change the message. */
+void tac__complain(const tac__command *command, char *message);
+
 /* Accepts NULL. */
 void tac__run_free(tac__run *run);
 

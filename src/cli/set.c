@@ -15,12 +15,6 @@ typedef struct {
     tac__texts assignments, files;
 } set_options;
 
-static char *trimmed(char *text) {
-    text += tac__skip_spaces(text) - text;
-    text[tac__trimmed_length(text)] = '\0';
-    return text;
-}
-
 /* Cuts off the quotes around a value, and a comment after it. NULL if the quotes are amiss. */
 static char *bare_value(char *value) {
     if (*value == '"' || *value == '\'') {
@@ -35,7 +29,7 @@ static char *bare_value(char *value) {
             *at = '\0';
             break;
         }
-    return trimmed(value);
+    return tac__trim(value);
 }
 
 static tac_status read_line(tac__run *run, char *line, tac_error *error) {
@@ -45,7 +39,7 @@ static tac_status read_line(tac__run *run, char *line, tac_error *error) {
     if (!equals)
         return tac__error_set(error, TAC_ERR_FORMAT, "\"%.80s\" is not name = value", line);
     *equals = '\0';
-    char *value = bare_value(trimmed(equals + 1));
+    char *value = bare_value(tac__trim(equals + 1));
     if (!value)
         return tac__error_set(error, TAC_ERR_FORMAT, "the quotes do not enclose the whole value");
     return tac__parameter_set(run, line, tac__trimmed_length(line), value, error);
@@ -63,7 +57,7 @@ tac_status tac__parameters_read(tac__run *run, char *text, size_t size, tac_erro
         text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
         tac_error why;
-        if (read_line(run, trimmed(line), &why))
+        if (read_line(run, tac__trim(line), &why))
             return tac__error_set(error, why.status, "line %zu: %s", number, why.message);
     }
     return TAC_OK;

@@ -1,0 +1,39 @@
+/** @file
+ * Faults on connections, with no change to models.
+ */
+#ifndef TACTUS_FAULT_H
+#define TACTUS_FAULT_H
+
+#include <tactus/sim.h>
+
+TAC__BEGIN_API
+
+/** The most bytes in the text of a fault. */
+#define TAC_FAULT_MAX 4095
+
+/** Adds a fault, formatted as by printf: `KIND WHERE [NAME=VALUE ...]`, such as
+ * `"drop radio.out p=0.1 from=10s until=1min"`.
+ *
+ * `WHERE` is the path of a port, for every connection that it has so far, or `from -> to`.
+ *
+ * | Kind | What happens to a message | Settings |
+ * | --- | --- | --- |
+ * | `drop` | It is lost. | |
+ * | `duplicate` | It arrives once more. | |
+ * | `delay` | It arrives later. | `by=TIME`, `jitter=TIME` for up to so much more |
+ * | `freeze` | It has the value of the one before. | |
+ * | `override` | It has another value. | `value=X`, or for a struct `value.member=X` |
+ *
+ * Each also takes `p`, a probability (1), and the times `from` (0) and `until` (never, and not
+ * included). Faults act when a message is sent, in the order in which they were added, and draw
+ * from a random stream of the connection's own. A connection to a sink cannot be delayed. That of
+ * a query can only have its replies frozen or overridden.
+ *
+ * A checkpoint has the state of faults, but not the faults: add them again before restoring.
+ * For the host, while building or between steps.
+ */
+tac_status tac_add_fault(tac_sim *sim, const char *format, ...) TAC__PRINTF(2, 3);
+
+TAC__END_API
+
+#endif

@@ -1,0 +1,204 @@
+/* --runs and --sweep. */
+#include "base/buffer.h"
+#include "cli/arguments.h"
+#include "cli/parameters.h"
+#include "cli/statistics.h"
+#include "codec/number_text.h"
+#include "experiment/study.h"
+
+typedef struct {
+    uint32_t runs;
+    tac__texts sweeps;
+} run_options;
+
+typedef struct {
+    tac__run *plan;
+    atomic_bool has_started; /* some run has */
+} series;
+
+/* Making the runs. */
+
+static tac_status set_value(tac__run *run, const tac__sweep *sweep, const char *value) {
+    return tac__parameter_set(run, sweep->name, strlen(sweep->name), value, &run->error);
+}
+
+static const tac_field *parameter_of(const tac__run *plan, const tac__sweep *sweep) {
+    return tac__parameter_find(plan->command, sweep->name, strlen(sweep->name));
+}
+
+/* Trying the values on the plan does no harm, since every run sets its own. */
+static tac_status check_sweeps(tac__run *plan, const tac_study *study) {
+    for (const tac__sweep *sweep = study->sweeps; sweep != study->sweeps + study->sweep_count;
+         sweep++) {
+        for (size_t i = 0; i < sweep->count; i++)
+            if (set_value(plan, sweep, sweep->values[i]))
+                return plan->error.status;
+        for (const tac__sweep *earlier = study->sweeps; earlier != sweep; earlier++)
+            if (parameter_of(plan, earlier) == parameter_of(plan, sweep))
+                return tac__error_set(&plan->error, TAC_ERR_NAME, "%s is swept twice", sweep->name);
+    }
+    return TAC_OK;
+}
+
+static tac_status perform_copy(tac__run *run, const tac_trial *trial) {
+    const tac_study *study = trial->study;
+    run->config = trial->config;
+    run->is_quiet = true;
+    for (size_t i = 0; i < study->sweep_count; i++)
+        if (set_value(run, &study->sweeps[i], tac__sweep_value(study, i, trial->point)))
+            return run->error.status;
+    return tac__run_signal(run) ? TAC_HALTED : tac__run_perform(run);
+}
+
+static void perform(tac_study *study, const tac_trial *trial) {
+    series *self = study->plan.context;
+    tac__run *run = tac__run_copy(self->plan);
+    if (!run) {
+        tac__study_record(study, trial->index, TAC_ERR_MEMORY, "", NULL);
+        return;
+    }
+    tac_status status = perform_copy(run, trial);
+    tac__study_record(study, trial->index, status, run->error.message,
+                      run->sim ? tac_results_new(run->sim) : NULL);
+    if (run->has_started)
+        atomic_store(&self->has_started, true);
+    tac__run_free(run);
+}
+
+static void show_progress(size_t done, size_t total, void *context) {
+    tac__run_show_count(((series *)context)->plan, done, total);
+}
+
+/* The command that repeats one run. */
+
+static void add_quoted(tac__buffer *out, const char *word) {
+    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+                                "%+,-./:=@_";
+    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
+    tac__buffer_add_text(out, quote);
+    for (; *word; word++)
+        tac__buffer_add(out, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
+    tac__buffer_add_text(out, quote);
+}
+
+static void add_option(tac__buffer *out, const char *name, const char *value) {
+    tac__buffer_add_text(out, " --");
+    tac__buffer_add_text(out, name);
+    if (value) {
+        tac__buffer_add_char(out, '=');
+        add_quoted(out, value);
+    }
+}
+
+/* The file of --csv has the other runs, and must not be written over. */
+static bool is_repeated(const char *option) {
+    static const char *const left_out[] = {"runs", "sweep", "csv", "replication"};
+    for (size_t i = 0; i < TAC__LENGTH(left_out); i++)
+        if (strcmp(option, left_out[i]) == 0)
+            return false;
+    return true;
+}
+
+static void add_command(tac__buffer *out, const tac__command *command, const tac_trial *trial) {
+    add_quoted(out, command->argv[0]);
+    for (size_t i = 0; i < command->arguments->known.count; i++) {
+        const tac__argument *given = &command->arguments->known.items[i];
+        for (size_t k = 0; k < given->values.count && is_repeated(given->option.name); k++)
+            add_option(out, given->option.name, given->values.items[k]);
+    }
+    for (size_t i = 0; i < trial->study->sweep_count; i++) {
+        add_option(out, "set", trial->study->sweeps[i].name);
+        tac__buffer_add_char(out, '=');
+        add_quoted(out, tac__sweep_value(trial->study, i, trial->point));
+    }
+    tac__buffer_add_text(out, " --replication=");
+    tac__text_add_unsigned(out, trial->config.replication);
+}
+
+static void report_failure(const tac__command *command, const tac_study *study, size_t index) {
+    char line[TAC_MESSAGE_SIZE + 32];
+    snprintf(line, sizeof line, "run %zu failed: %s", index + 1,
+             tac_study_outcome(study, index).error);
+    tac__complain(command, line);
+    tac_trial trial = tac_study_trial(study, index);
+    tac__buffer repeat = {0};
+    add_command(&repeat, command, &trial);
+    if (tac__buffer_text(&repeat))
+        fprintf(stderr, "  to repeat it: %s\n", repeat.data);
+    tac__buffer_free(&repeat);
+}
+
+/* Reporting. */
+
+static tac_status conclude(tac__run *plan, const tac_study *study) {
+    size_t size = tac_study_size(study);
+    size_t halted = 0;
+    tac_status status = TAC_OK;
+    for (size_t i = 0; i < size; i++) {
+        tac_status ending = tac_study_outcome(study, i).status;
+        halted += ending == TAC_HALTED;
+        if (ending < 0) {
+            report_failure(plan->command, study, i);
+            status = ending;
+        }
+    }
+    if (halted)
+        fprintf(stderr, "%s: interrupted after %zu of %zu runs\n", plan->command->name,
+                size - halted, size);
+    if (status)
+        return tac__error_set(&plan->error, status, "%zu of %zu runs failed",
+                              tac_study_failures(study), size);
+    return halted ? TAC_HALTED : TAC_OK;
+}
+
+static tac_status write_study(const void *study, FILE *file) {
+    return tac_study_write_csv(study, file);
+}
+
+static tac_status carry_out(series *self, tac_study *study) {
+    tac__run *plan = self->plan;
+    tac_status status = check_sweeps(plan, study);
+    if (status)
+        return status;
+    show_progress(0, tac_study_size(study), self);
+    status = tac__study_perform(study, perform);
+    show_progress(0, 0, self);
+    if (status || (status = tac__study_close(study)))
+        return status;
+    plan->has_started = atomic_load(&self->has_started);
+    tac_status printed = study->columns.count ? tac_study_print(study, stdout) : TAC_OK;
+    status = conclude(plan, study);
+    tac_status written = plan->has_started ? tac__csv_write(plan, write_study, study) : TAC_OK;
+    if (written)
+        return written;
+    return status ? status : printed;
+}
+
+static tac_status drive(tac__run *plan, void *own) {
+    const run_options *given = own;
+    if (tac__run_has(plan, "runs") && !given->runs)
+        return tac__error_set(&plan->error, TAC_ERR_RANGE, "--runs needs at least 1");
+    if (given->sweeps.count > TAC_SWEEPS_MAX)
+        return tac__error_set(&plan->error, TAC_ERR_LIMIT, "--sweep can be given at most %d times",
+                              TAC_SWEEPS_MAX);
+    series self = {.plan = plan};
+    tac_plan design = {
+        .runs = given->runs, .config = plan->config, .progress = show_progress, .context = &self};
+    for (size_t i = 0; i < given->sweeps.count; i++)
+        design.sweeps[i] = given->sweeps.items[i];
+    tac_study *study = tac__study_new(&design, &plan->error);
+    tac_status status = study ? carry_out(&self, study) : plan->error.status;
+    tac_study_free(study);
+    return status;
+}
+
+static const tac__option options[] = {
+    {"runs", "N", "Make N replications side by side, with confidence intervals",
+     offsetof(run_options, runs), .type = TAC_TYPE(uint32_t)},
+    {"sweep", "NAME=A,B", "Run with each of these values of a parameter",
+     offsetof(run_options, sweeps), .repeats = true},
+    {0},
+};
+
+const tac__feature tac__runs_feature = {"Experiments", options, sizeof(run_options),
+                                        .drive = drive};

@@ -1,0 +1,14 @@
+/* What --runs needs of --csv. */
+#ifndef TACTUS_CLI_STATISTICS_H
+#define TACTUS_CLI_STATISTICS_H
+
+#include "cli/feature.h"
+
+#include <stdio.h>
+
+typedef tac_status tac__csv_writer(const void *contents, FILE *file);
+
+/* Writes the file that --csv names, if it was given. */
+tac_status tac__csv_write(tac__run *run, tac__csv_writer *write, const void *contents);
+
+#endif

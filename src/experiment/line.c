@@ -1,0 +1,89 @@
+#include "experiment/line.h"
+
+#include "base/memory.h"
+#include "base/type.h"
+#include "experiment/described.h"
+#include "model/keeper.h"
+
+#include <stdlib.h>
+
+TAC__EXPORT_STRUCT(tac__place, order, priority, (entered, tac_time), (ends, tac_time),
+                   (left, tac_duration), key);
+
+static bool reserve(tac__line *line, size_t count) {
+    return count <= line->capacity ||
+           tac__grow(line->budget, &line->places, &line->capacity, count, line->type->size);
+}
+
+static void move(tac__line *line, size_t to, size_t from) {
+    if (to != from)
+        memcpy(tac__line_at(line, to), tac__line_at(line, from), line->type->size);
+}
+
+/* Each of these two moves a gap towards where `place` belongs, and returns where it stops. */
+
+static size_t rise(tac__line *line, tac__precedence *precedes, const tac__place *place,
+                   size_t gap) {
+    for (; gap > 0 && precedes(place, tac__line_at(line, (gap - 1) / 2)); gap = (gap - 1) / 2)
+        move(line, gap, (gap - 1) / 2);
+    return gap;
+}
+
+static size_t fall(tac__line *line, tac__precedence *precedes, const tac__place *place,
+                   size_t gap) {
+    for (size_t child; (child = 2 * gap + 1) < line->count; gap = child) {
+        child += child + 1 < line->count &&
+                 precedes(tac__line_at(line, child + 1), tac__line_at(line, child));
+        if (!precedes(tac__line_at(line, child), place))
+            break;
+        move(line, gap, child);
+    }
+    return gap;
+}
+
+bool tac__line_add(tac__line *line, tac__precedence *precedes, tac__place place, const void *job) {
+    if (!reserve(line, line->count + 1))
+        return false;
+    const tac_field *field = &line->type->fields[1];
+    tac__place *added = tac__line_at(line, rise(line, precedes, &place, line->count++));
+    *added = place;
+    memcpy((char *)added + field->offset, job, field->type->size);
+    if (line->holds_bytes)
+        tac__value_retain(line->type, added);
+    return true;
+}
+
+void tac__line_remove(tac__line *line, tac__precedence *precedes, size_t index) {
+    if (line->holds_bytes)
+        tac__value_release(line->type, tac__line_at(line, index));
+    const tac__place *last = tac__line_at(line, --line->count);
+    if (index < line->count)
+        move(line, fall(line, precedes, last, rise(line, precedes, last, index)), line->count);
+}
+
+void tac__line_save(const tac__line *line, tac_archive *archive, const char *name) {
+    tac__archive_list(archive, name, line->type, line->places, line->count);
+}
+
+void tac__line_load(tac__line *line, tac_archive *archive, const char *name) {
+    char *loaded = NULL;
+    size_t count = 0;
+    if (!tac__archive_item(archive, true, name, line->type, &loaded, &count) || !count)
+        return;
+    if (reserve(line, count)) {
+        memcpy(line->places, loaded, count * line->type->size);
+        line->count = count;
+    } else {
+        for (size_t i = 0; i < count; i++)
+            tac__value_release(line->type, loaded + i * line->type->size);
+        archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
+    }
+    free(loaded);
+}
+
+void tac__line_free(tac__line *line) {
+    for (size_t i = 0; line->holds_bytes && i < line->count; i++)
+        tac__value_release(line->type, tac__line_at(line, i));
+    if (line->places)
+        tac__block_free(line->budget, line->places, line->capacity * line->type->size);
+}

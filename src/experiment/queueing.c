@@ -1,0 +1,261 @@
+/* What the queueing models do, whatever their payload. */
+#include "experiment/line.h"
+
+#include "base/type.h"
+#include "model/report.h"
+
+/* The user's structs start with the same members. */
+#define VIEW struct __attribute__((may_alias))
+
+typedef VIEW {
+    TAC__JOB_MEMBERS;
+}
+Job;
+typedef VIEW {
+    TAC__SOURCE_MEMBERS(Job);
+}
+Source;
+typedef VIEW {
+    TAC__STATION_MEMBERS(Job);
+}
+Station;
+typedef VIEW {
+    TAC__QUEUE_MEMBERS(Job);
+}
+Queue;
+typedef VIEW {
+    TAC__SERVERS_MEMBERS(Job, tac__place);
+}
+Servers;
+typedef VIEW {
+    TAC__ROUTER_MEMBERS(Job);
+}
+Router;
+
+static const tac_field disciplines[] = {
+    {"first_in", .value = TAC_FIRST_IN},
+    {"last_in", .value = TAC_LAST_IN},
+    {"by_priority", .value = TAC_BY_PRIORITY},
+    {"preemptive", .value = TAC_PREEMPTIVE},
+};
+
+const tac_type tac__type_tac_discipline = {.name = "tac_discipline",
+                                           .kind = TAC_KIND_ENUM,
+                                           .size = sizeof(tac_discipline),
+                                           .alignment = alignof(tac_discipline),
+                                           .count = TAC__LENGTH(disciplines),
+                                           .fields = disciplines};
+
+/* Sources. */
+
+static void await_next(Source *self) {
+    if (!self->limit || self->last_id < self->limit)
+        tac_schedule(&self->due, tac_after(tac_draw_duration(self, self->gap)));
+}
+
+void tac__source_start(void *source) {
+    Source *self = source;
+    if (!self->limit && self->gap.family == TAC_FAMILY_CONSTANT && self->gap.parameters[0] == 0)
+        tac_fail(self, "a source needs a gap between its jobs, or a limit");
+    await_next(self);
+}
+
+void tac__source_emit(void *source, void *job) {
+    Source *self = source;
+    *(Job *)job = (Job){++self->last_id, tac_now(self), self->priority};
+    tac_counter_add(&self->created, 1);
+    tac__send_slowly(TAC__BASE(&self->out), job);
+    await_next(self);
+}
+
+/* What queues and servers have in common. */
+
+static bool came_first(const tac__place *a, const tac__place *b) {
+    return a->order < b->order;
+}
+
+static bool came_last(const tac__place *a, const tac__place *b) {
+    return a->order > b->order;
+}
+
+static bool outranks(const tac__place *a, const tac__place *b) {
+    return a->priority != b->priority ? a->priority > b->priority : came_first(a, b);
+}
+
+static bool is_outranked(const tac__place *a, const tac__place *b) {
+    return outranks(b, a);
+}
+
+static tac__precedence *precedence_of(tac_discipline discipline) {
+    if (discipline == TAC_FIRST_IN)
+        return came_first;
+    return discipline == TAC_LAST_IN ? came_last : outranks;
+}
+
+void tac__station_build(void *station, const tac_type *place) {
+    Station *self = station;
+    if (!tac__enum_name(TAC_TYPE(tac_discipline), self->discipline))
+        tac_fail(self, "there is no discipline %d", self->discipline);
+    self->waiting = self->running =
+        (tac__line){.type = place,
+                    .holds_bytes = tac__type_holds_bytes(place),
+                    .budget = &tac__bench_of(tac__model_of(self))->budget};
+}
+
+void tac__station_save(const void *station, tac_archive *archive) {
+    const Station *self = station;
+    tac__line_save(&self->waiting, archive, "waiting");
+    tac__line_save(&self->running, archive, "running");
+}
+
+void tac__station_load(void *station, const void *built, tac_archive *archive) {
+    Station *self = station;
+    const tac__line *like = &((const Station *)built)->waiting;
+    self->waiting = self->running =
+        (tac__line){.type = like->type, .holds_bytes = like->holds_bytes, .budget = like->budget};
+    tac__line_load(&self->waiting, archive, "waiting");
+    tac__line_load(&self->running, archive, "running");
+}
+
+void tac__station_drop(void *station) {
+    Station *self = station;
+    tac__line_free(&self->waiting);
+    tac__line_free(&self->running);
+}
+
+static void join_line(Station *self, tac__place place, const Job *job) {
+    if (!tac__line_add(&self->waiting, precedence_of(self->discipline), place, job))
+        tac__report_memory(tac__model_of(self));
+}
+
+static void admit(Station *self, const Job *job, uint64_t in_service) {
+    if (self->capacity && self->waiting.count + in_service >= self->capacity) {
+        tac_counter_add(&self->rejections, 1);
+        tac__send_slowly(TAC__BASE(&self->rejected), job);
+        return;
+    }
+    join_line(self, (tac__place){self->admitted++, job->priority, tac_now(self), .left = -1}, job);
+}
+
+static void end_wait(Station *self, const tac__place *place) {
+    tac_tally_add(&self->wait, tac_to_seconds(tac_now(self) - place->entered));
+}
+
+/* Queues. */
+
+void tac__queue_release(void *queue, uint64_t wanted) {
+    Queue *self = queue;
+    self->wanted += TAC__MIN(wanted, UINT64_MAX - self->wanted);
+    for (; self->wanted && self->waiting.count; self->wanted--) {
+        const tac__place *next = tac__line_at(&self->waiting, 0);
+        end_wait(queue, next);
+        tac__send_slowly(TAC__BASE(&self->out), tac__job_at(&self->waiting, next));
+        tac__line_remove(&self->waiting, precedence_of(self->discipline), 0);
+    }
+    tac_level_set(self, &self->length, (double)self->waiting.count);
+}
+
+void tac__queue_admit(void *queue, const void *job) {
+    admit(queue, job, 0);
+    tac__queue_release(queue, 0);
+}
+
+/* Servers. A job in service travels in the event that ends it. Only where it may be pre-empted is
+ * it also in `running`, whose first is the next to give way. */
+
+static uint64_t server_count(const Servers *self) {
+    return TAC__MAX(self->count, 1);
+}
+
+void tac__servers_start(void *servers) {
+    Servers *self = servers;
+    tac_send(&self->ready, server_count(self));
+}
+
+static void serve(Servers *self, tac__place *place) {
+    if (place->left < 0) {
+        end_wait((Station *)self, place);
+        place->left = tac_draw_duration(self, self->service);
+    }
+    tac_key *key = self->discipline == TAC_PREEMPTIVE ? &place->key : NULL;
+    self->in_service++;
+    if (tac__schedule_fully(TAC__BASE(&self->finish), tac_after(place->left), place, key) || !key)
+        return;
+    place->ends = tac_now(self) + place->left;
+    if (!tac__line_add(&self->running, is_outranked, *place, tac__job_at(&self->waiting, place)))
+        tac__report_memory(tac__model_of(self));
+}
+
+static void serve_waiting(Servers *self) {
+    while (self->waiting.count && self->in_service < server_count(self)) {
+        serve(self, tac__line_at(&self->waiting, 0));
+        tac__line_remove(&self->waiting, precedence_of(self->discipline), 0);
+    }
+    tac_level_set(self, &self->length, (double)self->waiting.count);
+    tac_level_set(self, &self->busy, (double)self->in_service);
+}
+
+static bool should_preempt(const Servers *self) {
+    if (self->in_service < server_count(self) || !self->running.count || !self->waiting.count)
+        return false;
+    const tac__place *weakest = tac__line_at(&self->running, 0);
+    return tac__line_at(&self->waiting, 0)->priority > weakest->priority &&
+           weakest->ends > tac_now(self); /* one that ends now is left to do so */
+}
+
+static void preempt(Servers *self) {
+    tac__place *weakest = tac__line_at(&self->running, 0);
+    tac_cancel(self, weakest->key);
+    weakest->left = weakest->ends - tac_now(self);
+    join_line((Station *)self, *weakest, tac__job_at(&self->running, weakest));
+    tac__line_remove(&self->running, is_outranked, 0);
+    self->in_service--;
+    tac_counter_add(&self->preemptions, 1);
+}
+
+static void reassign(Servers *self) {
+    for (serve_waiting(self); should_preempt(self); serve_waiting(self))
+        preempt(self);
+}
+
+void tac__servers_admit(void *servers, const void *job) {
+    Servers *self = servers;
+    admit(servers, job, self->in_service);
+    reassign(self);
+}
+
+void tac__servers_finish(void *servers, const tac__place *place) {
+    Servers *self = servers;
+    size_t index = 0;
+    while (index < self->running.count &&
+           tac__line_at(&self->running, index)->order != place->order)
+        index++;
+    if (index < self->running.count)
+        tac__line_remove(&self->running, is_outranked, index);
+    self->in_service--;
+    tac__send_slowly(TAC__BASE(&self->out), tac__job_at(&self->running, place));
+    tac_send(&self->ready, 1);
+    reassign(self);
+}
+
+/* Routers. */
+
+void tac__router_build(void *router) {
+    Router *self = router;
+    size_t weighted = TAC_WEIGHTS_MAX;
+    while (weighted && self->weights[weighted - 1] == 0)
+        weighted--;
+    self->has_weights = weighted > 0;
+    if (!self->ways)
+        tac_fail(self, "a router needs ways");
+    else if (weighted > self->ways)
+        tac_fail(self, "a router has %zu weights, but %zu ways", weighted, self->ways);
+    else if (weighted && self->ways > TAC_WEIGHTS_MAX)
+        tac_fail(self, "a router with weights has at most %d ways", TAC_WEIGHTS_MAX);
+}
+
+size_t tac__router_choose(void *router) {
+    Router *self = router;
+    return self->has_weights ? tac_choose_among(self, self->weights, self->ways)
+                             : self->turns++ % self->ways;
+}
