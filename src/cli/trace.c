@@ -8,10 +8,13 @@ typedef struct {
 
 #ifdef TACTUS_WITH_TRACE
 
-#include "trace/signals.h"
+#include "trace/file.h"
 
 static tac_status validate(tac__run *plan, void *own) {
     const settings *self = own;
+    for (size_t i = 0; i < self->files.count; i++)
+        if (!tac__trace_format_for(self->files.items[i], &plan->error))
+            return plan->error.status;
     if (self->paths.count > TAC_TRACE_PATHS_MAX)
         return tac__error_set(&plan->error, TAC_ERR_LIMIT,
                               "--trace-path may be given %d times at most", TAC_TRACE_PATHS_MAX);

@@ -170,7 +170,7 @@ static bool find_format(tac__trace_reader *self) {
     tac__lines *lines = &self->lines;
     self->knows_format = true;
     if (!next_full_line(self))
-        return false;
+        return tac__lines_fail(lines, "the file is empty");
     const char *first = tac__skip_spaces(lines->text.data);
     if (*first == '$')
         return tac__lines_fail(

@@ -67,13 +67,15 @@ void tac__trace_file_record(tac__trace_file *file, tac__outbox *outbox, tac__tra
 
 /* Opening and closing. */
 
-static const tac__trace_format *format_for(const char *name) {
+const tac__trace_format *tac__trace_format_for(const char *name, tac_error *error) {
     static const tac__trace_format *const formats[] = {&tac__vcd_format, &tac__perfetto_format,
                                                        &tac__csv_format, &tac__jsonl_format};
     const char *dot = strrchr(name, '.');
     for (size_t i = 0; dot && i < TAC__LENGTH(formats); i++)
         if (tac__spells(dot, strlen(dot), formats[i]->extension))
             return formats[i];
+    tac__error_set(error, TAC_ERR_ARGUMENT,
+                   "the name of the trace '%s' must end in .vcd, .json, .csv or .jsonl", name);
     return NULL;
 }
 
@@ -110,11 +112,10 @@ static tac_status open_stream(tac__trace_file *file) {
 tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_trace_filter *filter,
                                 tac__trace_file **opened) {
     const tac__model *root = tac__root_of(bench);
-    const tac__trace_format *format = format_for(name);
+    tac_error error;
+    const tac__trace_format *format = tac__trace_format_for(name, &error);
     if (!format)
-        return tac__report(root, TAC_ERR_ARGUMENT,
-                           "the name of the trace '%s' must end in .vcd, .json, .csv or .jsonl",
-                           name);
+        return tac__report(root, error.status, "%s", error.message);
     if (filter->from < 0 || (filter->before && filter->before <= filter->from))
         return tac__report(root, TAC_ERR_RANGE,
                            "the trace %s must begin at 0 s or later, and end after it begins",

@@ -63,6 +63,9 @@ typedef struct tac__trace_format {
 extern const tac__trace_format tac__csv_format, tac__jsonl_format, tac__perfetto_format,
     tac__vcd_format;
 
+/* The format of a file's extension, or NULL with the cause in `error`. */
+const tac__trace_format *tac__trace_format_for(const char *name, tac_error *error);
+
 /* These two report any fault. The second needs a frozen bench. */
 tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_trace_filter *filter,
                                 tac__trace_file **opened);

@@ -10,3 +10,7 @@ tactus_test(textbook_test LIBRARIES random_bench)
 tactus_program(soak LIBRARIES random_bench)
 target_link_options(soak PRIVATE LINKER:--wrap=uv_hrtime,--wrap=uv_available_parallelism)
 add_test(NAME soak COMMAND soak 500 1000000)
+
+if(TARGET tactus_trace)
+    tactus_test(random_trace_test SOURCES trace_test.c LIBRARIES random_bench tactus_trace)
+endif()

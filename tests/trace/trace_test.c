@@ -1,0 +1,148 @@
+/* Starting and finishing traces from C. formats_test.py reads what they hold. */
+#include "trace/files.h"
+#include "trace/pattern.h"
+
+#include <tactus/tactus.h>
+#include <tactus/trace.h>
+
+#define HEADER "time_ns,phase,round,kind,path,value,replies,id,cause\n"
+
+typedef struct {
+    int x;
+} Secret;
+
+typedef struct {
+    TAC_INPUT(int) in;
+    TAC_OUTPUT(int) out;
+    TAC_REPLIER(void, bool) ready;
+    TAC_OUTPUT(Secret) secret;
+} Relay;
+
+TAC_HANDLER(Relay, in, int left) {
+    if (left < 0)
+        tac_fail(self, "broke");
+    if (left > 0)
+        tac_send(&self->out, left - 1);
+}
+
+TAC_ANSWER(Relay, ready) {
+    return true;
+}
+
+TAC_MODEL(Relay, TAC_PORTS(in, out, ready, secret));
+
+static const tac_trace_filter described = {.paths = {"!*.secret"}};
+
+static Relay *add_loop(tac_sim *sim) {
+    Relay *relay = tac_add(sim, Relay, "relay");
+    tac_connect(&relay->out, &relay->in);
+    return relay;
+}
+
+static void assert_file(const char *name, const char *expected) {
+    char *text = read_text(name);
+    assert_string_equal(text, expected);
+    free(text);
+}
+
+TEST(a_missing_description_is_refused_by_name) {
+    tac_sim *sim = tac_sim_new(NULL);
+    assert_int_equal(tac_trace_start(sim, "run.csv", NULL), TAC_OK);
+    add_loop(sim);
+    assert_int_equal(tac_run(sim), TAC_ERR_TYPE);
+    assert_contains(tac_sim_error(sim), "cannot trace relay.secret: describe its type");
+    tac_sim_free(sim);
+}
+
+TEST(a_refusal_between_steps_changes_nothing) {
+    tac_sim *sim = tac_sim_new(NULL);
+    Relay *relay = add_loop(sim);
+    tac_start(sim);
+    assert_int_equal(tac_trace_start(sim, "kept.CSV", &described), TAC_OK);
+    assert_int_equal(tac_trace_start(sim, "kept.CSV", &described), TAC_ERR_NAME);
+    assert_int_equal(tac_trace_start(sim, "run.csv", NULL), TAC_ERR_TYPE);
+    assert_int_equal(tac_trace_start(sim, "run", &described), TAC_ERR_ARGUMENT);
+    assert_int_equal(tac_trace_start(sim, NULL, &described), TAC_ERR_ARGUMENT);
+    assert_int_equal(tac_trace_start(sim, "run.csv", &(tac_trace_filter){.from = 2, .before = 2}),
+                     TAC_ERR_RANGE);
+    assert_int_equal(tac_trace_start(sim, "no/run.csv", &described), TAC_ERR_IO);
+    assert_contains(tac_sim_error(sim), "no/run.csv: no such file");
+    assert_int_equal(tac_process(&relay->in, 0), TAC_OK);
+    tac_sim_free(sim);
+    assert_file("kept.CSV", HEADER "0,0,0,receive,relay.in,0,,1,unknown\n");
+}
+
+TEST(a_trace_may_cover_any_part_of_a_run) {
+    tac_sim *sim = tac_sim_new(NULL);
+    Relay *relay = add_loop(sim);
+    tac_schedule(&relay->in, tac_every(10), 1);
+    tac_step(sim);
+    tac_trace_start(sim, "run.csv", &described);
+    tac_step(sim);
+    assert_int_equal(tac_trace_finish(sim), TAC_OK);
+    tac_step(sim);
+    assert_file("run.csv", HEADER "20,0,0,receive,relay.in,1,,1,unknown\n"
+                                  "20,0,1,receive,relay.in,0,,3,1\n");
+    tac_sim_free(sim);
+}
+
+TEST(the_host_is_answered_once) {
+    tac_sim *sim = tac_sim_new(NULL);
+    Relay *relay = add_loop(sim);
+    bool is_ready;
+    tac_trace_start(sim, "run.csv", &described);
+    tac_query(&relay->ready, &is_ready);
+    tac_sim_free(sim);
+    assert_file("run.csv", HEADER "0,0,0,query,relay.ready,,,1,host\n"
+                                  "0,0,0,answer,relay.ready,true,,2,1\n");
+}
+
+TEST(a_loop_is_traced_to_its_limit_in_bounded_memory) {
+    tac_sim *sim = tac_sim_new(&(tac_config){.max_rounds = 50000, .max_pending_bytes = 1 << 20});
+    Relay *relay = add_loop(sim);
+    tac_trace_start(sim, "run.csv", &described);
+    assert_int_equal(tac_process(&relay->in, 60000), TAC_ERR_LOOP);
+    assert_int_equal(tac_trace_finish(sim), TAC_OK);
+    char *text = read_text("run.csv");
+    assert_true(strlen(text) > 1 << 20);
+    assert_contains(text, "\n0,0,49999,receive,relay.in,10001,");
+    assert_null(strstr(text, "\n0,0,50000,"));
+    free(text);
+    tac_sim_free(sim);
+}
+
+TEST(a_full_disk_does_not_hide_why_the_run_failed) {
+    tac_sim *sim = tac_sim_new(NULL);
+    Relay *relay = add_loop(sim);
+    assert_int_equal(symlink("/dev/full", "full.jsonl"), 0);
+    tac_trace_start(sim, "full.jsonl", &described);
+    assert_int_equal(tac_process(&relay->in, -1), TAC_ERR_MODEL);
+    assert_int_equal(tac_trace_finish(sim), TAC_ERR_IO);
+    assert_contains(tac_sim_error(sim), "broke; and cannot write the trace full.jsonl: no space");
+    tac_sim_free(sim);
+}
+
+TEST(a_pattern_covers_whole_names_and_what_is_in_them) {
+    static const char path[] = "sat.wheel[12].speed";
+    static const char *const hits[] = {"*",       "sat",   "sat.wheel",     "sat.wheel[12]",
+                                       "*.speed", "s*e*d", "sat.wheel[1?]", path};
+    static const char *const misses[] = {
+        "", "sa", "wheel", "sat.wheel[1]", "*.spee", "sat?", "sat.wheel[12].speed.x"};
+    for (size_t i = 0; i < sizeof hits / sizeof *hits; i++)
+        assert_true(tac__pattern_covers(hits[i], path));
+    for (size_t i = 0; i < sizeof misses / sizeof *misses; i++)
+        assert_false(tac__pattern_covers(misses[i], path));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_missing_description_is_refused_by_name),
+        cmocka_unit_test(a_refusal_between_steps_changes_nothing),
+        cmocka_unit_test(a_trace_may_cover_any_part_of_a_run),
+        cmocka_unit_test(the_host_is_answered_once),
+        cmocka_unit_test(a_loop_is_traced_to_its_limit_in_bounded_memory),
+        cmocka_unit_test(a_full_disk_does_not_hide_why_the_run_failed),
+        cmocka_unit_test(a_pattern_covers_whole_names_and_what_is_in_them),
+    };
+    return cmocka_run_group_tests(tests, enter_folder, leave_folder);
+}
