@@ -182,8 +182,8 @@ static bool find_format(tac__trace_reader *self) {
         return true;
     for (int titles = 0; !read_header(self); titles++)
         if (titles == MOST_TITLE_LINES || !next_full_line(self))
-            return tac__lines_fail(lines,
-                                   "this is no trace: no line so far names the column time_ns");
+            return tac__lines_fail(lines, "this is no trace: it starts with no JSON object, and no "
+                                          "CSV header so far has time_ns");
     return next_full_line(self);
 }
 
