@@ -29,3 +29,13 @@ tac_status tac__error_set(tac_error *error, tac_status status, const char *forma
     va_end(arguments);
     return error->status = status;
 }
+
+void tac__error_within(tac_error *error, const char *format, ...) {
+    char place[TAC_MESSAGE_SIZE / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(place, sizeof place, format, arguments);
+    va_end(arguments);
+    tac_error cause = *error;
+    tac__error_set(error, cause.status, "%s: %s", place, cause.message);
+}

@@ -25,6 +25,8 @@ target_sources(tactus_cli PRIVATE
     trace.c
     chance.c
 
+    checkpoint.c
+
     list.c
     runs.c
     statistics.c

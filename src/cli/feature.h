@@ -29,6 +29,7 @@ typedef struct tac__option {
     const char *implied; /* the value when it is given bare; then any other must follow `=` */
     bool repeats;
     tac__file_role file;  /* has the path checked, and kept from clobbering another */
+    const char *replaces; /* an option whose file, once read, this one may write over */
     const char *needs;    /* names of options, between spaces, of which one must be given too */
     const char *excludes; /* likewise, those that must not be */
 } tac__option;

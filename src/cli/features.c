@@ -16,6 +16,7 @@
     X(chance)               \
                             \
     /* Restoring. */        \
+    X(checkpoint)           \
                             \
     /* Pacing. */           \
                             \

@@ -36,9 +36,15 @@ static int identify(named_file *file) {
     return stat(folder, &file->node) || access(folder, W_OK) ? errno : 0;
 }
 
+static bool may_replace(const named_file *a, const named_file *b) {
+    return a->option->replaces && strcmp(a->option->replaces, b->option->name) == 0;
+}
+
 /* A terminal, a pipe or /dev/null may be named twice. */
 static bool clash(const named_file *a, const named_file *b) {
     if (a->option->file == TAC__READS_FILE && b->option->file == TAC__READS_FILE)
+        return false;
+    if (may_replace(a, b) || may_replace(b, a))
         return false;
     if (a->node.st_dev != b->node.st_dev || a->node.st_ino != b->node.st_ino)
         return false;

@@ -60,6 +60,10 @@ void tac__cbor_add_map(tac__buffer *out, size_t count) {
     ADD_HEAD(out, cbor_encode_map_start, count);
 }
 
+void tac__cbor_add_tag(tac__buffer *out, uint64_t tag) {
+    ADD_HEAD(out, cbor_encode_tag, tag);
+}
+
 static void add_integer(tac__buffer *out, const tac_type *type, const void *value) {
     int64_t integer = tac__integer_load(type, value);
     const char *name = type->kind == TAC_KIND_ENUM ? tac__enum_name(type, integer) : NULL;

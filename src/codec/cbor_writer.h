@@ -24,6 +24,7 @@ static inline void tac__cbor_add_text(tac__buffer *out, const char *text) {
 /* The items follow; in a map, a key and a value for each of `count`. */
 void tac__cbor_add_array(tac__buffer *out, size_t count);
 void tac__cbor_add_map(tac__buffer *out, size_t count);
+void tac__cbor_add_tag(tac__buffer *out, uint64_t tag);
 
 /* A described value, as one item. Times count from `epoch`, or from zero if that is NULL.
  * An undescribed part sets the status to `TAC_ERR_TYPE`. */

@@ -119,7 +119,8 @@ static bool copy_event(tac__entry *entry, void *context) {
     return true;
 }
 
-static void move_in(tac_sim *sim, const tac__archipelago *islands, const tac__spread *spread) {
+/* Leaves the old spread in `*spread`. */
+static void move_in(tac_sim *sim, const tac__archipelago *islands, tac__spread *spread) {
     tac__bench *bench = &sim->bench;
     for (size_t i = 0; i < bench->models.count; i++)
         bench->models.items[i]->outbox =
@@ -129,6 +130,15 @@ static void move_in(tac_sim *sim, const tac__archipelago *islands, const tac__sp
         bridge->link->hop.shard = (uint16_t)home_of(spread, bridge->to)->outbox.shard;
     }
     bench->first_home = &spread->shards[0]->outbox;
+    tac__spread old = sim->spread;
+    sim->spread = *spread;
+    *spread = old;
+}
+
+/* With one shard, nothing asks where a link leads. */
+void tac__spread_exchange(tac_sim *sim, tac__spread *single) {
+    move_in(sim, &(tac__archipelago){0}, single);
+    sim->balance = (tac__balance){.retry_at = UINT64_MAX};
 }
 
 bool tac__respread(tac_sim *sim, unsigned workers) {
@@ -140,12 +150,8 @@ bool tac__respread(tac_sim *sim, unsigned workers) {
     moving.fits = moving.fits && plan(sim, &islands, workers, &spread);
     if (moving.fits)
         visit_events(sim, copy_event, &moving);
-    if (moving.fits) {
+    if (moving.fits)
         move_in(sim, &islands, &spread);
-        tac__spread old = sim->spread;
-        sim->spread = spread;
-        spread = old;
-    }
     tac__spread_free(&spread);
     tac__archipelago_free(&islands);
     return moving.fits;

@@ -13,6 +13,9 @@ void tac__spread_free(tac__spread *spread);
  * no memory. */
 bool tac__respread(tac_sim *sim, unsigned workers);
 
+/* Gives the simulation `single`, a spread of one shard, in exchange for the one that it has. */
+void tac__spread_exchange(tac_sim *sim, tac__spread *single);
+
 /* In balance.c: choosing when to. */
 
 /* Spreads a simulation that has just started, if it looks busy enough. */

@@ -56,11 +56,22 @@ struct tac_archive {
 bool tac__keep(tac_archive *archive, const char *name, const tac_type *type, void *value);
 
 /* The same for `*count` values at the pointer whose address is `items`. That is NULL or comes from
- * malloc(): a restore frees it, and stores a new one with room for exactly the new count. */
+ * malloc(): a restore frees it, and stores a new one whose capacity is to be taken as the new
+ * count. */
 bool tac__keep_list(tac_archive *archive, const char *name, const tac_type *type, void *items,
                     size_t *count);
 
 /* As tac__keep(), for a local variable: a refusal does not put its old value back. */
 bool tac__keep_local(tac_archive *archive, const char *name, const tac_type *type, void *value);
+
+/* For the checkpoint: calls `keep_model`, or `keep_whole` if `model` is NULL. */
+void tac__keeper_call(tac__keeper *keeper, tac_archive *archive, tac__model *model);
+
+/* The first element of the list at an item's place. */
+static inline void *tac__list_at(const void *place) {
+    void *items;
+    memcpy((void *)&items, place, sizeof items);
+    return items;
+}
 
 #endif

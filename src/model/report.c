@@ -75,7 +75,7 @@ void tac__fail_at(tac__outbox *outbox, tac__stamp stamp, const tac__model *model
     va_end(arguments);
 }
 
-static void explain_refusal(tac__budget *budget, tac_error *error) {
+void tac__explain_no_memory(tac__budget *budget, tac_error *error) {
     if (atomic_load(&budget->exceeded))
         tac__error_set(error, TAC_ERR_LIMIT,
                        "pending messages, events and untaken values need over %zu bytes "
@@ -87,13 +87,13 @@ static void explain_refusal(tac__budget *budget, tac_error *error) {
 
 tac_status tac__report_memory(const tac__model *about) {
     tac_error error;
-    explain_refusal(&tac__bench_of(about)->budget, &error);
+    tac__explain_no_memory(&tac__bench_of(about)->budget, &error);
     return tac__report(about, error.status, "%s", error.message);
 }
 
 void tac__fail_for_memory(tac__outbox *outbox, tac__stamp stamp, const tac__model *model) {
     tac_error error;
-    explain_refusal(outbox->budget, &error);
+    tac__explain_no_memory(outbox->budget, &error);
     tac__fail_at(outbox, stamp, model, error.status, "%s", error.message);
 }
 

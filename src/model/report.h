@@ -24,6 +24,9 @@ TAC__COLD tac_status tac__report(const tac__model *about, tac_status status, con
 /* The same, for memory that was refused: by the limit or by the system. */
 TAC__COLD tac_status tac__report_memory(const tac__model *about);
 
+/* Words that refusal, without reporting it. */
+TAC__COLD void tac__explain_no_memory(tac__budget *budget, tac_error *error);
+
 /* Fails the run from outside any handler, as the fault of `model`, which may be the root. */
 TAC__COLD void tac__fail_at(tac__outbox *outbox, tac__stamp stamp, const tac__model *model,
                             tac_status status, const char *format, ...) TAC__PRINTF(5, 6);

@@ -95,6 +95,19 @@ static void free_sink(tac__attachment *attachment) {
     tac__vector_free(&tac__bench_of(sink->port.model)->budget, &sink->held);
 }
 
+static void empty(tac__sink *sink) {
+    tac__sink_guard *guard = lock(sink);
+    while (sink->held.count)
+        tac__sink_take(sink, NULL, NULL);
+    unlock(guard);
+}
+
+void tac__sinks_empty(tac__bench *bench) {
+    for (tac__attachment *each = bench->attachments; each; each = each->next)
+        if (each->free == free_sink)
+            empty(TAC__CONTAINER(each, tac__sink, attachment));
+}
+
 static tac_status open_sink(tac__model *about, tac__port *handle, unsigned kind, tac__cargo cargo) {
     tac__bench *bench = tac__bench_of(about);
     tac_status status = tac__require_building(about, "add a sink");

@@ -35,4 +35,7 @@ bool tac__sink_take(tac__sink *sink, void *value, tac_time *time);
 /* Records a value for the acting model. The sink gets it when the journals are read. */
 void tac__sink_write(tac__outbox *outbox, tac__port *port, const void *value);
 
+/* Drops every value that the host has not taken. */
+void tac__sinks_empty(tac__bench *bench);
+
 #endif

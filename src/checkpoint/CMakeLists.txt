@@ -1,0 +1,18 @@
+tactus_library(tactus_checkpoint USES tactus_codec NEEDS libxxhash>=0.8)
+if(TARGET tactus_checkpoint)
+    target_sources(tactus_checkpoint PRIVATE
+        checkpoint.c
+        coverage.c
+        directory.c
+        file.c
+        frame.c
+        restore.c
+        restore_model.c
+        restore_pending.c
+        restore_values.c
+        routes.c
+        save.c
+        save_pending.c
+        undo.c
+    )
+endif()

@@ -1,0 +1,151 @@
+#include <tactus/checkpoint.h>
+
+#include "base/error.h"
+#include "checkpoint/coverage.h"
+#include "checkpoint/file.h"
+#include "checkpoint/frame.h"
+#include "checkpoint/lock.h"
+#include "checkpoint/restore.h"
+#include "checkpoint/save.h"
+#include "executor/step.h"
+
+/* One call by the host. */
+typedef struct {
+    tac_sim *sim;
+    const char *verb;
+    const char *path; /* NULL for memory */
+    tac_error error;
+} request;
+
+/* What the simulation refuses by itself has been reported, and leaves `error` alone. */
+static tac_status admit(request *self) {
+    tac__bench *bench = &self->sim->bench;
+    tac_status status = tac__require_host(tac__root_of(bench), self->verb);
+    if (!status && bench->stage == TAC__BUILDING)
+        status = bench->error.status;
+    return status ? status : tac__check_coverage(bench, &self->error);
+}
+
+/* Unlike a mistake in building, a refusal does not stand in the way of the first step. */
+static tac_status conclude(const request *self, tac_status status) {
+    tac__bench *bench = &self->sim->bench;
+    if (!self->error.status)
+        return status;
+    tac__report(tac__root_of(bench), self->error.status, "cannot %s %s: %s", self->verb,
+                self->path ? self->path : "a checkpoint", self->error.message);
+    if (bench->stage == TAC__BUILDING)
+        bench->error.status = TAC_OK;
+    return self->error.status;
+}
+
+static tac_status from_system(request *self, int code) {
+    if (!code)
+        return TAC_OK;
+    return tac__error_set(&self->error, code == UV_ENOMEM ? TAC_ERR_MEMORY : TAC_ERR_IO, "%s",
+                          code == UV_EFTYPE ? "it is not a regular file" : uv_strerror(code));
+}
+
+static tac_status require(request *self, const void *argument, const char *name) {
+    return argument ? TAC_OK : tac__error_set(&self->error, TAC_ERR_ARGUMENT, "%s is NULL", name);
+}
+
+/* Saving. */
+
+static void write_body(tac__saver *saver, tac__buffer *out) {
+    const tac__bench *bench = &saver->sim->bench;
+    bool is_well = tac__saver_open(saver) && tac__save_head(saver, out);
+    for (size_t i = 0; is_well && i < bench->models.count; i++)
+        is_well = tac__save_model(saver, bench->models.items[i], out);
+    tac__saver_close(saver);
+}
+
+static tac_status encode(request *self, tac__buffer *out) {
+    tac_status status = tac_start(self->sim);
+    if (status < 0 || (status = tac__sim_collect(self->sim)) < 0)
+        return status;
+    tac__lock lock = tac__lock_out_hooks(&self->sim->bench);
+    tac__frame_begin(out);
+    write_body(&(tac__saver){.sim = self->sim, .error = &self->error}, out);
+    tac__unlock(&self->sim->bench, &lock, &self->error);
+    if (self->error.status)
+        return self->error.status;
+    tac__frame_end(out);
+    return from_system(self, out->status ? UV_ENOMEM : 0);
+}
+
+tac_status tac_save(tac_sim *sim, const char *path) {
+    request self = {sim, "save", path, {0}};
+    tac__buffer out = {0};
+    tac_status status = admit(&self);
+    if (!status && !require(&self, path, "the path"))
+        status = encode(&self, &out);
+    if (!status && !self.error.status)
+        from_system(&self, tac__file_replace(path, out.data, out.size));
+    tac__buffer_free(&out);
+    return conclude(&self, status);
+}
+
+tac_status tac_save_bytes(tac_sim *sim, tac_bytes *checkpoint) {
+    request self = {sim, "save", NULL, {0}};
+    tac__buffer out = {0};
+    *checkpoint = (tac_bytes){0};
+    tac_status status = admit(&self);
+    if (!status)
+        status = encode(&self, &out);
+    if (!status && tac_bytes_new(checkpoint, out.data, out.size))
+        from_system(&self, UV_ENOMEM);
+    tac__buffer_free(&out);
+    return conclude(&self, status);
+}
+
+tac_status tac_check_savable(tac_sim *sim, const char *path) {
+    request self = {sim, "save", path, {0}};
+    tac_status status = admit(&self);
+    if (!status && path)
+        from_system(&self, tac__file_try(path));
+    return conclude(&self, status);
+}
+
+/* Restoring. */
+
+static void read_body(tac__restorer *restorer, tac__cbor_reader *body) {
+    const tac__bench *bench = &restorer->sim->bench;
+    bool is_well = tac__restorer_open(restorer, body);
+    for (size_t i = 0; is_well && i < bench->models.count; i++)
+        is_well = tac__restore_model(restorer, bench->models.items[i]);
+    if (is_well)
+        tac__restore_queue(restorer);
+}
+
+static tac_status decode(request *self, const void *data, size_t size) {
+    tac__bench *bench = &self->sim->bench;
+    tac__cbor_reader body = tac__frame_open(data, size, &self->error);
+    tac__restorer restorer = {.sim = self->sim, .error = &self->error};
+    tac__lock lock = tac__lock_out_hooks(bench);
+    read_body(&restorer, &body);
+    tac__unlock(bench, &lock, &self->error);
+    tac_status status = self->error.status;
+    if (!status && bench->stage == TAC__BUILDING)
+        status = tac__sim_freeze(self->sim);
+    tac__restorer_close(&restorer, status == TAC_OK);
+    return status;
+}
+
+tac_status tac_restore(tac_sim *sim, const char *path) {
+    request self = {sim, "restore", path, {0}};
+    tac__buffer in = {0};
+    tac_status status = admit(&self);
+    if (!status && !require(&self, path, "the path") &&
+        !from_system(&self, tac__checkpoint_read(path, &in)))
+        status = decode(&self, in.data, in.size);
+    tac__buffer_free(&in);
+    return conclude(&self, status);
+}
+
+tac_status tac_restore_bytes(tac_sim *sim, const void *data, size_t size) {
+    request self = {sim, "restore", NULL, {0}};
+    tac_status status = admit(&self);
+    if (!status && (size == 0 || !require(&self, data, "the data")))
+        status = decode(&self, data, size);
+    return conclude(&self, status);
+}

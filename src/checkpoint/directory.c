@@ -1,0 +1,61 @@
+#include "checkpoint/directory.h"
+
+#include <stdlib.h>
+
+static int compare_names(const void *first, const void *second) {
+    const tac__span *a = first;
+    const tac__span *b = second;
+    if (a->size != b->size)
+        return a->size < b->size ? -1 : 1;
+    return memcmp(a->data, b->data, a->size);
+}
+
+static bool sort_names(tac__directory *directory, tac__cbor_reader *reader) {
+    tac__listing *items = directory->items;
+    if (directory->count > 1)
+        qsort(items, directory->count, sizeof *items, compare_names);
+    for (size_t i = 1; i < directory->count; i++)
+        if (compare_names(&items[i - 1], &items[i]) == 0)
+            return tac__cbor_fail(reader, TAC_ERR_NAME, "two values are named \"%s\"",
+                                  tac__span_text(items[i].name).text);
+    return true;
+}
+
+bool tac__directory_fill(tac__directory *directory, tac__cbor_reader *reader, size_t count) {
+    for (directory->count = 0; directory->count < count;) {
+        tac__listing listing = {0};
+        tac__cbor_get_span(reader, &listing.name);
+        listing.start = reader->at;
+        if (!tac__cbor_skip(reader))
+            return false;
+        listing.end = reader->at;
+        if (!tac__vector_push(NULL, directory, listing))
+            return tac__cbor_no_memory(reader);
+    }
+    return sort_names(directory, reader);
+}
+
+bool tac__directory_read(tac__directory *directory, tac__cbor_reader *reader) {
+    size_t count;
+    return tac__cbor_get_map(reader, &count) && tac__directory_fill(directory, reader, count);
+}
+
+bool tac__directory_open(tac__directory *directory, const char *name, tac_error *error,
+                         tac__cbor_reader *value) {
+    tac__listing *found = directory->count
+                              ? bsearch(&(tac__span){name, strlen(name)}, directory->items,
+                                        directory->count, sizeof *found, compare_names)
+                              : NULL;
+    if (!found)
+        return false;
+    found->is_used = true;
+    *value = tac__cbor_open(found->start, (size_t)(found->end - found->start), error);
+    return true;
+}
+
+const tac__span *tac__directory_unused(const tac__directory *directory) {
+    for (size_t i = 0; i < directory->count; i++)
+        if (!directory->items[i].is_used)
+            return &directory->items[i].name;
+    return NULL;
+}

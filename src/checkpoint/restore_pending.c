@@ -1,0 +1,303 @@
+/* Restoring events, messages in flight and keys. */
+#include "base/error.h"
+#include "checkpoint/format.h"
+#include "checkpoint/restore.h"
+#include "executor/shard.h"
+#include "model/event.h"
+#include "model/keyring.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* An event or a message, as far as it has been read. It owns its value. */
+typedef struct {
+    tac__restorer *restorer;
+    tac__cbor_reader *part;
+    tac_time time;
+    uint64_t order;
+    tac__event event;
+} draft;
+
+static tac__outbox *outbox_of(const tac__restorer *restorer) {
+    return &restorer->spread.shards[0]->outbox;
+}
+
+static bool corrupt(tac__cbor_reader *part, const char *fault) {
+    return tac__cbor_fail(part, TAC_ERR_FORMAT, "%s", fault);
+}
+
+static bool out_of_room(const tac__restorer *restorer, tac__cbor_reader *part) {
+    tac__explain_no_memory(&restorer->sim->bench.budget, part->error);
+    part->failed = true;
+    return false;
+}
+
+/* A name, or a name and an index. */
+static tac__port *read_port(tac__cbor_reader *part, tac__model *model, unsigned kinds) {
+    tac__cbor_item first;
+    uint64_t index = 0;
+    tac__cbor_next(part, &first);
+    tac__span name = first.span;
+    bool is_array = first.kind == TAC__CBOR_ARRAY && first.number == TAC__PAIR_ITEMS;
+    if (is_array ? !tac__cbor_get_span(part, &name) || !tac__cbor_get_unsigned(part, &index)
+                 : !tac__cbor_is_span(&first) && !tac__cbor_mismatch(part, "a port", &first))
+        return NULL;
+    const tac__port_info *info = model->class_->ports;
+    while (info && !tac__span_is(name, info->name))
+        info = info->next;
+    size_t count = 0;
+    char *ports =
+        info && (info->kind & kinds) ? (char *)tac__member_ports(model, info, &count) : NULL;
+    tac__port *port = index < count ? (tac__port *)(ports + index * info->stride) : NULL;
+    if (port && info->is_array == is_array && !port->info->alias)
+        return port;
+    tac__cbor_fail(part, TAC_ERR_NAME, "something is pending on %s.%s, which is no such port here",
+                   model->path,
+                   is_array ? TAC_INDEXED(tac__span_text(name).text, index)
+                            : tac__span_text(name).text);
+    return NULL;
+}
+
+static bool read_payload(draft *self, tac__port *to) {
+    const tac__cargo *cargo = &to->info->value;
+    tac__envelope *envelope = &self->event.inner;
+    void *space = &envelope->payload;
+    if (!cargo->is_small) {
+        space = tac__pool_take(&outbox_of(self->restorer)->pool, cargo->size);
+        if (!space)
+            return out_of_room(self->restorer, self->part);
+        envelope->payload.box = memset(space, 0, cargo->size);
+    }
+    envelope->to = to;
+    if (tac__read_value(self->restorer, self->part, cargo->type, space))
+        return true;
+    tac__error_within(self->part->error, "a value pending on %s", to->info->name);
+    return false;
+}
+
+static bool read_cause(draft *self) {
+    uint64_t cause;
+    if (tac__cbor_get_unsigned(self->part, &cause) && outbox_of(self->restorer)->tracks_causes)
+        self->event.cause.number = cause;
+    return !self->part->failed;
+}
+
+/* What events and messages both start with. */
+static bool read_start(draft *self, tac__model *model, unsigned kinds) {
+    if (!tac__cbor_get_signed(self->part, &self->time) || self->time < self->restorer->time)
+        return corrupt(self->part, "something is pending in the past");
+    tac__port *to = read_port(self->part, model, kinds);
+    return to && read_payload(self, to) && read_cause(self);
+}
+
+/* A period is an integer, and a rate a float. Anything else makes a period of 0. */
+static tac_when read_pace(tac__cbor_reader *part, tac_time origin) {
+    tac__cbor_item pace;
+    tac__cbor_next(part, &pace);
+    if (pace.kind == TAC__CBOR_DOUBLE)
+        return tac_repeat_hz(tac_at(origin), pace.as_double);
+    return tac_repeat(tac_at(origin), pace.kind == TAC__CBOR_UNSIGNED ? (tac_time)pace.number : 0);
+}
+
+/* Another processor may round a rate's occurrence to the next nanosecond. */
+static bool read_rhythm(draft *self) {
+    tac__rhythm *rhythm = &self->event.rhythm;
+    tac_time origin;
+    uint64_t occurrence;
+    tac_time due;
+    if (tac__cbor_take_null(self->part))
+        return true;
+    tac__cbor_get_record(self->part, TAC__RHYTHM_ITEMS);
+    tac__cbor_get_signed(self->part, &origin);
+    tac__cbor_get_unsigned(self->part, &occurrence);
+    tac_when when = read_pace(self->part, origin);
+    const char *fault = tac__rhythm_plan(rhythm, &when, 0, &due);
+    if (fault)
+        return corrupt(self->part, fault);
+    rhythm->occurrence = occurrence;
+    if (!tac__rhythm_time(rhythm, &due) || due < 0 ||
+        llabs(due - self->time) > (rhythm->repeat == TAC_BY_RATE))
+        return corrupt(self->part, "a periodic event is out of step with its period");
+    return true;
+}
+
+static bool read_event(draft *self, tac__model *model) {
+    uint64_t phase;
+    if (!tac__cbor_get_record(self->part, TAC__EVENT_ITEMS) ||
+        !read_start(self, model, TAC__SCHEDULABLE))
+        return false;
+    if (!tac__cbor_get_unsigned(self->part, &phase) || phase > TAC_PHASE_MAX)
+        return corrupt(self->part, "an event has no such phase");
+    self->event.hop.phase = (uint8_t)phase;
+    tac__cbor_get_unsigned(self->part, &self->order);
+    if (!tac__cbor_get_unsigned(self->part, &self->event.serial) ||
+        self->event.serial > (model->keys ? model->keys->last_serial : 0))
+        return corrupt(self->part, "an event has a key that was never given out");
+    return read_rhythm(self);
+}
+
+static const tac__port *read_sender(const draft *self) {
+    tac__span path;
+    tac__cbor_get_span(self->part, &path);
+    tac__model *sender = tac__model_named(&self->restorer->sim->bench, path);
+    if (sender)
+        return read_port(self->part, sender, TAC__OUTPUTS);
+    corrupt(self->part, "a message comes from no model");
+    return NULL;
+}
+
+/* The connection may have no latency here, and so no link. An event then carries the lane. */
+static bool read_message(draft *self, tac__model *model) {
+    tac__routes *routes = &self->restorer->routes;
+    uint64_t twin;
+    if (!tac__cbor_get_record(self->part, TAC__MESSAGE_ITEMS) ||
+        !read_start(self, model, TAC__INPUTS))
+        return false;
+    const tac__port *from = read_sender(self);
+    if (!from || !tac__cbor_get_unsigned(self->part, &twin) ||
+        !tac__routes_list(routes, tac__bench_of(model)))
+        return tac__cbor_no_memory(self->part);
+    const tac__route *route = tac__routes_find(routes, from, self->event.inner.to, twin);
+    if (!route)
+        return tac__cbor_fail(self->part, TAC_ERR_PORT,
+                              "a message is on its way from %s to %s, by a connection that this "
+                              "bench lacks",
+                              tac__path_of(from).text, tac__path_of(self->event.inner.to).text);
+    tac__wire wire = tac__wire_at(route->from, route->position);
+    self->event.inner.to = wire.to;
+    self->event.hop.lane = wire.is_link ? 0 : wire.number + 1;
+    return true;
+}
+
+static bool has_options(const tac__event *event) {
+    return event->hop.phase || event->hop.lane || event->serial || event->cause.number ||
+           event->rhythm.repeat != TAC_ONCE;
+}
+
+/* After a failure, `*envelope` still owns all that there is to discard. */
+static bool add_options(const draft *self, tac__envelope *envelope) {
+    tac__outbox *outbox = outbox_of(self->restorer);
+    tac__event *event = tac__event_wrap(outbox, envelope);
+    if (!event)
+        return false;
+    event->hop.phase = self->event.hop.phase;
+    event->hop.lane |= self->event.hop.lane;
+    event->rhythm = self->event.rhythm;
+    event->cause = self->event.cause;
+    tac__key_slot slot = {self->event.serial, &event->hop.port};
+    if (slot.serial && !tac__vector_push(outbox->budget, &slot.item->model->keys->slots, slot))
+        return false;
+    event->serial = slot.serial;
+    return true;
+}
+
+static void discard(tac__outbox *outbox, tac__envelope envelope) {
+    if (tac__is_event(envelope.to))
+        ((tac__event *)envelope.to)->serial = 0;
+    tac__discard(outbox, &envelope);
+}
+
+static bool keep_draft(draft *self, tac__envelope *envelope) {
+    if (has_options(&self->event) && !add_options(self, envelope))
+        return out_of_room(self->restorer, self->part);
+    tac__ordered_entry kept = {tac__entry_for(self->time, *envelope), self->order};
+    return tac__vector_push(NULL, &self->restorer->entries, kept) ||
+           tac__cbor_no_memory(self->part);
+}
+
+static bool read_list(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model,
+                      bool (*read)(draft *self, tac__model *model)) {
+    size_t count;
+    for (tac__cbor_get_array(part, &count); count && !part->failed; count--) {
+        draft next = {.restorer = restorer, .part = part};
+        bool is_read = read(&next, model);
+        tac__envelope envelope = next.event.inner;
+        if ((!is_read || !keep_draft(&next, &envelope)) && envelope.to)
+            discard(outbox_of(restorer), envelope);
+    }
+    return !part->failed;
+}
+
+/* Keys. */
+
+static bool open_keyring(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model) {
+    uint64_t last_serial;
+    if (!tac__cbor_get_unsigned(part, &last_serial) || last_serial > INT64_MAX)
+        return corrupt(part, "it has given out too many keys");
+    if ((model->keys || last_serial) && !tac__undo_keys(&restorer->undo, model))
+        return tac__cbor_no_memory(part);
+    if (last_serial == 0)
+        return true;
+    model->keys = calloc(1, sizeof *model->keys);
+    if (!model->keys)
+        return tac__cbor_no_memory(part);
+    model->keys->last_serial = last_serial;
+    return true;
+}
+
+static int compare_serials(const void *first, const void *second) {
+    uint64_t a = ((const tac__key_slot *)first)->serial;
+    uint64_t b = ((const tac__key_slot *)second)->serial;
+    return (a > b) - (a < b);
+}
+
+static bool close_keyring(tac__cbor_reader *part, tac__keyring *ring) {
+    ring->live = ring->slots.count;
+    if (ring->live > 1)
+        qsort(ring->slots.items, ring->live, sizeof *ring->slots.items, compare_serials);
+    for (size_t i = 1; i < ring->live; i++)
+        if (ring->slots.items[i - 1].serial == ring->slots.items[i].serial)
+            return corrupt(part, "two events have one key");
+    return true;
+}
+
+bool tac__restore_pending(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model) {
+    return open_keyring(restorer, part, model) && read_list(restorer, part, model, read_event) &&
+           (!model->keys || close_keyring(part, model->keys)) &&
+           read_list(restorer, part, model, read_message);
+}
+
+/* The queue. It keeps ties in the order of pushing, and the executor sorts by phase and lane. */
+
+static bool push_in_order(tac__restorer *restorer, tac__ranking *ranking) {
+    if (!tac__vector_reserve(NULL, ranking, restorer->entries.count))
+        return false;
+    for (size_t i = 0; i < restorer->entries.count; i++) {
+        tac__ordered_entry *each = &restorer->entries.items[i];
+        ranking->items[ranking->count++] = (tac__ranked){each->order, &each->entry};
+    }
+    if (!tac__sort(NULL, ranking))
+        return false;
+    for (size_t i = 0; i < ranking->count; i++) {
+        tac__entry *entry = ranking->items[i].item;
+        if (!tac__radix_push(outbox_of(restorer)->queue, *entry))
+            return false;
+        entry->tag.pointer = NULL; /* the queue owns it now */
+    }
+    restorer->entries.count = 0;
+    return true;
+}
+
+bool tac__restore_queue(tac__restorer *restorer) {
+    tac__ranking ranking = {0};
+    bool fits = push_in_order(restorer, &ranking);
+    tac__vector_free(NULL, &ranking);
+    if (!fits)
+        tac__explain_no_memory(&restorer->sim->bench.budget, restorer->error);
+    return fits;
+}
+
+static bool discard_entry(tac__entry *entry, void *outbox) {
+    if (entry->tag.pointer)
+        discard(outbox, tac__envelope_in(entry));
+    return false;
+}
+
+void tac__discard_pending(tac__restorer *restorer) {
+    for (size_t i = 0; i < restorer->entries.count; i++)
+        discard_entry(&restorer->entries.items[i].entry, outbox_of(restorer));
+    for (unsigned i = 0; i < restorer->spread.count; i++) {
+        tac__shard *shard = restorer->spread.shards[i];
+        tac__radix_filter(&shard->queue, discard_entry, &shard->outbox);
+    }
+}

@@ -1,0 +1,76 @@
+#include "checkpoint/routes.h"
+
+#include <stdlib.h>
+
+static void list_wires(tac__routes *routes, const tac__output *output) {
+    for (uint32_t i = 0, count = (uint32_t)tac__wire_count(output); i < count; i++) {
+        tac__route *route = &routes->by_number[tac__wire_at(output, i).number];
+        *route = (tac__route){output, i, 0};
+        routes->by_ends.items[routes->by_ends.count++] = (tac__ranked){(uintptr_t)output, route};
+    }
+}
+
+static uintptr_t sender_in(const tac__ranked *ranked) {
+    return (uintptr_t)((const tac__route *)ranked->item)->from;
+}
+
+/* By receiver, then sender, then order of connection. */
+static bool sort_by_ends(tac__ranking *ranking) {
+    if (!tac__sort(NULL, ranking))
+        return false;
+    for (size_t i = 0; i < ranking->count; i++) {
+        const tac__route *route = ranking->items[i].item;
+        ranking->items[i].key =
+            (uintptr_t)tac__receiver_of(tac__wire_at(route->from, route->position));
+    }
+    return tac__sort(NULL, ranking);
+}
+
+static void count_twins(const tac__ranking *by_ends) {
+    uint32_t twin = 0;
+    for (size_t i = 1; i < by_ends->count; i++) {
+        const tac__ranked *each = &by_ends->items[i];
+        bool is_twin = each->key == each[-1].key && sender_in(each) == sender_in(each - 1);
+        ((tac__route *)each->item)->twin = twin = is_twin ? twin + 1 : 0;
+    }
+}
+
+bool tac__routes_list(tac__routes *routes, const tac__bench *bench) {
+    if (routes->by_number)
+        return true;
+    size_t room = (size_t)bench->connection_count + 1;
+    routes->by_number = calloc(room, sizeof *routes->by_number);
+    if (!routes->by_number || !tac__vector_reserve(NULL, &routes->by_ends, room))
+        return false;
+    for (size_t i = 0; i < bench->models.count; i++)
+        for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__OUTPUTS); tac__next(&at);)
+            list_wires(routes, (const tac__output *)at.port);
+    if (!sort_by_ends(&routes->by_ends))
+        return false;
+    count_twins(&routes->by_ends);
+    return true;
+}
+
+const tac__route *tac__routes_find(const tac__routes *routes, const tac__port *from,
+                                   const tac__port *to, uint64_t twin) {
+    const tac__ranked *items = routes->by_ends.items;
+    size_t low = 0;
+    for (size_t high = routes->by_ends.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        const tac__ranked *each = &items[middle];
+        if (each->key != (uintptr_t)to ? each->key < (uintptr_t)to
+                                       : sender_in(each) < (uintptr_t)from)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (twin >= routes->by_ends.count - low)
+        return NULL;
+    const tac__ranked *found = &items[low + twin];
+    return found->key == (uintptr_t)to && sender_in(found) == (uintptr_t)from ? found->item : NULL;
+}
+
+void tac__routes_free(tac__routes *routes) {
+    free(routes->by_number);
+    tac__vector_free(NULL, &routes->by_ends);
+}

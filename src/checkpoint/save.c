@@ -1,0 +1,168 @@
+#include "checkpoint/save.h"
+
+#include "base/error.h"
+#include "checkpoint/format.h"
+#include "model/keyring.h"
+
+static tac__saver *saver_of(tac_archive *archive) {
+    return TAC__CONTAINER(archive, tac__saver, archive);
+}
+
+static void refuse(tac_archive *archive, tac_status status, const char *cause) {
+    tac_error *error = saver_of(archive)->error;
+    if (!error->status)
+        tac__error_set(error, status, "%s", cause);
+}
+
+/* Whether all is well so far. */
+static bool check(tac__saver *saver, const tac__buffer *buffer) {
+    if (buffer->status)
+        refuse(&saver->archive, buffer->status, tac_status_meaning(buffer->status));
+    return !saver->error->status;
+}
+
+/* Named values, from hooks and keepers. */
+
+static void add_list(tac__buffer *out, const tac_type *type, const char *items, size_t count) {
+    tac__cbor_add_array(out, count);
+    for (size_t i = 0; i < count; i++)
+        tac__cbor_add_value(out, type, items + i * type->size, NULL);
+}
+
+static bool save_item(tac_archive *archive, const tac__item *item) {
+    tac__saver *saver = saver_of(archive);
+    if (saver->error->status)
+        return false;
+    if (!tac__type_is_described(item->type))
+        return !tac__error_set(saver->error, TAC_ERR_TYPE,
+                               "the value \"%s\" has a part that is only TAC_PLAIN", item->name);
+    saver->value_count++;
+    tac__cbor_add_text(&saver->values, item->name);
+    if (item->count)
+        add_list(&saver->values, item->type, tac__list_at(item->place), *item->count);
+    else
+        tac__cbor_add_value(&saver->values, item->type, item->place, NULL);
+    return check(saver, &saver->values);
+}
+
+/* Adds, as a map, those that have been saved since the last time. */
+static void flush_values(tac__saver *saver, tac__buffer *out) {
+    tac__buffer *values = &saver->values;
+    if (saver->value_count > 1 && !saver->error->status) {
+        tac__cbor_reader written = tac__cbor_open(values->data, values->size, saver->error);
+        tac__directory_fill(&saver->names, &written, saver->value_count);
+    }
+    tac__cbor_add_map(out, saver->value_count);
+    tac__buffer_add(out, values->data, values->size);
+    saver->value_count = values->size = 0;
+}
+
+/* With no model, every keeper is listed, which tells a restore that it was there. */
+static void add_features(tac__saver *saver, tac__model *model, tac__buffer *out) {
+    size_t count = 0;
+    saver->features.size = 0;
+    for (tac__keeper *keeper = saver->sim->bench.keepers; keeper; keeper = keeper->next) {
+        tac__keeper_call(keeper, &saver->archive, model);
+        if (model && saver->value_count == 0)
+            continue;
+        count++;
+        tac__cbor_add_text(&saver->features, keeper->name);
+        flush_values(saver, &saver->features);
+    }
+    check(saver, &saver->features);
+    tac__cbor_add_map(out, count);
+    tac__buffer_add(out, saver->features.data, saver->features.size);
+}
+
+/* A model's part. */
+
+static void add_state(tac__saver *saver, tac__model *model, tac__buffer *out) {
+    const tac__class *class_ = model->class_;
+    if (class_->state)
+        tac__cbor_add_value(out, class_->state, tac__self_of(model), NULL);
+    else
+        tac__cbor_add_map(out, 0);
+    if (class_->spec.save)
+        class_->spec.save(tac__self_of(model), &saver->archive);
+    flush_values(saver, out);
+}
+
+static void add_member(tac__model *model, const tac__port_info *info, tac__buffer *out) {
+    size_t count;
+    char *port = (char *)tac__member_ports(model, info, &count);
+    tac__cbor_add_text(out, info->name);
+    tac__cbor_add_array(out, count);
+    for (; count; count--, port += info->stride) {
+        if (info->kind == TAC_PORT_TIMER)
+            tac__cbor_add_unsigned(out, ((tac__timer *)port)->key.serial);
+        else
+            tac__cbor_add_value(out, info->value.type, tac__observed_value((tac__port *)port),
+                                NULL);
+    }
+}
+
+static void add_ports(tac__model *model, tac__buffer *out) {
+    tac__cbor_add_map(out, tac__members_with_state(model->class_));
+    for (const tac__port_info *info = model->class_->ports; info; info = info->next)
+        if (info->kind & TAC__PORTS_WITH_STATE)
+            add_member(model, info, out);
+}
+
+bool tac__save_model(tac__saver *saver, tac__model *model, tac__buffer *out) {
+    tac__buffer *part = &saver->part;
+    part->size = 0;
+    tac__cbor_add_array(part, TAC__MODEL_ITEMS);
+    tac__cbor_add_text(part, model->class_->spec.name);
+    add_state(saver, model, part);
+    add_ports(model, part);
+    tac__cbor_add_unsigned(part, model->keys ? model->keys->last_serial : 0);
+    tac__save_pending(saver, model, part);
+    add_features(saver, model, part);
+
+    tac__cbor_add_text(out, model->path);
+    tac__cbor_add_tag(out, TAC__EMBEDDED_CBOR);
+    tac__cbor_add_bytes(out, part->data, part->size);
+    if (check(saver, part) && check(saver, out))
+        return true;
+    tac__error_within(saver->error, "%s", model->path);
+    return false;
+}
+
+/* The whole. */
+
+bool tac__saver_open(tac__saver *saver) {
+    saver->archive = (tac_archive){.keep = save_item, .refuse = refuse};
+    if (!tac__list_pending(saver))
+        refuse(&saver->archive, TAC_ERR_MEMORY, tac_status_meaning(TAC_ERR_MEMORY));
+    return !saver->error->status;
+}
+
+static void add_epoch(const tac__bench *bench, tac__buffer *out) {
+    if (!bench->has_epoch) {
+        tac__cbor_add_null(out);
+        return;
+    }
+    tac__cbor_add_array(out, TAC__PAIR_ITEMS);
+    tac__cbor_add_signed(out, bench->epoch.seconds);
+    tac__cbor_add_unsigned(out, bench->epoch.nanoseconds);
+}
+
+bool tac__save_head(tac__saver *saver, tac__buffer *out) {
+    const tac__bench *bench = &saver->sim->bench;
+    tac__cbor_add_array(out, TAC__BODY_ITEMS);
+    tac__cbor_add_signed(out, tac_now(saver->sim));
+    add_epoch(bench, out);
+    add_features(saver, NULL, out);
+    tac__cbor_add_map(out, bench->models.count);
+    return check(saver, out);
+}
+
+void tac__saver_close(tac__saver *saver) {
+    tac__vector_free(NULL, &saver->pending);
+    tac__vector_free(NULL, &saver->by_model);
+    tac__routes_free(&saver->routes);
+    tac__buffer_free(&saver->values);
+    tac__buffer_free(&saver->features);
+    tac__buffer_free(&saver->part);
+    tac__vector_free(NULL, &saver->names);
+}

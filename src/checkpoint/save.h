@@ -1,0 +1,53 @@
+/* Writing the body of a checkpoint: a head, and then an entry for each model in order of creation.
+ * An entry depends on nothing but its model's island, so whoever runs that island can write it. */
+#ifndef TACTUS_CHECKPOINT_SAVE_H
+#define TACTUS_CHECKPOINT_SAVE_H
+
+#include "checkpoint/directory.h"
+#include "checkpoint/routes.h"
+#include "codec/cbor_writer.h"
+#include "executor/sim.h"
+#include "model/keeper.h"
+
+/* An event or a message in flight. */
+typedef struct tac__pending {
+    tac__entry entry;
+    uint64_t rank;  /* its phase, and then its lane */
+    uint64_t order; /* among its island's events of that time and phase */
+    uint32_t model, island;
+} tac__pending;
+
+/* All zeros but for `sim` and `error`, whose status tells a failure. */
+typedef struct tac__saver {
+    tac_sim *sim;
+    tac_error *error;
+
+    TAC__VECTOR(tac__pending) pending;
+    tac__ranking by_model; /* of those: each model's events, and then its messages */
+    size_t next;           /* the first of `by_model` that is not yet written */
+    tac__routes routes;
+
+    tac_archive archive;
+    size_t value_count;
+    tac__buffer values, features, part; /* each is gathered before its length can be written */
+    tac__directory names;
+} tac__saver;
+
+/* The simulation is frozen and between steps. */
+bool tac__saver_open(tac__saver *saver);
+bool tac__save_head(tac__saver *saver, tac__buffer *out);
+
+/* Models come in order of creation; any may be left out. */
+bool tac__save_model(tac__saver *saver, tac__model *model, tac__buffer *out);
+
+void tac__saver_close(tac__saver *saver);
+
+/* In save_pending.c. */
+
+/* Takes stock of the queues. False when there is no memory. */
+bool tac__list_pending(tac__saver *saver);
+
+/* Adds the array of a model's events, and that of its messages. */
+void tac__save_pending(tac__saver *saver, const tac__model *model, tac__buffer *out);
+
+#endif

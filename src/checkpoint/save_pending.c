@@ -1,0 +1,163 @@
+/* Saving what waits in the queues, in an order that does not show how they were laid out. */
+#include "checkpoint/format.h"
+#include "checkpoint/save.h"
+#include "executor/shard.h"
+#include "model/event.h"
+
+#include <stdlib.h>
+
+enum { LANE_BITS = 32 };
+
+static uint32_t lane_of(const tac__pending *pending) {
+    return (uint32_t)pending->rank;
+}
+
+/* Listing. */
+
+/* There is room for every entry. */
+static bool note_entry(tac__entry *entry, void *context) {
+    tac__saver *saver = context;
+    const tac__port *to = entry->tag.pointer;
+    if (tac__is_cancelled(to))
+        return true;
+    const tac__hop *hop = entry->tag.pointer;
+    uint64_t rank = to->info->is_hop ? (uint64_t)hop->phase << LANE_BITS | hop->lane : 0;
+    tac__pending *pending = &saver->pending.items[saver->pending.count++];
+    *pending = (tac__pending){*entry, rank, 0, to->model->index, to->model->island};
+    saver->by_model.items[saver->by_model.count++] = (tac__ranked){rank, pending};
+    return true;
+}
+
+static bool gather(tac__saver *saver) {
+    const tac__spread *spread = &saver->sim->spread;
+    size_t most = 0;
+    for (unsigned i = 0; i < spread->count; i++)
+        most += spread->shards[i]->queue.count;
+    if (!tac__vector_reserve(NULL, &saver->pending, most) ||
+        !tac__vector_reserve(NULL, &saver->by_model, most))
+        return false;
+    for (unsigned i = 0; i < spread->count; i++)
+        tac__radix_filter(&spread->shards[i]->queue, note_entry, saver);
+    return true;
+}
+
+/* The order of events matters only within one island, time and phase. */
+static bool number_ties(const tac__ranking *in_turn, size_t islands) {
+    const tac__pending **latest = calloc(islands + 1, sizeof(tac__pending *));
+    for (size_t i = 0; latest && i < in_turn->count; i++) {
+        tac__pending *each = in_turn->items[i].item;
+        const tac__pending *before = latest[each->island];
+        if (before && before->entry.key == each->entry.key && before->rank == each->rank)
+            each->order = before->order + 1;
+        latest[each->island] = each;
+    }
+    bool fits = latest != NULL;
+    free((void *)latest);
+    return fits;
+}
+
+static uint64_t time_of(const tac__pending *pending) {
+    return pending->entry.key;
+}
+
+static uint64_t list_number(uint32_t model, bool of_messages) {
+    return (uint64_t)model << 1 | of_messages;
+}
+
+static uint64_t list_of(const tac__pending *pending) {
+    return list_number(pending->model, lane_of(pending) != 0);
+}
+
+static bool sort_by(tac__ranking *ranking, uint64_t (*key_of)(const tac__pending *pending)) {
+    for (size_t i = 0; i < ranking->count; i++)
+        ranking->items[i].key = key_of(ranking->items[i].item);
+    return tac__sort(NULL, ranking);
+}
+
+bool tac__list_pending(tac__saver *saver) {
+    tac__ranking *ranking = &saver->by_model;
+    return gather(saver) && tac__sort(NULL, ranking) && sort_by(ranking, time_of) &&
+           number_ties(ranking, saver->sim->usage.islands) && sort_by(ranking, list_of);
+}
+
+/* Writing. */
+
+static void add_port(tac__buffer *out, const tac__port *port) {
+    const tac__port_info *info = port->info;
+    if (!info->is_array) {
+        tac__cbor_add_text(out, info->name);
+        return;
+    }
+    size_t count;
+    const char *first = (const char *)tac__member_ports(port->model, info, &count);
+    tac__cbor_add_array(out, TAC__PAIR_ITEMS);
+    tac__cbor_add_text(out, info->name);
+    tac__cbor_add_unsigned(out, (size_t)((const char *)port - first) / info->stride);
+}
+
+static void add_rhythm(tac__buffer *out, const tac__rhythm *rhythm) {
+    if (rhythm->repeat == TAC_ONCE) {
+        tac__cbor_add_null(out);
+        return;
+    }
+    tac__cbor_add_array(out, TAC__RHYTHM_ITEMS);
+    tac__cbor_add_signed(out, rhythm->origin);
+    tac__cbor_add_unsigned(out, rhythm->occurrence);
+    if (rhythm->repeat == TAC_BY_RATE)
+        tac__cbor_add_double(out, rhythm->hz);
+    else
+        tac__cbor_add_signed(out, rhythm->period);
+}
+
+static void add_route(tac__saver *saver, tac__buffer *out, uint32_t lane) {
+    if (out->status || !tac__routes_list(&saver->routes, &saver->sim->bench)) {
+        out->status = TAC_ERR_MEMORY;
+        return;
+    }
+    const tac__route *route = &saver->routes.by_number[lane - 1];
+    tac__cbor_add_text(out, route->from->port.model->path);
+    add_port(out, &route->from->port);
+    tac__cbor_add_unsigned(out, route->twin);
+}
+
+/* Whether the engine wrapped an envelope does not show: a plain one is an event with no options. */
+static void add_pending(tac__saver *saver, tac__buffer *out, const tac__pending *pending) {
+    const tac__event plain = {.inner = tac__envelope_in(&pending->entry)};
+    const tac__event *event =
+        tac__is_event(plain.inner.to) ? (const tac__event *)plain.inner.to : &plain;
+    const tac__port *to = event->inner.to;
+    if (to->info->is_hop)
+        to = ((const tac__link *)to)->to;
+
+    tac__cbor_add_array(out, lane_of(pending) ? TAC__MESSAGE_ITEMS : TAC__EVENT_ITEMS);
+    tac__cbor_add_unsigned(out, pending->entry.key);
+    add_port(out, to);
+    tac__cbor_add_value(out, to->info->value.type, tac__value_in(&event->inner, &to->info->value),
+                        NULL);
+    tac__cbor_add_unsigned(out, event->cause.number);
+    if (lane_of(pending)) {
+        add_route(saver, out, lane_of(pending));
+        return;
+    }
+    tac__cbor_add_unsigned(out, pending->rank >> LANE_BITS);
+    tac__cbor_add_unsigned(out, pending->order);
+    tac__cbor_add_unsigned(out, event->serial);
+    add_rhythm(out, &event->rhythm);
+}
+
+static void add_list(tac__saver *saver, tac__buffer *out, uint64_t number) {
+    const tac__ranking *all = &saver->by_model;
+    while (saver->next < all->count && all->items[saver->next].key < number)
+        saver->next++;
+    size_t first = saver->next;
+    while (saver->next < all->count && all->items[saver->next].key == number)
+        saver->next++;
+    tac__cbor_add_array(out, saver->next - first);
+    for (size_t i = first; i < saver->next; i++)
+        add_pending(saver, out, all->items[i].item);
+}
+
+void tac__save_pending(tac__saver *saver, const tac__model *model, tac__buffer *out) {
+    add_list(saver, out, list_number(model->index, false));
+    add_list(saver, out, list_number(model->index, true));
+}
