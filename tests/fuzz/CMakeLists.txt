@@ -15,8 +15,9 @@ function(tactus_fuzzer name)
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/corpus/${name})
     file(COPY ${seeds} DESTINATION corpus/${name})
     list(JOIN seeds , seeds)
+    list(TRANSFORM seeds PREPEND -seed_inputs=)
     add_test(NAME fuzz_${name} COMMAND fuzz_${name} -seed=1 -runs=50000 -max_total_time=5 -verbosity=0
-                                       $<$<BOOL:${seeds}>:-seed_inputs=${seeds}>
+                                       ${seeds}
              COMMAND_EXPAND_LISTS)
     set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz)
 endfunction()
