@@ -11,17 +11,23 @@ static bool check_type(tac__cbor_reader *part, const tac__class *class_) {
                            tac__span_text(name).text, class_->spec.name));
 }
 
+static void expect_no_state(tac__cbor_reader *part) {
+    size_t fields;
+    if (tac__cbor_get_map(part, &fields) && fields)
+        tac__cbor_fail(part, TAC_ERR_TYPE, "it was saved with a TAC_STATE, and has none here");
+}
+
 static bool restore_state(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model) {
     const tac__class *class_ = model->class_;
     const void *built = class_->spec.load ? tac__undo_contents(&restorer->undo, model) : NULL;
     if (class_->spec.load && !built)
         return tac__cbor_no_memory(part);
-    const tac_type stateless = {.name = class_->spec.name, .kind = TAC_KIND_STRUCT};
-    if (class_->state && !built)
-        tac__replace_value(restorer, part, class_->state, tac__self_of(model));
+    if (!class_->state)
+        expect_no_state(part);
+    else if (built)
+        tac__read_value(restorer, part, class_->state, tac__self_of(model));
     else
-        tac__read_value(restorer, part, class_->state ? class_->state : &stateless,
-                        tac__self_of(model));
+        tac__replace_value(restorer, part, class_->state, tac__self_of(model));
     return tac__run_load_hook(restorer, part, model, built);
 }
 
