@@ -20,6 +20,7 @@ endif()
 
 add_subdirectory(queue)
 add_subdirectory(random)
+add_subdirectory(engine)
 if(TARGET tactus_remote)
     add_subdirectory(remote)
 endif()

@@ -10,7 +10,7 @@ foreach(story IN LISTS stories)
 endforeach()
 
 add_library(famine OBJECT famine.c)
-foreach(function malloc calloc realloc aligned_alloc strdup)
+foreach(function malloc calloc realloc aligned_alloc strdup free)
     target_link_options(famine INTERFACE LINKER:--wrap=${function})
 endforeach()
 

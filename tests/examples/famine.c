@@ -6,13 +6,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static atomic_long asked;
+static atomic_long asked, live;
 static long first_refused, end_refused;
 
 void famine_plan(long first, long end) {
     asked = 0;
     first_refused = first;
     end_refused = end;
+}
+
+long famine_asked(void) {
+    return asked;
+}
+
+long famine_live(void) {
+    return live;
 }
 
 static void print_count(void) {
@@ -36,14 +44,24 @@ static bool is_granted(void) {
     return false;
 }
 
-#define WRAP(function, parameters, arguments)                     \
-    void *__real_##function parameters;                           \
-    void *__wrap_##function parameters {                          \
-        return is_granted() ? __real_##function arguments : NULL; \
+#define WRAP(function, parameters, arguments, is_new)                   \
+    void *__real_##function parameters;                                 \
+    void *__wrap_##function parameters {                                \
+        bool counts = is_new;                                           \
+        void *made = is_granted() ? __real_##function arguments : NULL; \
+        live += made && counts;                                         \
+        return made;                                                    \
     }
 
-WRAP(malloc, (size_t size), (size))
-WRAP(calloc, (size_t count, size_t size), (count, size))
-WRAP(realloc, (void *block, size_t size), (block, size))
-WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
-WRAP(strdup, (const char *text), (text))
+WRAP(malloc, (size_t size), (size), true)
+WRAP(calloc, (size_t count, size_t size), (count, size), true)
+WRAP(realloc, (void *block, size_t size), (block, size), !block)
+WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size), true)
+WRAP(strdup, (const char *text), (text), true)
+
+void __real_free(void *block);
+
+void __wrap_free(void *block) {
+    live -= block != NULL;
+    __real_free(block);
+}

@@ -6,4 +6,10 @@
  * A program starts with the two numbers in $FAMINE, if that is set. */
 void famine_plan(long first, long end);
 
+/* How many allocations have been asked for since the plan was made. */
+long famine_asked(void);
+
+/* Blocks allocated, less blocks freed. Only the difference between two readings has a meaning. */
+long famine_live(void);
+
 #endif

@@ -148,7 +148,7 @@ static void react_as_node(Mind *mind, Turn *turn, uint64_t *dice) {
         pay_answer(mind, turn, dice);
     for (uint64_t left = 1 + roll_below(dice, 3); left && takes_fuel(mind, turn); left--)
         act(mind, turn, random_action(mind, dice));
-    if (blunders(mind, turn, WITH_FAILURES, dice))
+    if (!mind->is_forgetful && blunders(mind, turn, WITH_FAILURES, dice))
         make_mistake(mind, turn, dice);
     echo(mind, turn, dice);
     if (turn->port == TIMER && !mind->fuel)

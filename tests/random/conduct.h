@@ -136,6 +136,7 @@ typedef struct {
     uint32_t echoes; /* rounds left of a zero-delay loop */
     int64_t latest;  /* ...which was at this time */
     uint64_t handled, digest;
+    bool is_forgetful; /* its only mistake is to leave a query unanswered */
 } Mind;
 
 /* One call of a handler. */

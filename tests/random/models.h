@@ -6,7 +6,7 @@
 #include "random/payload.h"
 
 TAC_STRUCT(Mind, index, role, features, cost, unit, doom, fuel, burst, spent, echoes, latest,
-           handled, digest);
+           handled, digest, is_forgetful);
 
 typedef struct {
     TAC_INPUT(uint64_t) word_in[2];

@@ -51,12 +51,14 @@ static void plan_models(Draft *draft) {
     plan->model_count = is_large ? 24 + below(draft, MOST_MODELS - 23) : 1 + below(draft, 12);
     draft->groups = has(draft, WITH_ISLANDS) ? 1 + below(draft, plan->model_count) : 1;
     int64_t doom = draft->unit * below(draft, 10);
+    bool is_forgetful = has(draft, WITH_QUERIES) && odds(draft, 3);
     for (uint32_t i = 0; i < plan->model_count; i++) {
         Mind *mind = &plan->minds[i];
         *mind = (Mind){i, pick_role(draft, i), plan->features, .unit = draft->unit, .doom = doom};
         mind->cost = has(draft, WITH_COSTS) ? 20U << below(draft, 9) : 0;
         mind->fuel = 2 + below(draft, 48);
         mind->burst = 2 + below(draft, 5);
+        mind->is_forgetful = is_forgetful;
         mind->digest = roll(&draft->dice);
         draft->group_of[i] = below(draft, draft->groups);
     }

@@ -1,0 +1,23 @@
+# The engine, behaviour by behaviour, and the benchmark's checksums.
+
+add_library(stage STATIC stage.c)
+target_include_directories(stage PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(stage PUBLIC tactus PkgConfig::CMOCKA)
+
+tactus_test(order_test LIBRARIES stage)
+tactus_test(schedule_test LIBRARIES stage)
+tactus_test(query_test LIBRARIES stage)
+tactus_test(host_test LIBRARIES stage)
+tactus_test(misuse_test LIBRARIES stage)
+tactus_test(threads_test LIBRARIES stage random_bench)
+
+if(TACTUS_EXAMPLES)
+    tactus_test(memory_test LIBRARIES stage random_bench famine)
+
+    set(checksums Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/checksums.py $<TARGET_FILE:bench>)
+    add_test(NAME bench_small COMMAND ${checksums} small)
+    add_test(NAME bench_arguments COMMAND ${checksums} arguments)
+    if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT TACTUS_SANITIZE)
+        add_test(NAME bench_defaults COMMAND ${checksums} defaults)
+    endif()
+endif()

@@ -1,0 +1,95 @@
+"""Checks the benchmark program: checksums.py BENCH small|defaults|arguments"""
+
+import subprocess
+import sys
+
+# Plain and ordered, at the default parameters. Any correct simulator gives these.
+DEFAULTS = {
+    "pingpong": ("4fe51f214d4832b1", "b2d625f58d00b407"),
+    "chain": ("32675cb4275880cd", "602640808721a700"),
+    "pinball": ("8b516ff4c17a1df6", "20b8ff8708b9e88e"),
+    "funnel": ("42ed725794fc6f74", "aa1c90aa562df7de"),
+    "broadcast": ("b2b864aa47c8db36", "587d16780f2771b1"),
+    "query": ("4d0957d1a0f99a28", "c9fc55b6edbbd1e2"),
+    "phold": ("88e4320fc7cb8b3c", "310af9e9499588db"),
+    "phold-dense": ("88f8cf7ede9c8a8c", "334bdd77a7b9441f"),
+    "phold-large": ("dfd8b8c3bb6c4a6c", "4efeb631a1bc054f"),
+    "phold-work": ("71f44d9e1e57fcd1", "3bd2bf97d61124f2"),
+    "phold-link": ("56db06460040d000", "d667e6a8e503d42f"),
+    "heavy": ("8975bb4776a88b3a", "f63fc7864d16d26f"),
+    "hold": ("0058d6c42378e07a", "0fb16ffe63a3c2f8"),
+    "hold-large": ("000031bec17d01ac", "85183a71dfc11e78"),
+}
+
+SMALL = [
+    "pingpong M=1000",
+    "chain N=40 T=30",
+    "pinball G=5 V=17 H=30",
+    "funnel G=5 B=20 T=5",
+    "broadcast N=100 T=20",
+    "query N=16 T=20",
+    "phold N=64 E=4 H=10",
+    "phold-dense N=64 E=8 H=20",
+    "phold-work N=64 E=4 H=10 W=20",
+    "phold-link N=256 E=4 H=10",
+    "heavy N=16 T=10 W=500",
+]
+
+SHARING = ["--threads 2", *(f"--threads {count} --always-share" for count in (2, 3, 8))]
+
+BAD_ARGUMENTS = {
+    "pongping": "no workload 'pongping'",
+    "pingpong X=1": "'X=1' sets no parameter of pingpong",
+    "pingpong M": "'M' sets no parameter",
+    "pingpong M=0": "M= needs a whole number",
+    "pingpong M=ten": "not 'ten'",
+    "pingpong M=99999999999999999999": "needs a whole number",
+    "pingpong --threads 0": "from 1 to 256",
+    "pingpong --threads 257": "from 1 to 256",
+    "pingpong --threads": "--threads",
+    "pingpong --faster": "--faster",
+}
+
+
+def run(bench, arguments):
+    return subprocess.run([bench, *arguments.split()], capture_output=True, text=True, check=False)
+
+
+def checksum(bench, arguments):
+    result = run(bench, arguments)
+    if result.returncode:
+        sys.exit(f"{arguments}: exit status {result.returncode}\n{result.stderr}")
+    return dict(pair.split("=") for pair in result.stdout.splitlines()[-1].split())["checksum"]
+
+
+def differences(bench, expected_by_arguments):
+    for arguments, expected in expected_by_arguments.items():
+        if (found := checksum(bench, arguments)) != expected:
+            yield f"{arguments}: {found}, not {expected}"
+
+
+def defaults(bench):
+    for name, (plain, ordered) in DEFAULTS.items():
+        yield from differences(bench, {name: plain, f"{name} --ordered": ordered})
+
+
+def small(bench):
+    for workload in SMALL:
+        alone = checksum(bench, f"{workload} --ordered --threads 1")
+        yield from differences(bench, {f"{workload} --ordered {how}": alone for how in SHARING})
+
+
+def bad_arguments(bench):
+    for arguments, words in BAD_ARGUMENTS.items():
+        result = run(bench, arguments)
+        if result.returncode != 2 or words not in result.stderr:
+            yield f"{arguments}: exit status {result.returncode}, and {result.stderr!r}"
+
+
+def main(bench, check):
+    checks = {"small": small, "defaults": defaults, "arguments": bad_arguments}
+    return "\n".join(checks[check](bench)) or 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
