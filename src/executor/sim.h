@@ -14,6 +14,7 @@ typedef struct tac__spread {
     uint16_t *homes;    /* by island: its shard */
     bool has_leader;    /* the first shard has every model that may stop the run */
     tac_time lookahead; /* the least latency from one shard to another */
+    tac_time stride;    /* how far a shard may run ahead even with no latency to stop it */
 } tac__spread;
 
 /* What is known of whether the spread pays: see balance.c. */

@@ -69,8 +69,9 @@ static void run_among_others(tac__shard *shard, unsigned worker) {
     shard->window_start_ns = uv_hrtime();
     collect_mail(shard, !sim->parity);
     shard->outbox.abroad = bags_of(shard, sim->parity);
+    bool had_failed = shard->outbox.failure.error.status;
     run_shard(shard, worker);
-    if (shard->outbox.failure.error.status)
+    if (shard->outbox.failure.error.status && !had_failed)
         atomic_store(&sim->wants_pause, true);
     shard->busy_ns = uv_hrtime() - shard->window_start_ns;
 }
@@ -104,19 +105,38 @@ static void share_window(tac_sim *sim) {
         sim->usage.busy_ns += spread->shards[i]->busy_ns;
 }
 
+static tac_time ahead(tac_time start, tac_time span, tac_time limit) {
+    return limit - start <= span ? limit : start + span;
+}
+
 /* Returns how many shards have something to do. */
 static unsigned set_horizons(const tac__spread *spread, tac_time start, tac_time limit) {
-    tac_time horizon = limit - start < spread->lookahead ? limit : start + spread->lookahead - 1;
+    limit = ahead(start, spread->lookahead - 1, limit);
     unsigned busy = 0;
     for (unsigned i = 0; i < spread->count; i++) {
         tac__shard *shard = spread->shards[i];
-        shard->horizon = horizon;
-        busy += shard->frontier.time <= horizon && tac__is_before(shard->frontier, TAC__NEVER);
+        bool leads = spread->has_leader && i == 0;
+        shard->horizon = ahead(start, leads ? 2 * spread->stride : spread->stride, limit);
+        busy +=
+            shard->frontier.time <= shard->horizon && tac__is_before(shard->frontier, TAC__NEVER);
         /* The leader's next instant may be the last, so the others go no further than that. */
-        if (spread->has_leader && i == 0)
-            horizon = TAC__MIN(horizon, shard->frontier.time);
+        if (leads)
+            limit = TAC__MIN(limit, shard->frontier.time);
     }
     return busy;
+}
+
+/* A halt waits for the slowest shard to catch the furthest. So the stride is kept near what the
+ * slowest gets through before its window is cut short. */
+static void adjust_stride(tac_sim *sim, tac_time start, tac_time limit) {
+    tac_time *stride = &sim->spread.stride;
+    tac_time next = tac__window_frontier(sim).time;
+    if (next >= limit)
+        return;
+    if (next - start > *stride)
+        *stride = TAC__MIN(*stride, TAC_TIME_MAX / 16) * 4 + 1;
+    else if (atomic_load_explicit(&sim->wants_pause, memory_order_relaxed))
+        *stride -= (*stride - (next - start)) / 2;
 }
 
 static void note_mail(const tac_sim *sim, tac__shard *shard) {
@@ -150,5 +170,6 @@ void tac__window_run(tac_sim *sim, tac_time start, tac_time limit) {
         note_mail(sim, spread->shards[i]);
         busy_ns += spread->shards[i]->busy_ns;
     }
+    adjust_stride(sim, start, limit);
     tac__balance_note(sim, uv_hrtime() - opened, busy_ns);
 }
