@@ -147,8 +147,10 @@ tac_status tac__sim_collect(tac_sim *sim) {
 }
 
 bool tac_next_time(tac_sim *sim, tac_time *time) {
-    return start_if_building(sim, "look at the next event") >= 0 && !tac__sim_collect(sim) &&
-           tac__sim_next_time(sim, time);
+    tac_status started = start_if_building(sim, "look at the next event");
+    if (started == TAC_STOPPED) /* which the next step is to report */
+        sim->spread.shards[0]->outbox.wants_stop = true;
+    return started >= 0 && !tac__sim_collect(sim) && tac__sim_next_time(sim, time);
 }
 
 /* Puts the host's value in the queue: as a query, if there is somewhere to store the reply. */
