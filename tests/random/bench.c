@@ -181,14 +181,22 @@ static void empty_sinks(Bench *bench) {
         story_add(&bench->host.story, SUNK, time, LARGE_SLOT, word_in_large(large));
 }
 
+/* A bench is too short for the stride to grow much by itself. */
+static void maybe_respread(Bench *bench) {
+    uint64_t *dice = &bench->host.dice;
+    if (one_in(dice, 2))
+        tac__respread(bench->sim, 1 + (unsigned)roll_below(dice, 4));
+    bench->sim->spread.stride = bench->plan->minds[0].unit << roll_below(dice, 8);
+}
+
 static void look_around(Bench *bench) {
     Story *story = &bench->host.story;
     tac_time next;
     story_add(story, NEXT_DUE, tac_next_time(bench->sim, &next) ? next : -1, 0, 0);
     for (size_t i = 0; i < bench->plan->model_count; i++)
         story_add(story, STATE, tac_now(bench->sim), i, bench->minds[i]->digest);
-    if (bench->setup.respreads && one_in(&bench->host.dice, 2))
-        tac__respread(bench->sim, 1 + (unsigned)roll_below(&bench->host.dice, 4));
+    if (bench->setup.respreads)
+        maybe_respread(bench);
 }
 
 bool bench_call(Bench *bench) {
