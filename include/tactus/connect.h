@@ -116,23 +116,24 @@ tac_status tac_set_tag(tac_connection connection, uint64_t tag);
 typedef struct tac__converter {
     bool (*convert)(const void *self, uint64_t tag, const void *from, void *to);
     bool filters;
+    const char *name;
 } tac__converter;
 
 #define TAC__CONVERTER_HEAD(From, value) \
     const void *self TAC__UNUSED, uint64_t tag TAC__UNUSED, From value TAC__UNUSED
 
-#define TAC__CONVERTER(name, From, To, filters, Result, parameters, call)                 \
-    typedef From tac__From_##name;                                                        \
-    typedef To tac__To_##name;                                                            \
-    static Result name parameters;                                                        \
-    static bool tac__convert_##name(const void *tac__self, uint64_t tac__tag,             \
-                                    const void *tac__source, void *tac__target) {         \
-        const tac__From_##name *tac__from = (const tac__From_##name *)tac__source;        \
-        tac__To_##name *tac__to = (tac__To_##name *)tac__target;                          \
-        return call;                                                                      \
-    }                                                                                     \
-    static const tac__converter tac__converter_##name TAC__UNUSED = {tac__convert_##name, \
-                                                                     filters};            \
+#define TAC__CONVERTER(name, From, To, filters, Result, parameters, call)                          \
+    typedef From tac__From_##name;                                                                 \
+    typedef To tac__To_##name;                                                                     \
+    static Result name parameters;                                                                 \
+    static bool tac__convert_##name(const void *tac__self, uint64_t tac__tag,                      \
+                                    const void *tac__source, void *tac__target) {                  \
+        const tac__From_##name *tac__from = (const tac__From_##name *)tac__source;                 \
+        tac__To_##name *tac__to = (tac__To_##name *)tac__target;                                   \
+        return call;                                                                               \
+    }                                                                                              \
+    static const tac__converter tac__converter_##name TAC__UNUSED = {tac__convert_##name, filters, \
+                                                                     #name};                       \
     static Result name parameters
 
 #define TAC__SENT_BY(port) \

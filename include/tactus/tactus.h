@@ -11,6 +11,7 @@
 #include <tactus/clock.h>
 #include <tactus/connect.h>
 #include <tactus/fault.h>
+#include <tactus/graph.h>
 #include <tactus/inject.h>
 #include <tactus/inspect.h>
 #include <tactus/key.h>
@@ -18,6 +19,7 @@
 #include <tactus/loop.h>
 #include <tactus/model.h>
 #include <tactus/port.h>
+#include <tactus/profile.h>
 #include <tactus/query.h>
 #include <tactus/queue.h>
 #include <tactus/queueing.h>

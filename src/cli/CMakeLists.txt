@@ -27,6 +27,9 @@ target_sources(tactus_cli PRIVATE
 
     checkpoint.c
 
+    graph.c
+    profile.c
+    check.c
     list.c
     runs.c
     statistics.c

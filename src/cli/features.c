@@ -10,6 +10,8 @@
     /* Setting up. */       \
                             \
     /* Observing. */        \
+    X(graph)                \
+    X(profile)              \
     X(trace)                \
                             \
     /* Disturbing. */       \
@@ -21,6 +23,7 @@
     /* Pacing. */           \
                             \
     /* Instead of a run. */ \
+    X(check)                \
     X(list)                 \
     X(runs)                 \
                             \

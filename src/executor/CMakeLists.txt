@@ -5,6 +5,7 @@ target_sources(tactus PRIVATE
     crew.c
     instant.c
     islands.c
+    reverse.c
     run.c
     shard.c
     share.c

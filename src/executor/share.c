@@ -211,6 +211,8 @@ tac__timing tac__deliver_shared(tac__shard *shard, const tac__envelope *first, s
         uint64_t elapsed = uv_hrtime() - start;
         return (tac__timing){elapsed, elapsed};
     }
+    if (sim->is_reversed)
+        tac__mailboxes_reverse(&shard->sharing->mailboxes);
     shared_round shared = {.job.work = work, .shard = shard, .round = first};
     shard->outbox.front.acting = NULL;
     uint64_t offered = uv_hrtime();

@@ -38,6 +38,7 @@ struct tac_sim {
     tac__ranking merged_records;
     unsigned parity; /* which of each shard's two sets of mailbags is being filled */
     bool is_in_shared_window;
+    bool is_reversed; /* see reverse.h */
 
     alignas(TAC__CACHE_LINE) atomic_bool wants_pause; /* every shard is to end its window early */
     atomic_bool wants_halt;

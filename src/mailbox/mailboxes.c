@@ -33,6 +33,15 @@ bool tac__mailboxes_fill(tac__mailboxes *mailboxes, const tac__envelope *round, 
     return true;
 }
 
+void tac__mailboxes_reverse(tac__mailboxes *mailboxes) {
+    uint32_t *firsts = mailboxes->firsts.items;
+    for (size_t low = 0, high = mailboxes->firsts.count; low + 1 < high; low++) {
+        uint32_t first = firsts[low];
+        firsts[low] = firsts[--high];
+        firsts[high] = first;
+    }
+}
+
 void tac__mailboxes_free(tac__mailboxes *mailboxes, tac__budget *budget) {
     tac__vector_free(budget, &mailboxes->firsts);
     tac__vector_free(budget, &mailboxes->nexts);

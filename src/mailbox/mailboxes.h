@@ -20,6 +20,9 @@ typedef struct tac__mailboxes {
 bool tac__mailboxes_fill(tac__mailboxes *mailboxes, const tac__envelope *round, size_t count,
                          tac__budget *budget);
 
+/* Puts the last mailbox first. The messages in each keep their order. */
+void tac__mailboxes_reverse(tac__mailboxes *mailboxes);
+
 void tac__mailboxes_free(tac__mailboxes *mailboxes, tac__budget *budget);
 
 #endif

@@ -47,6 +47,7 @@ typedef struct tac__bench {
     TAC__VECTOR(tac__model *) misnamed; /* built, and so to be dropped, but not listed */
     uint64_t *paths;                    /* a hash table of models: see paths.c */
     size_t path_slots;
+    uint32_t sink_count;
     uint32_t connection_count;
     unsigned build_depth; /* how many build hooks are running */
     struct tac__observer *observers;

@@ -15,6 +15,7 @@ typedef struct tac__delivery {
     const void *value;     /* the value or request, which is gone by `after` */
     const void *replies;   /* for a request port; likewise */
     size_t reply_count;
+    const struct tac__query *query; /* that they answer */
 } tac__delivery;
 
 typedef void tac__observation(struct tac__observer *observer, tac__outbox *outbox,

@@ -315,14 +315,18 @@ static void receive_reply(tac__model *model, const tac__envelope *envelope) {
     if (awaits_one(query) && TAC__LIKELY(!outbox->observers))
         resume(model, envelope);
     else if (awaits_one(query))
-        tac__deliver_observed(
-            &(tac__delivery){model, query->asker, query->request, query->replies, query->count},
-            resume, envelope);
+        tac__deliver_observed(&(tac__delivery){model, query->asker, query->request, query->replies,
+                                               query->count, query},
+                              resume, envelope);
     stop_waiting(outbox, query);
 }
 
 static void discard_reply(tac__outbox *outbox, const tac__envelope *envelope) {
     stop_waiting(outbox, (tac__query *)envelope->to);
+}
+
+const tac__port *tac__query_replier(const tac__query *query, size_t reply) {
+    return query->questions[reply].replier;
 }
 
 tac_ticket tac_asked_for(const void *self) {

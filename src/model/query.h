@@ -13,6 +13,10 @@ tac__receiver tac__ask_when_due;
 /* Queues a query by the host for now, whose reply is also to be stored in `reply`. */
 tac_status tac__ask_for_host(tac__port *replier, const void *request, void *reply);
 
+/* Who gave one of the replies that an observer sees. */
+struct tac__query;
+const tac__port *tac__query_replier(const struct tac__query *query, size_t reply);
+
 /* The replier of the oldest query whose answer the model holds, or NULL. */
 const tac__port *tac__held_query(const tac__model *model);
 

@@ -121,6 +121,7 @@ static tac_status open_sink(tac__model *about, tac__port *handle, unsigned kind,
         .info = {.kind = kind, .alias = &sink->port, .value = cargo},
         .reader = {read_record, discard_record},
         .attachment.free = free_sink,
+        .number = bench->sink_count++,
         .is_enabled = true,
     };
     tac__bench_attach(bench, &sink->attachment);

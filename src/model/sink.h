@@ -17,6 +17,7 @@ typedef struct tac__sink {
     tac__port_info info; /* shared with the user's handles, for which it is an alias */
     tac__reader reader;
     tac__attachment attachment;
+    uint32_t number; /* counts the bench's sinks in the order of making */
     atomic_bool is_enabled;
     tac__callback *callback;
     void *context;

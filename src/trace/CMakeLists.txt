@@ -1,6 +1,10 @@
+# These two need no other library.
+target_sources(tactus PRIVATE graph.c profile.c)
+
 tactus_library(tactus_trace NEEDS libxxhash>=0.8)
 if(TARGET tactus_trace)
     target_sources(tactus_trace PRIVATE
+        check.c
         csv.c
         described.c
         file.c
@@ -12,5 +16,6 @@ if(TARGET tactus_trace)
         tracer.c
         vcd.c
         vcd_text.c
+        witness.c
     )
 endif()

@@ -13,4 +13,5 @@ add_test(NAME soak COMMAND soak 500 1000000)
 
 if(TARGET tactus_trace)
     tactus_test(random_trace_test SOURCES trace_test.c LIBRARIES random_bench tactus_trace)
+    tactus_test(check_test LIBRARIES random_bench tactus_trace)
 endif()

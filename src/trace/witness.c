@@ -1,0 +1,179 @@
+#include "trace/witness.h"
+
+#include "base/type.h"
+#include "codec/json.h"
+#include "codec/number_text.h"
+#include "model/query.h"
+#include "model/report.h"
+#include "model/sink.h"
+#include "model/wire.h"
+#include "trace/described.h"
+
+static void free_witness(tac__attachment *attachment) {
+    tac__witness *self = TAC__CONTAINER(attachment, tac__witness, attachment);
+    tac__vector_free(NULL, &self->acts);
+    tac__buffer_free(&self->words);
+}
+
+static tac__witness *witness_of(const tac__bench *bench) {
+    return TAC__CONTAINER(tac__bench_attachment(bench, free_witness), tac__witness, attachment);
+}
+
+/* The caller adds the act's words, and a zero. */
+static tac__buffer *begin_act(tac__witness *self, const tac__record *record, uint32_t author) {
+    tac__act act = {record->stamp, record->model, author, self->words.size};
+    if (!tac__vector_push(NULL, &self->acts, act))
+        self->words.status = TAC_ERR_MEMORY;
+    return &self->words;
+}
+
+/* Deliveries. A record holds the author's index, and then the words. */
+
+static void read_delivery(tac__reader *reader, const tac__record *record) {
+    uint32_t author;
+    memcpy(&author, record->data, sizeof author);
+    tac__buffer_add(begin_act(TAC__CONTAINER(reader, tac__witness, reader), record, author),
+                    record->data + sizeof author, record->size - sizeof author);
+}
+
+static void add_port(tac__buffer *words, const tac__port *port) {
+    tac__buffer_add_text(words, port->model->path);
+    tac__buffer_add_char(words, '.');
+    tac__buffer_add_text(words, port->info->name);
+    if (port->info->is_array) {
+        tac__buffer_add_char(words, '[');
+        tac__text_add_unsigned(words, tac__index_of(port));
+        tac__buffer_add_char(words, ']');
+    }
+}
+
+static tac__buffer *begin_words(tac__outbox *outbox, uint32_t author, const char *first) {
+    outbox->scratch.size = 0;
+    tac__buffer_add(&outbox->scratch, &author, sizeof author);
+    tac__buffer_add_text(&outbox->scratch, first);
+    return &outbox->scratch;
+}
+
+static void record_words(tac__witness *self, tac__outbox *outbox, tac__buffer *words) {
+    tac__buffer_add_char(words, '\0');
+    tac__record *record =
+        words->status ? NULL : tac__outbox_record(outbox, &self->reader, words->size);
+    if (record)
+        memcpy(record->data, words->data, words->size);
+    else
+        tac__report_memory(outbox->front.acting);
+}
+
+static void record_arrival(tac__witness *self, tac__outbox *outbox, uint32_t author,
+                           const tac__port *port, const void *value) {
+    bool is_reply = port->info->kind & TAC__REQUESTS;
+    tac__buffer *words = begin_words(outbox, author, is_reply ? "replied " : "sent ");
+    tac__json_add_value(words, is_reply ? port->info->reply.type : port->info->value.type, value);
+    tac__buffer_add_text(words, " to ");
+    add_port(words, port);
+    record_words(self, outbox, words);
+}
+
+static void record_replies(tac__witness *self, tac__outbox *outbox, const tac__delivery *delivery) {
+    const char *reply = delivery->replies;
+    for (size_t i = 0; i < delivery->reply_count; i++, reply += delivery->port->info->reply.size)
+        record_arrival(self, outbox, tac__query_replier(delivery->query, i)->model->index,
+                       delivery->port, reply);
+}
+
+static void before(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery) {
+    tac__witness *self = TAC__CONTAINER(observer, tac__witness, observer);
+    bool has_sender = outbox->cause.number && outbox->cause.model < self->bench->models.count;
+    uint32_t author = has_sender ? (uint32_t)outbox->cause.model : delivery->model->index;
+    outbox->cause = (tac__cause){delivery->model->index, 1};
+    self->held_queries = outbox->held_queries;
+    self->wanted_stop = outbox->wants_stop;
+    outbox->wants_stop = false;
+    if (delivery->port && (delivery->port->info->kind & TAC__REQUESTS))
+        record_replies(self, outbox, delivery);
+    else if (delivery->port)
+        record_arrival(self, outbox, author, delivery->port, delivery->value);
+}
+
+/* These would otherwise show only in what other models do, who would get the blame. */
+static void after(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery) {
+    tac__witness *self = TAC__CONTAINER(observer, tac__witness, observer);
+    uint32_t author = delivery->model->index;
+    if (outbox->held_queries > self->held_queries)
+        record_words(self, outbox, begin_words(outbox, author, "held an answer"));
+    for (int64_t held = outbox->held_queries; held < self->held_queries; held++)
+        record_words(self, outbox, begin_words(outbox, author, "gave a held answer"));
+    if (outbox->wants_stop)
+        record_words(self, outbox, begin_words(outbox, author, "stopped the run"));
+    outbox->wants_stop |= self->wanted_stop;
+}
+
+/* Sinks and the log. */
+
+static void read_sink_value(tac__reader *reader, const tac__record *record) {
+    const tac__sink *sink = TAC__CONTAINER(reader, tac__sink, reader);
+    const tac_type *type = sink->info.value.type;
+    tac__buffer *words =
+        begin_act(witness_of(tac__bench_of(sink->port.model)), record, record->model);
+    tac__buffer_add_text(words, "sent ");
+    if (tac__type_is_described(type))
+        tac__json_add_value(words, type, record->data);
+    else
+        tac__buffer_add_text(words, "a value");
+    tac__buffer_add(words, " to a sink", sizeof " to a sink");
+    reader->discard(reader, record);
+}
+
+static void read_log_line(tac__reader *reader, const tac__record *record) {
+    const tac__bench *bench = TAC__CONTAINER(reader, tac__bench, log.reader);
+    tac__buffer *words = begin_act(witness_of(bench), record, record->model);
+    tac__buffer_add_text(words, "logged ");
+    tac__json_add_text(words, (const char *)record->data + 1);
+    tac__buffer_add_char(words, '\0');
+}
+
+static void ignore_line(const tac_log_line *line, void *context) {
+    (void)line;
+    (void)context;
+}
+
+static void take_over_sinks(const tac__output *output) {
+    for (size_t i = 0; i < tac__wire_count(output); i++) {
+        tac__port *to = tac__receiver_of(tac__wire_at(output, i));
+        if (to->info->kind & TAC__SINKS)
+            ((tac__sink *)to)->reader.read = read_sink_value;
+    }
+}
+
+static tac_status prepare(tac__observer *observer) {
+    const tac__bench *bench = TAC__CONTAINER(observer, tac__witness, observer)->bench;
+    tac_status status = TAC_OK;
+    for (size_t i = 0; !status && i < bench->models.count; i++) {
+        tac__model *model = bench->models.items[i];
+        for (tac__cursor at = tac__ports_of(model, TAC__SOURCES); tac__next(&at);)
+            take_over_sinks((const tac__output *)at.port);
+        for (tac__cursor at = tac__ports_of(model, ~(unsigned)TAC_PORT_STOPPER);
+             !status && tac__next(&at);)
+            status = at.port->info->alias ? TAC_OK : tac__require_described(at.port, "check");
+    }
+    return status;
+}
+
+tac__witness *tac__witness_new(tac_sim *sim) {
+    tac__bench *bench = tac__bench_of(tac__model_of(sim));
+    tac__witness *self = tac__arena_new(&bench->arena, tac__witness);
+    if (!self) {
+        tac__report_memory(tac__model_of(sim));
+        return NULL;
+    }
+    *self = (tac__witness){
+        .bench = bench,
+        .observer = {.before = before, .after = after, .tracks_causes = true, .prepare = prepare},
+        .reader.read = read_delivery,
+        .attachment.free = free_witness,
+    };
+    tac__bench_attach(bench, &self->attachment);
+    tac_set_logger(sim, TAC_LOG_DEBUG, ignore_line, NULL);
+    bench->log.reader.read = read_log_line;
+    return tac__bench_observe(bench, &self->observer) ? NULL : self;
+}
