@@ -76,6 +76,8 @@ static void record_arrival(tac__witness *self, tac__outbox *outbox, uint32_t aut
 
 static void record_replies(tac__witness *self, tac__outbox *outbox, const tac__delivery *delivery) {
     const char *reply = delivery->replies;
+    if (delivery->reply_count == 0)
+        record_words(self, outbox, begin_words(outbox, delivery->model->index, "asked nobody"));
     for (size_t i = 0; i < delivery->reply_count; i++, reply += delivery->port->info->reply.size)
         record_arrival(self, outbox, tac__query_replier(delivery->query, i)->model->index,
                        delivery->port, reply);
