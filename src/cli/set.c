@@ -10,6 +10,7 @@
 enum { LARGEST_FILE = 1 << 20 };
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0"
 
 typedef struct {
     tac__texts assignments, files;
@@ -30,6 +31,19 @@ static char *bare_value(char *value) {
             break;
         }
     return tac__trim(value);
+}
+
+/* Text that was pasted from a page may have no-break spaces. Within quotes they are kept. */
+static char *with_plain_spaces(char *line) {
+    char *to = line;
+    const char *from = line;
+    while (*from && *from != '"' && *from != '\'') {
+        bool is_no_break = strncmp(from, NO_BREAK_SPACE, 2) == 0;
+        *to++ = (char)(is_no_break ? ' ' : *from);
+        from += is_no_break ? 2 : 1;
+    }
+    memmove(to, from, strlen(from) + 1);
+    return line;
 }
 
 static tac_status read_line(tac__run *run, char *line, tac_error *error) {
@@ -57,7 +71,7 @@ tac_status tac__parameters_read(tac__run *run, char *text, size_t size, tac_erro
         text = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
         *end = '\0';
         tac_error why;
-        if (read_line(run, tac__trim(line), &why))
+        if (read_line(run, tac__trim(with_plain_spaces(line)), &why))
             return tac__error_set(error, why.status, "line %zu: %s", number, why.message);
     }
     return TAC_OK;

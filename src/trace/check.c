@@ -66,8 +66,15 @@ static bool is_extra(const tac__witness *one, size_t i, const tac__witness *othe
     return count_alike(one, i, one) > count_alike(one, i, other);
 }
 
+/* If both have an extra act, a message from another model explains what its receiver then did. */
+static bool explains_it(const tac__witness *one, size_t i, const tac__witness *other) {
+    return is_extra(one, i, other) &&
+           (one->acts.items[i].author != one->acts.items[i].model || !is_extra(other, i, one) ||
+            other->acts.items[i].author == other->acts.items[i].model);
+}
+
 static tac_status accuse_author(const trial *self, size_t i) {
-    bool is_firsts = is_extra(self->first.witness, i, self->second.witness);
+    bool is_firsts = explains_it(self->first.witness, i, self->second.witness);
     const tac__witness *one = is_firsts ? self->first.witness : self->second.witness;
     const tac__witness *other = is_firsts ? self->second.witness : self->first.witness;
     const tac__act *act = &one->acts.items[i];

@@ -103,6 +103,7 @@ class Parameters(ProgramTest):
         self.assertEqual((clean["gain"], clean["label"], clean["is_loud"]), ("2", "a b", "1"))
         for content in (
             b"\xef\xbb\xbfgain=2\r\nlabel=a b\r\nis_loud=true",
+            "gain\xa0=\xa02\nlabel=a b\xa0\n\xa0\nis_loud=true".encode(),
             b"gain=2\rlabel=a b\ris_loud=true\r",
             b"# A study\n\n  GAIN\t= 2.0  # twice\n \nlabel = 'a b' # quoted\nIs Loud = On \n",
             b'gain=1\ngain="2"\nlabel="a b"\nis-loud=1\n',
