@@ -134,6 +134,9 @@ bool tac__shard_attend(tac__shard *shard) {
     tac__outbox_settle_loans(outbox);
     if (!outbox->failure.error.status)
         watch_for_loop(shard);
+    /* A shard that pauses with no round left may not be run again before the end. */
+    if (outbox->held_queries && !tac__outbox_count(outbox) && !outbox->failure.error.status)
+        tac__shard_fail_unanswered(shard);
     if (outbox->wants_stop)
         shard->horizon = outbox->front.now;
     if (shard->messages - shard->tick_messages >= TICK_MESSAGES)

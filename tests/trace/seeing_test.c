@@ -116,12 +116,56 @@ TEST(a_check_refuses_what_it_cannot_compare) {
     assert_contains(verdict.error.message, "cannot check hermit.in");
 }
 
+typedef struct {
+    TAC_INPUT(void) go;
+    TAC_SINGLE_REQUEST(void, int) ask;
+    TAC_REPLIER(void, int) silent;
+    bool fails;
+} Muddler;
+
+TAC_HANDLER(Muddler, go) {
+    if (self->fails)
+        tac_fail(self, "too late to count");
+    else
+        tac_ask(&self->ask);
+}
+
+TAC_ANSWER_LATER(Muddler, silent, tac_ticket ticket) {
+    (void)ticket;
+}
+
+TAC_REPLY(Muddler, ask, int reply) {
+    (void)reply;
+}
+
+TAC_MODEL(Muddler, TAC_PORTS(go, ask, silent), TAC_STATE(fails));
+
+static tac_sim *new_muddle(void) {
+    tac_sim *sim = tac_sim_new(&(tac_config){.threads = 1});
+    for (int phase = 0; phase < 2; phase++) {
+        Muddler *muddler = tac_add(sim, Muddler, phase ? "late" : "early", .fails = phase);
+        tac_connect(&muddler->ask, &muddler->silent);
+        if (phase == 0)
+            tac_schedule(&muddler->silent, tac_after(TAC_SECONDS(1)));
+        else
+            tac_schedule(&muddler->go, tac_in_phase(phase, tac_after(TAC_SECONDS(1))));
+    }
+    return sim;
+}
+
+/* In reverse, the later failure comes first, and pauses the other island after its last round. */
+TEST(a_pause_does_not_hide_an_unanswered_query) {
+    tac_verdict verdict = checked(new_muddle(), new_muddle(), TAC_ERR_QUERY);
+    assert_contains(verdict.error.message, "early.silent was still unanswered");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_parent_with_ports_of_its_own_is_a_node_in_its_cluster),
         cmocka_unit_test(a_profile_can_start_in_mid_run),
         cmocka_unit_test(a_check_compares_every_message),
         cmocka_unit_test(a_check_refuses_what_it_cannot_compare),
+        cmocka_unit_test(a_pause_does_not_hide_an_unanswered_query),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
