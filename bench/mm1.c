@@ -2,6 +2,7 @@
 #include "workload.h"
 
 #include <stdlib.h>
+#include <uv.h>
 
 #define ARRIVAL_RATE 0.9
 #define SERVICE_RATE 1.0
@@ -87,7 +88,39 @@ static tac_status run_mm1(Trial *trial) {
     return status;
 }
 
+static tac_status replicate(tac_sim *sim, const tac_trial *run, void *trial) {
+    (void)run;
+    add_queue(sim, PARAMETER((const Trial *)trial, 'M'));
+    return tac_run(sim);
+}
+
+static tac_status time_study(Trial *trial, unsigned threads, uint64_t *ns) {
+    tac_plan plan = {replicate, PARAMETER(trial, 'R'), .config.threads = threads, .context = trial};
+    tac_error error;
+    uint64_t start = uv_hrtime();
+    tac_study *study = tac_study_run(&plan, &error);
+    *ns = uv_hrtime() - start;
+    tac_status status = study ? TAC_OK : error.status;
+    if (study && tac_study_failures(study))
+        status = TAC_ERR_MODEL;
+    tac_study_free(study);
+    return status;
+}
+
+/* R replications on the threads asked for, against the same on one. */
+static tac_status run_replications(Trial *trial) {
+    uint64_t alone_ns;
+    trial->ops = PARAMETER(trial, 'R') * PARAMETER(trial, 'M');
+    tac_status status = time_study(trial, 1, &alone_ns);
+    if (status || (status = time_study(trial, trial->config.threads, &trial->run_ns)))
+        return status;
+    snprintf(trial->extra, sizeof trial->extra, " gain=%.3f",
+             (double)alone_ns / (double)trial->run_ns);
+    return TAC_OK;
+}
+
 const Workload mm1_workloads[] = {
     {"mm1", "M=1000000", build_mm1, run_mm1},
+    {"mm1-runs", "R=100 M=100000", NULL, run_replications},
     {0},
 };

@@ -7,6 +7,10 @@
 #define TRUST_IN_A_FIX 0.2
 #define MOST_DISAGREEMENT (0.1 * DEGREE)
 
+static double degrees_off(Attitude attitude) {
+    return hypot(hypot(attitude.angle[0], attitude.angle[1]), attitude.angle[2]) / DEGREE;
+}
+
 TAC_INIT(Controller) {
     tac_schedule(&self->control, tac_in_phase(PHASE_CONTROL, tac_every_hz(CONTROL_HZ)));
 }
@@ -25,12 +29,14 @@ TAC_HANDLER(Controller, fix, Attitude fix) {
         if (!estimate->has_lost_gyro && fabs(surprise) > MOST_DISAGREEMENT) {
             tac_log(self, TAC_LOG_WARNING, "gyro %zu disagrees with the star tracker", axis);
             estimate->has_lost_gyro = true;
+            tac_level_add(self, &self->gyros_lost, 1);
         }
         if (estimate->has_lost_gyro)
             estimate->rate = (fix.angle[axis] - self->last_fix.angle[axis]) * TRACKER_HZ;
         estimate->angle += estimate->has_lost_gyro ? surprise : TRUST_IN_A_FIX * surprise;
     }
     self->last_fix = fix;
+    tac_histogram_add(&self->error, degrees_off(fix));
 }
 
 TAC_HANDLER(Controller, control) {
@@ -42,9 +48,9 @@ TAC_HANDLER(Controller, control) {
 }
 
 TAC_ANSWER(Controller, status) {
-    const double *angle = self->last_fix.angle;
-    return (Reading){POINTING_ERROR, hypot(hypot(angle[0], angle[1]), angle[2]) / DEGREE};
+    return (Reading){POINTING_ERROR, degrees_off(self->last_fix)};
 }
 
 TAC_MODEL(Controller, TAC_PORTS(rate, (fix, Attitude), control, torque, (status, auto, Reading)),
-          TAC_STATE((estimates, Estimate), (last_fix, Attitude)));
+          TAC_STATE((estimates, Estimate), (last_fix, Attitude), (error, tac_histogram),
+                    (gyros_lost, tac_level)));

@@ -26,6 +26,8 @@ typedef struct {
     TAC_REPLIER(void, Reading) status;
     Estimate estimates[AXES];
     Attitude last_fix;
+    tac_histogram error; /* of pointing, in degrees */
+    tac_level gyros_lost;
 } Controller;
 TAC_DECLARE_MODEL(Controller);
 

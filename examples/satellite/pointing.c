@@ -3,6 +3,7 @@
 
 #define DISTURBANCE 5e-6 /* gravity gradient and drag, which come and go with each revolution */
 #define GYRO_BIAS (2 * DEGREE / 3600)
+#define GYRO_NOISE (0.005 * DEGREE) /* the deviation of one reading */
 #define MOST_TORQUE 7e-3
 #define MOST_MOMENTUM 0.05
 
@@ -48,7 +49,7 @@ typedef struct {
 } Gyro;
 
 TAC_HANDLER(Gyro, rate, double rate) {
-    tac_send(&self->measured, rate + GYRO_BIAS);
+    tac_send(&self->measured, rate + tac_normal(self, GYRO_BIAS, GYRO_NOISE));
 }
 
 TAC_MODEL(Gyro, TAC_PORTS(rate, measured));

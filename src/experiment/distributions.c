@@ -62,7 +62,9 @@ static double log_of_gamma(tac__stream *stream, double shape) {
 static double draw_beta(tac__stream *stream, double alpha, double beta) {
     if (alpha < 1 || beta < 1) {
         double log_a = log_of_gamma(stream, alpha);
-        return 1 / (1 + exp(log_of_gamma(stream, beta) - log_a));
+        double x = 1 / (1 + exp(log_of_gamma(stream, beta) - log_a));
+        /* If even the logarithms overflow, all the weight is at the two ends. */
+        return isnan(x) ? tac__stream_unit(stream) < alpha / (alpha + beta) : x;
     }
     double a = gamma_from_one(stream, alpha);
     return 1 / (1 + gamma_from_one(stream, beta) / a);

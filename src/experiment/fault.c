@@ -107,9 +107,14 @@ static tac_status fit(injection *self, tac_connection connection, const tac__por
     return add_patches(self, made.fault, tac__tapped_cargo(connection)->type);
 }
 
+/* An output stands for what it sends, and not for what is forwarded to it. */
+static bool receives(const tac__port *port) {
+    return (port->info->kind & (TAC__INPUTS | TAC_PORT_REPLIER)) != 0;
+}
+
 static bool is_named(const injection *self, const tac__port *from, const tac__port *to) {
     return self->receiver ? from == self->port && to == self->receiver
-                          : from == self->port || to == self->port;
+                          : from == self->port || (to == self->port && receives(to));
 }
 
 static tac_status fit_in_model(injection *self, tac__model *model) {
@@ -125,7 +130,7 @@ static tac_status fit_in_model(injection *self, tac__model *model) {
 }
 
 static tac_status fit_everywhere(injection *self) {
-    if (!(self->port->info->kind & (TAC__INPUTS | TAC_PORT_REPLIER)))
+    if (!receives(self->port))
         return fit_in_model(self, self->port->model);
     const tac__bench *bench = tac__bench_of(self->port->model);
     tac_status status = TAC_OK;

@@ -1,10 +1,11 @@
 # Seeded random benches, and the textbook simulator that they are compared with.
 
 add_library(random_bench STATIC conduct.c plan.c story.c instants.c textbook.c world.c
-                                bench.c models.c wiring.c)
+                                bench.c models.c wiring.c faults.c)
 target_include_directories(random_bench PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(random_bench PUBLIC tactus)
 
+tactus_test(statistics_test LIBRARIES random_bench)
 tactus_test(textbook_test LIBRARIES random_bench)
 
 tactus_program(soak LIBRARIES random_bench)

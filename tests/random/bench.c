@@ -89,12 +89,15 @@ bool bench_build(Bench *bench, const Plan *plan, Setup setup) {
     bench->host = (Host){.dice = plan->seed};
     bench->sim = tac_sim_new(&(tac_config){.threads = setup.threads,
                                            .always_share = setup.always_share,
-                                           .max_rounds = plan->max_rounds});
+                                           .max_rounds = plan->max_rounds,
+                                           .seed = plan->seed});
     bool fits = bench->sim && open_sinks(bench);
     for (size_t i = 0; fits && i < plan->model_count; i++)
         fits = add_model(bench, i);
     for (size_t i = 0; fits && i < plan->wire_count; i++)
         bench->connections[i] = bench_connect(bench, &plan->wires[i]);
+    for (size_t i = 0; fits && i < plan->fault_count; i++)
+        bench_add_fault(bench, &plan->faults[i]);
     return fits && !*tac_sim_error(bench->sim);
 }
 

@@ -57,6 +57,9 @@ bool bench_matches(const Bench *bench, const Story *textbook);
 /* Frees the story too. */
 void bench_free(Bench *bench);
 
+/* In faults.c. */
+void bench_add_fault(Bench *bench, const Fault *fault);
+
 /* In wiring.c. */
 tac_connection bench_connect(Bench *bench, const Wire *wire);
 

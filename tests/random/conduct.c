@@ -144,6 +144,8 @@ static void echo(Mind *mind, Turn *turn, uint64_t *dice) {
 }
 
 static void react_as_node(Mind *mind, Turn *turn, uint64_t *dice) {
+    if (has(mind, WITH_DRAWS) && one_in(dice, 2))
+        act(mind, turn, (Action){.verb = DRAW});
     if (turn->owes_answer)
         pay_answer(mind, turn, dice);
     for (uint64_t left = 1 + roll_below(dice, 3); left && takes_fuel(mind, turn); left--)

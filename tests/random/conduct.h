@@ -23,14 +23,16 @@ typedef enum {
     WITH_LOGS = 1 << 10,
     WITH_FEW_TIES = 1 << 11,
     WITH_HOST_INPUT = 1 << 12, /* after the start */
-    WITH_STOPS = 1 << 13,
-    WITH_PREDICATE = 1 << 14,
-    WITH_HALTS = 1 << 15,
-    WITH_FAILURES = 1 << 16,
-    WITH_ROUND_LIMIT = 1 << 17,
-    WITH_LONG_LOGS = 1 << 18,
-    WITH_COSTS = 1 << 19,
-    WITH_EVERYTHING = (1 << 20) - 1,
+    WITH_DRAWS = 1 << 13,
+    WITH_FAULTS = 1 << 14,
+    WITH_STOPS = 1 << 15,
+    WITH_PREDICATE = 1 << 16,
+    WITH_HALTS = 1 << 17,
+    WITH_FAILURES = 1 << 18,
+    WITH_ROUND_LIMIT = 1 << 19,
+    WITH_LONG_LOGS = 1 << 20,
+    WITH_COSTS = 1 << 21,
+    WITH_EVERYTHING = (1 << 22) - 1,
 } Feature;
 
 typedef enum {
@@ -105,6 +107,7 @@ typedef enum {
     ASK_FOR, /* on behalf of the answer that is owed */
     ANSWER,
     LOG,
+    DRAW,
     STOP,
     FAIL,
 } Verb;

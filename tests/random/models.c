@@ -89,6 +89,8 @@ static int perform_as_node(Turn *turn, const Action *action) {
         tac_answer(&self->patient, own->ticket, parcel_of(self, action->word));
     else if (action->verb == LOG)
         log_action(self, action);
+    else if (action->verb == DRAW)
+        return (int)(tac_random_bits(self) % INT32_MAX);
     else if (action->verb == FAIL)
         tac_fail(self, "gave up on %" PRIu64, action->word);
     else
@@ -100,6 +102,8 @@ static uint64_t take_turn(Node *self, Port port, uint64_t word, tac_ticket ticke
     volatile uint64_t idle_work = 0;
     for (uint32_t i = 0; i < self->mind.cost; i++)
         idle_work = mix(idle_work, i);
+    tac_tally_add(&self->words, (uint8_t)word);
+    tac_level_set(self, &self->latest, (uint8_t)word);
     EngineTurn own = {{tac_now(self), port, word, ticket != 0, perform_as_node}, self, ticket};
     return react(&self->mind, &own.turn);
 }
@@ -153,7 +157,7 @@ TAC_MODEL(Node,
                     (large_out, Large), (parcel_out, Parcel), pulse_out, level,
                     (ask_all, Parcel, Parcel), (ask_one, Parcel, Parcel), (prompt, Parcel, Parcel),
                     (patient, Parcel, Parcel)),
-          TAC_STATE((mind, Mind), keys));
+          TAC_STATE((mind, Mind), keys, (words, tac_tally), (latest, tac_level)));
 
 TAC_BUILD(Housing) {
     char name[16];

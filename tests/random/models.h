@@ -24,6 +24,8 @@ typedef struct {
     TAC_REPLIER(Parcel, Parcel) prompt, patient;
     Mind mind;
     tac_key keys[KEY_COUNT];
+    tac_tally words; /* the low byte of each word received */
+    tac_level latest;
 } Node;
 
 typedef struct {

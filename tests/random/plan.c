@@ -232,6 +232,7 @@ void plan_make(Plan *plan, uint64_t seed, unsigned allowed) {
     plan_models(&draft);
     plan_wires(&draft);
     plan_calls(&draft);
+    plan_faults(plan, draft.unit, &draft.dice);
 }
 
 Path plan_path(const Plan *plan, size_t model) {

@@ -4,7 +4,7 @@
 
 #include "random/conduct.h"
 
-enum { MOST_MODELS = 96, MOST_WIRES = 2048, MOST_CALLS = 64 };
+enum { MOST_MODELS = 96, MOST_WIRES = 2048, MOST_CALLS = 64, MOST_FAULTS = 64 };
 
 /* One end of a wire. A sink has no model. */
 typedef struct {
@@ -19,6 +19,18 @@ typedef struct {
     uint64_t tag;
     int64_t latency;
 } Wire;
+
+typedef enum { DROP, DUPLICATE, DELAY, FREEZE, OVERRIDE, FAULT_KINDS } FaultKind;
+
+/* It is on every wire that has the ends by which it is named. */
+typedef struct {
+    FaultKind kind;
+    End from, to;
+    bool names_from, names_to;
+    int percent;
+    int64_t start, end, delay, jitter;
+    uint64_t word;
+} Fault;
 
 typedef enum {
     CALL_ACT,           /* schedules, cancels, arms or disarms, with the host's own keys */
@@ -46,14 +58,18 @@ typedef struct {
     uint64_t seed;
     unsigned features;
     uint64_t max_rounds;
-    size_t model_count, wire_count, call_count;
+    size_t model_count, wire_count, call_count, fault_count;
     Mind minds[MOST_MODELS]; /* by index of creation; a housing's submodel comes right after it */
     Wire wires[MOST_WIRES];
     Call calls[MOST_CALLS];
+    Fault faults[MOST_FAULTS];
 } Plan;
 
 /* Makes the bench of a seed, with some of the `allowed` features. */
 void plan_make(Plan *plan, uint64_t seed, unsigned allowed);
+
+/* In faults.c: the last step of that. */
+void plan_faults(Plan *plan, int64_t unit, uint64_t *dice);
 
 typedef struct {
     char text[32];

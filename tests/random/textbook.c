@@ -144,6 +144,7 @@ static void populate(World *world) {
     world->story.islands = plan->model_count;
     for (uint32_t i = 0; i < plan->model_count; i++) {
         world->models[i] = (Citizen){plan->minds[i], .island = i};
+        tac__stream_stir(&world->models[i].stream, plan->seed, 0, plan_path(plan, i).text);
         world->census += plan->minds[i].digest;
     }
     for (const Wire *wire = plan->wires; wire != plan->wires + plan->wire_count; wire++) {

@@ -95,20 +95,25 @@ static bool passes(World *world, const Wire *wire, uint64_t *word) {
     return is_passed;
 }
 
-static void carry(World *world, const Wire *wire, uint64_t word) {
-    if (!passes(world, wire, &word))
-        return;
+static void carry(World *world, const Wire *wire, uint64_t word, int64_t delay) {
     if (is_sink(wire->to.port)) {
         emit(world, wire->from.model, SUNK, wire->to.port, word);
         return;
     }
     see(world, SAW_FORWARDED, is_output(wire->to.port));
     Event event = message(world, wire->to, word);
-    if (wire->latency) {
-        event.moment = (Moment){.time = world->now.time + wire->latency};
+    if (delay) {
+        event.moment = (Moment){.time = world->now.time + delay};
         event.lane = 1 + (uint64_t)(wire - world->plan->wires);
     }
     world_push(world, event);
+}
+
+static void send_along(World *world, const Wire *wire, uint64_t word) {
+    int64_t delay = wire->latency;
+    size_t copies = passes(world, wire, &word) ? world_disturb(world, wire, &word, &delay) : 0;
+    while (copies--)
+        carry(world, wire, word, delay);
 }
 
 static void send(World *world, End from, uint64_t word) {
@@ -116,7 +121,7 @@ static void send(World *world, End from, uint64_t word) {
     size_t count = 0;
     for (size_t i = 0; i < sender->wires.count; i++) {
         if (sender->wires.items[i]->from.port == from.port) {
-            carry(world, sender->wires.items[i], word);
+            send_along(world, sender->wires.items[i], word);
             see(world, SAW_FAN_OUT, ++count > 1);
         }
     }
@@ -244,6 +249,7 @@ static void answer(World *world, size_t number, uint64_t reply) {
     }
     if (question->wire->converter == MAP)
         convert(MAP, question->wire->tag, &reply);
+    world_disturb(world, question->wire, &reply, &(int64_t){0});
     query->replies[question->place] = reply;
     post_reply(world, question->query);
 }
@@ -283,6 +289,9 @@ int world_perform(World *world, uint32_t model, uint64_t *keys, size_t owed, con
             emit(world, model, LOGGED, model,
                  log_digest(action->word, action->level, (size_t)action->padding));
         break;
+    case DRAW:
+        see(world, SAW_DRAW, true);
+        return (int)(tac__stream_next(&world->models[model].stream) % INT32_MAX);
     case STOP:
         world->wants_stop = true;
         break;

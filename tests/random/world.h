@@ -3,6 +3,7 @@
 #ifndef TESTS_RANDOM_WORLD_H
 #define TESTS_RANDOM_WORLD_H
 
+#include "base/stream.h"
 #include "random/story.h"
 
 enum { MOST_REPLIERS = 4 };
@@ -47,12 +48,21 @@ typedef struct {
     uint32_t island;
     bool is_suspect;
     LIST(const Wire *) wires;
+    tac__stream stream;
 } Citizen;
+
+/* What the faults on one wire remember. */
+typedef struct {
+    tac__stream stream;
+    bool has_stream, has_held;
+    uint64_t held;
+} Tap;
 
 typedef struct {
     const Plan *plan;
     Story story;
     Citizen models[MOST_MODELS];
+    Tap taps[MOST_WIRES];
     LIST(Event) queue; /* the next event is the last */
     LIST(Query) queries;
     LIST(Question) questions;
@@ -89,6 +99,9 @@ int world_perform(World *world, uint32_t model, uint64_t *keys, size_t owed, con
 
 /* Makes the host's question to a replier. */
 size_t world_ask_for_host(World *world, End replier, uint64_t request, bool is_awaited);
+
+/* In faults.c: returns how many times a message on the wire arrives, with what and how late. */
+size_t world_disturb(World *world, const Wire *wire, uint64_t *word, int64_t *delay);
 
 void world_handle(World *world, Event event);
 

@@ -1,0 +1,191 @@
+#include "experiment/rig.h"
+
+typedef struct {
+    int count;
+    tac_bytes text;
+} Note;
+TAC_STRUCT(Note, count, text);
+
+/* Counts the seconds, and sends and tells the count. */
+typedef struct {
+    TAC_INPUT(void) tick;
+    TAC_OUTPUT(int) out;
+    TAC_OUTPUT(Note) notes;
+    TAC_REPLIER(void, int) tell;
+    int count;
+} Clock;
+
+TAC_INIT(Clock) {
+    tac_schedule(&self->tick, tac_every(TAC_SECONDS(1)));
+}
+
+TAC_HANDLER(Clock, tick) {
+    tac_send(&self->out, ++self->count);
+    tac_send(&self->notes, (Note){self->count, tac_bytes_of(self, "tick", 4)});
+}
+
+TAC_ANSWER(Clock, tell) {
+    return self->count;
+}
+
+TAC_MODEL(Clock, TAC_PORTS(tick, out, (notes, Note), tell));
+
+/* Passes on what it hears, and what the clock then says. */
+typedef struct {
+    TAC_INPUT(int) in;
+    TAC_OUTPUT(int) heard, told;
+    TAC_SINGLE_REQUEST(void, int) ask;
+} Ear;
+
+TAC_HANDLER(Ear, in, int count) {
+    tac_send(&self->heard, count);
+    tac_ask(&self->ask);
+}
+
+TAC_REPLY(Ear, ask, int count) {
+    tac_send(&self->told, count);
+}
+
+TAC_MODEL(Ear, TAC_PORTS(in, heard, told, ask));
+
+typedef TAC_FIFO(int) Counts;
+
+typedef struct {
+    tac_sim *sim;
+    Counts heard, told, sent;
+    TAC_SLOT(Note) note;
+} Rig;
+
+static Rig started(void) {
+    Rig rig = {.sim = seeded(0)};
+    Clock *clock = tac_add(rig.sim, Clock, "old clock");
+    Ear *ear = tac_add(rig.sim, Ear, "ear");
+    tac_connect(&clock->out, &ear->in);
+    tac_connect(&ear->ask, &clock->tell);
+    tac_watch(&clock->out, &rig.sent);
+    tac_watch(&clock->notes, &rig.note);
+    tac_watch(&ear->heard, &rig.heard);
+    tac_watch(&ear->told, &rig.told);
+    tac_start(rig.sim);
+    return rig;
+}
+
+/* The counts up to 5 s, as decimal digits. */
+static int digits_in(const Rig *rig, const Counts *counts) {
+    assert_int_equal(tac_run_until(rig->sim, TAC_SECONDS(5)), TAC_DEADLINE);
+    int digits = 0;
+    for (int count; tac_take(counts, &count);)
+        digits = 10 * digits + count;
+    return digits;
+}
+
+TEST(each_kind_acts_within_its_window) {
+    static const struct {
+        const char *fault;
+        int heard, told, sent;
+    } cases[] = {
+        {"drop ear.in from=2s until=4s", 145, 145, 12345},
+        {"drop old clock.out from=2s until=4s", 145, 145, 145},
+        {"drop ear.in p=0", 12345, 12345, 12345},
+        {"duplicate old clock.out->ear.in from=5s", 123455, 123455, 12345},
+        {"delay ear.in by=2.5s until=2s", 23145, 23345, 12345},
+        {"delay ear.in by=0", 12345, 12345, 12345},
+        {"freeze ear.in from=3s until=5s", 12225, 12345, 12345},
+        {"freeze old clock.out", 11111, 12345, 11111},
+        {"override ear.in value=9 from=4s", 12399, 12345, 12345},
+        {"freeze ear.ask from=3s", 12345, 12222, 12345},
+        {"override old clock.tell value=7 until=2s", 12345, 72345, 12345},
+        {" Override\tear.in  VALUE = 9  From = 4 s  P = 100 %\r\n", 12399, 12345, 12345},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        Rig rig = started();
+        assert_int_equal(tac_add_fault(rig.sim, "%s", cases[i].fault), TAC_OK);
+        assert_int_equal(digits_in(&rig, &rig.heard), cases[i].heard);
+        assert_int_equal(digits_in(&rig, &rig.told), cases[i].told);
+        assert_int_equal(digits_in(&rig, &rig.sent), cases[i].sent);
+        tac_sim_free(rig.sim);
+    }
+}
+
+TEST(a_refused_fault_names_its_cause_and_changes_nothing) {
+    static const char *const cases[][2] = {
+        {"", "must be drop, duplicate"},
+        {"ear.in:drop", "must be drop, duplicate"},
+        {"drop", "a port is missing"},
+        {"drop p=0.5", "a port is missing"},
+        {"drop ear.in ->", "a port is missing"},
+        {"drop ear.inn", "there is no port \"ear.inn\""},
+        {"drop ear", "that is a model"},
+        {"drop old clock.tick", "no such connection"},
+        {"drop ear.in -> old clock.out", "no such connection"},
+        {"drop ear.in p=2", "from 0 to 1"},
+        {"drop ear.in p=nan", "from 0 to 1"},
+        {"drop ear.in p=", "is not a number"},
+        {"drop ear.in from=3", "unit"},
+        {"drop ear.in from=2s until=2s", "until must be later"},
+        {"drop ear.in by=1s", "no setting \"by\""},
+        {"delay ear.in", "needs by=TIME"},
+        {"delay ear.in by=-1s", "cannot be negative"},
+        {"delay ear.in by=100000d jitter=100000d", "over 292 years"},
+        {"delay old clock.out by=1s", "sink cannot be delayed"},
+        {"drop ear.ask", "only freeze or override"},
+        {"override ear.in", "needs value=X"},
+        {"override ear.in value=x", "is not an integer"},
+        {"override old clock.notes value=1", "try value.count"},
+        {"override old clock.notes value.count=x value.text=kept", "is not an integer"},
+    };
+    Rig rig = started();
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        assert_true(tac_add_fault(rig.sim, "%s", cases[i][0]) < 0);
+        assert_contains(tac_sim_error(rig.sim), cases[i][1]);
+    }
+    assert_int_equal(tac_add_fault(rig.sim, "drop ear.in%*s", TAC_FAULT_MAX, ""), TAC_ERR_LIMIT);
+    assert_int_equal(digits_in(&rig, &rig.heard), 12345);
+    tac_sim_free(rig.sim);
+}
+
+TEST(members_are_overridden_and_bytes_held) {
+    Rig rig = started();
+    tac_add_fault(rig.sim, "override old clock.notes value.text=all is well until=3s");
+    tac_add_fault(rig.sim, "freeze old clock.notes from=3s");
+    tac_run_until(rig.sim, TAC_SECONDS(9));
+    Note note;
+    assert_true(tac_take(&rig.note, &note));
+    assert_int_equal(note.count, 2);
+    assert_string_equal(note.text.data, "all is well");
+    tac_bytes_release(&note.text);
+    tac_sim_free(rig.sim);
+}
+
+TEST(a_fault_strikes_with_its_probability_whatever_others_do) {
+    Rig rig = started();
+    Rig busier = started();
+    tac_add_fault(busier.sim, "drop ear.heard p=0.5");
+    tac_add_fault(busier.sim, "drop ear.in p=0.25");
+    tac_add_fault(rig.sim, "drop ear.in p=25%%");
+    tac_run_until(rig.sim, TAC_SECONDS(10000));
+    tac_run_until(busier.sim, TAC_SECONDS(10000));
+    assert_near((double)tac_sink_count(&rig.told), 7500, 150);
+    assert_int_equal(tac_sink_count(&busier.told), tac_sink_count(&rig.told));
+    tac_sim_free(rig.sim);
+    tac_sim_free(busier.sim);
+}
+
+TEST(a_delay_past_the_end_of_time_fails_the_run) {
+    Rig rig = started();
+    tac_add_fault(rig.sim, "delay ear.in by=100000d");
+    tac_add_fault(rig.sim, "delay ear.in by=100000d");
+    assert_int_equal(tac_step(rig.sim), TAC_ERR_RANGE);
+    tac_sim_free(rig.sim);
+}
+
+int test_faults(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_kind_acts_within_its_window),
+        cmocka_unit_test(a_refused_fault_names_its_cause_and_changes_nothing),
+        cmocka_unit_test(members_are_overridden_and_bytes_held),
+        cmocka_unit_test(a_fault_strikes_with_its_probability_whatever_others_do),
+        cmocka_unit_test(a_delay_past_the_end_of_time_fails_the_run),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

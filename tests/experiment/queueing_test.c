@@ -1,0 +1,252 @@
+#include "experiment/rig.h"
+
+#define AT_RATE(rate) TAC_DISTRIBUTION(EXPONENTIAL, 1.0 / (rate))
+
+/* Against theory. */
+
+typedef struct {
+    void (*build)(tac_sim *sim);
+} Network;
+
+static tac_status run_network(tac_sim *sim, const tac_trial *trial, void *network) {
+    (void)trial;
+    ((const Network *)network)->build(sim);
+    tac_warm_up(sim, TAC_SECONDS(200));
+    return tac_run_for(sim, TAC_SECONDS(5000));
+}
+
+static tac_study *study_of(void (*build)(tac_sim *sim)) {
+    tac_study *study =
+        tac_study_run(&(tac_plan){run_network, 16, .context = &(Network){build}}, NULL);
+    assert_int_equal(tac_study_failures(study), 0);
+    return study;
+}
+
+/* The interval must be narrow too, or any theory would pass. */
+static void assert_agrees(const tac_study *study, const char *path, double theory) {
+    tac_estimate estimate = tac_study_estimate(study, 0, path);
+    assert_near(estimate.mean, theory, 1.5 * estimate.margin);
+    assert_near(estimate.margin, 0, 0.06 * theory);
+}
+
+#define add_line(sim, rate, ...)                                                   \
+    do {                                                                           \
+        ShopSource *source = tac_add(sim, ShopSource, "in", .gap = AT_RATE(rate)); \
+        ShopServers *servers = tac_add(sim, ShopServers, "a", __VA_ARGS__);        \
+        tac_connect(&source->out, &servers->in);                                   \
+        tac_connect(&servers->out, &tac_add(sim, ShopSink, "out")->in);            \
+    } while (0)
+
+static void build_mm1(tac_sim *sim) {
+    add_line(sim, 1.2, .service = AT_RATE(2));
+}
+
+TEST(m_m_1) {
+    tac_study *study = study_of(build_mm1);
+    assert_agrees(study, "out.time_in_system", 1 / (2 - 1.2));
+    assert_agrees(study, "out.time_in_system.p90", log(10) / (2 - 1.2));
+    assert_agrees(study, "a.busy", 0.6);
+    assert_agrees(study, "a.length", 0.6 * 0.6 / (1 - 0.6));
+    tac_study_free(study);
+}
+
+static void build_mmc(tac_sim *sim) {
+    add_line(sim, 4, .count = 3, .service = AT_RATE(2));
+}
+
+TEST(m_m_c_by_erlang_c) {
+    const double all_busy = 8.0 / 6 * 3 / (3 - 2);
+    const double must_wait = all_busy / (1 + 2 + 4.0 / 2 + all_busy);
+    tac_study *study = study_of(build_mmc);
+    assert_agrees(study, "a.wait", must_wait / (3 * 2 - 4));
+    assert_agrees(study, "a.busy", 2);
+    tac_study_free(study);
+}
+
+static void build_mg1(tac_sim *sim) {
+    add_line(sim, 1.2, .service = TAC_DISTRIBUTION(UNIFORM, 0.2, 0.8));
+}
+
+TEST(m_g_1_by_pollaczek_khinchine) {
+    const double second_moment = 0.5 * 0.5 + 0.6 * 0.6 / 12;
+    tac_study *study = study_of(build_mg1);
+    assert_agrees(study, "a.wait", 1.2 * second_moment / (2 * (1 - 0.6)));
+    tac_study_free(study);
+}
+
+static void build_mm1k(tac_sim *sim) {
+    add_line(sim, 1.8, .service = AT_RATE(2), .capacity = 4);
+}
+
+TEST(m_m_1_k_loses_its_share) {
+    tac_study *study = study_of(build_mm1k);
+    assert_agrees(study, "a.rejections", 1.8 * 5000 * (1 - 0.9) * pow(0.9, 4) / (1 - pow(0.9, 5)));
+    tac_study_free(study);
+}
+
+/* From a, 60% go to b and the rest to c. All of b's go to c, and a fifth of c's back to a. */
+static void build_jackson(tac_sim *sim) {
+    ShopSource *source = tac_add(sim, ShopSource, "in", .gap = AT_RATE(1));
+    ShopServers *a = tac_add(sim, ShopServers, "a", .service = AT_RATE(2.5));
+    ShopServers *b = tac_add(sim, ShopServers, "b", .service = AT_RATE(1.25));
+    ShopServers *c = tac_add(sim, ShopServers, "c", .service = AT_RATE(3));
+    ShopRouter *after_a = tac_add(sim, ShopRouter, "after_a", .ways = 2, .weights = {0.6, 0.4});
+    ShopRouter *after_c = tac_add(sim, ShopRouter, "after_c", .ways = 2, .weights = {1, 4});
+    tac_connect(&source->out, &a->in);
+    tac_connect(&a->out, &after_a->in);
+    tac_connect(&after_a->out[0], &b->in);
+    tac_connect(&after_a->out[1], &c->in);
+    tac_connect(&b->out, &c->in);
+    tac_connect(&c->out, &after_c->in);
+    tac_connect(&after_c->out[0], &a->in);
+    tac_connect(&after_c->out[1], &tac_add(sim, ShopSink, "out")->in);
+}
+
+TEST(a_jackson_network_of_three) {
+    tac_study *study = study_of(build_jackson);
+    assert_agrees(study, "b.busy", 0.75 / 1.25);
+    assert_agrees(study, "out.time_in_system",
+                  1.25 / (2.5 - 1.25) + 0.75 / (1.25 - 0.75) + 1.25 / (3 - 1.25));
+    tac_study_free(study);
+}
+
+TAC_FILTER(is_urgent, ShopJob, job) {
+    return job.priority > 0;
+}
+
+/* The high class never sees the low, and both together are one M/M/1 queue. */
+static void build_two_classes(tac_sim *sim) {
+    ShopSource *low = tac_add(sim, ShopSource, "low", .gap = AT_RATE(0.6));
+    ShopSource *high = tac_add(sim, ShopSource, "high", .gap = AT_RATE(0.6), .priority = 1);
+    ShopServers *a =
+        tac_add(sim, ShopServers, "a", .service = AT_RATE(2), .discipline = TAC_PREEMPTIVE);
+    tac_connect(&low->out, &a->in);
+    tac_connect(&high->out, &a->in);
+    tac_connect_via(&a->out, is_urgent, &tac_add(sim, ShopSink, "urgent")->in);
+    tac_connect(&a->out, &tac_add(sim, ShopSink, "all")->in);
+}
+
+TEST(pre_emption_hides_the_low_class_from_the_high) {
+    tac_study *study = study_of(build_two_classes);
+    assert_agrees(study, "urgent.time_in_system", 1 / (2 - 0.6));
+    assert_agrees(study, "all.time_in_system", 1 / (2 - 1.2));
+    tac_study_free(study);
+}
+
+/* Job by job. */
+
+typedef TAC_FIFO(ShopJob) Jobs;
+
+/* Their payloads, as decimal digits. */
+static int digits_in(const Jobs *jobs) {
+    int digits = 0;
+    for (ShopJob job; tac_take(jobs, &job);)
+        digits = 10 * digits + job.payload;
+    return digits;
+}
+
+TEST(a_queue_keeps_its_discipline_and_capacity) {
+    static const int priorities[] = {0, 2, 1, 2, 0, 3, 9};
+    static const int orders[] = {123456, 654321, 624315};
+    for (tac_discipline discipline = 0; discipline < LENGTH(orders); discipline++) {
+        tac_sim *sim = seeded(0);
+        ShopQueue *queue = tac_add(sim, ShopQueue, "q", .capacity = 6, .discipline = discipline);
+        Jobs out;
+        Jobs rejected;
+        tac_watch(&queue->out, &out);
+        tac_watch(&queue->rejected, &rejected);
+        for (int i = 0; i < 7; i++)
+            tac_process(&queue->in, (ShopJob){.priority = priorities[i], .payload = i + 1});
+        tac_process(&queue->ready, 2);
+        assert_int_equal(tac_sink_count(&out), 2);
+        tac_process(&queue->ready, 9);
+        assert_int_equal(digits_in(&out), orders[discipline]);
+        assert_int_equal(digits_in(&rejected), 7);
+        tac_sim_free(sim);
+    }
+}
+
+TEST(the_weakest_job_is_pre_empted_and_resumes) {
+    static const int priorities[] = {1, 0, 2, 1};
+    static const int ends[] = {10, 12, 20, 21};
+    tac_sim *sim = seeded(0);
+    ShopServers *servers = tac_add(sim, ShopServers, "a", .count = 2, .discipline = TAC_PREEMPTIVE,
+                                   .service = TAC_DISTRIBUTION(CONSTANT, 10));
+    Jobs out;
+    tac_watch(&servers->out, &out);
+    for (int i = 0; i < 4; i++)
+        tac_schedule(&servers->in, tac_at(TAC_SECONDS(i)),
+                     (ShopJob){.priority = priorities[i], .payload = i + 1});
+    for (int i = 0; i < 4; i++) {
+        tac_run_until(sim, TAC_SECONDS(ends[i]) - 1);
+        assert_int_equal(tac_sink_count(&out), i);
+    }
+    tac_run(sim);
+    assert_int_equal(digits_in(&out), 1342);
+    assert_int_equal(servers->preemptions.count, 1);
+    tac_sim_free(sim);
+}
+
+TEST(servers_pull_from_a_queue_and_a_plain_router_takes_turns) {
+    tac_sim *sim = seeded(0);
+    ShopSource *source = tac_add(sim, ShopSource, "in", .limit = 5, .payload = 7);
+    ShopQueue *queue = tac_add(sim, ShopQueue, "q");
+    ShopServers *servers =
+        tac_add(sim, ShopServers, "a", .count = 2, .service = TAC_DISTRIBUTION(CONSTANT, 10));
+    ShopDelay *delay = tac_add(sim, ShopDelay, "d", .delay = TAC_DISTRIBUTION(CONSTANT, 1));
+    ShopRouter *router = tac_add(sim, ShopRouter, "r", .ways = 2);
+    Jobs odd;
+    tac_connect(&source->out, &queue->in);
+    tac_connect(&queue->out, &servers->in);
+    tac_connect(&servers->ready, &queue->ready);
+    tac_connect(&servers->out, &delay->in);
+    tac_connect(&delay->out, &router->in);
+    tac_watch(&router->out[0], &odd);
+    assert_int_equal(tac_run(sim), TAC_IDLE);
+    assert_int_equal(tac_now(sim), TAC_SECONDS(31));
+    assert_int_equal(digits_in(&odd), 777);
+    assert_true(queue->wait.mean == 8 && servers->wait.max == 0);
+    tac_sim_free(sim);
+}
+
+#define assert_refuses(cause, Model, ...)           \
+    do {                                            \
+        tac_sim *sim = seeded(0);                   \
+        tac_add(sim, Model, __VA_ARGS__);           \
+        assert_true(tac_start(sim) < 0);            \
+        assert_contains(tac_sim_error(sim), cause); \
+        tac_sim_free(sim);                          \
+    } while (0)
+
+TEST(bad_parameters_are_named) {
+    assert_refuses("needs a gap", ShopSource, "a");
+    assert_refuses("exponential(-1)", ShopSource, "a", .gap = AT_RATE(-1));
+    assert_refuses("needs ways", ShopRouter, "a");
+    assert_refuses("3 weights, but 2 ways", ShopRouter, "a", .ways = 2, .weights = {1, 1, 1});
+    assert_refuses("at most 32 ways", ShopRouter, "a", .ways = 33, .weights = {1});
+    assert_refuses("no discipline 9", ShopQueue, "a", .discipline = (tac_discipline)9);
+}
+
+TEST(an_overloaded_line_meets_the_limit_on_memory) {
+    tac_sim *sim = tac_sim_new(&(tac_config){.max_pending_bytes = 1 << 20});
+    add_line(sim, 100, .service = AT_RATE(1));
+    assert_int_equal(tac_run(sim), TAC_ERR_LIMIT);
+    tac_sim_free(sim);
+}
+
+int test_queueing(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(m_m_1),
+        cmocka_unit_test(m_m_c_by_erlang_c),
+        cmocka_unit_test(m_g_1_by_pollaczek_khinchine),
+        cmocka_unit_test(m_m_1_k_loses_its_share),
+        cmocka_unit_test(a_jackson_network_of_three),
+        cmocka_unit_test(pre_emption_hides_the_low_class_from_the_high),
+        cmocka_unit_test(a_queue_keeps_its_discipline_and_capacity),
+        cmocka_unit_test(the_weakest_job_is_pre_empted_and_resumes),
+        cmocka_unit_test(servers_pull_from_a_queue_and_a_plain_router_takes_turns),
+        cmocka_unit_test(bad_parameters_are_named),
+        cmocka_unit_test(an_overloaded_line_meets_the_limit_on_memory),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,136 @@
+/* Streams, statistics, faults and queueing models across a checkpoint. */
+#include "experiment/rig.h"
+
+#include <tactus/checkpoint.h>
+
+TAC_QUEUEING(Post, tac_bytes);
+
+#define HALFWAY TAC_SECONDS(100)
+
+static tac_bytes letter; /* every job's payload, so that its references are counted */
+
+static void add_faults(tac_sim *sim) {
+    tac_add_fault(sim, "delay queue.in p=0.5 jitter=20s");
+    tac_add_fault(sim, "freeze sink.in p=0.9");
+}
+
+static tac_sim *built(tac_config config) {
+    const tac_distribution second = TAC_DISTRIBUTION(EXPONENTIAL, 1);
+    tac_sim *sim = tac_sim_new(&config);
+    PostSource *low = tac_add(sim, PostSource, "low", .gap = second, .payload = letter);
+    PostSource *high = tac_add(sim, PostSource, "high", .gap = second, .priority = 1);
+    PostQueue *queue = tac_add(sim, PostQueue, "queue", .discipline = TAC_LAST_IN);
+    PostServers *servers =
+        tac_add(sim, PostServers, "servers", .count = 2, .discipline = TAC_PREEMPTIVE,
+                .service = TAC_DISTRIBUTION(GAMMA, 3, 0.5));
+    PostRouter *router = tac_add(sim, PostRouter, "router", .ways = 2, .weights = {1, 9});
+    PostDelay *delay = tac_add(sim, PostDelay, "delay", .delay = second);
+    PostSink *sink = tac_add(sim, PostSink, "sink");
+    tac_connect(&low->out, &queue->in);
+    tac_connect(&queue->out, &servers->in);
+    tac_connect(&high->out, &servers->in);
+    tac_connect(&servers->ready, &queue->ready);
+    tac_connect(&servers->out, &router->in);
+    tac_connect(&router->out[0], &delay->in);
+    tac_connect(&router->out[1], &sink->in);
+    tac_connect(&delay->out, &queue->in);
+    return sim;
+}
+
+static tac_sim *disturbed(tac_config config) {
+    tac_sim *sim = built(config);
+    add_faults(sim);
+    return sim;
+}
+
+static tac_bytes saved(tac_sim *sim) {
+    tac_bytes checkpoint;
+    if (tac_save_bytes(sim, &checkpoint))
+        fail_msg("%s", tac_sim_error(sim));
+    return checkpoint;
+}
+
+static tac_sim *restored(tac_sim *sim, tac_bytes checkpoint) {
+    if (tac_restore_bytes(sim, checkpoint.data, checkpoint.size))
+        fail_msg("%s", tac_sim_error(sim));
+    return sim;
+}
+
+static char *ending_of(tac_sim *sim) {
+    assert_int_equal(tac_run_until(sim, 2 * HALFWAY), TAC_DEADLINE);
+    tac_results *results = tac_results_new(sim);
+    char *csv = WRITTEN(tac_results_write_csv, results);
+    tac_results_free(results);
+    return csv;
+}
+
+/* Frees the simulation. */
+static bool ends_as(tac_sim *sim, const char *expected) {
+    char *ending = ending_of(sim);
+    bool is_same = strcmp(ending, expected) == 0;
+    free(ending);
+    tac_sim_free(sim);
+    return is_same;
+}
+
+TEST(the_same_seed_goes_on_exactly_and_another_does_not) {
+    const tac_config config = {.seed = 5, .replication = 2};
+    tac_sim *whole = disturbed(config);
+    tac_run_until(whole, HALFWAY);
+    assert_true(summary_of(whole, "servers.preemptions").count > 0);
+    tac_bytes checkpoint = saved(whole);
+    char *ending = ending_of(whole);
+
+    assert_true(ends_as(restored(disturbed(config), checkpoint), ending));
+    assert_true(ends_as(restored(disturbed((tac_config){0}), checkpoint), ending));
+    assert_true(ends_as(restored(whole, checkpoint), ending));
+    assert_false(ends_as(restored(disturbed((tac_config){.seed = 6}), checkpoint), ending));
+    assert_false(ends_as(restored(disturbed((tac_config){.replication = 3}), checkpoint), ending));
+    assert_false(ends_as(restored(built(config), checkpoint), ending));
+    free(ending);
+    tac_bytes_release(&checkpoint);
+}
+
+TEST(a_fault_that_the_checkpoint_lacks_may_come_before_or_after_the_restore) {
+    tac_sim *sim = built((tac_config){.seed = 5});
+    tac_run_until(sim, HALFWAY);
+    tac_bytes checkpoint = saved(sim);
+    add_faults(sim);
+    char *ending = ending_of(sim);
+    tac_sim *later = restored(built((tac_config){0}), checkpoint);
+    add_faults(later);
+    assert_true(ends_as(later, ending));
+    assert_true(ends_as(restored(disturbed((tac_config){0}), checkpoint), ending));
+    assert_true(ends_as(restored(sim, checkpoint), ending));
+    free(ending);
+    tac_bytes_release(&checkpoint);
+}
+
+TEST(a_refused_checkpoint_leaves_the_streams_as_they_were) {
+    tac_sim *other = disturbed((tac_config){.seed = 9});
+    tac_add(other, PostSink, "extra");
+    tac_run_until(other, HALFWAY);
+    tac_bytes checkpoint = saved(other);
+    tac_sim_free(other);
+    tac_sim *untouched = disturbed((tac_config){0});
+    char *ending = ending_of(untouched);
+    tac_sim_free(untouched);
+
+    tac_sim *sim = disturbed((tac_config){0});
+    assert_true(tac_restore_bytes(sim, checkpoint.data, checkpoint.size) < 0);
+    assert_true(ends_as(sim, ending));
+    free(ending);
+    tac_bytes_release(&checkpoint);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_same_seed_goes_on_exactly_and_another_does_not),
+        cmocka_unit_test(a_fault_that_the_checkpoint_lacks_may_come_before_or_after_the_restore),
+        cmocka_unit_test(a_refused_checkpoint_leaves_the_streams_as_they_were),
+    };
+    tac_bytes_new(&letter, "letter", 6);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    tac_bytes_release(&letter);
+    return failures;
+}

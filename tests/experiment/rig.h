@@ -1,0 +1,52 @@
+/* What the tests of experiments share. */
+#ifndef TESTS_EXPERIMENT_RIG_H
+#define TESTS_EXPERIMENT_RIG_H
+
+#include "check.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <tactus/tactus.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+
+#define assert_near(value, expected, tolerance)                                    \
+    do {                                                                           \
+        double found = (value);                                                    \
+        if (!(fabs(found - (expected)) <= (tolerance)))                            \
+            fail_msg("%s is %.12g, not %.12g", #value, found, (double)(expected)); \
+    } while (0)
+
+/* What `write(subject, file)` writes, which the caller frees. */
+#define WRITTEN(write, subject)                         \
+    __extension__({                                     \
+        char *written;                                  \
+        size_t size;                                    \
+        FILE *file = open_memstream(&written, &size);   \
+        assert_int_equal(write(subject, file), TAC_OK); \
+        fclose(file);                                   \
+        written;                                        \
+    })
+
+static inline tac_sim *seeded(uint64_t seed) {
+    return tac_sim_new(&(tac_config){.threads = 1, .seed = seed});
+}
+
+static inline tac_summary summary_of(const tac_sim *sim, const char *path) {
+    tac_results *results = tac_results_new(sim);
+    const tac_summary *found = tac_results_find(results, path);
+    assert_non_null(found);
+    tac_summary summary = found ? *found : (tac_summary){0};
+    tac_results_free(results);
+    return summary;
+}
+
+TAC_DECLARE_QUEUEING(Shop, int);
+
+int test_faults(void);
+int test_queueing(void);
+int test_random(void);
+int test_statistics(void);
+int test_studies(void);
+
+#endif
