@@ -110,6 +110,7 @@ void tac__station_save(const void *station, tac_archive *archive) {
 
 void tac__station_load(void *station, const void *built, tac_archive *archive) {
     Station *self = station;
+    self->capacity = ((const Station *)built)->capacity;
     const tac__line *like = &((const Station *)built)->waiting;
     self->waiting = self->running =
         (tac__line){.type = like->type, .holds_bytes = like->holds_bytes, .budget = like->budget};
@@ -170,6 +171,13 @@ static uint64_t server_count(const Servers *self) {
 void tac__servers_start(void *servers) {
     Servers *self = servers;
     tac_send(&self->ready, server_count(self));
+}
+
+void tac__servers_load(void *servers, const void *built, tac_archive *archive) {
+    Servers *self = servers;
+    self->count = ((const Servers *)built)->count;
+    self->service = ((const Servers *)built)->service;
+    tac__station_load(servers, built, archive);
 }
 
 static void serve(Servers *self, tac__place *place) {

@@ -38,6 +38,7 @@ void tac__station_drop(void *station);
 void tac__queue_admit(void *queue, const void *job);
 void tac__queue_release(void *queue, uint64_t wanted);
 void tac__servers_start(void *servers);
+void tac__servers_load(void *servers, const void *built, tac_archive *archive);
 void tac__servers_admit(void *servers, const void *job);
 void tac__servers_finish(void *servers, const tac__place *place);
 void tac__router_build(void *router);
@@ -134,7 +135,6 @@ TAC__END_API
 #define TAC__STATION_HOOKS(Model, Place)                                                           \
     TAC_BUILD(Model) { tac__station_build(self, TAC_TYPE(Place)); }                                \
     TAC_SAVE(Model) { tac__station_save(self, archive); }                                          \
-    TAC_LOAD(Model) { tac__station_load(self, built, archive); }                                   \
     TAC_DROP(Model) { tac__station_drop(self); }
 #define TAC__STATION_PORTS(Job) (in, Job), (out, Job), (rejected, Job), ready
 #define TAC__STATION_STATE                                                                         \
@@ -143,20 +143,20 @@ TAC__END_API
 
 #define TAC__QUEUE_MODEL(Model, Job, Place)                                                        \
     TAC__STATION_HOOKS(Model, Place)                                                               \
+    TAC_LOAD(Model) { tac__station_load(self, built, archive); }                                   \
     TAC_HANDLER(Model, in, Job job) { tac__queue_admit(self, &job); }                              \
     TAC_HANDLER(Model, ready, uint64_t wanted) { tac__queue_release(self, wanted); }               \
-    TAC_MODEL(Model, TAC_PORTS(TAC__STATION_PORTS(Job)), TAC_STATE(TAC__STATION_STATE, wanted),    \
-              TAC_FIXED(capacity))
+    TAC_MODEL(Model, TAC_PORTS(TAC__STATION_PORTS(Job)), TAC_STATE(TAC__STATION_STATE, wanted))
 
 #define TAC__SERVERS_MODEL(Model, Job, Place)                                                      \
     TAC__STATION_HOOKS(Model, Place)                                                               \
+    TAC_LOAD(Model) { tac__servers_load(self, built, archive); }                                   \
     TAC_INIT(Model) { tac__servers_start(self); }                                                  \
     TAC_HANDLER(Model, in, Job job) { tac__servers_admit(self, &job); }                            \
     TAC_HANDLER(Model, finish, Place done) { tac__servers_finish(self, &done.place); }             \
     TAC_MODEL(Model, TAC_PORTS(TAC__STATION_PORTS(Job), (finish, Place)),                          \
               TAC_STATE(TAC__STATION_STATE, in_service, (busy, tac_level),                         \
-                        (preemptions, tac_counter)),                                               \
-              TAC_FIXED(capacity, count, service))
+                        (preemptions, tac_counter)))
 
 #define TAC__ROUTER_MODEL(Model, Job)                                                              \
     TAC_BUILD(Model) {                                                                             \
