@@ -62,6 +62,7 @@ TAC_MODEL(Reader, TAC_PORTS(tick, in, message, watched, status), TAC_STATE(is_fr
 
 typedef struct {
     TAC_INPUT(void) tick;
+    TAC_OUTPUT(bool) link;
     tac_stopper stopper;
 } Stopper;
 
@@ -70,7 +71,7 @@ TAC_HANDLER(Stopper, tick) {
         tac_stop(&self->stopper);
 }
 
-TAC_MODEL(Stopper, TAC_PORTS(tick, stopper));
+TAC_MODEL(Stopper, TAC_PORTS(tick, link, stopper));
 
 /* Made first, and innocent. It asks the reader, and then itself. */
 typedef struct {
@@ -119,6 +120,7 @@ TAC_BENCH(Leaky) {
     tac_schedule(&reader->tick, tac_repeat(tac_at(TAC_SECONDS(1) + lag), TAC_SECONDS(1)));
     if (self->leak == STOP) {
         Stopper *stopper = tac_add(sim, Stopper, "stopper");
+        tac_connect(&stopper->link, &reader->in);
         tac_schedule(&stopper->tick, tac_every(TAC_SECONDS(1)));
     }
 }

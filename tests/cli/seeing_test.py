@@ -80,7 +80,7 @@ class Check(ProgramTest):
                     self.assertIn(evidence, errors)
 
     def test_a_stop_in_one_order_only(self):
-        self.assert_refused(["--check", "--set=leak=stop"], "s: stopper differs", code=1)
+        self.assert_refused(["--check", "--set=leak=stop"], "at 1 s: stopper differs", code=1)
 
 
 class CheckOfAFailure(ProgramTest):
