@@ -64,7 +64,7 @@ TAC_HANDLER(Relay, number, int number) {
 
 TAC_HANDLER(Relay, ignored, int number) {}
 
-TAC_HANDLER(Relay, point, const Point point) {
+TAC_HANDLER(Relay, point, Point point) {
     tac_send_after(&self->points, TAC_MS(1.5), point);
 }
 
