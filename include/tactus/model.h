@@ -75,7 +75,7 @@ TAC__BEGIN_API
 
 /** The memory that a simulation sets aside, so that tac_add() has something to return without any.
  */
-#define TAC_STAND_IN_BYTES (64 << 10)
+#define TAC_STAND_IN_BYTES (1 << 20)
 
 /** The most bytes that the path of a model may have. */
 #define TAC_PATH_MAX 255

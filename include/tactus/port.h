@@ -22,7 +22,7 @@ typedef enum tac_port_kind {
     TAC_PORT_REQUEST = 1 << 4,        /**< TAC_REQUEST() */
     TAC_PORT_SINGLE_REQUEST = 1 << 5, /**< TAC_SINGLE_REQUEST() */
     TAC_PORT_REPLIER = 1 << 6,        /**< TAC_REPLIER() */
-    TAC_PORT_STOPPER = 1 << 7,        /**< `tac_stopper` */
+    TAC_PORT_STOPPER = 1 << 7,        /**< ::tac_stopper */
     TAC_PORT_SLOT = 1 << 8,           /**< TAC_SLOT() */
     TAC_PORT_FIFO = 1 << 9,           /**< TAC_FIFO() */
 } tac_port_kind;

@@ -91,7 +91,7 @@ TAC__BEGIN_API
 
 #define TAC__CHECK_TAKEN(sink, value)                            \
     static_assert(TAC__MAY_POINT_TO(value, TAC__VALUE_OF(sink)), \
-                  "the variable is not of the sink's type")
+                  "the variable is not of the type that the sink holds")
 
 #define TAC__SINK_OPEN_ONE(sim, sink) TAC__SINK_OPEN(sim, sink, inferred)
 #define TAC__SINK_OPEN_MANY(sim, sink, Type) TAC__SINK_OPEN(sim, sink, (named, Type))

@@ -2,8 +2,8 @@
 
 #include "model/wire.h"
 
-inline void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *receive,
-                                  const tac__envelope *envelope) {
+static inline void deliver_observed(const tac__delivery *delivery, tac__receiver *receive,
+                                    const tac__envelope *envelope) {
     tac__outbox *outbox = tac__outbox_of(delivery->model);
     for (tac__observer *each = outbox->observers; each; each = each->next)
         each->before(each, outbox, delivery);
@@ -12,6 +12,11 @@ inline void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *
         if (each->after)
             each->after(each, outbox, delivery);
     outbox->cause = (tac__cause){0};
+}
+
+void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *receive,
+                           const tac__envelope *envelope) {
+    deliver_observed(delivery, receive, envelope);
 }
 
 void tac__observe_sending(tac__outbox *outbox, const tac__port *port, const void *value) {
@@ -25,7 +30,7 @@ static void receive_observed(tac__model *model, const tac__envelope *envelope) {
     const tac__port_info *info = envelope->to->info;
     tac__delivery delivery = {
         .model = model, .port = envelope->to, .value = tac__value_in(envelope, &info->value)};
-    tac__deliver_observed(&delivery, info->handler.receive, envelope);
+    deliver_observed(&delivery, info->handler.receive, envelope);
 }
 
 static void run_init(tac__model *model, const tac__envelope *envelope) {
@@ -34,7 +39,7 @@ static void run_init(tac__model *model, const tac__envelope *envelope) {
 }
 
 static void receive_init(tac__model *model, const tac__envelope *envelope) {
-    tac__deliver_observed(&(tac__delivery){.model = model}, run_init, envelope);
+    deliver_observed(&(tac__delivery){.model = model}, run_init, envelope);
 }
 
 const tac__port_info tac__init_info = {.receive = receive_init};

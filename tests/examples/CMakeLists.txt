@@ -27,6 +27,7 @@ tactus_starve(assembly)
 tactus_starve(delayed_multiplier)
 tactus_starve(espresso_machine)
 tactus_starve(power_supply)
+tactus_starve(satellite --until 10s)
 tactus_starve(stepper_motor)
 
 tactus_test(examples_test LIBRARIES espresso stepper)

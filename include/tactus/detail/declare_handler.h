@@ -16,7 +16,7 @@
 
 #define TAC__REQUIRE_SIGNATURE(Model, port, Function)                    \
     static_assert(TAC__SAME(__typeof__(TAC__ON(Model, port)), Function), \
-                  "the handler's parameters do not match " #Model "." #port)
+                  "the parameters do not match " #Model "." #port)
 
 #define TAC__REQUIRE_VOID(Model, port)                                \
     static_assert(TAC__SAME(TAC__VALUE_AT(Model, port), tac_nothing), \

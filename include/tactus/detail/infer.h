@@ -69,7 +69,7 @@
 
 #define TAC__IS_SIGNED(T) ((TAC__UNDERLYING(T)) - 1 < (TAC__UNDERLYING(T))1)
 #define TAC__IS_ARRAY_TYPE(T) TAC__IS_ARRAY(*(T *)0)
-#define TAC__MISMATCH "a port's payload is not of the type that its description names"
+#define TAC__MISMATCH "the payload is not of the type that its description names"
 
 /* TAC__UNDERLYING: an enum's integer type, which in C is compatible with it; any other type as is.
  * TAC__PEEL: an array's element type; any other type as is.

@@ -52,7 +52,8 @@ template <class Program> struct tac__summary_tag {};
                                   TAC__HOOK_OF(Program, summary),                             \
                                   TAC__HOOK_OF(Program, drop)};                               \
         TAC__MODEL_PART(WITHIN, Program, first)                                               \
-        TAC__MODEL_PART(WITHIN, Program, second) return spec;                                 \
+        TAC__MODEL_PART(WITHIN, Program, second)                                              \
+        return spec;                                                                          \
     }                                                                                         \
     static_assert(alignof(Program) <= alignof(tac__model), #Program " is aligned to over 64 " \
                                                                     "bytes")
