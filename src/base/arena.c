@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Blocks double, so that a tiny simulation stays tiny and a large one makes few calls. */
@@ -11,12 +12,7 @@ typedef struct tac__arena_block {
     alignas(TAC__CACHE_LINE) char space[];
 } block;
 
-bool tac__arena_grow(tac__arena *arena, size_t needed) {
-    if (needed > PTRDIFF_MAX)
-        return false;
-    size_t size = arena->newest ? TAC__MIN(2 * arena->newest->size, LARGEST_BLOCK) : FIRST_BLOCK;
-    size = TAC__MAX(size, sizeof(block) + tac__round_up(needed, TAC__CACHE_LINE));
-    block *added = tac__block_new(arena->budget, size);
+static bool adopt(tac__arena *arena, block *added, size_t size) {
     if (!added)
         return false;
     added->older = arena->newest;
@@ -27,6 +23,18 @@ bool tac__arena_grow(tac__arena *arena, size_t needed) {
     return true;
 }
 
+static bool add_block(tac__arena *arena, size_t needed) {
+    if (needed > PTRDIFF_MAX)
+        return false;
+    size_t size = arena->newest ? TAC__MIN(2 * arena->newest->size, LARGEST_BLOCK) : FIRST_BLOCK;
+    size = TAC__MAX(size, sizeof(block) + tac__round_up(needed, TAC__CACHE_LINE));
+    return adopt(arena, tac__block_new(arena->budget, size), size);
+}
+
+bool tac__arena_set_aside(tac__arena *arena, size_t size) {
+    return adopt(arena, aligned_alloc(alignof(block), size), size);
+}
+
 static size_t padding_for(const tac__arena *arena, size_t alignment) {
     return -(uintptr_t)arena->top & (alignment - 1);
 }
@@ -35,7 +43,7 @@ void *tac__arena_take(tac__arena *arena, size_t size, size_t alignment) {
     if (size > PTRDIFF_MAX)
         return NULL;
     bool fits = arena->top && padding_for(arena, alignment) + size <= arena->room;
-    if (!fits && !tac__arena_grow(arena, size + alignment - TAC__MIN(alignment, TAC__CACHE_LINE)))
+    if (!fits && !add_block(arena, size + alignment - TAC__MIN(alignment, TAC__CACHE_LINE)))
         return NULL;
     size_t padding = padding_for(arena, alignment);
     char *piece = arena->top + padding;

@@ -12,8 +12,9 @@ typedef struct tac__arena {
     size_t room;
 } tac__arena;
 
-/* Starts a block with room for `needed` bytes, so that taking as many cannot fail. */
-bool tac__arena_grow(tac__arena *arena, size_t needed);
+/* Gives an arena with no cap a block of `size`, in whole cache lines, that may never be used.
+ * Its pages are left untouched, so until then it costs only addresses. */
+bool tac__arena_set_aside(tac__arena *arena, size_t size);
 
 /* Uninitialised memory, or NULL. `alignment` is a power of two. */
 void *tac__arena_take(tac__arena *arena, size_t size, size_t alignment);

@@ -54,7 +54,8 @@ static bool equip(tac_sim *sim, unsigned cores) {
         tac__arena_zeroed(&bench->arena, threads * sizeof(tac__desk), alignof(tac__desk));
     bench->threads =
         tac__arena_zeroed(&bench->arena, threads * sizeof(uv_thread_t), alignof(uv_thread_t));
-    if (!bench->desks || !bench->threads || !tac__arena_grow(&bench->reserve, TAC_STAND_IN_BYTES) ||
+    if (!bench->desks || !bench->threads ||
+        !tac__arena_set_aside(&bench->reserve, TAC_STAND_IN_BYTES) ||
         !tac__spread_init(&sim->spread, sim, 1))
         return false;
     bench->first_home = &sim->spread.shards[0]->outbox;
