@@ -111,7 +111,7 @@ static void wire_output(Draft *draft, uint32_t model, Port port) {
     Shape shape = port_shape(port);
     Wire *wire = add_wire(draft, model, port, shape == PULSE ? 1 : FILTER_MAP + 1);
     if (wire->converter >= MAP)
-        shape = (Shape)((shape + wire->converter - FILTER) % PULSE);
+        shape = (Shape)((shape + (unsigned)wire->converter - FILTER) % PULSE);
     wire->to = pick_receiver(draft, model, shape);
     bool leaves = draft->group_of[wire->to.model] != draft->group_of[model];
     if (is_sink(wire->to.port) || !(leaves || (has(draft, WITH_LATENCY) && odds(draft, 5))))
