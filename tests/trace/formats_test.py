@@ -20,6 +20,10 @@ NAMES = ["=A1", 'a "b", $end;', "café\ufffd\\", "'007"]
 REMARKS = ["=cmd|' /C calc'!A0", 'a,"b";\n\tc\\', "\ufffdé\x1b", "TRUE", "12", "word", "", None]
 
 
+def ms(entry):
+    return entry["time_ns"] // 10**6
+
+
 def values_on(entries, path):
     return [entry["value"] for entry in entries if entry["path"] == path]
 
@@ -31,8 +35,7 @@ class JsonLines(PlantTest):
         load = "controller.load[{}].draw".format
         self.assertEqual(
             [
-                (e["time_ns"] // 10**6, e["round"], e["kind"], e["path"], e.get("value"))
-                + (paths[e["cause"]],)
+                (ms(e), e["round"], e["kind"], e["path"], e.get("value"), paths[e["cause"]])
                 for e in entries
             ],
             [
@@ -145,9 +148,11 @@ class Vcd(PlantTest):
 
     def test_ports_are_waves(self):
         waves = self.waves("--set", "glitch_at=3")
-        first, second, third = times = [1_120_000_000, 2_120_000_000, 3_120_000_000]
+        first, second, third = [1_120_000_000, 2_120_000_000, 3_120_000_000]
         self.assertEqual(waves["controller.busy"], [(0, 0), (second, 1), (third, 0)])
-        self.assertEqual(waves["controller.reading"][-3:], list(zip(times, [1, 2, 2**32 - 1])))
+        self.assertEqual(
+            waves["controller.reading"][-3:], [(first, 1), (second, 2), (third, 2**32 - 1)]
+        )
         self.assertIn((first, "0.25"), waves["controller.poll~reply1"])
         self.assertIn((second, "1"), waves["controller.load[0].draw~reply"])
         self.assertIn((second, 1), waves["meter.in~event"])
@@ -210,7 +215,9 @@ class CommandLine(PlantTest):
     def test_files_and_fingerprints_are_the_same_on_any_threads(self):
         def outcome(threads):
             traces = [f"--trace={name}" for name in FILES]
-            line = self.plant(*traces, *ODD, "--fingerprint", "--always-share", "--threads", threads)
+            line = self.plant(
+                *traces, *ODD, "--fingerprint", "--always-share", "--threads", threads
+            )
             return [line] + [(self.folder / name).read_bytes() for name in FILES]
 
         self.assertEqual(outcome("1"), outcome("8"))

@@ -53,7 +53,9 @@ class Diff(ToolTest):
 
     def test_it_reads_a_pipe(self):
         text = self.trace("a.csv").encode()
-        self.assertIn("agree, in 29 entries", self.tactus("diff", "a.csv", "/dev/stdin", input=text))
+        self.assertIn(
+            "agree, in 29 entries", self.tactus("diff", "a.csv", "/dev/stdin", input=text)
+        )
 
     def test_a_difference_deep_in_a_value_counts(self):
         text = self.trace("a.jsonl", "--set", "odd=true")
@@ -87,7 +89,9 @@ class Why(ToolTest):
             "Nothing happened there at 3 s, so this is the last entry before.\n" + CHAIN,
         )
         self.assertIn("the last of 4 entries", self.why("run.csv", "controller.load", "1120ms"))
-        self.assertIn("no entry for meter at or before 1 s", self.why("run.csv", "meter", "1s", status=1))
+        self.assertIn(
+            "no entry for meter at or before 1 s", self.why("run.csv", "meter", "1s", status=1)
+        )
 
     def test_it_says_when_a_filter_cut_the_chain(self):
         for option, last in [
