@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Dealing costs the same for any order, so it pays only where there would be many merges. */
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEWEST_RUNS_TO_DEAL = 64 };
+
 static size_t end_of_run(const tac__ranked *items, size_t start, size_t count) {
     size_t end = TAC__MIN(start + 1, count);
     while (end < count && items[end - 1].key <= items[end].key)
@@ -36,20 +39,53 @@ static size_t merge_runs(const tac__ranked *from, tac__ranked *to, size_t count)
     return runs;
 }
 
+/* One pass of a radix sort. */
+static void deal(const tac__ranked *from, tac__ranked *to, size_t count, unsigned shift) {
+    size_t starts[DIGITS + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(from[i].key >> shift) % DIGITS + 1]++;
+    for (size_t digit = 1; digit < DIGITS; digit++)
+        starts[digit] += starts[digit - 1];
+    for (size_t i = 0; i < count; i++)
+        to[starts[(from[i].key >> shift) % DIGITS]++] = from[i];
+}
+
+/* Both return whichever of the two arrays then has the items in order. */
+
+static tac__ranked *sort_by_digits(tac__ranked *items, tac__ranked *spare, size_t count,
+                                   uint64_t varying) {
+    for (unsigned shift = 0; varying; shift += DIGIT_BITS, varying >>= DIGIT_BITS) {
+        if (varying % DIGITS == 0)
+            continue;
+        deal(items, spare, count, shift);
+        tac__ranked *dealt = spare;
+        spare = items;
+        items = dealt;
+    }
+    return items;
+}
+
+static tac__ranked *sort_by_runs(tac__ranked *items, tac__ranked *spare, size_t count) {
+    return merge_runs(items, spare, count) > 1 ? sort_by_runs(spare, items, count) : spare;
+}
+
 bool tac__sort(tac__budget *budget, tac__ranking *ranking) {
     size_t count = ranking->count;
     if (end_of_run(ranking->items, 0, count) == count)
         return true;
     if (!tac__vector_reserve(budget, ranking, count))
         return false;
-    tac__ranked *from = ranking->items;
-    tac__ranked *to = from + count;
-    while (merge_runs(from, to, count) > 1) {
-        tac__ranked *merged = to;
-        to = from;
-        from = merged;
+    tac__ranked *items = ranking->items;
+    size_t runs = 1;
+    uint64_t varying = 0;
+    for (size_t i = 1; i < count; i++) {
+        runs += items[i].key < items[i - 1].key;
+        varying |= items[i].key ^ items[0].key;
     }
-    if (to != ranking->items)
-        memcpy(ranking->items, to, count * sizeof *to);
+    const tac__ranked *sorted = runs < FEWEST_RUNS_TO_DEAL
+                                    ? sort_by_runs(items, items + count, count)
+                                    : sort_by_digits(items, items + count, count, varying);
+    if (sorted != items)
+        memcpy(items, sorted, count * sizeof *items);
     return true;
 }
