@@ -27,10 +27,25 @@ void tac__trace_file_drain(tac__trace_file *file) {
         flush(file);
 }
 
+void tac__trace_file_survey(tac__trace_file *file) {
+    file->opening.size = 0;
+    if (file->format->survey)
+        file->format->survey(file);
+    if (file->opening.status)
+        file->out.status = file->opening.status;
+}
+
+static void add_opening(tac__trace_file *file) {
+    tac__buffer_add(&file->out, file->opening.data, file->opening.size);
+    tac__buffer_free(&file->opening);
+}
+
 static void read_record(tac__reader *reader, const tac__record *record) {
     tac__trace_file *file = TAC__CONTAINER(reader, tac__trace_file, reader);
     if (file->error)
         return;
+    if (!file->has_entries)
+        add_opening(file);
     if (file->format->write)
         file->format->write(file, record);
     else
@@ -42,14 +57,10 @@ static void read_record(tac__reader *reader, const tac__record *record) {
                      CANNOT_WRITE, file->name, describe(file->error));
 }
 
-static bool is_in_window(const tac_trace_filter *filter, tac_time time) {
-    return time >= filter->from && (!filter->before || time < filter->before);
-}
-
 void tac__trace_file_record(tac__trace_file *file, tac__outbox *outbox, tac__trace_entry *entry) {
     const tac__delivery *delivery = entry->delivery;
     const tac__port *port = delivery->port ? delivery->port : &delivery->model->init;
-    if (!is_in_window(&file->filter, entry->stamp.time) ||
+    if (!tac__trace_keeps_time(&file->filter, entry->stamp.time) ||
         !(entry->signal = tac__signal_for(&file->signals, port)))
         return;
     tac__buffer *text = &outbox->scratch;
@@ -149,10 +160,12 @@ tac_status tac__trace_file_begin(tac__trace_file *file) {
         return tac__report(tac__root_of(file->bench), TAC_ERR_IO, CANNOT_WRITE, file->name,
                            describe(file->error));
     file->has_begun = true;
+    tac__trace_file_survey(file);
     return TAC_OK;
 }
 
 tac_status tac__trace_file_close(tac__trace_file *file, tac_error *error) {
+    add_opening(file);
     if (file->has_begun && file->format->end)
         file->format->end(file);
     flush(file);

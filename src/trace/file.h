@@ -36,6 +36,7 @@ typedef struct tac__trace_file {
     /* The rest changes during a run, and is for the host's thread. */
     alignas(TAC__CACHE_LINE) tac__reader reader;
     tac__buffer out;
+    tac__buffer opening; /* held back until the first entry, since a restore would replace it */
     FILE *stream;
     int error; /* the errno of the first failure */
     bool has_entries;
@@ -55,6 +56,7 @@ typedef struct tac__trace_format {
     const char *extension;
     tac__labeller *add_label;
     void (*begin)(tac__trace_file *file);
+    void (*survey)(tac__trace_file *file); /* adds the state it starts from to `opening` */
     void (*compose)(tac__buffer *out, const tac__trace_file *file, const tac__trace_entry *entry);
     void (*write)(tac__trace_file *file, const tac__record *record);
     void (*end)(tac__trace_file *file);
@@ -63,6 +65,10 @@ typedef struct tac__trace_format {
 extern const tac__trace_format tac__csv_format, tac__jsonl_format, tac__perfetto_format,
     tac__vcd_format;
 
+static inline bool tac__trace_keeps_time(const tac_trace_filter *filter, tac_time time) {
+    return time >= filter->from && (!filter->before || time < filter->before);
+}
+
 /* The format of a file's extension, or NULL with the cause in `error`. */
 const tac__trace_format *tac__trace_format_for(const char *name, tac_error *error);
 
@@ -70,6 +76,9 @@ const tac__trace_format *tac__trace_format_for(const char *name, tac_error *erro
 tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_trace_filter *filter,
                                 tac__trace_file **opened);
 tac_status tac__trace_file_begin(tac__trace_file *file);
+
+/* Notes the state that a trace with no entries starts from, which a restore has changed. */
+void tac__trace_file_survey(tac__trace_file *file);
 
 /* Makes a record of the entry, if the filter keeps it. On the thread of the acting model. */
 void tac__trace_file_record(tac__trace_file *file, tac__outbox *outbox, tac__trace_entry *entry);

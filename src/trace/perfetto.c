@@ -108,5 +108,9 @@ static void end(tac__trace_file *file) {
     tac__buffer_add_text(&file->out, "\n]}\n");
 }
 
-const tac__trace_format tac__perfetto_format = {".json", tac__json_add_string, begin,
-                                                compose, write_events,         end};
+const tac__trace_format tac__perfetto_format = {.extension = ".json",
+                                                .add_label = tac__json_add_string,
+                                                .begin = begin,
+                                                .compose = compose,
+                                                .write = write_events,
+                                                .end = end};

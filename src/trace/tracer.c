@@ -102,7 +102,10 @@ static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *mo
 }
 
 static void restored(tac__keeper *keeper, bool was_saved) {
-    TAC__CONTAINER(keeper, tracer, keeper)->missed_causes |= !was_saved;
+    tracer *self = TAC__CONTAINER(keeper, tracer, keeper);
+    self->missed_causes |= !was_saved;
+    for (tac__trace_file *file = self->files; file; file = file->next)
+        tac__trace_file_survey(file);
 }
 
 /* Starting and finishing. */

@@ -54,24 +54,24 @@ static void compose(tac__buffer *out, const tac__trace_file *file, const tac__tr
         add_replies(out, port->reply, delivery, reply_code);
 }
 
-static void move_to(tac__trace_file *file, tac_time time) {
+static void move_to(tac__trace_file *file, tac__buffer *out, tac_time time) {
     if (time <= file->vcd_time)
         return;
     file->vcd_time = time;
-    tac__buffer_add_char(&file->out, '#');
-    tac__text_add_signed(&file->out, time);
-    tac__buffer_add_char(&file->out, '\n');
+    tac__buffer_add_char(out, '#');
+    tac__text_add_signed(out, time);
+    tac__buffer_add_char(out, '\n');
 }
 
 static void write_changes(tac__trace_file *file, const tac__record *record) {
-    move_to(file, record->stamp.time);
+    move_to(file, &file->out, record->stamp.time);
     tac__buffer_add(&file->out, record->data, record->size);
 }
 
 /* So that the last values have a length. */
 static void end(tac__trace_file *file) {
     tac_time now = file->bench->host.front.now;
-    move_to(file, file->filter.before ? TAC__MIN(now, file->filter.before - 1) : now);
+    move_to(file, &file->out, file->filter.before ? TAC__MIN(now, file->filter.before - 1) : now);
 }
 
 /* The declarations. */
@@ -170,16 +170,22 @@ static void add_first_values(tac__trace_file *file, tac__model *model) {
         const tac__signal *signal = signal_at(file, &at);
         if (!signal)
             continue;
-        move_to(file, file->bench->host.front.now);
-        add_changes(&file->out, file->vcd_ports[at.info->number].value,
+        move_to(file, &file->opening, file->bench->host.front.now);
+        add_changes(&file->opening, file->vcd_ports[at.info->number].value,
                     tac__observed_value(at.port), signal->code + 1);
-        tac__trace_file_drain(file);
     }
+}
+
+static void survey(tac__trace_file *file) {
+    const tac__bench *bench = file->bench;
+    bool starts_now = tac__trace_keeps_time(&file->filter, bench->host.front.now);
+    file->vcd_time = -1;
+    for (size_t i = 0; starts_now && i < bench->models.count; i++)
+        add_first_values(file, bench->models.items[i]);
 }
 
 static void begin(tac__trace_file *file) {
     const tac__bench *bench = file->bench;
-    file->vcd_time = -1;
     declarer self = {.file = file, .families = calloc(bench->models.count + 1, sizeof(family))};
     file->vcd_ports = tac__arena_zeroed(&file->signals.arena,
                                         (bench->port_info_count + 1) * sizeof(tac__vcd_port),
@@ -193,10 +199,11 @@ static void begin(tac__trace_file *file) {
         file->out.status = TAC_ERR_MEMORY;
     }
     free(self.families);
-    bool starts_now = file->filter.from <= bench->host.front.now;
-    for (size_t i = 0; starts_now && !file->out.status && i < bench->models.count; i++)
-        add_first_values(file, bench->models.items[i]);
 }
 
-const tac__trace_format tac__vcd_format = {
-    .extension = ".vcd", .begin = begin, .compose = compose, .write = write_changes, .end = end};
+const tac__trace_format tac__vcd_format = {.extension = ".vcd",
+                                           .begin = begin,
+                                           .survey = survey,
+                                           .compose = compose,
+                                           .write = write_changes,
+                                           .end = end};

@@ -28,6 +28,9 @@ class PlantTest(unittest.TestCase):
     def plant(self, *arguments, **options):
         return self.call(os.environ["PLANT"], *arguments, **options)
 
+    def tactus(self, *arguments, **options):
+        return self.call(os.environ["TACTUS"], *arguments, **options)
+
     def trace(self, name, *arguments, status=0):
         self.plant("--trace", name, *arguments, status=status)
         return (self.folder / name).read_text(encoding="utf-8")

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import os
 import re
 import unittest
 
@@ -22,9 +21,6 @@ That is where the run began.
 
 
 class ToolTest(PlantTest):
-    def tactus(self, *arguments, **options):
-        return self.call(os.environ["TACTUS"], *arguments, **options)
-
     def write(self, name, text, encoding="utf-8"):
         (self.folder / name).write_bytes(text.encode(encoding))
 

@@ -2,6 +2,7 @@
 #include "trace/files.h"
 #include "trace/pattern.h"
 
+#include <tactus/checkpoint.h>
 #include <tactus/tactus.h>
 #include <tactus/trace.h>
 
@@ -122,6 +123,31 @@ TEST(a_full_disk_does_not_hide_why_the_run_failed) {
     tac_sim_free(sim);
 }
 
+typedef struct {
+    TAC_INPUT(void) tick;
+} Clock;
+
+TAC_HANDLER(Clock, tick) {}
+
+TAC_MODEL(Clock, TAC_PORTS(tick));
+
+TEST(a_restore_cannot_turn_back_an_open_trace) {
+#ifdef TACTUS_WITH_CHECKPOINT
+    tac_sim *sim = tac_sim_new(NULL);
+    tac_schedule(&tac_add(sim, Clock, "clock")->tick, tac_every(10));
+    tac_trace_start(sim, "run.vcd", NULL);
+    assert_int_equal(tac_save(sim, "start"), TAC_OK);
+    tac_step(sim);
+    assert_int_equal(tac_restore(sim, "start"), TAC_ERR_STATE);
+    assert_contains(tac_sim_error(sim), "call tac_trace_finish() first");
+    tac_trace_finish(sim);
+    assert_int_equal(tac_restore(sim, "start"), TAC_OK);
+    tac_sim_free(sim);
+#else
+    skip();
+#endif
+}
+
 TEST(a_pattern_covers_whole_names_and_what_is_in_them) {
     static const char path[] = "sat.wheel[12].speed";
     static const char *const hits[] = {"*",       "sat",   "sat.wheel",     "sat.wheel[12]",
@@ -142,6 +168,7 @@ int main(void) {
         cmocka_unit_test(the_host_is_answered_once),
         cmocka_unit_test(a_loop_is_traced_to_its_limit_in_bounded_memory),
         cmocka_unit_test(a_full_disk_does_not_hide_why_the_run_failed),
+        cmocka_unit_test(a_restore_cannot_turn_back_an_open_trace),
         cmocka_unit_test(a_pattern_covers_whole_names_and_what_is_in_them),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);

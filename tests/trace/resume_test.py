@@ -1,0 +1,41 @@
+"""Traces and fingerprints across a checkpoint, which has a message in flight."""
+
+import unittest
+
+from plant import PlantTest
+
+SAVE = ["--until", "3.11s", "--save", "saved"]
+RESTORE = ["--restore", "saved"]
+
+
+class Resume(PlantTest):
+    def test_the_fingerprint_carries_on(self):
+        self.plant(*SAVE, "--fingerprint")
+        self.assertEqual(self.plant(*RESTORE, "--fingerprint"), self.plant("--fingerprint"))
+
+    def test_a_fingerprint_cannot_start_at_a_restore(self):
+        self.plant(*SAVE)
+        self.assertIn("without a fingerprint", self.plant(*RESTORE, "--fingerprint", status=2))
+
+    def test_a_traced_run_goes_on_exactly(self):
+        self.assertEqual(self.entries(*SAVE) + self.entries(*RESTORE), self.entries())
+
+    def test_why_says_that_the_restore_cut_the_chain(self):
+        for traced in ([], ["--trace", "first.vcd"]):
+            self.plant(*SAVE, *traced)
+            self.trace("run.csv", *RESTORE)
+            *_, last, ending = self.tactus("why", "run.csv", "meter.in", "4s").splitlines()
+            self.assertIn("controller.reading received 3", last)
+            self.assertRegex(ending, "The chain is cut here: .* restore")
+
+    def test_observables_start_as_they_were_saved(self):
+        self.plant(*SAVE)
+        waves = self.trace("run.vcd", *RESTORE, "--save", "again", "--trace-path", "*.busy")
+        self.assertIn("$var wire 1 1 busy $end", waves)
+        self.assertTrue(
+            waves.endswith("$enddefinitions $end\n#3110000000\n11\n#3500000000\n"), waves
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()
