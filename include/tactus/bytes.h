@@ -28,6 +28,11 @@ tac_bytes tac_bytes_retain(tac_bytes bytes);
 /** Gives up a reference, and leaves `bytes` empty. */
 void tac_bytes_release(tac_bytes *bytes);
 
+/** The bytes as a C string, which ends at their first zero. It is `""` for the empty value. */
+TAC__INLINE const char *tac_bytes_text(tac_bytes bytes) {
+    return bytes.data ? (const char *)bytes.data : "";
+}
+
 TAC__END_API
 
 #endif

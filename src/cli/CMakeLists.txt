@@ -24,6 +24,8 @@ target_sources(tactus_cli PRIVATE
     set.c
     trace.c
     chance.c
+    real_time.c
+    recording.c
 
     checkpoint.c
 

@@ -21,6 +21,9 @@
     X(checkpoint)           \
                             \
     /* Pacing. */           \
+    X(real_time)            \
+    X(record)               \
+    X(replay)               \
                             \
     /* Instead of a run. */ \
     X(check)                \

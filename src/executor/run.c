@@ -2,6 +2,7 @@
 #include "executor/shard.h"
 #include "executor/spread.h"
 #include "executor/window.h"
+#include "model/tap.h"
 
 void tac__sim_release(tac_sim *sim, tac__stamp limit) {
     tac__journal *journals[TAC_THREADS_MAX + 1];
@@ -23,6 +24,8 @@ void tac__sim_set_time(tac_sim *sim, tac_time time) {
         sim->spread.shards[i]->outbox.front.now = time;
         sim->spread.shards[i]->outbox.step = 0;
     }
+    if (sim->bench.tap)
+        sim->bench.tap->rest(sim->bench.tap);
 }
 
 tac_time tac__sim_glimpse(tac_sim *sim) {

@@ -2,6 +2,7 @@
 
 #include "model/keyring.h"
 #include "model/observer.h"
+#include "model/tap.h"
 #include "model/wire.h"
 
 #include <tactus/query.h>
@@ -154,7 +155,11 @@ tac_status tac__ask_for_host(tac__port *replier, const void *request, void *repl
         return tac__bench_of(replier->model)->error.status;
     query->destination = reply;
     tac__envelope asked = envelope_for(add_question(query, replier, NULL, query->request));
-    return tac__post_at(outbox, outbox->front.now, asked.to, asked.payload);
+    tac_status status = tac__post_at(outbox, outbox->front.now, asked.to, asked.payload);
+    tac__tap *tap = tac__tap_for(replier->model);
+    if (tap && !status)
+        tap->note(tap, &(tac__deed){TAC__QUERIED, replier->model, replier, .value = request});
+    return status;
 }
 
 void tac__ask_when_due(tac__model *model, const tac__envelope *envelope) {

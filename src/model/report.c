@@ -144,13 +144,16 @@ void tac__report_not_own(const tac__port *port, const char *action) {
 
 tac__port_path tac__path_of(const tac__port *port) {
     tac__port_path path = {"a sink"};
-    for (tac__cursor at = tac__ports_of(port->model, TAC__ALL_KINDS); tac__next(&at);) {
-        if (at.port != port)
+    for (const tac__port_info *info = port->model->class_->ports; info; info = info->next) {
+        size_t count;
+        uintptr_t offset =
+            (uintptr_t)port - (uintptr_t)tac__member_ports(port->model, info, &count);
+        if (offset >= count * info->stride)
             continue;
-        snprintf(path.text, sizeof path.text, "%s.%s", port->model->path, at.info->name);
+        snprintf(path.text, sizeof path.text, "%s.%s", port->model->path, info->name);
         size_t used = strlen(path.text);
-        if (at.info->is_array)
-            snprintf(path.text + used, sizeof path.text - used, "[%zu]", at.index);
+        if (info->is_array)
+            snprintf(path.text + used, sizeof path.text - used, "[%zu]", offset / info->stride);
         break;
     }
     return path;

@@ -2,6 +2,7 @@
 
 #include "model/event.h"
 #include "model/keyring.h"
+#include "model/tap.h"
 
 #include <math.h>
 
@@ -130,11 +131,31 @@ TAC__INLINE tac_status carry_out(const event_plan *plan, const void *value, tac_
     return tac__post_at(outbox, plan->time, envelope.to, envelope.payload);
 }
 
+TAC__INLINE void tell_tap(tac__deed_kind kind, const tac__port *port, const tac_when *when,
+                          const void *value) {
+    tac__tap *tap = tac__tap_for(port->model);
+    if (TAC__UNLIKELY(tap))
+        tap->note(tap, &(tac__deed){kind, port->model, port, when, .value = value});
+}
+
+static bool cancel(tac__model *model, uint64_t serial) {
+    if (!tac__event_cancel(model, serial))
+        return false;
+    tac__tap *tap = tac__tap_for(model);
+    if (TAC__UNLIKELY(tap))
+        tap->note(tap, &(tac__deed){TAC__CANCELLED, model, .serial = serial});
+    return true;
+}
+
 tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void *value,
                               tac_key *key) {
     event_plan plan;
     tac_status status = make_plan(&plan, port, when);
-    return status ? status : carry_out(&plan, value, key);
+    if (!status)
+        status = carry_out(&plan, value, key);
+    if (!status)
+        tell_tap(key ? TAC__SCHEDULED_KEYED : TAC__SCHEDULED, plan.port, when, value);
+    return status;
 }
 
 __attribute__((noinline)) static tac_status schedule_spilled(tac__port *port, tac_time delay,
@@ -169,7 +190,7 @@ bool tac_cancel(const void *self, tac_key key) {
                     "cannot cancel an event for %s: only that model or the host may", owner->path);
         return false;
     }
-    return (caller || !tac__require_host(owner, "cancel")) && tac__event_cancel(owner, key.serial);
+    return (caller || !tac__require_host(owner, "cancel")) && cancel(owner, key.serial);
 }
 
 /* The old event goes only once the new one is in, so that a refusal changes nothing. */
@@ -181,6 +202,7 @@ tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *val
         status = carry_out(&plan, value, &key);
     if (status)
         return status;
+    tell_tap(TAC__ARMED, plan.port, when, value);
     tac__timer *armed = (tac__timer *)plan.port;
     tac__event_cancel(plan.port->model, armed->key.serial);
     armed->key = key;
@@ -188,7 +210,7 @@ tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *val
 }
 
 bool tac__disarm(tac__port *timer) {
-    return !admit(&timer) && tac__event_cancel(timer->model, ((tac__timer *)timer)->key.serial);
+    return !admit(&timer) && cancel(timer->model, ((tac__timer *)timer)->key.serial);
 }
 
 bool tac__is_armed(tac__port *timer) {

@@ -34,3 +34,8 @@ endif()
 if(TARGET trace_reading)
     tactus_fuzzer(trace_reader LIBRARIES trace_reading)
 endif()
+if(TARGET tactus_checkpoint)
+    tactus_fuzzer(recording LIBRARIES tactus_checkpoint)
+    target_compile_definitions(fuzz_recording PRIVATE
+                               VERSION_1="${PROJECT_SOURCE_DIR}/tests/recording/version1.rec")
+endif()

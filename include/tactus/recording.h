@@ -1,0 +1,43 @@
+/** @file
+ * Recording what reaches a simulation from outside, and running it again. In the library
+ * `tactus_checkpoint`. All of it is for the host, while building or between steps.
+ */
+#ifndef TACTUS_RECORDING_H
+#define TACTUS_RECORDING_H
+
+#include <tactus/sim.h>
+
+TAC__BEGIN_API
+
+/** Writes to a file, from the start of the simulation or else from now, all outside input, and
+ * whatever the host schedules, cancels, processes and asks, and how far it runs.
+ *
+ * Each record is handed to the system before it has any effect on a model. Every input and replier
+ * needs a described type. If a record cannot be written, the simulation fails.
+ */
+tac_status tac_record(tac_sim *sim, const char *path);
+
+/** Ends the recording, if there is one, and reports any failure to write it. tac_sim_free() also
+ * ends it, but reports nothing, and leaves out the models' final state.
+ */
+tac_status tac_record_finish(tac_sim *sim);
+
+/** What a replay has found. */
+typedef struct tac_replay_report {
+    bool is_cut; /**< The file stops short: the program that wrote it was killed, or crashed. */
+    bool has_diverged; /**< The models' described state at the end is not what was recorded. */
+} tac_replay_report;
+
+/** Does again what was recorded, at full speed, with no bridge opened and no injector heeded.
+ *
+ * The simulation must be built as the recorded one was, and be where that was at tac_record();
+ * otherwise the result is ::TAC_ERR_STATE. It ends with ::TAC_OK at the end of the recording, or
+ * with ::TAC_HALTED, or with the error that the recorded run met. A `deadline` other than
+ * ::TAC_TIME_MAX makes it end with ::TAC_DEADLINE at that time, be it before or after the last
+ * record. `report` may be NULL.
+ */
+tac_status tac_replay(tac_sim *sim, const char *path, tac_time deadline, tac_replay_report *report);
+
+TAC__END_API
+
+#endif

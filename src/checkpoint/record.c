@@ -1,0 +1,249 @@
+/* Writing a recording. */
+#include "base/error.h"
+#include "checkpoint/likeness.h"
+#include "checkpoint/records.h"
+#include "checkpoint/tape.h"
+#include "codec/cbor_writer.h"
+#include "executor/sim.h"
+#include "model/envelope.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* Runs with no deed between them need only one record. One is written this often all the same, so
+ * that a recording which is cut short says how far the simulation came. */
+enum { PROGRESS_NS = 100000000 };
+
+typedef struct {
+    tac__tap tap;
+    tac__attachment attachment;
+    tac_sim *sim;
+    FILE *file;
+    tac__tape_writer tape;
+    tac__buffer scratch;
+    bool has_bench, has_run, is_in_batch;
+    uint64_t written_at; /* on the wall clock */
+    tac_error error;
+    char path[];
+} recorder;
+
+static void fail(recorder *self, tac_status status, const char *cause) {
+    tac__bench *bench = &self->sim->bench;
+    if (self->error.status)
+        return;
+    tac__error_set(&self->error, status, "cannot record to %s: %s", self->path, cause);
+    tac__fail_at(&bench->host, tac__outbox_stamp(&bench->host), tac__root_of(bench), status, "%s",
+                 self->error.message);
+}
+
+static const char *system_error(void) {
+    return uv_strerror(uv_translate_sys_error(errno));
+}
+
+static void flush(recorder *self) {
+    tac__buffer *out = &self->tape.out;
+    if (!self->error.status && out->size && fwrite(out->data, out->size, 1, self->file) != 1)
+        fail(self, TAC_ERR_IO, system_error());
+    if (out->status == TAC_ERR_LIMIT)
+        fail(self, out->status, "a value takes more than 256 MiB");
+    if (out->status || self->scratch.status)
+        fail(self, TAC_ERR_MEMORY, "out of memory");
+    out->size = 0;
+    self->written_at = uv_hrtime();
+}
+
+static tac__buffer *begin_record(recorder *self, unsigned kind) {
+    tac__buffer *out = tac__tape_begin(&self->tape);
+    tac__cbor_add_array(out, tac__shape_of_record(kind).length);
+    tac__cbor_add_text(out, tac__shape_of_record(kind).name);
+    return out;
+}
+
+static void add_model(recorder *self, tac__model *model) {
+    tac__buffer *out = begin_record(self, TAC__MODEL_RECORD);
+    tac__cbor_add_text(out, model->path);
+    tac__cbor_add_text(out, model->class_->spec.name);
+    tac__cbor_add_unsigned(out, tac__wiring_hash(model, &self->scratch));
+    tac__cbor_add_unsigned(out, tac__state_hash(model, &self->scratch));
+    tac__tape_end(&self->tape);
+}
+
+static void write_bench(recorder *self) {
+    const tac_sim *sim = self->sim;
+    tac__buffer *out = begin_record(self, TAC__BENCH_RECORD);
+    tac__cbor_add_signed(out, tac_now(sim));
+    tac__cbor_add_unsigned(out, sim->config.seed);
+    tac__cbor_add_unsigned(out, sim->config.replication);
+    tac__cbor_add_unsigned(out, sim->bench.models.count);
+    tac__tape_end(&self->tape);
+    for (size_t i = 0; i < sim->bench.models.count; i++)
+        add_model(self, sim->bench.models.items[i]);
+    self->has_bench = true;
+    flush(self);
+}
+
+static void add_run_if_any(recorder *self) {
+    if (!self->has_run)
+        return;
+    tac__cbor_add_signed(begin_record(self, TAC__RUN_RECORD), tac_now(self->sim));
+    tac__tape_end(&self->tape);
+    self->has_run = false;
+}
+
+static void add_when(tac__buffer *out, const tac_when *when, tac_time now) {
+    tac__cbor_add_signed(out, when->is_absolute ? when->time : now + when->time);
+    tac__cbor_add_signed(out, when->phase);
+    if (when->repeat == TAC_ONCE)
+        tac__cbor_add_null(out);
+    else if (when->repeat == TAC_BY_RATE)
+        tac__cbor_add_double(out, when->hz);
+    else
+        tac__cbor_add_signed(out, when->period);
+    tac__cbor_add_bool(out, when->skips_first);
+}
+
+static void add_deed(recorder *self, const tac__deed *deed) {
+    tac__buffer *out = begin_record(self, deed->kind);
+    if (deed->kind == TAC__CANCELLED) {
+        tac__cbor_add_text(out, deed->model->path);
+        tac__cbor_add_unsigned(out, deed->serial);
+    } else {
+        tac__cbor_add_text(out, tac__path_of(deed->port).text);
+        if (deed->when)
+            add_when(out, deed->when, tac_now(self->sim));
+        tac__cbor_add_value(out, deed->port->info->value.type, deed->value, NULL);
+    }
+    tac__tape_end(&self->tape);
+}
+
+static bool is_undescribed(const tac__port *port, tac_error *error) {
+    return !tac__type_is_described(port->info->value.type) &&
+           tac__error_set(error, TAC_ERR_TYPE, "the type of %s is not described",
+                          tac__path_of(port).text);
+}
+
+/* What is done before the start is part of the bench, which a replay builds for itself. */
+static void note(tac__tap *tap, const tac__deed *deed) {
+    recorder *self = TAC__CONTAINER(tap, recorder, tap);
+    tac_error refusal;
+    if (!self->has_bench)
+        return;
+    add_run_if_any(self);
+    if (deed->port && is_undescribed(deed->port, &refusal)) {
+        flush(self);
+        fail(self, refusal.status, refusal.message);
+        return;
+    }
+    add_deed(self, deed);
+    if (!self->is_in_batch)
+        flush(self);
+}
+
+static void rest(tac__tap *tap) {
+    recorder *self = TAC__CONTAINER(tap, recorder, tap);
+    self->has_run = self->has_bench;
+    if (!self->has_bench) {
+        write_bench(self);
+    } else if (uv_hrtime() - self->written_at >= PROGRESS_NS) {
+        add_run_if_any(self);
+        flush(self);
+    }
+}
+
+static void batch(tac__tap *tap, bool begins) {
+    recorder *self = TAC__CONTAINER(tap, recorder, tap);
+    self->is_in_batch = begins;
+    if (!begins)
+        flush(self);
+}
+
+/* After a failure, how far each model has come depends on the threads. */
+static void write_end(recorder *self) {
+    const tac__bench *bench = &self->sim->bench;
+    add_run_if_any(self);
+    tac__buffer *out = begin_record(self, TAC__END_RECORD);
+    if (bench->stage == TAC__READY)
+        tac__cbor_add_unsigned(out, tac__bench_state_hash(bench, &self->scratch));
+    else
+        tac__cbor_add_null(out);
+    tac__tape_end(&self->tape);
+    flush(self);
+}
+
+static void finish(recorder *self) {
+    if (!self->file)
+        return;
+    if (self->has_bench)
+        write_end(self);
+    if (fclose(self->file) != 0)
+        fail(self, TAC_ERR_IO, system_error());
+    self->file = NULL;
+    self->sim->bench.tap = NULL;
+    tac__buffer_free(&self->tape.out);
+    tac__buffer_free(&self->scratch);
+}
+
+static void free_recorder(tac__attachment *attachment) {
+    recorder *self = TAC__CONTAINER(attachment, recorder, attachment);
+    finish(self);
+    free(self);
+}
+
+static tac_status check_ports(const tac__bench *bench, const char *path) {
+    tac_error refusal;
+    for (size_t i = 0; i < bench->models.count; i++) {
+        tac__cursor at = tac__ports_of(bench->models.items[i], TAC__INPUTS | TAC_PORT_REPLIER);
+        while (tac__next(&at))
+            if (!at.port->info->alias && is_undescribed(at.port, &refusal))
+                return tac__report(tac__root_of(bench), refusal.status, "cannot record to %s: %s",
+                                   path, refusal.message);
+    }
+    return TAC_OK;
+}
+
+static tac_status start(tac_sim *sim, FILE *file, const char *path) {
+    recorder *self = malloc(sizeof *self + strlen(path) + 1);
+    if (!self) {
+        fclose(file);
+        return tac__report_memory(tac__model_of(sim));
+    }
+    *self = (recorder){{note, rest, batch}, {.free = free_recorder}, sim, .file = file};
+    memcpy(self->path, path, strlen(path) + 1);
+    setvbuf(file, NULL, _IONBF, 0);
+    tac__bench_attach(&sim->bench, &self->attachment);
+    sim->bench.tap = &self->tap;
+    tac__tape_sign(&self->tape);
+    if (sim->bench.stage == TAC__BUILDING)
+        flush(self);
+    else
+        write_bench(self);
+    return self->error.status ? tac_record_finish(sim) : TAC_OK;
+}
+
+tac_status tac_record(tac_sim *sim, const char *path) {
+    const tac__model *root = tac__model_of(sim);
+    tac_status status = tac__require_host(root, "record");
+    if (status || (status = check_ports(&sim->bench, path)))
+        return status;
+    if (sim->bench.tap)
+        return tac__report(root, TAC_ERR_STATE, "cannot record to %s: a recording is under way",
+                           path);
+    FILE *file = fopen(path, "wbe");
+    if (!file)
+        return tac__report(root, TAC_ERR_IO, "cannot record to %s: %s", path, system_error());
+    return start(sim, file, path);
+}
+
+tac_status tac_record_finish(tac_sim *sim) {
+    const tac__model *root = tac__model_of(sim);
+    if (sim->bench.stage == TAC__RUNNING)
+        return tac__require_host(root, "end the recording");
+    if (!sim->bench.tap)
+        return TAC_OK;
+    recorder *self = TAC__CONTAINER(sim->bench.tap, recorder, tap);
+    finish(self);
+    if (!self->error.status)
+        return TAC_OK;
+    sim->bench.host.failure.error.status = TAC_OK; /* it is reported here instead */
+    return tac__report(root, self->error.status, "%s", self->error.message);
+}

@@ -1,0 +1,48 @@
+/* Replays any bytes. A damaged record would not get past its checksum, so unless the input starts
+ * as a file does, it is taken as records that each follow a byte with their size, and those are
+ * framed and put after a good description of the bench. */
+#include "checkpoint/records.h"
+#include "checkpoint/tape.h"
+#include "recording/ledger.h"
+
+#include <stdlib.h>
+
+enum { RECORDS_OF_THE_BENCH = 3 };
+
+static void copy_bench(tac__tape_writer *writer) {
+    tac__tape_reader reader = {.file = fopen(VERSION_1, "rb")};
+    if (!reader.file || tac__tape_check_signature(&reader, NULL))
+        abort();
+    tac__tape_sign(writer);
+    for (int i = 0; i < RECORDS_OF_THE_BENCH && !tac__tape_next(&reader, NULL); i++) {
+        tac__buffer_add(tac__tape_begin(writer), reader.record.data, reader.record.size);
+        tac__tape_end(writer);
+    }
+    tac__buffer_free(&reader.record);
+    fclose(reader.file);
+}
+
+static void frame(tac__tape_writer *writer, const uint8_t *data, size_t size) {
+    copy_bench(writer);
+    for (size_t at = 0; at < size && data[at] < size - at; at += 1U + data[at]) {
+        tac__buffer_add(tac__tape_begin(writer), data + at + 1, data[at]);
+        tac__tape_end(writer);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    tac__tape_writer writer = {0};
+    if (size && data[0] == 0x89)
+        tac__buffer_add(&writer.out, data, size);
+    else
+        frame(&writer, data, size);
+    FILE *file = fmemopen(writer.out.data, writer.out.size, "rb");
+    Books books = open_books(&(tac_config){.threads = 1});
+    tac_status status = tac__replay_file(books.sim, file, "the input", 1000, NULL);
+    if (status != TAC_DEADLINE && (status >= 0 || !*tac_sim_error(books.sim)))
+        abort();
+    tac_sim_free(books.sim);
+    fclose(file);
+    tac__buffer_free(&writer.out);
+    return 0;
+}
