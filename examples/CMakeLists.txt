@@ -25,3 +25,6 @@ tactus_program(satellite LIBRARIES tactus_cli SOURCES
     satellite/station.c
     satellite/thermal.c
 )
+
+tactus_program(hardware_loop LIBRARIES tactus_cli SOURCES hardware_loop/plant.c)
+tactus_program(hardware_controller LIBRARIES tactus_cli SOURCES hardware_loop/controller.c)

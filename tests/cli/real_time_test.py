@@ -1,0 +1,113 @@
+"""Real time, recording and replay, on examples/hardware_loop and over real sockets."""
+
+import signal
+import socket
+import time
+import unittest
+
+from programs import BUILD, ProgramTest
+
+CONTROLLER = BUILD / "examples/hardware_controller"
+
+
+class HardwareLoop(ProgramTest):
+    program = BUILD / "examples/hardware_loop"
+
+    def start_plant(self, *arguments):
+        """Returns once it answers."""
+        self.peer = socket.socket(type=socket.SOCK_DGRAM)
+        self.addCleanup(self.peer.close)
+        self.peer.bind(("127.0.0.1", 0))
+        with socket.socket(type=socket.SOCK_DGRAM) as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.plant = probe.getsockname()
+        self.address = "{}:{}".format(*self.plant)
+        process = self.start("--listen", self.address, *arguments)
+        self.peer.connect(self.plant)
+        self.peer.settimeout(60)
+        while process.poll() is None:
+            try:
+                self.assertEqual(self.ask(b"0"), "20\n")
+                return process
+            except ConnectionRefusedError:
+                time.sleep(0.01)
+        self.fail(process.communicate())
+
+    def ask(self, datagram):
+        self.peer.send(datagram)
+        return self.peer.recv(100).decode()
+
+    def test_it_warms_up_and_refuses_what_is_no_number(self):
+        self.start_plant("--real-time=1000")
+        for datagram in (b"", b"hot", b"nan", b"1e999", b"5 W", b"5\0", b"\xff" * 9000):
+            self.assertIn("error", self.ask(datagram))
+        self.assertEqual(self.ask(b" 100.0\r\n"), "20\n")
+        time.sleep(0.2)
+        self.assertTrue(39 < float(self.ask(b"100")) <= 40)
+
+    def test_a_session_replays_to_the_same_fingerprint_with_no_socket(self):
+        plant = self.start_plant("--real-time=20", "--record", "a.rec", "--fingerprint")
+        self.program, own = CONTROLLER, self.program
+        report, _ = self.run_program("--plant", self.address, "--real-time=20", "--until", "5s")
+        self.program = own
+        self.assertIn("temperature", report)
+        self.assertGreater(float(self.ask(b"0")), 20)
+        plant.send_signal(signal.SIGINT)
+        recorded, _ = plant.communicate()
+        self.assertIn("fingerprint=", recorded)
+        with socket.socket(type=socket.SOCK_DGRAM) as squatter:
+            squatter.bind(self.plant)
+            for threads in ("1", "2", "8"):
+                options = ("--listen", self.address, "--threads", threads, "--always-share")
+                replayed = self.run_program("--replay", "a.rec", "--fingerprint", *options)
+                self.assertEqual(replayed, (recorded, ""))
+            self.assert_refused(["--listen", self.address], "address already in use", code=1)
+        self.assert_refused(["--replay", "a.rec", "--set", "loss=4"], "another bench", code=2)
+
+    def test_a_kill_loses_no_command_that_was_answered(self):
+        plant = self.start_plant("--record", "a.rec")
+        answers = [self.ask(b"2000") for _ in range(20)]
+        plant.kill()
+        plant.wait()
+        output, errors = self.run_program("--replay", "a.rec")
+        self.assertIn("commands: 21\n", output)
+        self.assertAlmostEqual(float(output.split()[3]), float(answers[-1]), delta=0.01)
+        self.assertIn("cut short", errors)
+
+    def test_ticks_are_paced_and_their_lag_is_reported(self):
+        start = time.monotonic()
+        options = ("--listen", "0", "--real-time=10", "--until", "1s", "--tick", "100ms", "--lag")
+        output, _ = self.run_program(*options)
+        self.assertGreaterEqual(time.monotonic() - start, 0.1)
+        self.assertIn("of 10 instants", output)
+
+    def test_an_overrun_can_fail_the_run(self):
+        options = ["--listen", "0", "--real-time=1e9", "--tick", "1ns", "--overrun", "fail"]
+        self.assert_refused(options, "behind the wall clock", code=1)
+
+    def test_bad_options_are_refused(self):
+        (self.folder / "text").write_text("This is a file of some other kind.")
+        for arguments, cause in [
+            (["--real-time=0"], "above zero"),
+            (["--real-time=nan"], "real-time"),
+            (["--real-time=1e30"], "1e9"),
+            (["--tick", "0s"], "above zero"),
+            (["--overrun", "slip"], "--real-time"),
+            (["--watchdog", "1us"], "at least 1 ms"),
+            (["--listen", "nowhere"], "bad address"),
+            (["--replay", "missing"], "missing"),
+            (["--replay", "text"], "not a Tactus recording"),
+            (["--replay", "text", "--record", "text"], "text"),
+        ]:
+            self.assert_refused(arguments, cause)
+
+
+class Watchdog(ProgramTest):
+    program = BUILD / "tests/cli/stuck"
+
+    def test_a_handler_that_never_returns_ends_the_program(self):
+        self.assert_refused(["--watchdog", "200ms"], "at 1 s in sleeper: a handler is stuck", 1)
+
+
+if __name__ == "__main__":
+    unittest.main()
