@@ -103,10 +103,9 @@ static bool copy_texts(tac__trace_file *file) {
     return (file->name = copy_text(&file->signals.arena, file->name)) != NULL;
 }
 
-static void free_file(tac__trace_file *file) {
+static void free_contents(tac__trace_file *file) {
     tac__buffer_free(&file->out);
     tac__arena_free(&file->signals.arena);
-    tac__block_free(NULL, file, sizeof *file);
 }
 
 static tac_status open_stream(tac__trace_file *file) {
@@ -131,7 +130,8 @@ tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_t
         return tac__report(root, TAC_ERR_RANGE,
                            "the trace %s must begin at 0 s or later, and end after it begins",
                            name);
-    tac__trace_file *file = tac__block_new(NULL, sizeof *file);
+    /* It outlasts its closing: a failed run leaves unread records, which point to its reader. */
+    tac__trace_file *file = tac__arena_new(&bench->arena, tac__trace_file);
     if (!file)
         return tac__report_memory(root);
     *file = (tac__trace_file){.format = format,
@@ -141,7 +141,7 @@ tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_t
                               .reader.read = read_record};
     tac_status status = open_stream(file);
     if (status)
-        free_file(file);
+        free_contents(file);
     else
         *opened = file;
     return status;
@@ -174,6 +174,6 @@ tac_status tac__trace_file_close(tac__trace_file *file, tac_error *error) {
     tac_status status = file->error ? tac__error_set(error, TAC_ERR_IO, CANNOT_WRITE, file->name,
                                                      describe(file->error))
                                     : TAC_OK;
-    free_file(file);
+    free_contents(file);
     return status;
 }

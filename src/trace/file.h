@@ -86,7 +86,7 @@ void tac__trace_file_record(tac__trace_file *file, tac__outbox *outbox, tac__tra
 /* Writes `out` to the file once it is large. */
 void tac__trace_file_drain(tac__trace_file *file);
 
-/* Completes and frees the file. If any of it was lost, says so in `error`, which may be NULL. */
+/* Completes and closes the file. If any of it was lost, says so in `error`, which may be NULL. */
 tac_status tac__trace_file_close(tac__trace_file *file, tac_error *error);
 
 /* For the formats that have JSON in them: an array of the replies, and an entry's members. */
