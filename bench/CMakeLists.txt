@@ -1,4 +1,5 @@
 tactus_program(bench SOURCES
+    checkpoints.c
     hold.c
     main.c
     messages.c
@@ -12,4 +13,8 @@ tactus_program(bench SOURCES
 if(TARGET tactus_trace)
     target_link_libraries(bench PRIVATE tactus_trace)
     target_compile_definitions(bench PRIVATE TACTUS_WITH_TRACE)
+endif()
+if(TARGET tactus_checkpoint)
+    target_link_libraries(bench PRIVATE tactus_checkpoint)
+    target_compile_definitions(bench PRIVATE TACTUS_WITH_CHECKPOINT)
 endif()

@@ -46,27 +46,63 @@ static tac_status check_hooks(const tac__class *class_, tac_error *error) {
                  : TAC_OK;
 }
 
-static bool find_gap(const tac__class *class_, tac__extent *gap) {
-    tac__extent others[2 * LONGEST_LIST];
-    size_t count = 0;
+/* The members that are listed in TAC_MODEL. */
+typedef struct {
+    tac__extent items[3 * LONGEST_LIST];
+    size_t count;
+} listed;
+
+static void list_members(const tac__class *class_, listed *members) {
     for (const tac__port_info *info = class_->ports; info; info = info->next)
-        others[count++] = tac__extent_of_ports(info);
+        members->items[members->count++] = tac__extent_of_ports(info);
     for (size_t i = 0; i < class_->fixed_count; i++)
-        others[count++] = class_->fixed[i];
-    tac_type stateless = {.size = class_->spec.size, .alignment = 1};
-    for (size_t i = 0; i < count; i++)
-        stateless.alignment = TAC__MAX(stateless.alignment, others[i].alignment);
-    return tac__type_find_gap(class_->state ? class_->state : &stateless, others, count, gap);
+        members->items[members->count++] = class_->fixed[i];
+    for (size_t i = 0; class_->state && i < class_->state->count; i++) {
+        const tac_field *field = &class_->state->fields[i];
+        members->items[members->count++] =
+            (tac__extent){field->offset, field->type->size, field->type->alignment};
+    }
+}
+
+/* These two find the offset of the first other member, or leave it alone if there is none. */
+
+static bool find_exactly(const tac__model_spec *spec, const listed *members, size_t *offset) {
+    char *unlisted = tac__block_new(NULL, spec->size);
+    if (!unlisted)
+        return false;
+    spec->clear_padding(memset(unlisted, UINT8_MAX, spec->size));
+    for (size_t i = 0; i < members->count; i++)
+        memset(unlisted + members->items[i].offset, 0, members->items[i].size);
+    for (size_t i = spec->size; i-- > 0;)
+        if (unlisted[i])
+            *offset = i;
+    tac__block_free(NULL, unlisted, spec->size);
+    return true;
+}
+
+static void find_by_layout(const tac__model_spec *spec, const listed *members, size_t *offset) {
+    tac_type whole = {.size = spec->size, .alignment = 1};
+    for (size_t i = 0; i < members->count; i++)
+        whole.alignment = TAC__MAX(whole.alignment, members->items[i].alignment);
+    tac__extent gap;
+    if (tac__type_find_gap(&whole, members->items, members->count, &gap))
+        *offset = gap.offset;
 }
 
 static tac_status check_members(const tac__class *class_, tac_error *error) {
-    tac__extent gap;
-    if (!find_gap(class_, &gap))
+    listed members = {.count = 0};
+    list_members(class_, &members);
+    size_t offset = SIZE_MAX;
+    if (!class_->spec.clear_padding)
+        find_by_layout(&class_->spec, &members, &offset);
+    else if (!find_exactly(&class_->spec, &members, &offset))
+        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    if (offset == SIZE_MAX)
         return TAC_OK;
     return tac__error_set(error, TAC_ERR_TYPE,
                           "%s, a %s, has a member that is not described, at byte %zu: list it in "
                           "TAC_STATE or TAC_FIXED, or give the model TAC_SAVE and TAC_LOAD",
-                          first_path(class_), class_->spec.name, gap.offset);
+                          first_path(class_), class_->spec.name, offset);
 }
 
 static tac_status check_class(const tac__class *class_, tac_error *error) {

@@ -3,3 +3,15 @@ target_include_directories(shop PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(shop PUBLIC tactus_checkpoint)
 
 tactus_test(restore_test LIBRARIES shop)
+tactus_test(refusal_test LIBRARIES shop)
+tactus_test(damage_test LIBRARIES shop)
+target_compile_definitions(damage_test PRIVATE
+                           KEPT_FILE="${CMAKE_CURRENT_SOURCE_DIR}/version-1.checkpoint")
+
+tactus_program(counter LIBRARIES tactus_cli)
+add_test(NAME checkpoint_programs
+         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/programs_test.py $<TARGET_FILE:counter>)
+
+if(TACTUS_EXAMPLES)
+    tactus_test(no_memory_test LIBRARIES shop famine)
+endif()

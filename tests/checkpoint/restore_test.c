@@ -1,5 +1,6 @@
 /* A restored run cannot be told from one that was never interrupted. */
 #include "saved.h"
+#include "shop.h"
 
 static const ShopPlan usual = {0};
 

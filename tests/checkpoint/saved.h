@@ -3,7 +3,8 @@
 #define TESTS_CHECKPOINT_SAVED_H
 
 #include "check.h"
-#include "shop.h"
+
+#include <tactus/checkpoint.h>
 
 #define assert_done(sim, call)                  \
     do {                                        \
@@ -33,19 +34,6 @@ static inline void assert_saves_as(tac_sim *sim, tac_bytes expected) {
     assert_int_equal(actual.size, expected.size);
     assert_memory_equal(actual.data, expected.data, expected.size);
     tac_bytes_release(&actual);
-}
-
-static inline Shop shop_at(ShopPlan plan, tac_time time) {
-    Shop shop = shop_new(plan);
-    assert_done(shop.sim, tac_run_until(shop.sim, time));
-    return shop;
-}
-
-static inline tac_bytes shop_saved_at(ShopPlan plan, tac_time time) {
-    Shop shop = shop_at(plan, time);
-    tac_bytes checkpoint = saved(shop.sim);
-    tac_sim_free(shop.sim);
-    return checkpoint;
 }
 
 #endif

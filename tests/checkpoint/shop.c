@@ -276,6 +276,20 @@ Shop shop_new(ShopPlan plan) {
     return shop;
 }
 
+Shop shop_at(ShopPlan plan, tac_time time) {
+    Shop shop = shop_new(plan);
+    tac_run_until(shop.sim, time);
+    return shop;
+}
+
+tac_bytes shop_saved_at(ShopPlan plan, tac_time time) {
+    Shop shop = shop_at(plan, time);
+    tac_bytes checkpoint;
+    tac_save_bytes(shop.sim, &checkpoint);
+    tac_sim_free(shop.sim);
+    return checkpoint;
+}
+
 uint64_t shop_digest(const Shop *shop) {
     return shop->mill->digest + 3 * shop->store->digest;
 }

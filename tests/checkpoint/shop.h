@@ -30,6 +30,10 @@ typedef struct {
 
 Shop shop_new(ShopPlan plan);
 
+/* A new shop that has run until `time`, and a checkpoint of one. */
+Shop shop_at(ShopPlan plan, tac_time time);
+tac_bytes shop_saved_at(ShopPlan plan, tac_time time);
+
 /* A hash of all that the models have received, and when. */
 uint64_t shop_digest(const Shop *shop);
 

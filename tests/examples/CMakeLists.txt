@@ -32,3 +32,7 @@ tactus_starve(stepper_motor)
 
 tactus_test(examples_test LIBRARIES espresso stepper)
 tactus_test(building_test LIBRARIES famine)
+if(TARGET tactus_checkpoint)
+    target_link_libraries(examples_test PRIVATE tactus_checkpoint)
+    target_compile_definitions(examples_test PRIVATE TACTUS_WITH_CHECKPOINT)
+endif()

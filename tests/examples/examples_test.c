@@ -5,6 +5,7 @@
 #include "stepper/stepper.h"
 
 #include <math.h>
+#include <tactus/checkpoint.h>
 
 typedef TAC_SLOT(double) Slot;
 
@@ -37,6 +38,25 @@ static void brew(tac_sim *sim, Espresso machine, Slot *flow, tac_time end) {
     expect(sim, end, flow, 0);
 }
 
+/* All that follows the first shot. It frees the simulation. */
+static void run_dry_and_refill(tac_sim *sim, Espresso machine, Slot *flow) {
+    assert_true(gauge(machine) == 0.0013875);
+    for (int shot = 2; shot <= 13; shot++)
+        brew(sim, machine, flow, TAC_SECONDS(25 * shot));
+    brew(sim, machine, flow, 333333333333);
+    assert_true(gauge(machine) == 0);
+    tac_process(&machine.controller->button);
+    expect_nothing(sim, 333333333333, flow);
+
+    tac_process(&machine.controller->dial, TAC_SECONDS(30));
+    tac_process(&machine.tank->fill, 1e-3);
+    brew(sim, machine, flow, 363333333333);
+    tac_schedule(&machine.controller->button, tac_after(TAC_SECONDS(15)));
+    brew(sim, machine, flow, 378333333333);
+    assert_int_equal(tac_step(sim), TAC_IDLE);
+    tac_sim_free(sim);
+}
+
 TEST(the_espresso_machine_runs_dry_and_is_refilled) {
     tac_sim *sim = tac_sim_new(&config);
     Espresso machine = espresso_add(sim, ESPRESSO_FULL_TANK);
@@ -44,21 +64,29 @@ TEST(the_espresso_machine_runs_dry_and_is_refilled) {
     tac_watch(&machine.pump->flow, &flow);
 
     brew(sim, machine, &flow, TAC_SECONDS(25));
-    assert_true(gauge(machine) == 0.0013875);
-    for (int shot = 2; shot <= 13; shot++)
-        brew(sim, machine, &flow, TAC_SECONDS(25 * shot));
-    brew(sim, machine, &flow, 333333333333);
-    assert_true(gauge(machine) == 0);
-    tac_process(&machine.controller->button);
-    expect_nothing(sim, 333333333333, &flow);
+    run_dry_and_refill(sim, machine, &flow);
+}
 
-    tac_process(&machine.controller->dial, TAC_SECONDS(30));
-    tac_process(&machine.tank->fill, 1e-3);
-    brew(sim, machine, &flow, 363333333333);
-    tac_schedule(&machine.controller->button, tac_after(TAC_SECONDS(15)));
-    brew(sim, machine, &flow, 378333333333);
-    assert_int_equal(tac_step(sim), TAC_IDLE);
-    tac_sim_free(sim);
+TEST(the_espresso_machine_goes_on_from_a_checkpoint) {
+#ifdef TACTUS_WITH_CHECKPOINT
+    tac_bytes checkpoint = {0};
+    for (int is_restored = 0; is_restored < 2; is_restored++) {
+        tac_sim *sim = tac_sim_new(&config);
+        Espresso machine = espresso_add(sim, ESPRESSO_FULL_TANK);
+        Slot flow;
+        tac_watch(&machine.pump->flow, &flow);
+        if (is_restored) {
+            assert_int_equal(tac_restore_bytes(sim, checkpoint.data, checkpoint.size), TAC_OK);
+        } else {
+            brew(sim, machine, &flow, TAC_SECONDS(25));
+            assert_int_equal(tac_save_bytes(sim, &checkpoint), TAC_OK);
+        }
+        run_dry_and_refill(sim, machine, &flow);
+    }
+    tac_bytes_release(&checkpoint);
+#else
+    skip();
+#endif
 }
 
 TEST(a_fill_during_a_brew_puts_off_running_dry) {
@@ -154,6 +182,7 @@ TEST(the_delayed_multiplier_gives_14) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_espresso_machine_runs_dry_and_is_refilled),
+        cmocka_unit_test(the_espresso_machine_goes_on_from_a_checkpoint),
         cmocka_unit_test(a_fill_during_a_brew_puts_off_running_dry),
         cmocka_unit_test(the_motor_wraps_and_refuses_two_live_coils),
         cmocka_unit_test(doublers_and_delays_give_84_then_42),

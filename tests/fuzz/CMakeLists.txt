@@ -38,4 +38,5 @@ if(TARGET tactus_checkpoint)
     tactus_fuzzer(recording LIBRARIES tactus_checkpoint)
     target_compile_definitions(fuzz_recording PRIVATE
                                VERSION_1="${PROJECT_SOURCE_DIR}/tests/recording/version1.rec")
+    tactus_fuzzer(checkpoint LIBRARIES shop)
 endif()

@@ -125,7 +125,7 @@ static tac_status query(Bench *bench, Node *node, const Action *action) {
     return status;
 }
 
-static void enable(Bench *bench, Port sink, bool is_enabled) {
+void bench_enable(Bench *bench, Port sink, bool is_enabled) {
     if (sink == WORD_FIFO)
         tac_sink_enable(&bench->fifo, is_enabled);
     else if (sink == LARGE_SLOT)
@@ -154,7 +154,7 @@ static int make_call(Bench *bench, const Call *call) {
     case CALL_CANCEL_THEIRS:
         return tac_cancel(bench->sim, node->keys[call->action.key]);
     case CALL_ENABLE:
-        enable(bench, call->action.port, call->action.word % 2);
+        bench_enable(bench, call->action.port, call->action.word % 2);
         return TAC_OK;
     case CALL_STOP_WHEN:
         bench->host.has_predicate = call->span != 0;

@@ -48,6 +48,9 @@ bool bench_build(Bench *bench, const Plan *plan, Setup setup);
 /* Makes the host's next call, and adds what came of it to the story. False if none was left. */
 bool bench_call(Bench *bench);
 
+/* What CALL_ENABLE does. */
+void bench_enable(Bench *bench, Port sink, bool is_enabled);
+
 /* Makes all the calls that are left. */
 void bench_play(Bench *bench);
 

@@ -1,0 +1,54 @@
+/* The input is the body of a checkpoint, which is given a true frame and checksum. It is refused
+ * and changes nothing, or it gives a simulation that can be saved, restored and run. */
+#include "checkpoint/frame.h"
+#include "shop.h"
+
+#include <stdlib.h>
+
+static void require(bool truth) {
+    if (!truth)
+        abort();
+}
+
+static tac_bytes saved(tac_sim *sim) {
+    tac_bytes checkpoint;
+    require(tac_save_bytes(sim, &checkpoint) == TAC_OK);
+    return checkpoint;
+}
+
+static void require_saves_as(tac_sim *sim, tac_bytes *expected) {
+    tac_bytes actual = saved(sim);
+    require(actual.size == expected->size && memcmp(actual.data, expected->data, actual.size) == 0);
+    tac_bytes_release(&actual);
+    tac_bytes_release(expected);
+}
+
+static void go_on(tac_sim *sim) {
+    tac_bytes accepted = saved(sim);
+    for (int i = 0; i < 12 && tac_step(sim) == TAC_OK; i++)
+        continue;
+    if (*tac_sim_error(sim) == '\0') {
+        require(tac_restore_bytes(sim, accepted.data, accepted.size) == TAC_OK);
+        require_saves_as(sim, &accepted);
+    }
+    tac_bytes_release(&accepted);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    tac__buffer framed = {0};
+    tac__frame_begin(&framed);
+    tac__buffer_add(&framed, data, size);
+    tac__frame_end(&framed);
+
+    Shop shop = shop_new((ShopPlan){.is_reversed = size % 2});
+    tac_run_until(shop.sim, TAC_SECONDS(2));
+    tac_bytes before = saved(shop.sim);
+    if (tac_restore_bytes(shop.sim, framed.data, framed.size) == TAC_OK)
+        go_on(shop.sim);
+    else
+        require_saves_as(shop.sim, &before);
+    tac_bytes_release(&before);
+    tac_sim_free(shop.sim);
+    tac__buffer_free(&framed);
+    return 0;
+}
