@@ -18,7 +18,5 @@ if(TARGET tactus_trace)
 endif()
 if(TARGET tactus_checkpoint)
     tactus_test(random_live_test SOURCES live_test.c LIBRARIES random_bench tactus_checkpoint)
-
-if(TARGET tactus_checkpoint)
     tactus_test(checkpoint_test LIBRARIES random_bench tactus_checkpoint)
 endif()
