@@ -88,7 +88,7 @@ tac_status tac_start(tac_sim *sim);
     __extension__({                                                                     \
         static_assert(TAC__IS(replier, TAC_PORT_REPLIER), "tac_query needs a replier"); \
         static_assert(TAC__POINTS_TO(TAC__FIRST(__VA_ARGS__), TAC__REPLY_OF(replier)),  \
-                      "the variable is not of the type of the reply");                       \
+                      "the variable is not of the type of the reply");                  \
         TAC__ARGUMENT(replier, tac__request, __VA_ARGS__);                              \
         tac__query_now(TAC__BASE(replier), &tac__request, TAC__FIRST(__VA_ARGS__));     \
     })

@@ -21,7 +21,7 @@ static inline char *tac__buffer_room(tac__buffer *buffer, size_t room) {
 }
 
 /* Most pieces are short, and two copies of a fixed size that overlap beat a call of memcpy. */
-TAC__INLINE void tac__copy_ends(char *to, const char *from, size_t size, size_t piece) {
+static inline void tac__copy_ends(char *to, const char *from, size_t size, size_t piece) {
     memcpy(to, from, piece);
     memcpy(to + size - piece, from + size - piece, piece);
 }
