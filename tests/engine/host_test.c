@@ -85,8 +85,16 @@ TEST(a_halt_between_runs_ends_the_next_one_only) {
     assert_string_equal(transcript(), "1 s a 1");
 }
 
-TEST(finishing_a_sound_simulation_is_a_success) {
+TEST(finishing_tells_whether_there_was_an_error) {
+    tac_sim *failed = tac_sim_new(NULL);
+    tac_fail(failed, "as this test intends");
+    assert_int_equal(tac_sim_finish(failed), EXIT_FAILURE);
     assert_int_equal(tac_sim_finish(tac_sim_new(NULL)), EXIT_SUCCESS);
+}
+
+TEST(a_status_has_a_name_and_a_meaning) {
+    assert_string_equal(tac_status_name(TAC_ERR_PAST), "TAC_ERR_PAST");
+    assert_string_equal(tac_status_meaning(TAC_ERR_PAST), "in the past");
 }
 
 /* Sinks. */
@@ -301,7 +309,8 @@ int main(void) {
         STAGED(a_stop_at_init_is_not_lost_on_the_host_who_looks_ahead),
         STAGED(the_predicate_stops_before_an_instant),
         STAGED(a_halt_between_runs_ends_the_next_one_only),
-        STAGED(finishing_a_sound_simulation_is_a_success),
+        STAGED(finishing_tells_whether_there_was_an_error),
+        STAGED(a_status_has_a_name_and_a_meaning),
         STAGED(a_slot_holds_the_latest_value_until_it_is_taken),
         STAGED(a_fifo_orders_by_time_and_then_by_creation),
         STAGED(a_disabled_sink_accepts_nothing_and_keeps_what_it_had),
