@@ -92,15 +92,7 @@ TAC_CALLBACK(add_doubles, double, total, double, value) {
     *total += value;
 }
 
-void wire(tac_sim *sim, Part *part, double *total) {
-    TAC_FIFO(int) ints;
-    TAC_FIFO(double) doubles;
-    TAC_FIFO(Letter) letters;
-    tac_watch(&part->out, &ints);
-    tac_watch(&part->half, &doubles);
-    tac_sink_open(sim, &letters, Letter);
-    tac_notify(&ints, add_up, total);
-    tac_notify(&doubles, add_doubles, total);
+void wire(Part *part) {
     tac_connect(&part->out, &part->count);
     tac_connect_via(&part->out, to_point, &part->place);
     tac_connect_query_via(&part->ask, to_double, &part->root, unchanged);
@@ -140,13 +132,27 @@ void wire(tac_sim *sim, Part *part, double *total) {
 #ifdef EXPOSE_OTHER_TYPE /* refused: carry different types */
     tac_expose(&part->count, &part->wide);
 #endif
+#ifdef MAKE_FIXED_PORTS /* refused: a pointer to ports */
+    tac_make_ports(part, &part->counts, 2);
+#endif
+}
+
+void watch(tac_sim *sim, Part *part, double *total) {
+    TAC_FIFO(int) ints;
+    TAC_FIFO(double) doubles;
+    TAC_FIFO(Letter) letters;
+    tac_watch(&part->out, &ints);
+    tac_watch(&part->half, &doubles);
+    tac_sink_open(sim, &letters, Letter);
+    tac_notify(&ints, add_up, total);
+    tac_notify(&doubles, add_doubles, total);
 #ifdef WATCH_OTHER_TYPE /* refused: carry different types */
     tac_watch(&part->out, &doubles);
 #endif
 #ifdef WATCH_INTO_INPUT /* refused: tac_watch needs a TAC_SLOT */
     tac_watch(&part->out, &part->count);
 #endif
-#ifdef TAKE_OTHER_TYPE /* refused: not of the sink */
+#ifdef TAKE_OTHER_TYPE /* refused: the variable is not of the type of the */
     tac_take(&ints, total);
 #endif
 #ifdef CALLBACK_OF_OTHER_TYPE /* refused: add_up takes another type than */
@@ -158,15 +164,13 @@ void wire(tac_sim *sim, Part *part, double *total) {
 #ifdef SINK_OF_UNDESCRIBED_BYTES /* refused: the sink may hold tac_bytes */
     tac_sink_open(sim, &letters);
 #endif
-#ifdef MAKE_FIXED_PORTS /* refused: a pointer to ports */
-    tac_make_ports(part, &part->counts, 2);
-#endif
 }
 
 void use(Part *self, Size size, int *whole, double *real) {
     tac_send(&self->size, size);
     tac_schedule(&self->wide, tac_after(1), *whole);
     tac_query(&self->half, real, 1);
+    tac_query(&self->same, whole, 1);
 #ifdef SEND_FLOATING_AS_INTEGER /* refused: does not fit the type of the port */
     tac_send(&self->out, 1.5);
 #endif
@@ -215,7 +219,7 @@ void use(Part *self, Size size, int *whole, double *real) {
 #ifdef ANSWER_OTHER_TYPE /* refused: does not fit the type of the port */
     tac_answer(&self->same, 1, 1.5);
 #endif
-#ifdef QUERY_INTO_OTHER_TYPE /* refused: not of the reply */
+#ifdef QUERY_INTO_OTHER_TYPE /* refused: the variable is not of the type of the */
     tac_query(&self->half, whole, 1);
 #endif
 }

@@ -185,8 +185,8 @@ TEST(bytes_fan_out_with_no_copy_even_in_the_first_call) {
     tac_watch(&pipe->out, &fifo);
     tac_connect(&pipe->out, &fifo);
     assert_status(tac_process(&pipe->in, tac_bytes_of(sim, "hello", 5)), TAC_OK);
-    tac_bytes first;
-    tac_bytes second;
+    tac_bytes first = {0};
+    tac_bytes second = {0};
     assert_true(tac_take(&fifo, &first) && tac_take(&fifo, &second));
     restart((tac_config){0});
     assert_ptr_equal(first.data, second.data);
