@@ -32,9 +32,9 @@ void tac_injector_keep_alive(tac_injector *injector, bool keeps_alive);
 /** `tac_inject(injector, &port, value)` has a copy of the value delivered as soon as possible, at
  * a time later than any that a model has reached. A `void` port takes no value.
  *
- * After ::TAC_OK it arrives exactly once, in the order of sending. It never blocks: the result is
- * ::TAC_ERR_FULL while ::tac_config::max_inbox_bytes are waiting, and ::TAC_ERR_LIMIT for a value
- * that is larger than that by itself.
+ * After ::TAC_OK it arrives exactly once, in the order of sending, unless the simulation fails. It
+ * never blocks: the result is ::TAC_ERR_FULL while ::tac_config::max_inbox_bytes are waiting, and
+ * ::TAC_ERR_LIMIT for a value that is larger than that by itself.
  */
 #define tac_inject(injector, ...) TAC__INJECT(injector, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
 

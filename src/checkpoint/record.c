@@ -104,7 +104,7 @@ static void add_when(tac__buffer *out, const tac_when *when, tac_time now) {
 
 static void add_deed(recorder *self, const tac__deed *deed) {
     tac__buffer *out = begin_record(self, deed->kind);
-    if (deed->kind == TAC__CANCELLED) {
+    if (!deed->port) {
         tac__cbor_add_text(out, deed->model->path);
         tac__cbor_add_unsigned(out, deed->serial);
     } else {

@@ -19,7 +19,7 @@ typedef enum tac__deed_kind {
 typedef struct tac__deed {
     tac__deed_kind kind;
     const tac__model *model;
-    const tac__port *port;
+    const tac__port *port; /* NULL for a cancellation */
     const tac_when *when;
     const void *value;
     uint64_t serial; /* of the key that was cancelled */

@@ -31,7 +31,7 @@ class HardwareLoop(ProgramTest):
                 return process
             except ConnectionRefusedError:
                 time.sleep(0.01)
-        self.fail(process.communicate())
+        raise AssertionError(process.communicate())
 
     def ask(self, datagram):
         self.peer.send(datagram)
