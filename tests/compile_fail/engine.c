@@ -152,7 +152,7 @@ void watch(tac_sim *sim, Part *part, double *total) {
 #ifdef WATCH_INTO_INPUT /* refused: tac_watch needs a TAC_SLOT */
     tac_watch(&part->out, &part->count);
 #endif
-#ifdef TAKE_OTHER_TYPE /* refused: the variable is not of the type of the */
+#ifdef TAKE_OTHER_TYPE /* refused: not of the type that the sink holds */
     tac_take(&ints, total);
 #endif
 #ifdef CALLBACK_OF_OTHER_TYPE /* refused: add_up takes another type than */
