@@ -5,7 +5,7 @@
 #include "tool/lines.h"
 #include "trace/schema.h"
 
-#include <json.h>
+#include <json-c/json.h>
 #include <tactus/time.h>
 
 /* A value, if there is one. To json-c, a NULL object is JSON's null. */

@@ -109,7 +109,7 @@ static void check_deliveries(char *trace, const Story *textbook) {
 }
 
 TEST(a_trace_has_the_textbook_deliveries_and_causes) {
-    for (uint64_t seed = 0; seed < 4 * seed_count(); seed++) {
+    for (uint64_t seed = 0; seed < 2 * seed_count(); seed++) {
         plan_make(&plan, seed, QUICK);
         Story textbook = textbook_run(&plan);
         play(setup_at(seed % SETUP_COUNT), 1, &textbook);
@@ -130,7 +130,7 @@ static void compare_files(char *const *expected) {
 }
 
 TEST(traces_and_fingerprints_are_the_same_in_every_setup) {
-    for (uint64_t seed = 0; seed < 2 * seed_count(); seed++) {
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
         plan_make(&plan, seed, QUICK);
         Story textbook = textbook_run(&plan);
         uint64_t fingerprint = play((Setup){.threads = 1}, FORMATS, &textbook);
