@@ -162,6 +162,30 @@ TAC__INLINE bool drain(tac__shard *shard, uint64_t time) {
     return !has_ranks || order_by_rank(shard);
 }
 
+/* Counts a round. False if the shard is to pause. */
+TAC__INLINE bool end_round(tac__shard *shard, size_t count) {
+    shard->outbox.step++;
+    shard->messages += count;
+    return TAC__LIKELY(shard->messages < shard->outbox.quota) || tac__shard_attend(shard);
+}
+
+/* Whether the queue's head is plain, and sure to have its instant to itself. */
+TAC__INLINE bool is_alone(const tac__radix *queue, const tac__entry *head) {
+    const tac__port *to = head->tag.pointer;
+    return !to->info->is_hop &&
+           (head + 1 != queue->tail ? head[1].key != head->key : queue->count == 1);
+}
+
+/* Runs it as round 0, straight from the queue. */
+TAC__INLINE bool run_alone(tac__shard *shard, const tac__entry *head) {
+    tac__envelope envelope = tac__envelope_in(head);
+    shard->outbox.front.now = (tac_time)head->key;
+    shard->outbox.step = 0;
+    tac__radix_pop(&shard->queue);
+    tac__deliver_inline(&shard->outbox, &envelope, &envelope + 1);
+    return end_round(shard, 1);
+}
+
 /* Runs rounds until the phase settles. False if it paused or failed first. */
 static inline bool run_rounds(tac__shard *shard) {
     tac__outbox *outbox = &shard->outbox;
@@ -173,9 +197,7 @@ static inline bool run_rounds(tac__shard *shard) {
             tac__deliver_inline(outbox, first, end);
         else
             tac__deliver_or_share(shard, first, count);
-        outbox->step++;
-        shard->messages += count;
-        if (TAC__UNLIKELY(shard->messages >= outbox->quota) && !tac__shard_attend(shard))
+        if (!end_round(shard, count))
             return false;
     }
     if (TAC__LIKELY(outbox->held_queries == 0))
@@ -192,7 +214,9 @@ void tac__shard_run(tac__shard *shard) {
         if (atomic_load_explicit(wants_pause, memory_order_relaxed) && shard->messages != messages)
             break;
         const tac__entry *next = next_live(shard);
-        if (!next || (tac_time)next->key > shard->horizon || !drain(shard, next->key))
+        if (!next || (tac_time)next->key > shard->horizon)
+            break;
+        if (!(is_alone(&shard->queue, next) ? run_alone(shard, next) : drain(shard, next->key)))
             break;
     }
     shard->outbox.front.acting = NULL;

@@ -173,7 +173,8 @@ tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payl
     tac__outbox *outbox = tac__outbox_of(model);
     if (TAC__UNLIKELY(!outbox->direct))
         return tac__post_at(outbox, time, port, payload);
-    if (tac__radix_push(outbox->direct, tac__entry_for(time, (tac__envelope){port, payload})))
+    tac__entry entry = tac__entry_for(time, (tac__envelope){port, payload});
+    if (tac__radix_push_if_sparse(outbox->direct, entry) || tac__radix_push(outbox->direct, entry))
         return TAC_OK;
     return tac__report_memory(model);
 }

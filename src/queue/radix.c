@@ -6,7 +6,6 @@ enum {
     BUCKETS = TAC__LEVELS * TAC__DIGITS,
     WHOLE_DIGIT = TAC__DIGITS - 1,
     FAIR_SHARE = 16, /* the most that a deal aims to give a bucket, so that few outgrow a chunk */
-    HANDFUL = 6,     /* so few are kept in the run alone, until there are twice as many */
     INDEX_BITS = 5,
     RANK_BITS = 31 - INDEX_BITS,
 };
@@ -150,20 +149,6 @@ static void refile_level(tac__radix *queue, unsigned level, const sieve *filter)
 
 /* Refilling the run. */
 
-/* For an entry that may just have been written: a vector load would wait for those stores. */
-static tac__entry read_by_words(const volatile tac__entry *entry) {
-    return (tac__entry){
-        entry->key, {.number = entry->tag.number}, {entry->words[0], entry->words[1]}};
-}
-
-/* Adds an entry to `count` that are in order. */
-TAC__INLINE void insert(tac__entry *entries, size_t count, const tac__entry *added) {
-    tac__entry entry = read_by_words(added);
-    for (; count && entries[count - 1].key > entry.key; count--)
-        entries[count] = read_by_words(&entries[count - 1]);
-    entries[count] = entry;
-}
-
 /* Sorts by counting, for each entry, those ahead of it. That has no branch to mispredict, and
  * compares four at a time. Only the leading bits are counted, so wider keys are then settled. */
 static void sort_into_run(tac__radix *queue, const tac__entry *entries, size_t count,
@@ -190,7 +175,7 @@ static void sort_into_run(tac__radix *queue, const tac__entry *entries, size_t c
         queue->run[ranks[i]] = entries[i];
     for (size_t i = 1; dropped && i < count; i++)
         if (queue->run[i - 1].key > queue->run[i].key)
-            insert(queue->run, i, &queue->run[i]);
+            tac__insert(queue->run, i, tac__read_by_words(&queue->run[i]));
 }
 
 /* The bits in which a bucket's keys differ, or enough of them to include one of `level`. */
@@ -282,7 +267,8 @@ static void gather_into_run(tac__radix *queue) {
     while (queue->used_levels) {
         tac__bucket bucket = detach_earliest(queue);
         for (const tac__entry *entry = bucket.first->entries; entry != bucket.top; entry++)
-            insert(queue->run, (size_t)(queue->tail++ - queue->run), entry);
+            tac__insert(queue->run, (size_t)(queue->tail++ - queue->run),
+                        tac__read_by_words(entry));
         recycle(queue, bucket.first);
     }
     queue->base = UINT64_MAX;
@@ -313,7 +299,7 @@ tac__entry *tac__radix_refill(tac__radix *queue) {
     while (queue->head == queue->tail) {
         if (!queue->used_levels)
             return NULL;
-        if (queue->count <= HANDFUL)
+        if (queue->count <= TAC__HANDFUL)
             gather_into_run(queue);
         else
             open_earliest(queue);
@@ -333,7 +319,7 @@ static void join_run(tac__radix *queue, const tac__entry *entry) {
     if (queue->served)
         recycle(queue, queue->served);
     queue->served = NULL;
-    insert(queue->head, count, entry);
+    tac__insert(queue->head, count, tac__read_by_words(entry));
     queue->tail++;
 }
 
@@ -368,7 +354,7 @@ static void rebase(tac__radix *queue) {
 static bool push_early(tac__radix *queue, const tac__entry *entry) {
     if (!queue->heap.nodes.count && queue->tail - queue->head < TAC__RUN_ENTRIES) {
         join_run(queue, entry);
-        if (queue->base == UINT64_MAX && queue->count >= 2 * HANDFUL && !queue->used_levels)
+        if (queue->base == UINT64_MAX && queue->count >= 2 * TAC__HANDFUL && !queue->used_levels)
             rebase(queue);
         return true;
     }

@@ -21,6 +21,7 @@ enum {
     TAC__LEVELS = (64 + TAC__DIGIT_BITS - 1) / TAC__DIGIT_BITS,
     TAC__CHUNK_ENTRIES = 32,
     TAC__RUN_ENTRIES = 2 * TAC__CHUNK_ENTRIES,
+    TAC__HANDFUL = 6, /* so few are kept in the run alone, until there are twice as many */
 };
 
 /* An odd number of cache lines, so that the heads of many chunks share no cache set. */
@@ -91,9 +92,33 @@ TAC__INLINE tac__entry *tac__radix_place(tac__radix *queue, uint64_t key) {
     return tac__radix_claim(queue, tac__radix_bucket(queue, key));
 }
 
+/* For an entry that may just have been written: a vector load would wait for those stores. */
+TAC__INLINE tac__entry tac__read_by_words(const volatile tac__entry *entry) {
+    return (tac__entry){
+        entry->key, {.number = entry->tag.number}, {entry->words[0], entry->words[1]}};
+}
+
+/* Adds an entry to `count` that are in order. */
+TAC__INLINE void tac__insert(tac__entry *entries, size_t count, tac__entry entry) {
+    for (; count && entries[count - 1].key > entry.key; count--)
+        entries[count] = tac__read_by_words(&entries[count - 1]);
+    entries[count] = entry;
+}
+
 /* Whether a push of `key` goes straight to a bucket, and so cannot fail. */
 TAC__INLINE bool tac__radix_is_ready(const tac__radix *queue, uint64_t key) {
     return key >= queue->base && queue->count < queue->capacity;
+}
+
+/* A push with no call, if the entry is one of a handful and the run has room. Otherwise false. */
+TAC__INLINE bool tac__radix_push_if_sparse(tac__radix *queue, tac__entry entry) {
+    if (queue->count >= 2 * TAC__HANDFUL - 1 || queue->count >= queue->capacity ||
+        entry.key >= queue->base ||
+        (uintptr_t)queue->tail - (uintptr_t)queue->run >= sizeof queue->run)
+        return false;
+    queue->count++;
+    tac__insert(queue->head, (size_t)(queue->tail++ - queue->head), entry);
+    return true;
 }
 
 /* False, with nothing changed, when there is no memory. No other operation allocates. */
