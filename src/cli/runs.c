@@ -130,6 +130,14 @@ static void report_failure(const tac__command *command, const tac_study *study, 
 
 /* Reporting. */
 
+/* A mistake on the command line, which no run got past, is told once. */
+static bool is_one_mistake(const tac__run *plan, const tac_study *study) {
+    bool is_one = !plan->has_started && tac_study_failures(study) == tac_study_size(study);
+    for (size_t i = 1; is_one && i < tac_study_size(study); i++)
+        is_one = strcmp(tac_study_outcome(study, i).error, tac_study_outcome(study, 0).error) == 0;
+    return is_one;
+}
+
 static tac_status conclude(tac__run *plan, const tac_study *study) {
     size_t size = tac_study_size(study);
     size_t halted = 0;
@@ -166,6 +174,9 @@ static tac_status carry_out(series *self, tac_study *study) {
     if (status || (status = tac__study_close(study)))
         return status;
     plan->has_started = atomic_load(&self->has_started);
+    tac_outcome first = tac_study_outcome(study, 0);
+    if (is_one_mistake(plan, study))
+        return tac__error_set(&plan->error, first.status, "%s", first.error);
     tac_status printed = study->columns.count ? tac_study_print(study, stdout) : TAC_OK;
     status = conclude(plan, study);
     tac_status written = plan->has_started ? tac__csv_write(plan, write_study, study) : TAC_OK;

@@ -1,0 +1,139 @@
+"""The options of experiments, on the examples mm1 and satellite."""
+
+import csv
+import shlex
+import signal
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+from programs import BUILD, SATELLITE, ProgramTest
+
+CAMPAIGN = Path(__file__).resolve().parents[2] / "examples/satellite/campaign"
+STAY = "sink.time_in_system"
+
+
+class Experiment(ProgramTest):
+    program = BUILD / "examples/mm1"
+
+    def rows(self, name="out.csv"):
+        with (self.folder / name).open(newline="") as file:
+            return list(csv.DictReader(file))
+
+    def statistics(self, *arguments):
+        self.run_program("--csv=out.csv", *arguments)
+        return {row["statistic"]: row for row in self.rows()}
+
+
+def estimate(table, *labels):
+    """The runs, mean, margin, low and high of the line that starts with those labels."""
+    lines = (line.split() for line in table.splitlines())
+    found = next(words for words in lines if tuple(words[: len(labels)]) == labels)
+    return [float(word) for word in found[len(labels) :]]
+
+
+class OneRun(Experiment):
+    def test_the_seed_and_the_replication_choose_the_draws(self):
+        choices = ([], ["--seed=0"], ["--seed=1"], ["--replication=1"])
+        tables = [self.run_program("--until=100s", *choice)[0] for choice in choices]
+        self.assertIn(STAY, tables[0])
+        self.assertEqual(tables[0], tables[1])
+        self.assertEqual(len(set(tables)), 3)
+
+    def test_a_warm_up_is_left_out(self):
+        def created(*arguments):
+            return int(self.statistics(*arguments)["source.created"]["count"])
+
+        after = created("--warm-up=1m", "--until=3m")
+        self.assertEqual(after, created("--until=3m") - created("--until=1m"))
+
+    def test_faults_add_up(self):
+        faults = ("--fault=duplicate source.out", "--fault=drop sink.in from=0s")
+        found = self.statistics("--until=1m", "--set=service_rate=1e9", *faults)
+        self.assertEqual(
+            int(found["server.wait"]["count"]), 2 * int(found["source.created"]["count"])
+        )
+        self.assertEqual((found[STAY]["count"], found[STAY]["mean"]), ("0", ""))
+
+    def test_mistakes(self):
+        self.assert_refused(["--seed=-1"], "--seed")
+        self.assert_refused(["--warm-up=2h", "--until=1h"], "leaves nothing")
+        self.assert_refused(["--warm-up=-1s"], "before the start")
+        self.assert_refused(["--fault=drop source.ou"], 'no port "source.ou"')
+        self.assert_refused(["--csv=absent/out.csv"], "cannot write")
+        _, errors = self.run_program("--until=1s", "--csv=/dev/full", code=1)
+        self.assertIn("No space left", errors)
+
+
+class ManyRuns(Experiment):
+    def test_the_intervals_hold_the_theory(self):
+        study = ("--runs=10", "--sweep= Arrival-Rate = 0.2, 0.5", "--warm-up=100s", "--until=1h")
+        table, _ = self.run_program(*study)
+        for rate in (0.2, 0.5):
+            runs, _, margin, low, high = estimate(table, str(rate), STAY)
+            self.assertEqual(runs, 10)
+            self.assertTrue(low - margin < 1 / (1 - rate) < high + margin and margin < 0.2, table)
+
+    def test_the_csv_is_the_same_on_any_threads(self):
+        files = set()
+        for threads in ("1", "2", "7"):
+            study = ("--runs=3", "--sweep=arrival_rate=0.5,2", "--until=5m", "--csv=out.csv")
+            self.run_program(*study, "--threads", threads, "--always-share")
+            files.add((self.folder / "out.csv").read_bytes())
+        self.assertEqual(len(files), 1)
+        last = self.rows()[5]
+        alone = self.statistics("--until=5m", "--set=arrival_rate=2", "--replication=3")
+        self.assertEqual(last[STAY], alone[STAY]["mean"])
+
+    def test_a_failed_run_has_a_command_that_repeats_it(self):
+        chancy = "--fault=delay source.out by=106751d23h47m16s p=0.05"
+        study = ("--runs=8", "--sweep=arrival_rate=1", "--until=10s", "--seed=3", "--csv=out.csv")
+        _, errors = self.run_program(*study, chancy, code=1)
+        rows = self.rows()
+        self.assertEqual({row["status"] for row in rows}, {"ok", "failed"})
+        failed = next(row for row in rows if row["status"] == "failed")
+        command = shlex.split(errors.splitlines()[1].partition("to repeat it:")[2])
+        self.assertEqual(self.run_program(*command[1:], code=1)[1], f"mm1: {failed['error']}\n")
+        self.assertEqual(self.rows(), rows)
+
+    def test_mistakes(self):
+        self.assert_refused(["--runs=0"], "at least 1")
+        self.assert_refused(["--runs=1000001"], "at most 1000000 runs")
+        self.assert_refused(["--sweep=arrival_rate"], "name=a,b,c")
+        self.assert_refused(["--sweep=arival_rate=1"], "arrival_rate")
+        self.assert_refused(["--sweep=arrival_rate=1,fast"], '"fast" is not a number')
+        self.assert_refused(["--sweep=arrival_rate=1", "--sweep=ARRIVAL_RATE=2"], "swept twice")
+        self.assert_refused(["--runs=100", "--fault=drop nowhere"], 'no port "nowhere"')
+
+    def test_an_interrupt_keeps_the_finished_runs(self):
+        study = ("--sweep=arrival_rate=1e-9,0.5", "--until=100000d", "--csv=out.csv")
+        process = self.start(*study, "--threads=1")
+        status = Path(f"/proc/{process.pid}/stat")
+        while int(status.read_text().split()[13]) < 20:  # ticks of work: the second has begun
+            time.sleep(0.01)
+        process.send_signal(signal.SIGINT)
+        self.assertIn("interrupted after 1 of 2 runs", process.communicate(timeout=60)[1])
+        self.assertEqual(process.returncode, 130)
+        self.assertEqual([row["status"] for row in self.rows()], ["ok", "halted"])
+
+
+@unittest.skipUnless((BUILD / "src/checkpoint/libtactus_checkpoint.a").exists(), "no checkpoints")
+class FromACheckpoint(Experiment):
+    def test_the_same_seed_goes_on_exactly(self):
+        fault = "--fault=delay source.out p=0.5 jitter=1m"
+        self.run_program("--seed=4", fault, "--until=5m", "--save=half")
+        whole = self.statistics("--seed=4", fault, "--until=10m")
+        rest = ("--restore=half", fault, "--until=10m")
+        self.assertEqual(self.statistics(*rest), whole)
+        self.assertNotEqual(self.statistics(*rest, "--seed=5"), whole)
+
+    def test_the_failure_campaign(self):
+        table = subprocess.check_output([CAMPAIGN, SATELLITE, "--runs=4"], text=True)
+        runs, share_lost, margin, _, _ = estimate(table, "sat.pointing.controller.gyros_lost")
+        self.assertTrue(runs == 4 and 0.8 < share_lost < 1 and margin > 0, table)
+        self.assertLess(estimate(table, "sat.pointing.controller.error.p99")[1], 1)
+
+
+if __name__ == "__main__":
+    unittest.main()
