@@ -18,6 +18,16 @@ static void unlock(const tac__sink_guard *guard) {
         uv_mutex_unlock(guard->lock);
 }
 
+static void spend(tac__sink *sink, size_t size) {
+    sink->taken += size;
+    size_t left = sink->held.count - sink->taken;
+    if (left <= sink->taken) {
+        memmove(sink->held.items, sink->held.items + sink->taken, left);
+        sink->held.count = left;
+        sink->taken = 0;
+    }
+}
+
 bool tac__sink_take(tac__sink *sink, void *value, tac_time *time) {
     if (sink->taken == sink->held.count)
         return false;
@@ -29,15 +39,22 @@ bool tac__sink_take(tac__sink *sink, void *value, tac_time *time) {
         tac__cargo_release(cargo, oldest);
     if (time)
         memcpy(time, oldest + cargo->size, sizeof *time);
-    sink->taken += stride_of(sink);
-
-    size_t left = sink->held.count - sink->taken;
-    if (left <= sink->taken) {
-        memmove(sink->held.items, sink->held.items + sink->taken, left);
-        sink->held.count = left;
-        sink->taken = 0;
-    }
+    spend(sink, stride_of(sink));
     return true;
+}
+
+tac__sink_values tac__sink_peek(const tac__sink *sink) {
+    size_t size = sink->held.count - sink->taken;
+    return (tac__sink_values){size ? sink->held.items + sink->taken : NULL, size / stride_of(sink),
+                              stride_of(sink)};
+}
+
+void tac__sink_drop(tac__sink *sink, size_t count) {
+    tac__sink_values values = tac__sink_peek(sink);
+    for (size_t i = 0; sink->info.value.holds_bytes && i < count; i++)
+        tac__cargo_release(&sink->info.value, values.first + i * values.stride);
+    if (count)
+        spend(sink, count * values.stride);
 }
 
 /* Takes over the record's references. */

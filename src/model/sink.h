@@ -33,6 +33,16 @@ static inline tac__sink *tac__sink_of(const tac__port *handle) {
 /* tac_take_timed(), with no checks. The caller has the guard's lock, if there is one. */
 bool tac__sink_take(tac__sink *sink, void *value, tac_time *time);
 
+/* The values that a sink holds, from the oldest. */
+typedef struct tac__sink_values {
+    const unsigned char *first;
+    size_t count, stride;
+} tac__sink_values;
+
+/* To read many in place, and then drop some of them. The caller keeps the lock throughout. */
+tac__sink_values tac__sink_peek(const tac__sink *sink);
+void tac__sink_drop(tac__sink *sink, size_t count);
+
 /* Records a value for the acting model. The sink gets it when the journals are read. */
 void tac__sink_write(tac__outbox *outbox, tac__port *port, const void *value);
 
