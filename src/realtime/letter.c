@@ -107,6 +107,24 @@ tac_status tac__letters_deliver(tac__letters *letters, tac__gate *gate, tac__pos
     return status;
 }
 
+tac_status tac__letters_deliver_timed(tac__letters *letters, tac__gate *gate, tac_time present) {
+    tac_status status = TAC_OK;
+    size_t kept = 0;
+    letter *head;
+    for (size_t at = 0, size; (head = letter_at(letters, at)); at += size) {
+        size = head->size;
+        if (head->has_timing && !status) {
+            status = deliver(head, gate, (tac__postmark){.present = present});
+            discard(head);
+        } else {
+            memmove(letters->items + kept, head, size);
+            kept += size;
+        }
+    }
+    letters->count = kept;
+    return status;
+}
+
 void tac__letters_discard(tac__letters *letters) {
     letter *head;
     for (size_t at = 0; (head = letter_at(letters, at)); at += head->size)

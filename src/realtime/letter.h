@@ -24,6 +24,9 @@ typedef struct tac__postmark {
 /* Schedules and cancels as the letters say, and leaves none. On the host's thread. */
 tac_status tac__letters_deliver(tac__letters *letters, tac__gate *gate, tac__postmark postmark);
 
+/* The same, but it leaves the injections, and all that follows an error. */
+tac_status tac__letters_deliver_timed(tac__letters *letters, tac__gate *gate, tac_time present);
+
 void tac__letters_discard(tac__letters *letters);
 
 #endif

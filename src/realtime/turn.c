@@ -28,14 +28,8 @@ static void mark_batch(tac__tap *tap, bool begins) {
 }
 
 /* Input that was accepted cannot be refused, so an error here is the end of the simulation. */
-static tac_status take_input(tac__live *live, tac_time limit, bool has_waited) {
+static tac_status deliver_taken(tac__live *live, tac_time limit, bool has_waited) {
     tac_sim *sim = live->sim;
-    tac__gate_lock(live->gate);
-    tac__inbox_take(&live->gate->inbox, &live->taken);
-    tac__gate_unlock(live->gate);
-    if (!live->taken.count)
-        return TAC_OK;
-
     tac_time now = tac_now(sim);
     tac_time present = present_time(live, limit);
     live->last_stamp = TAC__MAX(live->last_stamp, TAC__MAX(present, just_after(now)));
@@ -46,6 +40,17 @@ static tac_status take_input(tac__live *live, tac_time limit, bool has_waited) {
     if (status)
         sim->bench.stage = TAC__FAILED;
     return status;
+}
+
+static bool take_letters(tac__live *live) {
+    tac__gate_lock(live->gate);
+    tac__inbox_take(&live->gate->inbox, &live->taken);
+    tac__gate_unlock(live->gate);
+    return live->taken.count > 0;
+}
+
+static tac_status take_input(tac__live *live, tac_time limit, bool has_waited) {
+    return take_letters(live) ? deliver_taken(live, limit, has_waited) : TAC_OK;
 }
 
 /* A restore moves the time behind the driver's back, and replaces the pending events. */
@@ -158,6 +163,25 @@ static tac__outcome arrive(tac__journey *journey, waypoint next) {
     if (next.kind == DEADLINE)
         return end(journey, TAC_DEADLINE);
     return status || journey->goal.aim == TAC__ONE_INSTANT ? end(journey, status) : TAC__GOES_ON;
+}
+
+tac_status tac__live_collect_for_next_instant(tac__live *live) {
+    notice_jump(live);
+    if (!take_letters(live))
+        return TAC_OK;
+    tac_status status = tac__letters_deliver_timed(&live->taken, live->gate, tac_now(live->sim));
+    if (status) {
+        tac__letters_discard(&live->taken);
+        live->sim->bench.stage = TAC__FAILED;
+        return status;
+    }
+    if (!live->taken.count)
+        return TAC_OK;
+    waypoint next =
+        next_waypoint(&(tac__journey){live, {TAC__ONE_INSTANT, TAC_TIME_MAX}, .due = 0});
+    if (next.kind != NOWHERE)
+        live->last_stamp = TAC__MAX(live->last_stamp, next.time);
+    return deliver_taken(live, TAC_TIME_MAX, false);
 }
 
 static tac__outcome wait_until(tac__journey *journey, tac_time due) {
