@@ -15,6 +15,9 @@ enum {
     IDLE_BATCH_BYTES = 16 << 10,
     QUEUED_FRAMES_A_STREAM = 4,
     QUEUED_CONTROL_FRAMES = 1000,
+    /* Far above what a script can cancel. nghttp2's own limit, of 33 a second, is not: it retires
+     * the connection, and calls that cross its GOAWAY fail. */
+    CANCELS_A_SECOND = 100000,
 };
 
 /* The headers being read. Those of two streams never interleave. */
@@ -232,6 +235,7 @@ static bool start_http2(tac__session *session) {
         nghttp2_session_callbacks_set_on_frame_send_callback(callbacks, on_frame_sent);
         nghttp2_session_callbacks_set_on_stream_close_callback(callbacks, on_stream_closed);
         nghttp2_option_set_no_closed_streams(options, 1);
+        nghttp2_option_set_stream_reset_rate_limit(options, CANCELS_A_SECOND, CANCELS_A_SECOND);
         failure = nghttp2_session_server_new2(&session->peer.http2, callbacks, session, options);
     }
     nghttp2_option_del(options);

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import socket
-import struct
 import subprocess
 import tempfile
 import time
@@ -13,14 +12,12 @@ from pathlib import Path
 import grpc
 import nexosim
 import nexosim.aio
+from frames import DATA, GREETING, PING, call_frames, cancel_frame, frame
 from nexosim._proto.simulation_pb2 import EventKey, RestoreRequest
 from nexosim.time import MonotonicTime
 
 PATIENCE = 20  # seconds; only a failing test waits that long
 MIB = 1 << 20
-DATA, HEADERS, SETTINGS, PING, WINDOW_UPDATE = 0, 1, 4, 6, 8
-END_STREAM, END_HEADERS = 1, 4
-WIDEST_WINDOW = 2**31 - 1
 
 
 def message(payload):
@@ -29,30 +26,6 @@ def message(payload):
 
 def inflation(size):
     return EventKey(subkey1=size).SerializeToString()
-
-
-def frame(kind, flags, stream, payload):
-    return len(payload).to_bytes(3, "big") + struct.pack(">BBI", kind, flags, stream) + payload
-
-
-def call_frames(stream, method, request=b""):
-    fields = {
-        ":method": "POST",
-        ":scheme": "http",
-        ":authority": "localhost",
-        ":path": f"/simulation.v1.Simulation/{method}",
-        "content-type": "application/grpc",
-    }
-    block = "".join(f"\0{len(k):c}{k}{len(v):c}{v}" for k, v in fields.items()).encode()
-    body = struct.pack(">BI", 0, len(request)) + request
-    return frame(HEADERS, END_HEADERS, stream, block) + frame(DATA, END_STREAM, stream, body)
-
-
-GREETING = (
-    b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
-    + frame(SETTINGS, 0, 0, struct.pack(">HI", 4, WIDEST_WINDOW))
-    + frame(WINDOW_UPDATE, 0, 0, struct.pack(">I", WIDEST_WINDOW - 65535))
-)
 
 
 def read_to_end(connection):
@@ -187,11 +160,10 @@ class Transport:
         self.assertEqual(self.begin("Echo", b"", third).result(), b"")
 
     def test_a_script_may_cancel_call_after_call(self):
-        for _ in range(1500):  # past the rate of resets at which nghttp2 retires a connection
-            call = self.begin("Wait")
-            self.call("Echo")
-            call.cancel()
-        self.expect(waiting=0)
+        streams = range(1, 6000, 2)  # past the burst of 1000 at which nghttp2 would hang up
+        cancelled = b"".join(call_frames(i, "Wait") + cancel_frame(i) for i in streams)
+        self.connect(GREETING + cancelled + call_frames(6001, "Wait"))
+        self.expect(waiting=1, cancelled=len(streams))
 
     def test_a_client_may_vanish_at_any_byte(self):
         whole = GREETING + call_frames(1, "Wait", message(b"hi"))
