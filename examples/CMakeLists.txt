@@ -10,6 +10,7 @@ foreach(models espresso stepper)
     target_link_libraries(${models} PUBLIC tactus)
 endforeach()
 tactus_program(espresso_machine LIBRARIES espresso)
+tactus_program(espresso_server LIBRARIES espresso tactus_cli)
 tactus_program(stepper_motor LIBRARIES stepper)
 tactus_program(assembly LIBRARIES stepper)
 

@@ -65,6 +65,8 @@ TAC_BENCH(Mission) {
     tac_connect(&orbit->position, &station->track);
     tac_set_latency(tac_connect(&station->in_view, &sat->carrier), LINK_DELAY);
     tac_set_latency(tac_connect(&sat->downlink, &station->receive), LINK_DELAY);
+    tac_serve(&sat->command, "command");
+    tac_serve(&station->telemetry, "telemetry");
     self->station = station;
 }
 

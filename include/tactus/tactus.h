@@ -24,6 +24,7 @@
 #include <tactus/queue.h>
 #include <tactus/queueing.h>
 #include <tactus/random.h>
+#include <tactus/remote.h>
 #include <tactus/results.h>
 #include <tactus/schedule.h>
 #include <tactus/sim.h>

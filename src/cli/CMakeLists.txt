@@ -34,6 +34,7 @@ target_sources(tactus_cli PRIVATE
     check.c
     list.c
     runs.c
+    serve.c
     statistics.c
     fingerprint.c
 )

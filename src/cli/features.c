@@ -29,6 +29,7 @@
     X(check)                \
     X(list)                 \
     X(runs)                 \
+    X(serve)                \
                             \
     /* Results. */          \
     X(statistics)           \

@@ -1,7 +1,10 @@
+# A bench that names its endpoints links without the server.
+target_sources(tactus PRIVATE endpoint.c)
+
 find_program(PROTOC_C protoc-c)
 find_path(PROTO_INCLUDE_DIR google/protobuf/timestamp.proto)
 if(PROTOC_C AND PROTO_INCLUDE_DIR)
-    tactus_library(tactus_remote NEEDS libnghttp2>=1.52 libprotobuf-c>=1.4)
+    tactus_library(tactus_remote USES tactus_checkpoint NEEDS libnghttp2>=1.52 libprotobuf-c>=1.4)
 else()
     tactus_leave_out(tactus_remote "protoc-c and protobuf's .proto files")
 endif()
@@ -29,9 +32,23 @@ add_custom_target(tactus_protocol DEPENDS ${sources} ${headers})
 
 add_dependencies(tactus_remote tactus_protocol)
 target_sources(tactus_remote PRIVATE
+    argument.c
     call.c
+    catalogue.c
+    configuration.c
+    items.c
+    lifecycle.c
+    listing.c
+    outlet.c
+    reading.c
+    relay.c
+    remote.c
+    reply.c
+    rig.c
     server.c
     session.c
+    steering.c
+    stepping.c
     ${sources}
 )
 target_include_directories(tactus_remote SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)

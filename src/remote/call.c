@@ -130,29 +130,46 @@ static ssize_t read_reply(nghttp2_session *http2, int32_t stream, uint8_t *frame
     return (ssize_t)size;
 }
 
-static bool pack(tac__call *call, const ProtobufCMessage *reply, size_t size) {
-    if (!call->peer || size > UINT32_MAX || !grow_body(call, TAC__GRPC_PREFIX + size))
-        return false;
+/* Where to put a reply of this size; or NULL, with the call answered. */
+static uint8_t *begin_reply(tac__call *call, size_t size) {
+    if (!call->peer || size > UINT32_MAX || !grow_body(call, TAC__GRPC_PREFIX + size)) {
+        tac__call_fail(call, TAC__GRPC_RESOURCE_EXHAUSTED, "no room for a reply of %zu bytes: %s",
+                       size, NO_ROOM);
+        return NULL;
+    }
     call->body[0] = 0;
     for (size_t i = 1; i < TAC__GRPC_PREFIX; i++)
         call->body[i] = (uint8_t)(size >> 8 * (TAC__GRPC_PREFIX - 1 - i));
-    call->size = TAC__GRPC_PREFIX + protobuf_c_message_pack(reply, call->body + TAC__GRPC_PREFIX);
-    return true;
+    call->size = TAC__GRPC_PREFIX + size;
+    return call->body + TAC__GRPC_PREFIX;
 }
 
-void tac__call_reply(tac__call *call, const ProtobufCMessage *reply) {
-    size_t size = protobuf_c_message_get_packed_size(reply);
-    if (!pack(call, reply, size)) {
-        tac__call_fail(call, TAC__GRPC_RESOURCE_EXHAUSTED, "no room for a reply of %zu bytes: %s",
-                       size, NO_ROOM);
-        return;
-    }
+static void send_reply(tac__call *call) {
     call->stage = TAC__CALL_REPLIED;
     call->peer->unread_bytes += call->size;
     drop_request(call);
     nghttp2_nv headers[] = {header(":status", "200"), header("content-type", "application/grpc")};
     respond(call->peer, call->stream, headers, TAC__LENGTH(headers),
             &(nghttp2_data_provider){.source.ptr = call, .read_callback = read_reply});
+}
+
+void tac__call_reply(tac__call *call, const ProtobufCMessage *reply) {
+    uint8_t *place = begin_reply(call, protobuf_c_message_get_packed_size(reply));
+    if (!place)
+        return;
+    protobuf_c_message_pack(reply, place);
+    send_reply(call);
+}
+
+void tac__call_reply_packed(tac__call *call, ProtobufCBinaryData first, ProtobufCBinaryData rest) {
+    uint8_t *place = begin_reply(call, first.len + rest.len);
+    if (!place)
+        return;
+    if (first.len)
+        memcpy(place, first.data, first.len);
+    if (rest.len)
+        memcpy(place + first.len, rest.data, rest.len);
+    send_reply(call);
 }
 
 /* Requests */

@@ -55,6 +55,9 @@ typedef enum tac__grpc_status {
 /* Answers a call. The reply is copied, and may point into the request. */
 void tac__call_reply(tac__call *call, const ProtobufCMessage *reply);
 
+/* The same, for a reply that is packed already, in two parts. */
+void tac__call_reply_packed(tac__call *call, ProtobufCBinaryData first, ProtobufCBinaryData rest);
+
 /* Answers a call with a gRPC error. */
 void tac__call_fail(tac__call *call, tac__grpc_status status, const char *format, ...)
     TAC__PRINTF(3, 4);

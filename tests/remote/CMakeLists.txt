@@ -18,3 +18,11 @@ endfunction()
 
 remote_python_test(protocol_test PROTOC=${PROTOC_C} PROTO_INCLUDE_DIR=${PROTO_INCLUDE_DIR})
 remote_python_test(transport_test MOCK_SERVER=$<TARGET_FILE:mock_server>)
+
+tactus_program(laboratory LIBRARIES tactus_cli)
+set(servers LABORATORY=$<TARGET_FILE:laboratory>)
+remote_python_test(calls_test ${servers})
+if(TACTUS_EXAMPLES)
+    remote_python_test(serving_test ${servers} ESPRESSO_SERVER=$<TARGET_FILE:espresso_server>
+                       SATELLITE=$<TARGET_FILE:satellite>)
+endif()

@@ -1,0 +1,75 @@
+/* --serve. */
+#include "cli/feature.h"
+
+typedef struct {
+    const char *address;
+} serving;
+
+#ifdef TACTUS_WITH_REMOTE
+#include "remote/remote.h"
+
+#include <malloc.h>
+#include <stdio.h>
+
+enum { KEPT_BLOCK = 8 << 20, KEPT_HEAP = 32 << 20 };
+
+static void *draft(void *plan, void **parameters) {
+    tac__run *run = tac__run_copy(plan);
+    if (!run)
+        return NULL;
+    run->is_quiet = true;
+    run->until = TAC__NO_END;
+    *parameters = run->self;
+    return run;
+}
+
+static tac_status build(void *drafted, tac_sim **sim, tac_error *error) {
+    tac__run *run = drafted;
+    tac_status status = tac__run_build(run);
+    *sim = run->sim;
+    *error = run->error;
+    return status;
+}
+
+static void discard(void *run) {
+    tac__run_free(run);
+}
+
+/* A script that asked for port 0 reads the address from this line. */
+static bool announce(void *plan, const char *address) {
+    printf("serving on %s\n", address);
+    fflush(stdout);
+    return !tac__run_signal(plan);
+}
+
+/* Scripts build and drop one bench after another, and read one large reply after another. If the
+ * memory went back to the system each time, page faults would be most of the cost. */
+static void keep_freed_memory(void) {
+    mallopt(M_MMAP_THRESHOLD, KEPT_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP);
+}
+
+static tac_status serve(tac__run *plan, void *own) {
+    keep_freed_memory();
+    const serving *given = own;
+    const tac__builder builder = {
+        plan->command->spec.parameters.type, plan, draft, build, discard, announce};
+    return tac__remote_serve(&builder, given->address, &plan->error);
+}
+#endif
+
+static const tac__option options[] = {
+    {"serve", "ADDRESS", "Let nexosim-py clients drive it, at PORT, HOST:PORT or unix:PATH",
+     offsetof(serving, address),
+     .excludes = "until check graph runs sweep trace fingerprint profile csv warm-up lag save "
+                 "restore record replay mpi"},
+    {0},
+};
+
+const tac__feature tac__serve_feature = {"Serving", options, sizeof(serving),
+#ifdef TACTUS_WITH_REMOTE
+                                         .drive = serve
+#else
+                                         .lacks = "tactus_remote"
+#endif
+};

@@ -1,0 +1,71 @@
+#include "remote/argument.h"
+
+#include "base/memory.h"
+#include "base/type.h"
+#include "codec/decode.h"
+
+#include <stdlib.h>
+
+bool tac__read_date(const Google__Protobuf__Timestamp *stamp, tac_date *date, tac__refusal *why) {
+    if (!stamp)
+        return tac__refuse(why, TAC__CODE(MISSING_ARGUMENT), "the request has no time");
+    *date = (tac_date){stamp->seconds, (uint32_t)stamp->nanos};
+    return tac_date_is_valid(*date) ||
+           tac__refuse(why, TAC__CODE(INVALID_TIME),
+                       "a time must be in the years 1 to 9999, with nanos from 0 to 999999999");
+}
+
+tac_time tac__read_duration(const Google__Protobuf__Duration *duration) {
+    tac_time length;
+    bool is_bad = llabs(duration->nanos) >= TAC_SECONDS(1) ||
+                  __builtin_mul_overflow(duration->seconds, TAC_SECONDS(1), &length) ||
+                  __builtin_add_overflow(length, duration->nanos, &length);
+    return is_bad ? TAC_TIME_INVALID : length;
+}
+
+bool tac__read_deadline(const Google__Protobuf__Timestamp *stamp,
+                        const Google__Protobuf__Duration *duration, tac_date epoch, tac_when *when,
+                        tac__refusal *why) {
+    if (!stamp && !duration)
+        return tac__refuse(why, TAC__CODE(MISSING_ARGUMENT), "the request has no deadline");
+    if (duration) {
+        *when = tac_after(tac__read_duration(duration));
+        return when->time != TAC_TIME_INVALID ||
+               tac__refuse(why, TAC__CODE(INVALID_DEADLINE),
+                           "the deadline is malformed, or over 292 years away");
+    }
+    tac_date date = {0};
+    *when = tac_at(0);
+    if (!tac__read_date(stamp, &date, why))
+        return false;
+    return tac_date_since(date, epoch, &when->time) == TAC_OK ||
+           tac__refuse(why, TAC__CODE(INVALID_DEADLINE),
+                       "the deadline %s is over 292 years from the start",
+                       tac_date_text(date).text);
+}
+
+void *tac__value_new(const tac_type *type, tac__refusal *why) {
+    void *value = tac__block_new(NULL, type->size);
+    if (value)
+        return memset(value, 0, type->size);
+    tac__refuse_for_memory(why);
+    return NULL;
+}
+
+void tac__value_free(const tac_type *type, void *value) {
+    if (!value)
+        return;
+    tac__value_release(type, value);
+    tac__block_free(NULL, value, type->size);
+}
+
+void *tac__read_payload(ProtobufCBinaryData payload, const tac_type *type, tac_date epoch,
+                        tac__refusal *why) {
+    void *value = tac__value_new(type, why);
+    tac_error error;
+    if (!value || !tac__cbor_decode_payload(payload.data, payload.len, type, value, &epoch, &error))
+        return value;
+    tac__value_free(type, value);
+    tac__refuse(why, TAC__CODE(INVALID_MESSAGE), "%s", error.message);
+    return NULL;
+}

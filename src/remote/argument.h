@@ -1,0 +1,42 @@
+/* The times and payloads of a request, checked and made ours. Any thread. */
+#ifndef TACTUS_REMOTE_ARGUMENT_H
+#define TACTUS_REMOTE_ARGUMENT_H
+
+#include "remote/reply.h"
+
+#include <tactus/schedule.h>
+
+bool tac__read_date(const Google__Protobuf__Timestamp *stamp, tac_date *date, tac__refusal *why);
+
+/* TAC_TIME_INVALID if it is malformed, or longer than any time. */
+tac_time tac__read_duration(const Google__Protobuf__Duration *duration);
+
+/* A deadline is one of the two, and the other is NULL. It may be in the past. */
+bool tac__read_deadline(const Google__Protobuf__Timestamp *stamp,
+                        const Google__Protobuf__Duration *duration, tac_date epoch, tac_when *when,
+                        tac__refusal *why);
+
+#define TAC__READ_DEADLINE(request, REQUEST, epoch, when, why)                                    \
+    tac__read_deadline((request)->deadline_case == SIMULATION__V1__##REQUEST##__DEADLINE_TIME     \
+                           ? (request)->time                                                      \
+                           : NULL,                                                                \
+                       (request)->deadline_case == SIMULATION__V1__##REQUEST##__DEADLINE_DURATION \
+                           ? (request)->duration                                                  \
+                           : NULL,                                                                \
+                       epoch, when, why)
+
+/* A value of all zeros, or NULL. */
+void *tac__value_new(const tac_type *type, tac__refusal *why);
+
+/* A new value from a payload, or NULL. */
+void *tac__read_payload(ProtobufCBinaryData payload, const tac_type *type, tac_date epoch,
+                        tac__refusal *why);
+
+/* Releases its bytes too. Accepts NULL. */
+void tac__value_free(const tac_type *type, void *value);
+
+/* Sets some of the parameters in a program's struct. `type` is NULL if it has none. */
+bool tac__read_configuration(ProtobufCBinaryData configuration, const tac_type *type,
+                             void *parameters, tac__refusal *why);
+
+#endif

@@ -1,0 +1,158 @@
+#include "remote/catalogue.h"
+
+#include "base/type.h"
+#include "codec/schema.h"
+#include "model/report.h"
+#include "model/sink.h"
+
+#include <stdlib.h>
+
+static const struct {
+    const char *noun;
+    tac__code duplicate, not_found;
+} roles[] = {
+    {"event source", TAC__CODE(DUPLICATE_EVENT_SOURCE), TAC__CODE(EVENT_SOURCE_NOT_FOUND)},
+    {"query source", TAC__CODE(DUPLICATE_QUERY_SOURCE), TAC__CODE(QUERY_SOURCE_NOT_FOUND)},
+    {"event sink", TAC__CODE(DUPLICATE_EVENT_SINK), TAC__CODE(SINK_NOT_FOUND)},
+};
+
+/* Opening */
+
+static char *keep_text(tac__bench *bench, const char *text) {
+    char *copy = text ? tac__arena_take(&bench->names, strlen(text) + 1, 1) : NULL;
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
+static const char *schema_of(tac__bench *bench, const tac_type *type) {
+    tac__buffer text = {0};
+    tac__schema_add(&text, type);
+    const char *schema = keep_text(bench, tac__buffer_text(&text));
+    tac__buffer_free(&text);
+    return schema;
+}
+
+static bool split_name(tac__bench *bench, tac__endpoint *endpoint) {
+    size_t count = 1;
+    for (const char *at = endpoint->name; *at; at++)
+        count += *at == '.';
+    char *rest = keep_text(bench, endpoint->name);
+    endpoint->segments = tac__arena_take(&bench->arena, count * sizeof(char *), alignof(char *));
+    while (rest && endpoint->segments)
+        endpoint->segments[endpoint->segment_count++] = strsep(&rest, ".");
+    return endpoint->segment_count > 0;
+}
+
+static bool open_sink(tac__endpoint *endpoint) {
+    tac__port handle = *endpoint->port;
+    unsigned kind = endpoint->flags & TAC_SERVE_LATEST ? TAC_PORT_SLOT : TAC_PORT_FIFO;
+    if (!(handle.info->kind & TAC__SINKS) && !tac__watch(endpoint->port, &handle, kind).source)
+        return false;
+    endpoint->port = &tac__sink_of(&handle)->port;
+    if (endpoint->flags & TAC_SERVE_DISABLED)
+        tac__sink_enable(endpoint->port, false);
+    return true;
+}
+
+static bool prepare(tac__bench *bench, tac__endpoint *endpoint, tac__refusal *why) {
+    endpoint->port = tac__resolve(endpoint->port);
+    const tac_type *type = tac__type_of(endpoint);
+    const tac_type *reply = endpoint->port->info->reply.type;
+    bool replies = endpoint->role == TAC__QUERY_SOURCE;
+    if (!tac__type_is_described(type) || (replies && !tac__type_is_described(reply)))
+        return tac__refuse(why, TAC__CODE(BENCH_ERROR),
+                           "cannot serve %s as \"%s\": its type is not described",
+                           tac__path_of(endpoint->port).text, endpoint->name);
+    endpoint->schema = schema_of(bench, type);
+    endpoint->reply_schema = replies ? schema_of(bench, reply) : "";
+    return (endpoint->schema && endpoint->reply_schema && split_name(bench, endpoint) &&
+            (endpoint->role != TAC__EVENT_SINK || open_sink(endpoint))) ||
+           tac__refuse_for_memory(why);
+}
+
+static bool are_alike(const tac__endpoint *a, const tac__endpoint *b) {
+    return a->port->info->value.size == b->port->info->value.size &&
+           strcmp(a->schema, b->schema) == 0 && strcmp(a->reply_schema, b->reply_schema) == 0;
+}
+
+static bool may_follow(const tac__endpoint *before, const tac__endpoint *after, tac__refusal *why) {
+    if (before->role != after->role || strcmp(before->name, after->name) != 0)
+        return true;
+    bool share = before->flags & after->flags & TAC_SERVE_SHARED;
+    return (share && are_alike(before, after)) ||
+           tac__refuse(why, roles[after->role].duplicate, "the %s \"%s\" is served twice%s",
+                       roles[after->role].noun, after->name, share ? ", with other types" : "");
+}
+
+static int compare_endpoints(const void *left, const void *right) {
+    const tac__endpoint *a = left;
+    const tac__endpoint *b = right;
+    if (a->role != b->role)
+        return a->role < b->role ? -1 : 1;
+    int by_name = strcmp(a->name, b->name);
+    return by_name ? by_name : (a->order > b->order) - (a->order < b->order);
+}
+
+bool tac__catalogue_open(tac__catalogue *catalogue, tac__bench *bench, tac__refusal *why) {
+    tac__endpoints all = tac__endpoints_of(bench);
+    if (all.count)
+        qsort(all.items, all.count, sizeof *all.items, compare_endpoints);
+    for (size_t i = 0; i < all.count; i++) {
+        tac__endpoint *endpoint = &all.items[i];
+        if (!prepare(bench, endpoint, why) || (i && !may_follow(endpoint - 1, endpoint, why)))
+            return false;
+        tac__endpoints *peers = &catalogue->by_role[endpoint->role];
+        if (peers->count++ == 0)
+            peers->items = endpoint;
+    }
+    return true;
+}
+
+/* Finding */
+
+/* With room for one byte too many, so that a path which is cut short matches nothing. */
+typedef struct {
+    char text[TAC_PATH_MAX + 2];
+} joined_path;
+
+static joined_path join(const Simulation__V1__Path *path) {
+    joined_path name = {""};
+    size_t size = 0;
+    for (size_t i = 0; i < path->n_segments && size <= TAC_PATH_MAX; i++) {
+        if (i > 0)
+            name.text[size++] = '.';
+        size_t length = strnlen(path->segments[i], TAC_PATH_MAX + 1 - size);
+        memcpy(name.text + size, path->segments[i], length);
+        size += length;
+    }
+    return name;
+}
+
+static int compare_name(const void *name, const void *endpoint) {
+    return strcmp(name, ((const tac__endpoint *)endpoint)->name);
+}
+
+const tac__endpoint *tac__catalogue_find(const tac__catalogue *catalogue, tac__role role,
+                                         const Simulation__V1__Path *path, tac__refusal *why) {
+    if (!path) {
+        tac__refuse(why, TAC__CODE(MISSING_ARGUMENT), "the request names no %s", roles[role].noun);
+        return NULL;
+    }
+    joined_path name = join(path);
+    tac__endpoints all = catalogue->by_role[role];
+    const tac__endpoint *found =
+        all.count ? bsearch(name.text, all.items, all.count, sizeof *found, compare_name) : NULL;
+    if (!found)
+        tac__refuse(why, roles[role].not_found, "there is no %s \"%s\"", roles[role].noun,
+                    name.text);
+    while (found && found != all.items && compare_name(name.text, found - 1) == 0)
+        found--;
+    return found;
+}
+
+size_t tac__catalogue_namesakes(const tac__catalogue *catalogue, const tac__endpoint *first) {
+    tac__endpoints all = catalogue->by_role[first->role];
+    const tac__endpoint *after = first + 1;
+    while (after != all.items + all.count && compare_name(first->name, after) == 0)
+        after++;
+    return (size_t)(after - first);
+}

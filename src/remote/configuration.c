@@ -1,0 +1,104 @@
+/* The configuration of Build: null, a map or an array of parameters, or the only parameter. */
+#include "base/type.h"
+#include "codec/decode.h"
+#include "remote/argument.h"
+
+#include <math.h>
+
+typedef struct {
+    tac__cbor_reader reader;
+    const tac_field *fields;
+    size_t count;
+    char *parameters;
+} configuring;
+
+static bool is_nan(const tac_type *type, const void *value) {
+    if (type->kind == TAC_KIND_OPTIONAL) {
+        const tac_field *live = tac__live_field(type, value);
+        return live && is_nan(live->type, tac__field_of(live, value));
+    }
+    if (type->kind != TAC_KIND_FLOAT)
+        return false;
+    return isnan(type->size == sizeof(float) ? *(const float *)value : *(const double *)value);
+}
+
+/* NaN is refused, as on the command line, because it passes a bench's checks of range. */
+static bool read_parameter(configuring *self, const tac_field *field) {
+    const uint8_t *start = self->reader.at;
+    if (!tac__cbor_skip(&self->reader))
+        return false;
+    void *value = self->parameters + field->offset;
+    size_t size = (size_t)(self->reader.at - start);
+    tac_error error;
+    if (tac__cbor_decode_payload(start, size, field->type, value, NULL, &error))
+        return tac__cbor_fail(&self->reader, error.status, "%s: %s", field->name, error.message);
+    return !is_nan(field->type, value) ||
+           tac__cbor_fail(&self->reader, TAC_ERR_RANGE, "%s is not a number", field->name);
+}
+
+static const tac_field *field_named(const configuring *self, tac__span name) {
+    for (size_t i = 0; i < self->count; i++)
+        if (tac__span_is(name, self->fields[i].name))
+            return &self->fields[i];
+    return NULL;
+}
+
+static bool read_by_name(configuring *self, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        tac__span name;
+        if (!tac__cbor_get_span(&self->reader, &name))
+            return false;
+        const tac_field *field = field_named(self, name);
+        if (!field)
+            return tac__cbor_fail(&self->reader, TAC_ERR_NAME, "there is no parameter \"%s\"",
+                                  tac__span_text(name).text);
+        if (!read_parameter(self, field))
+            return false;
+    }
+    return true;
+}
+
+static bool read_in_order(configuring *self) {
+    for (size_t i = 0; i < self->count; i++)
+        if (!read_parameter(self, &self->fields[i]))
+            return false;
+    return true;
+}
+
+/* A time and an enum are maps too, so a lone parameter may be a map that does not name it. */
+static bool is_bare_value(const configuring *self, const tac__cbor_item *head) {
+    if (self->count != 1 || head->kind != TAC__CBOR_MAP)
+        return self->count == 1;
+    tac__cbor_reader ahead = self->reader;
+    tac__span key;
+    tac_kind kind = self->fields->type->kind;
+    return kind != TAC_KIND_INTEGER && kind != TAC_KIND_FLOAT && head->number &&
+           tac__cbor_get_span(&ahead, &key) && !field_named(self, key);
+}
+
+static bool read_any(configuring *self) {
+    tac__cbor_reader from_start = self->reader;
+    tac__cbor_item head;
+    if (!tac__cbor_next(&self->reader, &head) || head.kind == TAC__CBOR_NULL)
+        return !self->reader.failed;
+    if (head.kind == TAC__CBOR_ARRAY && head.number == self->count)
+        return read_in_order(self);
+    if (is_bare_value(self, &head)) {
+        self->reader = from_start;
+        return read_in_order(self);
+    }
+    if (head.kind == TAC__CBOR_MAP)
+        return read_by_name(self, head.number);
+    return tac__cbor_mismatch(&self->reader,
+                              self->count ? "a map of parameters, or an array of them all" : "null",
+                              &head);
+}
+
+bool tac__read_configuration(ProtobufCBinaryData configuration, const tac_type *type,
+                             void *parameters, tac__refusal *why) {
+    tac_error error;
+    configuring self = {tac__cbor_open(configuration.data, configuration.len, &error),
+                        type ? type->fields : NULL, type ? type->count : 0, parameters};
+    return (read_any(&self) && tac__cbor_finish(&self.reader)) ||
+           tac__refuse(why, TAC__CODE(INVALID_MESSAGE), "bad configuration: %s", error.message);
+}

@@ -1,0 +1,131 @@
+/* The calls that list endpoints, and give their schemas. The three roles' replies are alike on the
+ * wire, but that only a query's schema has a `reply`, so the query sources' messages serve for all.
+ */
+#include "remote/calls.h"
+
+#include <stdlib.h>
+
+typedef Simulation__V1__Path path;
+
+/* The parts of a reply that are about one endpoint. */
+typedef struct {
+    path own_path;
+    Simulation__V1__QuerySourceSchema schema;
+} entry;
+
+typedef struct {
+    entry *entries;
+    size_t count;
+} listing;
+
+/* A client looks a schema up by the path that it asked with. It cannot read an empty query schema,
+ * so a raw query has the schema that allows anything. */
+static void add_entry(listing *self, const tac__endpoint *endpoint, path *asked) {
+    entry *added = &self->entries[self->count++];
+    *added = (entry){SIMULATION__V1__PATH__INIT, SIMULATION__V1__QUERY_SOURCE_SCHEMA__INIT};
+    added->own_path.segments = endpoint->segments;
+    added->own_path.n_segments = endpoint->segment_count;
+    added->schema.source = asked ? asked : &added->own_path;
+    if (!(endpoint->flags & TAC_SERVE_RAW)) {
+        added->schema.request = (char *)endpoint->schema;
+        added->schema.reply = (char *)endpoint->reply_schema;
+    } else if (endpoint->role == TAC__QUERY_SOURCE) {
+        added->schema.request = added->schema.reply = (char *)"{}";
+    }
+}
+
+static void add_all(listing *self, const tac__catalogue *catalogue, tac__role role) {
+    tac__endpoints all = catalogue->by_role[role];
+    for (size_t i = 0; i < all.count; i += tac__catalogue_namesakes(catalogue, &all.items[i]))
+        add_entry(self, &all.items[i], NULL);
+}
+
+static bool add_asked(listing *self, const tac__catalogue *catalogue, tac__role role, path **paths,
+                      size_t count, tac__refusal *why) {
+    for (size_t i = 0, bytes = 0; i < count; i++) {
+        const tac__endpoint *found = tac__catalogue_find(catalogue, role, paths[i], why);
+        if (!found)
+            return false;
+        bytes += sizeof(entry) + strlen(found->schema) + strlen(found->reply_schema);
+        if (bytes > (size_t)4 * TAC__LARGEST_REPLY)
+            return tac__refuse(why, TAC__CODE(INVALID_MESSAGE),
+                               "%zu schemas are more than the client takes in one reply", count);
+        add_entry(self, found, paths[i]);
+    }
+    return true;
+}
+
+static bool reply_paths(const listing *self, tac__call *call, tac__refusal *why) {
+    Simulation__V1__ListQuerySourcesReply reply = SIMULATION__V1__LIST_QUERY_SOURCES_REPLY__INIT;
+    reply.sources = calloc(self->count + 1, sizeof(path *));
+    if (!reply.sources)
+        return tac__refuse_for_memory(why);
+    for (size_t i = 0; i < self->count; i++)
+        reply.sources[reply.n_sources++] = &self->entries[i].own_path;
+    reply.result_case = SIMULATION__V1__LIST_QUERY_SOURCES_REPLY__RESULT_EMPTY;
+    reply.empty = tac__empty();
+    tac__reply_bounded(call, &reply.base, TAC__CODE(INVALID_MESSAGE));
+    free(reply.sources);
+    return true;
+}
+
+static bool reply_schemas(const listing *self, tac__call *call, tac__refusal *why) {
+    Simulation__V1__GetQuerySourceSchemasReply reply =
+        SIMULATION__V1__GET_QUERY_SOURCE_SCHEMAS_REPLY__INIT;
+    reply.schemas = calloc(self->count + 1, sizeof(Simulation__V1__QuerySourceSchema *));
+    if (!reply.schemas)
+        return tac__refuse_for_memory(why);
+    for (size_t i = 0; i < self->count; i++)
+        reply.schemas[reply.n_schemas++] = &self->entries[i].schema;
+    reply.result_case = SIMULATION__V1__GET_QUERY_SOURCE_SCHEMAS_REPLY__RESULT_EMPTY;
+    reply.empty = tac__empty();
+    tac__reply_bounded(call, &reply.base, TAC__CODE(INVALID_MESSAGE));
+    free(reply.schemas);
+    return true;
+}
+
+/* With no paths, it is about every endpoint of the role. */
+static bool describe(const tac__remote *remote, tac__call *call, tac__role role, path **paths,
+                     size_t count, bool reply(const listing *, tac__call *, tac__refusal *),
+                     tac__refusal *why) {
+    const tac__rig *rig = tac__remote_latest(remote, why);
+    if (!rig)
+        return false;
+    size_t most = count ? count : rig->catalogue.by_role[role].count;
+    listing self = {.entries = calloc(most + 1, sizeof(entry))};
+    if (!self.entries)
+        return tac__refuse_for_memory(why);
+    if (!count)
+        add_all(&self, &rig->catalogue, role);
+    bool is_answered =
+        add_asked(&self, &rig->catalogue, role, paths, count, why) && reply(&self, call, why);
+    free(self.entries);
+    return is_answered;
+}
+
+TAC__RPC(list_event_sources, ListEventSources) {
+    return describe(remote, call, TAC__EVENT_SOURCE, NULL, 0, reply_paths, why);
+}
+
+TAC__RPC(list_query_sources, ListQuerySources) {
+    return describe(remote, call, TAC__QUERY_SOURCE, NULL, 0, reply_paths, why);
+}
+
+TAC__RPC(list_event_sinks, ListEventSinks) {
+    return describe(remote, call, TAC__EVENT_SINK, NULL, 0, reply_paths, why);
+}
+
+TAC__RPC(event_source_schemas, GetEventSourceSchemas) {
+    return describe(remote, call, TAC__EVENT_SOURCE, request->sources, request->n_sources,
+                    reply_schemas, why);
+}
+
+TAC__RPC(query_source_schemas, GetQuerySourceSchemas) {
+    return describe(remote, call, TAC__QUERY_SOURCE, request->sources, request->n_sources,
+                    reply_schemas, why);
+}
+
+TAC__RPC(event_sink_schemas, GetEventSinkSchemas) {
+    return describe(remote, call, TAC__EVENT_SINK, request->sinks, request->n_sinks, reply_schemas,
+                    why);
+}

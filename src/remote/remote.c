@@ -1,0 +1,97 @@
+#include "remote/remote.h"
+
+#include "base/error.h"
+#include "remote/calls.h"
+#include "remote/server.h"
+
+/* Calls may still arrive in the turn of the loop that begins the shutdown. */
+static bool is_open(const tac__remote *remote, tac__refusal *why) {
+    return remote->server ||
+           tac__refuse(why, TAC__CODE(SIMULATION_TERMINATED), "the server is shutting down");
+}
+
+#define DEFINE_START(Method, function, Message, message)                                           \
+    static void start_##function(void *remote, tac__call *call, const ProtobufCMessage *request) { \
+        tac__refusal why;                                                                          \
+        if (!is_open(remote, &why) ||                                                              \
+            !tac__on_##function(remote, call, (const Simulation__V1__##Message##Request *)request, \
+                                &why))                                                             \
+            tac__reply_refusal(call, &why);                                                        \
+    }
+TAC__RPCS(DEFINE_START)
+
+#define METHOD(Method, function, Message, message) \
+    {#Method, &simulation__v1__##message##_request__descriptor, start_##function},
+static const tac__method methods[] = {TAC__RPCS(METHOD)};
+
+/* With the signals let go, a second one can end a program whose handler is stuck. */
+static void shut_down(tac__remote *remote) {
+    tac__remote_terminate(remote);
+    tac__server_close(remote->server);
+    remote->server = NULL;
+    uv_signal_stop(&remote->interrupt);
+    uv_signal_stop(&remote->terminate);
+}
+
+static void on_signal(uv_signal_t *handle, TAC__UNUSED int number) {
+    shut_down(handle->loop->data);
+}
+
+static bool watch_for(tac__remote *remote, uv_signal_t *handle, int number) {
+    if (uv_signal_init(&remote->loop, handle) || uv_signal_start(handle, on_signal, number))
+        return false;
+    uv_unref((uv_handle_t *)handle);
+    return true;
+}
+
+static bool equip(tac__remote *remote) {
+    if (uv_async_init(&remote->loop, &remote->sink_bell, tac__waiters_attend))
+        return false;
+    remote->sink_bell.data = remote;
+    uv_unref((uv_handle_t *)&remote->sink_bell);
+    return watch_for(remote, &remote->interrupt, SIGINT) &&
+           watch_for(remote, &remote->terminate, SIGTERM) &&
+           tac__relay_start(&remote->relay, &remote->loop);
+}
+
+static tac_status refuse_for_resources(tac_error *error) {
+    return tac__error_set(error, TAC_ERR_IO, "cannot serve: out of threads or files");
+}
+
+/* The deputy is started after the server, so that it too has SIGPIPE blocked. */
+static tac_status serve(tac__remote *remote, const char *address, tac_error *error) {
+    tac_status status =
+        tac__server_open(&remote->server, &remote->loop, &remote->service, address, error);
+    if (status)
+        return status;
+    if (!equip(remote)) {
+        tac__server_close(remote->server);
+        return refuse_for_resources(error);
+    }
+    if (!remote->builder->ready(remote->builder->context, tac__server_address(remote->server)))
+        shut_down(remote);
+    tac__relay_run(&remote->relay);
+    tac__relay_stop(&remote->relay);
+    tac__rig_release(remote->latest);
+    return TAC_OK;
+}
+
+static void close_handle(uv_handle_t *handle, TAC__UNUSED void *data) {
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+tac_status tac__remote_serve(const tac__builder *builder, const char *address, tac_error *error) {
+    tac__remote remote = {.builder = builder,
+                          .service = {"simulation.v1.Simulation", methods, TAC__LENGTH(methods),
+                                      &remote, TAC__SERVICE_LIMITS, .held_bytes = 0}};
+    if (uv_loop_init(&remote.loop))
+        return refuse_for_resources(error);
+    remote.loop.data = &remote;
+    tac_status status = serve(&remote, address, error);
+    uv_run(&remote.loop, UV_RUN_DEFAULT);
+    uv_walk(&remote.loop, close_handle, NULL);
+    uv_run(&remote.loop, UV_RUN_DEFAULT);
+    uv_loop_close(&remote.loop);
+    return status;
+}

@@ -1,0 +1,127 @@
+/* The calls that reach a simulation through its injector, and so are answered during a run. */
+#include "realtime/claims.h"
+#include "remote/argument.h"
+#include "remote/calls.h"
+
+TAC__RPC(time, Time) {
+    const tac__rig *rig = tac__remote_running(remote, why);
+    if (!rig)
+        return false;
+    tac_time now = 0;
+    tac_injector_time(rig->injector, &now);
+    tac__reply_time(call, rig->epoch, now);
+    return true;
+}
+
+TAC__RPC(halt, Halt) {
+    const tac__rig *rig = tac__remote_running(remote, why);
+    if (!rig)
+        return false;
+    tac_injector_halt(rig->injector);
+    tac__reply_done(call);
+    return true;
+}
+
+static bool is_accepted(tac_status status, tac__refusal *why) {
+    switch (status) {
+    case TAC_OK:
+        return true;
+    case TAC_ERR_PAST:
+        return tac__refuse(why, TAC__CODE(INVALID_DEADLINE), "the deadline is not in the future");
+    case TAC_ERR_RANGE:
+        return tac__refuse(why, TAC__CODE(INVALID_DEADLINE),
+                           "the deadline is in the past, or over 292 years from the start");
+    case TAC_ERR_ARGUMENT:
+        return tac__refuse(why, TAC__CODE(INVALID_KEY), "the key is unknown, cancelled or past");
+    case TAC_ERR_LIMIT:
+        return tac__refuse(why, TAC__CODE(INVALID_MESSAGE),
+                           "the event is larger than the whole inbox (max_inbox_bytes)");
+    case TAC_ERR_FULL:
+        return tac__refuse(why, TAC__CODE(INTERNAL_ERROR),
+                           "the inbox is full (max_inbox_bytes) until the simulation steps");
+    default:
+        return tac__refuse(why, TAC__CODE(INTERNAL_ERROR), "%s", tac_status_meaning(status));
+    }
+}
+
+static bool holds_time(const tac_type *type) {
+    for (size_t i = 0; type->fields && i < type->count; i++)
+        if (type->fields[i].type && holds_time(type->fields[i].type))
+            return true;
+    return type->kind == TAC_KIND_TIME || (type->element && holds_time(type->element));
+}
+
+/* With no `when`, the event is for as soon as possible. */
+static bool post(const tac__rig *rig, const Simulation__V1__Path *path, ProtobufCBinaryData payload,
+                 const tac_when *when, tac_key *key, tac__refusal *why) {
+    const tac__endpoint *source =
+        tac__catalogue_find(&rig->catalogue, TAC__EVENT_SOURCE, path, why);
+    if (!source)
+        return false;
+    const tac_type *type = tac__type_of(source);
+    if (rig->phase != TAC__RIG_STARTED && holds_time(type))
+        return tac__refuse(why, TAC__CODE(SIMULATION_NOT_STARTED),
+                           "an event with a time in it must wait for Init, which sets the date");
+    void *event = tac__read_payload(payload, type, rig->epoch, why);
+    if (!event)
+        return false;
+    tac_status status = when ? tac__inject_at(rig->injector, source->port, *when, event, key)
+                             : tac__inject(rig->injector, source->port, event);
+    tac__value_free(type, event);
+    return is_accepted(status, why);
+}
+
+TAC__RPC(inject_event, InjectEvent) {
+    const tac__rig *rig = tac__remote_latest(remote, why);
+    if (!rig || !post(rig, request->source, request->event, NULL, NULL, why))
+        return false;
+    tac__reply_done(call);
+    return true;
+}
+
+static bool add_period(const Google__Protobuf__Duration *period, tac_when *when,
+                       tac__refusal *why) {
+    *when = tac_repeat(*when, tac__read_duration(period));
+    return when->period > 0 || tac__refuse(why, TAC__CODE(INVALID_PERIOD),
+                                           "a period must be above zero, and under 292 years");
+}
+
+static void reply_key(tac__call *call, uint64_t rig_serial, tac_key key) {
+    Simulation__V1__EventKey sent = SIMULATION__V1__EVENT_KEY__INIT;
+    sent.subkey1 = rig_serial;
+    sent.subkey2 = key.serial;
+    Simulation__V1__ScheduleEventReply reply = SIMULATION__V1__SCHEDULE_EVENT_REPLY__INIT;
+    reply.result_case = SIMULATION__V1__SCHEDULE_EVENT_REPLY__RESULT_KEY;
+    reply.key = &sent;
+    tac__call_reply(call, &reply.base);
+}
+
+TAC__RPC(schedule_event, ScheduleEvent) {
+    const tac__rig *rig = tac__remote_running(remote, why);
+    tac_when when;
+    tac_key key = {0};
+    if (!rig || !TAC__READ_DEADLINE(request, SCHEDULE_EVENT_REQUEST, rig->epoch, &when, why) ||
+        (request->period && !add_period(request->period, &when, why)) ||
+        !post(rig, request->source, request->event, &when, request->with_key ? &key : NULL, why))
+        return false;
+    if (request->with_key)
+        reply_key(call, rig->serial, key);
+    else
+        tac__reply_done(call);
+    return true;
+}
+
+TAC__RPC(cancel_event, CancelEvent) {
+    const tac__rig *rig = tac__remote_running(remote, why);
+    if (!rig)
+        return false;
+    if (!request->key)
+        return tac__refuse(why, TAC__CODE(MISSING_ARGUMENT), "the request has no key");
+    if (request->key->subkey1 != rig->serial)
+        return tac__refuse(why, TAC__CODE(INVALID_KEY), "the key is not of this simulation");
+    tac_key key = {TAC__CLAIMED, request->key->subkey2};
+    if (!is_accepted(tac_injector_cancel(rig->injector, key), why))
+        return false;
+    tac__reply_done(call);
+    return true;
+}
