@@ -18,3 +18,6 @@ if(TARGET tactus_checkpoint)
     target_link_libraries(bench PRIVATE tactus_checkpoint)
     target_compile_definitions(bench PRIVATE TACTUS_WITH_CHECKPOINT)
 endif()
+
+tactus_program(served LIBRARIES tactus_cli)
+add_dependencies(bench served)

@@ -62,7 +62,7 @@ def _build_with_cmake(source: Path, folder: Path, target: str) -> None:
 @cache
 def tactus() -> Path:
     """Our benchmark, in a folder of its own so that a debug build in build/ is never raced."""
-    _install("need", "build", "test")
+    _install("need", "build", "test", "optional")
     folder = ROOT / "build" / "race"
     _build_with_cmake(ROOT, folder, "bench")
     return folder / "bench" / "bench"
