@@ -31,6 +31,11 @@ static tac_status build(void *drafted, tac_sim **sim, tac_error *error) {
     return status;
 }
 
+/* Otherwise the watchdog would take a run that it has failed for one that is stuck, and exit. */
+static void fail(void *run, tac_status status) {
+    tac__run_finish(run, status);
+}
+
 static void discard(void *run) {
     tac__run_free(run);
 }
@@ -53,7 +58,7 @@ static tac_status serve(tac__run *plan, void *own) {
     keep_freed_memory();
     const serving *given = own;
     const tac__builder builder = {
-        plan->command->spec.parameters.type, plan, draft, build, discard, announce};
+        plan->command->spec.parameters.type, plan, draft, build, fail, discard, announce};
     return tac__remote_serve(&builder, given->address, &plan->error);
 }
 #endif

@@ -12,6 +12,7 @@ typedef struct tac__builder {
     void *(*draft)(void *context, void **parameters);
     /* Also stores the simulation, which has not started, and which `discard` frees. */
     tac_status (*build)(void *draft, tac_sim **sim, tac_error *error);
+    void (*fail)(void *draft, tac_status status); /* its simulation can go no further */
     void (*discard)(void *draft);
     /* Once, when clients can connect. It returns whether to serve them. */
     bool (*ready)(void *context, const char *address);

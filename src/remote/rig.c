@@ -68,6 +68,8 @@ static tac__code code_of_failure(tac_status status) {
 }
 
 bool tac__rig_judge(const tac__rig *rig, tac_status status, tac__refusal *why) {
+    if (status < 0 && rig->sim->bench.stage == TAC__FAILED)
+        rig->builder->fail(rig->draft, status);
     if (status < 0)
         return tac__refuse(why, code_of_failure(status), "%s", tac_sim_error(rig->sim));
     if (status == TAC_HALTED && rig->is_retired)

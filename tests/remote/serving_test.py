@@ -212,6 +212,19 @@ class OptionsTest(served.Served):
         self.refused(errors.SimulationOutOfSyncError, "behind the wall clock", self.sim.step)
         self.assertEqual(self.sim.step(), MonotonicTime(0) + milliseconds(2))
 
+    def test_the_watchdog_fails_a_slow_step_and_spares_the_server(self):
+        self.serve("0", "--watchdog", "20ms")
+        self.start()
+        gate = self.folder / "gate"
+        gate.touch()
+        blocked = self.pool.submit(self.sim.process_event, "block", {"path": str(gate)})
+        self.wait_until(lambda: not gate.exists())
+        time.sleep(0.3)
+        gate.touch()
+        self.refused(errors.SimulationTimeoutError, "in probe", blocked.result, PATIENCE)
+        self.start()
+        self.assertEqual(self.sim.step(), MonotonicTime(0))
+
     def test_ticks_keep_a_run_going_until_it_is_halted(self):
         self.serve("0", "--real-time", "--tick", "10ms")
         self.start()
