@@ -117,7 +117,7 @@ typedef struct {
 static uint128 power_of_five(int power) {
     int half = power / 2;
     int rest = power - half;
-    return (uint128)(powers_of_ten[half] >> half) * (powers_of_ten[rest] >> rest);
+    return ((uint128)powers_of_ten[half] * powers_of_ten[rest]) >> power;
 }
 
 /* The shortest decimal that rounds to a positive `number` of `precision` bits, by the method of
