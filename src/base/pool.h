@@ -7,6 +7,14 @@
 
 #include <uv.h>
 
+/* AddressSanitizer is told which boxes are free, since to it a whole block is in use. */
+#if __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+#endif
+
 enum { TAC__SMALLEST_BOX_BITS = 5, TAC__BOX_CLASSES = 28, TAC__BATCH_BYTES = 4096 };
 
 typedef struct tac__free_box {
@@ -67,6 +75,7 @@ static inline void *tac__pool_take(tac__pool *pool, size_t size) {
     tac__free_box *box = shelf->open;
     shelf->open = box->next;
     shelf->open_bytes -= tac__box_share(size_class);
+    ASAN_UNPOISON_MEMORY_REGION(box, size);
     return box;
 }
 
@@ -76,6 +85,7 @@ static inline void tac__pool_give(tac__pool *pool, void *box, size_t size) {
     if (TAC__UNLIKELY(shelf->open_bytes >= TAC__BATCH_BYTES))
         tac__pool_make_room(pool, size_class);
     tac__free_box *freed = box;
+    ASAN_POISON_MEMORY_REGION(freed + 1, tac__box_size(size_class) - sizeof *freed);
     freed->next = shelf->open;
     shelf->open = freed;
     shelf->open_bytes += tac__box_share(size_class);

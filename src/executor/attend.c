@@ -8,7 +8,8 @@
 #include <stdio.h>
 
 enum {
-    TICK_MESSAGES = 1024,
+    MOST_TO_A_TICK = 1024, /* messages */
+    LONGEST_TICK_NS = 500000,
     LONGEST_WINDOW_NS = 4000000, /* so that output is not held back, nor a poor spread kept */
     FULL_JOURNAL = 256 << 10,
     WATCHED_ROUNDS = 64,
@@ -102,10 +103,14 @@ static void tick(tac__shard *shard) {
     tac_sim *sim = shard->sim;
     uint64_t messages = shard->messages - shard->tick_messages;
     shard->tick_messages = shard->messages;
+    shard->next_tick = shard->messages + MOST_TO_A_TICK;
     if (sim->config.threads == 1)
         return;
     uint64_t now = uv_hrtime();
-    tac__sharing_note_pace(shard, (now - shard->tick_ns) / messages);
+    uint64_t pace_ns = (now - shard->tick_ns) / messages;
+    tac__sharing_note_pace(shard, pace_ns);
+    if (pace_ns > LONGEST_TICK_NS / MOST_TO_A_TICK)
+        shard->next_tick = shard->messages + 1 + LONGEST_TICK_NS / pace_ns;
     shard->tick_ns = now;
     if (sim->spread.count == 1 && now >= sim->balance.retry_at)
         sim->balance.wants_change = true;
@@ -118,8 +123,7 @@ static void tick(tac__shard *shard) {
 static void renew_quota(tac__shard *shard) {
     uint64_t round = tac__round_of(shard->outbox.step);
     uint64_t unwatched = first_watched(shard) > round ? first_watched(shard) - round : 0;
-    shard->outbox.quota =
-        TAC__MIN(shard->tick_messages + TICK_MESSAGES, shard->messages + unwatched);
+    shard->outbox.quota = TAC__MIN(shard->next_tick, shard->messages + unwatched);
 }
 
 bool tac__shard_is_held_up(const tac__shard *shard) {
@@ -139,7 +143,7 @@ bool tac__shard_attend(tac__shard *shard) {
         tac__shard_fail_unanswered(shard);
     if (outbox->wants_stop)
         shard->horizon = outbox->front.now;
-    if (shard->messages - shard->tick_messages >= TICK_MESSAGES)
+    if (shard->messages >= shard->next_tick)
         tick(shard);
     renew_quota(shard);
 

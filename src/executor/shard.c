@@ -3,12 +3,16 @@
 #include "executor/share.h"
 #include "model/observer.h"
 
+/* Soon enough to notice costly handlers, and late enough that a tiny run never reads the clock. */
+enum { FIRST_TICK_MESSAGES = 64 };
+
 tac__shard *tac__shard_new(tac_sim *sim, unsigned index, unsigned count) {
     tac__shard *shard = tac__block_new(NULL, sizeof *shard);
     if (!shard)
         return NULL;
     memset(shard, 0, offsetof(tac__shard, queue));
     shard->sim = sim;
+    shard->next_tick = FIRST_TICK_MESSAGES;
     shard->share_from = sim->config.threads > 1 ? 2 : SIZE_MAX;
     tac__radix_init(&shard->queue, &sim->bench.budget, NULL);
     tac__outbox_init(&shard->outbox, &sim->bench.depot);

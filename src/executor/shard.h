@@ -18,6 +18,7 @@ typedef struct tac__shard {
     unsigned worker;
     uint64_t window_start_ns, busy_ns;
     uint64_t tick_ns, tick_messages; /* when it last read the clock */
+    uint64_t next_tick;              /* the count of messages at which it will again */
     tac__ranking ranking;            /* for ordering a drained instant */
     tac__ranking suspects;           /* the models met just before the limit on rounds */
     struct tac__sharing *sharing;

@@ -63,8 +63,8 @@ static tac_status name_model(tac__model *model, const tac__model *parent, const 
     size_t prefix = *parent->path ? strlen(parent->path) + 1 : 0;
     const char *fault = fault_in_name(name, TAC_PATH_MAX - TAC__MIN(prefix, TAC_PATH_MAX));
     if (fault)
-        return tac__report(parent, TAC_ERR_NAME, "the name '%.64s' of a %s %s", name ? name : "",
-                           model->class_->spec.name, fault);
+        return tac__report(parent, TAC_ERR_NAME, "the name '%.64s' of a new %s %s",
+                           name ? name : "", model->class_->spec.name, fault);
     size_t size = strlen(name) + 1;
     char *path = tac__arena_take(&tac__bench_of(model)->names, prefix + size, 1);
     if (!path)

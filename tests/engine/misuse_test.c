@@ -24,7 +24,7 @@ static tac_status start_with_name(const char *name) {
 }
 
 TEST(a_name_is_not_empty_or_too_long_and_has_no_dot_or_control) {
-    assert_error(start_with_name(""), TAC_ERR_NAME, "at 0 s: the name '' of a Actor is empty");
+    assert_error(start_with_name(""), TAC_ERR_NAME, "at 0 s: the name '' of a new Actor is empty");
     assert_status(start_with_name(NULL), TAC_ERR_NAME);
     assert_status(start_with_name("a.b"), TAC_ERR_NAME);
     assert_contains(tac_sim_error(sim), "has a dot");
