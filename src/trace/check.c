@@ -98,6 +98,12 @@ static const tac__failure *failure_of(const tac_sim *sim) {
     return first;
 }
 
+static bool is_a_models_doing(const tac__failure *failure) {
+    tac_status status = failure->error.status;
+    return status && failure->model != TAC__UNLISTED && status != TAC_ERR_MEMORY &&
+           status != TAC_ERR_LIMIT && status != TAC_ERR_LOOP;
+}
+
 static tac_status pass_on_failure(const trial *self, const side *failed) {
     return tac__error_set(&self->verdict->error, failed->status, "%s", tac_sim_error(failed->sim));
 }
@@ -113,9 +119,7 @@ static tac_status compare_failures(const trial *self) {
         (other->status < 0 && tac__failure_precedes(failure_of(other->sim), failure_of(one->sim))))
         one = other;
     const tac__failure *failure = failure_of(one->sim);
-    bool is_past_limit = one->status == TAC_ERR_MEMORY || one->status == TAC_ERR_LIMIT ||
-                         one->status == TAC_ERR_LOOP;
-    if (!failure->error.status || failure->model == TAC__UNLISTED || is_past_limit)
+    if (!is_a_models_doing(failure))
         return pass_on_failure(self, one);
     char words[TAC_MESSAGE_SIZE + 16];
     snprintf(words, sizeof words, "failed (%s)", tac_sim_error(one->sim));
@@ -154,6 +158,15 @@ static tac_status compare_states(const trial *self) {
 
 /* Slices. */
 
+/* Whether the other has an act `i`, which one did not make although it got that far. */
+static bool lacks_act(const side *one, size_t i, const tac__witness *other) {
+    if (i == other->acts.count)
+        return false;
+    const tac__failure *failure = failure_of(one->sim);
+    return one->status >= 0 || (is_a_models_doing(failure) &&
+                                !tac__is_before(failure->stamp, other->acts.items[i].stamp));
+}
+
 static tac_status compare_slice(const trial *self) {
     const tac__witness *one = self->first.witness;
     const tac__witness *other = self->second.witness;
@@ -165,10 +178,10 @@ static tac_status compare_slice(const trial *self) {
             return accuse_author(self, i);
     if (self->second.status == TAC_HALTED)
         return TAC_OK;
-    if (self->first.status < 0 || self->second.status < 0)
-        return compare_failures(self);
-    return one->acts.count == other->acts.count ? compare_states(self)
-                                                : accuse_author(self, shared);
+    if (lacks_act(&self->first, shared, other) || lacks_act(&self->second, shared, one))
+        return accuse_author(self, shared);
+    bool has_failed = self->first.status < 0 || self->second.status < 0;
+    return has_failed ? compare_failures(self) : compare_states(self);
 }
 
 static bool is_due(tac_sim *sim, tac_time deadline) {

@@ -83,10 +83,23 @@ static void record_replies(tac__witness *self, tac__outbox *outbox, const tac__d
                        delivery->port, reply);
 }
 
+static uint32_t author_of(const tac__outbox *outbox, const tac__model *receiver) {
+    bool has_sender =
+        outbox->cause.number && outbox->cause.model < tac__bench_of(receiver)->models.count;
+    return has_sender ? (uint32_t)outbox->cause.model : receiver->index;
+}
+
+/* An output runs no handler for what is forwarded to it, so observers do not see that arrive. */
+static void pass_on(tac__model *model, const tac__envelope *envelope) {
+    tac__outbox *outbox = tac__outbox_of(model);
+    record_arrival(witness_of(tac__bench_of(model)), outbox, author_of(outbox, model), envelope->to,
+                   tac__value_in(envelope, &envelope->to->info->value));
+    tac__send_when_due(model, envelope);
+}
+
 static void before(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery) {
     tac__witness *self = TAC__CONTAINER(observer, tac__witness, observer);
-    bool has_sender = outbox->cause.number && outbox->cause.model < self->bench->models.count;
-    uint32_t author = has_sender ? (uint32_t)outbox->cause.model : delivery->model->index;
+    uint32_t author = author_of(outbox, delivery->model);
     outbox->cause = (tac__cause){delivery->model->index, 1};
     self->held_queries = outbox->held_queries;
     self->wanted_stop = outbox->wants_stop;
@@ -149,6 +162,10 @@ static void take_over_sinks(const tac__output *output) {
 
 static tac_status prepare(tac__observer *observer) {
     const tac__bench *bench = TAC__CONTAINER(observer, tac__witness, observer)->bench;
+    for (tac__class *class_ = bench->classes; class_; class_ = class_->next)
+        for (tac__port_info *info = class_->ports; info; info = info->next)
+            if (info->receive == tac__send_when_due)
+                info->receive = pass_on;
     tac_status status = TAC_OK;
     for (size_t i = 0; !status && i < bench->models.count; i++) {
         tac__model *model = bench->models.items[i];
