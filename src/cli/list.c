@@ -13,6 +13,8 @@ static const char *kind_name(tac_port_kind kind) {
 static const char *type_name(const tac_type *type) {
     if (!type)
         return "(undescribed)";
+    if (type->kind == TAC_KIND_BOOL)
+        return "bool";
     return type->kind == TAC_KIND_NOTHING ? "void" : type->name;
 }
 

@@ -59,11 +59,11 @@ static size_t count_alike(const tac__witness *one, size_t i, const tac__witness 
     return count;
 }
 
-static bool is_extra(const tac__witness *one, size_t i, const tac__witness *other) {
-    if (i == one->acts.count ||
-        (i < other->acts.count && precedes(&other->acts.items[i], &one->acts.items[i])))
+static bool is_extra(const tac__witness *has, size_t i, const tac__witness *lacks) {
+    if (i == has->acts.count ||
+        (i < lacks->acts.count && precedes(&lacks->acts.items[i], &has->acts.items[i])))
         return false;
-    return count_alike(one, i, one) > count_alike(one, i, other);
+    return count_alike(has, i, has) > count_alike(has, i, lacks);
 }
 
 /* If both have an extra act, a message from another model explains what its receiver then did. */

@@ -5,6 +5,9 @@ function(cli_test name)
 endfunction()
 
 tactus_program(sample LIBRARIES tactus_cli)
+# With --check as a build without tactus_trace has it.
+tactus_program(lacking SOURCES sample.c ${PROJECT_SOURCE_DIR}/src/cli/check.c LIBRARIES tactus_cli)
+target_include_directories(lacking PRIVATE ${PROJECT_SOURCE_DIR}/src)
 tactus_program(leaky LIBRARIES tactus_cli)
 
 cli_test(options_test)

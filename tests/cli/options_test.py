@@ -68,6 +68,10 @@ class Options(ProgramTest):
         }.items():
             self.assert_refused(line.split(), cause)
 
+    def test_an_option_whose_library_was_left_out(self):
+        self.program = self.program.with_name("lacking")
+        self.assert_refused(["--check"], "--check needs the library tactus_trace, which was left")
+
     def test_a_failed_run_exits_with_1(self):
         self.assert_refused(["--set", "fails_at=3s"], "at 3 s in ticker: worn out", code=1)
 
@@ -117,7 +121,7 @@ class Parameters(ProgramTest):
     def test_a_bad_file_is_refused_with_the_line(self):
         for content, cause in {
             b"gain=1\r\n\r\nsize=big\r\n": "p: line 3: size:",
-            b"gain: 1": "line 1: \"gain: 1\" is not name = value",
+            b"gain: 1": 'line 1: "gain: 1" is not name = value',
             b'label="open': "quotes",
             b"\x1b[2J=1": '"?[2J"',
             "gain=1".encode("utf-16"): "UTF-16",

@@ -40,12 +40,16 @@ class Satellite(ProgramTest):
         self.assert_refused(["--set", "altitude=50"], "altitude must be from 200 to 2000 km")
 
     def test_an_interrupted_trace_is_whole(self):
-        process = self.start("--until=1000d", "--log=info", "--trace=t.json", "--trace-path=station")
+        process = self.start(
+            "--until=1000d", "--log=info", "--trace=t.json", "--trace-path=station"
+        )
         self.assertIn("pass 1 begins", process.stderr.readline())
         process.send_signal(signal.SIGINT)
         process.communicate(timeout=60)
         self.assertEqual(process.returncode, 130)
-        self.assertGreater(len(json.loads((self.folder / "t.json").read_text())["traceEvents"]), 100)
+        self.assertGreater(
+            len(json.loads((self.folder / "t.json").read_text())["traceEvents"]), 100
+        )
 
     def test_two_outputs_cannot_share_a_new_file(self):
         self.assert_refused(["--graph", "a.csv", "--trace", "./a.csv"], "the same file")

@@ -22,7 +22,15 @@ def draw(test, *arguments):
 
 class Graph(ProgramTest):
     def test_awkward_names_stay_text(self):
-        for name in ('"]; a -> b [x="', "back\\", r"\N\G\n\l", "&lt;&amp;", "<b>{a|b}", "node", "é→"):
+        for name in (
+            '"]; a -> b [x="',
+            "back\\",
+            r"\N\G\n\l",
+            "&lt;&amp;",
+            "<b>{a|b}",
+            "node",
+            "é→",
+        ):
             nodes = draw(self, "--set", f"label={name}")["objects"]
             self.assertEqual([texts(n) for n in nodes], [["ticker", "Ticker"], [name, "Counter"]])
 
