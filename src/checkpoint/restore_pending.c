@@ -197,12 +197,16 @@ static void discard(tac__outbox *outbox, tac__envelope envelope) {
     tac__discard(outbox, &envelope);
 }
 
+/* The first of its ties can go into the queue at once. The others wait their turn. */
 static bool keep_draft(draft *self, tac__envelope *envelope) {
+    tac__restorer *restorer = self->restorer;
     if (has_options(&self->event) && !add_options(self, envelope))
-        return out_of_room(self->restorer, self->part);
-    tac__ordered_entry kept = {tac__entry_for(self->time, *envelope), self->order};
-    return tac__vector_push(NULL, &self->restorer->entries, kept) ||
-           tac__cbor_no_memory(self->part);
+        return out_of_room(restorer, self->part);
+    tac__entry entry = tac__entry_for(self->time, *envelope);
+    bool fits = self->order ? tac__vector_push(NULL, &restorer->entries,
+                                               (tac__ordered_entry){entry, self->order})
+                            : tac__radix_push(outbox_of(restorer)->queue, entry);
+    return fits || out_of_room(restorer, self->part);
 }
 
 static bool read_list(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model,

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { LANE_BITS = 32 };
+enum { LANE_BITS = 32, PREFETCH_AHEAD = 8 };
 
 static uint32_t lane_of(const tac__pending *pending) {
     return (uint32_t)pending->rank;
@@ -145,6 +145,19 @@ static void add_pending(tac__saver *saver, tac__buffer *out, const tac__pending 
     add_rhythm(out, &event->rhythm);
 }
 
+static const tac__pending *pending_at(const tac__ranking *all, size_t index) {
+    return all->items[TAC__MIN(index, all->count - 1)].item;
+}
+
+/* In the order of models, the entries and what they point to are scattered all over memory. */
+static void prefetch_after(const tac__ranking *all, size_t index) {
+    __builtin_prefetch(pending_at(all, index + 2 * (size_t)PREFETCH_AHEAD));
+    __builtin_prefetch(&pending_at(all, index + 2 * (size_t)PREFETCH_AHEAD)->order);
+    const char *address = pending_at(all, index + PREFETCH_AHEAD)->entry.tag.pointer;
+    __builtin_prefetch(address);
+    __builtin_prefetch(address + TAC__CACHE_LINE);
+}
+
 static void add_list(tac__saver *saver, tac__buffer *out, uint64_t number) {
     const tac__ranking *all = &saver->by_model;
     while (saver->next < all->count && all->items[saver->next].key < number)
@@ -153,8 +166,10 @@ static void add_list(tac__saver *saver, tac__buffer *out, uint64_t number) {
     while (saver->next < all->count && all->items[saver->next].key == number)
         saver->next++;
     tac__cbor_add_array(out, saver->next - first);
-    for (size_t i = first; i < saver->next; i++)
+    for (size_t i = first; i < saver->next; i++) {
+        prefetch_after(all, i);
         add_pending(saver, out, all->items[i].item);
+    }
 }
 
 void tac__save_pending(tac__saver *saver, const tac__model *model, tac__buffer *out) {

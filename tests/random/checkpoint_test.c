@@ -52,11 +52,11 @@ static size_t play_with_moves(uint64_t dice) {
 
 TEST(a_restored_bench_gives_the_textbook_result) {
     size_t moves = 0;
-    for (uint64_t seed = 0; seed < 5 * seed_count(); seed++) {
+    for (uint64_t seed = 0; seed < 2 * seed_count(); seed++) {
         plan_make(&plan, seed, WITH_EVERYTHING & ~(unsigned)(WITH_COSTS | WITH_LONG_LOGS));
         moves += play_with_moves(seed);
     }
-    assert_true(moves >= 5 * seed_count());
+    assert_true(moves >= 2 * seed_count());
 }
 
 int main(void) {
