@@ -83,10 +83,10 @@ static bool read_cause(draft *self) {
 }
 
 /* What events and messages both start with. */
-static bool read_start(draft *self, tac__model *model, unsigned kinds) {
+static bool read_start(draft *self, tac__model *model) {
     if (!tac__cbor_get_signed(self->part, &self->time) || self->time < self->restorer->time)
         return corrupt(self->part, "something is pending in the past");
-    tac__port *to = read_port(self->part, model, kinds);
+    tac__port *to = read_port(self->part, model, TAC__SCHEDULABLE);
     return to && read_payload(self, to) && read_cause(self);
 }
 
@@ -123,8 +123,7 @@ static bool read_rhythm(draft *self) {
 
 static bool read_event(draft *self, tac__model *model) {
     uint64_t phase;
-    if (!tac__cbor_get_record(self->part, TAC__EVENT_ITEMS) ||
-        !read_start(self, model, TAC__SCHEDULABLE))
+    if (!tac__cbor_get_record(self->part, TAC__EVENT_ITEMS) || !read_start(self, model))
         return false;
     if (!tac__cbor_get_unsigned(self->part, &phase) || phase > TAC_PHASE_MAX)
         return corrupt(self->part, "an event has no such phase");
@@ -150,8 +149,7 @@ static const tac__port *read_sender(const draft *self) {
 static bool read_message(draft *self, tac__model *model) {
     tac__routes *routes = &self->restorer->routes;
     uint64_t twin;
-    if (!tac__cbor_get_record(self->part, TAC__MESSAGE_ITEMS) ||
-        !read_start(self, model, TAC__INPUTS))
+    if (!tac__cbor_get_record(self->part, TAC__MESSAGE_ITEMS) || !read_start(self, model))
         return false;
     const tac__port *from = read_sender(self);
     if (!from || !tac__cbor_get_unsigned(self->part, &twin) ||

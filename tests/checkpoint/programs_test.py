@@ -32,6 +32,9 @@ class Checkpoints(unittest.TestCase):
         self.assertEqual(done.returncode, code, done.stderr)
         return (done.stderr if code else done.stdout).decode()
 
+    def files(self):
+        return sorted(path.name for path in self.folder.iterdir())
+
     def skip_without(self, option):
         if subprocess.run([COUNTER, "--until", "0", option], capture_output=True).returncode:
             self.skipTest(f"built without {option}")
@@ -49,7 +52,7 @@ class Checkpoints(unittest.TestCase):
         self.assertEqual(self.five.read_bytes(), (self.folder / "eight").read_bytes())
         self.assertTrue((self.folder / "link").is_symlink())
         self.assertEqual(self.five.stat().st_mode & 0o777, 0o640)
-        self.assertEqual(sorted(os.listdir(self.folder)), ["eight", "five", "link"])
+        self.assertEqual(self.files(), ["eight", "five", "link"])
 
     def test_a_checkpoint_is_read_from_a_pipe(self):
         piped = self.run_counter("--restore /dev/stdin --until 10s", input=self.five.read_bytes())
@@ -91,7 +94,7 @@ class Checkpoints(unittest.TestCase):
             refusal = self.run_counter("--until 9s --save five", 1, preexec_fn=limit_files(size))
             self.assertIn("cannot save five: file too large", refusal)
             self.assertEqual(self.five.read_bytes(), old)
-            self.assertEqual(os.listdir(self.folder), ["five"])
+            self.assertEqual(self.files(), ["five"])
 
     def test_an_interrupted_run_is_saved(self):
         self.skip_without("--fingerprint")

@@ -166,6 +166,30 @@ TEST(a_rate_does_not_drift_over_many_restores) {
     tac_sim_free(sim);
 }
 
+typedef struct {
+    TAC_OUTPUT(int) first;
+    TAC_OUTPUT(int) second;
+} Relay;
+
+TAC_MODEL(Relay, TAC_PORTS(first, second));
+
+TEST(a_message_may_be_on_its_way_to_an_output) {
+    tac_sim *sim = tac_sim_new(NULL);
+    Relay *relay = tac_add(sim, Relay, "relay");
+    TAC_SLOT(int) arrived;
+    tac_set_latency(tac_connect(&relay->first, &relay->second), TAC_SECONDS(1));
+    tac_watch(&relay->second, &arrived);
+    tac_process(&relay->first, 7);
+    tac_bytes checkpoint = saved(sim);
+    assert_done(sim, restore(sim, checkpoint));
+    assert_int_equal(tac_step(sim), TAC_OK);
+    int value = 0;
+    assert_true(tac_take(&arrived, &value));
+    assert_int_equal(value, 7);
+    tac_sim_free(sim);
+    tac_bytes_release(&checkpoint);
+}
+
 TEST(an_empty_bench_keeps_its_time) {
     tac_sim *first = tac_sim_new(NULL);
     tac_sim *second = tac_sim_new(NULL);
@@ -192,6 +216,7 @@ int main(void) {
         cmocka_unit_test(saving_leaves_sinks_alone_and_restoring_empties_them),
         cmocka_unit_test(saving_starts_the_simulation),
         cmocka_unit_test(a_rate_does_not_drift_over_many_restores),
+        cmocka_unit_test(a_message_may_be_on_its_way_to_an_output),
         cmocka_unit_test(an_empty_bench_keeps_its_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
