@@ -1,4 +1,5 @@
 /* A restored run cannot be told from one that was never interrupted. */
+#include "model/wire.h"
 #include "saved.h"
 #include "shop.h"
 
@@ -173,11 +174,17 @@ typedef struct {
 
 TAC_MODEL(Relay, TAC_PORTS(first, second));
 
+static tac__fate delay_by_a_second(tac__interceptor *fault, tac_time now, void *value) {
+    (void)fault, (void)now, (void)value;
+    return (tac__fate){.copies = 1, .delay = TAC_SECONDS(1)};
+}
+
 TEST(a_message_may_be_on_its_way_to_an_output) {
     tac_sim *sim = tac_sim_new(NULL);
     Relay *relay = tac_add(sim, Relay, "relay");
     TAC_SLOT(int) arrived;
-    tac_set_latency(tac_connect(&relay->first, &relay->second), TAC_SECONDS(1));
+    tac__interceptor fault = {delay_by_a_second};
+    tac__link_for(tac_forward(&relay->first, &relay->second))->interceptor = &fault;
     tac_watch(&relay->second, &arrived);
     tac_process(&relay->first, 7);
     tac_bytes checkpoint = saved(sim);
