@@ -7,10 +7,12 @@ typedef struct {
     TAC_OUTPUT(uint64_t) events;
     TAC_REPLIER(void, uint64_t) report;
     uint64_t total;
+    bool ticks;
 } Counter;
 
 TAC_INIT(Counter) {
-    tac_schedule(&self->add, tac_every(TAC_SECONDS(1)), 1);
+    if (self->ticks)
+        tac_schedule(&self->add, tac_every(TAC_SECONDS(1)), 1);
 }
 
 TAC_HANDLER(Counter, add, uint64_t amount) {
@@ -26,21 +28,21 @@ TAC_ANSWER(Counter, report) {
     return self->total;
 }
 
-TAC_MODEL(Counter, TAC_PORTS(add, emit, events, report), TAC_STATE(total));
+TAC_MODEL(Counter, TAC_PORTS(add, emit, events, report), TAC_STATE(total, ticks));
 
 typedef struct {
-    tac_nothing no_parameters;
+    bool ticks;
 } Served;
 
 TAC_BENCH(Served) {
-    Counter *counter = tac_add(sim, Counter, "counter");
+    Counter *counter = tac_add(sim, Counter, "counter", .ticks = self->ticks);
     tac_serve(&counter->add, "add");
     tac_serve(&counter->emit, "emit");
     tac_serve(&counter->events, "events");
     tac_serve(&counter->report, "total");
 }
 
-TAC_PROGRAM(Served);
+TAC_PROGRAM(Served, TAC_PARAMETERS((ticks, true, "Whether it adds 1 every second")));
 
 int main(int argc, char **argv) {
     return tac_main(argc, argv, Served, .about = "A counter, for timing remote calls.");

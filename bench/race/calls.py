@@ -99,6 +99,18 @@ class Contender:
         timed("Halt", sim.halt)
         timed("Terminate", sim.terminate)
 
+    def run(self) -> None:
+        """With no ticks, so that a run ends."""
+        sim, timed = self.sim, self.timed
+        sim.build(False)
+        timed("InitAndRun", sim.init_and_run)
+        sim.schedule_event(Duration(1), "add", 1)
+        state = sim.save()
+        _expect(timed("Run", sim.run), MonotonicTime(1))
+        sim.build(False)
+        _expect(timed("RestoreAndRun", lambda: sim.restore_and_run(state)), MonotonicTime(1))
+        sim.terminate()
+
 
 @contextmanager
 def _contender(program: Path) -> Iterator[Contender]:
@@ -119,7 +131,7 @@ def _contender(program: Path) -> Iterator[Contender]:
 
 
 def measure(programs: Sequence[Path], rounds: int) -> list[dict[str, Cost]]:
-    """The servers take turns. Run and the calls that end with it are left out: they never end."""
+    """The servers take turns, a round of all the calls at a time."""
     with ExitStack() as stack:
         contenders = [stack.enter_context(_contender(program)) for program in programs]
         for is_warm in (False, *[True] * rounds):
@@ -128,6 +140,7 @@ def measure(programs: Sequence[Path], rounds: int) -> list[dict[str, Cost]]:
                 contender.step()
                 contender.read()
                 contender.end()
+                contender.run()
                 if not is_warm:
                     contender.samples.clear()
         return [contender.costs() for contender in contenders]

@@ -38,4 +38,7 @@ void reach(tac_injector *injector, Device *device, Counts *counts) {
 #ifdef BRIDGE_BACKWARDS /* refused: needs an input and an output */
     tac_bridge_add(&device->transmit, &device->receive, tac_udp_server("0"));
 #endif
+#ifdef SERVED_REQUEST /* refused: tac_serve needs an input */
+    tac_serve(&device->ask, "ask");
+#endif
 }

@@ -24,6 +24,7 @@ endfunction()
 
 if(TARGET tactus_remote)
     tactus_fuzzer(grpc LIBRARIES remote_mock)
+    tactus_fuzzer(configuration LIBRARIES tactus_remote)
 endif()
 tactus_fuzzer(parameters LIBRARIES tactus_cli)
 tactus_fuzzer(time_text)

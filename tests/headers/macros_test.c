@@ -25,6 +25,8 @@ TEST(values_of_every_shape_travel) {
     tac_watch(&relay->poked, &pokes);
     tac_watch(&relay->points, &points);
     tac_watch(&relay->level, &level);
+    tac_serve(&relay->poked, "poked");
+    tac_serve_with(&level, "level", TAC_SERVE_RAW | TAC_SERVE_DISABLED);
     tac_sink_open(sim, &packets, Packet);
     tac_connect(&relay->packets, &packets);
 

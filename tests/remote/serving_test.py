@@ -1,6 +1,7 @@
 """The server as a program: its options, its examples, and clients that behave badly."""
 
 import os
+import re
 import signal
 import socket
 import stat
@@ -19,7 +20,7 @@ from nexosim._proto import simulation_pb2 as protocol
 from nexosim.time import Duration, MonotonicTime
 from served import LONG, MIB, PATIENCE, milliseconds
 
-EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+ROOT = Path(__file__).resolve().parents[2]
 # With no window, the server can send the head of a reply but not its body.
 SHUT_GREETING = GREETING + frame(SETTINGS, 0, 0, struct.pack(">HI", 4, 0))
 
@@ -277,9 +278,15 @@ class EspressoTest(served.Served):
         self.refused(errors.InvalidMessageError, "not a number", self.sim.build, float("nan"))
         self.refused(errors.InvalidMessageError, '"volum"', self.sim.build, {"volum": 1})
 
+    def test_the_documented_script_prints_what_it_says(self):
+        script = re.search(r"```python\n(.*?)```", (ROOT / "docs/remote.md").read_text(), re.S)[1]
+        command = [sys.executable, "-c", script.replace("localhost:41633", self.address)]
+        printed = subprocess.check_output(command, text=True, timeout=PATIENCE)
+        self.assertEqual(printed.splitlines(), re.findall(r"  # (.*)", script))
+
     def test_the_script_plots_the_flow(self):
         plot = self.folder / "flow.svg"
-        command = [sys.executable, EXAMPLES / "espresso_plot.py", self.address, plot]
+        command = [sys.executable, ROOT / "examples/espresso_plot.py", self.address, plot]
         printed = subprocess.check_output(command, text=True, timeout=3 * PATIENCE)
         self.assertIn("ran dry at 86.7 s", printed)
         self.assertIn("</svg>", plot.read_text())

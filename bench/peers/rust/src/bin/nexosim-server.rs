@@ -1,6 +1,6 @@
 //! A small bench behind NeXosim's gRPC server, for timing remote calls.
 //!
-//! - `Step` runs one tick of a periodic event.
+//! - `Step` runs one tick of a periodic event. With the configuration `false` there is none.
 //! - `ProcessEvent` on the source `add` adds an integer to a total, which the query `total` returns.
 //! - `ProcessEvent` on the source `emit` with n puts the integers 0 to n - 1 in the sink `events`.
 
@@ -17,12 +17,16 @@ use serde::{Deserialize, Serialize};
 struct Counter {
     events: Output<u64>,
     total: u64,
+    ticks: bool,
 }
 
 #[Model]
 impl Counter {
     #[nexosim(init)]
     async fn init(&mut self, cx: &Context<Self>) {
+        if !self.ticks {
+            return;
+        }
         let second = Duration::from_secs(1);
         cx.schedule_periodic_event(second, second, schedulable!(Self::add), 1)
             .unwrap();
@@ -44,10 +48,13 @@ impl Counter {
     }
 }
 
-fn build(_: ()) -> Result<SimInit, Box<dyn Error>> {
+fn build(ticks: Option<bool>) -> Result<SimInit, Box<dyn Error>> {
     // One thread spares each call a hand-over to a worker and back.
     let mut bench = SimInit::with_num_threads(1);
-    let mut counter = Counter::default();
+    let mut counter = Counter {
+        ticks: ticks.unwrap_or(true),
+        ..Counter::default()
+    };
     let mailbox = Mailbox::new();
     let events = event_queue_endpoint(&mut bench, SinkState::Enabled, "events")?;
     counter.events.connect_sink(events);
