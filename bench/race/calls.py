@@ -87,8 +87,8 @@ class Contender:
         sim.process_event("emit", 1)
         _expect(timed("ReadEvent", lambda: sim.read_event("events", Duration(1))), 0)
         sim.process_event("emit", EVENTS)
-        events = timed(f"TryReadEvents of {EVENTS:,}", lambda: sim.try_read_events("events"))
-        _expect(events, list(range(EVENTS)))
+        name = f"TryReadEvents of {EVENTS:,}"
+        _expect(timed(name, lambda: sim.try_read_events("events")), list(range(EVENTS)))
 
     def end(self) -> None:
         sim, timed = self.sim, self.timed
