@@ -29,7 +29,7 @@ void reach(tac_injector *injector, Device *device, Counts *counts) {
 #ifdef INTO_A_REQUEST /* refused: only an input */
     tac_inject(injector, &device->ask, 1);
 #endif
-#ifdef WRONG_VARIABLE /* refused: not of the sink */
+#ifdef WRONG_VARIABLE /* refused: the sink holds */
     tac_injector_take(injector, counts, &key, 0);
 #endif
 #ifdef BRIDGE_OF_NUMBERS /* refused: carry tac_bytes */
