@@ -107,12 +107,15 @@ static tac_status time_study(Trial *trial, unsigned threads, uint64_t *ns) {
     return status;
 }
 
+static void count_replications(Trial *trial) {
+    trial->ops = PARAMETER(trial, 'R') * PARAMETER(trial, 'M');
+}
+
 /* R replications on the threads asked for, against the same on one. */
 static tac_status run_replications(Trial *trial) {
     uint64_t alone_ns;
-    trial->ops = PARAMETER(trial, 'R') * PARAMETER(trial, 'M');
     tac_status status = time_study(trial, 1, &alone_ns);
-    if (status || (status = time_study(trial, trial->config.threads, &trial->run_ns)))
+    if (status || (status = time_study(trial, tac_sim_threads(trial->sim), &trial->run_ns)))
         return status;
     snprintf(trial->extra, sizeof trial->extra, " gain=%.3f",
              (double)alone_ns / (double)trial->run_ns);
@@ -121,6 +124,6 @@ static tac_status run_replications(Trial *trial) {
 
 const Workload mm1_workloads[] = {
     {"mm1", "M=1000000", build_mm1, run_mm1},
-    {"mm1-runs", "R=100 M=100000", NULL, run_replications},
+    {"mm1-runs", "R=100 M=100000", count_replications, run_replications},
     {0},
 };
