@@ -18,6 +18,7 @@ LAYERS = [  # the lowest first
     "trace",
     "checkpoint",
     "experiment",
+    "recording",
     "mpi",
     "remote",
     "cli",

@@ -6,9 +6,6 @@ if(TARGET tactus_checkpoint)
         directory.c
         file.c
         frame.c
-        likeness.c
-        record.c
-        replay.c
         restore.c
         restore_model.c
         restore_pending.c
@@ -16,7 +13,6 @@ if(TARGET tactus_checkpoint)
         routes.c
         save.c
         save_pending.c
-        tape.c
         undo.c
     )
 endif()

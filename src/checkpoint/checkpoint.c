@@ -119,7 +119,7 @@ static void read_body(tac__restorer *restorer, tac__cbor_reader *body) {
 
 static tac_status decode(request *self, const void *data, size_t size) {
     tac__bench *bench = &self->sim->bench;
-    if (bench->tap)
+    if (bench->scribe)
         return tac__error_set(&self->error, TAC_ERR_STATE, "a recording is under way");
     tac__cbor_reader body = tac__frame_open(data, size, &self->error);
     tac__restorer restorer = {.sim = self->sim, .error = &self->error};

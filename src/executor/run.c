@@ -2,7 +2,7 @@
 #include "executor/shard.h"
 #include "executor/spread.h"
 #include "executor/window.h"
-#include "model/tap.h"
+#include "model/scribe.h"
 
 void tac__sim_release(tac_sim *sim, tac__stamp limit) {
     tac__journal *journals[TAC_THREADS_MAX + 1];
@@ -24,8 +24,8 @@ void tac__sim_set_time(tac_sim *sim, tac_time time) {
         sim->spread.shards[i]->outbox.front.now = time;
         sim->spread.shards[i]->outbox.step = 0;
     }
-    if (sim->bench.tap)
-        sim->bench.tap->rest(sim->bench.tap);
+    if (sim->bench.scribe)
+        sim->bench.scribe->rest(sim->bench.scribe);
 }
 
 tac_time tac__sim_glimpse(tac_sim *sim) {

@@ -54,7 +54,7 @@ typedef struct tac__bench {
     struct tac__keeper *keepers;
     tac__attachment *attachments;
     struct tac__streams *streams;
-    struct tac__tap *tap;               /* NULL unless it is being recorded */
+    struct tac__scribe *scribe;         /* NULL unless it is being recorded */
     struct tac__sink_guard *sink_guard; /* NULL unless other threads may use the sinks */
 
     struct {

@@ -2,7 +2,7 @@
 
 #include "model/keyring.h"
 #include "model/observer.h"
-#include "model/tap.h"
+#include "model/scribe.h"
 #include "model/wire.h"
 
 #include <tactus/query.h>
@@ -156,9 +156,9 @@ tac_status tac__ask_for_host(tac__port *replier, const void *request, void *repl
     query->destination = reply;
     tac__envelope asked = envelope_for(add_question(query, replier, NULL, query->request));
     tac_status status = tac__post_at(outbox, outbox->front.now, asked.to, asked.payload);
-    tac__tap *tap = tac__tap_for(replier->model);
-    if (tap && !status)
-        tap->note(tap, &(tac__deed){TAC__QUERIED, replier->model, replier, .value = request});
+    tac__scribe *scribe = tac__scribe_for(replier->model);
+    if (scribe && !status)
+        scribe->note(scribe, &(tac__deed){TAC__QUERIED, replier->model, replier, .value = request});
     return status;
 }
 

@@ -1,5 +1,5 @@
 /* One turn of a live step. */
-#include "model/tap.h"
+#include "model/scribe.h"
 #include "realtime/letter.h"
 #include "realtime/live.h"
 
@@ -22,9 +22,9 @@ static tac_time present_time(tac__live *live, tac_time limit) {
     return TAC__MAX(now, TAC__MIN(present, limit));
 }
 
-static void mark_batch(tac__tap *tap, bool begins) {
-    if (tap)
-        tap->batch(tap, begins);
+static void mark_batch(tac__scribe *scribe, bool begins) {
+    if (scribe)
+        scribe->batch(scribe, begins);
 }
 
 /* Input that was accepted cannot be refused, so an error here is the end of the simulation. */
@@ -34,9 +34,9 @@ static tac_status deliver_taken(tac__live *live, tac_time limit, bool has_waited
     tac_time present = present_time(live, limit);
     live->last_stamp = TAC__MAX(live->last_stamp, TAC__MAX(present, just_after(now)));
     tac__postmark postmark = {live->last_stamp, has_waited && !live->tick ? present : now};
-    mark_batch(sim->bench.tap, true);
+    mark_batch(sim->bench.scribe, true);
     tac_status status = tac__letters_deliver(&live->taken, live->gate, postmark);
-    mark_batch(sim->bench.tap, false);
+    mark_batch(sim->bench.scribe, false);
     if (status)
         sim->bench.stage = TAC__FAILED;
     return status;

@@ -1,9 +1,9 @@
 /* Replays any bytes. A damaged record would not get past its checksum, so unless the input starts
  * as a file does, it is taken as records that each follow a byte with their size, and those are
  * framed and put after a good description of the bench. */
-#include "checkpoint/records.h"
-#include "checkpoint/tape.h"
 #include "recording/ledger.h"
+#include "recording/records.h"
+#include "recording/tape.h"
 
 #include <stdlib.h>
 

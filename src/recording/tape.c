@@ -1,4 +1,4 @@
-#include "checkpoint/tape.h"
+#include "recording/tape.h"
 
 #include "base/error.h"
 #include "base/memory.h"

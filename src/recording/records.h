@@ -1,8 +1,8 @@
 /* The kinds of record in version 1 of a recording. Each is an array that starts with its name. */
-#ifndef TACTUS_CHECKPOINT_RECORDS_H
-#define TACTUS_CHECKPOINT_RECORDS_H
+#ifndef TACTUS_RECORDING_RECORDS_H
+#define TACTUS_RECORDING_RECORDS_H
 
-#include "model/tap.h"
+#include "model/scribe.h"
 
 #include <stdio.h>
 #include <tactus/recording.h>

@@ -1,11 +1,11 @@
 /* Writing a recording. */
 #include "base/error.h"
-#include "checkpoint/likeness.h"
-#include "checkpoint/records.h"
-#include "checkpoint/tape.h"
 #include "codec/cbor_writer.h"
 #include "executor/sim.h"
 #include "model/envelope.h"
+#include "recording/likeness.h"
+#include "recording/records.h"
+#include "recording/tape.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@
 enum { PROGRESS_NS = 100000000 };
 
 typedef struct {
-    tac__tap tap;
+    tac__scribe scribe;
     tac__attachment attachment;
     tac_sim *sim;
     FILE *file;
@@ -123,8 +123,8 @@ static bool is_undescribed(const tac__port *port, tac_error *error) {
 }
 
 /* What is done before the start is part of the bench, which a replay builds for itself. */
-static void note(tac__tap *tap, const tac__deed *deed) {
-    recorder *self = TAC__CONTAINER(tap, recorder, tap);
+static void note(tac__scribe *scribe, const tac__deed *deed) {
+    recorder *self = TAC__CONTAINER(scribe, recorder, scribe);
     tac_error refusal;
     if (!self->has_bench)
         return;
@@ -139,8 +139,8 @@ static void note(tac__tap *tap, const tac__deed *deed) {
         flush(self);
 }
 
-static void rest(tac__tap *tap) {
-    recorder *self = TAC__CONTAINER(tap, recorder, tap);
+static void rest(tac__scribe *scribe) {
+    recorder *self = TAC__CONTAINER(scribe, recorder, scribe);
     self->has_run = self->has_bench;
     if (!self->has_bench) {
         write_bench(self);
@@ -150,8 +150,8 @@ static void rest(tac__tap *tap) {
     }
 }
 
-static void batch(tac__tap *tap, bool begins) {
-    recorder *self = TAC__CONTAINER(tap, recorder, tap);
+static void batch(tac__scribe *scribe, bool begins) {
+    recorder *self = TAC__CONTAINER(scribe, recorder, scribe);
     self->is_in_batch = begins;
     if (!begins)
         flush(self);
@@ -178,7 +178,7 @@ static void finish(recorder *self) {
     if (fclose(self->file) != 0)
         fail(self, TAC_ERR_IO, system_error());
     self->file = NULL;
-    self->sim->bench.tap = NULL;
+    self->sim->bench.scribe = NULL;
     tac__buffer_free(&self->tape.out);
     tac__buffer_free(&self->scratch);
 }
@@ -211,7 +211,7 @@ static tac_status start(tac_sim *sim, FILE *file, const char *path) {
     memcpy(self->path, path, strlen(path) + 1);
     setvbuf(file, NULL, _IONBF, 0);
     tac__bench_attach(&sim->bench, &self->attachment);
-    sim->bench.tap = &self->tap;
+    sim->bench.scribe = &self->scribe;
     tac__tape_sign(&self->tape);
     if (sim->bench.stage == TAC__BUILDING)
         flush(self);
@@ -225,7 +225,7 @@ tac_status tac_record(tac_sim *sim, const char *path) {
     tac_status status = tac__require_host(root, "record");
     if (status || (status = check_ports(&sim->bench, path)))
         return status;
-    if (sim->bench.tap)
+    if (sim->bench.scribe)
         return tac__report(root, TAC_ERR_STATE, "cannot record to %s: a recording is under way",
                            path);
     FILE *file = fopen(path, "wbe");
@@ -238,9 +238,9 @@ tac_status tac_record_finish(tac_sim *sim) {
     const tac__model *root = tac__model_of(sim);
     if (sim->bench.stage == TAC__RUNNING)
         return tac__require_host(root, "end the recording");
-    if (!sim->bench.tap)
+    if (!sim->bench.scribe)
         return TAC_OK;
-    recorder *self = TAC__CONTAINER(sim->bench.tap, recorder, tap);
+    recorder *self = TAC__CONTAINER(sim->bench.scribe, recorder, scribe);
     finish(self);
     if (!self->error.status)
         return TAC_OK;

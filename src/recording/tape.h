@@ -1,7 +1,7 @@
 /* The file of a recording: a signature, and then records that can each be checked as they are read.
  * docs/recordings.md has the format, which must never change within a version. */
-#ifndef TACTUS_CHECKPOINT_TAPE_H
-#define TACTUS_CHECKPOINT_TAPE_H
+#ifndef TACTUS_RECORDING_TAPE_H
+#define TACTUS_RECORDING_TAPE_H
 
 #include "base/buffer.h"
 

@@ -1,4 +1,4 @@
-#include "checkpoint/likeness.h"
+#include "recording/likeness.h"
 
 #include "codec/cbor_writer.h"
 #include "model/wire.h"

@@ -1,12 +1,12 @@
 /* Doing again what a recording says. */
 #include "base/error.h"
-#include "checkpoint/likeness.h"
-#include "checkpoint/records.h"
-#include "checkpoint/tape.h"
 #include "codec/decode.h"
 #include "executor/step.h"
 #include "model/envelope.h"
 #include "model/query.h"
+#include "recording/likeness.h"
+#include "recording/records.h"
+#include "recording/tape.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* The hashes by which a recording knows its bench. They are part of the format. */
-#ifndef TACTUS_CHECKPOINT_LIKENESS_H
-#define TACTUS_CHECKPOINT_LIKENESS_H
+#ifndef TACTUS_RECORDING_LIKENESS_H
+#define TACTUS_RECORDING_LIKENESS_H
 
 #include "base/buffer.h"
 #include "model/bench.h"

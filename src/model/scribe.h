@@ -1,7 +1,7 @@
 /* The seam through which a recorder sees all that the host does to a bench. Outside input passes
  * it too, since the host's thread schedules that. */
-#ifndef TACTUS_MODEL_TAP_H
-#define TACTUS_MODEL_TAP_H
+#ifndef TACTUS_MODEL_SCRIBE_H
+#define TACTUS_MODEL_SCRIBE_H
 
 #include "model/bench.h"
 
@@ -25,15 +25,15 @@ typedef struct tac__deed {
     uint64_t serial; /* of the key that was cancelled */
 } tac__deed;
 
-typedef struct tac__tap {
-    void (*note)(struct tac__tap *tap, const tac__deed *deed);
-    void (*rest)(struct tac__tap *tap);               /* all that was due by now has been run */
-    void (*batch)(struct tac__tap *tap, bool begins); /* brackets deeds that come together */
-} tac__tap;
+typedef struct tac__scribe {
+    void (*note)(struct tac__scribe *scribe, const tac__deed *deed);
+    void (*rest)(struct tac__scribe *scribe); /* all that was due by now has been run */
+    void (*batch)(struct tac__scribe *scribe, bool begins); /* brackets deeds that come together */
+} tac__scribe;
 
-/* The tap of a model's bench, if it has one and the caller is not that model. */
-static inline tac__tap *tac__tap_for(const tac__model *model) {
-    return model->outbox->acting ? NULL : tac__bench_of(model)->tap;
+/* The scribe of a model's bench, if it has one and the caller is not that model. */
+static inline tac__scribe *tac__scribe_for(const tac__model *model) {
+    return model->outbox->acting ? NULL : tac__bench_of(model)->scribe;
 }
 
 #endif
