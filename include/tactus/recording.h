@@ -10,7 +10,8 @@
 TAC__BEGIN_API
 
 /** Writes to a file, from the start of the simulation or else from now, all outside input, and
- * whatever the host schedules, cancels, processes and asks, and how far it runs.
+ * whatever the host schedules, cancels, processes and asks, the faults that it adds, its resets of
+ * the statistics, and how far it runs.
  *
  * Each record is handed to the system before it has any effect on a model. Every input and replier
  * needs a described type. If a record cannot be written, the simulation fails.
@@ -31,8 +32,9 @@ typedef struct tac_replay_report {
 /** Does again what was recorded, at full speed, with no bridge opened and no injector heeded.
  *
  * The simulation must be built as the recorded one was, and be where that was at tac_record();
- * otherwise the result is ::TAC_ERR_STATE. It ends with ::TAC_OK at the end of the recording, or
- * with ::TAC_HALTED, or with the error that the recorded run met. A `deadline` other than
+ * otherwise the result is ::TAC_ERR_STATE, as it is if the models end in another state. It ends
+ * with ::TAC_OK at the end of the recording, or with ::TAC_HALTED, or with the error that the
+ * recorded run met. A `deadline` other than
  * ::TAC_TIME_MAX makes it end with ::TAC_DEADLINE at that time, be it before or after the last
  * record. `report` may be NULL.
  */

@@ -98,6 +98,7 @@ static void take_effect(tac__restorer *restorer) {
     tac_sim *sim = restorer->sim;
     tac__spread_exchange(sim, &restorer->spread);
     tac__sim_set_time(sim, restorer->time);
+    sim->restores++;
     sim->bench.has_epoch = restorer->has_epoch;
     sim->bench.epoch = restorer->epoch;
     tac__sinks_empty(&sim->bench);

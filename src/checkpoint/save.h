@@ -21,6 +21,7 @@ typedef struct tac__pending {
 typedef struct tac__saver {
     tac_sim *sim;
     tac_error *error;
+    bool is_for_comparing; /* causes are left out, since only an observed run tracks them */
 
     TAC__VECTOR(tac__pending) pending;
     tac__ranking by_model; /* of those: each model's events, and then its messages */

@@ -120,6 +120,14 @@ static void add_route(tac__saver *saver, tac__buffer *out, uint32_t lane) {
     tac__cbor_add_unsigned(out, route->twin);
 }
 
+/* Only a recording meets an undescribed value here. */
+static void add_value(tac__buffer *out, const tac__cargo *cargo, const tac__envelope *envelope) {
+    if (tac__type_is_described(cargo->type))
+        tac__cbor_add_value(out, cargo->type, tac__value_in(envelope, cargo), NULL);
+    else
+        tac__cbor_add_null(out);
+}
+
 /* Whether the engine wrapped an envelope does not show: a plain one is an event with no options. */
 static void add_pending(tac__saver *saver, tac__buffer *out, const tac__pending *pending) {
     const tac__event plain = {.inner = tac__envelope_in(&pending->entry)};
@@ -132,9 +140,8 @@ static void add_pending(tac__saver *saver, tac__buffer *out, const tac__pending 
     tac__cbor_add_array(out, lane_of(pending) ? TAC__MESSAGE_ITEMS : TAC__EVENT_ITEMS);
     tac__cbor_add_unsigned(out, pending->entry.key);
     add_port(out, to);
-    tac__cbor_add_value(out, to->info->value.type, tac__value_in(&event->inner, &to->info->value),
-                        NULL);
-    tac__cbor_add_unsigned(out, event->cause.number);
+    add_value(out, &to->info->value, &event->inner);
+    tac__cbor_add_unsigned(out, saver->is_for_comparing ? 0 : event->cause.number);
     if (lane_of(pending)) {
         add_route(saver, out, lane_of(pending));
         return;

@@ -1,16 +1,20 @@
 /* --record and --replay. */
 #include "cli/feature.h"
+#include "recording/records.h"
 
 #include <stdio.h>
-#include <tactus/recording.h>
 
 typedef struct {
     const char *path;
 } recording;
 
 #ifdef TACTUS_WITH_CHECKPOINT
+static tac__recipe recipe_of(const tac__run *run) {
+    return (tac__recipe){run->command->spec.parameters.type, run->self};
+}
+
 static tac_status start_recording(tac__run *run, void *own) {
-    return tac_record(run->sim, ((const recording *)own)->path);
+    return tac__record_program(run->sim, ((const recording *)own)->path, recipe_of(run));
 }
 
 static tac_status finish_recording(tac__run *run, void *own) {
@@ -24,15 +28,12 @@ static tac_status replay(tac__run *run, void *own) {
     tac_replay_report report;
     tac_time deadline = tac__run_has(run, "until") ? run->until : TAC_TIME_MAX;
     tac_time start = tac_now(run->sim);
-    tac_status status = tac_replay(run->sim, path, deadline, &report);
-    if (status == TAC_ERR_FORMAT || status == TAC_ERR_STATE)
+    tac_status status = tac__replay_program(run->sim, path, recipe_of(run), deadline, &report);
+    if (status == TAC_ERR_FORMAT || (status == TAC_ERR_STATE && !report.has_diverged))
         run->has_started = tac_now(run->sim) != start; /* if not, the file was the wrong one */
     if (report.is_cut && status == TAC_OK && !run->is_quiet)
         fprintf(stderr, "%s: %s was cut short at %s; --until goes on from there, with no input\n",
                 run->command->name, path, tac_time_text(tac_now(run->sim)).text);
-    if (report.has_diverged && !run->is_quiet)
-        fprintf(stderr, "%s: the models do not end in the state that %s has on record\n",
-                run->command->name, path);
     return status;
 }
 #endif
@@ -45,7 +46,7 @@ static const tac__option record_options[] = {
 
 static const tac__option replay_options[] = {
     {"replay", "FILE", "Run a recording again, at full speed", offsetof(recording, path),
-     .file = TAC__READS_FILE, .excludes = "runs sweep serve"},
+     .file = TAC__READS_FILE, .excludes = "runs sweep serve warm-up"},
     {0},
 };
 

@@ -36,7 +36,8 @@ struct tac_sim {
     void *predicate_context;
     struct tac__driver *_Atomic driver; /* NULL unless the simulation is live: see step.h */
     tac__ranking merged_records;
-    unsigned parity; /* which of each shard's two sets of mailbags is being filled */
+    unsigned parity;   /* which of each shard's two sets of mailbags is being filled */
+    unsigned restores; /* counts them, for the driver */
     bool is_in_shared_window;
     bool is_reversed; /* see reverse.h */
 

@@ -5,6 +5,7 @@
 #include "executor/shard.h"
 #include "executor/spread.h"
 #include "model/query.h"
+#include "model/scribe.h"
 
 #include <tactus/schedule.h>
 
@@ -103,8 +104,8 @@ static tac_status pursue_at_full_speed(tac_sim *sim, tac__goal goal) {
             return run_out(sim, goal);
         if (tac__sim_stops_before(sim, next))
             return TAC_STOPPED;
-        tac_status status =
-            tac__sim_run_through(sim, is_single || sim->predicate ? next : goal.limit);
+        tac_time last = tac__clearance(&sim->bench, next, goal.limit);
+        tac_status status = tac__sim_run_through(sim, is_single || sim->predicate ? next : last);
         if (status || is_single)
             return status;
     }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/parse.h"
 #include "experiment/tap.h"
+#include "model/scribe.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -173,6 +174,8 @@ static tac_status inject(tac_sim *sim, const char *text) {
     tac__vector_free(NULL, &self.fittings);
     if (status)
         tac__report(root, status, "the fault \"%.200s\": %s", text, self.error.message);
+    else
+        tac__tell_scribe(root, &(tac__deed){TAC__FAULT_ADDED, .value = text});
     return status;
 }
 

@@ -6,6 +6,7 @@
 
 enum { TAC__MOST_OVERRIDES = 16 };
 
+/* Recordings hash these numbers, so they never change. */
 typedef enum tac__fault_kind {
     TAC__DROP,
     TAC__DUPLICATE,

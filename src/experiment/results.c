@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "experiment/described.h"
 #include "model/report.h"
+#include "model/scribe.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -78,9 +79,11 @@ static void reset(search *at, const tac_type *type, void *statistic) {
 
 tac_status tac_reset_statistics(tac_sim *sim) {
     tac_status status = tac__require_host(tac__model_of(sim), "reset the statistics");
-    if (!status)
-        search_models(&(search){.visit = reset, .sim = sim});
-    return status;
+    if (status)
+        return status;
+    tac__tell_scribe(tac__model_of(sim), &(tac__deed){.kind = TAC__STATISTICS_RESET});
+    search_models(&(search){.visit = reset, .sim = sim});
+    return TAC_OK;
 }
 
 tac_status tac_warm_up(tac_sim *sim, tac_time until) {

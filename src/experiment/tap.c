@@ -211,6 +211,11 @@ tac__tap *tac__tap_for(tac_connection connection) {
     return all->first = tap;
 }
 
+const tac__fault *tac__faults_on(tac__wire wire) {
+    const tac__tap *tap = tap_in(tac__link_in(wire));
+    return tap ? tap->faults : NULL;
+}
+
 void tac__tap_add(tac__tap *tap, tac__fault *fault) {
     tac__fault **last = &tap->faults;
     while (*last)

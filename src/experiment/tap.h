@@ -30,6 +30,9 @@ const tac__cargo *tac__tapped_cargo(tac_connection connection);
 /* The fault must last as long as the bench. The tap takes over the references of its patches. */
 void tac__tap_add(tac__tap *tap, tac__fault *fault);
 
+/* The first of a connection's faults, or NULL. */
+const tac__fault *tac__faults_on(tac__wire wire);
+
 void tac__fault_release(const tac__fault *fault);
 
 #endif

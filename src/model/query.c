@@ -156,9 +156,9 @@ tac_status tac__ask_for_host(tac__port *replier, const void *request, void *repl
     query->destination = reply;
     tac__envelope asked = envelope_for(add_question(query, replier, NULL, query->request));
     tac_status status = tac__post_at(outbox, outbox->front.now, asked.to, asked.payload);
-    tac__scribe *scribe = tac__scribe_for(replier->model);
-    if (scribe && !status)
-        scribe->note(scribe, &(tac__deed){TAC__QUERIED, replier->model, replier, .value = request});
+    if (!status)
+        tac__tell_scribe(replier->model,
+                         &(tac__deed){TAC__QUERIED, .port = replier, .value = request});
     return status;
 }
 

@@ -131,19 +131,10 @@ TAC__INLINE tac_status carry_out(const event_plan *plan, const void *value, tac_
     return tac__post_at(outbox, plan->time, envelope.to, envelope.payload);
 }
 
-TAC__INLINE void tell_scribe(tac__deed_kind kind, const tac__port *port, const tac_when *when,
-                             const void *value) {
-    tac__scribe *scribe = tac__scribe_for(port->model);
-    if (TAC__UNLIKELY(scribe))
-        scribe->note(scribe, &(tac__deed){kind, port->model, port, when, .value = value});
-}
-
 static bool cancel(tac__model *model, uint64_t serial) {
     if (!tac__event_cancel(model, serial))
         return false;
-    tac__scribe *scribe = tac__scribe_for(model);
-    if (TAC__UNLIKELY(scribe))
-        scribe->note(scribe, &(tac__deed){TAC__CANCELLED, model, .serial = serial});
+    tac__tell_scribe(model, &(tac__deed){TAC__CANCELLED, model, .serial = serial});
     return true;
 }
 
@@ -154,7 +145,8 @@ tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void 
     if (!status)
         status = carry_out(&plan, value, key);
     if (!status)
-        tell_scribe(key ? TAC__SCHEDULED_KEYED : TAC__SCHEDULED, plan.port, when, value);
+        tac__tell_scribe(plan.port->model, &(tac__deed){key ? TAC__SCHEDULED_KEYED : TAC__SCHEDULED,
+                                                        .port = plan.port, when, value});
     return status;
 }
 
@@ -203,7 +195,7 @@ tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *val
         status = carry_out(&plan, value, &key);
     if (status)
         return status;
-    tell_scribe(TAC__ARMED, plan.port, when, value);
+    tac__tell_scribe(plan.port->model, &(tac__deed){TAC__ARMED, .port = plan.port, when, value});
     tac__timer *armed = (tac__timer *)plan.port;
     tac__event_cancel(plan.port->model, armed->key.serial);
     armed->key = key;

@@ -22,6 +22,7 @@ typedef struct tac__live {
     tac__letters taken;           /* empty between turns, and kept for its memory */
     tac_time last_stamp;          /* of injections, which must not overtake each other */
     tac_time left_at;             /* the time when the last turn ended */
+    unsigned restores;            /* as many as it knows of */
     tac_time tick;
     tac__pacer pacer;
 } tac__live;

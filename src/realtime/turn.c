@@ -53,10 +53,11 @@ static tac_status take_input(tac__live *live, tac_time limit, bool has_waited) {
     return take_letters(live) ? deliver_taken(live, limit, has_waited) : TAC_OK;
 }
 
-/* A restore moves the time behind the driver's back, and replaces the pending events. */
+/* Behind the driver's back, a replay moves the time, and a restore also replaces the events. */
 static void notice_jump(tac__live *live) {
-    if (tac_now(live->sim) == live->left_at)
+    if (tac_now(live->sim) == live->left_at && live->sim->restores == live->restores)
         return;
+    live->restores = live->sim->restores;
     live->left_at = live->last_stamp = tac_now(live->sim);
     live->pacer.is_matched = false;
     tac__gate_lock(live->gate);
@@ -139,10 +140,11 @@ static waypoint next_waypoint(const tac__journey *journey) {
 static tac_status run_from(const tac__journey *journey, tac_time first) {
     tac_sim *sim = journey->live->sim;
     tac__gate *gate = journey->live->gate;
+    tac_time last = tac__clearance(&sim->bench, first, journey->goal.limit);
     if (is_watched(journey) || journey->abandon || tac__inbox_has_news(&gate->inbox) ||
         !tac__inbox_look_away(&gate->inbox, TAC__ENGROSSED))
         return tac__sim_run_through(sim, first);
-    tac_status status = tac__sim_run_through(sim, journey->goal.limit);
+    tac_status status = tac__sim_run_through(sim, last);
     tac__gate_lock(gate);
     gate->inbox.attention = TAC__ATTENTIVE;
     atomic_store(&sim->is_interrupted, false);

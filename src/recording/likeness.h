@@ -1,19 +1,31 @@
-/* The hashes by which a recording knows its bench. They are part of the format. */
+/* What a recording knows its bench by. The hashes are part of the format. */
 #ifndef TACTUS_RECORDING_LIKENESS_H
 #define TACTUS_RECORDING_LIKENESS_H
 
-#include "base/buffer.h"
-#include "model/bench.h"
+#include "checkpoint/save.h"
 
-/* Each uses `scratch`, whose status says if memory ran out. */
+/* A model has a hash of each. */
+typedef enum tac__trait {
+    TAC__WIRING,
+    TAC__FAULTS,
+    TAC__STATE,
+    TAC__PENDING,
+    TAC__TRAITS
+} tac__trait;
 
-/* Of its ports, and its connections to other models. */
-uint64_t tac__wiring_hash(tac__model *model, tac__buffer *scratch);
+/* Takes the likeness of models, in order of creation. */
+typedef struct tac__portraitist {
+    tac__saver saver;
+    tac__buffer scratch;
+} tac__portraitist;
 
-/* Of its described state, or 0 if it has none. */
-uint64_t tac__state_hash(tac__model *model, tac__buffer *scratch);
+void tac__portraitist_open(tac__portraitist *self, tac_sim *sim);
+void tac__portraitist_close(tac__portraitist *self);
 
-/* The wrapping sum of that over all models, each multiplied by twice its index plus one. */
-uint64_t tac__bench_state_hash(const tac__bench *bench, tac__buffer *scratch);
+/* False when there is no memory. */
+bool tac__portray(tac__portraitist *self, tac__model *model, uint64_t hashes[TAC__TRAITS]);
+
+/* Of the described state of all models. False when there is no memory. */
+bool tac__hash_states(const tac__bench *bench, uint64_t *hash);
 
 #endif

@@ -8,11 +8,11 @@
 #include "recording/tape.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
-/* Runs with no deed between them need only one record. One is written this often all the same, so
- * that a recording which is cut short says how far the simulation came. */
-enum { PROGRESS_NS = 100000000 };
+/* The stretch that a run is cleared for should take about this long on the wall clock. */
+#define STRETCH_NS 1e8
 
 typedef struct {
     tac__scribe scribe;
@@ -20,9 +20,12 @@ typedef struct {
     tac_sim *sim;
     FILE *file;
     tac__tape_writer tape;
-    tac__buffer scratch;
+    tac__buffer recipe; /* as CBOR, until the bench is written */
     bool has_bench, has_run, is_in_batch;
-    uint64_t written_at; /* on the wall clock */
+    struct {
+        tac_time first, last;
+        uint64_t wall;
+    } stretch; /* the latest that was cleared */
     tac_error error;
     char path[];
 } recorder;
@@ -46,10 +49,9 @@ static void flush(recorder *self) {
         fail(self, TAC_ERR_IO, system_error());
     if (out->status == TAC_ERR_LIMIT)
         fail(self, out->status, "a value takes more than 256 MiB");
-    if (out->status || self->scratch.status)
+    if (out->status || self->recipe.status)
         fail(self, TAC_ERR_MEMORY, "out of memory");
     out->size = 0;
-    self->written_at = uv_hrtime();
 }
 
 static tac__buffer *begin_record(recorder *self, unsigned kind) {
@@ -59,26 +61,34 @@ static tac__buffer *begin_record(recorder *self, unsigned kind) {
     return out;
 }
 
-static void add_model(recorder *self, tac__model *model) {
+static void add_model(recorder *self, tac__portraitist *portraitist, tac__model *model) {
     tac__buffer *out = begin_record(self, TAC__MODEL_RECORD);
+    uint64_t hashes[TAC__TRAITS] = {0};
+    if (!tac__portray(portraitist, model, hashes))
+        out->status = TAC_ERR_MEMORY;
     tac__cbor_add_text(out, model->path);
     tac__cbor_add_text(out, model->class_->spec.name);
-    tac__cbor_add_unsigned(out, tac__wiring_hash(model, &self->scratch));
-    tac__cbor_add_unsigned(out, tac__state_hash(model, &self->scratch));
+    for (size_t i = 0; i < TAC__TRAITS; i++)
+        tac__cbor_add_unsigned(out, hashes[i]);
     tac__tape_end(&self->tape);
 }
 
 static void write_bench(recorder *self) {
-    const tac_sim *sim = self->sim;
+    tac_sim *sim = self->sim;
     tac__buffer *out = begin_record(self, TAC__BENCH_RECORD);
     tac__cbor_add_signed(out, tac_now(sim));
     tac__cbor_add_unsigned(out, sim->config.seed);
     tac__cbor_add_unsigned(out, sim->config.replication);
     tac__cbor_add_unsigned(out, sim->bench.models.count);
+    tac__buffer_add(out, self->recipe.data, self->recipe.size);
     tac__tape_end(&self->tape);
+    tac__portraitist portraitist;
+    tac__portraitist_open(&portraitist, sim);
     for (size_t i = 0; i < sim->bench.models.count; i++)
-        add_model(self, sim->bench.models.items[i]);
+        add_model(self, &portraitist, sim->bench.models.items[i]);
+    tac__portraitist_close(&portraitist);
     self->has_bench = true;
+    self->stretch.first = self->stretch.last = tac_now(sim);
     flush(self);
 }
 
@@ -104,10 +114,12 @@ static void add_when(tac__buffer *out, const tac_when *when, tac_time now) {
 
 static void add_deed(recorder *self, const tac__deed *deed) {
     tac__buffer *out = begin_record(self, deed->kind);
-    if (!deed->port) {
+    if (deed->kind == TAC__FAULT_ADDED) {
+        tac__cbor_add_text(out, deed->value);
+    } else if (deed->kind == TAC__CANCELLED) {
         tac__cbor_add_text(out, deed->model->path);
         tac__cbor_add_unsigned(out, deed->serial);
-    } else {
+    } else if (deed->port) {
         tac__cbor_add_text(out, tac__path_of(deed->port).text);
         if (deed->when)
             add_when(out, deed->when, tac_now(self->sim));
@@ -142,12 +154,26 @@ static void note(tac__scribe *scribe, const tac__deed *deed) {
 static void rest(tac__scribe *scribe) {
     recorder *self = TAC__CONTAINER(scribe, recorder, scribe);
     self->has_run = self->has_bench;
-    if (!self->has_bench) {
+    if (!self->has_bench)
         write_bench(self);
-    } else if (uv_hrtime() - self->written_at >= PROGRESS_NS) {
-        add_run_if_any(self);
-        flush(self);
-    }
+}
+
+/* How far the run may go is on record before it goes there, so that a replay reaches whatever ends
+ * the process. The last stretch says how long the next should be. */
+static tac_time clear(tac__scribe *scribe, tac_time first, tac_time limit) {
+    recorder *self = TAC__CONTAINER(scribe, recorder, scribe);
+    if (first <= self->stretch.last)
+        return TAC__MIN(self->stretch.last, limit);
+    uint64_t wall = uv_hrtime();
+    double growth = fmin(2, STRETCH_NS / (double)(wall - self->stretch.wall + 1));
+    double length = growth * (double)(first - self->stretch.first);
+    self->stretch.first = first;
+    self->stretch.last = length < (double)(limit - first) ? first + (tac_time)length : limit;
+    self->stretch.wall = wall;
+    tac__cbor_add_signed(begin_record(self, TAC__AHEAD_RECORD), self->stretch.last);
+    tac__tape_end(&self->tape);
+    flush(self);
+    return self->stretch.last;
 }
 
 static void batch(tac__scribe *scribe, bool begins) {
@@ -162,10 +188,13 @@ static void write_end(recorder *self) {
     const tac__bench *bench = &self->sim->bench;
     add_run_if_any(self);
     tac__buffer *out = begin_record(self, TAC__END_RECORD);
-    if (bench->stage == TAC__READY)
-        tac__cbor_add_unsigned(out, tac__bench_state_hash(bench, &self->scratch));
-    else
+    uint64_t hash;
+    if (bench->stage != TAC__READY)
         tac__cbor_add_null(out);
+    else if (tac__hash_states(bench, &hash))
+        tac__cbor_add_unsigned(out, hash);
+    else
+        out->status = TAC_ERR_MEMORY;
     tac__tape_end(&self->tape);
     flush(self);
 }
@@ -180,7 +209,7 @@ static void finish(recorder *self) {
     self->file = NULL;
     self->sim->bench.scribe = NULL;
     tac__buffer_free(&self->tape.out);
-    tac__buffer_free(&self->scratch);
+    tac__buffer_free(&self->recipe);
 }
 
 static void free_recorder(tac__attachment *attachment) {
@@ -201,17 +230,21 @@ static tac_status check_ports(const tac__bench *bench, const char *path) {
     return TAC_OK;
 }
 
-static tac_status start(tac_sim *sim, FILE *file, const char *path) {
+static tac_status start(tac_sim *sim, FILE *file, const char *path, tac__recipe recipe) {
     recorder *self = malloc(sizeof *self + strlen(path) + 1);
     if (!self) {
         fclose(file);
         return tac__report_memory(tac__model_of(sim));
     }
-    *self = (recorder){{note, rest, batch}, {.free = free_recorder}, sim, .file = file};
+    *self = (recorder){{note, rest, batch, clear}, {.free = free_recorder}, sim, .file = file};
     memcpy(self->path, path, strlen(path) + 1);
     setvbuf(file, NULL, _IONBF, 0);
     tac__bench_attach(&sim->bench, &self->attachment);
     sim->bench.scribe = &self->scribe;
+    if (recipe.type)
+        tac__cbor_add_value(&self->recipe, recipe.type, recipe.value, NULL);
+    else
+        tac__cbor_add_map(&self->recipe, 0);
     tac__tape_sign(&self->tape);
     if (sim->bench.stage == TAC__BUILDING)
         flush(self);
@@ -220,7 +253,7 @@ static tac_status start(tac_sim *sim, FILE *file, const char *path) {
     return self->error.status ? tac_record_finish(sim) : TAC_OK;
 }
 
-tac_status tac_record(tac_sim *sim, const char *path) {
+tac_status tac__record_program(tac_sim *sim, const char *path, tac__recipe recipe) {
     const tac__model *root = tac__model_of(sim);
     tac_status status = tac__require_host(root, "record");
     if (status || (status = check_ports(&sim->bench, path)))
@@ -231,7 +264,11 @@ tac_status tac_record(tac_sim *sim, const char *path) {
     FILE *file = fopen(path, "wbe");
     if (!file)
         return tac__report(root, TAC_ERR_IO, "cannot record to %s: %s", path, system_error());
-    return start(sim, file, path);
+    return start(sim, file, path, recipe);
+}
+
+tac_status tac_record(tac_sim *sim, const char *path) {
+    return tac__record_program(sim, path, (tac__recipe){0});
 }
 
 tac_status tac_record_finish(tac_sim *sim) {

@@ -9,7 +9,8 @@
 
 /* The first kinds are those of `tac__deed_kind`. */
 enum {
-    TAC__RUN_RECORD = TAC__CANCELLED + 1,
+    TAC__RUN_RECORD = TAC__STATISTICS_RESET + 1,
+    TAC__AHEAD_RECORD,
     TAC__END_RECORD,
     TAC__BENCH_RECORD,
     TAC__MODEL_RECORD,
@@ -26,14 +27,26 @@ static inline tac__record_shape tac__shape_of_record(unsigned kind) {
         [TAC__SCHEDULED] = {"schedule", 7}, [TAC__SCHEDULED_KEYED] = {"keyed", 7},
         [TAC__ARMED] = {"arm", 7},          [TAC__QUERIED] = {"query", 3},
         [TAC__CANCELLED] = {"cancel", 3},   [TAC__RUN_RECORD] = {"run", 2},
-        [TAC__END_RECORD] = {"end", 2},     [TAC__BENCH_RECORD] = {"bench", 5},
-        [TAC__MODEL_RECORD] = {"model", 5},
+        [TAC__END_RECORD] = {"end", 2},     [TAC__BENCH_RECORD] = {"bench", 6},
+        [TAC__MODEL_RECORD] = {"model", 7}, [TAC__AHEAD_RECORD] = {"ahead", 2},
+        [TAC__FAULT_ADDED] = {"fault", 2},  [TAC__STATISTICS_RESET] = {"reset", 1},
     };
     return shapes[kind];
 }
 
-/* tac_replay() from an open file, which messages call `name`. */
-tac_status tac__replay_file(tac_sim *sim, FILE *file, const char *name, tac_time deadline,
-                            tac_replay_report *report);
+/* The struct that a program builds its bench from. All zeros if there is none. */
+typedef struct tac__recipe {
+    const tac_type *type;
+    const void *value;
+} tac__recipe;
+
+/* tac_record() and tac_replay() for such a program. */
+tac_status tac__record_program(tac_sim *sim, const char *path, tac__recipe recipe);
+tac_status tac__replay_program(tac_sim *sim, const char *path, tac__recipe recipe,
+                               tac_time deadline, tac_replay_report *report);
+
+/* The same from an open file, which messages call `name`. */
+tac_status tac__replay_file(tac_sim *sim, FILE *file, const char *name, tac__recipe recipe,
+                            tac_time deadline, tac_replay_report *report);
 
 #endif

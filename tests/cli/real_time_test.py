@@ -62,7 +62,8 @@ class HardwareLoop(ProgramTest):
                 replayed = self.run_program("--replay", "a.rec", "--fingerprint", *options)
                 self.assertEqual(replayed, (recorded, ""))
             self.assert_refused(["--listen", self.address], "address already in use", code=1)
-        self.assert_refused(["--replay", "a.rec", "--set", "loss=4"], "another bench", code=2)
+        self.assert_refused(["--replay", "a.rec", "--set", "loss=4"], "parameter loss is 5")
+        self.assert_refused(["--replay", "a.rec", "--fault", "freeze tank.heat"], "other faults")
 
     def test_a_kill_loses_no_command_that_was_answered(self):
         plant = self.start_plant("--record", "a.rec")
@@ -107,6 +108,23 @@ class Watchdog(ProgramTest):
 
     def test_a_handler_that_never_returns_ends_the_program(self):
         self.assert_refused(["--watchdog", "200ms"], "at 1 s in sleeper: a handler is stuck", 1)
+
+    def test_a_replay_is_stuck_in_the_same_place(self):
+        for option in ("--record", "--replay"):
+            self.assert_refused(["--watchdog", "200ms", option, "a.rec"], "at 1 s in sleeper", 1)
+
+
+class Queue(ProgramTest):
+    program = BUILD / "examples/mm1"
+
+    def test_a_replay_has_the_warm_up_and_needs_the_faults(self):
+        fault = ("--fault", "drop sink.in p=0.1")
+        recorded = self.run_program("--until=99s", "--warm-up=50s", "--record=a.rec", *fault)
+        retyped = ("--fault", " drop  sink.in p=.10")
+        replayed = self.run_program("--replay=a.rec", "--trace=a.jsonl", *retyped)
+        self.assertEqual(replayed, recorded)
+        self.assert_refused(["--replay=a.rec"], "other faults")
+        self.assert_refused(["--replay=a.rec", "--warm-up=50s", *fault], "--warm-up")
 
 
 if __name__ == "__main__":

@@ -34,6 +34,8 @@ tactus_starve(stepper_motor)
 tactus_test(examples_test LIBRARIES espresso stepper)
 tactus_test(building_test LIBRARIES famine)
 if(TARGET tactus_checkpoint)
+    tactus_starve(hardware_loop --listen=0 --real-time=1000 --until=1s --tick=100ms --watchdog=1h
+                  --record=tank.rec)
     target_link_libraries(examples_test PRIVATE tactus_checkpoint)
     target_compile_definitions(examples_test PRIVATE TACTUS_WITH_CHECKPOINT)
 endif()

@@ -38,7 +38,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         frame(&writer, data, size);
     FILE *file = fmemopen(writer.out.data, writer.out.size, "rb");
     Books books = open_books(&(tac_config){.threads = 1});
-    tac_status status = tac__replay_file(books.sim, file, "the input", 1000, NULL);
+    tac_status status =
+        tac__replay_file(books.sim, file, "the input", (tac__recipe){0}, 1000, NULL);
     if (status != TAC_DEADLINE && (status >= 0 || !*tac_sim_error(books.sim)))
         abort();
     tac_sim_free(books.sim);

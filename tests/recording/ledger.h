@@ -3,6 +3,8 @@
 #ifndef TESTS_RECORDING_LEDGER_H
 #define TESTS_RECORDING_LEDGER_H
 
+#include <tactus/fault.h>
+#include <tactus/results.h>
 #include <tactus/tactus.h>
 
 typedef struct {
@@ -61,6 +63,8 @@ static inline Books open_books(const tac_config *config) {
     books.second = tac_add(books.sim, Ledger, "second", .digest = 2);
     books.link = tac_connect(&books.first->carry, &books.second->add[0]);
     tac_set_latency(books.link, 5);
+    tac_add_fault(books.sim, "override first.carry value=8 p=0.5 from=1s");
+    tac_schedule(&books.second->add[1], tac_at(TAC_SECONDS(1)), 3);
     return books;
 }
 
@@ -76,6 +80,8 @@ static inline void keep_books(Books books) {
     tac_query(&books.second->ask, &reply, 4);
     tac_cancel(books.sim, key);
     tac_arm(&books.first->audit, tac_after(50));
+    tac_add_fault(books.sim, "duplicate first.carry");
+    tac_reset_statistics(books.sim);
     tac_schedule(&books.first->carry, tac_after(0), 5);
     tac_injector *injector = tac_injector_open(books.sim);
     tac_inject(injector, &books.first->add[0], 6);

@@ -131,6 +131,7 @@ TEST(a_recording_may_start_from_a_checkpoint) {
     Outcome recorded = finish(books);
     assert_contains(replay().error, "it starts at 600 ns");
     books = open_books(NULL);
+    tac_add_fault(books.sim, "duplicate first.carry");
     tac_restore_bytes(books.sim, saved.data, saved.size);
     assert_int_equal(replay_on(books, PATH, TAC_TIME_MAX).digest, recorded.digest);
     tac_bytes_release(&saved);
@@ -159,6 +160,51 @@ TEST(the_input_that_killed_a_program_is_on_record) {
     assert_true(replayed.report.is_cut);
     assert_int_equal(replayed.now, 101);
     assert_int_not_equal(replayed.digest, 1 ^ 2);
+}
+
+TAC_CALLBACK(die_of_seven, Books, books, int32_t, amount) {
+    if (amount == 7)
+        raise(SIGKILL);
+}
+
+TAC_CALLBACK(note_time, tac_time, last, int32_t, amount) {
+    *last = time;
+}
+
+/* Long after the last input, and amid other events. */
+static void run_into_a_crash(int way) {
+    Books books = open_and_record();
+    TAC_SLOT(int32_t) carried;
+    tac_watch(&books.first->carry, &carried);
+    tac_notify(&carried, die_of_seven, &books);
+    tac_start(books.sim);
+    tac_schedule(&books.second->add[1], tac_every(TAC_US(1)), 1);
+    tac_schedule(&books.first->enter, tac_at(TAC_MS(3)), (Entry){.amount = 7});
+    if (way == 1)
+        tac_injector_open(books.sim);
+    if (way == 2)
+        tac_set_pacing(books.sim, &(tac_pacing){0});
+    while (way == 3)
+        tac_step(books.sim);
+    _exit(tac_run(books.sim));
+}
+
+TEST(a_replay_reaches_a_crash_that_no_input_caused) {
+    for (int way = 0; way < 4; way++) {
+        pid_t child = fork();
+        if (child == 0)
+            run_into_a_crash(way);
+        waitpid(child, NULL, 0);
+        Books books = open_books(NULL);
+        TAC_SLOT(int32_t) carried;
+        tac_time crashed_at = 0;
+        tac_watch(&books.first->carry, &carried);
+        tac_notify(&carried, note_time, &crashed_at);
+        Outcome replayed = replay_on(books, PATH, TAC_TIME_MAX);
+        assert_true(replayed.report.is_cut);
+        assert_int_equal(crashed_at, TAC_MS(3));
+        assert_in_range(replayed.now, TAC_MS(3), TAC_MS(9));
+    }
 }
 
 TEST(a_file_may_be_cut_anywhere_after_its_bench) {
@@ -209,6 +255,12 @@ TEST(another_bench_is_refused) {
     books = open_books(NULL);
     books.second->digest++;
     assert_refused(books, "second starts with other parameters");
+    books = open_books(NULL);
+    tac_add_fault(books.sim, "drop first.carry p=0.1");
+    assert_refused(books, "first has other faults");
+    books = open_books(NULL);
+    tac_schedule(&books.second->add[0], tac_at(9), 1);
+    assert_refused(books, "second starts with other events pending");
     assert_refused(open_books(&(tac_config){.seed = 1}), "it has the seed 0");
     books.sim = tac_sim_new(NULL);
     books.first = tac_add(books.sim, Ledger, "one");
@@ -216,12 +268,14 @@ TEST(another_bench_is_refused) {
     assert_refused(books, "it has first (Ledger) in place of one (Ledger)");
 }
 
-TEST(a_change_that_no_record_explains_is_reported) {
+TEST(a_change_that_no_record_explains_is_an_error) {
     Books books = open_and_record();
     keep_books(books);
     books.first->digest++;
     finish(books);
-    assert_true(replay().report.has_diverged);
+    Outcome replayed = replay();
+    assert_int_equal(replayed.status, TAC_ERR_STATE);
+    assert_true(replayed.report.has_diverged);
 }
 
 typedef struct {
@@ -377,6 +431,25 @@ TEST(a_checkpoint_has_the_input_that_was_accepted) {
     tac_sim_free(sim);
 }
 
+TEST(a_key_from_before_a_restore_cancels_nothing) {
+    Books books = open_books(NULL);
+    tac_injector *injector = tac_injector_open(books.sim);
+    tac_bytes saved;
+    tac_key outsiders;
+    tac_key hosts;
+    tac_save_bytes(books.sim, &saved);
+    tac_inject_keyed(injector, &outsiders, &books.first->add[0], tac_at(50), 1);
+    tac_run_for(books.sim, 0);
+    assert_int_equal(tac_restore_bytes(books.sim, saved.data, saved.size), TAC_OK);
+    tac_schedule_keyed(&hosts, &books.first->add[0], tac_at(60), 2);
+    tac_injector_cancel(injector, outsiders);
+    tac_run_for(books.sim, 0);
+    assert_true(tac_cancel(books.sim, hosts));
+    tac_injector_close(injector);
+    tac_bytes_release(&saved);
+    tac_sim_free(books.sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_recording_of_version_1_still_replays),
@@ -384,15 +457,17 @@ int main(void) {
         cmocka_unit_test(a_failure_happens_again),
         cmocka_unit_test(a_recording_may_start_from_a_checkpoint),
         cmocka_unit_test(the_input_that_killed_a_program_is_on_record),
+        cmocka_unit_test(a_replay_reaches_a_crash_that_no_input_caused),
         cmocka_unit_test(a_file_may_be_cut_anywhere_after_its_bench),
         cmocka_unit_test(damage_to_any_byte_is_noticed),
         cmocka_unit_test(another_bench_is_refused),
-        cmocka_unit_test(a_change_that_no_record_explains_is_reported),
+        cmocka_unit_test(a_change_that_no_record_explains_is_an_error),
         cmocka_unit_test(what_cannot_be_recorded_is_refused_at_once),
         cmocka_unit_test(a_full_disk_fails_the_run),
         cmocka_unit_test(a_million_injections_each_arrive_once_and_in_order),
         cmocka_unit_test(a_race_between_senders_replays_on_any_threads),
         cmocka_unit_test(a_checkpoint_has_the_input_that_was_accepted),
+        cmocka_unit_test(a_key_from_before_a_restore_cancels_nothing),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }
