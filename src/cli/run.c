@@ -90,9 +90,8 @@ static tac_status note(tac__run *run, tac_status status) {
 }
 
 static tac__step *hook_of(const tac__run *run, size_t feature, size_t offset) {
-    if (!tac__feature_is_on(run->command->arguments, feature))
-        return NULL;
-    return *(tac__step *const *)((const char *)tac__features[feature] + offset);
+    tac__step *hook = *(tac__step *const *)((const char *)tac__features[feature] + offset);
+    return hook && tac__feature_is_on(run->command->arguments, feature) ? hook : NULL;
 }
 
 #define HOOK(name) offsetof(tac__feature, name)

@@ -18,24 +18,13 @@ static const struct {
 
 /* Opening */
 
-static char *keep_text(tac__bench *bench, const char *text) {
-    char *copy = text ? tac__arena_take(&bench->names, strlen(text) + 1, 1) : NULL;
-    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
-}
-
-static const char *schema_of(tac__bench *bench, const tac_type *type) {
-    tac__buffer text = {0};
-    tac__schema_add(&text, type);
-    const char *schema = keep_text(bench, tac__buffer_text(&text));
-    tac__buffer_free(&text);
-    return schema;
-}
-
 static bool split_name(tac__bench *bench, tac__endpoint *endpoint) {
     size_t count = 1;
     for (const char *at = endpoint->name; *at; at++)
         count += *at == '.';
-    char *rest = keep_text(bench, endpoint->name);
+    size_t size = strlen(endpoint->name) + 1;
+    char *copy = tac__arena_take(&bench->names, size, 1);
+    char *rest = copy ? memcpy(copy, endpoint->name, size) : NULL;
     endpoint->segments = tac__arena_take(&bench->arena, count * sizeof(char *), alignof(char *));
     while (rest && endpoint->segments)
         endpoint->segments[endpoint->segment_count++] = strsep(&rest, ".");
@@ -62,16 +51,27 @@ static bool prepare(tac__bench *bench, tac__endpoint *endpoint, tac__refusal *wh
         return tac__refuse(why, TAC__CODE(BENCH_ERROR),
                            "cannot serve %s as \"%s\": its type is not described",
                            tac__path_of(endpoint->port).text, endpoint->name);
-    endpoint->schema = schema_of(bench, type);
-    endpoint->reply_schema = replies ? schema_of(bench, reply) : "";
-    return (endpoint->schema && endpoint->reply_schema && split_name(bench, endpoint) &&
+    return (split_name(bench, endpoint) &&
             (endpoint->role != TAC__EVENT_SINK || open_sink(endpoint))) ||
            tac__refuse_for_memory(why);
 }
 
+/* Each source file has its own copy of a description, so they are compared by their schemas. */
+static bool is_same_type(const tac_type *a, const tac_type *b) {
+    tac__buffer first = {0};
+    tac__buffer second = {0};
+    tac__schema_add(&first, a);
+    tac__schema_add(&second, b);
+    bool is_same = a->size == b->size && tac__buffer_text(&first) && tac__buffer_text(&second) &&
+                   strcmp(first.data, second.data) == 0;
+    tac__buffer_free(&first);
+    tac__buffer_free(&second);
+    return is_same;
+}
+
 static bool are_alike(const tac__endpoint *a, const tac__endpoint *b) {
-    return a->port->info->value.size == b->port->info->value.size &&
-           strcmp(a->schema, b->schema) == 0 && strcmp(a->reply_schema, b->reply_schema) == 0;
+    return is_same_type(tac__type_of(a), tac__type_of(b)) &&
+           is_same_type(a->port->info->reply.type, b->port->info->reply.type);
 }
 
 static bool may_follow(const tac__endpoint *before, const tac__endpoint *after, tac__refusal *why) {

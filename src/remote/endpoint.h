@@ -17,7 +17,6 @@ typedef struct tac__endpoint {
     tac__port *port;
 
     /* Filled in by catalogue.c. */
-    const char *schema, *reply_schema;
     char **segments;
     size_t segment_count;
 } tac__endpoint;

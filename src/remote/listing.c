@@ -1,6 +1,7 @@
 /* The calls that list endpoints, and give their schemas. The three roles' replies are alike on the
  * wire, but that only a query's schema has a `reply`, so the query sources' messages serve for all.
  */
+#include "codec/schema.h"
 #include "remote/calls.h"
 
 #include <stdlib.h>
@@ -9,7 +10,9 @@ typedef Simulation__V1__Path path;
 
 /* The parts of a reply that are about one endpoint. */
 typedef struct {
+    const tac__endpoint *endpoint;
     path own_path;
+    tac__buffer value_schema, reply_schema;
     Simulation__V1__QuerySourceSchema schema;
 } entry;
 
@@ -18,20 +21,29 @@ typedef struct {
     size_t count;
 } listing;
 
-/* A client looks a schema up by the path that it asked with. It cannot read an empty query schema,
- * so a raw query has the schema that allows anything. */
+/* A client looks a schema up by the path that it asked with. */
 static void add_entry(listing *self, const tac__endpoint *endpoint, path *asked) {
     entry *added = &self->entries[self->count++];
-    *added = (entry){SIMULATION__V1__PATH__INIT, SIMULATION__V1__QUERY_SOURCE_SCHEMA__INIT};
+    *added = (entry){endpoint, SIMULATION__V1__PATH__INIT,
+                     .schema = SIMULATION__V1__QUERY_SOURCE_SCHEMA__INIT};
     added->own_path.segments = endpoint->segments;
     added->own_path.n_segments = endpoint->segment_count;
     added->schema.source = asked ? asked : &added->own_path;
-    if (!(endpoint->flags & TAC_SERVE_RAW)) {
-        added->schema.request = (char *)endpoint->schema;
-        added->schema.reply = (char *)endpoint->reply_schema;
-    } else if (endpoint->role == TAC__QUERY_SOURCE) {
-        added->schema.request = added->schema.reply = (char *)"{}";
+}
+
+/* The client cannot read an empty query schema, so a raw query has the one that allows anything. */
+static bool add_schemas(entry *self) {
+    bool is_query = self->endpoint->role == TAC__QUERY_SOURCE;
+    if (self->endpoint->flags & TAC_SERVE_RAW) {
+        self->schema.request = self->schema.reply = (char *)(is_query ? "{}" : "");
+        return true;
     }
+    tac__schema_add(&self->value_schema, tac__type_of(self->endpoint));
+    if (is_query)
+        tac__schema_add(&self->reply_schema, self->endpoint->port->info->reply.type);
+    self->schema.request = (char *)tac__buffer_text(&self->value_schema);
+    self->schema.reply = (char *)tac__buffer_text(&self->reply_schema);
+    return self->schema.request && self->schema.reply;
 }
 
 static void add_all(listing *self, const tac__catalogue *catalogue, tac__role role) {
@@ -42,14 +54,10 @@ static void add_all(listing *self, const tac__catalogue *catalogue, tac__role ro
 
 static bool add_asked(listing *self, const tac__catalogue *catalogue, tac__role role, path **paths,
                       size_t count, tac__refusal *why) {
-    for (size_t i = 0, bytes = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const tac__endpoint *found = tac__catalogue_find(catalogue, role, paths[i], why);
         if (!found)
             return false;
-        bytes += sizeof(entry) + strlen(found->schema) + strlen(found->reply_schema);
-        if (bytes > (size_t)4 * TAC__LARGEST_REPLY)
-            return tac__refuse(why, TAC__CODE(INVALID_MESSAGE),
-                               "%zu schemas are more than the client takes in one reply", count);
         add_entry(self, found, paths[i]);
     }
     return true;
@@ -69,7 +77,23 @@ static bool reply_paths(const listing *self, tac__call *call, tac__refusal *why)
     return true;
 }
 
+static bool add_all_schemas(const listing *self, tac__refusal *why) {
+    for (size_t i = 0, bytes = 0; i < self->count; i++) {
+        entry *next = &self->entries[i];
+        if (!add_schemas(next))
+            return tac__refuse_for_memory(why);
+        bytes += next->value_schema.size + next->reply_schema.size;
+        if (bytes > TAC__LARGEST_REPLY)
+            return tac__refuse(why, TAC__CODE(INVALID_MESSAGE),
+                               "%zu schemas are more than the client takes in one reply",
+                               self->count);
+    }
+    return true;
+}
+
 static bool reply_schemas(const listing *self, tac__call *call, tac__refusal *why) {
+    if (!add_all_schemas(self, why))
+        return false;
     Simulation__V1__GetQuerySourceSchemasReply reply =
         SIMULATION__V1__GET_QUERY_SOURCE_SCHEMAS_REPLY__INIT;
     reply.schemas = calloc(self->count + 1, sizeof(Simulation__V1__QuerySourceSchema *));
@@ -99,6 +123,10 @@ static bool describe(const tac__remote *remote, tac__call *call, tac__role role,
         add_all(&self, &rig->catalogue, role);
     bool is_answered =
         add_asked(&self, &rig->catalogue, role, paths, count, why) && reply(&self, call, why);
+    for (size_t i = 0; i < self.count; i++) {
+        tac__buffer_free(&self.entries[i].value_schema);
+        tac__buffer_free(&self.entries[i].reply_schema);
+    }
     free(self.entries);
     return is_answered;
 }
