@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <uv.h>
 
 #define NAME_CASE(name, value, meaning) \
     case name:                          \
@@ -38,4 +39,8 @@ void tac__error_within(tac_error *error, const char *format, ...) {
     va_end(arguments);
     tac_error cause = *error;
     tac__error_set(error, cause.status, "%s: %s", place, cause.message);
+}
+
+const char *tac__system_error(int number) {
+    return uv_strerror(uv_translate_sys_error(number));
 }

@@ -11,4 +11,7 @@ tac_status tac__error_set(tac_error *error, tac_status status, const char *forma
 /* Puts the place where it happened, and a colon, before an error's message. */
 void tac__error_within(tac_error *error, const char *format, ...) TAC__PRINTF(2, 3);
 
+/* What a value of errno means. */
+const char *tac__system_error(int number);
+
 #endif

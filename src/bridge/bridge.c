@@ -18,16 +18,16 @@ struct tac_bridge {
 
 static tac_status start_ferry(tac_bridge *bridge) {
     const tac__model *model = bridge->ferry.input->model;
-    tac__line *line = &bridge->ferry.line;
+    tac__conduit *conduit = &bridge->ferry.conduit;
     tac_error error;
-    if (tac__line_open(line, &bridge->far_end, &error))
+    if (tac__conduit_open(conduit, &bridge->far_end, &error))
         return tac__report(model, error.status, "%s", error.message);
-    if (line->medium == TAC_UDP_SERVER || line->medium == TAC_STREAM_SERVER)
-        tac__address_format(&line->listener.address, bridge->address);
+    if (conduit->medium == TAC_UDP_SERVER || conduit->medium == TAC_STREAM_SERVER)
+        tac__address_format(&conduit->listener.address, bridge->address);
     bridge->is_open = uv_thread_create(&bridge->thread, tac__ferry_run, &bridge->ferry) == 0;
     if (bridge->is_open)
         return TAC_OK;
-    tac__line_close(line);
+    tac__conduit_close(conduit);
     return tac__report(model, TAC_ERR_MEMORY, "cannot start a thread for %s", bridge->address);
 }
 
@@ -47,7 +47,7 @@ static void free_bridge(tac__attachment *attachment) {
     if (bridge->is_open) {
         tac__ferry_dismiss(&bridge->ferry);
         uv_thread_join(&bridge->thread);
-        tac__line_close(&bridge->ferry.line);
+        tac__conduit_close(&bridge->ferry.conduit);
     }
     tac_injector_close(bridge->ferry.injector);
     tac__ferry_free(&bridge->ferry);

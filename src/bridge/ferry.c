@@ -44,7 +44,7 @@ static bool send_some(tac__ferry *ferry) {
     for (tac_bytes *message = next_message(ferry); ferry->cargo_done < ferry->cargo.count;) {
         size_t left = message->size - ferry->part_sent;
         const void *rest = left ? message->data + ferry->part_sent : (const void *)"";
-        ssize_t put = tac__line_write(&ferry->line, rest, left);
+        ssize_t put = tac__conduit_write(&ferry->conduit, rest, left);
         if (put == TAC__NOT_NOW)
             return false;
         ferry->part_sent += (size_t)TAC__MAX(put, 0);
@@ -67,9 +67,9 @@ static void hand_over(tac__ferry *ferry) {
 
 static void receive(tac__ferry *ferry) {
     char data[LARGEST_READ];
-    size_t most = tac__carries_datagrams(ferry->line.medium) ? sizeof data : ferry->piece_size;
-    ssize_t got = tac__line_read(&ferry->line, data, TAC__MIN(most, sizeof data));
-    if (got == TAC__NO_PEER && ferry->line.medium != TAC_STREAM_SERVER)
+    size_t most = tac__carries_datagrams(ferry->conduit.medium) ? sizeof data : ferry->piece_size;
+    ssize_t got = tac__conduit_read(&ferry->conduit, data, TAC__MIN(most, sizeof data));
+    if (got == TAC__NO_PEER && ferry->conduit.medium != TAC_STREAM_SERVER)
         tac_injector_keep_alive(ferry->injector, false);
     if (got < 0)
         return;
@@ -80,7 +80,7 @@ static void receive(tac__ferry *ferry) {
 
 /* A new peer gets nothing that was queued for the last. */
 static void welcome(tac__ferry *ferry) {
-    int result = tac__line_accept(&ferry->line);
+    int result = tac__conduit_accept(&ferry->conduit);
     if (result == TAC__NO_PEER)
         uv_sleep(RETRY_MS); /* out of descriptors, and the listener stays readable */
     for (tac_bytes *stale; result == 0 && (stale = next_message(ferry));)
@@ -88,7 +88,7 @@ static void welcome(tac__ferry *ferry) {
 }
 
 static void cross(tac__ferry *ferry) {
-    const tac__line *line = &ferry->line;
+    const tac__conduit *conduit = &ferry->conduit;
     bool is_congested = !send_some(ferry);
     int timeout = ferry->has_arrival ? RETRY_MS : -1;
     if (!is_congested && !tac__inbox_look_away(&ferry->outgoing, TAC__ASLEEP))
@@ -96,9 +96,9 @@ static void cross(tac__ferry *ferry) {
     enum { BELL, CALLER, IN, OUT };
     struct pollfd watched[] = {
         [BELL] = {ferry->outgoing.bell, POLLIN, 0},
-        [CALLER] = {line->in < 0 ? line->listener.socket : -1, POLLIN, 0},
-        [IN] = {ferry->has_arrival ? -1 : line->in, POLLIN, 0},
-        [OUT] = {is_congested ? line->out : -1, POLLOUT, 0},
+        [CALLER] = {conduit->in < 0 ? conduit->listener.socket : -1, POLLIN, 0},
+        [IN] = {ferry->has_arrival ? -1 : conduit->in, POLLIN, 0},
+        [OUT] = {is_congested ? conduit->out : -1, POLLOUT, 0},
     };
     poll(watched, TAC__LENGTH(watched), timeout);
     if (watched[BELL].revents)
@@ -120,7 +120,7 @@ void tac__ferry_run(void *ferry) {
         cross(self);
     for (uint64_t start = uv_hrtime(); next_message(self) && uv_hrtime() - start < LINGER_NS;)
         if (!send_some(self))
-            poll(&(struct pollfd){self->line.out, POLLOUT, 0}, 1, RETRY_MS);
+            poll(&(struct pollfd){self->conduit.out, POLLOUT, 0}, 1, RETRY_MS);
 }
 
 void tac__ferry_dismiss(tac__ferry *ferry) {

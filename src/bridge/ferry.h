@@ -1,15 +1,15 @@
-/* The thread that carries bytes between a line and a simulation. */
+/* The thread that carries bytes between a conduit and a simulation. */
 #ifndef TACTUS_BRIDGE_FERRY_H
 #define TACTUS_BRIDGE_FERRY_H
 
-#include "bridge/line.h"
+#include "bridge/conduit.h"
 #include "mailbox/inbox.h"
 
 #include <tactus/inject.h>
 
 typedef struct tac__ferry {
     tac__inbox outgoing; /* each letter is a `tac_bytes` */
-    tac__line line;
+    tac__conduit conduit;
     tac_injector *injector;
     tac__port *input;
     size_t piece_size; /* the most to read from a stream at once */

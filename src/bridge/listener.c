@@ -19,10 +19,6 @@ typedef union socket_name {
     struct sockaddr_un local;
 } socket_name;
 
-static const char *last_error(void) {
-    return uv_strerror(uv_translate_sys_error(errno));
-}
-
 static int new_socket(int family, int type) {
     return socket(family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 }
@@ -71,7 +67,7 @@ static const char *listen_on_port(tac__listener *listener, int type) {
     if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &is_stream, sizeof is_stream) ||
         bind(fd, &name.any, size) || (is_stream && listen(fd, SOMAXCONN)) ||
         getsockname(fd, &name.any, &size))
-        return last_error();
+        return tac__system_error(errno);
     listener->address.port = ntohs(*port_of(&name));
     return NULL;
 }
@@ -79,17 +75,17 @@ static const char *listen_on_port(tac__listener *listener, int type) {
 static const char *remove_if_stale(const socket_name *name) {
     struct stat file;
     if (lstat(name->local.sun_path, &file))
-        return errno == ENOENT ? NULL : last_error();
+        return errno == ENOENT ? NULL : tac__system_error(errno);
     if (!S_ISSOCK(file.st_mode))
         return "a file that is not a socket has that name";
     int probe = new_socket(AF_UNIX, SOCK_STREAM);
     if (probe < 0)
-        return last_error();
+        return tac__system_error(errno);
     bool is_stale = connect(probe, &name->any, sizeof name->local) && errno == ECONNREFUSED;
     close(probe);
     if (!is_stale)
         return "address already in use";
-    return unlink(name->local.sun_path) ? last_error() : NULL;
+    return unlink(name->local.sun_path) ? tac__system_error(errno) : NULL;
 }
 
 /* Between bind() and listen() a socket looks stale, so servers that start together take turns.
@@ -116,7 +112,7 @@ static const char *claim_path(tac__listener *listener) {
     int fd = listener->socket = new_socket(AF_UNIX, SOCK_STREAM);
     if (fd < 0 || fchmod(fd, S_IRUSR | S_IWUSR) || bind(fd, &name.any, size) ||
         listen(fd, SOMAXCONN) || lstat(name.local.sun_path, &listener->file))
-        return last_error();
+        return tac__system_error(errno);
     return NULL;
 }
 
@@ -161,7 +157,7 @@ static const char *connect_to(const tac__address *address, int type, int *fd) {
     *fd = socket(name.any.sa_family, type | SOCK_CLOEXEC, 0);
     if (*fd < 0 || setsockopt(*fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) ||
         connect(*fd, &name.any, size))
-        return errno == EINPROGRESS ? "no answer within 5 s" : last_error();
+        return errno == EINPROGRESS ? "no answer within 5 s" : tac__system_error(errno);
     return NULL;
 }
 

@@ -84,7 +84,7 @@ static tac_status post_event(tac__gate *gate, tac__port *port, tac_when when, co
         return status;
     if (key && !tac__claims_reserve(&gate->claims, now))
         return TAC_ERR_MEMORY;
-    tac__timing timing = {when, key ? gate->claims.last_number + 1 : 0};
+    tac__appointment timing = {when, key ? gate->claims.last_number + 1 : 0};
     status = tac__letter_post(&gate->inbox, port, &timing, value);
     if (!status && key)
         *key = (tac_key){TAC__CLAIMED, tac__claims_add(&gate->claims)};
@@ -104,7 +104,7 @@ static tac_status post_cancellation(tac__gate *gate, tac_key key) {
         claim->expiry <= tac__sim_reached(gate->sim))
         return TAC_ERR_ARGUMENT;
     tac_status status =
-        tac__letter_post(&gate->inbox, NULL, &(tac__timing){.claim = key.serial}, NULL);
+        tac__letter_post(&gate->inbox, NULL, &(tac__appointment){.claim = key.serial}, NULL);
     claim->is_cancelled = !status;
     return status;
 }

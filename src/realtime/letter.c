@@ -9,8 +9,8 @@ typedef struct {
     bool has_timing;
 } letter;
 
-static tac__timing *timing_in(letter *head) {
-    return (tac__timing *)(head + 1);
+static tac__appointment *timing_in(letter *head) {
+    return (tac__appointment *)(head + 1);
 }
 
 static void *value_in(letter *head) {
@@ -21,7 +21,7 @@ static letter *letter_at(const tac__letters *letters, size_t offset) {
     return offset < letters->count ? (letter *)(letters->items + offset) : NULL;
 }
 
-tac_status tac__letter_post(tac__inbox *inbox, tac__port *port, const tac__timing *timing,
+tac_status tac__letter_post(tac__inbox *inbox, tac__port *port, const tac__appointment *timing,
                             const void *value) {
     const tac__cargo *cargo = port ? &port->info->value : &(const tac__cargo){0};
     size_t size = sizeof(letter) + (timing ? sizeof *timing : 0) +
@@ -76,7 +76,7 @@ static tac_when pin_down(tac_when when, tac_time now, tac_time present) {
 static tac_status deliver(letter *head, tac__gate *gate, tac__postmark postmark) {
     if (!head->has_timing)
         return tac__schedule_fully(head->port, tac_at(postmark.injections), value_in(head), NULL);
-    const tac__timing *timing = timing_in(head);
+    const tac__appointment *timing = timing_in(head);
     if (!head->port) {
         cancel_claimed(gate, timing->claim);
         return TAC_OK;

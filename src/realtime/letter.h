@@ -5,14 +5,14 @@
 #include "realtime/gate.h"
 
 /* What a letter has if it is more than an injection. */
-typedef struct tac__timing {
+typedef struct tac__appointment {
     alignas(16) tac_when when;
     uint64_t claim; /* or 0 */
-} tac__timing;
+} tac__appointment;
 
 /* With the lock: adds a letter with a copy of `value`. With no timing it is an injection; with no
  * port, it cancels the timing's claim. */
-tac_status tac__letter_post(tac__inbox *inbox, tac__port *port, const tac__timing *timing,
+tac_status tac__letter_post(tac__inbox *inbox, tac__port *port, const tac__appointment *timing,
                             const void *value);
 
 /* The times that a batch of letters is given. */

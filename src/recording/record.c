@@ -39,14 +39,10 @@ static void fail(recorder *self, tac_status status, const char *cause) {
                  self->error.message);
 }
 
-static const char *system_error(void) {
-    return uv_strerror(uv_translate_sys_error(errno));
-}
-
 static void flush(recorder *self) {
     tac__buffer *out = &self->tape.out;
     if (!self->error.status && out->size && fwrite(out->data, out->size, 1, self->file) != 1)
-        fail(self, TAC_ERR_IO, system_error());
+        fail(self, TAC_ERR_IO, tac__system_error(errno));
     if (out->status == TAC_ERR_LIMIT)
         fail(self, out->status, "a value takes more than 256 MiB");
     if (out->status || self->recipe.status)
@@ -205,7 +201,7 @@ static void finish(recorder *self) {
     if (self->has_bench)
         write_end(self);
     if (fclose(self->file) != 0)
-        fail(self, TAC_ERR_IO, system_error());
+        fail(self, TAC_ERR_IO, tac__system_error(errno));
     self->file = NULL;
     self->sim->bench.scribe = NULL;
     tac__buffer_free(&self->tape.out);
@@ -263,7 +259,8 @@ tac_status tac__record_program(tac_sim *sim, const char *path, tac__recipe recip
                            path);
     FILE *file = fopen(path, "wbe");
     if (!file)
-        return tac__report(root, TAC_ERR_IO, "cannot record to %s: %s", path, system_error());
+        return tac__report(root, TAC_ERR_IO, "cannot record to %s: %s", path,
+                           tac__system_error(errno));
     return start(sim, file, path, recipe);
 }
 

@@ -402,7 +402,7 @@ tac_status tac__replay_program(tac_sim *sim, const char *path, tac__recipe recip
     FILE *file = fopen(path, "rbe");
     if (!file)
         return tac__report(tac__model_of(sim), TAC_ERR_IO, "cannot replay %s: %s", path,
-                           uv_strerror(uv_translate_sys_error(errno)));
+                           tac__system_error(errno));
     tac_status status = tac__replay_file(sim, file, path, recipe, deadline, report);
     fclose(file);
     return status;

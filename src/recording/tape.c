@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <netinet/in.h>
-#include <uv.h>
 #include <xxhash.h>
 
 #define SIGNATURE "\x89tactus recording\r\n"
@@ -49,7 +48,7 @@ static tac_status read_exactly(FILE *file, void *data, size_t size, tac_error *e
         return TAC_OK;
     if (!ferror(file))
         return TAC_IDLE;
-    return tac__error_set(error, TAC_ERR_IO, "%s", uv_strerror(uv_translate_sys_error(errno)));
+    return tac__error_set(error, TAC_ERR_IO, "%s", tac__system_error(errno));
 }
 
 tac_status tac__tape_check_signature(tac__tape_reader *reader, tac_error *error) {

@@ -9,10 +9,6 @@ enum { CHUNK = 128 << 10 };
 
 #define CANNOT_WRITE "cannot write the trace %s: %s"
 
-static const char *describe(int error) {
-    return uv_strerror(uv_translate_sys_error(error));
-}
-
 static void flush(tac__trace_file *file) {
     size_t size = file->out.size;
     file->out.size = 0;
@@ -54,7 +50,7 @@ static void read_record(tac__reader *reader, const tac__record *record) {
     tac__trace_file_drain(file);
     if (file->error)
         tac__fail_at(&file->bench->host, record->stamp, tac__root_of(file->bench), TAC_ERR_IO,
-                     CANNOT_WRITE, file->name, describe(file->error));
+                     CANNOT_WRITE, file->name, tac__system_error(file->error));
 }
 
 void tac__trace_file_record(tac__trace_file *file, tac__outbox *outbox, tac__trace_entry *entry) {
@@ -114,7 +110,7 @@ static tac_status open_stream(tac__trace_file *file) {
         return tac__report_memory(root);
     file->stream = fopen(file->name, "we");
     if (!file->stream)
-        return tac__report(root, TAC_ERR_IO, CANNOT_WRITE, file->name, describe(errno));
+        return tac__report(root, TAC_ERR_IO, CANNOT_WRITE, file->name, tac__system_error(errno));
     setvbuf(file->stream, NULL, _IONBF, 0); /* `out` is the buffer */
     return TAC_OK;
 }
@@ -158,7 +154,7 @@ tac_status tac__trace_file_begin(tac__trace_file *file) {
     flush(file);
     if (file->error)
         return tac__report(tac__root_of(file->bench), TAC_ERR_IO, CANNOT_WRITE, file->name,
-                           describe(file->error));
+                           tac__system_error(file->error));
     file->has_begun = true;
     tac__trace_file_survey(file);
     return TAC_OK;
@@ -172,7 +168,7 @@ tac_status tac__trace_file_close(tac__trace_file *file, tac_error *error) {
     if (fclose(file->stream) && !file->error)
         file->error = errno;
     tac_status status = file->error ? tac__error_set(error, TAC_ERR_IO, CANNOT_WRITE, file->name,
-                                                     describe(file->error))
+                                                     tac__system_error(file->error))
                                     : TAC_OK;
     free_contents(file);
     return status;

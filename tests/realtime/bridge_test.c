@@ -1,4 +1,4 @@
-#include "bridge/listener.h"
+#include "bridge/conduit.h"
 #include "rig.h"
 
 #include <stdlib.h>
@@ -146,6 +146,23 @@ TEST(a_stream_client_runs_until_its_peer_leaves) {
     close(listener.socket);
 }
 
+TEST(a_quiet_tcp_peer_is_probed) {
+    tac__conduit server;
+    char address[TAC__ADDRESS_TEXT_SIZE];
+    int peer;
+    tac_far_end far_end = tac_stream_server("0");
+    assert_int_equal(tac__conduit_open(&server, &far_end, NULL), TAC_OK);
+    tac__address_format(&server.listener.address, address);
+    assert_int_equal(tac__dial(&peer, address, SOCK_STREAM, NULL), TAC_OK);
+    while (tac__conduit_accept(&server) == TAC__NOT_NOW)
+        uv_sleep(1);
+    int probes = 0;
+    getsockopt(server.in, SOL_SOCKET, SO_KEEPALIVE, &probes, &(socklen_t){sizeof probes});
+    assert_true(probes);
+    close(peer);
+    tac__conduit_close(&server);
+}
+
 static int open_terminal(char path[64]) {
     int master = posix_openpt(O_RDWR | O_NOCTTY);
     assert_true(master >= 0 && !grantpt(master) && !unlockpt(master));
@@ -252,6 +269,7 @@ int test_bridges(void) {
         cmocka_unit_test(a_udp_client_reaches_a_server),
         cmocka_unit_test(a_stream_server_takes_one_peer_after_another),
         cmocka_unit_test(a_stream_client_runs_until_its_peer_leaves),
+        cmocka_unit_test(a_quiet_tcp_peer_is_probed),
         cmocka_unit_test(a_serial_line_is_raw),
         cmocka_unit_test(a_stream_far_larger_than_the_inbox_arrives_whole),
         cmocka_unit_test(a_peer_that_never_reads_costs_only_the_backlog),
