@@ -1,9 +1,11 @@
 #include "bridge/ferry.h"
 
+#include "realtime/gate.h"
+
 #include <poll.h>
 #include <signal.h>
 
-enum { LARGEST_READ = 65536, RETRY_MS = 1, LINGER_NS = 200000000 };
+enum { LARGEST_READ = 65536, LONGEST_LEAD = 256 << 10, RETRY_MS = 1, LINGER_NS = 200000000 };
 
 void tac__ferry_post(tac__ferry *ferry, tac_bytes message) {
     tac__inbox *outgoing = &ferry->outgoing;
@@ -55,11 +57,23 @@ static bool send_some(tac__ferry *ferry) {
     return true;
 }
 
-/* While the inbox is full nothing more is read, which slows the peer of a stream down. */
+/* A whole inbox of a stream would be answered in one burst, which no backlog holds. */
+static bool is_far_ahead(tac__ferry *ferry) {
+    unsigned take = ferry->injector->gate->inbox.takes;
+    if (take != ferry->take)
+        ferry->lead = 0;
+    ferry->take = take;
+    return ferry->lead >= LONGEST_LEAD && !tac__carries_datagrams(ferry->conduit.medium);
+}
+
+/* Until this succeeds nothing more is read, which slows the peer of a stream down. */
 static void hand_over(tac__ferry *ferry) {
+    if (is_far_ahead(ferry))
+        return;
     tac_status status = tac__inject(ferry->injector, ferry->input, &ferry->arrival);
     if (status && status != TAC_ERR_LIMIT)
         return;
+    ferry->lead += ferry->arrival.size;
     *(status ? &ferry->refused : &ferry->received) += ferry->arrival.size;
     tac_bytes_release(&ferry->arrival);
     ferry->has_arrival = false;

@@ -22,6 +22,8 @@ typedef struct tac__ferry {
     size_t part_sent;   /* of the next message */
     tac_bytes arrival;  /* read, and not yet accepted */
     bool has_arrival;
+    size_t lead; /* the bytes injected since the executor's last take, which was number `take` */
+    unsigned take;
 } tac__ferry;
 
 /* Queues a message for the peer, or drops it. On the host's thread; it never waits. */

@@ -53,6 +53,7 @@ void tac__inbox_take(tac__inbox *inbox, tac__letters *taken) {
     *taken = inbox->letters;
     inbox->letters = empty;
     inbox->load = 0;
+    inbox->takes++;
     inbox->attention = TAC__ATTENTIVE;
     atomic_store(&inbox->has_news, false);
 }

@@ -23,6 +23,7 @@ typedef struct tac__inbox {
     tac__letters letters;
     size_t load, capacity; /* in bytes, with those that the letters refer to */
     size_t senders;        /* those worth waiting for */
+    atomic_uint takes;     /* counts them; read without the lock */
     tac__attention attention;
     int bell; /* a descriptor that is readable once it has been rung */
     alignas(TAC__CACHE_LINE) atomic_bool has_news; /* written under the lock, and read without */

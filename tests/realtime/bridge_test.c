@@ -239,6 +239,26 @@ TEST(a_peer_that_never_reads_costs_only_the_backlog) {
     tac_sim_free(site.sim);
 }
 
+TEST(a_peer_that_keeps_up_loses_no_answer_to_a_busy_executor) {
+    const uint64_t size = 8 * (uint64_t)FLOOD;
+    FILE *from = tmpfile();
+    FILE *to = fopen("/dev/null", "w");
+    assert_int_equal(ftruncate(fileno(from), (off_t)size), 0);
+    tac_sim *sim = tac_sim_new(NULL);
+    Mirror *mirror = tac_add(sim, Mirror, "mirror");
+    tac_bridge *bridge =
+        tac_bridge_add(&mirror->in, &mirror->out, tac_pipes(fileno(from), fileno(to)));
+    tac_bridge_open(bridge);
+    uv_sleep(50);
+    assert_true(tac_bridge_traffic(bridge).received < FLOOD / 2);
+    assert_int_equal(tac_run(sim), TAC_IDLE);
+    assert_int_equal(tac_bridge_traffic(bridge).received, size);
+    assert_int_equal(tac_bridge_traffic(bridge).dropped, 0);
+    tac_sim_free(sim);
+    fclose(from);
+    fclose(to);
+}
+
 static void assert_refused(tac_far_end far_end, const char *cause) {
     Site site;
     build(&site, far_end);
@@ -273,6 +293,7 @@ int test_bridges(void) {
         cmocka_unit_test(a_serial_line_is_raw),
         cmocka_unit_test(a_stream_far_larger_than_the_inbox_arrives_whole),
         cmocka_unit_test(a_peer_that_never_reads_costs_only_the_backlog),
+        cmocka_unit_test(a_peer_that_keeps_up_loses_no_answer_to_a_busy_executor),
         cmocka_unit_test(a_far_end_that_cannot_be_opened_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
