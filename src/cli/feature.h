@@ -53,6 +53,7 @@ typedef struct tac__feature {
     tac__step *configure; /* before there is a simulation */
     tac__step *equip;     /* on the empty simulation */
     tac__step *prepare;   /* once the bench is built */
+    tac__step *open;      /* once nothing else can refuse the run: replaces old files */
     tac__step *lead_in;   /* runs the first stretch; anything but TAC_OK ends the run */
     tac__step *advance;   /* instead of tac__run_to_end() */
     tac__step *finish;    /* after the run, even if `run->status` is an error: completes files */

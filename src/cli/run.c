@@ -135,7 +135,7 @@ tac_status tac__run_build(tac__run *run) {
     if (!run->sim)
         return note(run, TAC_ERR_MEMORY);
     if (call_each(run, HOOK(equip)) || build_bench(run) || call_each(run, HOOK(prepare)) ||
-        note(run, check_end(run)))
+        note(run, check_end(run)) || call_each(run, HOOK(open)))
         return run->status;
     run->has_started = true;
     tac__watch_add(run->command->watch, run);

@@ -9,6 +9,7 @@ typedef struct {
 #ifdef TACTUS_WITH_TRACE
 
 #include "trace/file.h"
+#include "trace/tracer.h"
 
 static tac_status validate(tac__run *plan, void *own) {
     const settings *self = own;
@@ -26,22 +27,23 @@ static tac_status validate(tac__run *plan, void *own) {
     return TAC_OK;
 }
 
-/* The first step would find the same faults, but as a failed run, and with the old file gone. */
-static tac_status try_filter(tac_sim *sim, const tac_trace_filter *filter) {
-    tac__signals signals = {0};
-    tac_status status =
-        tac__signals_choose(&signals, tac__bench_of(tac__model_of(sim)), filter, NULL);
-    tac__arena_free(&signals.arena);
-    return status;
-}
-
-static tac_status prepare(tac__run *run, void *own) {
-    const settings *self = own;
+static tac_trace_filter filter_of(const tac__run *run, const settings *self) {
     bool ends = tac__run_has(run, "trace-until") && self->until < TAC_TIME_MAX;
     tac_trace_filter filter = {.from = self->from, .before = ends ? self->until + 1 : 0};
     for (size_t i = 0; i < self->paths.count; i++)
         filter.paths[i] = self->paths.items[i];
-    tac_status status = try_filter(run->sim, &filter);
+    return filter;
+}
+
+static tac_status prepare(tac__run *run, void *own) {
+    tac_trace_filter filter = filter_of(run, own);
+    return tac__trace_expect(run->sim, &filter);
+}
+
+static tac_status open_files(tac__run *run, void *own) {
+    const settings *self = own;
+    tac_trace_filter filter = filter_of(run, self);
+    tac_status status = TAC_OK;
     for (size_t i = 0; !status && i < self->files.count; i++)
         status = tac_trace_start(run->sim, self->files.items[i], &filter);
     return status;
@@ -74,6 +76,7 @@ const tac__feature tac__trace_feature = {
 #ifdef TACTUS_WITH_TRACE
     .validate = validate,
     .prepare = prepare,
+    .open = open_files,
     .finish = finish,
 #else
     .lacks = "tactus_trace",

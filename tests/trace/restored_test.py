@@ -20,6 +20,11 @@ class Resume(PlantTest):
     def test_a_traced_run_goes_on_exactly(self):
         self.assertEqual(self.entries(*SAVE) + self.entries(*RESTORE), self.entries())
 
+    def test_a_refused_run_spares_the_old_trace(self):
+        old = self.trace("run.csv", *SAVE)
+        for arguments in (["--restore", __file__], [*RESTORE, "--until", "1s"], ["--fault", "?"]):
+            self.assertEqual(self.trace("run.csv", *arguments, status=2), old)
+
     def test_why_says_that_the_restore_cut_the_chain(self):
         for traced in ([], ["--trace", "first.vcd"]):
             self.plant(*SAVE, *traced)
