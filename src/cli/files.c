@@ -13,27 +13,35 @@
 typedef struct {
     const tac__option *option;
     const char *path;
-    const char *new_name;
+    char new_name[NAME_MAX + 1];
     struct stat node;
 } named_file;
 
 typedef TAC__VECTOR(named_file) named_files;
 
-/* Returns an `errno`, or 0. */
+/* These two return an `errno`, or 0. Links cannot loop here, since stat() would have said so. */
+
+static int identify_new(named_file *file, const char *path) {
+    const char *slash = strrchr(path, '/');
+    int folder_length = slash ? (int)(slash - path) + 1 : 0;
+    char link[PATH_MAX] = "";
+    char next[2 * PATH_MAX];
+    if (readlink(path, link, sizeof link - 1) > 0) {
+        snprintf(next, sizeof next, "%.*s%s", *link == '/' ? 0 : folder_length, path, link);
+        return identify_new(file, next);
+    }
+    snprintf(file->new_name, sizeof file->new_name, "%.*s", NAME_MAX, path + folder_length);
+    snprintf(next, sizeof next, "%.*s.", folder_length, path);
+    return stat(next, &file->node) || access(next, W_OK) ? errno : 0;
+}
+
 static int identify(named_file *file) {
     bool writes = file->option->file == TAC__WRITES_FILE;
-    if (stat(file->path, &file->node) == 0) {
-        if (S_ISDIR(file->node.st_mode))
-            return EISDIR;
-        return access(file->path, writes ? W_OK : R_OK) ? errno : 0;
-    }
-    if (!writes || errno != ENOENT)
-        return errno;
-    const char *slash = strrchr(file->path, '/');
-    file->new_name = slash ? slash + 1 : file->path;
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(file->new_name - file->path), file->path);
-    return stat(folder, &file->node) || access(folder, W_OK) ? errno : 0;
+    if (stat(file->path, &file->node))
+        return writes && errno == ENOENT ? identify_new(file, file->path) : errno;
+    if (S_ISDIR(file->node.st_mode))
+        return EISDIR;
+    return access(file->path, writes ? W_OK : R_OK) ? errno : 0;
 }
 
 static bool may_replace(const named_file *a, const named_file *b) {
@@ -48,7 +56,7 @@ static bool clash(const named_file *a, const named_file *b) {
         return false;
     if (a->node.st_dev != b->node.st_dev || a->node.st_ino != b->node.st_ino)
         return false;
-    return a->new_name ? strcmp(a->new_name, b->new_name) == 0 : S_ISREG(a->node.st_mode);
+    return *a->new_name ? strcmp(a->new_name, b->new_name) == 0 : S_ISREG(a->node.st_mode);
 }
 
 static tac_status admit(named_files *files, named_file file, tac_error *error) {

@@ -212,6 +212,12 @@ class CommandLine(PlantTest):
                 self.assertIn(cause, self.plant("--trace", "run.csv", *arguments, status=2))
                 self.assertEqual((self.folder / "run.csv").read_text(), old)
 
+    def test_a_link_to_a_file_that_is_yet_to_be_made_is_that_file(self):
+        (self.folder / "links").mkdir()
+        (self.folder / "links/last.csv").symlink_to("../run.csv")
+        arguments = ["--trace", "run.csv", "--trace", "links/last.csv"]
+        self.assertIn("the same file", self.plant(*arguments, status=2))
+
     def test_files_and_fingerprints_are_the_same_on_any_threads(self):
         def outcome(threads):
             traces = [f"--trace={name}" for name in FILES]
