@@ -24,39 +24,35 @@ void tac__trace_file_drain(tac__trace_file *file) {
 }
 
 void tac__trace_file_survey(tac__trace_file *file) {
-    file->opening.size = 0;
     if (file->format->survey)
         file->format->survey(file);
-    if (file->opening.status)
-        file->out.status = file->opening.status;
-}
-
-static void add_opening(tac__trace_file *file) {
-    tac__buffer_add(&file->out, file->opening.data, file->opening.size);
-    tac__buffer_free(&file->opening);
 }
 
 static void read_record(tac__reader *reader, const tac__record *record) {
     tac__trace_file *file = TAC__CONTAINER(reader, tac__trace_file, reader);
     if (file->error)
         return;
-    if (!file->has_entries)
-        add_opening(file);
     if (file->format->write)
         file->format->write(file, record);
     else
         tac__buffer_add(&file->out, record->data, record->size);
-    file->has_entries = true;
+    file->has_entries |= record->stamp.time >= file->filter.from;
     tac__trace_file_drain(file);
     if (file->error)
         tac__fail_at(&file->bench->host, record->stamp, tac__root_of(file->bench), TAC_ERR_IO,
                      CANNOT_WRITE, file->name, tac__system_error(file->error));
 }
 
+static bool wants_time(const tac__trace_file *file, const tac__port *port, tac_time time) {
+    if (time < file->filter.from)
+        return file->format->follows_observables && port->info->kind == TAC_PORT_OBSERVABLE;
+    return tac__trace_keeps_time(&file->filter, time);
+}
+
 void tac__trace_file_record(tac__trace_file *file, tac__outbox *outbox, tac__trace_entry *entry) {
     const tac__delivery *delivery = entry->delivery;
     const tac__port *port = delivery->port ? delivery->port : &delivery->model->init;
-    if (!tac__trace_keeps_time(&file->filter, entry->stamp.time) ||
+    if (!wants_time(file, port, entry->stamp.time) ||
         !(entry->signal = tac__signal_for(&file->signals, port)))
         return;
     tac__buffer *text = &outbox->scratch;
@@ -161,7 +157,6 @@ tac_status tac__trace_file_begin(tac__trace_file *file) {
 }
 
 tac_status tac__trace_file_close(tac__trace_file *file, tac_error *error) {
-    add_opening(file);
     if (file->has_begun && file->format->end)
         file->format->end(file);
     flush(file);

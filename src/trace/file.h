@@ -36,12 +36,15 @@ typedef struct tac__trace_file {
     /* The rest changes during a run, and is for the host's thread. */
     alignas(TAC__CACHE_LINE) tac__reader reader;
     tac__buffer out;
-    tac__buffer opening; /* held back until the first entry, since a restore would replace it */
     FILE *stream;
     int error; /* the errno of the first failure */
     bool has_entries;
     union {
-        tac_time vcd_time; /* the last that was written, or -1 */
+        struct {
+            tac_time start, time; /* the first that it keeps; the last that was written, or -1 */
+            tac__buffer *firsts;  /* by code: observables' values, held back until the start */
+            size_t code_count;
+        } vcd;
         struct {
             tac__stamp stamp; /* of the last slice */
             uint32_t model;
@@ -54,9 +57,10 @@ typedef struct tac__trace_file {
  * All but `compose` may be NULL; with no `write`, a record's text is written as it is. */
 typedef struct tac__trace_format {
     const char *extension;
+    bool follows_observables; /* it gets their sends from before the filter's `from` too */
     tac__labeller *add_label;
     void (*begin)(tac__trace_file *file);
-    void (*survey)(tac__trace_file *file); /* adds the state it starts from to `opening` */
+    void (*survey)(tac__trace_file *file); /* notes the state that it starts from */
     void (*compose)(tac__buffer *out, const tac__trace_file *file, const tac__trace_entry *entry);
     void (*write)(tac__trace_file *file, const tac__record *record);
     void (*end)(tac__trace_file *file);

@@ -48,30 +48,80 @@ static void compose(tac__buffer *out, const tac__trace_file *file, const tac__tr
         add_changes(out, port->reply, delivery->value, reply_code);
         return;
     }
-    tac__vcd_add_event(out, code);
+    if (entry->stamp.time < file->filter.from)
+        tac__buffer_add(out, &code, sizeof code); /* for hold_back() */
+    else
+        tac__vcd_add_event(out, code);
     add_changes(out, port->value, delivery->value, code + 1);
     if (entry->deed == TAC__REPLY)
         add_replies(out, port->reply, delivery, reply_code);
 }
 
-static void move_to(tac__trace_file *file, tac__buffer *out, tac_time time) {
-    if (time <= file->vcd_time)
+static void move_to(tac__trace_file *file, tac_time time) {
+    if (time <= file->vcd.time)
         return;
-    file->vcd_time = time;
-    tac__buffer_add_char(out, '#');
-    tac__text_add_signed(out, time);
-    tac__buffer_add_char(out, '\n');
+    file->vcd.time = time;
+    tac__buffer_add_char(&file->out, '#');
+    tac__text_add_signed(&file->out, time);
+    tac__buffer_add_char(&file->out, '\n');
+}
+
+/* An observable is sent only when it changes, and would be unknown until then. So the value that
+ * each has at the start is held back, since a restore or an earlier send may still replace it. */
+
+static tac__buffer *empty_first(tac__trace_file *file, size_t code) {
+    if (!file->vcd.firsts)
+        file->vcd.firsts = calloc(file->vcd.code_count, sizeof *file->vcd.firsts);
+    if (!file->vcd.firsts) {
+        file->out.status = TAC_ERR_MEMORY;
+        return &file->out;
+    }
+    file->vcd.firsts[code].size = 0;
+    return &file->vcd.firsts[code];
+}
+
+static void hold_back(tac__trace_file *file, const tac__record *record) {
+    size_t code;
+    memcpy(&code, record->data, sizeof code);
+    tac__buffer_add(empty_first(file, code), record->data + sizeof code,
+                    record->size - sizeof code);
+}
+
+static void let_go_of_firsts(tac__trace_file *file, tac_time now) {
+    bool has_started =
+        now >= file->vcd.start && tac__trace_keeps_time(&file->filter, file->vcd.start);
+    for (size_t code = 0; code < file->vcd.code_count; code++) {
+        tac__buffer *first = &file->vcd.firsts[code];
+        if (first->status)
+            file->out.status = first->status;
+        if (has_started && first->size) {
+            move_to(file, file->vcd.start);
+            tac__buffer_add(&file->out, first->data, first->size);
+        }
+        tac__buffer_free(first);
+    }
+    free(file->vcd.firsts);
+    file->vcd.firsts = NULL;
+}
+
+static void advance_to(tac__trace_file *file, tac_time now) {
+    if (file->vcd.firsts)
+        let_go_of_firsts(file, now);
+    move_to(file, file->filter.before ? TAC__MIN(now, file->filter.before - 1) : now);
 }
 
 static void write_changes(tac__trace_file *file, const tac__record *record) {
-    move_to(file, &file->out, record->stamp.time);
+    if (record->stamp.time < file->filter.from) {
+        hold_back(file, record);
+        return;
+    }
+    advance_to(file, record->stamp.time);
     tac__buffer_add(&file->out, record->data, record->size);
 }
 
 /* So that the last values have a length. */
 static void end(tac__trace_file *file) {
-    tac_time now = file->bench->host.front.now;
-    move_to(file, &file->out, file->filter.before ? TAC__MIN(now, file->filter.before - 1) : now);
+    advance_to(file, file->bench->host.front.now);
 }
 
 /* The declarations. */
@@ -83,13 +133,12 @@ typedef struct {
 typedef struct {
     tac__trace_file *file;
     family *families; /* by model, and the root's last */
-    size_t next_code;
 } declarer;
 
 static void declare(declarer *self, const tac__port *port, const char *part,
                     const tac__leaf *leaf) {
     tac__buffer *out = &self->file->out;
-    tac__vcd_open_variable(out, leaf ? leaf->type : NULL, self->next_code++);
+    tac__vcd_open_variable(out, leaf ? leaf->type : NULL, self->file->vcd.code_count++);
     tac__add_port_name(out, port);
     tac__buffer_add_text(out, part);
     if (leaf && *leaf->name && *leaf->name != '[')
@@ -112,7 +161,7 @@ static const tac__vcd_port *list_leaves(tac__trace_file *file, const tac__port_i
 static void declare_port(declarer *self, tac__signal *signal) {
     const tac__port *port = signal->port;
     const tac__vcd_port *leaves = list_leaves(self->file, port->info);
-    signal->code = self->next_code;
+    signal->code = self->file->vcd.code_count;
     declare(self, port, leaves->value.count ? "~event" : "", NULL);
     for (size_t i = 0; i < leaves->value.count; i++)
         declare(self, port, "", &leaves->value.items[i]);
@@ -164,24 +213,21 @@ static void find_families(declarer *self) {
     }
 }
 
-/* An observable is sent only when it changes, and would be unknown until then. */
-static void add_first_values(tac__trace_file *file, tac__model *model) {
+static void note_first_values(tac__trace_file *file, tac__model *model) {
     for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);) {
         const tac__signal *signal = signal_at(file, &at);
-        if (!signal)
-            continue;
-        move_to(file, &file->opening, file->bench->host.front.now);
-        add_changes(&file->opening, file->vcd_ports[at.info->number].value,
-                    tac__observed_value(at.port), signal->code + 1);
+        if (signal)
+            add_changes(empty_first(file, signal->code), file->vcd_ports[at.info->number].value,
+                        tac__observed_value(at.port), signal->code + 1);
     }
 }
 
 static void survey(tac__trace_file *file) {
     const tac__bench *bench = file->bench;
-    bool starts_now = tac__trace_keeps_time(&file->filter, bench->host.front.now);
-    file->vcd_time = -1;
-    for (size_t i = 0; starts_now && i < bench->models.count; i++)
-        add_first_values(file, bench->models.items[i]);
+    file->vcd.start = TAC__MAX(bench->host.front.now, file->filter.from);
+    file->vcd.time = -1;
+    for (size_t i = 0; i < bench->models.count; i++)
+        note_first_values(file, bench->models.items[i]);
 }
 
 static void begin(tac__trace_file *file) {
@@ -202,6 +248,7 @@ static void begin(tac__trace_file *file) {
 }
 
 const tac__trace_format tac__vcd_format = {.extension = ".vcd",
+                                           .follows_observables = true,
                                            .begin = begin,
                                            .survey = survey,
                                            .compose = compose,

@@ -160,6 +160,13 @@ class Vcd(PlantTest):
         self.assertIn("controller.spare.draw", self.names)
         self.assertEqual(len(self.names), len(set(self.names)))
 
+    def test_an_observable_has_its_value_when_the_trace_starts_late(self):
+        late = ["--set", "glitch_at=3", "--trace-from", "2.5s"]
+        start, change = (2_500_000_000, 1), (3_120_000_000, 0)
+        self.assertEqual(self.waves(*late)["controller.busy"], [start, change])
+        self.assertEqual(self.waves(*late, "--until", "2.6s")["controller.busy"], [start])
+        self.assertTrue(self.trace("run.vcd", *late, "--until", "2.4s").endswith("#2400000000\n"))
+
     def test_awkward_names_and_values(self):
         waves = self.waves(*ODD)
         for name in NAMES:
