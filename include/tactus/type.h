@@ -52,14 +52,15 @@ typedef struct tac_field {
 
 /** A description. Each source file has its own copy, so its address does not identify the type. */
 typedef struct tac_type {
-    const char *name;               /**< The C name. NULL for an array or string. */
-    tac_kind kind;                  /**< What sort of type it is. */
-    bool is_signed;                 /**< Whether an integer, enum or time can be negative. */
-    size_t size;                    /**< Its `sizeof`. */
-    size_t alignment;               /**< Its `alignof`. */
-    size_t count;                   /**< How many elements or fields it has. */
-    const struct tac_type *element; /**< The type of an array's elements. */
-    const tac_field *fields;        /**< The fields, in the order of the description. */
+    const char *name;                   /**< The C name. NULL for an array or string. */
+    tac_kind kind;                      /**< What sort of type it is. */
+    bool is_signed;                     /**< Whether an integer, enum or time can be negative. */
+    size_t size;                        /**< Its `sizeof`. */
+    size_t alignment;                   /**< Its `alignof`. */
+    size_t count;                       /**< How many elements or fields it has. */
+    const struct tac_type *element;     /**< The type of an array's elements. */
+    const tac_field *fields;            /**< The fields, in the order of the description. */
+    void (*clear_padding)(void *value); /**< Zeroes the bytes that are in no member. May be NULL. */
 } tac_type;
 
 /** The `const tac_type *` of a described type, a type of this library, `bool`, `int`, `unsigned`,
@@ -83,7 +84,7 @@ typedef struct tac_type {
 /** Promises that a type holds no `tac_bytes`, without describing it. A payload that is aligned to
  * 16 bytes or more needs this or a description. Features that need a description refuse it. */
 #define TAC_PLAIN(Name) \
-    TAC__DEFINE_TYPE(TAC__DESCRIPTION(Name), Name, TAC_KIND_PLAIN, false, 0, NULL)
+    TAC__DEFINE_TYPE(TAC__DESCRIPTION(Name), Name, TAC_KIND_PLAIN, false, 0, NULL, NULL)
 
 /* Where a member is. */
 typedef struct tac__extent {

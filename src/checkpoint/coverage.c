@@ -14,22 +14,87 @@ static const char *first_path(const tac__class *class_) {
     return class_->spec.name;
 }
 
+/* The members that a description, or TAC_MODEL, lists. */
+typedef struct {
+    tac__extent items[3 * LONGEST_LIST];
+    size_t count;
+} listed;
+
+static void list_fields(const tac_type *type, listed *members) {
+    for (size_t i = 0; type && i < type->count; i++) {
+        const tac_field *field = &type->fields[i];
+        members->items[members->count++] =
+            (tac__extent){field->offset, field->type->size, field->type->alignment};
+    }
+}
+
+/* Finds the offset of the first other member, or leaves it alone if there is none. */
+static tac_status find_exactly(tac__hook *clear_padding, size_t size, const listed *members,
+                               size_t *offset, tac_error *error) {
+    char *unlisted = tac__block_new(NULL, size);
+    if (!unlisted)
+        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    clear_padding(memset(unlisted, UINT8_MAX, size));
+    for (size_t i = 0; i < members->count; i++)
+        memset(unlisted + members->items[i].offset, 0, members->items[i].size);
+    for (size_t i = size; i-- > 0;)
+        if (unlisted[i])
+            *offset = i;
+    tac__block_free(NULL, unlisted, size);
+    return TAC_OK;
+}
+
+static tac_status check_fields(const tac_type *type, tac_error *error) {
+    listed members = {.count = 0};
+    list_fields(type, &members);
+    size_t offset = SIZE_MAX;
+    tac_status status = find_exactly(type->clear_padding, type->size, &members, &offset, error);
+    if (status || offset == SIZE_MAX)
+        return status;
+    return tac__error_set(error, TAC_ERR_TYPE,
+                          "the description of %s leaves out a member, at byte %zu", type->name,
+                          offset);
+}
+
+tac_status tac__check_type_coverage(const tac_type *type, tac_error *error) {
+    if (type->kind == TAC_KIND_PLAIN)
+        return tac__error_set(error, TAC_ERR_TYPE, "%s is only TAC_PLAIN", type->name);
+    if (type->kind == TAC_KIND_ARRAY)
+        return tac__check_type_coverage(type->element, error);
+    for (size_t i = 0; type->fields && type->kind != TAC_KIND_ENUM && i < type->count; i++)
+        if (tac__check_type_coverage(type->fields[i].type, error))
+            return error->status;
+    return type->clear_padding ? check_fields(type, error) : TAC_OK;
+}
+
+static tac_status check_member(const tac__class *class_, const char *name, const tac_type *type,
+                               tac_error *error) {
+    tac_status status = tac__check_type_coverage(type, error);
+    if (status)
+        tac__error_within(error, "%s.%s", first_path(class_), name);
+    return status;
+}
+
 static tac_status check_ports(const tac__class *class_, tac_error *error) {
-    for (const tac__port_info *info = class_->ports; info; info = info->next)
-        if ((info->kind & TAC__SCHEDULABLE) && !tac__type_is_described(info->value.type))
+    for (const tac__port_info *info = class_->ports; info; info = info->next) {
+        if (!(info->kind & TAC__SCHEDULABLE))
+            continue;
+        if (!tac__type_is_described(info->value.type))
             return tac__error_set(error, TAC_ERR_TYPE,
                                   "%s.%s carries a type that is not described: describe it, and "
                                   "list the port as (%s, Type)",
                                   first_path(class_), info->name, info->name);
+        if (check_member(class_, info->name, info->value.type, error))
+            return error->status;
+    }
     return TAC_OK;
 }
 
 static tac_status check_state(const tac__class *class_, tac_error *error) {
     for (size_t i = 0; class_->state && i < class_->state->count; i++)
-        if (!tac__type_is_described(class_->state->fields[i].type))
-            return tac__error_set(error, TAC_ERR_TYPE,
-                                  "the member %s of %s has a part that is only TAC_PLAIN",
-                                  class_->state->fields[i].name, first_path(class_));
+        if (check_member(class_, class_->state->fields[i].name, class_->state->fields[i].type,
+                         error))
+            return error->status;
     return TAC_OK;
 }
 
@@ -46,38 +111,12 @@ static tac_status check_hooks(const tac__class *class_, tac_error *error) {
                  : TAC_OK;
 }
 
-/* The members that are listed in TAC_MODEL. */
-typedef struct {
-    tac__extent items[3 * LONGEST_LIST];
-    size_t count;
-} listed;
-
 static void list_members(const tac__class *class_, listed *members) {
     for (const tac__port_info *info = class_->ports; info; info = info->next)
         members->items[members->count++] = tac__extent_of_ports(info);
     for (size_t i = 0; i < class_->fixed_count; i++)
         members->items[members->count++] = class_->fixed[i];
-    for (size_t i = 0; class_->state && i < class_->state->count; i++) {
-        const tac_field *field = &class_->state->fields[i];
-        members->items[members->count++] =
-            (tac__extent){field->offset, field->type->size, field->type->alignment};
-    }
-}
-
-/* These two find the offset of the first other member, or leave it alone if there is none. */
-
-static bool find_exactly(const tac__model_spec *spec, const listed *members, size_t *offset) {
-    char *unlisted = tac__block_new(NULL, spec->size);
-    if (!unlisted)
-        return false;
-    spec->clear_padding(memset(unlisted, UINT8_MAX, spec->size));
-    for (size_t i = 0; i < members->count; i++)
-        memset(unlisted + members->items[i].offset, 0, members->items[i].size);
-    for (size_t i = spec->size; i-- > 0;)
-        if (unlisted[i])
-            *offset = i;
-    tac__block_free(NULL, unlisted, spec->size);
-    return true;
+    list_fields(class_->state, members);
 }
 
 static void find_by_layout(const tac__model_spec *spec, const listed *members, size_t *offset) {
@@ -95,8 +134,8 @@ static tac_status check_members(const tac__class *class_, tac_error *error) {
     size_t offset = SIZE_MAX;
     if (!class_->spec.clear_padding)
         find_by_layout(&class_->spec, &members, &offset);
-    else if (!find_exactly(&class_->spec, &members, &offset))
-        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    else if (find_exactly(class_->spec.clear_padding, class_->spec.size, &members, &offset, error))
+        return error->status;
     if (offset == SIZE_MAX)
         return TAC_OK;
     return tac__error_set(error, TAC_ERR_TYPE,

@@ -1,6 +1,7 @@
 #include "checkpoint/save.h"
 
 #include "base/error.h"
+#include "checkpoint/coverage.h"
 #include "checkpoint/format.h"
 #include "model/keyring.h"
 
@@ -29,13 +30,21 @@ static void add_list(tac__buffer *out, const tac_type *type, const char *items, 
         tac__cbor_add_value(out, type, items + i * type->size, NULL);
 }
 
+static bool is_whole(tac__saver *saver, const tac__item *item) {
+    for (size_t i = 0; i < saver->whole_types.count; i++)
+        if (saver->whole_types.items[i] == item->type)
+            return true;
+    if (tac__check_type_coverage(item->type, saver->error))
+        tac__error_within(saver->error, "the value \"%s\"", item->name);
+    else if (!tac__vector_push(NULL, &saver->whole_types, item->type))
+        refuse(&saver->archive, TAC_ERR_MEMORY, tac_status_meaning(TAC_ERR_MEMORY));
+    return !saver->error->status;
+}
+
 static bool save_item(tac_archive *archive, const tac__item *item) {
     tac__saver *saver = saver_of(archive);
-    if (saver->error->status)
+    if (saver->error->status || !is_whole(saver, item))
         return false;
-    if (!tac__type_is_described(item->type))
-        return !tac__error_set(saver->error, TAC_ERR_TYPE,
-                               "the value \"%s\" has a part that is only TAC_PLAIN", item->name);
     saver->value_count++;
     tac__cbor_add_text(&saver->values, item->name);
     if (item->count)
@@ -165,4 +174,5 @@ void tac__saver_close(tac__saver *saver) {
     tac__buffer_free(&saver->features);
     tac__buffer_free(&saver->part);
     tac__vector_free(NULL, &saver->names);
+    tac__vector_free(NULL, &saver->whole_types);
 }

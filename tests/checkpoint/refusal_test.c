@@ -68,6 +68,79 @@ TEST(a_member_that_could_pass_for_padding) {
     assert_undescribed("snug, a Snug, has a member that is not described, at byte 12");
 }
 
+/* Clang refuses these descriptions as it compiles. */
+#if __has_builtin(__builtin_clear_padding)
+
+typedef struct {
+    char name[3];
+    bool forgotten;
+    int count;
+} Label;
+TAC_STRUCT(Label, name, count);
+
+typedef struct {
+    bool is_valid, forgotten;
+    int value;
+} Guess;
+TAC_OPTIONAL(Guess, is_valid, value);
+
+typedef enum { BY_RATE } Manner;
+TAC_ENUM(Manner, BY_RATE);
+
+typedef struct {
+    Manner manner;
+    int forgotten;
+    union {
+        double rate;
+    };
+} Pace;
+TAC_UNION(Pace, (manner, Manner), (BY_RATE, rate));
+
+typedef struct {
+    Label labels[2];
+} Shelf;
+TAC_MODEL(Shelf, TAC_STATE((labels, Label)));
+
+typedef struct {
+    TAC_OUTPUT(Guess) out;
+} Guesser;
+TAC_MODEL(Guesser, TAC_PORTS((out, Guess)));
+
+typedef struct {
+    Pace pace;
+} Walker;
+
+TAC_SAVE(Walker) {
+    tac_save_value(archive, "pace", Pace, &self->pace);
+}
+
+TAC_LOAD(Walker) {
+    tac_load_value(archive, "pace", Pace, &self->pace);
+}
+
+TAC_MODEL(Walker);
+
+TEST(a_description_with_a_member_that_passes_for_padding) {
+    tac_add(sim, Shelf, "shelf");
+    assert_undescribed("shelf.labels: the description of Label leaves out a member, at byte 3");
+    close_sim(NULL);
+    open_sim(NULL);
+    tac_add(sim, Guesser, "guesser");
+    assert_undescribed("guesser.out: the description of Guess leaves out a member, at byte 1");
+    close_sim(NULL);
+    open_sim(NULL);
+    tac_add(sim, Walker, "walker");
+    assert_unsavable(TAC_ERR_TYPE, "\"pace\": the description of Pace leaves out a member");
+}
+
+#else
+
+TEST(a_description_with_a_member_that_passes_for_padding) {
+    skip();
+}
+
+#endif
+
 typedef struct {
     int a, b;
 } Pair;
@@ -90,7 +163,7 @@ TAC_MODEL(Holder, TAC_STATE((pair, Pair)));
 
 TEST(a_member_that_is_only_plain) {
     tac_add(sim, Holder, "holder");
-    assert_undescribed("the member pair of holder has a part that is only TAC_PLAIN");
+    assert_undescribed("holder.pair: Pair is only TAC_PLAIN");
 }
 
 typedef struct {
@@ -167,7 +240,7 @@ TEST(a_save_hook_that_misbehaves) {
     hooked->vice = GOES_BACKWARDS;
     assert_unsavable(TAC_ERR_STATE, "hooked: a TAC_SAVE hook cannot load");
     hooked->vice = IS_PLAIN;
-    assert_unsavable(TAC_ERR_TYPE, "hooked: the value \"pair\" has a part that is only TAC_PLAIN");
+    assert_unsavable(TAC_ERR_TYPE, "hooked: the value \"pair\": Pair is only TAC_PLAIN");
 }
 
 TEST(a_load_hook_that_misbehaves) {
@@ -290,6 +363,7 @@ int main(void) {
         WITH_SIM(a_member_that_is_not_described),
         WITH_SIM(a_model_with_no_state_described),
         WITH_SIM(a_member_that_could_pass_for_padding),
+        WITH_SIM(a_description_with_a_member_that_passes_for_padding),
         WITH_SIM(a_port_that_is_not_described),
         WITH_SIM(a_member_that_is_only_plain),
         WITH_SIM(a_hook_without_its_partner),

@@ -8,7 +8,8 @@ Each C file of this folder compiles without a warning as C11 and as C++17. In it
 
 With that one macro defined the file must fail to compile, even with -w, and an error must contain
 the words after the colon. Where compilers word it differently, write `these words | or these`.
-`refused in C:` and `refused in C++:` keep a case to one language.
+`refused in C:` and `refused in C++:` keep a case to one language, and `refused in C by clang:` to
+one compiler as well.
 """
 
 import re
@@ -16,7 +17,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-CASE = re.compile(r"^#ifdef (\w+)\s+/\* refused(?: in (C|C\+\+))?: (.+?) \*/$", re.MULTILINE)
+CASE = re.compile(r"^#ifdef (\w+)\s+/\* refused(?: in (C|C\+\+|C by clang))?: (.+?) \*/$", re.MULTILINE)
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
 
@@ -39,8 +40,9 @@ def faults(path, language, command, cases):
     if clean.returncode:
         yield f"{language}: the file must compile with no case switched on:\n{clean.stderr}"
         return
+    maker = "clang" if "clang" in run([command[0], "--version"]).stdout else "gcc"
     for name, only, words in cases:
-        if only in ("", language):
+        if only in ("", language, f"{language} by {maker}"):
             fault = complaint(run([*command, "-w", f"-D{name}", path]), words)
             if fault:
                 yield f"{language}: {name} {fault}"

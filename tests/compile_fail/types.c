@@ -55,6 +55,15 @@ TAC_STRUCT(Route, names, (path, Point), a, b);
 #endif
 
 typedef struct {
+    char name[3];
+    bool is_known;
+    int count;
+} Label;
+#ifdef AMONG_ARRAYS /* refused in C by clang: the description of Label leaves out a member */
+TAC_STRUCT(Label, name, count);
+#endif
+
+typedef struct {
     const char *text;
 } Borrowed;
 #ifdef POINTER /* refused: the type of text cannot be inferred */
@@ -70,6 +79,9 @@ typedef struct {
     bool present;
     int value;
 } MaybeInt;
+#ifdef BESIDE_A_FLAG /* refused in C by clang: the description of Flags leaves out a member */
+TAC_OPTIONAL(Flags, a, c);
+#endif
 #ifdef FLAG_IS_NOT_BOOL /* refused: the flag value of MaybeInt is not a bool */
 TAC_OPTIONAL(MaybeInt, value, present);
 #else

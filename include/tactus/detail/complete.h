@@ -65,6 +65,35 @@
     _Pragma("GCC diagnostic pop")
 
 #endif
+
+/* Only clang takes `{0}` for a member of any type, and so counts all that follow the first. */
+#if defined(__clang__) && !defined(__cplusplus)
+
+#define TAC__ZEROS(id, item) {0},
+#define TAC__CHECK_BRACES(Name, first, ...)                                                        \
+    _Pragma("clang diagnostic push")                                                               \
+    _Pragma("clang diagnostic ignored \"-Weverything\"")                                           \
+    static_assert(TAC__SPILLS(Name, [0].TAC__ITEM_NAME(first) =                                    \
+                                        TAC__EACH(TAC__ZEROS, ~, __VA_ARGS__)),                    \
+                  TAC__LEFT_OUT(Name));                                                            \
+    _Pragma("clang diagnostic pop")
+
+#else
+#define TAC__CHECK_BRACES(Name, first, ...)
+#endif
 // clang-format on
+
+/* By clearing padding, which only gcc can do, and only at run time. A checkpoint checks that all
+ * else is described. */
+#if __has_builtin(__builtin_clear_padding)
+#define TAC__DEFINE_CLEAR_PADDING(name, Type)                           \
+    TAC__UNUSED static void TAC__CLEAR_PADDING(name)(void *tac__self) { \
+        __builtin_clear_padding((Type *)tac__self);                     \
+    }
+#define TAC__CLEAR_PADDING(name) TAC__PASTE(tac__clear_padding_, name)
+#else
+#define TAC__DEFINE_CLEAR_PADDING(name, Type)
+#define TAC__CLEAR_PADDING(name) NULL
+#endif
 
 #endif

@@ -26,7 +26,7 @@
     TAC__DEFAULT_HOOK(Model, drop)  \
     TAC__DEFAULT_HOOK(Model, save)  \
     TAC__DEFAULT_HOOK(Model, load)  \
-    TAC__DEFINE_CLEAR_PADDING(Model)
+    TAC__DEFINE_CLEAR_PADDING(Model, Model)
 #define TAC__HOOKS_OF(Model)                                                          \
     TAC__HOOK_OF(Model, build), TAC__HOOK_OF(Model, init), TAC__HOOK_OF(Model, drop), \
         TAC__HOOK_OF(Model, save), TAC__HOOK_OF(Model, load), TAC__CLEAR_PADDING(Model)
@@ -47,18 +47,6 @@
 #define TAC__REQUIRE_STORABLE(T, where)                                                  \
     static_assert(TAC__IS_PLAIN(T), where " is an array, or cannot be copied as bytes"); \
     static_assert(alignof(T) <= alignof(tac__model), where " is aligned to over a cache line")
-
-/* By this a checkpoint tells padding from a small member that is not described. Clang cannot. */
-#if __has_builtin(__builtin_clear_padding)
-#define TAC__DEFINE_CLEAR_PADDING(Model)                     \
-    static void TAC__CLEAR_PADDING(Model)(void *tac__self) { \
-        __builtin_clear_padding((Model *)tac__self);         \
-    }
-#define TAC__CLEAR_PADDING(Model) tac__clear_padding_##Model
-#else
-#define TAC__DEFINE_CLEAR_PADDING(Model)
-#define TAC__CLEAR_PADDING(Model) NULL
-#endif
 
 /* TAC_STATE and TAC_FIXED. */
 

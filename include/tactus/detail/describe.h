@@ -9,9 +9,9 @@
 #define TAC__FIELDS(id) TAC__PASTE(id, _fields)
 #define TAC__PART(id, item) TAC__PASTE(TAC__PASTE(id, _dot_), TAC__ITEM_NAME(item))
 
-#define TAC__DEFINE_TYPE(id, Name, kind, is_signed, count, fields)                         \
-    static const tac_type id TAC__UNUSED = {#Name,         kind,  is_signed, sizeof(Name), \
-                                            alignof(Name), count, NULL,      fields}
+#define TAC__DEFINE_TYPE(id, Name, kind, is_signed, count, fields, clear_padding)                \
+    static const tac_type id TAC__UNUSED = {#Name, kind, is_signed, sizeof(Name), alignof(Name), \
+                                            count, NULL, fields,    clear_padding}
 
 /* Ports: the description of a payload, or NULL; and whether there is one, as a constant. */
 
@@ -40,12 +40,17 @@
     static_assert(TAC__SAME(T, TAC__ITEM_SECOND(item)), \
                   #item ": the member is not of the type that its description names")
 
-#define TAC__DEFINE_ARRAY(id, Array, Element, element)                               \
-    static const tac_type id TAC__UNUSED = {                                         \
-        NULL,           TAC__SAME(Element, char) ? TAC_KIND_STRING : TAC_KIND_ARRAY, \
-        false,          sizeof(Array),                                               \
-        alignof(Array), (sizeof(Array)) / (sizeof(Element)),                         \
-        element,        NULL}
+#define TAC__DEFINE_ARRAY(id, Array, Element, element)                                 \
+    static const tac_type id TAC__UNUSED = {NULL,                                      \
+                                            TAC__SAME(Element, char) ? TAC_KIND_STRING \
+                                                                     : TAC_KIND_ARRAY, \
+                                            false,                                     \
+                                            sizeof(Array),                             \
+                                            alignof(Array),                            \
+                                            (sizeof(Array)) / (sizeof(Element)),       \
+                                            element,                                   \
+                                            NULL,                                      \
+                                            NULL}
 
 #define TAC__DECLARE_PART(part, id, item) TAC__DECLARE_PART_(part, id, item)
 #define TAC__DECLARE_PART_(part, id, item)                                        \
@@ -69,22 +74,29 @@
 /* Structs. */
 
 #define TAC__DESCRIBE_FIELDS(id, Struct, ...) \
-    TAC__DESCRIBE_MEMBERS(id, Struct, TAC_KIND_STRUCT, __VA_ARGS__)
-#define TAC__DESCRIBE_MEMBERS(id, Struct, kind, ...)                                            \
+    TAC__DESCRIBE_MEMBERS(id, Struct, TAC_KIND_STRUCT, NULL, __VA_ARGS__)
+#define TAC__DESCRIBE_MEMBERS(id, Struct, kind, clear_padding, ...)                             \
     typedef Struct TAC__OWNER(id);                                                              \
     TAC__EACH(TAC__DECLARE_MEMBER, id, __VA_ARGS__)                                             \
     static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__MEMBER_FIELD, id, __VA_ARGS__)}; \
-    TAC__DEFINE_TYPE(id, Struct, kind, false, TAC__COUNT(__VA_ARGS__), TAC__FIELDS(id))
+    TAC__DEFINE_TYPE(id, Struct, kind, false, TAC__COUNT(__VA_ARGS__), TAC__FIELDS(id),         \
+                     clear_padding)
+#define TAC__DESCRIBE_WHOLE(id, Name, kind, ...) \
+    TAC__DEFINE_CLEAR_PADDING(id, Name)          \
+    TAC__DESCRIBE_MEMBERS(id, Name, kind, TAC__CLEAR_PADDING(id), __VA_ARGS__)
 
-#define TAC__STRUCT(id, Name, ...)                \
-    TAC__DESCRIBE_FIELDS(id, Name, __VA_ARGS__);  \
-    TAC__CHECK_SIZE(id, Name, __VA_ARGS__);       \
-    TAC__EACH(TAC__CHECK_OFFSET, id, __VA_ARGS__) \
-    TAC__CHECK_COUNT(id, Name, __VA_ARGS__)       \
+#define TAC__STRUCT(id, Name, ...)                                \
+    TAC__DESCRIBE_WHOLE(id, Name, TAC_KIND_STRUCT, __VA_ARGS__);  \
+    TAC__CHECK_SIZE(id, Name, __VA_ARGS__);                       \
+    TAC__EACH(TAC__CHECK_OFFSET, id, __VA_ARGS__)                 \
+    TAC__CHECK_COUNT(id, Name, __VA_ARGS__)                       \
+    TAC__CHECK_BRACES(Name, TAC__FIRST(__VA_ARGS__), __VA_ARGS__) \
     static_assert(alignof(Name) >= alignof(TAC__MIRROR(id)), #Name " is packed")
 
 #define TAC__OPTIONAL(id, Name, flag, item)                             \
-    TAC__DESCRIBE_MEMBERS(id, Name, TAC_KIND_OPTIONAL, flag, item);     \
+    TAC__DESCRIBE_WHOLE(id, Name, TAC_KIND_OPTIONAL, flag, item);       \
+    TAC__CHECK_BRACES(Name, flag, flag, item)                           \
+    TAC__CHECK_BRACES(Name, item, flag, item)                           \
     static_assert(TAC__SAME(__typeof__(TAC__MEMBER(Name, flag)), bool), \
                   "the flag " #flag " of " #Name " is not a bool");     \
     TAC__CHECK_SIZE(id, Name, flag, item)
@@ -106,7 +118,7 @@
     enum { TAC__PASTE(id, _is_enum) = 1 };                                                      \
     static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__ENUMERATOR, Name, __VA_ARGS__)}; \
     TAC__DEFINE_TYPE(id, Name, TAC_KIND_ENUM, TAC__IS_SIGNED(Name), TAC__COUNT(__VA_ARGS__),    \
-                     TAC__FIELDS(id))
+                     TAC__FIELDS(id), NULL)
 
 /* Unions. A variant's names derive from its enumerator, so that its member may be `as.speed`. */
 
@@ -133,8 +145,11 @@
     static_assert(sizeof(Name) == sizeof(TAC__MIRROR(id)) &&                             \
                       alignof(Name) == alignof(TAC__MIRROR(id)),                         \
                   "the description of " #Name " leaves out a variant or member");        \
+    TAC__CHECK_BRACES(Name, tag, tag, variants)                                          \
+    TAC__DEFINE_CLEAR_PADDING(id, Name)                                                  \
     static const tac_field TAC__FIELDS(id)[] = {                                         \
         TAC__MEMBER_FIELD(id, tag) TAC__EACH(TAC__VARIANT_FIELD, id, __VA_ARGS__)};      \
-    TAC__DEFINE_TYPE(id, Name, TAC_KIND_UNION, false, 1 + TAC__COUNT(__VA_ARGS__), TAC__FIELDS(id))
+    TAC__DEFINE_TYPE(id, Name, TAC_KIND_UNION, false, 1 + TAC__COUNT(__VA_ARGS__),       \
+                     TAC__FIELDS(id), TAC__CLEAR_PADDING(id))
 
 #endif
