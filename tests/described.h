@@ -29,7 +29,8 @@ typedef struct {
         tac_bytes image;
     } as;
 } Command;
-TAC_UNION(Command, (verb, Verb), (SPEED, as.speed), (GO_TO, (as.target, Vec3)), (UPLOAD, as.image));
+TAC_UNION(Command, (verb, Verb), STOP, (SPEED, as.speed), (GO_TO, (as.target, Vec3)),
+          (UPLOAD, as.image));
 
 typedef struct {
     uint8_t id;

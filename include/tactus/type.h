@@ -77,8 +77,8 @@ typedef struct tac_type {
 /** Describes a struct of a `bool` and a value, which counts only while that `flag` is set. */
 #define TAC_OPTIONAL(Name, flag, item) TAC__OPTIONAL(TAC__DESCRIPTION(Name), Name, flag, item)
 
-/** Describes a struct of an enum and a union. `tag` is `(member, Enum)`, and each variant is
- * `(ENUMERATOR, item)`. An enumerator that is not listed carries no data. */
+/** Describes a struct of an enum and a union. `tag` is `(member, Enum)`, and a variant follows
+ * for every enumerator: `(ENUMERATOR, item)`, or just `ENUMERATOR` if it carries no data. */
 #define TAC_UNION(Name, tag, ...) TAC__UNION(TAC__DESCRIPTION(Name), Name, tag, __VA_ARGS__)
 
 /** Promises that a type holds no `tac_bytes`, without describing it. A payload that is aligned to

@@ -24,7 +24,7 @@ typedef struct {
     Grade grade;
     float moisture;
 } Quality;
-TAC_UNION(Quality, (grade, Grade), (FINE, moisture));
+TAC_UNION(Quality, (grade, Grade), COARSE, (FINE, moisture));
 
 typedef struct {
     bool is_known;

@@ -96,9 +96,12 @@ typedef struct {
     };
 } Choice;
 #ifdef VARIANT_LEFT_OUT /* refused: the description of Choice leaves out a variant */
-TAC_UNION(Choice, (mode, Mode), (OFF, (at, Point)));
-#else
+TAC_UNION(Choice, (mode, Mode), (OFF, (at, Point)), ON);
+#elif !defined(SMALL_VARIANT_LEFT_OUT)
 TAC_UNION(Choice, (mode, Mode), (OFF, (at, Point)), (ON, body));
+#endif
+#ifdef SMALL_VARIANT_LEFT_OUT /* refused: the description of Choice leaves out a variant */
+TAC_UNION(Choice, (mode, Mode), (ON, body));
 #endif
 
 const tac_type *port_type(bool named) {

@@ -22,7 +22,7 @@ typedef struct {
         double distance;
     };
 } Order;
-TAC_UNION(Order, (kind, OrderKind), (MOVE, distance));
+TAC_UNION(Order, (kind, OrderKind), STAY, (MOVE, distance));
 
 typedef struct {
     bool flag;

@@ -101,7 +101,7 @@
                   "the flag " #flag " of " #Name " is not a bool");     \
     TAC__CHECK_SIZE(id, Name, flag, item)
 
-/* Enums. `id##_is_enum` exists so that a union can insist on one as its tag. */
+/* Enums. By `id##_enumerators` a union insists on one as its tag, and on all its values. */
 
 #define TAC__SHOWN_NAME(item) #item
 #define TAC__SHOWN_TUPLE(item) TAC__ITEM_SECOND(item)
@@ -115,7 +115,7 @@
 #define TAC__ENUM(id, Name, ...)                                                                \
     static_assert(TAC__IS_INTEGER(Name), #Name " is not an enum or an integer type");           \
     TAC__EACH(TAC__CHECK_ENUMERATOR, Name, __VA_ARGS__)                                         \
-    enum { TAC__PASTE(id, _is_enum) = 1 };                                                      \
+    enum { TAC__PASTE(id, _enumerators) = TAC__COUNT(__VA_ARGS__) };                            \
     static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__ENUMERATOR, Name, __VA_ARGS__)}; \
     TAC__DEFINE_TYPE(id, Name, TAC_KIND_ENUM, TAC__IS_SIGNED(Name), TAC__COUNT(__VA_ARGS__),    \
                      TAC__FIELDS(id), NULL)
@@ -129,27 +129,37 @@
 #define TAC__MIRROR_VARIANT(id, variant) \
     TAC__MIRROR_AS(TAC__PART(id, variant), id, TAC__ITEM_SECOND(variant))
 
-#define TAC__UNION(id, Name, tag, ...)                                                   \
-    typedef Name TAC__OWNER(id);                                                         \
-    static_assert(TAC__PASTE(TAC__PASTE(tac__type_, TAC__ITEM_SECOND(tag)), _is_enum) && \
-                      !TAC__IS_ARRAY(TAC__LVALUE(id, tag)),                              \
-                  "the tag of " #Name " is not an enum");                                \
-    TAC__DECLARE_MEMBER(id, tag)                                                         \
-    TAC__EACH(TAC__DECLARE_VARIANT, id, __VA_ARGS__)                                     \
-    typedef struct {                                                                     \
-        TAC__MIRROR_AS(selector, id, tag)                                                \
-        union {                                                                          \
-            TAC__EACH(TAC__MIRROR_VARIANT, id, __VA_ARGS__)                              \
-        } variants;                                                                      \
-    } TAC__MIRROR(id);                                                                   \
-    static_assert(sizeof(Name) == sizeof(TAC__MIRROR(id)) &&                             \
-                      alignof(Name) == alignof(TAC__MIRROR(id)),                         \
-                  "the description of " #Name " leaves out a variant or member");        \
-    TAC__CHECK_BRACES(Name, tag, tag, variants)                                          \
-    TAC__DEFINE_CLEAR_PADDING(id, Name)                                                  \
-    static const tac_field TAC__FIELDS(id)[] = {                                         \
-        TAC__MEMBER_FIELD(id, tag) TAC__EACH(TAC__VARIANT_FIELD, id, __VA_ARGS__)};      \
-    TAC__DEFINE_TYPE(id, Name, TAC_KIND_UNION, false, 1 + TAC__COUNT(__VA_ARGS__),       \
+/* Expands `macro(id, variant)` for those that have data. */
+#define TAC__EACH_VARIANT(macro, id, ...) TAC__EACH(TAC__IF_DATA, (macro, id), __VA_ARGS__)
+#define TAC__IF_DATA(context, variant) \
+    TAC__BY_FORM(TAC__IF_DATA_, variant)(variant, TAC__UNWRAP context)
+#define TAC__IF_DATA_NAME(...)
+#define TAC__IF_DATA_TUPLE(...) TAC__WITH_DATA(__VA_ARGS__)
+#define TAC__WITH_DATA(variant, macro, id) macro(id, variant)
+
+#define TAC__UNION(id, Name, tag, ...)                                                            \
+    typedef Name TAC__OWNER(id);                                                                  \
+    static_assert(!TAC__IS_ARRAY(TAC__LVALUE(id, tag)), "the tag of " #Name " is not an enum");   \
+    static_assert(TAC__COUNT(__VA_ARGS__) >=                                                      \
+                      TAC__PASTE(TAC__PASTE(tac__type_, TAC__ITEM_SECOND(tag)), _enumerators),    \
+                  "the description of " #Name                                                     \
+                  " leaves out a variant: list those with no data too");                          \
+    TAC__DECLARE_MEMBER(id, tag)                                                                  \
+    TAC__EACH_VARIANT(TAC__DECLARE_VARIANT, id, __VA_ARGS__)                                      \
+    typedef struct {                                                                              \
+        TAC__MIRROR_AS(selector, id, tag)                                                         \
+        union {                                                                                   \
+            TAC__EACH_VARIANT(TAC__MIRROR_VARIANT, id, __VA_ARGS__)                               \
+        } variants;                                                                               \
+    } TAC__MIRROR(id);                                                                            \
+    static_assert(sizeof(Name) == sizeof(TAC__MIRROR(id)) &&                                      \
+                      alignof(Name) == alignof(TAC__MIRROR(id)),                                  \
+                  "the description of " #Name " leaves out a variant or member");                 \
+    TAC__CHECK_BRACES(Name, tag, tag, variants)                                                   \
+    TAC__DEFINE_CLEAR_PADDING(id, Name)                                                           \
+    static const tac_field TAC__FIELDS(id)[] = {                                                  \
+        TAC__MEMBER_FIELD(id, tag) TAC__EACH_VARIANT(TAC__VARIANT_FIELD, id, __VA_ARGS__)};       \
+    TAC__DEFINE_TYPE(id, Name, TAC_KIND_UNION, false, sizeof TAC__FIELDS(id) / sizeof(tac_field), \
                      TAC__FIELDS(id), TAC__CLEAR_PADDING(id))
 
 #endif
