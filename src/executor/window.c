@@ -81,7 +81,8 @@ static void claim_shards(tac__job *job, unsigned worker) {
     tac_sim *sim = TAC__CONTAINER(job, shared_window, job)->sim;
     const tac__spread *spread = &sim->spread;
     for (unsigned i = 0; i < spread->count; i++) {
-        unsigned turn = sim->is_reversed ? spread->count - 1 - i : spread->has_leader + worker + i;
+        unsigned turn =
+            spread->has_leader + (sim->is_reversed ? spread->count - 1 - i : worker + i);
         tac__shard *shard = spread->shards[turn % spread->count];
         if (atomic_load(&shard->is_claimed) || atomic_exchange(&shard->is_claimed, true))
             continue;

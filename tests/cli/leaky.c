@@ -2,8 +2,8 @@
 #include <tactus/main.h>
 #include <tactus/tactus.h>
 
-typedef enum { CLEAN, MESSAGE, SINK, LOG, STATE, REPLY, SCHEDULE, FAILURE, STOP } Leak;
-TAC_ENUM(Leak, CLEAN, MESSAGE, SINK, LOG, STATE, REPLY, SCHEDULE, FAILURE, STOP);
+typedef enum { CLEAN, MESSAGE, SINK, LOG, STATE, REPLY, SCHEDULE, FAILURE, STOP, LONE_STOP } Leak;
+TAC_ENUM(Leak, CLEAN, MESSAGE, SINK, LOG, STATE, REPLY, SCHEDULE, FAILURE, STOP, LONE_STOP);
 
 /* The writer sets it before each reading, so running twice in the usual order would show nothing.
  */
@@ -67,7 +67,7 @@ typedef struct {
 } Stopper;
 
 TAC_HANDLER(Stopper, tick) {
-    if (written_at != tac_now(self))
+    if (tac_now(self) - written_at >= TAC_SECONDS(1) || written_at > tac_now(self))
         tac_stop(&self->stopper);
 }
 
@@ -122,6 +122,10 @@ TAC_BENCH(Leaky) {
         Stopper *stopper = tac_add(sim, Stopper, "stopper");
         tac_connect(&stopper->link, &reader->in);
         tac_schedule(&stopper->tick, tac_every(TAC_SECONDS(1)));
+    }
+    if (self->leak == LONE_STOP) {
+        Stopper *stopper = tac_add(sim, Stopper, "stopper");
+        tac_schedule(&stopper->tick, tac_at(TAC_MS(3500)));
     }
 }
 

@@ -90,6 +90,9 @@ class Check(ProgramTest):
     def test_a_stop_in_one_order_only(self):
         self.assert_refused(["--check", "--set=leak=stop"], "at 1 s: stopper differs", code=1)
 
+    def test_a_stopper_on_an_island_of_its_own_that_acts_once(self):
+        self.assert_refused(["--check", "--set=leak=lone_stop"], "3.5 s: stopper differs", code=1)
+
 
 class CheckOfAFailure(ProgramTest):
     def test_a_failure_in_both_orders_is_reported_as_it_is(self):
