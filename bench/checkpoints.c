@@ -38,7 +38,7 @@ static void build_ring(Trial *trial) {
     for (uint64_t i = 0; i < PARAMETER(trial, 'N'); i++) {
         Station *station = ADD(trial, Station, "station", i);
         enrol(trial, &station->tally);
-        tac_time start = TAC_SECONDS(1) + (tac_time)(mix(i) % TAC_MS(500));
+        tac_time start = TAC_SECONDS(1) + (tac_time)(mix(i) % (uint64_t)TAC_MS(500));
         tac_schedule(&station->tick, tac_repeat(tac_at(start), TAC_SECONDS(1)));
         if (last)
             tac_set_latency(tac_connect(&last->out, &station->in), TAC_SECONDS(1));
