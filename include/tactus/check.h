@@ -28,6 +28,11 @@ typedef struct tac_verdict {
  */
 tac_status tac_check(tac_sim *first, tac_sim *second, tac_time deadline, tac_verdict *verdict);
 
+/** @cond */
+#define tac_check(first, second, deadline, verdict) \
+    tac_check(first, second, TAC__TIME(deadline), verdict)
+/** @endcond */
+
 TAC__END_API
 
 #endif

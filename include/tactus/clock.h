@@ -61,6 +61,10 @@ typedef struct tac_lag {
 /** Reports the lag since tac_set_pacing(). */
 tac_lag tac_sim_lag(const tac_sim *sim);
 
+/** @cond */
+#define tac_set_tick(sim, period) tac_set_tick(sim, TAC__TIME(period))
+/** @endcond */
+
 TAC__END_API
 
 #endif

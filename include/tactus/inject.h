@@ -75,10 +75,10 @@ tac_status tac_injector_halt(tac_injector *injector);
     tac_injector_take_timed(injector, sink, value, NULL, timeout)
 
 /** tac_injector_take(), which also stores in `*time` when the value was sent. */
-#define tac_injector_take_timed(injector, sink, value, time, timeout)        \
-    __extension__({                                                          \
-        TAC__CHECK_TAKEN(sink, value);                                       \
-        tac__injector_take(injector, TAC__SINK(sink), value, time, timeout); \
+#define tac_injector_take_timed(injector, sink, value, time, timeout)                   \
+    __extension__({                                                                     \
+        TAC__CHECK_TAKEN(sink, value);                                                  \
+        tac__injector_take(injector, TAC__SINK(sink), value, time, TAC__TIME(timeout)); \
     })
 
 /** tac_sink_enable() from any thread. Returns a status. */

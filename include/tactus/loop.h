@@ -29,6 +29,13 @@ tac_status tac_run_in_loop(tac_sim *sim, struct uv_loop_s *loop, tac_time deadli
 tac_status tac_run_beside_loop(tac_sim *sim, struct uv_loop_s *loop, tac_time deadline,
                                tac_run_callback *done, void *context);
 
+/** @cond */
+#define tac_run_in_loop(sim, loop, deadline, done, context) \
+    tac_run_in_loop(sim, loop, TAC__TIME(deadline), done, context)
+#define tac_run_beside_loop(sim, loop, deadline, done, context) \
+    tac_run_beside_loop(sim, loop, TAC__TIME(deadline), done, context)
+/** @endcond */
+
 TAC__END_API
 
 #endif

@@ -40,6 +40,10 @@ typedef struct tac_replay_report {
  */
 tac_status tac_replay(tac_sim *sim, const char *path, tac_time deadline, tac_replay_report *report);
 
+/** @cond */
+#define tac_replay(sim, path, deadline, report) tac_replay(sim, path, TAC__TIME(deadline), report)
+/** @endcond */
+
 TAC__END_API
 
 #endif

@@ -69,6 +69,10 @@ tac_status tac_results_print(const tac_results *results, FILE *file);
 /** Writes the same as CSV, with every digit. */
 tac_status tac_results_write_csv(const tac_results *results, FILE *file);
 
+/** @cond */
+#define tac_warm_up(sim, until) tac_warm_up(sim, TAC__TIME(until))
+/** @endcond */
+
 TAC__END_API
 
 #endif

@@ -22,6 +22,11 @@ typedef void tac_watchdog_callback(const char *message, void *context);
 tac_status tac_set_watchdog(tac_sim *sim, tac_time limit, tac_watchdog_callback *callback,
                             void *context);
 
+/** @cond */
+#define tac_set_watchdog(sim, limit, callback, context) \
+    tac_set_watchdog(sim, TAC__TIME(limit), callback, context)
+/** @endcond */
+
 TAC__END_API
 
 #endif

@@ -86,7 +86,7 @@ tac_status tac_reset_statistics(tac_sim *sim) {
     return TAC_OK;
 }
 
-tac_status tac_warm_up(tac_sim *sim, tac_time until) {
+tac_status(tac_warm_up)(tac_sim *sim, tac_time until) {
     tac_status status = tac_run_until(sim, until);
     if (status == TAC_DEADLINE)
         tac_reset_statistics(sim);

@@ -63,7 +63,7 @@ tac_status tac_set_pacing(tac_sim *sim, const tac_pacing *pacing) {
     return status;
 }
 
-tac_status tac_set_tick(tac_sim *sim, tac_time period) {
+tac_status(tac_set_tick)(tac_sim *sim, tac_time period) {
     if (period < 0)
         return tac__report(tac__model_of(sim), TAC_ERR_RANGE,
                            "cannot set the tick: it is negative or out of range");

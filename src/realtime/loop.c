@@ -106,8 +106,8 @@ static tac_status move_in(guest *self, tac__live *live, uv_loop_t *loop, tac__go
     return TAC_OK;
 }
 
-tac_status tac_run_in_loop(tac_sim *sim, uv_loop_t *loop, tac_time deadline, tac_run_callback *done,
-                           void *context) {
+tac_status(tac_run_in_loop)(tac_sim *sim, uv_loop_t *loop, tac_time deadline,
+                            tac_run_callback *done, void *context) {
     tac__live *live;
     tac_status status = tac__live_require(sim, "run", &live);
     if (status || (status = tac__sim_set_out(sim, goal_for(deadline))))
@@ -145,8 +145,8 @@ static void on_ended(uv_async_t *ended) {
     close_handle(&self->errand, ended);
 }
 
-tac_status tac_run_beside_loop(tac_sim *sim, uv_loop_t *loop, tac_time deadline,
-                               tac_run_callback *done, void *context) {
+tac_status(tac_run_beside_loop)(tac_sim *sim, uv_loop_t *loop, tac_time deadline,
+                                tac_run_callback *done, void *context) {
     tac_status status = tac__sim_set_out(sim, goal_for(deadline));
     if (status)
         return status;

@@ -164,8 +164,8 @@ static void dismiss(tac__attachment *attachment) {
     uv_mutex_destroy(&self->lock);
 }
 
-tac_status tac_set_watchdog(tac_sim *sim, tac_time limit, tac_watchdog_callback *callback,
-                            void *context) {
+tac_status(tac_set_watchdog)(tac_sim *sim, tac_time limit, tac_watchdog_callback *callback,
+                             void *context) {
     const tac__model *root = tac__model_of(sim);
     tac_status status = tac__require_host(root, "set a watchdog");
     if (status)

@@ -408,7 +408,7 @@ tac_status tac__replay_program(tac_sim *sim, const char *path, tac__recipe recip
     return status;
 }
 
-tac_status tac_replay(tac_sim *sim, const char *path, tac_time deadline,
-                      tac_replay_report *report) {
+tac_status(tac_replay)(tac_sim *sim, const char *path, tac_time deadline,
+                       tac_replay_report *report) {
     return tac__replay_program(sim, path, (tac__recipe){0}, deadline, report);
 }

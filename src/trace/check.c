@@ -250,7 +250,7 @@ static tac_status swear_in(const trial *self, side *one) {
     return one->witness ? TAC_OK : pass_on_failure(self, one);
 }
 
-tac_status tac_check(tac_sim *first, tac_sim *second, tac_time deadline, tac_verdict *verdict) {
+tac_status(tac_check)(tac_sim *first, tac_sim *second, tac_time deadline, tac_verdict *verdict) {
     *verdict = (tac_verdict){0};
     const char *fault = fault_in(first, second, deadline);
     if (fault)

@@ -32,6 +32,9 @@ void reach(tac_injector *injector, Device *device, Counts *counts) {
 #ifdef WRONG_VARIABLE /* refused: the sink holds */
     tac_injector_take(injector, counts, &key, 0);
 #endif
+#ifdef TIMEOUT_IN_SECONDS /* refused: such as TAC_SECONDS(1.5) */
+    tac_injector_take(injector, counts, &count, 0.5);
+#endif
 #ifdef BRIDGE_OF_NUMBERS /* refused: carry tac_bytes */
     tac_bridge_add(&device->count, &device->transmit, tac_udp_server("0"));
 #endif

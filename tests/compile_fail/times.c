@@ -1,3 +1,5 @@
+#include <tactus/check.h>
+#include <tactus/recording.h>
 #include <tactus/tactus.h>
 
 typedef struct {
@@ -33,6 +35,27 @@ void plan(tac_sim *sim, Clock *clock, tac_connection connection, tac_date *date)
 #endif
 #ifdef DATE_AT /* refused: such as TAC_SECONDS(1.5) */
     tac_date_at(sim, 1.5, date);
+#endif
+#ifdef TICK /* refused: such as TAC_SECONDS(1.5) */
+    tac_set_tick(sim, 0.1);
+#endif
+#ifdef WATCHDOG /* refused: such as TAC_SECONDS(1.5) */
+    tac_set_watchdog(sim, 1.5, NULL, NULL);
+#endif
+#ifdef WARM_UP /* refused: such as TAC_SECONDS(1.5) */
+    tac_warm_up(sim, 1e3);
+#endif
+#ifdef CHECK /* refused: such as TAC_SECONDS(1.5) */
+    tac_check(sim, sim, 1.5, NULL);
+#endif
+#ifdef REPLAY /* refused: such as TAC_SECONDS(1.5) */
+    tac_replay(sim, "run", 1.5, NULL);
+#endif
+#ifdef RUN_IN_LOOP /* refused: such as TAC_SECONDS(1.5) */
+    tac_run_in_loop(sim, NULL, 1.5, NULL, NULL);
+#endif
+#ifdef RUN_BESIDE_LOOP /* refused: such as TAC_SECONDS(1.5) */
+    tac_run_beside_loop(sim, NULL, 1.5, NULL, NULL);
 #endif
 #ifdef KEY_OF_OTHER_TYPE /* refused: needs the address of a tac_key */
     tac_schedule_keyed(date, &clock->tick, tac_after(1));
