@@ -66,4 +66,11 @@
 
 #endif
 
+/* Whether a port or a queue of `T` takes a `Value`: nothing is converted but a number, and no
+ * fraction is lost. */
+#define TAC__FITS(Value, T)                                                     \
+    (TAC__SAME(Value, T) ||                                                     \
+     (TAC__IS_INTEGER(Value) && (TAC__IS_INTEGER(T) || TAC__IS_FLOATING(T))) || \
+     (TAC__IS_FLOATING(Value) && TAC__IS_FLOATING(T)))
+
 #endif

@@ -77,10 +77,8 @@ TAC__END_API
 #define TAC__IF_POINTER(value) __builtin_choose_expr(TAC__DECAYS_TO_POINTER(value), value, NULL)
 #endif
 
-#define TAC__QUEUE_FITS(T, value)                                                                \
-    (TAC__SAME(T, TAC__VALUE_TYPE(value)) || TAC__POINTER_FITS(T, value) ||                      \
-     (TAC__IS_INTEGER(TAC__VALUE_TYPE(value)) && (TAC__IS_INTEGER(T) || TAC__IS_FLOATING(T))) || \
-     (TAC__IS_FLOATING(TAC__VALUE_TYPE(value)) && TAC__IS_FLOATING(T)))
+#define TAC__QUEUE_FITS(T, value) \
+    (TAC__FITS(TAC__VALUE_TYPE(value), T) || TAC__POINTER_FITS(T, value))
 
 /* Declares `tac__time` and `tac__payload`, of the queue's types. */
 #define TAC__QUEUE_ARGUMENTS(queue, time, payload)                     \

@@ -31,11 +31,6 @@
 
 #define TAC__BASE(port) (&(port)->tac__base)
 
-#define TAC__FITS(Value, T)                                                     \
-    (TAC__SAME(Value, T) ||                                                     \
-     (TAC__IS_INTEGER(Value) && (TAC__IS_INTEGER(T) || TAC__IS_FLOATING(T))) || \
-     (TAC__IS_FLOATING(Value) && TAC__IS_FLOATING(T)))
-
 /* Declares `name`, a `T` that holds the given value, once the compiler agrees that it fits.
  * C++ allows no statement expression or lambda in a template's argument, and a value may be one. */
 #define TAC__MISFIT "the value does not fit the type of the port"
