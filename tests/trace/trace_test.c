@@ -98,6 +98,42 @@ TEST(the_host_is_answered_once) {
                                   "0,0,0,answer,relay.ready,true,,2,1\n");
 }
 
+static void trace_an_echo(unsigned threads, const char *file) {
+    tac_sim *sim =
+        tac_sim_new(&(tac_config){.threads = threads, .always_share = true, .max_rounds = 1000});
+    Relay *a = tac_add(sim, Relay, "a");
+    Relay *b = tac_add(sim, Relay, "b");
+    tac_connect(&a->out, &b->in);
+    tac_connect(&b->out, &a->in);
+    tac_schedule(&a->in, tac_at(TAC_SECONDS(3)), 5000);
+    tac_schedule(&tac_add(sim, Relay, "bystander")->in, tac_every(TAC_SECONDS(2)), 0);
+    tac_trace_start(sim, file, &described);
+    assert_int_equal(tac_run(sim), TAC_ERR_LOOP);
+    assert_string_equal(
+        tac_sim_error(sim),
+        "at 3 s in a: a zero-delay loop has not settled in 1000 rounds (max_rounds), among a, b");
+    tac_sim_free(sim);
+}
+
+TEST(the_trace_of_an_endless_echo_has_every_round_and_no_more_on_any_threads) {
+    trace_an_echo(1, "alone.csv");
+    char *text = read_text("alone.csv");
+    const char *line = text;
+    for (int round = 0; round < 1000; round++) {
+        char expected[64];
+        snprintf(expected, sizeof expected, "\n3000000000,0,%d,receive,%c.in,%d,", round,
+                 "ab"[round % 2], 5000 - round);
+        line = strstr(line, expected);
+        assert_non_null(line);
+    }
+    assert_string_equal(strchr(line + 1, '\n'), "\n");
+    for (unsigned threads = 2; threads <= 8; threads *= 2) {
+        trace_an_echo(threads, "shared.csv");
+        assert_file("shared.csv", text);
+    }
+    free(text);
+}
+
 TEST(a_loop_is_traced_to_its_limit_in_bounded_memory) {
     tac_sim *sim = tac_sim_new(&(tac_config){.max_rounds = 50000, .max_pending_bytes = 1 << 20});
     Relay *relay = add_loop(sim);
@@ -166,6 +202,7 @@ int main(void) {
         cmocka_unit_test(a_refusal_between_steps_changes_nothing),
         cmocka_unit_test(a_trace_may_cover_any_part_of_a_run),
         cmocka_unit_test(the_host_is_answered_once),
+        cmocka_unit_test(the_trace_of_an_endless_echo_has_every_round_and_no_more_on_any_threads),
         cmocka_unit_test(a_loop_is_traced_to_its_limit_in_bounded_memory),
         cmocka_unit_test(a_full_disk_does_not_hide_why_the_run_failed),
         cmocka_unit_test(a_restore_cannot_turn_back_an_open_trace),
