@@ -24,18 +24,18 @@ typedef struct tac_connection {
         TAC__CHECK_KINDS(from, to);                               \
         TAC__CHECK_VALUES(TAC__SENT_BY(from), TAC__VALUE_OF(to)); \
         TAC__CHECK_REPLIES(from, to);                             \
-        tac__connect(TAC__BASE(from), NULL, TAC__BASE(to), NULL); \
+        TAC__CONNECT(from, NULL, to);                             \
     })
 
 /** Connects through a TAC_MAP(), TAC_FILTER() or TAC_FILTER_MAP(), which is applied to each value
  * or request as it is sent. Returns a ::tac_connection.
  */
-#define tac_connect_via(from, converter, to)                                             \
-    __extension__({                                                                      \
-        TAC__CHECK_KINDS(from, to);                                                      \
-        TAC__CHECK_CONVERTER(TAC__SENT_BY(from), converter, TAC__VALUE_OF(to));          \
-        TAC__CHECK_REPLIES(from, to);                                                    \
-        tac__connect(TAC__BASE(from), &tac__converter_##converter, TAC__BASE(to), NULL); \
+#define tac_connect_via(from, converter, to)                                    \
+    __extension__({                                                             \
+        TAC__CHECK_KINDS(from, to);                                             \
+        TAC__CHECK_CONVERTER(TAC__SENT_BY(from), converter, TAC__VALUE_OF(to)); \
+        TAC__CHECK_REPLIES(from, to);                                           \
+        TAC__CONNECT(from, &tac__converter_##converter, to);                    \
     })
 
 /** Connects a request port to a replier through a converter for requests, and a TAC_MAP() for
@@ -136,6 +136,10 @@ typedef struct tac__converter {
                                                                      #name};                       \
     static Result name parameters
 
+#define TAC__CONNECT(from, converter, to)                                                    \
+    (TAC__IS(to, TAC__SINKS) ? tac__connect_sink : tac__connect)(TAC__BASE(from), converter, \
+                                                                 TAC__BASE(to), NULL)
+
 #define TAC__SENT_BY(port) \
     TAC__TYPE_IF(TAC__IS(port, TAC_PORT_REPLIER), TAC__REPLY_OF(port), TAC__VALUE_OF(port))
 
@@ -165,6 +169,8 @@ typedef struct tac__converter {
 
 tac_connection tac__connect(tac__port *from, const tac__converter *converter, tac__port *to,
                             const tac__converter *reply_map);
+tac_connection tac__connect_sink(tac__port *from, const tac__converter *converter,
+                                 tac__port *handle, const tac__converter *reply_map);
 tac_status tac__expose(tac__port *outer, tac__port *inner);
 
 TAC__END_API

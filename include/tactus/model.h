@@ -100,8 +100,9 @@ void tac_fail(const void *self, const char *format, ...) TAC__PRINTF(2, 3);
 
 /** Copies `size` bytes, ready to be sent or scheduled, with nothing to release.
  *
- * Like bytes that a handler receives, they are lent until it returns (for the host: until the
- * next step ends); tac_bytes_retain() keeps them longer. For the model's own handlers, or the host.
+ * Like bytes that a handler receives, they are lent until it returns; tac_bytes_retain() keeps
+ * them longer. The host has them for its next step, or if it is building, until tac_sim_free().
+ * For the model's own handlers, or the host.
  */
 tac_bytes tac_bytes_of(const void *self, const void *data, size_t size);
 

@@ -47,7 +47,11 @@ static void post_inits(tac_sim *sim) {
 }
 
 static tac_status start_if_building(tac_sim *sim, const char *action) {
-    tac_status status = tac__require_host(tac__model_of(sim), action);
+    const tac__model *root = tac__model_of(sim);
+    if (sim->bench.build_depth)
+        return tac__report(root, TAC_ERR_STATE, "cannot %s from a build hook, which may schedule",
+                           action);
+    tac_status status = tac__require_host(root, action);
     if (status || sim->bench.stage != TAC__BUILDING)
         return status;
     status = tac__sim_freeze(sim);
@@ -64,6 +68,14 @@ tac_status tac_start(tac_sim *sim) {
     return start_if_building(sim, "start the simulation");
 }
 
+/* One that tac_next_time() met, and had no way to report. */
+static bool takes_stop(tac_sim *sim) {
+    tac__outbox *outbox = &sim->spread.shards[0]->outbox;
+    bool is_stopped = outbox->wants_stop;
+    outbox->wants_stop = false;
+    return is_stopped;
+}
+
 tac_status tac__sim_set_out(tac_sim *sim, tac__goal goal) {
     const tac__model *root = tac__model_of(sim);
     tac_status status = start_if_building(sim, goal.aim == TAC__ONE_INSTANT ? "step" : "run");
@@ -74,7 +86,7 @@ tac_status tac__sim_set_out(tac_sim *sim, tac__goal goal) {
     if (goal.limit < tac_now(sim))
         return tac__report(root, TAC_ERR_PAST, "cannot run until %s, which is in the past",
                            tac_time_text(goal.limit).text);
-    return TAC_OK;
+    return takes_stop(sim) ? TAC_STOPPED : TAC_OK;
 }
 
 bool tac__sim_takes_halt(tac_sim *sim) {
@@ -157,24 +169,22 @@ bool tac_next_time(tac_sim *sim, tac_time *time) {
 /* Puts the host's value in the queue: as a query, if there is somewhere to store the reply. */
 static tac_status post_for_host(tac__port *port, const void *value, void *reply,
                                 const char *action) {
-    if (port->model->index == TAC__UNLISTED)
-        return tac__report(port->model, TAC_ERR_STATE, "cannot %s: the model could not be added",
-                           action);
+    tac_status status = tac__require_live(port, action);
+    if (status)
+        return status;
     return reply ? tac__ask_for_host(port, value, reply)
                  : tac__schedule_fully(port, tac_after(0), value, NULL);
 }
 
-/* A new pass over the current instant. If it is the first call, the start ends the loan of any
- * bytes in the value; and a stop by an init handler neither prevents the pass nor is lost. */
+/* A new pass over the current instant. If it is the first call, a stop by an init handler neither
+ * prevents the pass nor is lost. */
 static tac_status run_pass(tac__port *port, const void *value, void *reply, const char *action) {
     if (!tac__require_listed(port))
         return TAC_ERR_PORT;
     tac_sim *sim = tac__sim_of(port->model);
-    tac__cargo_retain(&port->info->value, value);
     tac_status started = start_if_building(sim, action);
     tac_status status =
         started < 0 ? started : post_for_host(tac__resolve(port), value, reply, action);
-    tac__cargo_release(&port->info->value, value);
     if (!status)
         status = tac__sim_run_through(sim, tac_now(sim));
     return status ? status : started;

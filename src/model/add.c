@@ -91,22 +91,37 @@ static tac_status enlist(tac__model *model) {
     return TAC_OK;
 }
 
-/* A misnamed model is built all the same, since its user goes on to wire what the hook makes.
- * Its path does not grow, so depth is what ends a hook that would add submodels for ever. */
-static bool keep_misnamed(tac__model *model) {
+/* A refused model is built all the same, since its user goes on to wire what the hook makes. */
+static bool keep_refused(tac__model *model) {
+    return tac__vector_push(NULL, &tac__bench_of(model)->refused, model);
+}
+
+/* Ports that the user allocated have no head, and no port of them is bound. */
+static void check_port_arrays(tac__model *model) {
+    for (const tac__port_info *info = model->class_->ports; info; info = info->next) {
+        const tac__port *first = info->count ? NULL : tac__made_ports(model, info);
+        if (first && first->model != model && first->info != info)
+            tac__report(model, TAC_ERR_PORT, "%s must get its ports from tac_make_ports",
+                        info->name);
+    }
+}
+
+/* A refused model at this depth comes of a hook that adds submodels for ever. It may add two at a
+ * time, so nothing more is built until the outermost hook has returned. */
+static void run_build_hook(tac__model *model) {
     tac__bench *bench = tac__bench_of(model);
-    return bench->build_depth < TAC_PATH_MAX && tac__vector_push(NULL, &bench->misnamed, model);
+    bench->has_runaway_hook |=
+        ++bench->build_depth >= TAC_PATH_MAX && model->index == TAC__UNLISTED;
+    model->class_->spec.build(tac__self_of(model));
+    bench->has_runaway_hook &= --bench->build_depth > 0;
+    check_port_arrays(model);
 }
 
 static void build(tac__model *model) {
     for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);)
         tac__cargo_retain(&at.info->value, tac__observed_value(at.port));
-    if (!model->class_->spec.build)
-        return;
-    tac__bench *bench = tac__bench_of(model);
-    bench->build_depth++;
-    model->class_->spec.build(tac__self_of(model));
-    bench->build_depth--;
+    if (model->class_->spec.build)
+        run_build_hook(model);
 }
 
 static void swap_arenas(tac__bench *bench) {
@@ -126,7 +141,7 @@ static void *stand_in(tac__bench *bench, tac__declaration *declare, const void *
 }
 
 /* Handlers on several threads may be making this mistake at once, hence the lock. */
-static void *add_too_late(tac__model *parent, tac__declaration *declare, const void *initial) {
+static void *add_inert(tac__model *parent, tac__declaration *declare, const void *initial) {
     tac__bench *bench = tac__bench_of(parent);
     uv_mutex_lock(&bench->depot.lock);
     tac__model *model = model_new(parent, declare, initial);
@@ -135,19 +150,32 @@ static void *add_too_late(tac__model *parent, tac__declaration *declare, const v
     return self;
 }
 
+/* The refusal comes last, so that it is the latest error rather than one by the hook. */
+static void *add_too_late(tac__model *parent, tac__declaration *declare, const void *initial) {
+    bool is_host = tac__bench_of(parent)->stage != TAC__RUNNING;
+    tac__model *model = is_host ? model_new(parent, declare, initial) : NULL;
+    if (model && keep_refused(model))
+        build(model);
+    tac__require_building(parent, "add a model");
+    return model ? tac__self_of(model) : add_inert(parent, declare, initial);
+}
+
 void *tac__add(tac__model *parent, tac__declaration *declare, const char *name,
                const void *initial) {
-    if (tac__require_building(parent, "add a model"))
+    tac__bench *bench = tac__bench_of(parent);
+    if (bench->has_runaway_hook)
+        return add_inert(parent, declare, initial);
+    if (bench->stage != TAC__BUILDING)
         return add_too_late(parent, declare, initial);
     tac__model *model = model_new(parent, declare, initial);
     if (!model) {
         tac__report_memory(parent);
-        return stand_in(tac__bench_of(parent), declare, initial);
+        return stand_in(bench, declare, initial);
     }
     tac_status status = name_model(model, parent, name);
     if (!status)
         status = enlist(model);
-    if (!status || (status == TAC_ERR_NAME && keep_misnamed(model)))
+    if (!status || (status == TAC_ERR_NAME && keep_refused(model)))
         build(model);
     return tac__self_of(model);
 }
@@ -159,31 +187,41 @@ static const tac__port_info *unsized_member(tac__model *model, const void *membe
     return NULL;
 }
 
+static char *ports_new(tac__model *model, const tac__port_info *info, size_t count) {
+    size_t size = sizeof(tac__array_head) + (count + 1) * info->stride + sizeof(tac__model *);
+    tac__array_head *head =
+        tac__arena_zeroed(&tac__bench_of(model)->arena, size, alignof(tac__array_head));
+    if (!head)
+        return NULL;
+    head->count = count;
+    char *first = (char *)(head + 1);
+    for (size_t i = 0; i < count; i++)
+        bind_port(model, info, (tac__port *)(first + i * info->stride));
+    tac__port *fence = (tac__port *)(first + count * info->stride);
+    fence->info = info;
+    *tac__owner_of_fence(fence) = model;
+    return first;
+}
+
 tac_status tac__make_ports(tac__model *model, void *member, size_t count) {
-    tac_status status = tac__require_building(model, "make ports");
+    bool is_in_hook = tac__bench_of(model)->build_depth && model->index == TAC__UNLISTED;
+    tac_status status = is_in_hook ? TAC_OK : tac__require_building(model, "make ports");
     if (status)
         return status;
     const tac__port_info *info = unsized_member(model, member);
-    size_t existing;
     if (!info)
         return tac__report(
             model, TAC_ERR_PORT,
             "cannot make ports for a member that is not listed in TAC_MODEL(%s, ...)",
             model->class_->spec.name);
-    if (tac__member_ports(model, info, &existing))
+    if (tac__made_ports(model, info))
         return tac__report(model, TAC_ERR_PORT, "%s has its ports already", info->name);
     if (count > INT32_MAX)
         return tac__report(model, TAC_ERR_LIMIT, "%s cannot have %zu ports: the most is %d",
                            info->name, count, INT32_MAX);
-    tac__array_head *head =
-        tac__arena_zeroed(&tac__bench_of(model)->arena, sizeof *head + count * info->stride,
-                          alignof(tac__array_head));
-    if (!head)
+    char *first = ports_new(model, info, count);
+    if (!first)
         return tac__report_memory(model);
-    head->count = count;
-    char *first = (char *)(head + 1);
-    for (size_t i = 0; i < count; i++)
-        bind_port(model, info, (tac__port *)(first + i * info->stride));
     memcpy(member, &first, sizeof first);
     return TAC_OK;
 }

@@ -106,8 +106,8 @@ void tac__bench_drop(tac__bench *bench) {
     bench->error.status = TAC_ERR_STATE;
     for (size_t i = bench->models.count; i-- > 0;)
         drop_model(bench, bench->models.items[i]);
-    for (size_t i = bench->misnamed.count; i-- > 0;)
-        drop_model(bench, bench->misnamed.items[i]);
+    for (size_t i = bench->refused.count; i-- > 0;)
+        drop_model(bench, bench->refused.items[i]);
     while (bench->attachments) {
         tac__attachment *freed = bench->attachments;
         bench->attachments = freed->next;
@@ -116,11 +116,14 @@ void tac__bench_drop(tac__bench *bench) {
 }
 
 void tac__bench_free(tac__bench *bench) {
+    for (size_t i = 0; i < bench->loans.count; i++)
+        tac_bytes_release(&bench->loans.items[i]);
+    tac__vector_free(NULL, &bench->loans);
     tac__outbox_free(&bench->host);
     tac__depot_free(&bench->depot);
     tac__vector_free(NULL, &bench->models);
     tac__block_free(NULL, bench->paths, bench->path_slots * sizeof *bench->paths);
-    tac__vector_free(NULL, &bench->misnamed);
+    tac__vector_free(NULL, &bench->refused);
     tac__arena_free(&bench->reserve);
     tac__arena_free(&bench->names);
     tac__arena_free(&bench->arena);

@@ -35,21 +35,23 @@ typedef struct tac__bench {
     tac_error error;
     tac__budget budget;
     tac__depot depot;
-    tac__arena arena;        /* whatever lasts as long as the bench */
-    tac__arena names;        /* apart, so that they leave no gaps between models */
-    tac__arena reserve;      /* for stand-ins, once there is no other memory */
-    tac__outbox *first_home; /* where a new model's events go */
+    tac__arena arena;             /* whatever lasts as long as the bench */
+    tac__arena names;             /* apart, so that they leave no gaps between models */
+    tac__arena reserve;           /* for stand-ins, once there is no other memory */
+    TAC__VECTOR(tac_bytes) loans; /* made while building, and so perhaps kept as parameters */
+    tac__outbox *first_home;      /* where a new model's events go */
 
     tac__class root_class;
     tac__class *classes;
     size_t port_info_count; /* of all classes */
     TAC__VECTOR(tac__model *) models;
-    TAC__VECTOR(tac__model *) misnamed; /* built, and so to be dropped, but not listed */
-    uint64_t *paths;                    /* a hash table of models: see paths.c */
+    TAC__VECTOR(tac__model *) refused; /* built, and so to be dropped, but not listed */
+    uint64_t *paths;                   /* a hash table of models: see paths.c */
     size_t path_slots;
     uint32_t sink_count;
     uint32_t connection_count;
     unsigned build_depth; /* how many build hooks are running */
+    bool has_runaway_hook;
     struct tac__observer *observers;
     struct tac__keeper *keepers;
     tac__attachment *attachments;

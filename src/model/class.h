@@ -55,13 +55,26 @@ typedef struct tac__array_head {
     alignas(TAC__CACHE_LINE) size_t count;
 } tac__array_head;
 
+/* What follows such an array is a fence, which catches an index that is one too high: a port with
+ * its member's `info` but no model. Its model comes after it. */
+static inline tac__model **tac__owner_of_fence(const tac__port *fence) {
+    return (tac__model **)((char *)fence + fence->info->stride);
+}
+
+/* What a member that is a pointer to ports points to. */
+static inline tac__port *tac__made_ports(tac__model *model, const tac__port_info *info) {
+    void *first;
+    memcpy(&first, (char *)tac__self_of(model) + info->offset, sizeof first);
+    return first;
+}
+
 /* The first port of a member, and how many it has. */
 static inline tac__port *tac__member_ports(tac__model *model, const tac__port_info *info,
                                            size_t *count) {
     void *first = (char *)tac__self_of(model) + info->offset;
     *count = info->count;
     if (info->count == 0) {
-        memcpy(&first, first, sizeof first);
+        first = tac__made_ports(model, info);
         *count = first ? ((const tac__array_head *)first)[-1].count : 0;
     }
     return first;

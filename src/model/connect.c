@@ -63,14 +63,22 @@ static bool add_wire(tac__output *output, tac__port *to, uint32_t number) {
     return true;
 }
 
-tac_status tac__admit_pair(tac__port **first, tac__port **second, const char *action) {
-    const tac__port *known = (*first)->model ? *first : *second;
-    if (!tac__require_listed(known))
-        return TAC_ERR_PORT;
-    if (!(*first)->model || !(*second)->model)
-        return tac__report(known->model, TAC_ERR_PORT,
+/* A port that is all zeros may be in no model at all, so the other is named where it can be. */
+static tac_status refuse_unlisted(const tac__port *port, const tac__port *other,
+                                  const char *action) {
+    if (other->model && !port->info)
+        return tac__report(other->model, TAC_ERR_PORT,
                            "cannot %s %s: the other port is not listed in its TAC_MODEL", action,
-                           tac__path_of(known).text);
+                           tac__path_of(other).text);
+    tac__report_unlisted(port);
+    return TAC_ERR_PORT;
+}
+
+tac_status tac__admit_pair(tac__port **first, tac__port **second, const char *action) {
+    if (!(*first)->model)
+        return refuse_unlisted(*first, *second, action);
+    if (!(*second)->model)
+        return refuse_unlisted(*second, *first, action);
     *first = tac__resolve(*first);
     *second = tac__resolve(*second);
     if (tac__bench_of((*first)->model) == tac__bench_of((*second)->model))
@@ -112,6 +120,19 @@ tac_connection tac__connect(tac__port *from, const tac__converter *converter, ta
     return connection;
 }
 
+/* A handle that was never opened holds anything at all, so it is compared before it is followed. */
+tac_connection tac__connect_sink(tac__port *from, const tac__converter *converter,
+                                 tac__port *handle, const tac__converter *reply_map) {
+    if (!tac__require_listed(from))
+        return (tac_connection){0};
+    if (handle->model == tac__root_of(tac__bench_of(from->model)))
+        return tac__connect(from, converter, handle, reply_map);
+    tac__report(from->model, TAC_ERR_PORT,
+                "cannot connect %s: the sink needs a tac_watch or tac_sink_open in this simulation",
+                tac__path_of(from).text);
+    return (tac_connection){0};
+}
+
 static tac_status admit_change(tac_connection connection, tac__link **link) {
     if (!connection.source)
         return TAC_ERR_PORT; /* the mistake that made it has been reported */
@@ -135,7 +156,7 @@ tac_status(tac_set_latency)(tac_connection connection, tac_time latency) {
     if (latency > 0 && !(link->to->info->kind & TAC__INPUTS))
         return tac__report(
             from->model, TAC_ERR_PORT,
-            "the connection from %s cannot have latency: queries and sinks have none",
+            "the connection from %s cannot have latency: it does not lead to an input",
             tac__path_of(from).text);
     link->latency = latency;
     return TAC_OK;

@@ -122,12 +122,33 @@ static tac__model *enclosing_model(const tac__port *port) {
     return init.model;
 }
 
+static void report_fence(const tac__port *fence) {
+    tac__model *model = *tac__owner_of_fence(fence);
+    size_t count;
+    tac__member_ports(model, fence->info, &count);
+    tac__report(model, TAC_ERR_PORT, "%s.%s[%zu] is past the end of its array", model->path,
+                fence->info->name, count);
+}
+
 void tac__report_unlisted(const tac__port *port) {
+    if (port->info) {
+        report_fence(port);
+        return;
+    }
     tac__model *model = enclosing_model(port);
     const char *type = model->class_->spec.name;
     tac__report(model, TAC_ERR_PORT,
                 "the port at byte %td of %s is not listed in TAC_MODEL(%s, TAC_PORTS(...))",
                 (const char *)port - (const char *)tac__self_of(model), type, type);
+}
+
+tac_status tac__require_live(const tac__port *port, const char *action) {
+    const tac__model *model = port->model;
+    if (model->index != TAC__UNLISTED)
+        return TAC_OK;
+    bool is_root = model == tac__root_of(tac__bench_of(model));
+    return tac__report(model, TAC_ERR_STATE, "cannot %s: %s", action,
+                       is_root ? "the port could not be bound" : "the model could not be added");
 }
 
 void tac__report_not_own(const tac__port *port, const char *action) {

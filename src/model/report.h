@@ -50,6 +50,9 @@ static inline tac__model *tac__require_listed(const tac__port *port) {
     return port->model;
 }
 
+/* TAC_OK unless the port is left over from a tac_add() or a tac_bind() that was refused. */
+tac_status tac__require_live(const tac__port *port, const char *action);
+
 /* The acting model's outbox, if `port` is that model's own. Otherwise NULL, and reported. */
 static inline tac__outbox *tac__require_own(const tac__port *port, const char *action) {
     const tac__model *model = port->model;

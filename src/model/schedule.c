@@ -28,9 +28,7 @@ static tac_status admit(tac__port **port) {
         return tac__require_own(*port, "schedule on") ? TAC_OK : TAC_ERR_STATE;
     tac_status status = tac__require_host(model, "schedule");
     *port = tac__resolve(*port);
-    if (!status && (*port)->model->index == TAC__UNLISTED)
-        return refuse(*port, TAC_ERR_STATE, "its model could not be added");
-    return status;
+    return status ? status : tac__require_live(*port, "schedule");
 }
 
 static const char *plan_repetition(tac__rhythm *rhythm, const tac_when *when) {

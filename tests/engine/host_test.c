@@ -61,6 +61,14 @@ TEST(a_stop_at_init_is_not_lost_on_the_host_who_looks_ahead) {
     assert_string_equal(transcript(), "1 s a 1");
 }
 
+TEST(a_stop_at_init_is_not_lost_when_nothing_lies_ahead) {
+    tac_add(sim, Guard, "guard", .stops_at_init = true);
+    tac_time next;
+    assert_false(tac_next_time(sim, &next));
+    assert_status(tac_run_until(sim, TAC_SECONDS(1)), TAC_STOPPED);
+    assert_status(tac_run_until(sim, TAC_SECONDS(1)), TAC_DEADLINE);
+}
+
 static bool is_at_or_after(tac_time next, void *limit) {
     return next >= *(const tac_time *)limit;
 }
@@ -195,6 +203,25 @@ TEST(bytes_fan_out_with_no_copy_even_in_the_first_call) {
     tac_bytes_release(&second);
 }
 
+typedef struct {
+    TAC_INPUT(void) show;
+    tac_bytes text;
+} Sign;
+
+TAC_HANDLER(Sign, show) {
+    say(self, "%s", tac_bytes_text(self->text));
+}
+
+TAC_MODEL(Sign, TAC_PORTS(show));
+
+TEST(bytes_that_are_lent_while_building_can_be_a_parameter) {
+    Sign *sign = tac_add(sim, Sign, "sign", .text = tac_bytes_of(sim, "open", 4));
+    tac_start(sim);
+    tac_bytes_of(sim, "shut", 4); /* which would be given the same memory */
+    tac_schedule(&sign->show, at_second(1));
+    assert_story("1 s sign open");
+}
+
 /* The log. */
 
 SCRIPT(log_at_every_level) {
@@ -307,6 +334,7 @@ int main(void) {
         STAGED(a_stop_ends_the_run_after_its_instant_and_no_island_is_further_on),
         STAGED(a_stop_at_init_is_not_lost_on_the_host_who_processes),
         STAGED(a_stop_at_init_is_not_lost_on_the_host_who_looks_ahead),
+        STAGED(a_stop_at_init_is_not_lost_when_nothing_lies_ahead),
         STAGED(the_predicate_stops_before_an_instant),
         STAGED(a_halt_between_runs_ends_the_next_one_only),
         STAGED(finishing_tells_whether_there_was_an_error),
@@ -315,6 +343,7 @@ int main(void) {
         STAGED(a_fifo_orders_by_time_and_then_by_creation),
         STAGED(a_disabled_sink_accepts_nothing_and_keeps_what_it_had),
         STAGED(a_sink_with_a_callback_keeps_nothing),
+        STAGED(bytes_that_are_lent_while_building_can_be_a_parameter),
         STAGED(bytes_fan_out_with_no_copy_even_in_the_first_call),
         STAGED(the_log_prints_lines_from_its_threshold_up_with_controls_escaped),
         STAGED(a_line_of_any_length_is_logged_whole),

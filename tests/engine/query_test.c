@@ -183,8 +183,8 @@ TEST(a_query_has_no_latency) {
     Actor *a = actor("a", NULL);
     tac_set_latency(tac_connect(&a->ask, &a->times), 1);
     assert_error(tac_start(sim), TAC_ERR_PORT,
-                 "at 0 s in a: the connection from a.ask cannot have latency: queries and sinks "
-                 "have none");
+                 "at 0 s in a: the connection from a.ask cannot have latency: it does not lead "
+                 "to an input");
 }
 
 int main(void) {
