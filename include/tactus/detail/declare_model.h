@@ -55,7 +55,7 @@
     TAC__DESCRIBE_FIELDS(tac__state, Model, __VA_ARGS__); \
     tac__declare_state(tac__declared, &tac__state);
 
-#define TAC__FIXED_BEFORE(Model, ...)
+#define TAC__FIXED_BEFORE(Model, ...) TAC__REQUIRE_SHORT(__VA_ARGS__)
 #define TAC__FIXED_WITHIN(Model, ...)                                                     \
     static const tac__extent tac__fixed[] = {TAC__EACH(TAC__EXTENT, Model, __VA_ARGS__)}; \
     tac__declare_fixed(tac__declared, tac__fixed, TAC__COUNT(__VA_ARGS__));
@@ -65,7 +65,9 @@
 
 /* TAC_PORTS. */
 
-#define TAC__PORTS_BEFORE(Model, ...) TAC__EACH(TAC__PORT_BEFORE, Model, __VA_ARGS__)
+#define TAC__PORTS_BEFORE(Model, ...) \
+    TAC__REQUIRE_SHORT(__VA_ARGS__)   \
+    TAC__EACH(TAC__PORT_BEFORE, Model, __VA_ARGS__)
 #define TAC__PORT_BEFORE(Model, item) TAC__CALL(TAC__DEFAULT_HANDLER, Model, TAC__ITEM_NAME(item))
 
 #define TAC__PORTS_WITHIN(Model, ...) TAC__EACH(TAC__PORT_WITHIN, Model, __VA_ARGS__)

@@ -77,6 +77,7 @@
     TAC__DESCRIBE_MEMBERS(id, Struct, TAC_KIND_STRUCT, NULL, __VA_ARGS__)
 #define TAC__DESCRIBE_MEMBERS(id, Struct, kind, clear_padding, ...)                             \
     typedef Struct TAC__OWNER(id);                                                              \
+    TAC__REQUIRE_SHORT(__VA_ARGS__)                                                             \
     TAC__EACH(TAC__DECLARE_MEMBER, id, __VA_ARGS__)                                             \
     static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__MEMBER_FIELD, id, __VA_ARGS__)}; \
     TAC__DEFINE_TYPE(id, Struct, kind, false, TAC__COUNT(__VA_ARGS__), TAC__FIELDS(id),         \
@@ -114,6 +115,7 @@
 
 #define TAC__ENUM(id, Name, ...)                                                                \
     static_assert(TAC__IS_INTEGER(Name), #Name " is not an enum or an integer type");           \
+    TAC__REQUIRE_SHORT(__VA_ARGS__)                                                             \
     TAC__EACH(TAC__CHECK_ENUMERATOR, Name, __VA_ARGS__)                                         \
     enum { TAC__PASTE(id, _enumerators) = TAC__COUNT(__VA_ARGS__) };                            \
     static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__ENUMERATOR, Name, __VA_ARGS__)}; \

@@ -38,6 +38,14 @@
                   ...)                                                                             \
     picked
 
+/* Goes before the first use of a list, so that the first error is one that a person can read. */
+#define TAC__REQUIRE_SHORT(...)                                                              \
+    static_assert(                                                                           \
+        TAC__SECOND(TAC__PASTE(TAC__IS_SHORT_, TAC__ITEM_NAME(TAC__ARITY(__VA_ARGS__))), 0), \
+        "a list has at most 48 items: group some in an array, a struct or a submodel");
+#define TAC__IS_SHORT_ONE ~, 1
+#define TAC__IS_SHORT_MANY ~, 1
+
 /* Expands `macro(context, item)` for each of 1 to 48 items. */
 #define TAC__EACH(macro, context, ...) \
     TAC__PASTE(TAC__EACH_, TAC__COUNT(__VA_ARGS__))(macro, context, __VA_ARGS__)

@@ -63,6 +63,7 @@ template <class Program> struct tac__summary_tag {};
 
 #define TAC__SETTINGS(id, Program, ...)                                                          \
     typedef Program TAC__OWNER(id);                                                              \
+    TAC__REQUIRE_SHORT(__VA_ARGS__)                                                              \
     TAC__EACH(TAC__DECLARE_SETTING, id, __VA_ARGS__)                                             \
     static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__SETTING_FIELD, id, __VA_ARGS__)}; \
     static const tac__setting id##_items[] = {TAC__EACH(TAC__SETTING, id, __VA_ARGS__)};         \
