@@ -6,6 +6,7 @@ tactus_program(bench SOURCES
     mm1.c
     observed.c
     phold.c
+    ranks.c
     real_time.c
     shapes.c
     trial.c
@@ -17,6 +18,10 @@ endif()
 if(TARGET tactus_checkpoint)
     target_link_libraries(bench PRIVATE tactus_checkpoint)
     target_compile_definitions(bench PRIVATE TACTUS_WITH_CHECKPOINT)
+endif()
+if(TARGET tactus_mpi)
+    target_link_libraries(bench PRIVATE tactus_mpi)
+    target_compile_definitions(bench PRIVATE TACTUS_WITH_MPI)
 endif()
 
 tactus_program(served LIBRARIES tactus_cli)

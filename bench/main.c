@@ -28,6 +28,7 @@ static void print_usage(void) {
          "  --always-share  share all work among the threads, whatever it costs\n"
          "  --serial-share  also report the share of the work that ran on one thread alone\n"
          "  --fingerprint   run a second time with a fingerprint, and report what that adds\n"
+         "  --mpi           under mpirun, split the workload among the ranks\n"
          "  --trace FILE    likewise, with a trace\n\n"
          "Workloads, with their parameters:");
     const Workload *workload;
@@ -82,9 +83,11 @@ static bool run_one(Trial trial, char **words, bool shows_serial_share) {
     set_defaults(&trial, workload);
     while (*++words)
         set_parameter(&trial, workload, *words);
+    if (trial.mpi && (!workload->build || workload->run))
+        refuse("%s cannot be run with --mpi", workload->name);
     bool is_observed = trial.has_fingerprint || trial.trace_file;
     bool succeeded = (is_observed ? trial_run_observed : trial_run)(&trial, workload);
-    if (succeeded)
+    if (succeeded && !trial.is_silent)
         trial_print(&trial, workload, shows_serial_share);
     trial_free(&trial);
     return succeeded;
@@ -110,13 +113,19 @@ static bool run_all(const Trial *settings) {
 
 int main(int argc, char **argv) {
     static const struct option options[] = {
-        {"threads", required_argument, NULL, 't'}, {"ordered", no_argument, NULL, 'o'},
-        {"always-share", no_argument, NULL, 'a'},  {"serial-share", no_argument, NULL, 's'},
-        {"fingerprint", no_argument, NULL, 'f'},   {"trace", required_argument, NULL, 'r'},
-        {"help", no_argument, NULL, 'h'},          {0},
+        {"threads", required_argument, NULL, 't'},
+        {"ordered", no_argument, NULL, 'o'},
+        {"always-share", no_argument, NULL, 'a'},
+        {"serial-share", no_argument, NULL, 's'},
+        {"fingerprint", no_argument, NULL, 'f'},
+        {"trace", required_argument, NULL, 'r'},
+        {"mpi", no_argument, NULL, 'm'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     Trial trial = {0};
     bool shows_serial_share = false;
+    bool has_ranks = false;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == '?')
             return 2;
@@ -132,6 +141,14 @@ int main(int argc, char **argv) {
         trial.is_ordered |= option == 'o';
         trial.config.always_share |= option == 'a';
         shows_serial_share |= option == 's';
+        has_ranks |= option == 'm';
     }
-    return !(optind < argc ? run_one(trial, argv + optind, shows_serial_share) : run_all(&trial));
+    if (has_ranks && optind == argc)
+        refuse("--mpi needs a workload");
+    if (has_ranks && !trial_join_ranks(&trial))
+        return 1;
+    bool succeeded =
+        optind < argc ? run_one(trial, argv + optind, shows_serial_share) : run_all(&trial);
+    trial_leave_ranks(&trial);
+    return !succeeded;
 }

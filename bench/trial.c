@@ -29,30 +29,13 @@ void enrol(Trial *trial, Tally *tally) {
 static tac_status build(Trial *trial, const Workload *workload) {
     uint64_t start = uv_hrtime();
     trial->sim = require(tac_sim_new(&trial->config));
+    trial_attach_ranks(trial);
     workload->build(trial);
     tac_status status = trial_start_observers(trial);
     if (!status)
         status = tac_start(trial->sim);
     trial->build_ns = uv_hrtime() - start;
     return status;
-}
-
-bool trial_run(Trial *trial, const Workload *workload) {
-    trial->config.max_rounds = UINT64_MAX; /* pingpong takes a round for each message */
-    tac_status status = workload->build ? build(trial, workload) : TAC_OK;
-    uint64_t start = uv_hrtime();
-    if (status >= 0)
-        status = workload->run ? workload->run(trial) : tac_run(trial->sim);
-    if (status >= 0 && trial->sim)
-        status = trial_finish_observers(trial);
-    if (!trial->run_ns)
-        trial->run_ns = uv_hrtime() - start;
-    for (size_t i = 0; i < trial->tally_count; i++)
-        trial->checksum += (2 * i + 1) * trial->tallies[i]->sum;
-    if (status < 0)
-        fprintf(stderr, "bench: %s: %s\n", workload->name,
-                trial->sim ? tac_sim_error(trial->sim) : tac_status_meaning(status));
-    return status >= 0;
 }
 
 /* Not getrusage, whose figure starts from that of the process that ran this one. */
@@ -68,6 +51,26 @@ static uint64_t peak_rss_bytes(void) {
     return kibibytes * 1024;
 }
 
+bool trial_run(Trial *trial, const Workload *workload) {
+    trial->config.max_rounds = UINT64_MAX; /* pingpong takes a round for each message */
+    tac_status status = workload->build ? build(trial, workload) : TAC_OK;
+    uint64_t start = uv_hrtime();
+    if (status >= 0)
+        status = workload->run ? workload->run(trial) : tac_run(trial->sim);
+    if (status >= 0 && trial->sim)
+        status = trial_finish_observers(trial);
+    if (!trial->run_ns)
+        trial->run_ns = uv_hrtime() - start;
+    for (size_t i = 0; i < trial->tally_count; i++)
+        trial->checksum += (2 * i + 1) * trial->tallies[i]->sum;
+    trial->peak_bytes = peak_rss_bytes();
+    trial_combine_ranks(trial);
+    if (status < 0 && !trial->is_silent)
+        fprintf(stderr, "bench: %s: %s\n", workload->name,
+                trial->sim ? tac_sim_error(trial->sim) : tac_status_meaning(status));
+    return status >= 0;
+}
+
 /* The part of all work during which only one thread could be working. */
 static double serial_share(const Trial *trial) {
     tac_usage usage = tac_sim_usage(trial->sim);
@@ -81,7 +84,9 @@ void trial_print(const Trial *trial, const Workload *workload, bool shows_serial
            " build_ns_per_model=%.0f peak_rss_bytes=%" PRIu64 "%s",
            workload->name, trial->sim ? tac_sim_threads(trial->sim) : 1,
            (double)trial->run_ns / (double)trial->ops, trial->checksum,
-           models ? (double)trial->build_ns / (double)models : 0, peak_rss_bytes(), trial->extra);
+           models ? (double)trial->build_ns / (double)models : 0, trial->peak_bytes, trial->extra);
+    if (trial->mpi)
+        printf(" ranks=%u", trial->ranks);
     if (shows_serial_share && trial->sim)
         printf(" serial_share=%.4f", serial_share(trial));
     putchar('\n');

@@ -14,6 +14,12 @@ bool trial_run_observed(Trial *trial, const Workload *workload);
 tac_status trial_start_observers(Trial *trial);
 tac_status trial_finish_observers(Trial *trial);
 
+/* In ranks.c. The first has printed why if it fails, and without it the rest do nothing. */
+bool trial_join_ranks(Trial *trial);
+void trial_attach_ranks(Trial *trial);
+void trial_combine_ranks(Trial *trial);
+void trial_leave_ranks(Trial *trial);
+
 /* Prints the line of `key=value` pairs. */
 void trial_print(const Trial *trial, const Workload *workload, bool shows_serial_share);
 

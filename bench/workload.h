@@ -16,12 +16,15 @@ typedef struct {
     tac_config config;
     bool is_ordered, has_fingerprint;
     const char *trace_file;
+    struct tac_mpi *mpi; /* NULL without --mpi */
+    unsigned ranks;
+    bool is_silent; /* another rank does the printing */
 
     tac_sim *sim;
     const Tally **tallies;
     size_t tally_count, tally_capacity;
 
-    uint64_t ops, run_ns, build_ns, checksum;
+    uint64_t ops, run_ns, build_ns, checksum, peak_bytes;
     char extra[128]; /* further pairs for the report, each after a space */
 } Trial;
 

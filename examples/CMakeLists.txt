@@ -14,6 +14,7 @@ tactus_program(espresso_server LIBRARIES espresso tactus_cli)
 tactus_program(stepper_motor LIBRARIES stepper)
 tactus_program(assembly LIBRARIES stepper)
 
+tactus_program(constellation LIBRARIES tactus_cli SOURCES constellation/main.c constellation/models.c)
 tactus_program(mm1 LIBRARIES tactus_cli)
 tactus_program(satellite LIBRARIES tactus_cli SOURCES
     satellite/computer.c

@@ -15,6 +15,7 @@ add_subdirectory(trace)
 add_subdirectory(experiment)
 add_subdirectory(checkpoint)
 add_subdirectory(recording)
+add_subdirectory(mpi)
 add_subdirectory(remote)
 add_subdirectory(cli) # the last library, since it uses the others
 add_subdirectory(tool)

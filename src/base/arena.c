@@ -4,11 +4,12 @@
 #include <string.h>
 
 /* Blocks double, so that a tiny simulation stays tiny and a large one makes few calls. */
-enum { FIRST_BLOCK = 8 << 10, LARGEST_BLOCK = 2 << 20 };
+enum { FIRST_BLOCK = 8 << 10, SMALLEST_QUARRIED = 256 << 10, LARGEST_BLOCK = 2 << 20 };
 
 typedef struct tac__arena_block {
     struct tac__arena_block *older;
     size_t size;
+    bool is_quarried;
     alignas(TAC__CACHE_LINE) char space[];
 } block;
 
@@ -17,6 +18,7 @@ static bool adopt(tac__arena *arena, block *added, size_t size) {
         return false;
     added->older = arena->newest;
     added->size = size;
+    added->is_quarried = false;
     arena->newest = added;
     arena->top = added->space;
     arena->room = size - sizeof(block);
@@ -28,7 +30,10 @@ static bool add_block(tac__arena *arena, size_t needed) {
         return false;
     size_t size = arena->newest ? TAC__MIN(2 * arena->newest->size, LARGEST_BLOCK) : FIRST_BLOCK;
     size = TAC__MAX(size, sizeof(block) + tac__round_up(needed, TAC__CACHE_LINE));
-    return adopt(arena, tac__block_new(arena->budget, size), size);
+    if (!arena->quarry || size < SMALLEST_QUARRIED)
+        return adopt(arena, tac__block_new(arena->budget, size), size);
+    return adopt(arena, arena->quarry->cut(arena->quarry, size), size) &&
+           (arena->newest->is_quarried = true);
 }
 
 bool tac__arena_set_aside(tac__arena *arena, size_t size) {
@@ -61,7 +66,8 @@ void tac__arena_free(tac__arena *arena) {
     for (block *next = arena->newest; next;) {
         block *freed = next;
         next = freed->older;
-        tac__block_free(arena->budget, freed, freed->size);
+        if (!freed->is_quarried)
+            tac__block_free(arena->budget, freed, freed->size);
     }
     *arena = (tac__arena){.budget = arena->budget};
 }

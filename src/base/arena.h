@@ -4,12 +4,18 @@
 
 #include "base/memory.h"
 
+/* Another source of large blocks, which outlasts the arena and is not given them back. */
+typedef struct tac__quarry {
+    void *(*cut)(struct tac__quarry *quarry, size_t size); /* NULL on failure */
+} tac__quarry;
+
 /* All zeros is an empty arena with no cap. */
 typedef struct tac__arena {
     tac__budget *budget;
     struct tac__arena_block *newest;
     char *top;
     size_t room;
+    tac__quarry *quarry; /* may be NULL */
 } tac__arena;
 
 /* Gives an arena with no cap a block of `size`, in whole cache lines, that may never be used.

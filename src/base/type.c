@@ -108,43 +108,52 @@ const tac_field *tac__live_field(const tac_type *type, const void *value) {
     return selector ? &type->fields[1] : NULL;
 }
 
-/* Changes the count of references by the sign of `change`, and returns the size of those bytes. */
-static size_t visit_bytes(const tac_type *type, const void *value, int change) {
-    size_t size = 0;
+void tac__value_visit_bytes(const tac_type *type, const void *value, tac__bytes_visitor *visit,
+                            void *context) {
     if (!may_hold_bytes(type))
-        return 0;
+        return;
     if (type->kind == TAC_KIND_BYTES) {
         tac_bytes bytes;
         memcpy(&bytes, value, sizeof bytes);
-        size = bytes.size;
-        if (change > 0)
-            tac_bytes_retain(bytes);
-        else if (change < 0)
-            tac_bytes_release(&bytes);
+        visit(bytes, value, context);
     } else if (type->kind == TAC_KIND_ARRAY) {
         for (size_t i = 0; i < type->count; i++)
-            size += visit_bytes(type->element, tac__element_of(type, value, i), change);
+            tac__value_visit_bytes(type->element, tac__element_of(type, value, i), visit, context);
     } else if (type->kind == TAC_KIND_STRUCT) {
         for (const tac_field *field = type->fields; field < type->fields + type->count; field++)
-            size += visit_bytes(field->type, tac__field_of(field, value), change);
+            tac__value_visit_bytes(field->type, tac__field_of(field, value), visit, context);
     } else if (type->kind == TAC_KIND_OPTIONAL || type->kind == TAC_KIND_UNION) {
         const tac_field *live = tac__live_field(type, value);
         if (live)
-            size = visit_bytes(live->type, tac__field_of(live, value), change);
+            tac__value_visit_bytes(live->type, tac__field_of(live, value), visit, context);
     }
-    return size;
+}
+
+static void add_size(tac_bytes bytes, const void *place, void *total) {
+    (void)place;
+    *(size_t *)total += bytes.size;
+}
+
+static void retain_or_release(tac_bytes bytes, const void *place, void *retains) {
+    (void)place;
+    if (*(bool *)retains)
+        tac_bytes_retain(bytes);
+    else
+        tac_bytes_release(&bytes);
 }
 
 size_t tac__value_bytes_held(const tac_type *type, const void *value) {
-    return visit_bytes(type, value, 0);
+    size_t total = 0;
+    tac__value_visit_bytes(type, value, add_size, &total);
+    return total;
 }
 
 void tac__value_retain(const tac_type *type, const void *value) {
-    visit_bytes(type, value, 1);
+    tac__value_visit_bytes(type, value, retain_or_release, &(bool){true});
 }
 
 void tac__value_release(const tac_type *type, const void *value) {
-    visit_bytes(type, value, -1);
+    tac__value_visit_bytes(type, value, retain_or_release, &(bool){false});
 }
 
 void tac__value_move(const tac_type *type, void *to, const void *from) {

@@ -14,6 +14,11 @@ void tac__value_retain(const tac_type *type, const void *value);
 void tac__value_release(const tac_type *type, const void *value);
 size_t tac__value_bytes_held(const tac_type *type, const void *value);
 
+/* Likewise, in order. `place` is where in the value the bytes were found. */
+typedef void tac__bytes_visitor(tac_bytes bytes, const void *place, void *context);
+void tac__value_visit_bytes(const tac_type *type, const void *value, tac__bytes_visitor *visit,
+                            void *context);
+
 /* Releases what `to` holds, and gives it the value and the references of `from`. The members of a
  * struct that its description does not list, such as a model's ports, stay as they are. */
 void tac__value_move(const tac_type *type, void *to, const void *from);

@@ -8,6 +8,7 @@
 #include "checkpoint/restore.h"
 #include "checkpoint/save.h"
 #include "executor/step.h"
+#include "model/fleet.h"
 
 /* One call by the host. */
 typedef struct {
@@ -51,10 +52,31 @@ static tac_status require(request *self, const void *argument, const char *name)
 
 /* Saving. */
 
-static void write_body(tac__saver *saver, tac__buffer *out) {
+/* Each rank writes the entries of its own models. */
+typedef struct {
+    tac__relay relay;
+    tac__saver *saver;
+    tac__buffer *out;
+} entry_relay;
+
+static void write_entry(tac__relay *relay, tac__model *model, tac__buffer *out) {
+    tac__saver *saver = TAC__CONTAINER(relay, entry_relay, relay)->saver;
+    if (!saver->error->status)
+        tac__save_model(saver, model, out);
+}
+
+static void add_entry(tac__relay *relay, tac__model *model, const char *data, size_t size) {
+    (void)model;
+    tac__buffer_add(TAC__CONTAINER(relay, entry_relay, relay)->out, data, size);
+}
+
+static void write_body(tac__saver *saver, tac__buffer *out, bool is_for_file) {
     const tac__bench *bench = &saver->sim->bench;
     bool is_well = tac__saver_open(saver) && tac__save_head(saver, out);
-    for (size_t i = 0; is_well && i < bench->models.count; i++)
+    entry_relay entries = {{write_entry, add_entry, is_for_file}, saver, out};
+    if (bench->fleet && bench->fleet->relay(bench->fleet, &entries.relay))
+        out->status = TAC_ERR_MEMORY;
+    for (size_t i = 0; is_well && !bench->fleet && i < bench->models.count; i++)
         is_well = tac__save_model(saver, bench->models.items[i], out);
     tac__saver_close(saver);
 }
@@ -65,12 +87,13 @@ static tac_status encode(request *self, tac__buffer *out) {
         return status;
     tac__lock lock = tac__lock_out_hooks(&self->sim->bench);
     tac__frame_begin(out);
-    write_body(&(tac__saver){.sim = self->sim, .error = &self->error}, out);
+    write_body(&(tac__saver){.sim = self->sim, .error = &self->error}, out, self->path != NULL);
     tac__unlock(&self->sim->bench, &lock, &self->error);
-    if (self->error.status)
-        return self->error.status;
-    tac__frame_end(out);
-    return from_system(self, out->status ? UV_ENOMEM : 0);
+    if (!self->error.status) {
+        tac__frame_end(out);
+        from_system(self, out->status ? UV_ENOMEM : 0);
+    }
+    return tac__ranks_agree(&self->sim->bench, &self->error);
 }
 
 tac_status tac_save(tac_sim *sim, const char *path) {
@@ -79,8 +102,11 @@ tac_status tac_save(tac_sim *sim, const char *path) {
     tac_status status = admit(&self);
     if (!status && !require(&self, path, "the path"))
         status = encode(&self, &out);
-    if (!status && !self.error.status)
-        from_system(&self, tac__file_replace(path, out.data, out.size));
+    if (!status && !self.error.status) {
+        if (tac__is_first_rank(&sim->bench))
+            from_system(&self, tac__file_replace(path, out.data, out.size));
+        tac__ranks_agree(&sim->bench, &self.error);
+    }
     tac__buffer_free(&out);
     return conclude(&self, status);
 }
@@ -101,8 +127,9 @@ tac_status tac_save_bytes(tac_sim *sim, tac_bytes *checkpoint) {
 tac_status tac_check_savable(tac_sim *sim, const char *path) {
     request self = {sim, "save", path, {0}};
     tac_status status = admit(&self);
-    if (!status && path)
+    if (!status && path && tac__is_first_rank(&sim->bench))
         from_system(&self, tac__file_try(path));
+    tac__ranks_agree(&sim->bench, &self.error);
     return conclude(&self, status);
 }
 
@@ -112,7 +139,7 @@ static void read_body(tac__restorer *restorer, tac__cbor_reader *body) {
     const tac__bench *bench = &restorer->sim->bench;
     bool is_well = tac__restorer_open(restorer, body);
     for (size_t i = 0; is_well && i < bench->models.count; i++)
-        is_well = tac__restore_model(restorer, bench->models.items[i]);
+        is_well = !tac__is_here(bench, i) || tac__restore_model(restorer, bench->models.items[i]);
     if (is_well)
         tac__restore_queue(restorer);
 }
@@ -121,12 +148,20 @@ static tac_status decode(request *self, const void *data, size_t size) {
     tac__bench *bench = &self->sim->bench;
     if (bench->scribe)
         return tac__error_set(&self->error, TAC_ERR_STATE, "a recording is under way");
+    /* A rank restores only its own models, so it must know them, and there is no way back. */
+    bool splits = bench->fleet && bench->stage == TAC__BUILDING;
+    if (splits && tac__sim_freeze(self->sim))
+        return bench->error.status;
     tac__cbor_reader body = tac__frame_open(data, size, &self->error);
     tac__restorer restorer = {.sim = self->sim, .error = &self->error};
     tac__lock lock = tac__lock_out_hooks(bench);
     read_body(&restorer, &body);
     tac__unlock(bench, &lock, &self->error);
-    tac_status status = self->error.status;
+    tac_status status = tac__ranks_agree(bench, &self->error);
+    if (bench->fleet)
+        bench->fleet->is_gathered = false;
+    if (status && splits)
+        bench->stage = TAC__FAILED;
     if (!status && bench->stage == TAC__BUILDING)
         status = tac__sim_freeze(self->sim);
     tac__restorer_close(&restorer, status == TAC_OK);

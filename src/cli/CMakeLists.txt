@@ -21,6 +21,7 @@ target_sources(tactus_cli PRIVATE
 # The features, in the order of features.c.
 target_sources(tactus_cli PRIVATE
     basics.c
+    ranks.c
     set.c
     trace.c
     chance.c

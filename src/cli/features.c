@@ -6,6 +6,7 @@
  * has their state, and the fingerprint is the last line printed. */
 #define FEATURES(X)         \
     X(basics)               \
+    X(ranks)                \
     X(set)                  \
     /* Setting up. */       \
                             \

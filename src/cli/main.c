@@ -1,6 +1,7 @@
 #include <tactus/main.h>
 
 #include "cli/arguments.h"
+#include "cli/ranks.h"
 #include "cli/watch.h"
 
 #include <errno.h>
@@ -26,10 +27,12 @@ static tac_status read_epoch(tac__command *command, tac__run *plan) {
 }
 
 static tac_status obey(tac__command *command, tac__run *plan) {
-    if (tac__arguments_init(command->arguments, plan) || read_epoch(command, plan))
+    if (tac__ranks_join(command, &plan->error) || tac__arguments_init(command->arguments, plan) ||
+        read_epoch(command, plan))
         return plan->error.status;
     if (wants_help(command)) {
-        tac__help_print(plan);
+        if (!command->is_silent)
+            tac__help_print(plan);
         return TAC_OK;
     }
     if (tac__arguments_read(command->arguments, plan) ||
@@ -84,12 +87,12 @@ int tac__main(int argc, char **argv, tac__program_spec spec, const tac_program *
         fprintf(stderr, "%s: out of memory\n", command.name);
         return EXIT_FAILED;
     }
-    tac_status status = obey(&command, plan);
+    tac_status status = tac__ranks_settle(plan, obey(&command, plan));
     bool is_incomplete = has_lost_output(&command);
-    if (status < 0)
+    if (status < 0 && !command.is_silent)
         tac__complain(&command, plan->error.message);
     int code = exit_code(plan, status);
     tac__run_free(plan);
     tac__arguments_free(&arguments);
-    return is_incomplete && !code ? EXIT_FAILED : code;
+    return tac__ranks_leave(&command, is_incomplete && !code ? EXIT_FAILED : code);
 }

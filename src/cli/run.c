@@ -163,7 +163,7 @@ tac_status tac__run_finish(tac__run *run, tac_status status) {
     if (note(run, status) >= 0)
         run->status = status;
     complete_files(run);
-    if (run->status < 0 || run->is_quiet)
+    if (run->status < 0 || run->is_quiet || run->command->is_silent)
         return run->status;
     if (run->status == TAC_HALTED)
         fprintf(stderr, "%s: interrupted at %s\n", run->command->name,

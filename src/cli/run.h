@@ -17,6 +17,8 @@ typedef struct tac__command {
     tac_date epoch;
     struct tac__arguments *arguments;
     struct tac__watch *watch;
+    struct tac_mpi *mpi; /* NULL without --mpi */
+    bool is_silent;      /* another rank does the printing */
 } tac__command;
 
 typedef struct tac__run {

@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "cli/arguments.h"
 #include "cli/parameters.h"
+#include "cli/ranks.h"
 #include "cli/statistics.h"
 #include "codec/number_text.h"
 #include "experiment/study.h"
@@ -169,9 +170,9 @@ static tac_status carry_out(series *self, tac_study *study) {
     if (status)
         return status;
     show_progress(0, tac_study_size(study), self);
-    status = tac__study_perform(study, perform);
+    status = tac__ranks_perform(plan, study, perform, &self->has_started);
     show_progress(0, 0, self);
-    if (status || (status = tac__study_close(study)))
+    if (status || plan->command->is_silent || (status = tac__study_close(study)))
         return status;
     plan->has_started = atomic_load(&self->has_started);
     tac_outcome first = tac_study_outcome(study, 0);

@@ -10,7 +10,6 @@
 enum {
     MOST_TO_A_TICK = 1024, /* messages */
     LONGEST_TICK_NS = 500000,
-    LONGEST_WINDOW_NS = 4000000, /* so that output is not held back, nor a poor spread kept */
     FULL_JOURNAL = 256 << 10,
     WATCHED_ROUNDS = 64,
     MOST_NAMED = 8,
@@ -98,24 +97,30 @@ void tac__shard_fail_unanswered(tac__shard *shard) {
     }
 }
 
+/* With no other shard or rank to keep in step with. */
+static bool runs_alone(const tac_sim *sim) {
+    return sim->spread.count == 1 && !sim->bench.fleet;
+}
+
 /* Reads the clock, which is too slow to do for each message. */
 static void tick(tac__shard *shard) {
     tac_sim *sim = shard->sim;
     uint64_t messages = shard->messages - shard->tick_messages;
     shard->tick_messages = shard->messages;
     shard->next_tick = shard->messages + MOST_TO_A_TICK;
-    if (sim->config.threads == 1)
+    if (sim->config.threads == 1 && runs_alone(sim))
         return;
     uint64_t now = uv_hrtime();
     uint64_t pace_ns = (now - shard->tick_ns) / messages;
-    tac__sharing_note_pace(shard, pace_ns);
+    if (sim->config.threads > 1)
+        tac__sharing_note_pace(shard, pace_ns);
     if (pace_ns > LONGEST_TICK_NS / MOST_TO_A_TICK)
         shard->next_tick = shard->messages + 1 + LONGEST_TICK_NS / pace_ns;
     shard->tick_ns = now;
     if (sim->spread.count == 1 && now >= sim->balance.retry_at)
         sim->balance.wants_change = true;
-    if (sim->spread.count == 1 ? sim->balance.wants_change
-                               : now - shard->window_start_ns > LONGEST_WINDOW_NS)
+    if (runs_alone(sim) ? sim->balance.wants_change
+                        : now - shard->window_start_ns > TAC__LONGEST_WINDOW_NS)
         atomic_store(&sim->wants_pause, true);
 }
 
@@ -147,7 +152,7 @@ bool tac__shard_attend(tac__shard *shard) {
         tick(shard);
     renew_quota(shard);
 
-    bool is_alone = sim->spread.count == 1;
+    bool is_alone = runs_alone(sim);
     if (is_alone && tac__journal_size(&outbox->journal))
         tac__sim_release(sim, tac__outbox_stamp(outbox));
     if (tac__shard_is_held_up(shard) || (is_alone && sim->bench.host.failure.error.status)) {

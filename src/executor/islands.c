@@ -1,5 +1,7 @@
 #include "executor/islands.h"
 
+#include "model/fleet.h"
+
 #include <stdlib.h>
 
 /* Finding. While this runs, a model's `island` is the index of an earlier model of its island. */
@@ -53,7 +55,7 @@ static bool list_bridges(tac__archipelago *islands, const tac__output *output) {
     uint32_t from = output->port.model->island;
     for (size_t i = 0, count = tac__wire_count(output); i < count; i++) {
         tac__link *link = tac__link_in(tac__wire_at(output, i));
-        if (link && !(link->to->info->kind & TAC__SINKS) &&
+        if (link && link->hop.shard < TAC__OVERSEAS && !(link->to->info->kind & TAC__SINKS) &&
             !tac__vector_push(NULL, &islands->bridges,
                               (tac__bridge){from, link->to->model->island, link}))
             return false;
@@ -61,14 +63,20 @@ static bool list_bridges(tac__archipelago *islands, const tac__output *output) {
     return true;
 }
 
+bool tac__archipelago_list(tac__archipelago *islands, const tac__bench *bench) {
+    for (size_t i = 0; i < bench->models.count; i++) {
+        if (!tac__is_here(bench, i))
+            continue;
+        for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__OUTPUTS); tac__next(&at);)
+            if (!list_bridges(islands, (const tac__output *)at.port))
+                return false;
+    }
+    return true;
+}
+
 bool tac__archipelago_init(tac__archipelago *islands, const tac__bench *bench, size_t count) {
     *islands = (tac__archipelago){.count = count, .weights = calloc(count, sizeof(double))};
-    bool fits = islands->weights != NULL;
-    for (size_t i = 0; fits && i < bench->models.count; i++)
-        for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__OUTPUTS);
-             fits && tac__next(&at);)
-            fits = list_bridges(islands, (const tac__output *)at.port);
-    return fits;
+    return islands->weights && tac__archipelago_list(islands, bench);
 }
 
 void tac__archipelago_free(tac__archipelago *islands) {

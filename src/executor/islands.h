@@ -24,6 +24,9 @@ typedef struct tac__archipelago {
 bool tac__archipelago_init(tac__archipelago *islands, const tac__bench *bench, size_t count);
 void tac__archipelago_free(tac__archipelago *islands);
 
+/* The listing alone, for one that has memory of the caller's. It leaves out other ranks. */
+bool tac__archipelago_list(tac__archipelago *islands, const tac__bench *bench);
+
 /* Deals islands into `parts` of about equal weight with few bridges between them, and sets their
  * `homes` from `first_home` up. False when there is no memory. */
 bool tac__archipelago_deal(const tac__archipelago *islands, unsigned parts, unsigned first_home,

@@ -1,7 +1,9 @@
 /* Running windows one after another, and bringing the shards to rest at one instant. */
+#include "executor/progress.h"
 #include "executor/shard.h"
 #include "executor/spread.h"
 #include "executor/window.h"
+#include "model/fleet.h"
 #include "model/scribe.h"
 
 void tac__sim_release(tac_sim *sim, tac__stamp limit) {
@@ -33,61 +35,93 @@ tac_time tac__sim_glimpse(tac_sim *sim) {
     return atomic_load_explicit(&sim->reached, memory_order_relaxed);
 }
 
-/* What the shards have come to, between two windows. */
-typedef struct {
-    tac__stamp frontier;
-    tac_time furthest;
-    const tac__failure *failure; /* the first, or NULL */
-    const tac__outbox *stopper;  /* or NULL */
-} progress;
-
-static inline progress take_stock(const tac_sim *sim) {
-    progress made = {tac__window_frontier(sim), .failure = &sim->bench.host.failure};
+static inline tac__progress take_stock(const tac_sim *sim) {
+    tac__progress made = {
+        tac__window_frontier(sim),
+        .failure = &sim->bench.host.failure,
+        .stopped_at = TAC_TIME_MAX,
+        .wants_halt = atomic_load(&sim->wants_halt) || atomic_load(&sim->is_interrupted),
+        .wants_change = sim->balance.wants_change,
+    };
     for (unsigned i = 0; i < sim->spread.count; i++) {
         const tac__outbox *outbox = &sim->spread.shards[i]->outbox;
         made.furthest = TAC__MAX(made.furthest, outbox->front.now);
         if (tac__failure_precedes(&outbox->failure, made.failure))
             made.failure = &outbox->failure;
-        if (outbox->wants_stop)
-            made.stopper = outbox;
+        if (outbox->wants_stop) {
+            made.has_stopped = true;
+            made.stopped_at = outbox->front.now;
+        }
     }
     if (!made.failure->error.status)
         made.failure = NULL;
     return made;
 }
 
+/* Other ranks get their mail as they tell how far they are. */
+static inline tac__progress take_stock_with(const tac_sim *sim, tac__fleet *fleet) {
+    tac__progress made = take_stock(sim);
+    if (fleet)
+        fleet->meet(fleet, &made);
+    return made;
+}
+
 /* The first round that is not to be run. */
-static tac__stamp end_of_run(tac_sim *sim, const progress *made, tac_time limit, bool has_begun) {
+static tac__stamp end_of_run(const tac__progress *made, tac_time limit, bool has_begun) {
     if (made->failure)
         return (tac__stamp){made->failure->stamp.time, made->failure->stamp.step + 1};
-    if (made->stopper)
-        limit = made->stopper->front.now;
+    limit = TAC__MIN(limit, made->stopped_at);
     /* To halt or to be spread anew, every shard must catch up with the furthest. */
-    if (sim->balance.wants_change ||
-        (has_begun && (atomic_load(&sim->wants_halt) || atomic_load(&sim->is_interrupted))))
+    if (made->wants_change || (has_begun && made->wants_halt))
         limit = TAC__MIN(limit, made->furthest);
     return (tac__stamp){limit, UINT64_MAX};
 }
 
-static inline progress run_windows(tac_sim *sim, tac_time limit) {
+static bool is_held_up(const tac__spread *spread) {
+    for (unsigned i = 0; i < spread->count; i++)
+        if (tac__shard_is_held_up(spread->shards[i]))
+            return true;
+    return false;
+}
+
+void tac__sim_run_ashore(tac_sim *sim, tac_time limit) {
+    uint64_t opened = sim->spread.shards[0]->window_start_ns = uv_hrtime();
+    do {
+        tac__progress made = take_stock(sim);
+        limit = TAC__MIN(limit, made.failure ? made.failure->stamp.time : made.stopped_at);
+        if (!tac__is_before(made.frontier, (tac__stamp){limit, UINT64_MAX}))
+            return;
+        tac__window_run(sim, made.frontier.time, limit);
+        if (uv_hrtime() - opened > TAC__LONGEST_WINDOW_NS)
+            atomic_store(&sim->wants_pause, true);
+    } while (!atomic_load(&sim->wants_pause) && !is_held_up(&sim->spread));
+}
+
+TAC__INLINE tac__progress run_windows(tac_sim *sim, tac__fleet *fleet, tac_time limit) {
     tac__window_survey(sim);
     for (bool has_begun = false;; has_begun = true) {
         if (has_begun && atomic_load(&sim->wants_pause))
             atomic_store(&sim->wants_pause, false);
-        progress made = take_stock(sim);
+        tac__progress made = take_stock_with(sim, fleet);
         atomic_store_explicit(&sim->reached, made.furthest, memory_order_relaxed);
-        tac__stamp end = end_of_run(sim, &made, limit, has_begun);
+        tac__stamp end = end_of_run(&made, limit, has_begun);
         bool is_over = !tac__is_before(made.frontier, end);
-        tac__sim_release(sim, is_over ? end : made.frontier);
+        if (fleet)
+            fleet->release(fleet, is_over ? end : made.frontier);
+        else
+            tac__sim_release(sim, is_over ? end : made.frontier);
         if (is_over)
             break;
-        tac__window_run(sim, made.frontier.time, end.time);
+        if (fleet)
+            fleet->run(fleet, made.frontier.time, end.time);
+        else
+            tac__window_run(sim, made.frontier.time, end.time);
     }
     tac__window_collect_mail(sim);
-    return take_stock(sim);
+    return take_stock_with(sim, fleet);
 }
 
-static tac_status come_to_rest(tac_sim *sim, const progress *made) {
+static tac_status come_to_rest(tac_sim *sim, const tac__progress *made) {
     tac__bench *bench = &sim->bench;
     tac__sim_set_time(sim, made->failure ? made->failure->stamp.time : made->furthest);
     tac__outbox_settle_loans(&bench->host);
@@ -97,17 +131,19 @@ static tac_status come_to_rest(tac_sim *sim, const progress *made) {
         return bench->error.status;
     }
     sim->spread.shards[0]->outbox.wants_stop = false;
-    return made->stopper ? TAC_STOPPED : TAC_OK;
+    return made->has_stopped ? TAC_STOPPED : TAC_OK;
 }
 
 tac_status tac__sim_run_through(tac_sim *sim, tac_time limit) {
     sim->bench.threads[0] = uv_thread_self();
+    tac__fleet *fleet = sim->bench.fleet;
     for (;;) {
         sim->bench.stage = TAC__RUNNING;
-        progress made = run_windows(sim, limit);
+        tac__progress made = fleet ? run_windows(sim, fleet, limit) : run_windows(sim, NULL, limit);
         tac_status status = come_to_rest(sim, &made);
-        if (status || !sim->balance.wants_change)
+        if (status || !made.wants_change)
             return status;
-        tac__balance_change(sim);
+        if (sim->balance.wants_change)
+            tac__balance_change(sim);
     }
 }

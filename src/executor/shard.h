@@ -6,6 +6,9 @@
 #include "executor/sim.h"
 #include "model/envelope.h"
 
+/* So that output is not held back, nor a poor spread kept. */
+#define TAC__LONGEST_WINDOW_NS 4000000
+
 typedef struct tac__shard {
     tac__outbox outbox;
     tac__envelope *spare, *spare_end; /* the other round's memory */

@@ -2,6 +2,7 @@
 
 #include "executor/islands.h"
 #include "executor/shard.h"
+#include "model/fleet.h"
 
 #include <stdlib.h>
 
@@ -56,8 +57,12 @@ static void weigh(tac_sim *sim, tac__archipelago *islands) {
     for (size_t i = 0; events > 0 && i < islands->count; i++)
         islands->weights[i] *= WEIGHT_OF_EVENTS / events;
     double of_models = events > 0 ? 1 - WEIGHT_OF_EVENTS : 1;
+    size_t models = 0;
     for (size_t i = 0; i < bench->models.count; i++)
-        islands->weights[bench->models.items[i]->island] += of_models / (double)bench->models.count;
+        models += tac__is_here(bench, i);
+    for (size_t i = 0; i < bench->models.count; i++)
+        if (tac__is_here(bench, i))
+            islands->weights[bench->models.items[i]->island] += of_models / (double)models;
 }
 
 /* Islands that may stop the run are left in shard 0, which the others never overtake. */
@@ -65,7 +70,7 @@ static double set_stoppers_apart(const tac__bench *bench, tac__archipelago *isla
     double weight = 0;
     for (size_t i = 0; i < bench->models.count; i++) {
         const tac__model *model = bench->models.items[i];
-        if (model->class_->kinds & TAC_PORT_STOPPER) {
+        if (tac__is_here(bench, i) && (model->class_->kinds & TAC_PORT_STOPPER)) {
             weight += islands->weights[model->island];
             islands->weights[model->island] = 0;
         }
@@ -123,8 +128,9 @@ static bool copy_event(tac__entry *entry, void *context) {
 static void move_in(tac_sim *sim, const tac__archipelago *islands, tac__spread *spread) {
     tac__bench *bench = &sim->bench;
     for (size_t i = 0; i < bench->models.count; i++)
-        bench->models.items[i]->outbox =
-            &home_of(spread, bench->models.items[i]->island)->outbox.front;
+        if (tac__is_here(bench, i))
+            bench->models.items[i]->outbox =
+                &home_of(spread, bench->models.items[i]->island)->outbox.front;
     for (size_t i = 0; i < islands->bridges.count; i++) {
         const tac__bridge *bridge = &islands->bridges.items[i];
         bridge->link->hop.shard = (uint16_t)home_of(spread, bridge->to)->outbox.shard;

@@ -4,6 +4,7 @@
 #include "executor/islands.h"
 #include "executor/shard.h"
 #include "executor/spread.h"
+#include "model/fleet.h"
 #include "model/query.h"
 #include "model/scribe.h"
 
@@ -16,9 +17,12 @@ bool tac__sim_next_time(tac_sim *sim, tac_time *time) {
         if (tac__is_before(frontier, earliest))
             earliest = frontier;
     }
-    if (!tac__is_before(earliest, TAC__NEVER))
+    /* One less, since the last representable time is not the same as never. */
+    tac_time before = tac__is_before(earliest, TAC__NEVER) ? earliest.time - 1 : TAC_TIME_MAX;
+    before = tac__least_of_ranks(&sim->bench, before);
+    if (before == TAC_TIME_MAX)
         return false;
-    *time = earliest.time;
+    *time = before + 1;
     return true;
 }
 
@@ -27,7 +31,7 @@ tac_status tac__sim_freeze(tac_sim *sim) {
     tac_status status = tac__bench_freeze(&sim->bench);
     if (!status)
         sim->usage.islands = tac__islands_find(&sim->bench);
-    return status;
+    return sim->bench.fleet ? sim->bench.fleet->split(sim->bench.fleet) : status;
 }
 
 static void post_inits(tac_sim *sim) {
@@ -35,7 +39,7 @@ static void post_inits(tac_sim *sim) {
     tac__outbox *outbox = &shard->outbox;
     for (size_t i = 0; i < sim->bench.models.count; i++) {
         tac__model *model = sim->bench.models.items[i];
-        if (!model->class_->spec.init)
+        if (!tac__is_here(&sim->bench, i) || !model->class_->spec.init)
             continue;
         if (!tac__outbox_reserve(outbox, 1)) {
             tac__shard_fail_for_memory(shard);
@@ -90,7 +94,8 @@ tac_status tac__sim_set_out(tac_sim *sim, tac__goal goal) {
 }
 
 bool tac__sim_takes_halt(tac_sim *sim) {
-    return atomic_load(&sim->wants_halt) && atomic_exchange(&sim->wants_halt, false);
+    return tac__on_any_rank(&sim->bench, atomic_load(&sim->wants_halt) &&
+                                             atomic_exchange(&sim->wants_halt, false));
 }
 
 bool tac__sim_stops_before(tac_sim *sim, tac_time next) {
@@ -99,10 +104,12 @@ bool tac__sim_stops_before(tac_sim *sim, tac_time next) {
     sim->bench.stage = TAC__RUNNING; /* so that it cannot step */
     bool stops = sim->predicate(next, sim->predicate_context);
     sim->bench.stage = TAC__READY;
-    return stops;
+    return tac__on_any_rank(&sim->bench, stops);
 }
 
 static tac_status run_out(tac_sim *sim, tac__goal goal) {
+    if (sim->bench.stage == TAC__FAILED) /* the ranks have fallen out of step */
+        return sim->bench.error.status;
     if (goal.aim != TAC__TO_DEADLINE)
         return TAC_IDLE;
     tac__sim_set_time(sim, goal.limit);
@@ -187,6 +194,9 @@ static tac_status run_pass(tac__port *port, const void *value, void *reply, cons
         started < 0 ? started : post_for_host(tac__resolve(port), value, reply, action);
     if (!status)
         status = tac__sim_run_through(sim, tac_now(sim));
+    if (status >= 0 && reply)
+        tac__share_result(tac__resolve(port)->model, port->info->reply.type, reply,
+                          port->info->reply.size);
     return status ? status : started;
 }
 

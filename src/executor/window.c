@@ -42,6 +42,7 @@ void tac__window_survey(tac_sim *sim) {
         shard->prefetches =
             sim->bench.models.count >= (size_t)FEWEST_TO_PREFETCH * sim->spread.count;
         shard->frontier = tac__shard_frontier(shard);
+        shard->outbox.has_borders = sim->spread.count > 1 || sim->bench.fleet;
         tac__observers_equip(&sim->bench, &shard->outbox);
     }
 }
@@ -107,18 +108,14 @@ static void share_window(tac_sim *sim) {
         sim->usage.busy_ns += spread->shards[i]->busy_ns;
 }
 
-static tac_time ahead(tac_time start, tac_time span, tac_time limit) {
-    return limit - start <= span ? limit : start + span;
-}
-
 /* Returns how many shards have something to do. */
 static unsigned set_horizons(const tac__spread *spread, tac_time start, tac_time limit) {
-    limit = ahead(start, spread->lookahead - 1, limit);
+    limit = tac__ahead(start, spread->lookahead - 1, limit);
     unsigned busy = 0;
     for (unsigned i = 0; i < spread->count; i++) {
         tac__shard *shard = spread->shards[i];
         bool leads = spread->has_leader && i == 0;
-        shard->horizon = ahead(start, leads ? 2 * spread->stride : spread->stride, limit);
+        shard->horizon = tac__ahead(start, leads ? 2 * spread->stride : spread->stride, limit);
         busy +=
             shard->frontier.time <= shard->horizon && tac__is_before(shard->frontier, TAC__NEVER);
         /* The leader's next instant may be the last, so the others go no further than that. */
@@ -130,15 +127,11 @@ static unsigned set_horizons(const tac__spread *spread, tac_time start, tac_time
 
 /* A halt waits for the slowest shard to catch the furthest. So the stride is kept near what the
  * slowest gets through before its window is cut short. */
-static void adjust_stride(tac_sim *sim, tac_time start, tac_time limit) {
-    tac_time *stride = &sim->spread.stride;
-    tac_time next = tac__window_frontier(sim).time;
-    if (next >= limit)
-        return;
-    if (next - start > *stride)
+void tac__stride_adjust(tac_time *stride, tac_time gained, bool was_cut_short) {
+    if (gained > *stride)
         *stride = TAC__MIN(*stride, TAC_TIME_MAX / 16) * 4 + 1;
-    else if (atomic_load_explicit(&sim->wants_pause, memory_order_relaxed))
-        *stride -= (*stride - (next - start)) / 2;
+    else if (was_cut_short)
+        *stride -= (*stride - gained) / 2;
 }
 
 static void note_mail(const tac_sim *sim, tac__shard *shard) {
@@ -172,6 +165,9 @@ void tac__window_run(tac_sim *sim, tac_time start, tac_time limit) {
         note_mail(sim, spread->shards[i]);
         busy_ns += spread->shards[i]->busy_ns;
     }
-    adjust_stride(sim, start, limit);
+    tac_time next = tac__window_frontier(sim).time;
+    if (next < limit)
+        tac__stride_adjust(&sim->spread.stride, next - start,
+                           atomic_load_explicit(&sim->wants_pause, memory_order_relaxed));
     tac__balance_note(sim, uv_hrtime() - opened, busy_ns);
 }

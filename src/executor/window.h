@@ -13,6 +13,13 @@ tac__stamp tac__window_frontier(const tac_sim *sim);
 /* Runs a window that opens at `start`, the frontier's time, and ends by `limit`. */
 void tac__window_run(tac_sim *sim, tac_time start, tac_time limit);
 
+/* Adapts how far a window may go to the time that the last one `gained`. */
+void tac__stride_adjust(tac_time *stride, tac_time gained, bool was_cut_short);
+
+static inline tac_time tac__ahead(tac_time start, tac_time span, tac_time limit) {
+    return limit - start <= span ? limit : start + span;
+}
+
 /* Puts the messages that are between shards into their queues. */
 void tac__window_collect_mail(tac_sim *sim);
 

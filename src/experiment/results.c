@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "experiment/described.h"
+#include "model/fleet.h"
 #include "model/report.h"
 #include "model/scribe.h"
 
@@ -146,6 +147,8 @@ static void add_row(search *at, const tac_type *type, void *statistic) {
 tac_results *tac_results_new(const tac_sim *sim) {
     const tac__model *root = tac__model_of(sim);
     if (tac__bench_of(root)->stage == TAC__RUNNING && tac__require_host(root, "read the results"))
+        return NULL;
+    if (tac__ranks_gather(tac__bench_of(root)))
         return NULL;
     search found = {.visit = add_row, .sim = sim};
     search_models(&found);

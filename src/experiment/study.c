@@ -88,7 +88,7 @@ tac_study *tac__study_new(const tac_plan *plan, tac_error *error) {
         out_of_memory(error);
         return NULL;
     }
-    *study = (tac_study){.plan = *plan, .points = 1, .runs = TAC__MAX(plan->runs, 1)};
+    *study = (tac_study){.plan = *plan, .points = 1, .shares = 1, .runs = TAC__MAX(plan->runs, 1)};
     if (lay_out(study, error) == TAC_OK)
         return study;
     tac_study_free(study);
@@ -131,7 +131,7 @@ static void claim_runs(tac__job *job, unsigned worker) {
     (void)worker;
     campaign *self = TAC__CONTAINER(job, campaign, job);
     size_t size = tac_study_size(self->study);
-    for (size_t index; (index = atomic_fetch_add(&self->next, 1)) < size;) {
+    for (size_t index; (index = atomic_fetch_add(&self->next, self->study->shares)) < size;) {
         tac_trial trial = tac_study_trial(self->study, index);
         self->perform(self->study, &trial);
         if (self->study->endings[index].status == TAC_HALTED)
@@ -142,7 +142,8 @@ static void claim_runs(tac__job *job, unsigned worker) {
 }
 
 tac_status tac__study_perform(tac_study *study, tac__performer *perform) {
-    campaign self = {.job.work = claim_runs, .study = study, .perform = perform};
+    campaign self = {
+        .job.work = claim_runs, .study = study, .perform = perform, .next = study->share};
     uv_thread_t threads[TAC_THREADS_MAX];
     tac__crew crew;
     if (uv_mutex_init(&self.lock) != 0)

@@ -31,6 +31,7 @@ struct tac_study {
     size_t sweep_count;
     size_t points, runs; /* the second counts those of one point */
     unsigned workers;
+    unsigned share, shares; /* this process makes the runs whose index is that, modulo those */
     tac__ending *endings;
     TAC__VECTOR(tac__column *) columns; /* in the order of first appearance */
     void *columns_by_name;

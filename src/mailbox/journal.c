@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-static tac__record *record_at(const tac__journal *journal, size_t offset) {
-    return offset < journal->bytes.count ? (tac__record *)(journal->bytes.items + offset) : NULL;
-}
-
 bool tac__journal_move(tac__journal *to, tac__journal *from, tac__budget *budget) {
     size_t size = from->bytes.count;
     if (size == 0)
@@ -21,7 +17,7 @@ bool tac__journal_move(tac__journal *to, tac__journal *from, tac__budget *budget
 static tac__stamp earliest_unread(tac__journal *const *journals, size_t count) {
     tac__stamp earliest = TAC__NEVER;
     for (size_t i = 0; i < count; i++) {
-        const tac__record *first = record_at(journals[i], journals[i]->read);
+        const tac__record *first = tac__journal_peek(journals[i]);
         if (first && tac__is_before(first->stamp, earliest))
             earliest = first->stamp;
     }
@@ -31,7 +27,7 @@ static tac__stamp earliest_unread(tac__journal *const *journals, size_t count) {
 static bool gather_round(tac__journal *journal, tac__stamp round, tac__ranking *gathered,
                          tac__budget *budget) {
     tac__record *record;
-    while ((record = record_at(journal, journal->read)) && !tac__is_before(round, record->stamp)) {
+    while ((record = tac__journal_peek(journal)) && !tac__is_before(round, record->stamp)) {
         if (!tac__vector_push(budget, gathered, (tac__ranked){record->model, record}))
             return false;
         journal->read += tac__record_size(record->size);
@@ -62,7 +58,7 @@ static bool read_round(tac__journal *const *journals, size_t count, tac__stamp r
 }
 
 /* Moving the unread records only once they are the lesser part keeps the cost linear. */
-static void reclaim(tac__journal *journal) {
+void tac__journal_reclaim(tac__journal *journal) {
     size_t unread = tac__journal_size(journal);
     if (unread >= journal->read)
         return;
@@ -80,12 +76,12 @@ bool tac__journals_read(tac__journal *const *journals, size_t count, tac__stamp 
             return false;
     }
     for (size_t i = 0; i < count; i++)
-        reclaim(journals[i]);
+        tac__journal_reclaim(journals[i]);
     return true;
 }
 
 void tac__journal_free(tac__journal *journal, tac__budget *budget) {
-    for (const tac__record *record; (record = record_at(journal, journal->read));) {
+    for (const tac__record *record; (record = tac__journal_peek(journal));) {
         discard(record);
         journal->read += tac__record_size(record->size);
     }

@@ -49,6 +49,10 @@ typedef struct tac__record {
 typedef struct tac__reader {
     void (*read)(struct tac__reader *reader, const tac__record *record);
     void (*discard)(struct tac__reader *reader, const tac__record *record); /* may be NULL */
+    /* For records that go to another process: see tac__bench_list_reader(). */
+    const struct tac__cargo *cargo; /* of their data, if that is a value */
+    uint32_t number;
+    struct tac__reader *earlier;
 } tac__reader;
 
 /* Records in the order of their stamps. All zeros is an empty one. */
@@ -59,6 +63,12 @@ typedef struct tac__journal {
 
 static inline size_t tac__journal_size(const tac__journal *journal) {
     return journal->bytes.count - journal->read;
+}
+
+/* The first unread record, or NULL. */
+static inline tac__record *tac__journal_peek(const tac__journal *journal) {
+    return tac__journal_size(journal) ? (tac__record *)(journal->bytes.items + journal->read)
+                                      : NULL;
 }
 
 static inline size_t tac__record_size(size_t data_size) {
@@ -83,6 +93,9 @@ bool tac__journal_move(tac__journal *to, tac__journal *from, tac__budget *budget
  * model's own order. `*now` follows the records. False when there is no memory to order them. */
 bool tac__journals_read(tac__journal *const *journals, size_t count, tac__stamp limit,
                         tac_time *now, tac__ranking *scratch, tac__budget *budget);
+
+/* Makes room of the records that have been read. */
+void tac__journal_reclaim(tac__journal *journal);
 
 /* Discards the unread records too. */
 void tac__journal_free(tac__journal *journal, tac__budget *budget);

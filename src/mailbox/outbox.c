@@ -8,6 +8,7 @@ void tac__outbox_free(tac__outbox *outbox) {
     size_t capacity = (size_t)(outbox->front.end - outbox->first);
     tac__block_free(outbox->budget, outbox->first, capacity * sizeof *outbox->first);
     tac__vector_free(outbox->budget, &outbox->events);
+    tac__vector_free(outbox->budget, &outbox->overseas.entries);
     tac__journal_free(&outbox->journal, outbox->budget);
     tac__outbox_settle_loans(outbox);
     tac__vector_free(outbox->budget, &outbox->loans);
@@ -33,6 +34,5 @@ void tac__outbox_settle_loans(tac__outbox *outbox) {
 bool tac__failure_precedes(const tac__failure *a, const tac__failure *b) {
     if (!a->error.status || !b->error.status)
         return a->error.status != TAC_OK;
-    return tac__is_before(a->stamp, b->stamp) ||
-           (!tac__is_before(b->stamp, a->stamp) && a->model < b->model);
+    return tac__turn_precedes(a->stamp, a->model, b->stamp, b->model);
 }

@@ -42,6 +42,7 @@ typedef struct tac__outbox {
     tac__entries events;  /* ...whose events wait here to be committed */
     tac__mailbag *abroad; /* one for each shard */
     unsigned shard;
+    bool has_borders; /* there are other shards or ranks */
     bool tracks_causes;
     bool wants_stop;
     int64_t held_queries;
@@ -53,7 +54,8 @@ typedef struct tac__outbox {
     tac__journal journal;
     TAC__VECTOR(tac_bytes) loans;
     tac__pool pool;
-    tac__buffer scratch; /* for an observer, during one call */
+    tac__buffer scratch;   /* for an observer, during one call */
+    tac__mailbag overseas; /* for all other ranks */
     tac__failure failure;
     tac__stream spare_stream; /* for a draw that was refused */
 } tac__outbox;
@@ -67,6 +69,12 @@ bool tac__outbox_grow(tac__outbox *outbox, size_t extra);
 
 /* Releases the bytes that were lent to handlers. */
 void tac__outbox_settle_loans(tac__outbox *outbox);
+
+/* The merged order: by round, and then by the index of the acting model. */
+static inline bool tac__turn_precedes(tac__stamp a, uint32_t a_model, tac__stamp b,
+                                      uint32_t b_model) {
+    return tac__is_before(a, b) || (!tac__is_before(b, a) && a_model < b_model);
+}
 
 /* Whether `a` is a failure, and the one to report rather than `b`. */
 bool tac__failure_precedes(const tac__failure *a, const tac__failure *b);

@@ -31,7 +31,7 @@ static tac__model *model_new(tac__model *parent, tac__declaration *declare, cons
     if (!class_)
         return NULL;
     size_t size = tac__round_up(class_->spec.size, sizeof(tac__model));
-    tac__model *model = tac__arena_zeroed(&bench->arena, sizeof *model + size, alignof(tac__model));
+    tac__model *model = tac__arena_zeroed(bench->fabric, sizeof *model + size, alignof(tac__model));
     if (!model)
         return NULL;
     *model = (tac__model){.init = {&tac__init_info, model},
@@ -132,6 +132,7 @@ static void swap_arenas(tac__bench *bench) {
 
 /* One inert model stands in for all of its type, so the reserve lasts for a bench of any size. */
 static void *stand_in(tac__bench *bench, tac__declaration *declare, const void *initial) {
+    bench->fabric = &bench->arena;
     swap_arenas(bench);
     tac__class *class_ = tac__class_for(bench, declare);
     if (class_ && !class_->stand_in)
@@ -190,7 +191,7 @@ static const tac__port_info *unsized_member(tac__model *model, const void *membe
 static char *ports_new(tac__model *model, const tac__port_info *info, size_t count) {
     size_t size = sizeof(tac__array_head) + (count + 1) * info->stride + sizeof(tac__model *);
     tac__array_head *head =
-        tac__arena_zeroed(&tac__bench_of(model)->arena, size, alignof(tac__array_head));
+        tac__arena_zeroed(tac__bench_of(model)->fabric, size, alignof(tac__array_head));
     if (!head)
         return NULL;
     head->count = count;

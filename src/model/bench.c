@@ -1,5 +1,6 @@
 #include "model/bench.h"
 
+#include "model/fleet.h"
 #include "model/keyring.h"
 #include "model/observer.h"
 #include "model/query.h"
@@ -11,7 +12,9 @@ bool tac__bench_init(tac__bench *bench, size_t max_pending_bytes) {
         return false;
     tac__outbox_init(&bench->host, &bench->depot);
     bench->root_class = (tac__class){.bench = bench, .spec.name = "tac_sim"};
+    bench->fabric = &bench->arena;
     bench->log.threshold = TAC_LOG_OFF;
+    tac__bench_list_reader(bench, &bench->log.reader);
     tac__model *root = tac__root_of(bench);
     *root = (tac__model){.init = {&tac__init_info, root},
                          .outbox = &bench->host.front,
@@ -91,6 +94,12 @@ tac__attachment *tac__bench_attachment(const tac__bench *bench,
     return found;
 }
 
+void tac__bench_list_reader(tac__bench *bench, tac__reader *reader) {
+    reader->number = bench->readers ? bench->readers->number + 1 : 0;
+    reader->earlier = bench->readers;
+    bench->readers = reader;
+}
+
 static void drop_model(tac__bench *bench, tac__model *model) {
     if (model->class_->spec.drop)
         model->class_->spec.drop(tac__self_of(model));
@@ -104,6 +113,7 @@ void tac__bench_drop(tac__bench *bench) {
     /* Whatever a drop hook tries is refused. */
     bench->stage = TAC__FAILED;
     bench->error.status = TAC_ERR_STATE;
+    tac__discard_held_events(&bench->host);
     for (size_t i = bench->models.count; i-- > 0;)
         drop_model(bench, bench->models.items[i]);
     for (size_t i = bench->refused.count; i-- > 0;)
@@ -127,6 +137,8 @@ void tac__bench_free(tac__bench *bench) {
     tac__arena_free(&bench->reserve);
     tac__arena_free(&bench->names);
     tac__arena_free(&bench->arena);
+    if (bench->fleet)
+        bench->fleet->free(bench->fleet);
 }
 
 tac_status(tac_date_at)(const void *self, tac_time time, tac_date *date) {

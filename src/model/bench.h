@@ -38,6 +38,7 @@ typedef struct tac__bench {
     tac__arena arena;             /* whatever lasts as long as the bench */
     tac__arena names;             /* apart, so that they leave no gaps between models */
     tac__arena reserve;           /* for stand-ins, once there is no other memory */
+    tac__arena *fabric;           /* for models and wires: `arena`, unless it is to be split */
     TAC__VECTOR(tac_bytes) loans; /* made while building, and so perhaps kept as parameters */
     tac__outbox *first_home;      /* where a new model's events go */
 
@@ -56,6 +57,8 @@ typedef struct tac__bench {
     struct tac__keeper *keepers;
     tac__attachment *attachments;
     struct tac__streams *streams;
+    tac__reader *readers;               /* the newest first */
+    struct tac__fleet *fleet;           /* NULL unless it is to be split among ranks */
     struct tac__scribe *scribe;         /* NULL unless it is being recorded */
     struct tac__sink_guard *sink_guard; /* NULL unless other threads may use the sinks */
 
@@ -90,6 +93,9 @@ void tac__bench_attach(tac__bench *bench, tac__attachment *attachment);
 /* The newest attachment that has this `free`, or NULL. */
 tac__attachment *tac__bench_attachment(const tac__bench *bench,
                                        void (*free)(tac__attachment *attachment));
+
+/* Numbers a reader that lasts as long as the bench, so that every rank has a name for it. */
+void tac__bench_list_reader(tac__bench *bench, tac__reader *reader);
 
 /* Lists a model, which has its path. Returns TAC_ERR_NAME if that is taken. */
 tac_status tac__paths_add(tac__bench *bench, tac__model *model);

@@ -8,7 +8,7 @@ static bool make_fanout(tac__output *output, size_t needed) {
     size_t count = tac__wire_count(output);
     size_t capacity = TAC__MAX(needed, 2 * (needed - 1));
     tac__fanout *made =
-        tac__arena_take(&tac__bench_of(output->port.model)->arena,
+        tac__arena_take(tac__bench_of(output->port.model)->fabric,
                         sizeof *made + capacity * sizeof *made->wires, alignof(tac__fanout));
     if (!made)
         return false;
@@ -35,7 +35,7 @@ tac__link *tac__link_for(tac_connection connection) {
     tac__wire wire = tac__wire_at(output, connection.position);
     if (wire.is_link)
         return tac__link_in(wire);
-    tac__arena *arena = &tac__bench_of(output->port.model)->arena;
+    tac__arena *arena = tac__bench_of(output->port.model)->fabric;
     tac__link *link = tac__output_make_general(output) ? tac__arena_new(arena, tac__link) : NULL;
     if (!link) {
         tac__report_memory(output->port.model);

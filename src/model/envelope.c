@@ -1,6 +1,7 @@
 #include "model/envelope.h"
 
 #include "model/event.h"
+#include "model/fleet.h"
 
 void tac__discard_value(tac__outbox *outbox, const tac__envelope *envelope) {
     const tac__cargo *cargo = &envelope->to->info->value;
@@ -12,6 +13,11 @@ void tac__discard_value(tac__outbox *outbox, const tac__envelope *envelope) {
 
 void tac__discard_box(tac__model *model, const tac__envelope *envelope) {
     tac__discard_value(tac__outbox_of(model), envelope);
+}
+
+void tac__discard_held_events(tac__outbox *outbox) {
+    while (outbox->events.count)
+        tac__discard_entry(outbox, &outbox->events.items[--outbox->events.count]);
 }
 
 TAC__COLD static tac_status give_up(tac__outbox *outbox, tac__envelope envelope) {
@@ -47,8 +53,12 @@ TAC__INLINE bool file(tac__outbox *outbox, tac__entry entry) {
     if (!outbox->queue)
         return tac__vector_push(outbox->budget, &outbox->events, entry);
     const tac__hop *hop = entry.tag.pointer;
-    if (outbox->abroad && hop->port.info->is_hop && hop->lane && hop->shard != outbox->shard)
-        return send_abroad(outbox, &outbox->abroad[hop->shard], entry);
+    if (outbox->has_borders && hop->port.info->is_hop && hop->lane && hop->shard != outbox->shard) {
+        if (hop->shard >= TAC__OVERSEAS)
+            return send_abroad(outbox, &outbox->overseas, entry);
+        if (outbox->abroad)
+            return send_abroad(outbox, &outbox->abroad[hop->shard], entry);
+    }
     return tac__radix_push(outbox->queue, entry);
 }
 

@@ -107,6 +107,9 @@ static inline tac_status tac__seal(tac__outbox *outbox, tac__port *to, const voi
 /* The `discard` of a user's port. */
 void tac__discard_value(tac__outbox *outbox, const tac__envelope *envelope);
 
+/* Empties `events`. The host's are those that it made for models of other ranks. */
+void tac__discard_held_events(tac__outbox *outbox);
+
 tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payload);
 
 /* Into the next round. */

@@ -1,5 +1,6 @@
 #include <tactus/log.h>
 
+#include "model/fleet.h"
 #include "model/report.h"
 
 #include <stdarg.h>
@@ -39,6 +40,8 @@ static bool write_line(const tac__model *model, tac_log_level level, const char 
                        va_list arguments) {
     const tac__bench *bench = tac__bench_of(model);
     char *text;
+    if (!tac__is_first_rank(bench)) /* whose host logs the same */
+        return true;
     if (vasprintf(&text, format, arguments) < 0)
         return false;
     bench->log.logger(&(tac_log_line){level, bench->host.front.now, model->path, text},

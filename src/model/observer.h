@@ -35,6 +35,8 @@ typedef struct tac__observer {
     /* May be NULL, and so may its result: a faster way to both observe an input and run its
      * handler, which is taken while this is the only observer. */
     tac__receiver *(*shortcut)(struct tac__observer *observer, const tac__port_info *info);
+    /* May be NULL. A word that it keeps for a model, which other ranks get with its state. */
+    uint64_t *(*word_of)(struct tac__observer *observer, const tac__model *model);
     struct tac__observer *next;
 } tac__observer;
 

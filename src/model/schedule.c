@@ -1,6 +1,7 @@
 #include <tactus/schedule.h>
 
 #include "model/event.h"
+#include "model/fleet.h"
 #include "model/keyring.h"
 #include "model/scribe.h"
 
@@ -129,8 +130,13 @@ TAC__INLINE tac_status carry_out(const event_plan *plan, const void *value, tac_
     return tac__post_at(outbox, plan->time, envelope.to, envelope.payload);
 }
 
+static bool shared_truth(const tac__model *model, bool truth) {
+    tac__share_result(model, NULL, &truth, sizeof truth);
+    return truth;
+}
+
 static bool cancel(tac__model *model, uint64_t serial) {
-    if (!tac__event_cancel(model, serial))
+    if (!shared_truth(model, tac__event_cancel(model, serial)))
         return false;
     tac__tell_scribe(model, &(tac__deed){TAC__CANCELLED, model, .serial = serial});
     return true;
@@ -142,6 +148,8 @@ tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void 
     tac_status status = make_plan(&plan, port, when);
     if (!status)
         status = carry_out(&plan, value, key);
+    if (!status && key)
+        tac__share_result(plan.port->model, NULL, key, sizeof *key);
     if (!status)
         tac__tell_scribe(plan.port->model, &(tac__deed){key ? TAC__SCHEDULED_KEYED : TAC__SCHEDULED,
                                                         .port = plan.port, when, value});
@@ -208,5 +216,6 @@ bool tac__is_armed(tac__port *timer) {
     if (!tac__require_listed(timer))
         return false;
     timer = tac__resolve(timer);
-    return tac__keyring_find(timer->model, ((tac__timer *)timer)->key.serial) != NULL;
+    uint64_t serial = ((tac__timer *)timer)->key.serial;
+    return shared_truth(timer->model, tac__keyring_find(timer->model, serial) != NULL);
 }

@@ -136,12 +136,13 @@ static tac_status open_sink(tac__model *about, tac__port *handle, unsigned kind,
     *sink = (tac__sink){
         .port = {&sink->info, tac__root_of(bench)},
         .info = {.kind = kind, .alias = &sink->port, .value = cargo},
-        .reader = {read_record, discard_record},
+        .reader = {read_record, discard_record, .cargo = &sink->info.value},
         .attachment.free = free_sink,
         .number = bench->sink_count++,
         .is_enabled = true,
     };
     tac__bench_attach(bench, &sink->attachment);
+    tac__bench_list_reader(bench, &sink->reader);
     *handle = sink->port;
     return TAC_OK;
 }

@@ -48,6 +48,10 @@ static tac_status go_live(tac_sim *sim) {
 
 tac_status tac__live_require(tac_sim *sim, const char *action, tac__live **live) {
     tac_status status = tac__require_host(tac__model_of(sim), action);
+    if (!status && sim->bench.fleet)
+        status =
+            tac__report(tac__model_of(sim), TAC_ERR_STATE,
+                        "cannot %s on MPI ranks, which have no real time or outside input", action);
     if (!status && !sim->driver)
         status = go_live(sim);
     *live = live_in(sim->driver);

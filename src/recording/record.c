@@ -252,6 +252,8 @@ static tac_status start(tac_sim *sim, FILE *file, const char *path, tac__recipe 
 tac_status tac__record_program(tac_sim *sim, const char *path, tac__recipe recipe) {
     const tac__model *root = tac__model_of(sim);
     tac_status status = tac__require_host(root, "record");
+    if (!status && sim->bench.fleet)
+        return tac__report(root, TAC_ERR_STATE, "cannot record to %s on MPI ranks", path);
     if (status || (status = check_ports(&sim->bench, path)))
         return status;
     if (sim->bench.scribe)

@@ -385,6 +385,9 @@ static tac_status play(player *self) {
 
 tac_status tac__replay_file(tac_sim *sim, FILE *file, const char *name, tac__recipe recipe,
                             tac_time deadline, tac_replay_report *report) {
+    if (sim->bench.fleet)
+        return tac__report(tac__model_of(sim), TAC_ERR_STATE, "cannot replay %s on MPI ranks",
+                           name);
     player self = {sim, recipe, deadline, .tape.file = file};
     tac_status status = play(&self);
     tac__buffer_free(&self.tape.record);

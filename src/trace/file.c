@@ -1,6 +1,7 @@
 #include "trace/file.h"
 
 #include "base/error.h"
+#include "model/fleet.h"
 #include "model/report.h"
 
 #include <errno.h>
@@ -24,7 +25,7 @@ void tac__trace_file_drain(tac__trace_file *file) {
 }
 
 void tac__trace_file_survey(tac__trace_file *file) {
-    if (file->format->survey)
+    if (file->format->survey && !tac__ranks_gather(file->bench))
         file->format->survey(file);
 }
 
@@ -100,13 +101,27 @@ static void free_contents(tac__trace_file *file) {
     tac__arena_free(&file->signals.arena);
 }
 
+/* Reports an errno. Among ranks only the first has the file, but all must fail with it. */
+static tac_status check_writing(const tac__trace_file *file, int code) {
+    tac_error error = {0};
+    if (code)
+        tac__error_set(&error, TAC_ERR_IO, CANNOT_WRITE, file->name, tac__system_error(code));
+    if (!tac__ranks_agree(file->bench, &error))
+        return TAC_OK;
+    return tac__report(tac__root_of(file->bench), error.status, "%s", error.message);
+}
+
 static tac_status open_stream(tac__trace_file *file) {
     const tac__model *root = tac__root_of(file->bench);
     if (!copy_texts(file))
         return tac__report_memory(root);
-    file->stream = fopen(file->name, "we");
-    if (!file->stream)
-        return tac__report(root, TAC_ERR_IO, CANNOT_WRITE, file->name, tac__system_error(errno));
+    file->stream = fopen(tac__is_first_rank(file->bench) ? file->name : "/dev/null", "we");
+    tac_status status = check_writing(file, file->stream ? 0 : errno);
+    if (status && file->stream)
+        fclose(file->stream);
+    if (status)
+        return status;
+    tac__bench_list_reader(file->bench, &file->reader);
     setvbuf(file->stream, NULL, _IONBF, 0); /* `out` is the buffer */
     return TAC_OK;
 }
@@ -148,9 +163,8 @@ tac_status tac__trace_file_begin(tac__trace_file *file) {
     if (format->begin)
         format->begin(file);
     flush(file);
-    if (file->error)
-        return tac__report(tac__root_of(file->bench), TAC_ERR_IO, CANNOT_WRITE, file->name,
-                           tac__system_error(file->error));
+    if ((status = check_writing(file, file->error)))
+        return status;
     file->has_begun = true;
     tac__trace_file_survey(file);
     return TAC_OK;

@@ -4,6 +4,7 @@
 
 #include "base/canonical.h"
 #include "model/envelope.h"
+#include "model/fleet.h"
 #include "model/keeper.h"
 #include "model/observer.h"
 #include "trace/described.h"
@@ -173,6 +174,10 @@ static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *mo
         archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
 }
 
+static uint64_t *word_of(tac__observer *observer, const tac__model *model) {
+    return tac__word_of(&TAC__CONTAINER(observer, fingerprinter, observer)->hashes, model);
+}
+
 static void free_fingerprinter(tac__attachment *attachment) {
     fingerprinter *self = TAC__CONTAINER(attachment, fingerprinter, attachment);
     for (size_t i = 0; i < self->plan_count; i++) {
@@ -200,7 +205,10 @@ tac_status tac_fingerprint_start(tac_sim *sim) {
     if (!self)
         return tac__report_memory(root);
     *self = (fingerprinter){
-        .observer = {.before = observe, .prepare = prepare, .shortcut = shortcut},
+        .observer = {.before = observe,
+                     .prepare = prepare,
+                     .shortcut = shortcut,
+                     .word_of = word_of},
         .bench = bench,
         .keeper = {.name = "fingerprint",
                    .keep_model = keep_model,
@@ -228,7 +236,7 @@ tac_status tac_fingerprint(const tac_sim *sim, uint64_t *fingerprint) {
     const tac__model *root = tac__model_of(sim);
     const fingerprinter *self = fingerprinter_of(tac__bench_of(root));
     tac_status status = tac__require_host(root, "read the fingerprint");
-    if (status)
+    if (status || (status = tac__ranks_gather(tac__bench_of(root))))
         return status;
     if (!self)
         return tac__report(root, TAC_ERR_STATE,

@@ -1,6 +1,7 @@
 /* Naming each delivery and send, and handing it with its cause to the open traces. */
 #include "trace/tracer.h"
 
+#include "model/fleet.h"
 #include "model/keeper.h"
 #include "model/report.h"
 #include "trace/file.h"
@@ -218,8 +219,11 @@ tac_status tac_trace_finish(tac_sim *sim) {
     if (bench->stage == TAC__RUNNING)
         return tac__require_host(root, "finish a trace");
     tracer *self = tracer_of(bench);
-    tac_error error;
-    if (!self || close_files(self, &error) == TAC_OK)
+    tac_error error = {0};
+    if (!self)
+        return TAC_OK;
+    close_files(self, &error);
+    if (tac__ranks_agree(bench, &error) == TAC_OK)
         return TAC_OK;
     if (bench->stage == TAC__FAILED)
         add_to_failure(&bench->error, error.message);

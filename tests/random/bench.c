@@ -1,6 +1,7 @@
 #include "random/bench.h"
 
 #include "executor/spread.h"
+#include "model/fleet.h"
 #include "queue/dice.h"
 
 #include <inttypes.h>
@@ -8,7 +9,7 @@
 Setup setup_at(size_t index) {
     static const unsigned threads[] = {1, 2, 3, 8};
     bool is_disturbed = index / 8 % 2;
-    return (Setup){threads[index % 4], index / 4 % 2, is_disturbed, is_disturbed};
+    return (Setup){threads[index % 4], index / 4 % 2, is_disturbed, is_disturbed, NULL};
 }
 
 /* What reaches the host during a step. */
@@ -35,6 +36,7 @@ TAC_CALLBACK(read_parcel, Bench, bench, Parcel, parcel) {
 
 static Pause take_census(const Bench *bench) {
     Pause pause = {.time = tac_now(bench->sim)};
+    tac__ranks_gather(&bench->sim->bench);
     for (size_t i = 0; i < bench->plan->model_count; i++) {
         pause.handled += bench->minds[i]->handled;
         pause.census += bench->minds[i]->digest;
@@ -91,6 +93,8 @@ bool bench_build(Bench *bench, const Plan *plan, Setup setup) {
                                            .always_share = setup.always_share,
                                            .max_rounds = plan->max_rounds,
                                            .seed = plan->seed});
+    if (bench->sim && setup.attach)
+        setup.attach(bench->sim);
     bool fits = bench->sim && open_sinks(bench);
     for (size_t i = 0; fits && i < plan->model_count; i++)
         fits = add_model(bench, i);
@@ -196,6 +200,7 @@ static void look_around(Bench *bench) {
     Story *story = &bench->host.story;
     tac_time next;
     story_add(story, NEXT_DUE, tac_next_time(bench->sim, &next) ? next : -1, 0, 0);
+    tac__ranks_gather(&bench->sim->bench);
     for (size_t i = 0; i < bench->plan->model_count; i++)
         story_add(story, STATE, tac_now(bench->sim), i, bench->minds[i]->digest);
     if (bench->setup.respreads)

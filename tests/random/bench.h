@@ -9,8 +9,9 @@
 typedef struct {
     unsigned threads;
     bool always_share;
-    bool respreads; /* deals the islands out anew between the host's calls */
-    bool halts;     /* halts now and then in mid-run, and goes on */
+    bool respreads;               /* deals the islands out anew between the host's calls */
+    bool halts;                   /* halts now and then in mid-run, and goes on */
+    void (*attach)(tac_sim *sim); /* may be NULL; has the new simulation be split among ranks */
 } Setup;
 
 /* 1, 2, 3 and 8 threads, with sharing forced and not, and with and without disturbance. */

@@ -1,0 +1,91 @@
+/* The seam through which a bench is split among processes, called ranks. Each builds all of it and
+ * runs its own islands. Their hosts make the same calls, so every hook here is collective. */
+#ifndef TACTUS_MODEL_FLEET_H
+#define TACTUS_MODEL_FLEET_H
+
+#include "model/bench.h"
+
+/* The `shard` of a link to another rank is this, plus that rank. */
+enum { TAC__OVERSEAS = 512 };
+
+/* Has each model's rank write something about it, and the others read that in order of creation. */
+typedef struct tac__relay {
+    void (*write)(struct tac__relay *relay, tac__model *model, tac__buffer *out);
+    void (*read)(struct tac__relay *relay, tac__model *model, const char *data, size_t size);
+    bool is_for_first_rank; /* which alone reads */
+} tac__relay;
+
+struct tac__progress;
+
+typedef struct tac__fleet {
+    unsigned rank;
+    uint16_t *ranks; /* by model; NULL until the bench is split */
+
+    /* Deals out a bench that has just been frozen, or fails it on all ranks if it has on one. */
+    tac_status (*split)(struct tac__fleet *fleet);
+
+    /* The rest are for a split bench. If the ranks are in different ones, they fail it. */
+    int64_t (*least)(struct tac__fleet *fleet, int64_t value);
+    /* Gives every rank the first rank's error that is one. */
+    tac_status (*agree)(struct tac__fleet *fleet, tac_error *error);
+    /* Overwrites `value` with the one that the model's rank has. `type` may be NULL. */
+    void (*share)(struct tac__fleet *fleet, const tac__model *model, const tac_type *type,
+                  void *value, size_t size);
+    tac_status (*relay)(struct tac__fleet *fleet, tac__relay *relay);
+    /* Brings the described state of the other ranks' models up to date, unless it is. */
+    tac_status (*gather)(struct tac__fleet *fleet);
+    bool is_gathered;
+
+    /* The three stages of a window: see executor/run.c. */
+    void (*meet)(struct tac__fleet *fleet, struct tac__progress *made);
+    void (*release)(struct tac__fleet *fleet, tac__stamp limit);
+    void (*run)(struct tac__fleet *fleet, tac_time start, tac_time limit);
+
+    void (*free)(struct tac__fleet *fleet); /* last of all, since it has the models' memory */
+} tac__fleet;
+
+/* The fleet, once the bench is split; otherwise NULL. */
+static inline tac__fleet *tac__fleet_of(const tac__bench *bench) {
+    return TAC__UNLIKELY(bench->fleet) && bench->fleet->ranks ? bench->fleet : NULL;
+}
+
+/* Whether this rank runs a model. It does not read the model, which may not be in memory. */
+static inline bool tac__is_here(const tac__bench *bench, size_t index) {
+    const tac__fleet *fleet = tac__fleet_of(bench);
+    return !fleet || fleet->ranks[index] == fleet->rank;
+}
+
+/* The first rank gets every record, and writes every file. */
+static inline bool tac__is_first_rank(const tac__bench *bench) {
+    return !bench->fleet || bench->fleet->rank == 0;
+}
+
+static inline int64_t tac__least_of_ranks(const tac__bench *bench, int64_t value) {
+    tac__fleet *fleet = tac__fleet_of(bench);
+    return fleet ? fleet->least(fleet, value) : value;
+}
+
+static inline bool tac__on_any_rank(const tac__bench *bench, bool truth) {
+    return tac__least_of_ranks(bench, !truth) == 0;
+}
+
+static inline tac_status tac__ranks_agree(const tac__bench *bench, tac_error *error) {
+    tac__fleet *fleet = tac__fleet_of(bench);
+    return fleet ? fleet->agree(fleet, error) : error->status;
+}
+
+static inline tac_status tac__ranks_gather(const tac__bench *bench) {
+    tac__fleet *fleet = tac__fleet_of(bench);
+    return fleet ? fleet->gather(fleet) : TAC_OK;
+}
+
+/* What came of the host's call on a model is known only on that model's rank. */
+static inline void tac__share_result(const tac__model *model, const tac_type *type, void *result,
+                                     size_t size) {
+    const tac__bench *bench = tac__bench_of(model);
+    if (!model->outbox->acting && tac__fleet_of(bench) && bench->stage == TAC__READY &&
+        model->index != TAC__UNLISTED)
+        bench->fleet->share(bench->fleet, model, type, result, size);
+}
+
+#endif

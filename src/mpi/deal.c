@@ -1,0 +1,110 @@
+/* Choosing a rank for each island. Every rank works it out, and comes to the same. */
+#include "base/error.h"
+#include "executor/islands.h"
+#include "mpi/flotilla.h"
+
+#include <stdlib.h>
+
+#define UNPLACED UINT16_MAX
+
+static const tac__port *find_joint(const tac__bench *bench, const tac__port **to) {
+    for (size_t i = 0; i < bench->models.count; i++) {
+        for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__OUTPUTS | TAC__REQUESTS);
+             tac__next(&at);) {
+            for (size_t k = 0; k < tac__wire_count((tac__output *)at.port); k++) {
+                tac__wire wire = tac__wire_at((tac__output *)at.port, k);
+                *to = tac__receiver_of(wire);
+                if (!(wire.is_link && tac__link_in(wire)->latency) && (*to)->model != at.model &&
+                    (*to)->model->index != TAC__UNLISTED)
+                    return at.port;
+            }
+        }
+    }
+    return NULL;
+}
+
+static tac_status refuse_whole(const tac__bench *bench, tac_error *error) {
+    const tac__port *to = NULL;
+    const tac__port *from = find_joint(bench, &to);
+    if (!from)
+        return tac__error_set(error, TAC_ERR_PORT,
+                              "cannot split the bench among ranks: it has fewer than two models");
+    return tac__error_set(error, TAC_ERR_PORT,
+                          "cannot split the bench among ranks: all its %zu models are joined by "
+                          "queries or by connections with no latency, such as from %s to %s",
+                          bench->models.count, tac__path_of(from).text, tac__path_of(to).text);
+}
+
+static tac_status refuse_hint(const tac__flotilla *self, const tac__hint *hint, tac_error *error) {
+    tac__model *const *models = self->sim->bench.models.items;
+    const tac__hint *earlier = self->hints.items;
+    while (models[earlier->model]->island != models[hint->model]->island)
+        earlier++;
+    return tac__error_set(error, TAC_ERR_PORT,
+                          "cannot place %s on rank %u and %s on rank %u: they are joined by "
+                          "queries or by connections with no latency",
+                          models[earlier->model]->path, earlier->rank, models[hint->model]->path,
+                          hint->rank);
+}
+
+static tac_status follow_hints(const tac__flotilla *self, uint16_t *homes, tac_error *error) {
+    for (size_t i = 0; i < self->hints.count; i++) {
+        const tac__hint *hint = &self->hints.items[i];
+        uint16_t *home = &homes[self->sim->bench.models.items[hint->model]->island];
+        if (*home != UNPLACED && *home != hint->rank)
+            return refuse_hint(self, hint, error);
+        *home = (uint16_t)hint->rank;
+    }
+    return TAC_OK;
+}
+
+/* No model has run yet, so an island weighs as many models as it has. Those that may stop the run
+ * go to rank 0, which the others never overtake. */
+static void weigh(tac__flotilla *self, tac__archipelago *islands, uint16_t *homes) {
+    const tac__bench *bench = &self->sim->bench;
+    for (size_t i = 0; i < bench->models.count; i++) {
+        const tac__model *model = bench->models.items[i];
+        islands->weights[model->island]++;
+        if (model->class_->kinds & TAC_PORT_STOPPER) {
+            homes[model->island] = 0;
+            self->has_leader = true;
+        }
+    }
+    for (size_t i = 0; i < islands->count; i++)
+        if (homes[i] != UNPLACED)
+            islands->weights[i] = 0;
+}
+
+/* The bridges are as many as the whole bench's connections, so they too go in the spill. */
+static bool deal_the_rest(tac__flotilla *self, uint16_t *homes) {
+    const tac__bench *bench = &self->sim->bench;
+    size_t count = self->sim->usage.islands;
+    tac__archipelago islands = {count, calloc(count, sizeof(double)),
+                                .bridges.capacity = bench->connection_count};
+    islands.bridges.items = tac__arena_take(
+        &self->fabric, bench->connection_count * sizeof(tac__bridge), alignof(tac__bridge));
+    bool fits = islands.weights && islands.bridges.items && tac__archipelago_list(&islands, bench);
+    if (fits) {
+        weigh(self, &islands, homes);
+        fits = tac__archipelago_deal(&islands, self->mpi->size, 0, homes);
+        self->lookahead = tac__archipelago_lookahead(&islands, homes);
+    }
+    free(islands.weights);
+    return fits;
+}
+
+tac_status tac__deal(tac__flotilla *self, uint16_t *ranks, tac_error *error) {
+    const tac__bench *bench = &self->sim->bench;
+    size_t count = self->sim->usage.islands;
+    if (count < 2)
+        return refuse_whole(bench, error);
+    uint16_t *homes = malloc(count * sizeof *homes);
+    for (size_t i = 0; homes && i < count; i++)
+        homes[i] = UNPLACED;
+    if (!homes || (!follow_hints(self, homes, error) && !deal_the_rest(self, homes)))
+        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    for (size_t i = 0; homes && !error->status && i < bench->models.count; i++)
+        ranks[i] = homes[bench->models.items[i]->island];
+    free(homes);
+    return error->status;
+}

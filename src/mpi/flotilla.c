@@ -1,0 +1,139 @@
+/* Attaching a simulation to a job, and the small agreements that its hosts come to. */
+#include "mpi/flotilla.h"
+
+#include "executor/shard.h"
+#include "mpi/freight.h"
+
+#include <stdlib.h>
+
+tac_status tac__flotilla_exchange(tac__flotilla *self, tac__exchange_plan plan) {
+    tac__bench *bench = &self->sim->bench;
+    tac_status status = tac__mpi_exchange(self->mpi, plan);
+    if (self->mpi->discord.status && bench->stage != TAC__FAILED) {
+        bench->error = self->mpi->discord;
+        bench->stage = TAC__FAILED;
+    }
+    return status;
+}
+
+void tac__flotilla_fail_for_memory(tac__flotilla *self) {
+    tac__outbox *host = &self->sim->bench.host;
+    tac__fail_for_memory(host, tac__outbox_stamp(host), tac__model_of(self->sim));
+}
+
+static int64_t least(tac__fleet *fleet, int64_t value) {
+    tac__flotilla *self = tac__flotilla_of(fleet);
+    if (tac__flotilla_exchange(
+            self, (tac__exchange_plan){TAC__STEPPING, .note = &value, .note_size = sizeof value}))
+        return INT64_MAX;
+    for (unsigned i = 0; i < self->mpi->size; i++)
+        value = TAC__MIN(value, tac__mpi_note(self->mpi, i, int64_t));
+    return value;
+}
+
+static tac_status agree(tac__fleet *fleet, tac_error *error) {
+    tac__flotilla_exchange(tac__flotilla_of(fleet),
+                           (tac__exchange_plan){TAC__AGREEING, .error = error});
+    return error->status;
+}
+
+static void share(tac__fleet *fleet, const tac__model *model, const tac_type *type, void *value,
+                  size_t size) {
+    tac__flotilla *self = tac__flotilla_of(fleet);
+    unsigned owner = fleet->ranks[model->index];
+    for (unsigned i = 0; owner == fleet->rank && i < self->mpi->size; i++)
+        if (i != owner)
+            tac__freight_load(&self->mpi->out[i], type, value, size);
+    tac_status status = tac__flotilla_exchange(self, (tac__exchange_plan){.topic = TAC__SHARING});
+    if (owner == fleet->rank)
+        return;
+    tac__freight freight = tac__freight_in(&self->mpi->in[owner]);
+    if (status)
+        memset(value, 0, size);
+    else
+        tac__freight_unload(&freight, type, value, size);
+    if (status == TAC_ERR_MEMORY || freight.is_spoilt)
+        tac__flotilla_fail_for_memory(self);
+}
+
+static void free_flotilla(tac__fleet *fleet) {
+    tac__flotilla *self = tac__flotilla_of(fleet);
+    tac__vector_free(NULL, &self->hints);
+    tac__vector_free(NULL, &self->arrivals);
+    tac__vector_free(NULL, &self->readers);
+    tac__vector_free(NULL, &self->guests);
+    tac__vector_free(NULL, &self->reading);
+    tac__arena_free(&self->fabric);
+    tac__spill_free(&self->spill);
+    free(fleet->ranks);
+    free(self);
+}
+
+static void build_in_spill(tac__flotilla *self) {
+    tac__bench *bench = &self->sim->bench;
+    tac__quarry *quarry = &self->spill.quarry;
+    self->fabric.quarry = bench->names.quarry = bench->first_home->queue->arena.quarry = quarry;
+    bench->fabric = &self->fabric;
+}
+
+tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
+    const tac__model *root = tac__model_of(sim);
+    tac__bench *bench = &sim->bench;
+    tac_status status = tac__require_building(root, "attach a simulation to MPI");
+    if (status)
+        return status;
+    if (bench->fleet || bench->models.count || bench->observers || bench->scribe || sim->driver)
+        return tac__report(root, TAC_ERR_STATE,
+                           "a simulation is attached to MPI once, before anything else is done");
+    tac__flotilla *self = malloc(sizeof *self);
+    if (!self)
+        return tac__report_memory(root);
+    *self = (tac__flotilla){
+        .fleet = {.rank = mpi->rank,
+                  .split = tac__split,
+                  .least = least,
+                  .agree = agree,
+                  .share = share,
+                  .relay = tac__relay_models,
+                  .gather = tac__gather_models,
+                  .meet = tac__meet,
+                  .release = tac__release_on_ranks,
+                  .run = tac__run_until_meeting,
+                  .free = free_flotilla},
+        .mpi = mpi,
+        .sim = sim,
+    };
+    tac__spill_init(&self->spill);
+    if (mpi->size > 1)
+        build_in_spill(self);
+    bench->fleet = &self->fleet;
+    return TAC_OK;
+}
+
+tac_status tac_mpi_place(const void *model, size_t part, size_t parts) {
+    const tac__model *placed = tac__model_of(model);
+    tac__fleet *fleet = tac__bench_of(placed)->fleet;
+    tac_status status = tac__require_building(placed, "place a model");
+    if (!status && part >= parts)
+        return tac__report(placed, TAC_ERR_RANGE,
+                           "cannot be placed in part %zu of %zu: parts count from 0", part, parts);
+    if (status || !fleet || placed->index == TAC__UNLISTED)
+        return status;
+    tac__flotilla *self = tac__flotilla_of(fleet);
+    tac__hint hint = {placed->index,
+                      (uint32_t)(__extension__(unsigned __int128) part * self->mpi->size / parts)};
+    return tac__vector_push(NULL, &self->hints, hint) ? TAC_OK : tac__report_memory(placed);
+}
+
+unsigned tac_mpi_rank_of(const void *model) {
+    const tac__model *asked = tac__model_of(model);
+    const tac__fleet *fleet = tac__fleet_of(tac__bench_of(asked));
+    return fleet && asked->index != TAC__UNLISTED ? fleet->ranks[asked->index] : 0;
+}
+
+tac_status tac_mpi_gather(tac_sim *sim) {
+    const tac__model *root = tac__model_of(sim);
+    if (tac__caller(root))
+        return tac__require_host(root, "gather the models");
+    return tac__ranks_gather(&sim->bench);
+}

@@ -1,0 +1,83 @@
+/* What a rank keeps with a simulation that is split: this library's side of model/fleet.h. */
+#ifndef TACTUS_MPI_FLOTILLA_H
+#define TACTUS_MPI_FLOTILLA_H
+
+#include "executor/progress.h"
+#include "model/fleet.h"
+#include "mpi/job.h"
+#include "mpi/spill.h"
+
+typedef struct tac__hint {
+    uint32_t model;
+    uint32_t rank;
+} tac__hint;
+
+typedef struct tac__flotilla {
+    tac__fleet fleet;
+    tac_mpi *mpi;
+    tac_sim *sim;
+    tac__spill spill;
+    tac__arena fabric;
+    TAC__VECTOR(tac__hint) hints;
+
+    tac__ranking arrivals; /* the links from other ranks, by lane */
+    tac_time lookahead;    /* the least latency from one rank to another */
+    bool has_leader;       /* there are models that may stop the run, all on rank 0 */
+
+    /* As of the latest meeting. */
+    tac_time stride;
+    tac_time leader_next;    /* the time of rank 0's next instant */
+    tac__stamp first_record; /* of those that rank 0 has yet to get */
+    tac__failure failure;
+    struct {
+        tac_time start, limit;
+        bool is_open, was_cut_short;
+    } window;
+
+    TAC__VECTOR(tac__reader *) readers;  /* by number */
+    TAC__VECTOR(tac__journal) guests;    /* on rank 0: the others' records */
+    TAC__VECTOR(tac__journal *) reading; /* those, and its own */
+} tac__flotilla;
+
+static inline tac__flotilla *tac__flotilla_of(tac__fleet *fleet) {
+    return TAC__CONTAINER(fleet, tac__flotilla, fleet);
+}
+
+/* tac__mpi_exchange(), which also fails the simulation if the ranks are out of step. */
+tac_status tac__flotilla_exchange(tac__flotilla *self, tac__exchange_plan plan);
+
+/* Fails the run on this rank. The others learn of it at the next meeting. */
+void tac__flotilla_fail_for_memory(tac__flotilla *self);
+
+/* In likeness.c: checks that all ranks have built one bench, and that none has failed to. */
+tac_status tac__check_likeness(tac__flotilla *self, tac_error *error);
+
+/* In deal.c: gives each model a rank, in `ranks`, and finds the lookahead and any leader. */
+tac_status tac__deal(tac__flotilla *self, uint16_t *ranks, tac_error *error);
+
+/* In split.c. */
+tac_status tac__split(tac__fleet *fleet);
+
+/* In mail.c. The first empties the shards' bags into the bodies of the next exchange, and returns
+ * when the earliest of that mail arrives: anywhere, and on rank 0. */
+typedef struct tac__arrival_times {
+    tac__stamp anywhere;
+    tac_time on_first_rank;
+} tac__arrival_times;
+
+tac__arrival_times tac__mail_load(tac__flotilla *self);
+void tac__mail_unload(tac__flotilla *self);
+
+/* In records.c. */
+tac__stamp tac__first_unsent_record(const tac__flotilla *self);
+void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit);
+
+/* In windows.c. */
+void tac__meet(tac__fleet *fleet, tac__progress *made);
+void tac__run_until_meeting(tac__fleet *fleet, tac_time start, tac_time limit);
+
+/* In relay.c. */
+tac_status tac__relay_models(tac__fleet *fleet, tac__relay *relay);
+tac_status tac__gather_models(tac__fleet *fleet);
+
+#endif

@@ -1,0 +1,25 @@
+#include "mpi/freight.h"
+
+static void load_bytes(tac_bytes bytes, const void *place, void *out) {
+    (void)place;
+    tac__buffer_add(out, bytes.data, bytes.size);
+}
+
+void tac__freight_load(tac__buffer *out, const tac_type *type, const void *value, size_t size) {
+    tac__buffer_add(out, value, size);
+    tac__value_visit_bytes(type, value, load_bytes, out);
+}
+
+/* The value has come with the right size, and the sender's address. */
+static void unload_bytes(tac_bytes theirs, const void *place, void *context) {
+    tac__freight *from = context;
+    tac_bytes own;
+    from->is_spoilt |= tac_bytes_new(&own, from->next, theirs.size) != TAC_OK;
+    from->next += theirs.size;
+    memcpy((void *)place, &own, sizeof own);
+}
+
+void tac__freight_unload(tac__freight *from, const tac_type *type, void *value, size_t size) {
+    tac__freight_take(from, value, size);
+    tac__value_visit_bytes(type, value, unload_bytes, from);
+}

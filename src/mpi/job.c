@@ -1,0 +1,234 @@
+#include "mpi/job.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <limits.h>
+#include <mpi.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <uv.h>
+
+typedef struct tac__wiring {
+    MPI_Comm comm;
+    bool has_initialised;
+    MPI_Request requests[]; /* two for each rank */
+} tac__wiring;
+
+/* Exchanging. */
+
+static bool check(tac_mpi *mpi, int code) {
+    char text[MPI_MAX_ERROR_STRING];
+    if (code != MPI_SUCCESS && MPI_Error_string(code, text, &(int){0}) == MPI_SUCCESS)
+        tac__error_set(&mpi->discord, TAC_ERR_IO, "MPI failed: %s", text);
+    return code == MPI_SUCCESS;
+}
+
+static const tac__buffer *body_for(const tac_mpi *mpi, const tac__exchange_plan *plan,
+                                   unsigned rank) {
+    return plan->to_all ? plan->to_all : &mpi->out[rank];
+}
+
+static bool swap_headers(tac_mpi *mpi, const tac__exchange_plan *plan) {
+    tac__header header = {(uint8_t)plan->topic, .has_error = plan->error && plan->error->status};
+    if (plan->note)
+        memcpy(header.note, plan->note, plan->note_size);
+    for (unsigned i = 0; i < mpi->size; i++)
+        header.is_short |= body_for(mpi, plan, i)->status || body_for(mpi, plan, i)->size > INT_MAX;
+    for (unsigned i = 0; i < mpi->size; i++) {
+        mpi->told[i] = header;
+        mpi->told[i].size = header.is_short ? 0 : (int)body_for(mpi, plan, i)->size;
+    }
+    return check(mpi, MPI_Alltoall(mpi->told, sizeof header, MPI_BYTE, mpi->heard, sizeof header,
+                                   MPI_BYTE, mpi->wiring->comm));
+}
+
+static void spread_first_error(tac_mpi *mpi, tac_error *error) {
+    unsigned first = 0;
+    while (first < mpi->size && !mpi->heard[first].has_error)
+        first++;
+    if (first < mpi->size)
+        check(mpi, MPI_Bcast(error, sizeof *error, MPI_BYTE, (int)first, mpi->wiring->comm));
+}
+
+/* A rank that has left with an error of its own is why they differ. */
+static void check_topics(tac_mpi *mpi, const tac_error *error) {
+#define WORDS(name, words) words,
+    static const char *const doings[] = {TAC__TOPICS(WORDS)};
+    for (unsigned i = 1; i < mpi->size && !mpi->discord.status; i++) {
+        if (mpi->heard[i].topic == mpi->heard[0].topic)
+            continue;
+        if (error->status)
+            mpi->discord = *error;
+        else
+            tac__error_set(&mpi->discord, TAC_ERR_STATE,
+                           "the ranks must make the same calls, but rank 0 is %s and rank %u is %s",
+                           doings[mpi->heard[0].topic], i, doings[mpi->heard[i].topic]);
+    }
+}
+
+/* A body that there is no room for is still received, cut to nothing, so that its sender goes on.
+ */
+static bool swap_bodies(tac_mpi *mpi, const tac__exchange_plan *plan) {
+    MPI_Comm comm = mpi->wiring->comm;
+    MPI_Request *request = mpi->wiring->requests;
+    bool is_whole = true;
+    for (unsigned i = 0; i < mpi->size; i++) {
+        int size = mpi->heard[i].size;
+        char *room = size ? tac__buffer_room(&mpi->in[i], (size_t)size) : NULL;
+        mpi->in[i].size = room ? (size_t)size : 0;
+        is_whole &= !mpi->heard[i].is_short && (room || !size);
+        if (size)
+            check(mpi, MPI_Irecv(room, room ? size : 0, MPI_BYTE, (int)i, 0, comm, request++));
+        if (mpi->told[i].size)
+            check(mpi, MPI_Isend(body_for(mpi, plan, i)->data, mpi->told[i].size, MPI_BYTE, (int)i,
+                                 0, comm, request++));
+    }
+    while (request != mpi->wiring->requests) {
+        int code = MPI_Wait(--request, MPI_STATUS_IGNORE);
+        check(mpi, is_whole ? code : MPI_SUCCESS);
+    }
+    return is_whole;
+}
+
+static void empty(tac__buffer *buffers, unsigned count) {
+    for (unsigned i = 0; i < count; i++) {
+        buffers[i].size = 0;
+        buffers[i].status = TAC_OK;
+    }
+}
+
+tac_status tac__mpi_exchange(tac_mpi *mpi, tac__exchange_plan plan) {
+    tac_error none;
+    none.status = TAC_OK;
+    tac_error *error = plan.error ? plan.error : &none;
+    empty(mpi->in, mpi->size);
+    if (!mpi->discord.status && swap_headers(mpi, &plan)) {
+        spread_first_error(mpi, error);
+        check_topics(mpi, error);
+    }
+    bool is_whole = !mpi->discord.status && swap_bodies(mpi, &plan);
+    empty(mpi->out, mpi->size);
+    if (!mpi->discord.status)
+        return is_whole ? TAC_OK : TAC_ERR_MEMORY;
+    *error = mpi->discord;
+    return error->status;
+}
+
+tac_status tac__mpi_agree(tac_mpi *mpi, tac__topic topic, tac_error *error) {
+    tac__mpi_exchange(mpi, (tac__exchange_plan){topic, .error = error});
+    return error->status;
+}
+
+static tac_status combine(tac_mpi *mpi, uint64_t *number, bool adds) {
+    tac_status status = tac__mpi_exchange(
+        mpi, (tac__exchange_plan){TAC__COUNTING, .note = number, .note_size = sizeof *number});
+    for (unsigned i = 0; !status && i < mpi->size; i++) {
+        uint64_t theirs = i == mpi->rank ? 0 : tac__mpi_note(mpi, i, uint64_t);
+        *number = adds ? *number + theirs : TAC__MAX(*number, theirs);
+    }
+    return status;
+}
+
+tac_status tac_mpi_sum(tac_mpi *mpi, uint64_t *number) {
+    return combine(mpi, number, true);
+}
+
+tac_status tac_mpi_max(tac_mpi *mpi, uint64_t *number) {
+    return combine(mpi, number, false);
+}
+
+/* Joining and leaving. */
+
+static void free_job(tac_mpi *mpi) {
+    for (unsigned i = 0; mpi->out && i < 2 * mpi->size; i++)
+        tac__buffer_free(&mpi->out[i]);
+    free(mpi->out);
+    free(mpi->told);
+    free(mpi->wiring);
+    free(mpi);
+}
+
+static tac_mpi *job_new(unsigned rank, unsigned size) {
+    tac_mpi *mpi = malloc(sizeof *mpi);
+    if (!mpi)
+        return NULL;
+    *mpi =
+        (tac_mpi){rank, size, .told = calloc(2 * (size_t)size, sizeof(tac__header)),
+                  .out = calloc(2 * (size_t)size, sizeof(tac__buffer)),
+                  .wiring = malloc(sizeof(tac__wiring) + 2 * (size_t)size * sizeof(MPI_Request))};
+    if (!mpi->told || !mpi->out || !mpi->wiring) {
+        free_job(mpi);
+        return NULL;
+    }
+    mpi->heard = mpi->told + size;
+    mpi->in = mpi->out + size;
+    return mpi;
+}
+
+static unsigned share_of_cores(MPI_Comm comm) {
+    MPI_Comm machine;
+    int neighbours = 1;
+    if (MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine) == 0) {
+        MPI_Comm_size(machine, &neighbours);
+        MPI_Comm_free(&machine);
+    }
+    long share = TAC__MIN(sysconf(_SC_NPROCESSORS_ONLN) / neighbours, TAC_THREADS_MAX);
+    return TAC__MIN((unsigned)TAC__MAX(share, 1), uv_available_parallelism());
+}
+
+static tac_mpi *join(bool has_initialised, tac_error *error) {
+    int rank;
+    int size;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (size > TAC_RANKS_MAX) {
+        tac__error_set(error, TAC_ERR_LIMIT, "a job has at most %d ranks", TAC_RANKS_MAX);
+        return NULL;
+    }
+    tac_mpi *mpi = job_new((unsigned)rank, (unsigned)size);
+    if (!mpi) {
+        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        return NULL;
+    }
+    mpi->wiring->has_initialised = has_initialised;
+    MPI_Comm_dup(MPI_COMM_WORLD, &mpi->wiring->comm);
+    MPI_Comm_set_errhandler(mpi->wiring->comm, MPI_ERRORS_RETURN);
+    mpi->threads = share_of_cores(mpi->wiring->comm);
+    return mpi;
+}
+
+tac_mpi *tac_mpi_open(tac_error *error) {
+    int was_initialised;
+    int was_finalised;
+    MPI_Initialized(&was_initialised);
+    MPI_Finalized(&was_finalised);
+    if (!was_finalised &&
+        (was_initialised || MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &(int){0}) == 0))
+        return join(!was_initialised, error);
+    tac__error_set(error, TAC_ERR_STATE, "cannot start MPI%s",
+                   was_finalised ? " again: it has been finalised" : "");
+    return NULL;
+}
+
+void tac_mpi_close(tac_mpi *mpi) {
+    if (!mpi)
+        return;
+    tac__mpi_exchange(mpi, (tac__exchange_plan){.topic = TAC__ENDING});
+    MPI_Comm_free(&mpi->wiring->comm);
+    if (mpi->wiring->has_initialised)
+        MPI_Finalize();
+    free_job(mpi);
+}
+
+unsigned tac_mpi_rank(const tac_mpi *mpi) {
+    return mpi->rank;
+}
+
+unsigned tac_mpi_size(const tac_mpi *mpi) {
+    return mpi->size;
+}
+
+unsigned tac_mpi_threads(const tac_mpi *mpi) {
+    return mpi->threads;
+}

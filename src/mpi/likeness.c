@@ -1,0 +1,133 @@
+/* Finding out, before anything runs, whether the ranks have built the same bench. */
+#include "base/canonical.h"
+#include "base/error.h"
+#include "model/observer.h"
+#include "model/wire.h"
+#include "mpi/flotilla.h"
+
+#include <inttypes.h>
+#include <xxhash.h>
+
+enum { MODELS, CONNECTIONS, NAMES, WIRES, SETTINGS, STATES, EVENTS, ASPECTS };
+
+typedef struct {
+    uint64_t of[ASPECTS]; /* two counts, and then hashes */
+} portrait;
+
+static_assert(sizeof(portrait) <= TAC__NOTE_BYTES, "it fits in a header");
+
+#define MIX(hash, ...) \
+    ((hash) =          \
+         XXH3_64bits_withSeed((uint64_t[]){__VA_ARGS__}, sizeof((uint64_t[]){__VA_ARGS__}), hash))
+
+static void mix_text(uint64_t *hash, const char *text) {
+    *hash = XXH3_64bits_withSeed(text, strlen(text), *hash);
+}
+
+static void draw_wires(portrait *drawn, const tac__output *output) {
+    for (size_t i = 0; i < tac__wire_count(output); i++) {
+        tac__wire wire = tac__wire_at(output, i);
+        const tac__link *link = tac__link_in(wire);
+        const tac__port *to = tac__receiver_of(wire);
+        MIX(drawn->of[WIRES], wire.number, output->port.model->index, output->port.info->number,
+            tac__index_of(&output->port), to->model->index, to->info->number, tac__index_of(to),
+            to->info->value.size, link ? (uint64_t)link->latency : 0, link && link->interceptor);
+    }
+}
+
+/* The plan for the latest type of state, since models of one type mostly come together. */
+typedef struct {
+    const tac_type *type;
+    tac__canonical plan;
+    tac__buffer form;
+} easel;
+
+static void draw_state(portrait *drawn, easel *at, tac__model *model) {
+    const tac_type *type = model->class_->state;
+    if (type != at->type) {
+        tac__canonical_free(&at->plan);
+        at->plan = (tac__canonical){0};
+        at->type = type;
+        if (tac__type_is_described(type) && tac__canonical_prepare(&at->plan, type))
+            at->form.status = TAC_ERR_MEMORY;
+    }
+    at->form.size = 0;
+    tac__canonical_add(&at->form, &at->plan, tac__self_of(model));
+    drawn->of[STATES] = XXH3_64bits_withSeed(at->form.data, at->form.size, drawn->of[STATES]);
+}
+
+static bool draw_models(portrait *drawn, const tac__bench *bench) {
+    easel at = {0};
+    for (size_t i = 0; i < bench->models.count; i++) {
+        tac__model *model = bench->models.items[i];
+        mix_text(&drawn->of[NAMES], model->path);
+        mix_text(&drawn->of[NAMES], model->class_->spec.name);
+        MIX(drawn->of[NAMES], model->class_->spec.size);
+        for (tac__cursor port = tac__ports_of(model, TAC__SOURCES); tac__next(&port);)
+            draw_wires(drawn, (const tac__output *)port.port);
+        draw_state(drawn, &at, model);
+    }
+    bool fits = !at.form.status;
+    tac__canonical_free(&at.plan);
+    tac__buffer_free(&at.form);
+    return fits;
+}
+
+static bool draw_event(tac__entry *entry, void *drawn) {
+    MIX(((portrait *)drawn)->of[EVENTS], entry->key, tac__envelope_in(entry).to->model->index);
+    return true;
+}
+
+static void draw_settings(portrait *drawn, const tac__flotilla *self) {
+    const tac__bench *bench = &self->sim->bench;
+    const tac_config *config = &self->sim->config;
+    MIX(drawn->of[SETTINGS], config->seed, config->replication, config->max_rounds,
+        bench->readers->number, (uint64_t)bench->log.threshold, (uint64_t)bench->epoch.seconds);
+    for (const tac__observer *each = bench->observers; each; each = each->next)
+        MIX(drawn->of[SETTINGS], each->tracks_causes, each->word_of != NULL);
+    for (size_t i = 0; i < self->hints.count; i++)
+        MIX(drawn->of[SETTINGS], self->hints.items[i].model, self->hints.items[i].rank);
+}
+
+static tac_status tell_apart(const portrait *first, const portrait *other, unsigned rank,
+                             tac_error *error) {
+    static const char *const aspects[ASPECTS] = {
+        [MODELS] = "models",
+        [CONNECTIONS] = "connections",
+        [NAMES] = "the names, types or order of their models",
+        [WIRES] = "the ends, order, latencies or faults of their connections",
+        [SETTINGS] = "their seed, limits, log level, sinks, traces, fingerprint or placing",
+        [STATES] = "the state that their models start with",
+        [EVENTS] = "their first events",
+    };
+    size_t at = 0;
+    while (at < ASPECTS && first->of[at] == other->of[at])
+        at++;
+    if (at == ASPECTS)
+        return TAC_OK;
+    if (at > CONNECTIONS)
+        return tac__error_set(error, TAC_ERR_STATE,
+                              "ranks 0 and %u have built different benches: they differ in %s",
+                              rank, aspects[at]);
+    return tac__error_set(error, TAC_ERR_STATE,
+                          "ranks 0 and %u have built different benches: %" PRIu64
+                          " %s against %" PRIu64,
+                          rank, first->of[at], aspects[at], other->of[at]);
+}
+
+tac_status tac__check_likeness(tac__flotilla *self, tac_error *error) {
+    const tac__bench *bench = &self->sim->bench;
+    portrait own = {{bench->models.count, bench->connection_count}};
+    if (!error->status && self->mpi->size > 1) {
+        draw_settings(&own, self);
+        tac__radix_filter(bench->first_home->queue, draw_event, &own);
+        if (!draw_models(&own, bench))
+            tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    }
+    tac__mpi_exchange(self->mpi,
+                      (tac__exchange_plan){TAC__SPLITTING, &own, sizeof own, .error = error});
+    for (unsigned i = 1; !error->status && i < self->mpi->size; i++)
+        tell_apart(&tac__mpi_note(self->mpi, 0, portrait), &tac__mpi_note(self->mpi, i, portrait),
+                   i, error);
+    return error->status;
+}

@@ -1,0 +1,116 @@
+/* Messages between ranks. Each is its time, its lane, any cause, and its value. Those of one lane
+ * stay in order, and the receiver's queue places them by lane, as it does between shards. */
+#include "executor/shard.h"
+#include "model/event.h"
+#include "model/wire.h"
+#include "mpi/flotilla.h"
+#include "mpi/freight.h"
+
+typedef struct {
+    uint64_t time;
+    uint32_t lane, has_cause;
+} label;
+
+/* Not tac__discard(), which would read the receiver, and so bring it back into memory. */
+static void load_value(tac__outbox *outbox, tac__buffer *out, const tac__cargo *cargo,
+                       tac__parcel payload) {
+    if (cargo->is_small) {
+        tac__buffer_add(out, &payload, sizeof payload);
+        return;
+    }
+    tac__freight_load(out, cargo->type, payload.box, cargo->size);
+    tac__cargo_release(cargo, payload.box);
+    tac__pool_give(&outbox->pool, payload.box, cargo->size);
+}
+
+/* Returns the rank that it is for. */
+static unsigned load_message(tac_mpi *mpi, tac__outbox *outbox, const tac__entry *entry) {
+    tac__envelope envelope = tac__envelope_in(entry);
+    tac__event *event = tac__is_event(envelope.to) ? (tac__event *)envelope.to : NULL;
+    if (event)
+        envelope = event->inner;
+    const tac__link *link = (const tac__link *)envelope.to;
+    unsigned rank = link->hop.shard - (unsigned)TAC__OVERSEAS;
+    tac__buffer *out = &mpi->out[rank];
+    tac__buffer_add(out, &(label){entry->key, link->hop.lane, event != NULL}, sizeof(label));
+    if (event) {
+        tac__buffer_add(out, &event->cause, sizeof event->cause);
+        tac__pool_give(&outbox->pool, event, sizeof *event);
+    }
+    load_value(outbox, out, link->cargo, envelope.payload);
+    return rank;
+}
+
+tac__arrival_times tac__mail_load(tac__flotilla *self) {
+    const tac__spread *spread = &self->sim->spread;
+    tac__arrival_times times = {TAC__NEVER, TAC_TIME_MAX};
+    for (unsigned i = 0; i < spread->count; i++) {
+        tac__outbox *outbox = &spread->shards[i]->outbox;
+        tac__entries *mail = &outbox->overseas.entries;
+        if (mail->count && outbox->overseas.earliest <= times.anywhere.time)
+            times.anywhere = (tac__stamp){outbox->overseas.earliest, 0};
+        for (size_t k = 0; k < mail->count; k++)
+            if (load_message(self->mpi, outbox, &mail->items[k]) == 0)
+                times.on_first_rank = TAC__MIN(times.on_first_rank, (tac_time)mail->items[k].key);
+        mail->count = 0;
+    }
+    return times;
+}
+
+static tac__link *link_of(const tac__ranking *arrivals, uint32_t lane) {
+    const tac__ranked *first = arrivals->items;
+    for (size_t count = arrivals->count; count > 1; count -= count / 2)
+        first += first[count / 2].key <= lane ? count / 2 : 0;
+    return first->item;
+}
+
+static bool unload_value(tac__outbox *outbox, tac__freight *from, const tac__cargo *cargo,
+                         tac__parcel *payload) {
+    if (cargo->is_small) {
+        tac__freight_take(from, payload, sizeof *payload);
+        return true;
+    }
+    payload->box = tac__pool_take(&outbox->pool, cargo->size);
+    if (payload->box)
+        tac__freight_unload(from, cargo->type, payload->box, cargo->size);
+    return payload->box != NULL;
+}
+
+static bool add_cause(tac__outbox *outbox, tac__envelope *envelope, tac__cause cause) {
+    tac__event *event = tac__event_wrap(outbox, envelope);
+    if (event)
+        event->cause = cause;
+    return event != NULL;
+}
+
+static bool unload_message(tac__flotilla *self, tac__freight *from) {
+    label head;
+    tac__cause cause = {0};
+    tac__freight_take(from, &head, sizeof head);
+    if (head.has_cause)
+        tac__freight_take(from, &cause, sizeof cause);
+    tac__link *link = link_of(&self->arrivals, head.lane);
+    tac__outbox *outbox = tac__outbox_of(link->hop.port.model);
+    tac__envelope envelope = {.to = &link->hop.port};
+    if (!unload_value(outbox, from, link->cargo, &envelope.payload))
+        return false;
+    tac__stamp arrival = {(tac_time)head.time, 0};
+    if (from->is_spoilt || (head.has_cause && !add_cause(outbox, &envelope, cause)) ||
+        !tac__radix_push(outbox->queue, tac__entry_for(arrival.time, envelope))) {
+        tac__discard(outbox, &envelope);
+        return false;
+    }
+    tac__shard *shard = TAC__CONTAINER(outbox, tac__shard, outbox);
+    if (!outbox->failure.error.status && tac__is_before(arrival, shard->frontier))
+        shard->frontier = arrival;
+    return true;
+}
+
+void tac__mail_unload(tac__flotilla *self) {
+    bool fits = true;
+    for (unsigned i = 0; i < self->mpi->size; i++)
+        for (tac__freight from = tac__freight_in(&self->mpi->in[i]); fits && from.next != from.end;)
+            fits = unload_message(self, &from);
+    if (!fits)
+        tac__flotilla_fail_for_memory(self);
+}

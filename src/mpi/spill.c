@@ -1,0 +1,164 @@
+#include "mpi/spill.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define MOST_GIB 512
+#define MOST_BYTES ((size_t)MOST_GIB << 30)
+
+enum { PIECE = 64 << 10, SWEEP_MS = 2 };
+
+/* Sweeping. Dropping a page of a shared mapping loses nothing, whoever is using it. */
+
+static bool sweep(tac__spill *spill) {
+    uv_mutex_lock(&spill->lock);
+    size_t start = 0;
+    for (size_t i = 0; i <= spill->kept.count; i++) {
+        tac__stretch kept =
+            i < spill->kept.count ? spill->kept.items[i] : (tac__stretch){spill->size, 0};
+        madvise(spill->base + start, kept.start - start, MADV_DONTNEED);
+        start = kept.start + kept.size;
+    }
+    bool goes_on = !spill->is_closing;
+    uv_mutex_unlock(&spill->lock);
+    return goes_on;
+}
+
+static void keep_sweeping(void *context) {
+    tac__spill *spill = context;
+    while (sweep(spill))
+        uv_sleep(SWEEP_MS);
+}
+
+/* Growing. */
+
+static void *fail(tac__spill *spill, const char *folder, int code) {
+    tac__error_set(&spill->error, TAC_ERR_IO,
+                   "cannot build the bench in a temporary file%s%s (see TMPDIR): %s",
+                   *folder ? " under " : "", folder, uv_strerror(uv_translate_sys_error(code)));
+    return NULL;
+}
+
+static int map_and_sweep(tac__spill *spill) {
+    char *base = mmap(NULL, MOST_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, spill->file, 0);
+    if (base == MAP_FAILED)
+        return errno;
+    spill->base = base;
+    if (uv_mutex_init(&spill->lock) == 0) {
+        if (uv_thread_create(&spill->sweeper, keep_sweeping, spill) == 0)
+            return 0;
+        uv_mutex_destroy(&spill->lock);
+    }
+    munmap(base, MOST_BYTES);
+    spill->base = NULL;
+    return EAGAIN;
+}
+
+static void *open_file(tac__spill *spill) {
+    char folder[PATH_MAX] = "";
+    char path[PATH_MAX + sizeof "/tactus-XXXXXX"];
+    uv_os_tmpdir(folder, &(size_t){sizeof folder});
+    snprintf(path, sizeof path, "%s/tactus-XXXXXX", folder);
+    spill->file = mkostemp(path, O_CLOEXEC);
+    if (spill->file < 0)
+        return fail(spill, folder, errno);
+    unlink(path);
+    int code = map_and_sweep(spill);
+    if (!code)
+        return spill->base;
+    close(spill->file);
+    return fail(spill, folder, code);
+}
+
+/* The disk is claimed now, since a write to a page that it has no room for would be a signal. */
+static void *cut(tac__quarry *quarry, size_t size) {
+    tac__spill *spill = TAC__CONTAINER(quarry, tac__spill, quarry);
+    if (spill->error.status || (!spill->base && !open_file(spill)))
+        return NULL;
+    size = tac__round_up(size, PIECE);
+    int code = size > MOST_BYTES - spill->size
+                   ? EFBIG
+                   : posix_fallocate(spill->file, (off_t)spill->size, (off_t)size);
+    if (code)
+        return fail(spill, "", code);
+    uv_mutex_lock(&spill->lock);
+    spill->size += size;
+    uv_mutex_unlock(&spill->lock);
+    return spill->base + spill->size - size;
+}
+
+void tac__spill_init(tac__spill *spill) {
+    *spill = (tac__spill){.quarry.cut = cut};
+}
+
+void tac__spill_free(tac__spill *spill) {
+    free(spill->is_wanted);
+    if (!spill->base)
+        return;
+    uv_mutex_lock(&spill->lock);
+    spill->is_closing = true;
+    uv_mutex_unlock(&spill->lock);
+    uv_thread_join(&spill->sweeper);
+    uv_mutex_destroy(&spill->lock);
+    tac__vector_free(NULL, &spill->kept);
+    munmap(spill->base, MOST_BYTES);
+    close(spill->file);
+}
+
+/* Keeping. */
+
+bool tac__spill_close(tac__spill *spill) {
+    spill->is_wanted = calloc(spill->size / PIECE + 1, sizeof *spill->is_wanted);
+    return spill->is_wanted != NULL;
+}
+
+void tac__spill_want(tac__spill *spill, const void *start, size_t size) {
+    size_t offset = (uintptr_t)start - (uintptr_t)spill->base;
+    for (size_t piece = offset / PIECE; offset < spill->size && piece * PIECE < offset + size;)
+        spill->is_wanted[piece++] = true;
+}
+
+static bool read_back(const tac__spill *spill, tac__stretch stretch) {
+    for (ssize_t got; stretch.size; stretch.start += (size_t)got, stretch.size -= (size_t)got) {
+        got = pread(spill->file, spill->base + stretch.start, stretch.size, (off_t)stretch.start);
+        if (got <= 0)
+            return false;
+    }
+    return true;
+}
+
+/* On failure the file is put back, so that the models can still be dropped. */
+static bool keep_stretch(tac__spill *spill, tac__stretch stretch) {
+    char *start = spill->base + stretch.start;
+    int access = PROT_READ | PROT_WRITE;
+    if (mmap(start, stretch.size, access, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) ==
+        start) {
+        madvise(start, stretch.size, MADV_HUGEPAGE);
+        if (read_back(spill, stretch) && tac__vector_push(NULL, &spill->kept, stretch))
+            return true;
+    }
+    (void)mmap(start, stretch.size, access, MAP_FIXED | MAP_SHARED, spill->file,
+               (off_t)stretch.start);
+    return false;
+}
+
+tac_status tac__spill_keep(tac__spill *spill, tac_error *error) {
+    bool fits = true;
+    for (size_t first = 0, end = 0; fits && first * PIECE < spill->size; first = ++end) {
+        while (spill->is_wanted[end])
+            end++;
+        if (end == first)
+            continue;
+        uv_mutex_lock(&spill->lock);
+        fits = keep_stretch(spill, (tac__stretch){first * PIECE, (end - first) * PIECE});
+        uv_mutex_unlock(&spill->lock);
+    }
+    return fits ? TAC_OK : tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+}

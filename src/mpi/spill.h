@@ -1,0 +1,44 @@
+/* Where a large bench is built, before it is known which of it this rank will run.
+ *
+ * The builder writes to every model, so each needs an address. A spill maps a temporary file, and
+ * a thread keeps taking its pages out of the process, which leaves them to the kernel to write out.
+ * What the rank turns out to need is then made ordinary memory, at the same address. */
+#ifndef TACTUS_MPI_SPILL_H
+#define TACTUS_MPI_SPILL_H
+
+#include "base/arena.h"
+
+#include <tactus/status.h>
+#include <uv.h>
+
+typedef struct tac__stretch {
+    size_t start, size;
+} tac__stretch;
+
+typedef struct tac__spill {
+    tac__quarry quarry;
+    tac_error error; /* why it could not grow */
+    char *base;      /* NULL until it is first needed */
+    int file;
+    size_t size;
+    bool *is_wanted; /* by piece */
+
+    uv_thread_t sweeper;
+    uv_mutex_t lock; /* for the rest, and `size` */
+    TAC__VECTOR(tac__stretch) kept;
+    bool is_closing;
+} tac__spill;
+
+void tac__spill_init(tac__spill *spill);
+void tac__spill_free(tac__spill *spill);
+
+/* Ends its growth, and starts a list of what is wanted. False when there is no memory. */
+bool tac__spill_close(tac__spill *spill);
+
+/* Adds to that list. Memory that is not the spill's is ignored. */
+void tac__spill_want(tac__spill *spill, const void *start, size_t size);
+
+/* Makes what is wanted ordinary memory. No other thread may be using the spill's contents. */
+tac_status tac__spill_keep(tac__spill *spill, tac_error *error);
+
+#endif

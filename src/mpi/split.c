@@ -1,0 +1,121 @@
+/* Leaving a rank with its own part of a bench that it has built whole. */
+#include "base/error.h"
+#include "executor/shard.h"
+#include "executor/spread.h"
+#include "model/wire.h"
+#include "mpi/flotilla.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    tac__flotilla *self;
+    const uint16_t *ranks;
+    tac_error *error;
+} splitter;
+
+static void want_model(tac__spill *spill, tac__model *model) {
+    tac__spill_want(spill, model, sizeof *model + model->class_->spec.size);
+    tac__spill_want(spill, model->path, strlen(model->path) + 1);
+    for (tac__cursor at = tac__ports_of(model, TAC__ALL_KINDS); tac__next(&at);) {
+        const tac__output *output = (const tac__output *)at.port;
+        tac__spill_want(spill, at.port, at.info->stride);
+        if ((at.info->kind & TAC__SOURCES) && !output->direct && output->fanout)
+            tac__spill_want(spill, output->fanout,
+                            sizeof(tac__fanout) + output->fanout->count * sizeof(tac__wire));
+    }
+}
+
+/* A sink is on rank 0, and gets records rather than mail. */
+static void sort_link(const splitter *at, const tac__port *from, tac__link *link) {
+    tac__flotilla *self = at->self;
+    bool is_to_sink = link->to->info->kind & TAC__SINKS;
+    unsigned sender = at->ranks[from->model->index];
+    unsigned receiver = is_to_sink ? 0 : at->ranks[link->to->model->index];
+    unsigned here = self->fleet.rank;
+    if (sender == here || receiver == here)
+        tac__spill_want(&self->spill, link, sizeof *link);
+    if (sender == receiver)
+        return;
+    if (!tac__type_is_described(link->cargo->type))
+        tac__error_set(at->error, TAC_ERR_TYPE,
+                       "the connection from %s to %s goes from rank %u to rank %u, so it needs a "
+                       "described type: see TAC_STRUCT",
+                       tac__path_of(from).text, tac__path_of(link->to).text, sender, receiver);
+    else if (!is_to_sink && sender == here)
+        link->hop.shard = (uint16_t)(TAC__OVERSEAS + receiver);
+    else if (!is_to_sink && receiver == here &&
+             !tac__vector_push(NULL, &self->arrivals, (tac__ranked){link->hop.lane, link}))
+        tac__error_set(at->error, TAC_ERR_MEMORY, "out of memory");
+}
+
+/* What the host schedules on a model of another rank is held in its own outbox, and thrown away. */
+static void sort_model(const splitter *at, tac__model *model) {
+    for (tac__cursor port = tac__ports_of(model, TAC__SOURCES); tac__next(&port);) {
+        const tac__output *output = (const tac__output *)port.port;
+        for (size_t i = 0; !at->error->status && i < tac__wire_count(output); i++)
+            if (tac__wire_at(output, i).is_link)
+                sort_link(at, port.port, tac__link_in(tac__wire_at(output, i)));
+    }
+    if (at->ranks[model->index] == at->self->fleet.rank)
+        want_model(&at->self->spill, model);
+    else
+        model->outbox = &at->self->sim->bench.host.front;
+}
+
+static bool keep_if_here(tac__entry *entry, void *context) {
+    tac__bench *bench = context;
+    if (tac__is_here(bench, tac__envelope_in(entry).to->model->index))
+        return true;
+    tac__discard_entry(bench->first_home, entry);
+    return false;
+}
+
+/* The events move to a new queue, which is not in the spill. */
+static tac_status shed_the_rest(tac__flotilla *self, tac_error *error) {
+    tac__bench *bench = &self->sim->bench;
+    tac__radix_filter(bench->first_home->queue, keep_if_here, bench);
+    if (!tac__sort(NULL, &self->arrivals) || !tac__respread(self->sim, 1))
+        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    return tac__spill_keep(&self->spill, error);
+}
+
+static tac_status take_own_part(tac__flotilla *self, uint16_t *ranks, tac_error *error) {
+    tac__bench *bench = &self->sim->bench;
+    if (tac__deal(self, ranks, error))
+        return error->status;
+    bench->fabric = &bench->arena;
+    if (!tac__spill_close(&self->spill))
+        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    for (size_t i = 0; !error->status && i < bench->models.count; i++)
+        sort_model(&(splitter){self, ranks, error}, bench->models.items[i]);
+    if (error->status)
+        return error->status;
+    self->fleet.ranks = ranks;
+    return shed_the_rest(self, error);
+}
+
+static void split_alike_bench(tac__flotilla *self, tac_error *error) {
+    uint16_t *ranks = calloc(self->sim->bench.models.count + 1, sizeof *ranks);
+    self->lookahead = TAC_TIME_MAX;
+    if (!ranks)
+        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    else if (self->mpi->size > 1)
+        take_own_part(self, ranks, error);
+    self->fleet.ranks = tac__mpi_agree(self->mpi, TAC__SPLITTING, error) ? NULL : ranks;
+    if (error->status)
+        free(ranks);
+}
+
+tac_status tac__split(tac__fleet *fleet) {
+    tac__flotilla *self = tac__flotilla_of(fleet);
+    tac__bench *bench = &self->sim->bench;
+    tac_error error = self->spill.error.status ? self->spill.error : bench->error;
+    if (!tac__check_likeness(self, &error))
+        split_alike_bench(self, &error);
+    fleet->is_gathered = true;
+    if (error.status) {
+        bench->error = error;
+        bench->stage = TAC__FAILED;
+    }
+    return error.status;
+}

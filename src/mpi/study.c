@@ -1,0 +1,50 @@
+#include "mpi/study.h"
+
+#include "base/error.h"
+#include "experiment/results.h"
+#include "mpi/freight.h"
+#include "mpi/job.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    int64_t status;
+    uint64_t error_size, results_size;
+} label;
+
+static void load_ending(const tac__ending *ending, tac__buffer *out) {
+    const char *error = ending->error ? ending->error : "";
+    label head = {ending->status, strlen(error) + 1, ending->results ? ending->results->size : 0};
+    tac__buffer_add(out, &head, sizeof head);
+    tac__buffer_add(out, error, head.error_size);
+    tac__buffer_add(out, ending->results, head.results_size);
+}
+
+static void unload_ending(tac_study *study, size_t index, tac__freight *from) {
+    label head;
+    tac__freight_take(from, &head, sizeof head);
+    const char *error = from->next;
+    from->next += head.error_size;
+    tac_results *results = head.results_size ? malloc(head.results_size) : NULL;
+    if (results)
+        memcpy(results, from->next, head.results_size);
+    from->next += head.results_size;
+    tac__study_record(study, index, (tac_status)head.status, error, results);
+}
+
+tac_status tac__study_perform_on_ranks(tac_mpi *mpi, tac_study *study, tac__performer *perform,
+                                       tac_error *error) {
+    study->share = mpi->rank;
+    study->shares = mpi->size;
+    tac_status status = tac__study_perform(study, perform);
+    for (size_t i = mpi->rank; mpi->rank != 0 && i < tac_study_size(study); i += mpi->size)
+        load_ending(&study->endings[i], &mpi->out[0]);
+    if (tac__mpi_exchange(mpi, (tac__exchange_plan){.topic = TAC__POOLING}) || status)
+        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    for (unsigned rank = 1; !error->status && mpi->rank == 0 && rank < mpi->size; rank++) {
+        tac__freight from = tac__freight_in(&mpi->in[rank]);
+        for (size_t i = rank; from.next != from.end; i += mpi->size)
+            unload_ending(study, i, &from);
+    }
+    return tac__mpi_agree(mpi, TAC__POOLING, error);
+}

@@ -1,0 +1,123 @@
+/* The executor's windows, with ranks for shards. Between two of them the ranks meet, in one
+ * exchange that carries both their mail and how far each has come. */
+#include "executor/window.h"
+#include "model/envelope.h"
+#include "mpi/flotilla.h"
+
+typedef struct {
+    tac__stamp frontier; /* which counts the mail that it is sending */
+    tac_time leader_next, furthest, stopped_at;
+    tac__stamp first_record, failed_at;
+    uint32_t culprit;
+    bool has_failed, has_stopped, wants_halt, wants_change, was_cut_short;
+} news;
+
+static_assert(sizeof(news) <= TAC__NOTE_BYTES, "it fits in a header");
+
+static tac__stamp earlier(tac__stamp a, tac__stamp b) {
+    return tac__is_before(a, b) ? a : b;
+}
+
+static news tell(tac__flotilla *self, const tac__progress *made) {
+    tac__arrival_times mail = tac__mail_load(self);
+    return (news){
+        .frontier = earlier(made->frontier, mail.anywhere),
+        .leader_next = self->fleet.rank == 0 ? made->frontier.time : mail.on_first_rank,
+        .furthest = made->furthest,
+        .stopped_at = made->stopped_at,
+        .first_record = tac__first_unsent_record(self),
+        .failed_at = made->failure ? made->failure->stamp : TAC__NEVER,
+        .culprit = made->failure ? made->failure->model : 0,
+        .has_failed = made->failure != NULL,
+        .has_stopped = made->has_stopped,
+        .wants_halt = made->wants_halt,
+        .wants_change = made->wants_change,
+        .was_cut_short = self->window.was_cut_short,
+    };
+}
+
+/* Returns whether the first failure is now the other's. */
+static bool add_news(news *all, const news *other) {
+    all->frontier = earlier(all->frontier, other->frontier);
+    all->leader_next = TAC__MIN(all->leader_next, other->leader_next);
+    all->furthest = TAC__MAX(all->furthest, other->furthest);
+    all->stopped_at = TAC__MIN(all->stopped_at, other->stopped_at);
+    all->first_record = earlier(all->first_record, other->first_record);
+    all->has_stopped |= other->has_stopped;
+    all->wants_halt |= other->wants_halt;
+    all->wants_change |= other->wants_change;
+    all->was_cut_short |= other->was_cut_short;
+    if (!other->has_failed ||
+        (all->has_failed &&
+         !tac__turn_precedes(other->failed_at, other->culprit, all->failed_at, all->culprit)))
+        return false;
+    all->has_failed = true;
+    all->failed_at = other->failed_at;
+    all->culprit = other->culprit;
+    return true;
+}
+
+static news hear(tac__flotilla *self, const tac__failure *own) {
+    tac_mpi *mpi = self->mpi;
+    news all = tac__mpi_note(mpi, 0, news);
+    unsigned first_to_fail = 0;
+    for (unsigned i = 1; i < mpi->size; i++)
+        if (add_news(&all, &tac__mpi_note(mpi, i, news)))
+            first_to_fail = i;
+    if (all.has_failed) {
+        self->failure = (tac__failure){all.failed_at, all.culprit, {0}};
+        if (own && first_to_fail == mpi->rank)
+            self->failure.error = own->error;
+        tac__mpi_agree(mpi, TAC__MEETING, &self->failure.error);
+    }
+    return all;
+}
+
+static void give_up(tac__flotilla *self, tac__progress *made) {
+    self->failure = (tac__failure){{made->furthest, 0}, .error = self->mpi->discord};
+    self->first_record = TAC__NEVER;
+    made->failure = &self->failure;
+    made->frontier = TAC__NEVER;
+}
+
+void tac__meet(tac__fleet *fleet, tac__progress *made) {
+    tac__flotilla *self = tac__flotilla_of(fleet);
+    fleet->is_gathered = false;
+    tac__discard_held_events(&self->sim->bench.host);
+    news own = tell(self, made);
+    tac_status status = tac__mpi_exchange(
+        self->mpi, (tac__exchange_plan){TAC__MEETING, .note = &own, .note_size = sizeof own});
+    if (self->mpi->discord.status) {
+        give_up(self, made);
+        return;
+    }
+    tac__mail_unload(self);
+    news all = hear(self, made->failure);
+    if (status)
+        tac__flotilla_fail_for_memory(self);
+    if (self->window.is_open && all.frontier.time < self->window.limit)
+        tac__stride_adjust(&self->stride, all.frontier.time - self->window.start,
+                           all.was_cut_short);
+    self->window.is_open = false;
+    self->leader_next = all.leader_next;
+    self->first_record = all.first_record;
+    *made =
+        (tac__progress){all.frontier,    all.furthest,    all.has_failed ? &self->failure : NULL,
+                        all.stopped_at,  all.has_stopped, all.wants_halt,
+                        all.wants_change};
+}
+
+/* The leader's next instant may be the last, so the others go no further than that. They take half
+ * of the lookahead, so that it can run the other half meanwhile. */
+void tac__run_until_meeting(tac__fleet *fleet, tac_time start, tac_time limit) {
+    tac__flotilla *self = tac__flotilla_of(fleet);
+    tac_time horizon = limit = tac__ahead(start, self->lookahead - 1, limit);
+    if (self->has_leader && fleet->rank != 0)
+        horizon = tac__ahead(start, self->lookahead / 2, TAC__MIN(limit, self->leader_next));
+    bool leads = self->has_leader && fleet->rank == 0;
+    tac__sim_run_ashore(self->sim, tac__ahead(start, self->stride << leads, horizon));
+    self->window.start = start;
+    self->window.limit = limit;
+    self->window.is_open = true;
+    self->window.was_cut_short = atomic_load(&self->sim->wants_pause);
+}

@@ -1,0 +1,229 @@
+/* Placing, memory, and what is refused. */
+#include "ranks.h"
+
+#include <stdlib.h>
+#include <tactus/recording.h>
+#include <tactus/tactus.h>
+
+typedef struct {
+    int unknown;
+} Secret;
+
+typedef struct {
+    const void *address;
+} Bookmark;
+TAC_PLAIN(Bookmark);
+
+typedef struct {
+    Bookmark bookmark;
+    int visits;
+} Diary;
+TAC_STRUCT(Diary, (bookmark, Bookmark), visits);
+
+typedef struct {
+    TAC_INPUT(int) in;
+    TAC_OUTPUT(int) out;
+    TAC_INPUT(Secret) listen;
+    TAC_OUTPUT(Secret) whisper;
+    int total;
+} Cell;
+
+TAC_HANDLER(Cell, in, int left) {
+    self->total += left;
+    if (left > 0)
+        tac_send(&self->out, left - 1);
+}
+
+TAC_HANDLER(Cell, listen, Secret secret) {
+    self->total += secret.unknown;
+}
+
+TAC_MODEL(Cell, TAC_PORTS(in, out, listen, whisper), TAC_STATE(total));
+
+typedef struct {
+    Diary diary;
+} Writer;
+
+TAC_INIT(Writer) {
+    self->diary = (Diary){{self}, 1};
+}
+
+TAC_MODEL(Writer, TAC_STATE((diary, Diary)));
+
+enum { FEW = 8, MANY = 20000 };
+
+static tac_sim *sim;
+static Cell *cells[MANY];
+
+static bool is_last_rank(void) {
+    return tac_mpi_rank(job) + 1 == tac_mpi_size(job);
+}
+
+static int free_sim(void **fixture) {
+    (void)fixture;
+    tac_sim_free(sim);
+    sim = NULL;
+    return 0;
+}
+
+static void build_ring(size_t count, tac_duration latency) {
+    free_sim(NULL);
+    sim = tac_sim_new(&(tac_config){.threads = 1});
+    tac_mpi_attach(job, sim);
+    for (size_t i = 0; i < count; i++)
+        cells[i] = tac_add(sim, Cell, TAC_INDEXED("cell", i));
+    for (size_t i = 0; i < count; i++)
+        tac_set_latency(tac_connect(&cells[i]->out, &cells[(i + 1) % count]->in), latency);
+}
+
+#define assert_not_started(status, cause) assert_refused(sim, tac_start(sim), status, cause)
+
+TEST(neighbours_are_dealt_together_in_equal_shares) {
+    build_ring(12, 1);
+    assert_done(sim, tac_start(sim));
+    for (size_t i = 0; i < 12; i++)
+        assert_int_equal(tac_mpi_rank_of(cells[i]), i * tac_mpi_size(job) / 12);
+}
+
+TEST(a_hint_places_a_model) {
+    build_ring(FEW, 1);
+    for (size_t i = 0; i < FEW; i++)
+        tac_mpi_place(cells[i], FEW - 1 - i, FEW);
+    assert_done(sim, tac_start(sim));
+    for (size_t i = 0; i < FEW; i++)
+        assert_int_equal(tac_mpi_rank_of(cells[i]), (FEW - 1 - i) * tac_mpi_size(job) / FEW);
+    assert_refused(sim, tac_mpi_place(cells[0], 0, 1), TAC_ERR_STATE, "after the first step");
+    build_ring(FEW, 1);
+    assert_refused(sim, tac_mpi_place(cells[0], 2, 2), TAC_ERR_RANGE, "in part 2 of 2");
+}
+
+TEST(a_bench_that_is_built_in_a_file_runs_and_is_gathered) {
+    build_ring(MANY, 1);
+    for (size_t i = 0; i < MANY; i++)
+        tac_schedule(&cells[i]->in, tac_at(1), 3);
+    assert_int_equal(tac_run(sim), TAC_IDLE);
+    for (size_t i = 0; i < MANY; i++)
+        assert_int_equal(cells[i]->total, tac_mpi_rank_of(cells[i]) == tac_mpi_rank(job) ? 6 : 0);
+    assert_done(sim, tac_mpi_gather(sim));
+    for (size_t i = 0; i < MANY; i++)
+        assert_int_equal(cells[i]->total, 6);
+}
+
+TEST(only_what_is_described_is_gathered) {
+    build_ring(FEW, 1);
+    Writer *writer = tac_add(sim, Writer, "writer");
+    assert_done(sim, tac_start(sim));
+    assert_done(sim, tac_mpi_gather(sim));
+    assert_int_equal(writer->diary.visits, 1);
+    assert_ptr_equal(writer->diary.bookmark.address,
+                     tac_mpi_rank_of(writer) == tac_mpi_rank(job) ? writer : NULL);
+}
+
+TEST(the_last_representable_time_is_reached) {
+    build_ring(FEW, TAC_TIME_MAX - 1);
+    tac_schedule(&cells[FEW - 1]->in, tac_at(1), 1);
+    assert_int_equal(tac_run(sim), TAC_IDLE);
+    assert_int_equal(tac_now(sim), TAC_TIME_MAX);
+}
+
+TEST(what_needs_one_process_is_refused) {
+    build_ring(FEW, 1);
+    assert_refused(sim, tac_mpi_attach(job, sim), TAC_ERR_STATE, "before anything else");
+    build_ring(FEW, 1);
+    assert_done(sim, tac_start(sim));
+    assert_refused(sim, tac_set_tick(sim, 1), TAC_ERR_STATE, "no real time or outside input");
+    assert_null(tac_injector_open(sim));
+    assert_refused(sim, tac_record(sim, "never.rec"), TAC_ERR_STATE, "on MPI ranks");
+    assert_refused(sim, tac_replay(sim, "/dev/null", 0, NULL), TAC_ERR_STATE, "on MPI ranks");
+    assert_refused(sim, tac_save(sim, "nowhere/never"), TAC_ERR_TYPE, "listen");
+}
+
+TEST(a_mistake_of_one_rank_is_everybodys) {
+    build_ring(FEW, 1);
+    if (is_last_rank())
+        tac_fail(sim, "no table");
+    assert_not_started(TAC_ERR_MODEL, "no table");
+}
+
+/* The rest need several ranks. */
+
+TEST(a_bench_that_cannot_be_split_is_refused) {
+    build_ring(FEW, 0);
+    assert_not_started(TAC_ERR_PORT, "all its 8 models are joined by queries or by connections "
+                                     "with no latency, such as from cell[0].out to cell[1].in");
+    build_ring(1, 1);
+    assert_not_started(TAC_ERR_PORT, "fewer than two models");
+    build_ring(FEW, 1);
+    tac_connect(&cells[2]->out, &cells[5]->in);
+    tac_mpi_place(cells[2], 0, 2);
+    tac_mpi_place(cells[5], 1, 2);
+    assert_not_started(TAC_ERR_PORT, "cannot place cell[2] on rank 0 and cell[5] on rank");
+}
+
+TEST(only_a_cut_connection_needs_a_described_type) {
+    build_ring(FEW, 1);
+    tac_set_latency(tac_connect(&cells[0]->whisper, &cells[1]->listen), 1);
+    assert_done(sim, tac_start(sim));
+    build_ring(FEW, 1);
+    tac_set_latency(tac_connect(&cells[0]->whisper, &cells[4]->listen), 1);
+    tac_mpi_place(cells[0], 0, 2);
+    tac_mpi_place(cells[4], 1, 2);
+    assert_not_started(TAC_ERR_TYPE, "from cell[0].whisper to cell[4].listen goes from rank 0");
+}
+
+TEST(different_benches_are_refused) {
+    build_ring(FEW + is_last_rank(), 1);
+    assert_not_started(TAC_ERR_STATE, "have built different benches: 8 models against 9");
+    build_ring(FEW, 1 + is_last_rank());
+    assert_not_started(TAC_ERR_STATE, "latencies");
+    build_ring(FEW, 1);
+    tac_add(sim, Cell, is_last_rank() ? "this" : "that");
+    assert_not_started(TAC_ERR_STATE, "the names");
+    build_ring(FEW, 1);
+    cells[3]->total = is_last_rank();
+    assert_not_started(TAC_ERR_STATE, "the state that their models start with");
+    build_ring(FEW, 1);
+    tac_schedule(&cells[0]->in, tac_at(1 + is_last_rank()), 1);
+    assert_not_started(TAC_ERR_STATE, "their first events");
+    build_ring(FEW, 1);
+    tac_mpi_place(cells[0], is_last_rank(), 2);
+    assert_not_started(TAC_ERR_STATE, "placing");
+}
+
+TEST(a_large_bench_needs_somewhere_to_be_built) {
+    setenv("TMPDIR", "nowhere", true);
+    build_ring(MANY, 1);
+    unsetenv("TMPDIR");
+    assert_not_started(TAC_ERR_IO, "in a temporary file under nowhere (see TMPDIR)");
+}
+
+TEST(ranks_that_make_different_calls_do_not_hang) {
+    build_ring(FEW, 1);
+    assert_done(sim, tac_start(sim));
+    tac_status status = is_last_rank() ? tac_process(&cells[0]->in, 1) : tac_run(sim);
+    assert_refused(sim, status, TAC_ERR_STATE, "the same calls, but rank 0 is between steps");
+    assert_int_equal(tac_mpi_sum(job, &(uint64_t){1}), TAC_ERR_STATE);
+}
+
+#define CASE(name) cmocka_unit_test_teardown(name, free_sim)
+
+int run_host_tests(void) {
+    const struct CMUnitTest on_any[] = {
+        CASE(neighbours_are_dealt_together_in_equal_shares),
+        CASE(a_hint_places_a_model),
+        CASE(a_bench_that_is_built_in_a_file_runs_and_is_gathered),
+        CASE(only_what_is_described_is_gathered),
+        CASE(the_last_representable_time_is_reached),
+        CASE(what_needs_one_process_is_refused),
+        CASE(a_mistake_of_one_rank_is_everybodys),
+    };
+    const struct CMUnitTest on_several[] = {
+        CASE(a_bench_that_cannot_be_split_is_refused),
+        CASE(only_a_cut_connection_needs_a_described_type),
+        CASE(different_benches_are_refused),
+        CASE(a_large_bench_needs_somewhere_to_be_built),
+        CASE(ranks_that_make_different_calls_do_not_hang),
+    };
+    return cmocka_run_group_tests(on_any, NULL, NULL) ||
+           (tac_mpi_size(job) > 1 && cmocka_run_group_tests(on_several, NULL, NULL));
+}

@@ -1,0 +1,158 @@
+"""Programs with --mpi print, write and exit as they do in one process."""
+
+import os
+import signal
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import launch
+
+BUILD = Path(os.environ["TACTUS_BUILD"])
+RING = BUILD / "tests/mpi/ring"
+BENCH = BUILD / "bench/bench"
+CONSTELLATION = BUILD / "examples/constellation"
+SMALL = [CONSTELLATION, "--set", "planes=6", "--set", "slots=5", "--set", "rate=600"]
+
+
+class RanksTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def start(self, ranks, *words):
+        """With no ranks, it is one process that knows nothing of MPI."""
+        process = subprocess.Popen(
+            launch.command(ranks, *words, "--mpi") if ranks else words,
+            cwd=self.folder,
+            env=launch.environment(),
+            text=True,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+        )
+        self.addCleanup(process.wait)
+        self.addCleanup(process.terminate)
+        return process
+
+    def run_on(self, ranks, *words):
+        process = self.start(ranks, *words)
+        output, errors = process.communicate(timeout=120)
+        return process.returncode, output, errors
+
+    def take_files(self):
+        files = {path.name: path.read_bytes() for path in self.folder.iterdir()}
+        for name in files:
+            (self.folder / name).unlink()
+        return files
+
+    def assert_as_one(self, ranks, *words, code=0):
+        expected = self.run_on(0, *words)
+        files = self.take_files()
+        self.assertEqual(expected[0], code, expected)
+        self.assertEqual(self.run_on(ranks, *words), expected)
+        self.assertTrue(self.take_files() == files, "the files differ")
+        return expected[1] + expected[2]
+
+    def figures(self, ranks, *words):
+        code, output, errors = self.run_on(ranks, BENCH, *words, "--threads", "1", "--ordered")
+        self.assertEqual(code, 0, errors)
+        return dict(pair.split("=") for pair in output.split())
+
+    def test_the_constellation_is_the_same(self):
+        printed = self.assert_as_one(4, CONSTELLATION, "--until", "300ms", "--fingerprint")
+        self.assertIn("1000 satellites made", printed)
+
+    def test_logs_traces_statistics_and_checkpoints_are_the_same(self):
+        printed = self.assert_as_one(
+            *(3, *SMALL, "--until", "150ms", "--warm-up", "20ms", "--log", "info"),
+            *("--fault", "drop sat-3-0.in p=0.1", "--threads", "2", "--always-share"),
+            *("--trace", "a.jsonl", "--trace", "b.vcd", "--csv", "c.csv", "--save", "d"),
+        )
+        self.assertIn("dropped a packet from sat-", printed)
+
+    def test_a_checkpoint_restores_on_another_number_of_ranks(self):
+        self.run_on(3, *SMALL, "--fingerprint", "--until", "40ms", "--save", "half")
+        rest = [*SMALL, "--fingerprint", "--until", "80ms"]
+        self.assertEqual(self.run_on(2, *rest, "--restore", "half"), self.run_on(0, *rest))
+        code, _, errors = self.run_on(2, *rest, "--restore", "half", "--set", "slots=6")
+        self.assertEqual((code, errors.count("\n")), (2, 1))
+        self.assertIn("it lacks this bench's model", errors)
+
+    def test_a_failure_is_told_once_after_the_whole_log(self):
+        printed = self.assert_as_one(4, RING, "--set", "fail_at=9", "--log", "info", code=1)
+        self.assertIn("in post[6]: worn out", printed)
+
+    def test_a_stop_is_exact(self):
+        self.assert_as_one(3, RING, "--set", "stop_at=50", "--log", "info", "--fingerprint")
+
+    def test_a_signal_to_one_rank_halts_and_saves_them_all(self):
+        code, output, errors = self.run_on(3, RING, "--set", "interrupt_at=20", "--save", "cut")
+        self.assertEqual((code, errors.count("\n")), (128 + signal.SIGINT, 1))
+        time = errors.partition("interrupted at ")[2].strip()
+        self.assertEqual(self.run_on(0, RING, "--until", time, "--save", "whole")[1], output)
+        files = self.take_files()
+        self.assertEqual(files["cut"], files["whole"])
+
+    def test_ctrl_c_on_mpirun_saves_the_run(self):
+        words = [RING, "--log", "info", "--save", "cut", "--mpi"]
+        patient = [*launch.MPIRUN[:-1], "1", "-n", "2", *words]
+        with subprocess.Popen(
+            patient,
+            cwd=self.folder,
+            env=launch.environment(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+        ) as process:
+            process.stderr.readline()
+            process.send_signal(signal.SIGINT)
+            process.communicate(timeout=120)
+        code, _, errors = self.run_on(0, RING, "--restore", "cut", "--until", "0s")
+        self.assertEqual(code, 2)
+        self.assertIn("but is already at", errors)
+
+    def test_runs_and_sweeps_are_the_same(self):
+        study = [*SMALL, "--until", "50ms", "--runs", "4", "--csv", "runs.csv"]
+        self.assert_as_one(3, *study, "--sweep", "rate=100,200")
+        failing = [RING, "--until", "20ms", "--sweep", "fail_at=0,5,0"]
+        code, output, errors = self.run_on(2, *failing)
+        self.assertEqual((code, output), self.run_on(0, *failing)[:2])
+        self.assertEqual(errors.count("run 2 failed"), 1)
+
+    def test_a_refusal_is_told_once(self):
+        for words, code, cause in [
+            (["--unknown"], 2, "--unknown"),
+            (["--real-time"], 2, "--real-time"),
+            (["--set", "latency=0s"], 1, "cannot split the bench"),
+            (["--trace", "full.csv", "--until", "10s"], 1, "no space left"),
+        ]:
+            (self.folder / "full.csv").unlink(missing_ok=True)
+            (self.folder / "full.csv").symlink_to("/dev/full")
+            with self.subTest(words=words):
+                result = self.run_on(2, RING, *words)
+                self.assertEqual((result[0], result[1], result[2].count("\n")), (code, "", 1))
+                self.assertIn(cause, result[2])
+
+    def test_a_rank_that_gives_up_alone_ends_the_job(self):
+        other = [":", "-n", "1", RING, "--fault", "drop nobody.out"]
+        code, _, errors = self.run_on(1, RING, "--mpi", *other)
+        self.assertEqual((code, errors.count("\n")), (1, 1))
+        self.assertIn('there is no port "nobody.out"', errors)
+
+    @unittest.skipUnless(BENCH.exists(), "the benchmark is not built")
+    def test_the_benchmark_has_the_same_checksum(self):
+        words = ["phold-link", "N=3000", "H=10"]
+        self.assertEqual(self.figures(3, *words)["checksum"], self.figures(0, *words)["checksum"])
+
+    @unittest.skipIf(os.environ["TACTUS_SANITIZE"] or not BENCH.exists(), "not a plain build")
+    def test_a_rank_holds_less_than_the_bench(self):
+        words = ["phold-link", "N=200000", "H=2"]
+        whole, part = (int(self.figures(n, *words)["peak_rss_bytes"]) for n in (0, 4))
+        self.assertLess(part, 0.6 * whole)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,71 @@
+/* Tokens that go round a ring for ever, unless one model is told to fail, stop or interrupt. */
+#include <signal.h>
+#include <tactus/main.h>
+#include <tactus/mpi.h>
+#include <tactus/tactus.h>
+
+enum { POSTS = 12, QUIET_FROM = 60 };
+
+typedef struct {
+    TAC_INPUT(int) in;
+    TAC_OUTPUT(int) out;
+    tac_counter seen;
+    int fail_at, interrupt_at;
+} Post;
+
+TAC_HANDLER(Post, in, int laps) {
+    tac_counter_add(&self->seen, 1);
+    tac_log(self, laps < QUIET_FROM ? TAC_LOG_INFO : TAC_LOG_DEBUG, "token %d", laps);
+    if (laps == self->fail_at)
+        tac_fail(self, "worn out");
+    if (laps == self->interrupt_at)
+        raise(SIGINT);
+    tac_send(&self->out, laps + 1);
+}
+
+TAC_MODEL(Post, TAC_PORTS(in, out), TAC_STATE((seen, tac_counter)),
+          TAC_FIXED(fail_at, interrupt_at));
+
+typedef struct {
+    TAC_INPUT(int) in;
+    tac_stopper stopper;
+    int stop_at;
+} Judge;
+
+TAC_HANDLER(Judge, in, int laps) {
+    if (laps == self->stop_at)
+        tac_stop(&self->stopper);
+}
+
+TAC_MODEL(Judge, TAC_PORTS(in, stopper), TAC_FIXED(stop_at));
+
+typedef struct {
+    int fail_at, stop_at, interrupt_at;
+    tac_duration latency;
+} Ring;
+
+TAC_BENCH(Ring) {
+    Post *posts[POSTS];
+    for (size_t i = 0; i < POSTS; i++) {
+        posts[i] = tac_add(sim, Post, TAC_INDEXED("post", i),
+                           .fail_at = i >= POSTS / 2 ? self->fail_at : 0,
+                           .interrupt_at = i == POSTS - 1 ? self->interrupt_at : 0);
+        tac_mpi_place(posts[i], i, POSTS);
+        tac_schedule(&posts[i]->in, tac_at(1), 1);
+    }
+    for (size_t i = 0; i < POSTS; i++)
+        tac_set_latency(tac_connect(&posts[i]->out, &posts[(i + 1) % POSTS]->in), self->latency);
+    if (self->stop_at) {
+        Judge *judge = tac_add(sim, Judge, "judge", .stop_at = self->stop_at);
+        tac_connect(&posts[POSTS - 1]->out, &judge->in);
+    }
+}
+
+TAC_PROGRAM(Ring, TAC_PARAMETERS((fail_at, 0, "The hop at which the later posts fail"),
+                                 (stop_at, 0, "The hop at which the run is stopped"),
+                                 (interrupt_at, 0, "The hop at which the last rank gets SIGINT"),
+                                 ((latency, tac_duration), TAC_MS(1), "Between two posts")));
+
+int main(int argc, char **argv) {
+    return tac_main(argc, argv, Ring, .about = "A ring of posts.");
+}
