@@ -184,8 +184,8 @@ static void run_into_a_crash(int way) {
         tac_injector_open(books.sim);
     if (way == 2)
         tac_set_pacing(books.sim, &(tac_pacing){0});
-    while (way == 3)
-        tac_step(books.sim);
+    for (tac_status status = TAC_OK; way == 3 && !status;)
+        status = tac_step(books.sim);
     _exit(tac_run(books.sim));
 }
 
