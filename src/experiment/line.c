@@ -10,11 +10,6 @@
 TAC__EXPORT_STRUCT(tac__place, order, priority, (entered, tac_time), (ends, tac_time),
                    (left, tac_duration), key);
 
-static bool reserve(tac__line *line, size_t count) {
-    return count <= line->capacity ||
-           tac__grow(line->budget, &line->places, &line->capacity, count, line->type->size);
-}
-
 static void move(tac__line *line, size_t to, size_t from) {
     if (to != from)
         memcpy(tac__line_at(line, to), tac__line_at(line, from), line->type->size);
@@ -42,7 +37,8 @@ static size_t fall(tac__line *line, tac__precedence *precedes, const tac__place 
 }
 
 bool tac__line_add(tac__line *line, tac__precedence *precedes, tac__place place, const void *job) {
-    if (!reserve(line, line->count + 1))
+    if (line->count == line->capacity &&
+        !tac__grow(line->budget, &line->places, &line->capacity, line->count + 1, line->type->size))
         return false;
     const tac_field *field = &line->type->fields[1];
     tac__place *added = tac__line_at(line, rise(line, precedes, &place, line->count++));
@@ -65,20 +61,21 @@ void tac__line_save(const tac__line *line, tac_archive *archive, const char *nam
     tac__archive_list(archive, name, line->type, line->places, line->count);
 }
 
-void tac__line_load(tac__line *line, tac_archive *archive, const char *name) {
+void tac__line_load(tac__line *line, tac__precedence *precedes, tac_archive *archive,
+                    const char *name) {
     char *loaded = NULL;
     size_t count = 0;
     if (!tac__archive_item(archive, true, name, line->type, &loaded, &count) || !count)
         return;
-    if (reserve(line, count)) {
-        memcpy(line->places, loaded, count * line->type->size);
-        line->count = count;
-    } else {
-        for (size_t i = 0; i < count; i++)
-            tac__value_release(line->type, loaded + i * line->type->size);
-        archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
+    bool fits = true;
+    for (size_t i = 0; i < count; i++) {
+        tac__place *place = (tac__place *)(void *)(loaded + i * line->type->size);
+        fits = fits && tac__line_add(line, precedes, *place, tac__job_at(line, place));
+        tac__value_release(line->type, place);
     }
     free(loaded);
+    if (!fits)
+        archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
 }
 
 void tac__line_free(tac__line *line) {

@@ -23,8 +23,9 @@ void tac__line_remove(tac__line *line, tac__precedence *precedes, size_t index);
 
 void tac__line_save(const tac__line *line, tac_archive *archive, const char *name);
 
-/* Fills an empty line. */
-void tac__line_load(tac__line *line, tac_archive *archive, const char *name);
+/* Adds the jobs of a saved line, whatever its precedence was. */
+void tac__line_load(tac__line *line, tac__precedence *precedes, tac_archive *archive,
+                    const char *name);
 
 void tac__line_free(tac__line *line);
 

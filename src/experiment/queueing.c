@@ -2,6 +2,7 @@
 #include "experiment/line.h"
 
 #include "base/type.h"
+#include "model/keyring.h"
 #include "model/report.h"
 
 /* The user's structs start with the same members. */
@@ -111,11 +112,12 @@ void tac__station_save(const void *station, tac_archive *archive) {
 void tac__station_load(void *station, const void *built, tac_archive *archive) {
     Station *self = station;
     self->capacity = ((const Station *)built)->capacity;
+    self->discipline = ((const Station *)built)->discipline;
     const tac__line *like = &((const Station *)built)->waiting;
     self->waiting = self->running =
         (tac__line){.type = like->type, .holds_bytes = like->holds_bytes, .budget = like->budget};
-    tac__line_load(&self->waiting, archive, "waiting");
-    tac__line_load(&self->running, archive, "running");
+    tac__line_load(&self->waiting, precedence_of(self->discipline), archive, "waiting");
+    tac__line_load(&self->running, is_outranked, archive, "running");
 }
 
 void tac__station_drop(void *station) {
@@ -162,15 +164,23 @@ void tac__queue_admit(void *queue, const void *job) {
 }
 
 /* Servers. A job in service travels in the event that ends it. Only where it may be pre-empted is
- * it also in `running`, whose first is the next to give way. */
+ * it also in `running`, whose first is the next to give way. To find it there would take a search,
+ * so it stays after its end, until it comes first or is swept out. */
 
 static uint64_t server_count(const Servers *self) {
     return TAC__MAX(self->count, 1);
 }
 
+/* Keeps one job asked for or in hand for each server. A restore may have changed their number. */
+static void ask_for_jobs(Servers *self) {
+    if (self->asked >= server_count(self))
+        return;
+    tac_send(&self->ready, server_count(self) - self->asked);
+    self->asked = server_count(self);
+}
+
 void tac__servers_start(void *servers) {
-    Servers *self = servers;
-    tac_send(&self->ready, server_count(self));
+    ask_for_jobs(servers);
 }
 
 void tac__servers_load(void *servers, const void *built, tac_archive *archive) {
@@ -203,8 +213,18 @@ static void serve_waiting(Servers *self) {
     tac_level_set(self, &self->busy, (double)self->in_service);
 }
 
-static bool should_preempt(const Servers *self) {
-    if (self->in_service < server_count(self) || !self->running.count || !self->waiting.count)
+/* Leaves a job that is still in service at `index`, or none. */
+static void forget_ended(Servers *self, size_t index) {
+    while (index < self->running.count &&
+           !tac__keyring_find(tac__model_of(self), tac__line_at(&self->running, index)->key.serial))
+        tac__line_remove(&self->running, is_outranked, index);
+}
+
+static bool should_preempt(Servers *self) {
+    if (self->discipline != TAC_PREEMPTIVE || !self->waiting.count)
+        return false;
+    forget_ended(self, 0);
+    if (!self->running.count)
         return false;
     const tac__place *weakest = tac__line_at(&self->running, 0);
     return tac__line_at(&self->waiting, 0)->priority > weakest->priority &&
@@ -222,6 +242,7 @@ static void preempt(Servers *self) {
 }
 
 static void reassign(Servers *self) {
+    ask_for_jobs(self);
     for (serve_waiting(self); should_preempt(self); serve_waiting(self))
         preempt(self);
 }
@@ -234,15 +255,12 @@ void tac__servers_admit(void *servers, const void *job) {
 
 void tac__servers_finish(void *servers, const tac__place *place) {
     Servers *self = servers;
-    size_t index = 0;
-    while (index < self->running.count &&
-           tac__line_at(&self->running, index)->order != place->order)
-        index++;
-    if (index < self->running.count)
-        tac__line_remove(&self->running, is_outranked, index);
     self->in_service--;
+    self->asked -= self->asked > 0;
+    if (self->running.count > 2 * self->in_service)
+        for (size_t index = self->running.count; index-- > 0;)
+            forget_ended(self, index);
     tac__send_slowly(TAC__BASE(&self->out), tac__job_at(&self->running, place));
-    tac_send(&self->ready, 1);
     reassign(self);
 }
 

@@ -187,6 +187,23 @@ TEST(the_weakest_job_is_pre_empted_and_resumes) {
     tac_sim_free(sim);
 }
 
+TEST(a_large_pool_forgets_ended_jobs_and_pre_empts_only_the_others) {
+    tac_sim *sim = seeded(0);
+    ShopServers *pool = tac_add(sim, ShopServers, "a", .count = 200, .service = AT_RATE(1),
+                                .discipline = TAC_PREEMPTIVE);
+    for (unsigned priority = 0; priority < 3; priority++) {
+        ShopSource *source = tac_add(sim, ShopSource, TAC_INDEXED("in", priority),
+                                     .gap = AT_RATE(70), .limit = 3000, .priority = priority);
+        tac_connect(&source->out, &pool->in);
+    }
+    tac_connect(&pool->out, &tac_add(sim, ShopSink, "out")->in);
+    while (tac_step(sim) == TAC_OK)
+        assert_in_range(pool->running.count, pool->in_service, 2 * pool->count + 1);
+    assert_true(pool->preemptions.count > 100 && pool->running.count == 0);
+    assert_int_equal(summary_of(sim, "out.time_in_system").count, 9000);
+    tac_sim_free(sim);
+}
+
 TEST(servers_pull_from_a_queue_and_a_plain_router_takes_turns) {
     tac_sim *sim = seeded(0);
     ShopSource *source = tac_add(sim, ShopSource, "in", .limit = 5, .payload = 7);
@@ -244,6 +261,7 @@ int test_queueing(void) {
         cmocka_unit_test(pre_emption_hides_the_low_class_from_the_high),
         cmocka_unit_test(a_queue_keeps_its_discipline_and_capacity),
         cmocka_unit_test(the_weakest_job_is_pre_empted_and_resumes),
+        cmocka_unit_test(a_large_pool_forgets_ended_jobs_and_pre_empts_only_the_others),
         cmocka_unit_test(servers_pull_from_a_queue_and_a_plain_router_takes_turns),
         cmocka_unit_test(bad_parameters_are_named),
         cmocka_unit_test(an_overloaded_line_meets_the_limit_on_memory),

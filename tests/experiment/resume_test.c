@@ -123,11 +123,63 @@ TEST(a_refused_checkpoint_leaves_the_streams_as_they_were) {
     tac_bytes_release(&checkpoint);
 }
 
+/* Nine jobs of ten seconds, which all come at the start. */
+static tac_sim *backlogged(tac_discipline discipline, uint64_t count) {
+    tac_sim *sim = seeded(0);
+    PostSource *source = tac_add(sim, PostSource, "source", .limit = 9);
+    PostQueue *queue = tac_add(sim, PostQueue, "queue", .discipline = discipline);
+    PostServers *servers = tac_add(sim, PostServers, "servers", .count = count,
+                                   .service = TAC_DISTRIBUTION(CONSTANT, 10));
+    tac_connect(&source->out, &queue->in);
+    tac_connect(&queue->out, &servers->in);
+    tac_connect(&servers->ready, &queue->ready);
+    return sim;
+}
+
+/* Frees `first`, which is saved with its first jobs in service. */
+static tac_sim *taking_over(tac_sim *first, tac_sim *second) {
+    tac_run_until(first, TAC_SECONDS(5));
+    tac_bytes checkpoint = saved(first);
+    tac_sim_free(first);
+    restored(second, checkpoint);
+    tac_bytes_release(&checkpoint);
+    return second;
+}
+
+TEST(servers_that_a_restore_adds_or_removes_pull_their_share) {
+    tac_sim *more = taking_over(backlogged(TAC_FIRST_IN, 1), backlogged(TAC_FIRST_IN, 4));
+    tac_run(more);
+    assert_int_equal(tac_now(more), TAC_SECONDS(30));
+    tac_sim_free(more);
+    tac_sim *fewer = taking_over(backlogged(TAC_FIRST_IN, 4), backlogged(TAC_FIRST_IN, 1));
+    tac_run(fewer);
+    assert_int_equal(tac_now(fewer), TAC_SECONDS(60));
+    assert_true(summary_of(fewer, "servers.wait").max == 0);
+    tac_sim_free(fewer);
+}
+
+TEST(a_restored_line_follows_the_new_discipline) {
+    tac_sim *second = backlogged(TAC_LAST_IN, 1);
+    TAC_FIFO(PostJob) served;
+    tac_watch(&tac_find(second, PostServers, "servers")->out, &served);
+    tac_sim *first = backlogged(TAC_FIRST_IN, 1);
+    TAC_FIFO(PostJob) unread;
+    tac_watch(&tac_find(first, PostServers, "servers")->out, &unread);
+    tac_run(taking_over(first, second));
+    uint64_t ids = 0;
+    for (PostJob job; tac_take(&served, &job);)
+        ids = 10 * ids + job.id;
+    assert_int_equal(ids, 198765432);
+    tac_sim_free(second);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_seed_goes_on_exactly_and_another_does_not),
         cmocka_unit_test(a_fault_that_the_checkpoint_lacks_may_come_before_or_after_the_restore),
         cmocka_unit_test(a_refused_checkpoint_leaves_the_streams_as_they_were),
+        cmocka_unit_test(servers_that_a_restore_adds_or_removes_pull_their_share),
+        cmocka_unit_test(a_restored_line_follows_the_new_discipline),
     };
     tac_bytes_new(&letter, "letter", 6);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

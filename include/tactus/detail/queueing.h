@@ -82,7 +82,7 @@ TAC__END_API
     TAC_INPUT(Place) finish;             \
     uint64_t count;                      \
     tac_distribution service;            \
-    uint64_t in_service;                 \
+    uint64_t in_service, asked;          \
     tac_level busy;                      \
     tac_counter preemptions
 
@@ -138,8 +138,7 @@ TAC__END_API
     TAC_DROP(Model) { tac__station_drop(self); }
 #define TAC__STATION_PORTS(Job) (in, Job), (out, Job), (rejected, Job), ready
 #define TAC__STATION_STATE                                                                         \
-    (discipline, tac_discipline), admitted, (length, tac_level), (wait, tac_tally),                \
-    (rejections, tac_counter)
+    admitted, (length, tac_level), (wait, tac_tally), (rejections, tac_counter)
 
 #define TAC__QUEUE_MODEL(Model, Job, Place)                                                        \
     TAC__STATION_HOOKS(Model, Place)                                                               \
@@ -155,7 +154,7 @@ TAC__END_API
     TAC_HANDLER(Model, in, Job job) { tac__servers_admit(self, &job); }                            \
     TAC_HANDLER(Model, finish, Place done) { tac__servers_finish(self, &done.place); }             \
     TAC_MODEL(Model, TAC_PORTS(TAC__STATION_PORTS(Job), (finish, Place)),                          \
-              TAC_STATE(TAC__STATION_STATE, in_service, (busy, tac_level),                         \
+              TAC_STATE(TAC__STATION_STATE, in_service, asked, (busy, tac_level),                  \
                         (preemptions, tac_counter)))
 
 #define TAC__ROUTER_MODEL(Model, Job)                                                              \
