@@ -92,7 +92,8 @@ TAC__INLINE void tac_level_add(const void *self, tac_level *level, double change
 void tac_histogram_add(tac_histogram *histogram, double value);
 
 /** Estimates the value below which a `share`, from 0 to 1, of the observations lie. It is within
- * the bin of the true one. NaN if there are none, or the share is out of range.
+ * the bin of the true one. NaN if there are none, if the share is out of range, or if it falls in
+ * the first or last bin and that has taken in values from beyond.
  */
 double tac_histogram_quantile(const tac_histogram *histogram, double share);
 

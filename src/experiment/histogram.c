@@ -30,6 +30,8 @@ static size_t bin_of(const tac_histogram *histogram, double value) {
 }
 
 double tac_histogram_edge(const tac_histogram *histogram, size_t bin) {
+    if (is_linear(histogram) && bin == TAC_HISTOGRAM_BINS)
+        return histogram->high;
     if (is_linear(histogram))
         return histogram->low +
                (histogram->high - histogram->low) * (double)bin / TAC_HISTOGRAM_BINS;
@@ -50,16 +52,18 @@ void tac_histogram_add(tac_histogram *histogram, double value) {
 static double within(const tac_histogram *histogram, size_t bin, double part) {
     if (!is_linear(histogram) && bin == HALF && histogram->tally.min <= 0)
         return 0; /* exact zeros are common, as with waiting times */
-    double low = histogram->tally.min;
-    double high = histogram->tally.max;
-    if (bin > 0)
-        low = fmax(low, tac_histogram_edge(histogram, bin));
-    if (bin < TAC_HISTOGRAM_BINS - 1)
-        high = fmin(high, tac_histogram_edge(histogram, bin + 1));
-    return low + part * (high - low);
+    const tac_tally *tally = &histogram->tally;
+    double low = tac_histogram_edge(histogram, bin);
+    double high = tac_histogram_edge(histogram, bin + 1);
+    if ((bin == 0 && tally->min < low) || (bin == TAC_HISTOGRAM_BINS - 1 && tally->max > high))
+        return NAN; /* it could be anywhere beyond the range */
+    low = fmax(low, tally->min);
+    return low + part * (fmin(high, tally->max) - low);
 }
 
 double tac_histogram_quantile(const tac_histogram *histogram, double share) {
+    if (histogram->tally.count && (share == 0 || share == 1))
+        return share == 0 ? histogram->tally.min : histogram->tally.max;
     double left = share * (double)histogram->tally.count;
     for (size_t bin = 0; share >= 0 && bin < TAC_HISTOGRAM_BINS; bin++) {
         double count = (double)histogram->bins[bin];

@@ -2,6 +2,7 @@
 #include "experiment/results.h"
 
 #include "base/buffer.h"
+#include "base/type.h"
 #include "experiment/described.h"
 #include "model/fleet.h"
 #include "model/report.h"
@@ -31,7 +32,8 @@ static bool holds_statistics(const tac_type *type) {
     if (type->kind == TAC_KIND_ARRAY)
         return holds_statistics(type->element);
     bool holds = is_statistic(type);
-    for (size_t i = 0; !holds && type->kind == TAC_KIND_STRUCT && i < type->count; i++)
+    for (size_t i = 0; !holds && type->fields && type->kind != TAC_KIND_ENUM && i < type->count;
+         i++)
         holds = holds_statistics(type->fields[i].type);
     return holds;
 }
@@ -46,7 +48,8 @@ static void search_value(search *at, const tac_type *type, char *value) {
         if (type->kind == TAC_KIND_ARRAY) {
             tac__buffer_add_text(&at->path, TAC_INDEXED("", i));
             search_value(at, type->element, value + i * type->element->size);
-        } else {
+        } else if (type->kind == TAC_KIND_STRUCT ||
+                   &type->fields[i] == tac__live_field(type, value)) {
             tac__buffer_add_char(&at->path, '.');
             tac__buffer_add_text(&at->path, type->fields[i].name);
             search_value(at, type->fields[i].type, value + type->fields[i].offset);

@@ -66,6 +66,27 @@ TEST(a_warm_up_forgets_all_but_present_levels_and_ranges) {
     tac_sim_free(sim);
 }
 
+typedef struct {
+    bool is_fitted;
+    tac_counter hits;
+} Spare;
+TAC_OPTIONAL(Spare, is_fitted, (hits, tac_counter));
+
+typedef struct {
+    Spare spares[2];
+} Rack;
+TAC_MODEL(Rack, TAC_STATE((spares, Spare)));
+
+TEST(an_optional_statistic_is_reported_while_it_is_present) {
+    tac_sim *sim = seeded(0);
+    tac_add(sim, Rack, "rack", .spares = {{false, {3}}, {true, {4}}});
+    tac_results *results = tac_results_new(sim);
+    assert_int_equal(tac_results_count(results), 1);
+    assert_int_equal(summary_of(sim, "rack.spares[1].hits").count, 4);
+    tac_results_free(results);
+    tac_sim_free(sim);
+}
+
 TEST(quantiles_are_close_at_any_scale_and_sign) {
     static const double scales[] = {1e-7, 1, 1e8};
     for (size_t i = 0; i < LENGTH(scales); i++) {
@@ -89,6 +110,19 @@ TEST(a_histogram_with_a_range_resolves_it_and_keeps_outliers) {
     assert_true(tac_histogram_quantile(&histogram, 1) == 1e30);
     assert_true(isnan(tac_histogram_quantile(&histogram, 1.1)));
     assert_true(isnan(tac_histogram_quantile(&histogram, NAN)));
+}
+
+TEST(a_quantile_beyond_the_range_is_not_made_up) {
+    tac_histogram nanoseconds = {0};
+    tac_histogram shares = {.low = -0.3, .high = 0.9};
+    for (int k = 1; k <= 100; k++) {
+        tac_histogram_add(&nanoseconds, k * 1e9);
+        tac_histogram_add(&shares, k <= 20 ? -k : 0.9);
+    }
+    assert_near(tac_histogram_quantile(&nanoseconds, 0.1), 1e10, 1e10 / 16);
+    assert_true(isnan(tac_histogram_quantile(&nanoseconds, 0.5)));
+    assert_true(isnan(tac_histogram_quantile(&shares, 0.1)));
+    assert_near(tac_histogram_quantile(&shares, 0.5), 0.9, 0.001);
 }
 
 TEST(zeros_have_exact_quantiles_and_odd_values_do_no_harm) {
@@ -131,8 +165,10 @@ int test_statistics(void) {
         cmocka_unit_test(a_large_offset_costs_a_tally_no_precision),
         cmocka_unit_test(a_level_weighs_each_value_by_its_time),
         cmocka_unit_test(a_warm_up_forgets_all_but_present_levels_and_ranges),
+        cmocka_unit_test(an_optional_statistic_is_reported_while_it_is_present),
         cmocka_unit_test(quantiles_are_close_at_any_scale_and_sign),
         cmocka_unit_test(a_histogram_with_a_range_resolves_it_and_keeps_outliers),
+        cmocka_unit_test(a_quantile_beyond_the_range_is_not_made_up),
         cmocka_unit_test(zeros_have_exact_quantiles_and_odd_values_do_no_harm),
         cmocka_unit_test(results_are_written_with_names_as_text),
     };
