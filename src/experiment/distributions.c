@@ -121,6 +121,8 @@ double tac_triangular(const void *self, double low, double mode, double high) {
 
 /* Of n uniform numbers, the middle one has a beta distribution. Drawing it settles half of them. */
 static int64_t draw_binomial(tac__stream *stream, int64_t trials, double probability) {
+    if (probability > 0.5) /* doubles are too coarse near 1 */
+        return trials - draw_binomial(stream, trials, 1 - probability);
     int64_t successes = 0;
     while (trials > FEW) {
         int64_t rank = trials / 2 + 1;

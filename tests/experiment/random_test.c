@@ -113,6 +113,17 @@ TEST(parameters_at_their_limits_are_taken) {
     tac_sim_free(sim);
 }
 
+TEST(a_binomial_is_as_fine_near_certainty_as_near_zero) {
+    const int64_t trials = 1000000000000000;
+    tac_sim *hopeful = seeded(1);
+    tac_sim *hopeless = seeded(1);
+    for (int i = 0; i < 100; i++)
+        assert_int_equal(trials - tac_binomial(hopeful, trials, 1 - 0x1p-53),
+                         tac_binomial(hopeless, trials, 0x1p-53));
+    tac_sim_free(hopeful);
+    tac_sim_free(hopeless);
+}
+
 TEST(choices_follow_their_weights) {
     const double weights[] = {0, 1, 0, 3, 0};
     int chosen[LENGTH(weights)] = {0};
@@ -148,6 +159,7 @@ int test_random(void) {
         cmocka_unit_test(a_model_may_not_draw_from_anothers_stream),
         cmocka_unit_test(a_bad_parameter_is_an_error),
         cmocka_unit_test(parameters_at_their_limits_are_taken),
+        cmocka_unit_test(a_binomial_is_as_fine_near_certainty_as_near_zero),
         cmocka_unit_test(choices_follow_their_weights),
         cmocka_unit_test(a_duration_is_drawn_once_and_is_not_negative),
     };
