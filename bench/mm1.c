@@ -2,7 +2,6 @@
 #include "workload.h"
 
 #include <stdlib.h>
-#include <uv.h>
 
 #define ARRIVAL_RATE 0.9
 #define SERVICE_RATE 1.0
@@ -94,32 +93,20 @@ static tac_status replicate(tac_sim *sim, const tac_trial *run, void *trial) {
     return tac_run(sim);
 }
 
-static tac_status time_study(Trial *trial, unsigned threads, uint64_t *ns) {
-    tac_plan plan = {replicate, PARAMETER(trial, 'R'), .config.threads = threads, .context = trial};
-    tac_error error;
-    uint64_t start = uv_hrtime();
-    tac_study *study = tac_study_run(&plan, &error);
-    *ns = uv_hrtime() - start;
-    tac_status status = study ? TAC_OK : error.status;
-    if (study && tac_study_failures(study))
-        status = TAC_ERR_MODEL;
-    tac_study_free(study);
-    return status;
-}
-
 static void count_replications(Trial *trial) {
     trial->ops = PARAMETER(trial, 'R') * PARAMETER(trial, 'M');
 }
 
-/* R replications on the threads asked for, against the same on one. */
 static tac_status run_replications(Trial *trial) {
-    uint64_t alone_ns;
-    tac_status status = time_study(trial, 1, &alone_ns);
-    if (status || (status = time_study(trial, tac_sim_threads(trial->sim), &trial->run_ns)))
-        return status;
-    snprintf(trial->extra, sizeof trial->extra, " gain=%.3f",
-             (double)alone_ns / (double)trial->run_ns);
-    return TAC_OK;
+    tac_plan plan = {replicate, PARAMETER(trial, 'R'), .context = trial,
+                     .config.threads = tac_sim_threads(trial->sim)};
+    tac_error error;
+    tac_study *study = tac_study_run(&plan, &error);
+    if (!study)
+        return error.status;
+    tac_status status = tac_study_failures(study) ? TAC_ERR_MODEL : TAC_OK;
+    tac_study_free(study);
+    return status;
 }
 
 const Workload mm1_workloads[] = {

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from . import programs, ranks, real_time, server, shapes, throughput
+from . import programs, ranks, real_time, replications, server, shapes, throughput
 from .report import Report, targets_table
 from .runs import LONG_RUN_SECONDS, Race
 
@@ -26,7 +26,7 @@ class Section(Protocol):
         """Races the chosen workloads."""
 
 
-SECTIONS: tuple[Section, ...] = (throughput, shapes, real_time, server, ranks)
+SECTIONS: tuple[Section, ...] = (throughput, replications, shapes, real_time, server, ranks)
 NAMES = [name for section in SECTIONS for name in section.NAMES]
 
 
