@@ -180,6 +180,8 @@ static tac_status carry_out(series *self, tac_study *study) {
         return tac__error_set(&plan->error, first.status, "%s", first.error);
     tac_status printed = study->columns.count ? tac_study_print(study, stdout) : TAC_OK;
     status = conclude(plan, study);
+    if (!status && !study->columns.count)
+        tac__tell_of_no_statistics(plan);
     tac_status written = plan->has_started ? tac__csv_write(plan, write_study, study) : TAC_OK;
     if (written)
         return written;
@@ -190,6 +192,9 @@ static tac_status drive(tac__run *plan, void *own) {
     const run_options *given = own;
     if (tac__run_has(plan, "runs") && !given->runs)
         return tac__error_set(&plan->error, TAC_ERR_RANGE, "--runs needs at least 1");
+    if (given->runs && tac__run_has(plan, "replication") && !plan->config.replication)
+        return tac__error_set(&plan->error, TAC_ERR_RANGE,
+                              "--replication: those of --runs are numbered from 1");
     if (given->sweeps.count > TAC_SWEEPS_MAX)
         return tac__error_set(&plan->error, TAC_ERR_LIMIT, "--sweep can be given at most %d times",
                               TAC_SWEEPS_MAX);

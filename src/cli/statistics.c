@@ -29,7 +29,16 @@ static tac_status warm_up(tac__run *run, void *own) {
     if (!tac__run_has(run, "warm-up"))
         return TAC_OK;
     tac_status status = tac_warm_up(run->sim, ((const statistics *)own)->warm_up);
+    if (status == TAC_STOPPED)
+        return tac__error_set(&run->error, TAC_ERR_RANGE,
+                              "--warm-up: the run stopped at %s, which leaves nothing to measure",
+                              tac_time_text(tac_now(run->sim)).text);
     return status == TAC_DEADLINE ? TAC_OK : status;
+}
+
+void tac__tell_of_no_statistics(const tac__run *run) {
+    fprintf(stderr, "%s: there are no statistics: list each in its model's TAC_STATE\n",
+            run->command->name);
 }
 
 tac_status tac__csv_write(tac__run *run, tac__csv_writer *write, const void *contents) {
@@ -54,6 +63,8 @@ static tac_status report(tac__run *run, void *own) {
     tac_results *results = tac_results_new(run->sim);
     if (!results)
         return TAC_ERR_MEMORY;
+    if (!tac_results_count(results) && (tac__run_has(run, "csv") || tac__run_has(run, "warm-up")))
+        tac__tell_of_no_statistics(run);
     tac_status printed = tac_results_count(results) ? tac_results_print(results, stdout) : TAC_OK;
     tac_status written = tac__csv_write(run, write_results, results);
     tac_results_free(results);

@@ -55,7 +55,7 @@ static const tac__leaf *find_leaf(injection *self, const char *name) {
             example = leaf;
         }
     }
-    tac__error_set(&self->error, TAC_ERR_NAME, "%.80s cannot be set on this connection%s%s", name,
+    tac__error_set(&self->error, TAC_ERR_NAME, "%.80s cannot be set%s%s", name,
                    example ? "; try " : "", example ? example->name : "");
     return NULL;
 }
@@ -118,13 +118,20 @@ static bool is_named(const injection *self, const tac__port *from, const tac__po
                           : from == self->port || (to == self->port && receives(to));
 }
 
+/* A port may have several connections, of several types, so the error says which it is of. */
+static tac_status blame(injection *self, const tac__port *from, const tac__port *to) {
+    tac_error cause = self->error;
+    return tac__error_set(&self->error, cause.status, "on %s -> %s, %s", tac__path_of(from).text,
+                          tac__path_of(to).text, cause.message);
+}
+
 static tac_status fit_in_model(injection *self, tac__model *model) {
     for (tac__cursor at = tac__ports_of(model, TAC__SOURCES); tac__next(&at);) {
         tac__output *output = (tac__output *)at.port;
         for (size_t i = 0; i < tac__wire_count(output); i++) {
             const tac__port *to = tac__receiver_of(tac__wire_at(output, i));
             if (is_named(self, at.port, to) && fit(self, (tac_connection){output, i}, to))
-                return self->error.status;
+                return blame(self, at.port, to);
         }
     }
     return TAC_OK;

@@ -12,6 +12,7 @@ tactus_program(leaky LIBRARIES tactus_cli)
 
 cli_test(options_test)
 if(TACTUS_EXAMPLES)
+    tactus_program(quitter LIBRARIES tactus_cli)
     cli_test(experiments_test)
 endif()
 if(TARGET tactus_trace)

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from programs import BUILD, SATELLITE, ProgramTest
 
-CAMPAIGN = Path(__file__).resolve().parents[2] / "examples/satellite/campaign"
+ROOT = Path(__file__).resolve().parents[2]
+CAMPAIGN = ROOT / "examples/satellite/campaign"
 STAY = "sink.time_in_system"
 
 
@@ -66,6 +67,33 @@ class OneRun(Experiment):
         self.assertIn("No space left", errors)
 
 
+class NothingToMeasure(ProgramTest):
+    program = BUILD / "tests/cli/quitter"
+
+    def test_a_run_that_stops_within_its_warm_up_fails(self):
+        self.assert_refused(["--warm-up=1h"], "stopped at 60 s", code=1)
+        self.assertIn("2 of 2 runs failed", self.run_program("--warm-up=1h", "--runs=2", code=1)[1])
+
+    def test_the_lack_of_statistics_is_told(self):
+        for option in ("--csv=out.csv", "--warm-up=1s", "--runs=2"):
+            self.assertIn("no statistics", self.run_program(option)[1])
+
+
+class SatelliteFaults(ProgramTest):
+    program = SATELLITE
+
+    def test_those_in_the_manual_are_taken(self):
+        lines = (ROOT / "docs/experiments.md").read_text().splitlines()
+        commands = [shlex.split(line) for line in lines if line.startswith("satellite --fault")]
+        self.assertEqual(len(commands), 3)
+        for _, *arguments in commands:
+            self.run_program(*arguments, "--until=1s")
+
+    def test_the_connection_that_refuses_one_is_named(self):
+        fault = "--fault=override sat.pointing.tracker.fix value.angle[0]=1"
+        self.assert_refused([fault], "on sat.pointing.tracker.fix -> sat.power.")
+
+
 class ManyRuns(Experiment):
     def test_the_intervals_hold_the_theory(self):
         study = ("--runs=10", "--sweep= Arrival-Rate = 0.2, 0.5", "--warm-up=100s", "--until=1h")
@@ -99,6 +127,7 @@ class ManyRuns(Experiment):
 
     def test_mistakes(self):
         self.assert_refused(["--runs=0"], "at least 1")
+        self.assert_refused(["--runs=2", "--replication=0"], "numbered from 1")
         self.assert_refused(["--runs=1000001"], "at most 1000000 runs")
         self.assert_refused(["--sweep=arrival_rate"], "name=a,b,c")
         self.assert_refused(["--sweep=arival_rate=1"], "arrival_rate")
