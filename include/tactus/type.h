@@ -55,6 +55,7 @@ typedef struct tac_type {
     const char *name;                   /**< The C name. NULL for an array or string. */
     tac_kind kind;                      /**< What sort of type it is. */
     bool is_signed;                     /**< Whether an integer, enum or time can be negative. */
+    bool is_tuple;                      /**< Whether a struct is described by TAC_TUPLE(). */
     size_t size;                        /**< Its `sizeof`. */
     size_t alignment;                   /**< Its `alignof`. */
     size_t count;                       /**< How many elements or fields it has. */
@@ -72,7 +73,11 @@ typedef struct tac_type {
 #define TAC_ENUM(Name, ...) TAC__ENUM(TAC__DESCRIPTION(Name), Name, __VA_ARGS__)
 
 /** Describes a struct by an item for every member, in the order of declaration. */
-#define TAC_STRUCT(Name, ...) TAC__STRUCT(TAC__DESCRIPTION(Name), Name, __VA_ARGS__)
+#define TAC_STRUCT(Name, ...) TAC__STRUCT(TAC__DESCRIPTION(Name), Name, false, __VA_ARGS__)
+
+/** TAC_STRUCT() for a struct that a remote client sees as a tuple: an array of its members, or its
+ * only member alone. */
+#define TAC_TUPLE(Name, ...) TAC__STRUCT(TAC__DESCRIPTION(Name), Name, true, __VA_ARGS__)
 
 /** Describes a struct of a `bool` and a value, which counts only while that `flag` is set. */
 #define TAC_OPTIONAL(Name, flag, item) TAC__OPTIONAL(TAC__DESCRIPTION(Name), Name, flag, item)
@@ -84,7 +89,7 @@ typedef struct tac_type {
 /** Promises that a type holds no `tac_bytes`, without describing it. A payload that is aligned to
  * 16 bytes or more needs this or a description. Features that need a description refuse it. */
 #define TAC_PLAIN(Name) \
-    TAC__DEFINE_TYPE(TAC__DESCRIPTION(Name), Name, TAC_KIND_PLAIN, false, 0, NULL, NULL)
+    TAC__DEFINE_TYPE(TAC__DESCRIPTION(Name), Name, TAC_KIND_PLAIN, false, false, 0, NULL, NULL)
 
 /* Where a member is. */
 typedef struct tac__extent {

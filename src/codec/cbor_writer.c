@@ -105,9 +105,13 @@ static void add_array(tac__buffer *out, const tac_type *type, const void *value,
 
 static void add_struct(tac__buffer *out, const tac_type *type, const void *value,
                        const tac_date *epoch) {
-    tac__cbor_add_map(out, type->count);
+    if (!type->is_tuple)
+        tac__cbor_add_map(out, type->count);
+    else if (!tac__type_is_wrapper(type))
+        tac__cbor_add_array(out, type->count);
     for (size_t i = 0; i < type->count; i++) {
-        tac__cbor_add_text(out, type->fields[i].name);
+        if (!type->is_tuple)
+            tac__cbor_add_text(out, type->fields[i].name);
         add_field(out, &type->fields[i], value, epoch);
     }
 }

@@ -123,14 +123,16 @@ static bool decode_elements(const decoder *self, const tac_type *element, size_t
     return true;
 }
 
+static bool expect_array(const decoder *self, const tac__cbor_item *item, size_t count) {
+    return expect(self, item, TAC__CBOR_ARRAY, "an array") &&
+           (item->number == count ||
+            tac__cbor_fail(self->reader, TAC_ERR_TYPE, "expected %zu elements, found %zu", count,
+                           (size_t)item->number));
+}
+
 static bool decode_array(const decoder *self, const tac_type *element, size_t count,
                          const tac__cbor_item *item, void *value) {
-    if (!expect(self, item, TAC__CBOR_ARRAY, "an array"))
-        return false;
-    if (item->number != count)
-        return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "expected %zu elements, found %zu", count,
-                              (size_t)item->number);
-    return decode_elements(self, element, count, value);
+    return expect_array(self, item, count) && decode_elements(self, element, count, value);
 }
 
 static bool no_memory(const decoder *self) {
@@ -200,6 +202,18 @@ static bool decode_struct(const decoder *self, const tac_type *type, const tac__
             return false;
     }
     return check_complete(self, type, seen);
+}
+
+static bool decode_tuple(const decoder *self, const tac_type *type, const tac__cbor_item *item,
+                         void *value) {
+    if (tac__type_is_wrapper(type))
+        return decode(self, type->fields->type, item, value);
+    if (!expect_array(self, item, type->count))
+        return false;
+    for (size_t i = 0; i < type->count; i++)
+        if (!decode_member(self, &type->fields[i], type->fields[i].name, value))
+            return false;
+    return true;
 }
 
 static bool decode_optional(const decoder *self, const tac_type *type, const tac__cbor_item *item,
@@ -272,7 +286,8 @@ static bool decode(const decoder *self, const tac_type *type, const tac__cbor_it
     case TAC_KIND_ARRAY:
         return decode_array(self, type->element, type->count, item, value);
     case TAC_KIND_STRUCT:
-        return decode_struct(self, type, item, value);
+        return type->is_tuple ? decode_tuple(self, type, item, value)
+                              : decode_struct(self, type, item, value);
     case TAC_KIND_OPTIONAL:
         return decode_optional(self, type, item, value);
     case TAC_KIND_ENUM:

@@ -34,11 +34,24 @@ static void add_integer(tac__buffer *out, const tac_type *type) {
     add_number(out, ",'maximum':", most);
 }
 
-static void add_array(tac__buffer *out, const tac_type *element, size_t count) {
+static void add_length(tac__buffer *out, size_t count) {
     add_number(out, "'type':'array','minItems':", count);
     add_number(out, ",'maxItems':", count);
+}
+
+static void add_array(tac__buffer *out, const tac_type *element, size_t count) {
+    add_length(out, count);
     add(out, ",'items':");
     add_nested(out, element);
+}
+
+static void add_tuple(tac__buffer *out, const tac_type *type) {
+    add_length(out, type->count);
+    for (size_t i = 0; i < type->count; i++) {
+        add(out, i ? "," : ",'prefixItems':[");
+        add_nested(out, type->fields[i].type);
+    }
+    add(out, "]");
 }
 
 static void add_object(tac__buffer *out, const tac_field *fields, size_t count, bool all_required) {
@@ -102,6 +115,8 @@ static void add_title(tac__buffer *out, const tac_type *type) {
 }
 
 static void add_keywords(tac__buffer *out, const tac_type *type) {
+    while (tac__type_is_wrapper(type))
+        type = type->fields->type;
     add_title(out, type);
     switch (type->kind) {
     case TAC_KIND_NOTHING:
@@ -135,7 +150,10 @@ static void add_keywords(tac__buffer *out, const tac_type *type) {
         add_array(out, type->element, type->count);
         break;
     case TAC_KIND_STRUCT:
-        add_object(out, type->fields, type->count, false);
+        if (type->is_tuple)
+            add_tuple(out, type);
+        else
+            add_object(out, type->fields, type->count, false);
         break;
     case TAC_KIND_OPTIONAL:
         add_optional(out, type->fields[1].type);

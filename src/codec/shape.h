@@ -13,8 +13,15 @@ typedef struct {
 } tac__split_time;
 TAC_STRUCT(tac__split_time, secs, nanos);
 
+/* A tuple of one is written as that member alone. */
+static inline bool tac__type_is_wrapper(const tac_type *type) {
+    return type->is_tuple && type->count == 1;
+}
+
 /* An optional of such a type wraps its value in an array of one, since null means absent. */
 static inline bool tac__type_is_nullable(const tac_type *type) {
+    if (tac__type_is_wrapper(type))
+        return tac__type_is_nullable(type->fields->type);
     return type->kind == TAC_KIND_NOTHING || type->kind == TAC_KIND_OPTIONAL;
 }
 

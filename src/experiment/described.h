@@ -5,7 +5,7 @@
 #include <tactus/type.h>
 
 #define TAC__EXPORT_STRUCT(Name, ...)                                          \
-    TAC__STRUCT(local_##Name, Name, __VA_ARGS__);                              \
+    TAC__STRUCT(local_##Name, Name, false, __VA_ARGS__);                       \
     const tac_type TAC__DESCRIPTION(Name) = {.name = #Name,                    \
                                              .kind = TAC_KIND_STRUCT,          \
                                              .size = sizeof(Name),             \

@@ -24,6 +24,7 @@ SAMPLE = {
     "span": {"secs": -1, "nanos": 750_000_000},
     "date": {"secs": START.secs + 5, "nanos": 3},
     "blob": b"\0\xff",
+    "entry": [3, "third"],
 }
 
 
@@ -34,8 +35,12 @@ class Order:
     class Move(tuple_type(float)): ...
 
 
+class Entry(tuple_type(int, str)): ...
+
+
 @dataclasses.dataclass
 class TypedSample:
+    entry: Entry
     order: Order.type
     span: Duration
     date: MonotonicTime
@@ -302,6 +307,8 @@ class Endpoints:
         self.assertEqual(len(sim.get_event_source_schemas([])), 9)
         schemas = sim.get_event_source_schemas(["echo", ("twin", "note"), "twin.note"])
         self.assertEqual(list(schemas[("echo",)]["properties"]), list(SAMPLE))
+        entry = schemas[("echo",)]["properties"]["entry"]
+        self.assertEqual([item["type"] for item in entry["prefixItems"]], ["integer", "string"])
         self.assertEqual(schemas["twin", "note"], schemas[("twin.note",)])
         queries = sim.get_query_source_schemas([])
         self.assertEqual(queries[("zeros",)], {"request": {}, "reply": {}})
@@ -339,6 +346,7 @@ class Endpoints:
         self.assertEqual(echo(single=math.inf)["single"], math.inf)
         typed = echo(TypedSample, order=Order.Move(2.5), span=milliseconds(5), date=START)
         self.assertEqual((typed.order._0, typed.span, typed.date), (2.5, milliseconds(5), START))
+        self.assertEqual(echo(TypedSample, entry=Entry(1, "first")).entry, Entry(1, "first"))
 
     def test_a_bad_payload_names_its_field(self):
         self.start(None, START)
@@ -347,6 +355,8 @@ class Endpoints:
             ("large", 2**64),
             ("text", "too long"),
             ("pair", [1]),
+            ("entry", [1]),
+            ("entry", [1, ["first"]]),
             ("colour", "Blue"),
             ("date", {"secs": 2**62, "nanos": 0}),
         ):

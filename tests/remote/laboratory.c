@@ -25,6 +25,17 @@ typedef struct {
 TAC_UNION(Order, (kind, OrderKind), STAY, (MOVE, distance));
 
 typedef struct {
+    char text[8];
+} Name;
+TAC_TUPLE(Name, text);
+
+typedef struct {
+    int32_t rank;
+    Name name;
+} Entry;
+TAC_TUPLE(Entry, rank, (name, Name));
+
+typedef struct {
     bool flag;
     int8_t small;
     uint64_t large;
@@ -37,9 +48,10 @@ typedef struct {
     tac_duration span;
     tac_time date;
     tac_bytes blob;
+    Entry entry;
 } Sample;
 TAC_STRUCT(Sample, flag, small, large, single, text, pair, (colour, Colour), (maybe, Maybe),
-           (order, Order), (span, tac_duration), (date, tac_time), blob);
+           (order, Order), (span, tac_duration), (date, tac_time), blob, (entry, Entry));
 
 typedef struct {
     char path[200];

@@ -9,9 +9,10 @@
 #define TAC__FIELDS(id) TAC__PASTE(id, _fields)
 #define TAC__PART(id, item) TAC__PASTE(TAC__PASTE(id, _dot_), TAC__ITEM_NAME(item))
 
-#define TAC__DEFINE_TYPE(id, Name, kind, is_signed, count, fields, clear_padding)                \
-    static const tac_type id TAC__UNUSED = {#Name, kind, is_signed, sizeof(Name), alignof(Name), \
-                                            count, NULL, fields,    clear_padding}
+#define TAC__DEFINE_TYPE(id, Name, kind, is_signed, is_tuple, count, fields, clear_padding)   \
+    static const tac_type id TAC__UNUSED = {#Name,        kind,          is_signed, is_tuple, \
+                                            sizeof(Name), alignof(Name), count,     NULL,     \
+                                            fields,       clear_padding}
 
 /* Ports: the description of a payload, or NULL; and whether there is one, as a constant. */
 
@@ -45,6 +46,7 @@
                                             TAC__SAME(Element, char) ? TAC_KIND_STRING \
                                                                      : TAC_KIND_ARRAY, \
                                             false,                                     \
+                                            false,                                     \
                                             sizeof(Array),                             \
                                             alignof(Array),                            \
                                             (sizeof(Array)) / (sizeof(Element)),       \
@@ -74,32 +76,32 @@
 /* Structs. */
 
 #define TAC__DESCRIBE_FIELDS(id, Struct, ...) \
-    TAC__DESCRIBE_MEMBERS(id, Struct, TAC_KIND_STRUCT, NULL, __VA_ARGS__)
-#define TAC__DESCRIBE_MEMBERS(id, Struct, kind, clear_padding, ...)                             \
-    typedef Struct TAC__OWNER(id);                                                              \
-    TAC__REQUIRE_SHORT(__VA_ARGS__)                                                             \
-    TAC__EACH(TAC__DECLARE_MEMBER, id, __VA_ARGS__)                                             \
-    static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__MEMBER_FIELD, id, __VA_ARGS__)}; \
-    TAC__DEFINE_TYPE(id, Struct, kind, false, TAC__COUNT(__VA_ARGS__), TAC__FIELDS(id),         \
+    TAC__DESCRIBE_MEMBERS(id, Struct, TAC_KIND_STRUCT, false, NULL, __VA_ARGS__)
+#define TAC__DESCRIBE_MEMBERS(id, Struct, kind, is_tuple, clear_padding, ...)                     \
+    typedef Struct TAC__OWNER(id);                                                                \
+    TAC__REQUIRE_SHORT(__VA_ARGS__)                                                               \
+    TAC__EACH(TAC__DECLARE_MEMBER, id, __VA_ARGS__)                                               \
+    static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__MEMBER_FIELD, id, __VA_ARGS__)};   \
+    TAC__DEFINE_TYPE(id, Struct, kind, false, is_tuple, TAC__COUNT(__VA_ARGS__), TAC__FIELDS(id), \
                      clear_padding)
-#define TAC__DESCRIBE_WHOLE(id, Name, kind, ...) \
-    TAC__DEFINE_CLEAR_PADDING(id, Name)          \
-    TAC__DESCRIBE_MEMBERS(id, Name, kind, TAC__CLEAR_PADDING(id), __VA_ARGS__)
+#define TAC__DESCRIBE_WHOLE(id, Name, kind, is_tuple, ...) \
+    TAC__DEFINE_CLEAR_PADDING(id, Name)                    \
+    TAC__DESCRIBE_MEMBERS(id, Name, kind, is_tuple, TAC__CLEAR_PADDING(id), __VA_ARGS__)
 
-#define TAC__STRUCT(id, Name, ...)                                \
-    TAC__DESCRIBE_WHOLE(id, Name, TAC_KIND_STRUCT, __VA_ARGS__);  \
-    TAC__CHECK_SIZE(id, Name, __VA_ARGS__);                       \
-    TAC__EACH(TAC__CHECK_OFFSET, id, __VA_ARGS__)                 \
-    TAC__CHECK_COUNT(id, Name, __VA_ARGS__)                       \
-    TAC__CHECK_BRACES(Name, TAC__FIRST(__VA_ARGS__), __VA_ARGS__) \
+#define TAC__STRUCT(id, Name, is_tuple, ...)                               \
+    TAC__DESCRIBE_WHOLE(id, Name, TAC_KIND_STRUCT, is_tuple, __VA_ARGS__); \
+    TAC__CHECK_SIZE(id, Name, __VA_ARGS__);                                \
+    TAC__EACH(TAC__CHECK_OFFSET, id, __VA_ARGS__)                          \
+    TAC__CHECK_COUNT(id, Name, __VA_ARGS__)                                \
+    TAC__CHECK_BRACES(Name, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)          \
     static_assert(alignof(Name) >= alignof(TAC__MIRROR(id)), #Name " is packed")
 
-#define TAC__OPTIONAL(id, Name, flag, item)                             \
-    TAC__DESCRIBE_WHOLE(id, Name, TAC_KIND_OPTIONAL, flag, item);       \
-    TAC__CHECK_BRACES(Name, flag, flag, item)                           \
-    TAC__CHECK_BRACES(Name, item, flag, item)                           \
-    static_assert(TAC__SAME(__typeof__(TAC__MEMBER(Name, flag)), bool), \
-                  "the flag " #flag " of " #Name " is not a bool");     \
+#define TAC__OPTIONAL(id, Name, flag, item)                              \
+    TAC__DESCRIBE_WHOLE(id, Name, TAC_KIND_OPTIONAL, false, flag, item); \
+    TAC__CHECK_BRACES(Name, flag, flag, item)                            \
+    TAC__CHECK_BRACES(Name, item, flag, item)                            \
+    static_assert(TAC__SAME(__typeof__(TAC__MEMBER(Name, flag)), bool),  \
+                  "the flag " #flag " of " #Name " is not a bool");      \
     TAC__CHECK_SIZE(id, Name, flag, item)
 
 /* Enums. By `id##_enumerators` a union insists on one as its tag, and on all its values. */
@@ -119,8 +121,8 @@
     TAC__EACH(TAC__CHECK_ENUMERATOR, Name, __VA_ARGS__)                                         \
     enum { TAC__PASTE(id, _enumerators) = TAC__COUNT(__VA_ARGS__) };                            \
     static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__ENUMERATOR, Name, __VA_ARGS__)}; \
-    TAC__DEFINE_TYPE(id, Name, TAC_KIND_ENUM, TAC__IS_SIGNED(Name), TAC__COUNT(__VA_ARGS__),    \
-                     TAC__FIELDS(id), NULL)
+    TAC__DEFINE_TYPE(id, Name, TAC_KIND_ENUM, TAC__IS_SIGNED(Name), false,                      \
+                     TAC__COUNT(__VA_ARGS__), TAC__FIELDS(id), NULL)
 
 /* Unions. A variant's names derive from its enumerator, so that its member may be `as.speed`. */
 
@@ -139,29 +141,30 @@
 #define TAC__IF_DATA_TUPLE(...) TAC__WITH_DATA(__VA_ARGS__)
 #define TAC__WITH_DATA(variant, macro, id) macro(id, variant)
 
-#define TAC__UNION(id, Name, tag, ...)                                                            \
-    typedef Name TAC__OWNER(id);                                                                  \
-    static_assert(!TAC__IS_ARRAY(TAC__LVALUE(id, tag)), "the tag of " #Name " is not an enum");   \
-    static_assert(TAC__COUNT(__VA_ARGS__) >=                                                      \
-                      TAC__PASTE(TAC__PASTE(tac__type_, TAC__ITEM_SECOND(tag)), _enumerators),    \
-                  "the description of " #Name                                                     \
-                  " leaves out a variant: list those with no data too");                          \
-    TAC__DECLARE_MEMBER(id, tag)                                                                  \
-    TAC__EACH_VARIANT(TAC__DECLARE_VARIANT, id, __VA_ARGS__)                                      \
-    typedef struct {                                                                              \
-        TAC__MIRROR_AS(selector, id, tag)                                                         \
-        union {                                                                                   \
-            TAC__EACH_VARIANT(TAC__MIRROR_VARIANT, id, __VA_ARGS__)                               \
-        } variants;                                                                               \
-    } TAC__MIRROR(id);                                                                            \
-    static_assert(sizeof(Name) == sizeof(TAC__MIRROR(id)) &&                                      \
-                      alignof(Name) == alignof(TAC__MIRROR(id)),                                  \
-                  "the description of " #Name " leaves out a variant or member");                 \
-    TAC__CHECK_BRACES(Name, tag, tag, variants)                                                   \
-    TAC__DEFINE_CLEAR_PADDING(id, Name)                                                           \
-    static const tac_field TAC__FIELDS(id)[] = {                                                  \
-        TAC__MEMBER_FIELD(id, tag) TAC__EACH_VARIANT(TAC__VARIANT_FIELD, id, __VA_ARGS__)};       \
-    TAC__DEFINE_TYPE(id, Name, TAC_KIND_UNION, false, sizeof TAC__FIELDS(id) / sizeof(tac_field), \
-                     TAC__FIELDS(id), TAC__CLEAR_PADDING(id))
+#define TAC__UNION(id, Name, tag, ...)                                                          \
+    typedef Name TAC__OWNER(id);                                                                \
+    static_assert(!TAC__IS_ARRAY(TAC__LVALUE(id, tag)), "the tag of " #Name " is not an enum"); \
+    static_assert(TAC__COUNT(__VA_ARGS__) >=                                                    \
+                      TAC__PASTE(TAC__PASTE(tac__type_, TAC__ITEM_SECOND(tag)), _enumerators),  \
+                  "the description of " #Name                                                   \
+                  " leaves out a variant: list those with no data too");                        \
+    TAC__DECLARE_MEMBER(id, tag)                                                                \
+    TAC__EACH_VARIANT(TAC__DECLARE_VARIANT, id, __VA_ARGS__)                                    \
+    typedef struct {                                                                            \
+        TAC__MIRROR_AS(selector, id, tag)                                                       \
+        union {                                                                                 \
+            TAC__EACH_VARIANT(TAC__MIRROR_VARIANT, id, __VA_ARGS__)                             \
+        } variants;                                                                             \
+    } TAC__MIRROR(id);                                                                          \
+    static_assert(sizeof(Name) == sizeof(TAC__MIRROR(id)) &&                                    \
+                      alignof(Name) == alignof(TAC__MIRROR(id)),                                \
+                  "the description of " #Name " leaves out a variant or member");               \
+    TAC__CHECK_BRACES(Name, tag, tag, variants)                                                 \
+    TAC__DEFINE_CLEAR_PADDING(id, Name)                                                         \
+    static const tac_field TAC__FIELDS(id)[] = {                                                \
+        TAC__MEMBER_FIELD(id, tag) TAC__EACH_VARIANT(TAC__VARIANT_FIELD, id, __VA_ARGS__)};     \
+    TAC__DEFINE_TYPE(id, Name, TAC_KIND_UNION, false, false,                                    \
+                     sizeof TAC__FIELDS(id) / sizeof(tac_field), TAC__FIELDS(id),               \
+                     TAC__CLEAR_PADDING(id))
 
 #endif

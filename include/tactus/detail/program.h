@@ -67,7 +67,7 @@ template <class Program> struct tac__summary_tag {};
     TAC__EACH(TAC__DECLARE_SETTING, id, __VA_ARGS__)                                             \
     static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__SETTING_FIELD, id, __VA_ARGS__)}; \
     static const tac__setting id##_items[] = {TAC__EACH(TAC__SETTING, id, __VA_ARGS__)};         \
-    TAC__DEFINE_TYPE(id, Program, TAC_KIND_STRUCT, false, TAC__COUNT(__VA_ARGS__),               \
+    TAC__DEFINE_TYPE(id, Program, TAC_KIND_STRUCT, false, false, TAC__COUNT(__VA_ARGS__),        \
                      TAC__FIELDS(id), NULL);                                                     \
     spec.id.type = &id;                                                                          \
     spec.id.items = id##_items;
