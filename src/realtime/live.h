@@ -64,7 +64,7 @@ void tac__journey_wait(tac__journey *journey);
 /* Takes in the input, outside any journey. */
 tac_status tac__live_collect(tac__live *live);
 
-/* The same, but injections join the next event or tick, if there is one, as they do in NeXosim. */
-tac_status tac__live_collect_for_next_instant(tac__live *live);
+/* The same, but injections join the next event or tick, if there is one by `limit`. */
+tac_status tac__live_collect_for_next_instant(tac__live *live, tac_time limit);
 
 #endif

@@ -167,7 +167,7 @@ static tac__outcome arrive(tac__journey *journey, waypoint next) {
     return status || journey->goal.aim == TAC__ONE_INSTANT ? end(journey, status) : TAC__GOES_ON;
 }
 
-tac_status tac__live_collect_for_next_instant(tac__live *live) {
+tac_status tac__live_collect_for_next_instant(tac__live *live, tac_time limit) {
     notice_jump(live);
     if (!take_letters(live))
         return TAC_OK;
@@ -179,8 +179,7 @@ tac_status tac__live_collect_for_next_instant(tac__live *live) {
     }
     if (!live->taken.count)
         return TAC_OK;
-    waypoint next =
-        next_waypoint(&(tac__journey){live, {TAC__ONE_INSTANT, TAC_TIME_MAX}, .due = 0});
+    waypoint next = next_waypoint(&(tac__journey){live, {TAC__ONE_INSTANT, limit}, .due = 0});
     if (next.kind != NOWHERE)
         live->last_stamp = TAC__MAX(live->last_stamp, next.time);
     return deliver_taken(live, TAC_TIME_MAX, false);

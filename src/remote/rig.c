@@ -1,6 +1,7 @@
 #include "remote/rig.h"
 
 #include "executor/sim.h"
+#include "realtime/live.h"
 #include "remote/argument.h"
 
 #include <stdlib.h>
@@ -52,6 +53,12 @@ void tac__rig_release(tac__rig *rig) {
     if (rig->draft)
         rig->builder->discard(rig->draft);
     free(rig);
+}
+
+tac_status tac__rig_collect(const tac__rig *rig, tac_time limit) {
+    tac__live *live;
+    tac_status status = tac__live_require(rig->sim, "take input", &live);
+    return status ? status : tac__live_collect_for_next_instant(live, limit);
 }
 
 static tac__code code_of_failure(tac_status status) {

@@ -53,6 +53,10 @@ static inline tac__rig *tac__rig_retain(tac__rig *rig) {
 /* Accepts NULL. */
 void tac__rig_release(tac__rig *rig);
 
+/* Empties the inbox. As in NeXosim, an injection joins the next event or tick, if there is one by
+ * `limit`. On the host, between steps. */
+tac_status tac__rig_collect(const tac__rig *rig, tac_time limit);
+
 /* Explains why a step did not reach its goal, and returns false; or else true. For its thread. */
 bool tac__rig_judge(const tac__rig *rig, tac_status status, tac__refusal *why);
 

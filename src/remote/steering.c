@@ -51,9 +51,16 @@ static bool holds_time(const tac_type *type) {
     return type->kind == TAC_KIND_TIME || (type->element && holds_time(type->element));
 }
 
+/* A script may schedule any number of events before it steps. With no chore, this is the host. */
+static bool makes_room(const tac__remote *remote, tac_status posted) {
+    return posted == TAC_ERR_FULL && tac__relay_is_idle(&remote->relay) &&
+           tac__rig_collect(remote->running, TAC_TIME_MAX) == TAC_OK;
+}
+
 /* With no `when`, the event is for as soon as possible. */
-static bool post(const tac__rig *rig, const Simulation__V1__Path *path, ProtobufCBinaryData payload,
-                 const tac_when *when, tac_key *key, tac__refusal *why) {
+static bool post(const tac__remote *remote, const tac__rig *rig, const Simulation__V1__Path *path,
+                 ProtobufCBinaryData payload, const tac_when *when, tac_key *key,
+                 tac__refusal *why) {
     const tac__endpoint *source =
         tac__catalogue_find(&rig->catalogue, TAC__EVENT_SOURCE, path, why);
     if (!source)
@@ -67,13 +74,15 @@ static bool post(const tac__rig *rig, const Simulation__V1__Path *path, Protobuf
         return false;
     tac_status status = when ? tac__inject_at(rig->injector, source->port, *when, event, key)
                              : tac__inject(rig->injector, source->port, event);
+    if (when && makes_room(remote, status))
+        status = tac__inject_at(rig->injector, source->port, *when, event, key);
     tac__value_free(type, event);
     return is_accepted(status, why);
 }
 
 TAC__RPC(inject_event, InjectEvent) {
     const tac__rig *rig = tac__remote_latest(remote, why);
-    if (!rig || !post(rig, request->source, request->event, NULL, NULL, why))
+    if (!rig || !post(remote, rig, request->source, request->event, NULL, NULL, why))
         return false;
     tac__reply_done(call);
     return true;
@@ -102,7 +111,8 @@ TAC__RPC(schedule_event, ScheduleEvent) {
     tac_key key = {0};
     if (!rig || !TAC__READ_DEADLINE(request, SCHEDULE_EVENT_REQUEST, rig->epoch, &when, why) ||
         (request->period && !add_period(request->period, &when, why)) ||
-        !post(rig, request->source, request->event, &when, request->with_key ? &key : NULL, why))
+        !post(remote, rig, request->source, request->event, &when, request->with_key ? &key : NULL,
+              why))
         return false;
     if (request->with_key)
         reply_key(call, rig->serial, key);
@@ -120,7 +130,10 @@ TAC__RPC(cancel_event, CancelEvent) {
     if (request->key->subkey1 != rig->serial)
         return tac__refuse(why, TAC__CODE(INVALID_KEY), "the key is not of this simulation");
     tac_key key = {TAC__CLAIMED, request->key->subkey2};
-    if (!is_accepted(tac_injector_cancel(rig->injector, key), why))
+    tac_status status = tac_injector_cancel(rig->injector, key);
+    if (makes_room(remote, status))
+        status = tac_injector_cancel(rig->injector, key);
+    if (!is_accepted(status, why))
         return false;
     tac__reply_done(call);
     return true;

@@ -1,5 +1,5 @@
 /* The calls that need the simulation to themselves, and so wait their turn as chores. */
-#include "realtime/live.h"
+#include "executor/step.h"
 #include "remote/argument.h"
 #include "remote/calls.h"
 #include "remote/items.h"
@@ -94,22 +94,22 @@ static bool judge(task *self, tac_status status) {
     return tac__rig_judge(self->rig, status, &self->why);
 }
 
+static bool collect(task *self, tac_time limit) {
+    return judge(self, tac__rig_collect(self->rig, limit));
+}
+
 /* Making time pass */
 
 static void answer_time(task *self) {
     tac__reply_time(self->call, self->rig->epoch, tac_now(self->rig->sim));
 }
 
-/* An injection has no instant of its own, so that a script counts the same steps as in NeXosim. */
 static bool step(task *self) {
-    tac__live *live;
-    return judge(self, tac__live_require(self->rig->sim, "step", &live)) &&
-           judge(self, tac__live_collect_for_next_instant(live)) &&
-           judge(self, tac_step(self->rig->sim));
+    return collect(self, TAC_TIME_MAX) && judge(self, tac_step(self->rig->sim));
 }
 
 static bool run(task *self) {
-    return judge(self, tac_run(self->rig->sim));
+    return collect(self, TAC_TIME_MAX) && judge(self, tac_run(self->rig->sim));
 }
 
 static bool step_until(task *self) {
@@ -120,7 +120,7 @@ static bool step_until(task *self) {
                            "the deadline is over 292 years from the start");
     if (deadline < now)
         return tac__refuse(&self->why, TAC__CODE(INVALID_DEADLINE), "the deadline is in the past");
-    return judge(self, tac_run_until(self->rig->sim, deadline));
+    return collect(self, deadline) && judge(self, tac_run_until(self->rig->sim, deadline));
 }
 
 TAC__RPC(step, Step) {
@@ -228,8 +228,9 @@ TAC__RPC(process_query, ProcessQuery) {
 
 static bool save(task *self) {
     tac_sim *sim = self->rig->sim;
-    return tac_save_bytes(sim, &self->state) == TAC_OK ||
-           tac__refuse(&self->why, TAC__CODE(SAVE_ERROR), "%s", tac_sim_error(sim));
+    return collect(self, TAC_TIME_MAX) &&
+           (tac_save_bytes(sim, &self->state) == TAC_OK ||
+            tac__refuse(&self->why, TAC__CODE(SAVE_ERROR), "%s", tac_sim_error(sim)));
 }
 
 static void answer_state(task *self) {

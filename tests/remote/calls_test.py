@@ -226,6 +226,34 @@ class Stepping:
         sim.inject_event("note", 4)
         self.assertEqual(sim.step(), MonotonicTime(5, 1))
 
+    def test_an_injection_keeps_its_time_however_the_script_goes_on(self):
+        sim = self.sim
+
+        def resume():
+            state = sim.save()
+            sim.build()
+            sim.restore_and_run(state)
+
+        for go_on, time in (
+            (sim.run, MonotonicTime(5)),
+            (resume, MonotonicTime(5)),
+            (lambda: sim.step_until(Duration(5)), MonotonicTime(5)),
+            (lambda: sim.step_until(Duration(4)), MonotonicTime(0, 1)),
+        ):
+            self.start()
+            sim.inject_event("note", 1)
+            sim.schedule_event(Duration(5), "nothing")
+            go_on()
+            self.assertEqual(sim.try_read_events("stamped", MonotonicTime), [time])
+
+    def test_more_than_an_inbox_may_be_scheduled_before_a_step(self):
+        self.start(None, START)
+        large = SAMPLE | {"blob": bytes(40_000)}
+        keys = [self.sim.schedule_event(LONG, "echo", large, None, True) for _ in range(4)]
+        self.sim.cancel_event(keys[0])
+        self.sim.run()
+        self.assertEqual(self.sim.try_read_events("echoed"), [large] * 3)
+
     def test_a_full_inbox_refuses_and_loses_nothing(self):
         self.start()
         large = SAMPLE | {"date": {"secs": 0, "nanos": 0}, "blob": bytes(40_000)}
