@@ -26,7 +26,8 @@ typedef struct tac__run {
     void *self; /* the program's struct; `command->spec.parameters.type` describes it */
     tac_config config;
     tac_time until;
-    bool is_quiet; /* one of many: no summary, reports or progress */
+    bool is_quiet;  /* one of many: no summary, reports or progress */
+    unsigned build; /* which of a server's benches it is, from 1; or 0 */
 
     tac_sim *sim;
     bool has_started;  /* so a failure is no longer the fault of the command line */

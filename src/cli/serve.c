@@ -9,14 +9,22 @@ typedef struct {
 #include "remote/remote.h"
 
 #include <malloc.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 enum { KEPT_BLOCK = 8 << 20, KEPT_HEAP = 32 << 20 };
 
-static void *draft(void *plan, void **parameters) {
-    tac__run *run = tac__run_copy(plan);
+typedef struct {
+    const tac__run *plan;
+    atomic_uint builds;
+} workshop;
+
+static void *draft(void *context, void **parameters) {
+    workshop *self = context;
+    tac__run *run = tac__run_copy(self->plan);
     if (!run)
         return NULL;
+    run->build = ++self->builds;
     run->is_quiet = true;
     run->until = TAC__NO_END;
     *parameters = run->self;
@@ -36,15 +44,19 @@ static void fail(void *run, tac_status status) {
     tac__run_finish(run, status);
 }
 
-static void discard(void *run) {
+/* No call is left to be told of a trace that could not be completed. */
+static void discard(void *drafted) {
+    tac__run *run = drafted;
+    if (run->has_started && run->status >= 0 && tac__run_finish(run, TAC_OK) < 0)
+        tac__complain(run->command, run->error.message);
     tac__run_free(run);
 }
 
 /* A script that asked for port 0 reads the address from this line. */
-static bool announce(void *plan, const char *address) {
+static bool announce(void *context, const char *address) {
     printf("serving on %s\n", address);
     fflush(stdout);
-    return !tac__run_signal(plan);
+    return !tac__run_signal(((const workshop *)context)->plan);
 }
 
 /* Scripts build and drop one bench after another, and read one large reply after another. If the
@@ -57,8 +69,9 @@ static void keep_freed_memory(void) {
 static tac_status serve(tac__run *plan, void *own) {
     keep_freed_memory();
     const serving *given = own;
+    workshop shop = {plan, 0};
     const tac__builder builder = {
-        plan->command->spec.parameters.type, plan, draft, build, fail, discard, announce};
+        plan->command->spec.parameters.type, &shop, draft, build, fail, discard, announce};
     return tac__remote_serve(&builder, given->address, &plan->error);
 }
 #endif
@@ -66,7 +79,7 @@ static tac_status serve(tac__run *plan, void *own) {
 static const tac__option options[] = {
     {"serve", "ADDRESS", "Let nexosim-py clients drive it, at PORT, HOST:PORT or unix:PATH",
      offsetof(serving, address),
-     .excludes = "until check graph runs sweep trace fingerprint profile csv warm-up lag save "
+     .excludes = "until check graph runs sweep fingerprint profile csv warm-up lag save "
                  "restore record replay mpi"},
     {0},
 };

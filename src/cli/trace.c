@@ -11,6 +11,8 @@ typedef struct {
 #include "trace/file.h"
 #include "trace/tracer.h"
 
+#include <limits.h>
+
 static tac_status validate(tac__run *plan, void *own) {
     const settings *self = own;
     for (size_t i = 0; i < self->files.count; i++)
@@ -40,12 +42,23 @@ static tac_status prepare(tac__run *run, void *own) {
     return tac__trace_expect(run->sim, &filter);
 }
 
+/* A server's later benches have their number before the extension, so that no trace is lost. */
+static tac_status open_file(const tac__run *run, const char *name, const tac_trace_filter *filter) {
+    if (run->build <= 1)
+        return tac_trace_start(run->sim, name, filter);
+    const char *extension = strrchr(name, '.');
+    char numbered[PATH_MAX + sizeof "-4294967295"];
+    snprintf(numbered, sizeof numbered, "%.*s-%u%s", (int)(extension - name), name, run->build,
+             extension);
+    return tac_trace_start(run->sim, numbered, filter);
+}
+
 static tac_status open_files(tac__run *run, void *own) {
     const settings *self = own;
     tac_trace_filter filter = filter_of(run, self);
     tac_status status = TAC_OK;
     for (size_t i = 0; !status && i < self->files.count; i++)
-        status = tac_trace_start(run->sim, self->files.items[i], &filter);
+        status = open_file(run, self->files.items[i], &filter);
     return status;
 }
 

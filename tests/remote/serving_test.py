@@ -1,5 +1,6 @@
 """The server as a program: its options, its examples, and clients that behave badly."""
 
+import json
 import os
 import re
 import signal
@@ -188,6 +189,20 @@ class OptionsTest(served.Served):
             )
             self.assertIn(ended.returncode, (1, 2))
             self.assertIn(cause, ended.stderr)
+
+    def test_each_simulation_has_its_own_trace(self):
+        self.serve("0", "--trace", self.folder / "t.jsonl", "--trace-path", "probe.note")
+        self.start()
+        self.sim.process_event("note", 1)
+        state = self.sim.save()
+        self.sim.build()
+        self.sim.process_event("note", 2)
+        self.sim.restore(state)
+        self.sim.process_event("note", 3)
+        self.stop(self.server)
+        for name, values in (("t.jsonl", [1, 2]), ("t-2.jsonl", [3])):
+            entries = map(json.loads, (self.folder / name).read_text().splitlines())
+            self.assertEqual([entry["value"] for entry in entries if "value" in entry], values)
 
     def test_real_time_waits_for_the_clock_and_for_nothing_else(self):
         self.serve("0", "--real-time")
