@@ -15,7 +15,7 @@ typedef struct {
     tac_pacing pacing;
     tac_time tick, watchdog;
     bool shows_lag;
-    const char *program;
+    const tac__run *run;
     atomic_bool has_ended;
 } real_time;
 
@@ -34,22 +34,24 @@ static tac_status validate(tac__run *plan, void *own) {
     return TAC_OK;
 }
 
-/* A handler that does return fails the run in the usual way, which completes the files. */
+/* A handler that does return fails the run in the usual way, which completes the files. A server
+ * has more to lose, so it waits longer. */
 static void give_up_unless_it_ends(const char *message, void *own) {
-    enum { GRACE_MS = 1000 };
+    enum { GRACE_MS = 1000, SERVER_GRACE_MS = 30000 };
     real_time *self = own;
-    for (int waited = 0; waited < GRACE_MS && !self->has_ended; waited++)
+    int grace = self->run->build ? SERVER_GRACE_MS : GRACE_MS;
+    for (int waited = 0; waited < grace && !self->has_ended; waited++)
         uv_sleep(1);
     if (self->has_ended)
         return;
-    fprintf(stderr, "%s: %s\n", self->program, message);
+    fprintf(stderr, "%s: %s\n", self->run->command->name, message);
     _exit(1);
 }
 
 static tac_status prepare(tac__run *run, void *own) {
     real_time *self = own;
     tac_status status = TAC_OK;
-    self->program = run->command->name;
+    self->run = run;
     if (tac__run_has(run, "real-time"))
         status = tac_set_pacing(run->sim, &self->pacing);
     if (!status && self->tick)

@@ -220,22 +220,22 @@ class OptionsTest(served.Served):
         self.assertLess(run.result(PATIENCE), MonotonicTime(3600))
 
     def test_an_overrun_is_an_error_that_the_simulation_survives(self):
-        self.serve("0", "--real-time", "--overrun", "fail", "--tolerance", "100ms")
+        self.serve("0", "--real-time", "--overrun", "fail", "--tolerance", "700ms")
         self.start()
         self.sim.step_until(milliseconds(1))
         self.sim.schedule_event(milliseconds(1), "note", 1)
-        time.sleep(0.11)
+        time.sleep(0.71)
         self.refused(errors.SimulationOutOfSyncError, "behind the wall clock", self.sim.step)
         self.assertEqual(self.sim.step(), MonotonicTime(0) + milliseconds(2))
 
     def test_the_watchdog_fails_a_slow_step_and_spares_the_server(self):
-        self.serve("0", "--watchdog", "20ms")
+        self.serve("0", "--watchdog", "200ms")
         self.start()
         gate = self.folder / "gate"
         gate.touch()
         blocked = self.pool.submit(self.sim.process_event, "block", {"path": str(gate)})
         self.wait_until(lambda: not gate.exists())
-        time.sleep(0.3)
+        time.sleep(1.7)  # long enough to end a program that is not a server
         gate.touch()
         self.refused(errors.SimulationTimeoutError, "in probe", blocked.result, PATIENCE)
         self.start()
