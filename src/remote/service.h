@@ -24,6 +24,7 @@ typedef struct tac__service_limits {
     uint32_t streams;        /* open calls of one connection; gRPC clients queue the rest */
     size_t request_bytes;    /* one request, as sent */
     size_t unread_bytes;     /* replies waiting for one client, past which its calls are refused */
+    size_t written_bytes;    /* its latest replies, kept in case a cancel has crossed one of them */
     size_t connection_bytes; /* requests, decoded too, and replies of one connection */
     size_t total_bytes;      /* the same, of all connections and of cancelled calls still held */
 } tac__service_limits;
@@ -31,7 +32,7 @@ typedef struct tac__service_limits {
 #define TAC__SERVICE_LIMITS                                                                       \
     {                                                                                             \
         .connections = 512, .streams = 1024, .request_bytes = 16 << 20, .unread_bytes = 32 << 20, \
-        .connection_bytes = 64 << 20, .total_bytes = 256 << 20                                    \
+        .written_bytes = 32 << 10, .connection_bytes = 64 << 20, .total_bytes = 256 << 20         \
     }
 
 /* Outlives its server and every call. */
@@ -67,7 +68,7 @@ void tac__call_fail(tac__call *call, tac__grpc_status status, const char *format
 void tac__call_on_cancel(tac__call *call, void (*cancelled)(void *data), void *data);
 
 /* Has `settled` called exactly once, during or after the answer. `written` says that the socket
- * took a whole reply, and that the call was not known to be cancelled by then. */
+ * took a whole reply, and that no cancel came while it was among the `written_bytes`. */
 void tac__call_on_settle(tac__call *call, void (*settled)(void *data, bool written), void *data);
 
 #endif

@@ -33,6 +33,7 @@ struct tac__session {
     TAC__VECTOR(uint8_t) batch;
     LIST_HEAD(, tac__call) open;    /* calls that have a stream */
     LIST_HEAD(, tac__call) batched; /* calls whose answer ends in the batch */
+    LIST_HEAD(, tac__call) written; /* calls that a cancel may yet undo, the latest first */
     const char *refusal;
     bool is_leaving;
 };
@@ -118,13 +119,19 @@ static int on_data(nghttp2_session *http2, TAC__UNUSED uint8_t flags, int32_t st
     return 0;
 }
 
-/* The client will discard a reply that was still waiting for the socket when it cancelled. */
-static void cancel_batched(tac__session *session, int32_t stream) {
-    tac__call *call = LIST_FIRST(&session->batched);
+static void cancel_among(tac__call *call, int32_t stream) {
     while (call && call->stream != stream)
         call = LIST_NEXT(call, link);
     if (call)
         end_call(call, false);
+}
+
+/* A client cancels only until it has the end of the reply, so it will discard one on its way. */
+static void cancel_answered(tac__session *session, const nghttp2_rst_stream *reset) {
+    if (reset->error_code == NGHTTP2_NO_ERROR)
+        return;
+    cancel_among(LIST_FIRST(&session->batched), reset->hd.stream_id);
+    cancel_among(LIST_FIRST(&session->written), reset->hd.stream_id);
 }
 
 static bool ends_stream(const nghttp2_frame *frame) {
@@ -137,7 +144,7 @@ static int on_frame_received(nghttp2_session *http2, const nghttp2_frame *frame,
     if (frame->hd.type == NGHTTP2_HEADERS && frame->headers.cat == NGHTTP2_HCAT_REQUEST)
         open_call(data, stream);
     else if (frame->hd.type == NGHTTP2_RST_STREAM)
-        cancel_batched(data, stream);
+        cancel_answered(data, &frame->rst_stream);
     tac__call *call = nghttp2_session_get_stream_user_data(http2, stream);
     if (call && ends_stream(frame))
         tac__call_start(call);
@@ -211,14 +218,28 @@ ProtobufCBinaryData tac__session_output(tac__session *session) {
     return (ProtobufCBinaryData){.len = session->batch.count, .data = session->batch.items};
 }
 
+static void keep_latest_written(tac__session *session, size_t room) {
+    for (tac__call *call = LIST_FIRST(&session->written), *next; call; call = next) {
+        next = LIST_NEXT(call, link);
+        if (call->settled && call->stage == TAC__CALL_REPLIED && call->held_bytes <= room)
+            room -= call->held_bytes;
+        else
+            end_call(call, true);
+    }
+}
+
 void tac__session_written(tac__session *session) {
     session->batch.count = 0;
     if (session->batch.capacity > IDLE_BATCH_BYTES) {
         tac__vector_free(NULL, &session->batch);
         memset(&session->batch, 0, sizeof session->batch);
     }
-    while (!LIST_EMPTY(&session->batched))
-        end_call(LIST_FIRST(&session->batched), true);
+    while (!LIST_EMPTY(&session->batched)) {
+        tac__call *call = LIST_FIRST(&session->batched);
+        LIST_REMOVE(call, link);
+        LIST_INSERT_HEAD(&session->written, call, link);
+    }
+    keep_latest_written(session, session->peer.service->limits.written_bytes);
 }
 
 /* Lifetime */
@@ -280,6 +301,7 @@ bool tac__session_is_over(const tac__session *session) {
 void tac__session_free(tac__session *session) {
     if (!session)
         return;
+    keep_latest_written(session, 0);
     while (!LIST_EMPTY(&session->batched))
         end_call(LIST_FIRST(&session->batched), false);
     while (!LIST_EMPTY(&session->open))

@@ -59,6 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     const tac__service_limits limits = {.streams = 8,
                                         .request_bytes = 200,
                                         .unread_bytes = 80000,
+                                        .written_bytes = 1000,
                                         .connection_bytes = 100000,
                                         .total_bytes = 120000};
     mock_init(&owner, limits);

@@ -13,6 +13,7 @@ static void shut_down(uv_signal_t *signal, TAC__UNUSED int number) {
 int main(int argc, char **argv) {
     static mock owner;
     mock_init(&owner, (tac__service_limits)TAC__SERVICE_LIMITS);
+    owner.service.limits.written_bytes = 0; /* so that a report counts every earlier reply */
     if (argc > 2)
         owner.service.limits.connections = strtoul(argv[2], NULL, 10);
 

@@ -126,6 +126,13 @@ class BadClientTest(served.Served):
         self.assertEqual(self.sim.try_read_events("latest"), [5])
         self.assertEqual(self.sim.try_read_events("latest"), [])
 
+    def test_a_cancel_that_crosses_the_reply_loses_nothing(self):
+        reader = self.open_socket(GREETING + call_frames(1, *read("noted")))
+        self.sim.process_event("count", 2)
+        self.assertTrue(reader.recv(1 << 16))
+        self.send(reader, cancel_frame(1))
+        self.assertEqual(self.sim.try_read_events("noted"), [0, 1])
+
     def test_an_event_that_comes_back_goes_to_a_waiting_reader(self):
         self.sim.process_event("note", 1)
         deaf = self.open_socket(SHUT_GREETING + call_frames(1, *drain("noted")))

@@ -117,6 +117,7 @@ TEST(headers_that_expand_past_the_limit_reset_the_stream) {
 }
 
 TEST(a_reply_is_written_only_once_the_socket_has_it) {
+    owner.service.limits.written_bytes = 0;
     wire_call(&client, 1, "Echo", BYTES(HI));
     assert_true(tac__session_output(client.session).len > 0);
     assert_int_equal(owner.written + owner.unwritten, 0);
@@ -144,6 +145,18 @@ TEST(a_reply_is_unwritten_wherever_a_cancellation_overtakes_it) {
     assert_int_equal(owner.unwritten, 4);
     assert_int_equal(owner.written, 0);
     assert_int_equal(owner.cancelled, 1);
+}
+
+TEST(a_cancellation_may_cross_one_of_the_latest_replies) {
+    for (uint32_t stream = 1; stream < 2000; stream += 2)
+        assert_answers(&client, stream);
+    assert_in_range(owner.service.held_bytes, 1, owner.service.limits.written_bytes);
+    cancel(1);
+    wire_number(&client, NGHTTP2_RST_STREAM, 1999, NGHTTP2_NO_ERROR);
+    assert_int_equal(owner.unwritten, 0);
+    cancel(1901);
+    cancel(1901);
+    assert_int_equal(owner.unwritten, 1);
 }
 
 TEST(a_held_call_outlives_its_connection) {
@@ -250,6 +263,7 @@ int main(void) {
         SESSION_TEST(headers_that_expand_past_the_limit_reset_the_stream),
         SESSION_TEST(a_reply_is_written_only_once_the_socket_has_it),
         SESSION_TEST(a_reply_is_unwritten_wherever_a_cancellation_overtakes_it),
+        SESSION_TEST(a_cancellation_may_cross_one_of_the_latest_replies),
         SESSION_TEST(a_held_call_outlives_its_connection),
         SESSION_TEST(calls_do_not_start_while_too_much_is_unread),
         SESSION_TEST(a_reply_with_no_room_is_an_error_and_unwritten),
