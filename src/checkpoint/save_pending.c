@@ -88,11 +88,9 @@ static void add_port(tac__buffer *out, const tac__port *port) {
         tac__cbor_add_text(out, info->name);
         return;
     }
-    size_t count;
-    const char *first = (const char *)tac__member_ports(port->model, info, &count);
     tac__cbor_add_array(out, TAC__PAIR_ITEMS);
     tac__cbor_add_text(out, info->name);
-    tac__cbor_add_unsigned(out, (size_t)((const char *)port - first) / info->stride);
+    tac__cbor_add_unsigned(out, tac__index_of(port));
 }
 
 static void add_rhythm(tac__buffer *out, const tac__rhythm *rhythm) {

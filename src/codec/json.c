@@ -59,16 +59,32 @@ void tac__text_add_leaf(tac__buffer *out, const tac_type *type, const void *valu
     }
 }
 
-static void add_escape(tac__buffer *out, uint8_t byte) {
-    static const char letters[0x80] = {
-        ['"'] = '"', ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
-    if (byte >= sizeof letters) {
-        tac__buffer_add_text(out, "\\ufffd");
+/* JSON, each of whose quotes is written once or twice. */
+typedef struct {
+    tac__buffer *out;
+    size_t quotes;
+} writer;
+
+static inline void add_quote(writer json) {
+    char *at = tac__buffer_room(json.out, 2);
+    if (at) {
+        at[0] = at[1] = '"';
+        json.out->size += json.quotes;
+    }
+}
+
+static void add_escape(writer json, uint8_t byte) {
+    static const char letters[0x80] = {['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
+    tac__buffer_add_char(json.out, '\\');
+    if (byte == '"') {
+        add_quote(json);
+    } else if (byte >= sizeof letters) {
+        tac__buffer_add_text(json.out, "ufffd");
     } else if (letters[byte]) {
-        tac__buffer_add(out, (char[]){'\\', letters[byte]}, 2);
+        tac__buffer_add_char(json.out, letters[byte]);
     } else {
-        tac__buffer_add_text(out, "\\u00");
-        add_hex(out, &byte, 1);
+        tac__buffer_add_text(json.out, "u00");
+        add_hex(json.out, &byte, 1);
     }
 }
 
@@ -80,20 +96,24 @@ static size_t plain_length(const char *text, size_t size) {
     return byte >= ' ' && byte != '"' && byte != '\\';
 }
 
-void tac__json_add_string(tac__buffer *out, const char *text, size_t size) {
-    tac__buffer_add_char(out, '"');
+static void add_string(writer json, const char *text, size_t size) {
+    add_quote(json);
     size_t written = 0;
     for (size_t at = 0; at < size;) {
         size_t length = plain_length(text + at, size - at);
         at += length;
         if (!length) {
-            tac__buffer_add(out, text + written, at - written);
-            add_escape(out, (uint8_t)text[at]);
+            tac__buffer_add(json.out, text + written, at - written);
+            add_escape(json, (uint8_t)text[at]);
             written = ++at;
         }
     }
-    tac__buffer_add(out, text + written, size - written);
-    tac__buffer_add_char(out, '"');
+    tac__buffer_add(json.out, text + written, size - written);
+    add_quote(json);
+}
+
+void tac__json_add_string(tac__buffer *out, const char *text, size_t size) {
+    add_string((writer){out, 1}, text, size);
 }
 
 void tac__json_add_key(tac__buffer *out, const char *name) {
@@ -107,68 +127,87 @@ static bool needs_quotes(const tac_type *type, const void *value) {
     return !isfinite(type->size == sizeof(float) ? *(const float *)value : *(const double *)value);
 }
 
-static void add_leaf(tac__buffer *out, const tac_type *type, const void *value) {
+static void add_leaf(writer json, const tac_type *type, const void *value) {
     const char *name = name_of(type, value);
     if (name) {
-        tac__json_add_text(out, name);
+        add_string(json, name, strlen(name));
     } else if (type->kind == TAC_KIND_STRING) {
-        tac__json_add_string(out, value, strnlen(value, type->size));
+        add_string(json, value, strnlen(value, type->size));
     } else if (needs_quotes(type, value)) {
-        tac__buffer_add_char(out, '"');
-        tac__text_add_leaf(out, type, value);
-        tac__buffer_add_char(out, '"');
+        add_quote(json);
+        tac__text_add_leaf(json.out, type, value);
+        add_quote(json);
     } else {
-        tac__text_add_leaf(out, type, value);
+        tac__text_add_leaf(json.out, type, value);
     }
 }
 
-static void add_field(tac__buffer *out, const tac_field *field, const void *value) {
+static void add_value(writer json, const tac_type *type, const void *value);
+
+static void add_field(writer json, const tac_field *field, const void *value) {
     if (field)
-        tac__json_add_value(out, field->type, tac__field_of(field, value));
+        add_value(json, field->type, tac__field_of(field, value));
     else
-        tac__buffer_add_text(out, "null");
+        tac__buffer_add_text(json.out, "null");
 }
 
-static void add_array(tac__buffer *out, const tac_type *type, const void *value) {
+static void add_array(writer json, const tac_type *type, const void *value) {
+    tac__buffer_add_char(json.out, '[');
     for (size_t i = 0; i < type->count; i++) {
-        tac__buffer_add_char(out, i ? ',' : '[');
-        tac__json_add_value(out, type->element, tac__element_of(type, value, i));
+        if (i)
+            tac__buffer_add_char(json.out, ',');
+        add_value(json, type->element, tac__element_of(type, value, i));
     }
-    tac__buffer_add_char(out, ']');
+    tac__buffer_add_char(json.out, ']');
 }
 
-static void add_struct(tac__buffer *out, const tac_type *type, const void *value) {
+static void add_struct(writer json, const tac_type *type, const void *value) {
     for (size_t i = 0; i < type->count; i++) {
-        tac__buffer_add_char(out, i ? ',' : '{');
-        tac__json_add_key(out, type->fields[i].name);
-        add_field(out, &type->fields[i], value);
+        tac__buffer_add_char(json.out, i ? ',' : '{');
+        add_quote(json);
+        tac__buffer_add_text(json.out, type->fields[i].name); /* a C name, which needs no escapes */
+        add_quote(json);
+        tac__buffer_add_char(json.out, ':');
+        add_field(json, &type->fields[i], value);
     }
-    tac__buffer_add_char(out, '}');
+    tac__buffer_add_char(json.out, '}');
 }
 
-static void add_union(tac__buffer *out, const tac_type *type, const void *value) {
+static void add_union(writer json, const tac_type *type, const void *value) {
     const tac_field *variant = tac__live_field(type, value);
     if (!variant) {
-        add_field(out, type->fields, value);
+        add_field(json, type->fields, value);
         return;
     }
-    tac__buffer_add_char(out, '{');
-    tac__json_add_key(out, tac__variant_name(type, variant));
-    add_field(out, variant, value);
-    tac__buffer_add_char(out, '}');
+    const char *name = tac__variant_name(type, variant);
+    tac__buffer_add_char(json.out, '{');
+    add_string(json, name, strlen(name));
+    tac__buffer_add_char(json.out, ':');
+    add_field(json, variant, value);
+    tac__buffer_add_char(json.out, '}');
+}
+
+static void add_value(writer json, const tac_type *type, const void *value) {
+    if (type->kind == TAC_KIND_INTEGER)
+        add_integer(json.out, type, value);
+    else if (type->kind == TAC_KIND_NOTHING)
+        add_field(json, NULL, value);
+    else if (type->kind == TAC_KIND_ARRAY)
+        add_array(json, type, value);
+    else if (type->kind == TAC_KIND_STRUCT)
+        add_struct(json, type, value);
+    else if (type->kind == TAC_KIND_OPTIONAL)
+        add_field(json, tac__live_field(type, value), value);
+    else if (type->kind == TAC_KIND_UNION)
+        add_union(json, type, value);
+    else
+        add_leaf(json, type, value);
 }
 
 void tac__json_add_value(tac__buffer *out, const tac_type *type, const void *value) {
-    if (type->kind == TAC_KIND_NOTHING)
-        add_field(out, NULL, value);
-    else if (type->kind == TAC_KIND_ARRAY)
-        add_array(out, type, value);
-    else if (type->kind == TAC_KIND_STRUCT)
-        add_struct(out, type, value);
-    else if (type->kind == TAC_KIND_OPTIONAL)
-        add_field(out, tac__live_field(type, value), value);
-    else if (type->kind == TAC_KIND_UNION)
-        add_union(out, type, value);
-    else
-        add_leaf(out, type, value);
+    add_value((writer){out, 1}, type, value);
+}
+
+void tac__json_add_doubled(tac__buffer *out, const tac_type *type, const void *value) {
+    add_value((writer){out, 2}, type, value);
 }

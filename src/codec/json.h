@@ -24,4 +24,7 @@ void tac__json_add_key(tac__buffer *out, const char *name);
  * optional is `null`, and a variant with data `{"Name":value}`. */
 void tac__json_add_value(tac__buffer *out, const tac_type *type, const void *value);
 
+/* The same with every quote doubled, as a quoted cell of CSV has them. */
+void tac__json_add_doubled(tac__buffer *out, const tac_type *type, const void *value);
+
 #endif

@@ -94,6 +94,10 @@ static inline char *put_integer(char *at, bool negative, uint64_t magnitude) {
     return put_group(at, magnitude % group, 8);
 }
 
+char *tac__put_unsigned(char *at, uint64_t number) {
+    return put_integer(at, false, number);
+}
+
 static void add_integer(tac__buffer *out, bool negative, uint64_t magnitude) {
     char *at = tac__buffer_room(out, ROOM);
     if (at)

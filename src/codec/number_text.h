@@ -4,6 +4,12 @@
 
 #include "base/buffer.h"
 
+/* What tac__put_unsigned() may write over, which is more than it keeps. */
+enum { TAC__DIGITS_ROOM = 24 };
+
+/* Returns the end of the digits. For a line of many numbers, which checks its room only once. */
+char *tac__put_unsigned(char *at, uint64_t number);
+
 void tac__text_add_unsigned(tac__buffer *out, uint64_t number);
 void tac__text_add_signed(tac__buffer *out, int64_t number);
 

@@ -6,62 +6,51 @@
 #include "codec/number_text.h"
 #include "codec/utf8.h"
 
-/* Puts the cell that begins at `start` in quotes. It is built after the end, with no branch. */
-static void quote_cell(tac__buffer *out, size_t start) {
-    size_t size = out->size - start;
-    char *quoted = tac__buffer_room(out, 2 * size + 2);
-    if (!quoted)
-        return;
-    char *cell = out->data + start;
-    char *to = quoted;
-    *to++ = '"';
-    for (size_t i = 0; i < size; i++) {
-        char byte = cell[i];
-        to[0] = to[1] = byte;
-        to += 1 + (byte == '"');
-    }
-    *to++ = '"';
-    out->size = start + (size_t)(to - quoted);
-    memmove(cell, quoted, (size_t)(to - quoted));
-}
+enum { PLAIN_CELLS_ROOM = 4 * TAC__DIGITS_ROOM }; /* for three numbers and a word */
 
 /* An apostrophe tells a spreadsheet that a cell is text, whatever it looks like. */
 static void add_label(tac__buffer *out, const char *path, size_t size) {
-    size_t start = out->size;
+    const char *quote = strpbrk(path, "\",;") || path[size - 1] == ' ' ? "\"" : "";
+    tac__buffer_add_text(out, quote);
     if (!tac__is_letter(*path))
         tac__buffer_add_char(out, '\'');
     for (size_t at = 0, length; at < size; at += TAC__MAX(length, 1)) {
+        if (path[at] == '"')
+            tac__buffer_add_char(out, '"');
         if ((length = tac__utf8_length(path + at, size - at)))
             tac__buffer_add(out, path + at, length);
         else
             tac__buffer_add_text(out, "\xEF\xBF\xBD"); /* U+FFFD, as in JSON */
     }
-    if (strpbrk(path, "\",;") || path[size - 1] == ' ')
-        quote_cell(out, start);
+    tac__buffer_add_text(out, quote);
 }
 
-static bool is_scalar(char first) {
-    return first != '"' && first != '[' && first != '{';
+static void add_quoted(tac__buffer *out, const tac_type *type, const void *value) {
+    tac__buffer_add_char(out, '"');
+    tac__json_add_doubled(out, type, value);
+    tac__buffer_add_char(out, '"');
+}
+
+/* Takes the quotes off the cell at `start` if it is a number, a bool, null or a bare word. */
+static void unquote(tac__buffer *out, size_t start) {
+    char *cell = out->data + start;
+    size_t quotes = cell[1] == '"' ? 3 : 1; /* at each end */
+    size_t size = out->size - start - 2 * quotes;
+    if (cell[1] == '[' || cell[1] == '{' || (quotes > 1 && !tac__is_bare_word(cell + quotes, size)))
+        return;
+    memmove(cell, cell + quotes, size);
+    out->size = start + size;
 }
 
 static void add_value(tac__buffer *out, const tac_type *type, const void *value) {
     size_t start = out->size;
-    tac__json_add_value(out, type, value);
-    if (out->status || is_scalar(out->data[start]))
+    if (type->kind == TAC_KIND_INTEGER) {
+        tac__json_add_value(out, type, value);
         return;
-    char *json = out->data + start;
-    size_t size = out->size - start;
-    if (*json == '"' && tac__is_bare_word(json + 1, size - 2)) {
-        memmove(json, json + 1, size - 2);
-        out->size -= 2;
-    } else {
-        quote_cell(out, start);
     }
-}
-
-static void add_number(tac__buffer *out, uint64_t number) {
-    tac__text_add_unsigned(out, number);
-    tac__buffer_add_char(out, ',');
+    add_quoted(out, type, value);
+    if (!out->status)
+        unquote(out, start);
 }
 
 static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
@@ -69,29 +58,54 @@ static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
         add_value(out, entry->type, entry->delivery->value);
     tac__buffer_add_char(out, ',');
     if (entry->deed == TAC__REPLY) {
-        size_t start = out->size;
-        tac__json_add_replies(out, entry->delivery);
-        quote_cell(out, start);
+        tac_type list = tac__type_of_replies(entry->delivery);
+        add_quoted(out, &list, entry->delivery->replies);
     }
-    tac__buffer_add_char(out, ',');
+}
+
+/* These write a cell and what follows it, where there is room already. */
+
+static char *put_number(char *at, uint64_t number, char after) {
+    at = tac__put_unsigned(at, number);
+    *at = after;
+    return at + 1;
+}
+
+static char *put_text(char *at, const char *text, size_t size, char after) {
+    tac__copy_short(at, text, size);
+    at[size] = after;
+    return at + size + 1;
+}
+
+static void add_head(tac__buffer *out, const tac__trace_entry *entry) {
+    const char *kind = tac__deed_name(entry->deed);
+    char *at = tac__buffer_room(out, PLAIN_CELLS_ROOM + entry->signal->label_size);
+    if (!at)
+        return;
+    at = put_number(at, (uint64_t)entry->stamp.time, ',');
+    at = put_number(at, tac__phase_of(entry->stamp.step), ',');
+    at = put_number(at, tac__round_of(entry->stamp.step), ',');
+    at = put_text(at, kind, strlen(kind), ',');
+    at = put_text(at, entry->signal->label, entry->signal->label_size, ',');
+    out->size = (size_t)(at - out->data);
+}
+
+static void add_tail(tac__buffer *out, const tac__trace_entry *entry) {
+    char *at = tac__buffer_room(out, PLAIN_CELLS_ROOM);
+    if (!at)
+        return;
+    *at++ = ',';
+    at = put_number(at, entry->id, ',');
+    at = entry->cause ? put_number(at, entry->cause, '\n')
+                      : put_text(at, entry->cause_word, strlen(entry->cause_word), '\n');
+    out->size = (size_t)(at - out->data);
 }
 
 static void compose(tac__buffer *out, const tac__trace_file *file, const tac__trace_entry *entry) {
     (void)file;
-    add_number(out, (uint64_t)entry->stamp.time);
-    add_number(out, tac__phase_of(entry->stamp.step));
-    add_number(out, tac__round_of(entry->stamp.step));
-    tac__buffer_add_text(out, tac__deed_name(entry->deed));
-    tac__buffer_add_char(out, ',');
-    tac__buffer_add(out, entry->signal->label, entry->signal->label_size);
-    tac__buffer_add_char(out, ',');
+    add_head(out, entry);
     add_contents(out, entry);
-    add_number(out, entry->id);
-    if (entry->cause)
-        tac__text_add_unsigned(out, entry->cause);
-    else
-        tac__buffer_add_text(out, entry->cause_word);
-    tac__buffer_add_char(out, '\n');
+    add_tail(out, entry);
 }
 
 static void begin(tac__trace_file *file) {

@@ -93,8 +93,14 @@ void tac__trace_file_drain(tac__trace_file *file);
 /* Completes and closes the file. If any of it was lost, says so in `error`, which may be NULL. */
 tac_status tac__trace_file_close(tac__trace_file *file, tac_error *error);
 
-/* For the formats that have JSON in them: an array of the replies, and an entry's members. */
-void tac__json_add_replies(tac__buffer *out, const tac__delivery *delivery);
+/* Describes a delivery's replies as one array. */
+static inline tac_type tac__type_of_replies(const tac__delivery *delivery) {
+    return (tac_type){.kind = TAC_KIND_ARRAY,
+                      .count = delivery->reply_count,
+                      .element = delivery->port->info->reply.type};
+}
+
+/* An entry as an object, for the formats that are JSON. */
 void tac__json_add_entry(tac__buffer *out, const tac__trace_entry *entry);
 
 #endif

@@ -4,17 +4,6 @@
 #include "codec/json.h"
 #include "codec/number_text.h"
 
-void tac__json_add_replies(tac__buffer *out, const tac__delivery *delivery) {
-    const tac__cargo *reply = &delivery->port->info->reply;
-    tac__buffer_add_char(out, '[');
-    for (size_t i = 0; i < delivery->reply_count; i++) {
-        if (i)
-            tac__buffer_add_char(out, ',');
-        tac__json_add_value(out, reply->type, (const char *)delivery->replies + i * reply->size);
-    }
-    tac__buffer_add_char(out, ']');
-}
-
 static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
     if (entry->type) {
         tac__buffer_add_text(out, ",\"value\":");
@@ -22,7 +11,8 @@ static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
     }
     if (entry->deed == TAC__REPLY) {
         tac__buffer_add_text(out, ",\"replies\":");
-        tac__json_add_replies(out, entry->delivery);
+        tac_type list = tac__type_of_replies(entry->delivery);
+        tac__json_add_value(out, &list, entry->delivery->replies);
     }
 }
 

@@ -2,12 +2,12 @@
 
 #include "base/type.h"
 #include "codec/json.h"
-#include "codec/number_text.h"
 #include "model/query.h"
 #include "model/report.h"
 #include "model/sink.h"
 #include "model/wire.h"
 #include "trace/described.h"
+#include "trace/signals.h"
 
 static void free_witness(tac__attachment *attachment) {
     tac__witness *self = TAC__CONTAINER(attachment, tac__witness, attachment);
@@ -36,17 +36,6 @@ static void read_delivery(tac__reader *reader, const tac__record *record) {
                     record->data + sizeof author, record->size - sizeof author);
 }
 
-static void add_port(tac__buffer *words, const tac__port *port) {
-    tac__buffer_add_text(words, port->model->path);
-    tac__buffer_add_char(words, '.');
-    tac__buffer_add_text(words, port->info->name);
-    if (port->info->is_array) {
-        tac__buffer_add_char(words, '[');
-        tac__text_add_unsigned(words, tac__index_of(port));
-        tac__buffer_add_char(words, ']');
-    }
-}
-
 static tac__buffer *begin_words(tac__outbox *outbox, uint32_t author, const char *first) {
     outbox->scratch.size = 0;
     tac__buffer_add(&outbox->scratch, &author, sizeof author);
@@ -70,7 +59,9 @@ static void record_arrival(tac__witness *self, tac__outbox *outbox, uint32_t aut
     tac__buffer *words = begin_words(outbox, author, is_reply ? "replied " : "sent ");
     tac__json_add_value(words, is_reply ? port->info->reply.type : port->info->value.type, value);
     tac__buffer_add_text(words, " to ");
-    add_port(words, port);
+    tac__buffer_add_text(words, port->model->path);
+    tac__buffer_add_char(words, '.');
+    tac__add_port_name(words, port);
     record_words(self, outbox, words);
 }
 
