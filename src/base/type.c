@@ -165,31 +165,3 @@ void tac__value_move(const tac_type *type, void *to, const void *from) {
     for (const tac_field *field = type->fields; field < type->fields + type->count; field++)
         memcpy((char *)to + field->offset, tac__field_of(field, from), field->type->size);
 }
-
-/* The first member that starts at `offset` or later; the struct's end counts as an empty one. */
-static tac__extent next_member(const tac_type *type, const tac__extent *others, size_t other_count,
-                               size_t offset) {
-    tac__extent next = {type->size, 0, type->alignment};
-    for (size_t i = 0; i < type->count; i++) {
-        const tac_field *field = &type->fields[i];
-        if (field->offset >= offset && field->offset < next.offset)
-            next = (tac__extent){field->offset, field->type->size, field->type->alignment};
-    }
-    for (size_t i = 0; i < other_count; i++)
-        if (others[i].size && others[i].offset >= offset && others[i].offset < next.offset)
-            next = others[i];
-    return next;
-}
-
-bool tac__type_find_gap(const tac_type *type, const tac__extent *others, size_t other_count,
-                        tac__extent *gap) {
-    for (size_t covered = 0; covered < type->size;) {
-        tac__extent next = next_member(type, others, other_count, covered);
-        if (next.offset > tac__round_up(covered, next.alignment)) {
-            *gap = (tac__extent){covered, next.offset - covered, 1};
-            return true;
-        }
-        covered = next.offset + next.size;
-    }
-    return false;
-}

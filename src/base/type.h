@@ -23,11 +23,6 @@ void tac__value_visit_bytes(const tac_type *type, const void *value, tac__bytes_
  * struct that its description does not list, such as a model's ports, stay as they are. */
 void tac__value_move(const tac_type *type, void *to, const void *from);
 
-/* Finds the first bytes of a struct that are in no field, in none of the `others`, and cannot be
- * padding. A member that is small enough to pass for padding escapes it. */
-bool tac__type_find_gap(const tac_type *type, const tac__extent *others, size_t other_count,
-                        tac__extent *gap);
-
 /* An integer, bool, enum or time, extended to 64 bits as its signedness says. */
 static inline int64_t tac__integer_load(const tac_type *type, const void *value) {
     union {

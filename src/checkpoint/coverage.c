@@ -119,13 +119,27 @@ static void list_members(const tac__class *class_, listed *members) {
     list_fields(class_->state, members);
 }
 
-static void find_by_layout(const tac__model_spec *spec, const listed *members, size_t *offset) {
-    tac_type whole = {.size = spec->size, .alignment = 1};
-    for (size_t i = 0; i < members->count; i++)
-        whole.alignment = TAC__MAX(whole.alignment, members->items[i].alignment);
-    tac__extent gap;
-    if (tac__type_find_gap(&whole, members->items, members->count, &gap))
-        *offset = gap.offset;
+/* The first member that starts at `offset` or later; the model's end counts as an empty one. */
+static tac__extent next_member(size_t size, const listed *members, size_t offset) {
+    tac__extent end = {size, 0, 1};
+    const tac__extent *next = &end;
+    for (const tac__extent *each = members->items; each < members->items + members->count; each++) {
+        end.alignment = TAC__MAX(end.alignment, each->alignment);
+        if (each->size && each->offset >= offset && each->offset < next->offset)
+            next = each;
+    }
+    return *next;
+}
+
+/* The offset of the first gap that cannot be padding, or SIZE_MAX. */
+static size_t find_by_layout(size_t size, const listed *members) {
+    for (size_t covered = 0; covered < size;) {
+        tac__extent next = next_member(size, members, covered);
+        if (next.offset > tac__round_up(covered, next.alignment))
+            return covered;
+        covered = next.offset + next.size;
+    }
+    return SIZE_MAX;
 }
 
 static tac_status check_members(const tac__class *class_, tac_error *error) {
@@ -133,7 +147,7 @@ static tac_status check_members(const tac__class *class_, tac_error *error) {
     list_members(class_, &members);
     size_t offset = SIZE_MAX;
     if (!class_->spec.clear_padding)
-        find_by_layout(&class_->spec, &members, &offset);
+        offset = find_by_layout(class_->spec.size, &members);
     else if (find_exactly(class_->spec.clear_padding, class_->spec.size, &members, &offset, error))
         return error->status;
     if (offset == SIZE_MAX)

@@ -76,22 +76,6 @@ TEST(a_move_spares_unlisted_members) {
     assert_true(model.count == 2 && model.level == 3);
 }
 
-TEST(a_gap_is_whatever_cannot_be_padding) {
-    TAC__DESCRIBE_FIELDS(whole, Model, level, names, count, (wide, Wide));
-    TAC__DESCRIBE_FIELDS(inner, Model, names, (wide, Wide), level);
-    TAC__DESCRIBE_FIELDS(trailing, Vec3, x, y);
-    tac__extent port = {offsetof(Model, port), sizeof(char *), alignof(char *)};
-    tac__extent gap;
-    assert_false(tac__type_find_gap(&whole, &port, 1, &gap));
-    assert_false(tac__type_find_gap(TAC_TYPE(Packet), NULL, 0, &gap));
-    assert_true(tac__type_find_gap(&whole, NULL, 0, &gap));
-    assert_true(gap.offset == 0 && gap.size == sizeof(char *));
-    assert_true(tac__type_find_gap(&inner, &port, 1, &gap));
-    assert_true(gap.offset == offsetof(Model, count) && gap.size == sizeof(int));
-    assert_true(tac__type_find_gap(&trailing, NULL, 0, &gap));
-    assert_int_equal(gap.offset, offsetof(Vec3, z));
-}
-
 static bool same_form(const tac_type *type, const void *a, const void *b) {
     tac__canonical plan;
     assert_int_equal(tac__canonical_prepare(&plan, type), TAC_OK);
@@ -153,7 +137,6 @@ int main(void) {
         cmocka_unit_test(bytes_and_undescribed_parts_are_found_at_any_depth),
         cmocka_unit_test(references_are_counted_in_live_parts_only),
         cmocka_unit_test(a_move_spares_unlisted_members),
-        cmocka_unit_test(a_gap_is_whatever_cannot_be_padding),
         cmocka_unit_test(the_canonical_form_ignores_what_does_not_count),
         cmocka_unit_test(the_canonical_form_shows_every_change),
         cmocka_unit_test(a_dense_type_is_one_copy_and_a_plain_one_is_refused),

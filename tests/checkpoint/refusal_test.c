@@ -56,6 +56,16 @@ TEST(a_model_with_no_state_described) {
 }
 
 typedef struct {
+    int forgotten, last;
+} Hollow;
+TAC_MODEL(Hollow, TAC_STATE(last));
+
+TEST(a_member_before_those_that_are_described) {
+    tac_add(sim, Hollow, "hollow");
+    assert_undescribed("hollow, a Hollow, has a member that is not described, at byte 0");
+}
+
+typedef struct {
     double wide;
     int kept;
     bool forgotten;
@@ -361,6 +371,7 @@ TEST(paths_that_will_not_do) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_SIM(a_member_that_is_not_described),
+        WITH_SIM(a_member_before_those_that_are_described),
         WITH_SIM(a_model_with_no_state_described),
         WITH_SIM(a_member_that_could_pass_for_padding),
         WITH_SIM(a_description_with_a_member_that_passes_for_padding),
