@@ -55,7 +55,7 @@ const tac__feature tac__record_feature = {
     record_options,
     sizeof(recording),
 #ifdef TACTUS_WITH_CHECKPOINT
-    .prepare = start_recording,
+    .open = start_recording,
     .finish = finish_recording,
 #else
     .lacks = "tactus_checkpoint",

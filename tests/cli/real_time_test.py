@@ -117,6 +117,12 @@ class Watchdog(ProgramTest):
 class Queue(ProgramTest):
     program = BUILD / "examples/mm1"
 
+    def test_a_refused_run_spares_the_old_recording(self):
+        self.run_program("--until=9s", "--record=a.rec", "--save=nine")
+        old = (self.folder / "a.rec").read_bytes()
+        self.assert_refused(["--restore=nine", "--until=1s", "--record=a.rec"], "already at 9 s")
+        self.assertEqual((self.folder / "a.rec").read_bytes(), old)
+
     def test_a_replay_has_the_warm_up_and_needs_the_faults(self):
         fault = ("--fault", "drop sink.in p=0.1")
         recorded = self.run_program("--until=99s", "--warm-up=50s", "--record=a.rec", *fault)
