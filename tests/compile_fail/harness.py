@@ -17,7 +17,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-CASE = re.compile(r"^#ifdef (\w+)\s+/\* refused(?: in (C|C\+\+|C by clang))?: (.+?) \*/$", re.MULTILINE)
+CASE = re.compile(
+    r"^#ifdef (\w+)\s+/\* refused(?: in (C|C\+\+|C by clang))?: (.+?) \*/$", re.MULTILINE
+)
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
 
