@@ -48,7 +48,8 @@ tac_sim *tac_sim_new(const tac_config *config);
 void tac_sim_free(tac_sim *sim);
 
 /** tac_sim_free() for the end of `main`: if there has been an error, it prints the latest to
- * `stderr` and returns `EXIT_FAILURE`; otherwise it returns `EXIT_SUCCESS`.
+ * `stderr` and returns `EXIT_FAILURE`; otherwise it returns `EXIT_SUCCESS`. NULL counts as no
+ * memory.
  */
 int tac_sim_finish(tac_sim *sim);
 

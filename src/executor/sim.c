@@ -106,9 +106,9 @@ void tac_sim_free(tac_sim *sim) {
 }
 
 int tac_sim_finish(tac_sim *sim) {
-    tac_status status = tac_sim_status(sim);
+    tac_status status = sim ? tac_sim_status(sim) : TAC_ERR_MEMORY;
     if (status)
-        fprintf(stderr, "error %s\n", tac_sim_error(sim));
+        fprintf(stderr, "error %s\n", sim ? tac_sim_error(sim) : "at 0 s: out of memory");
     tac_sim_free(sim);
     return status ? EXIT_FAILURE : EXIT_SUCCESS;
 }

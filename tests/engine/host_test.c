@@ -97,6 +97,7 @@ TEST(finishing_tells_whether_there_was_an_error) {
     tac_sim *failed = tac_sim_new(NULL);
     tac_fail(failed, "as this test intends");
     assert_int_equal(tac_sim_finish(failed), EXIT_FAILURE);
+    assert_int_equal(tac_sim_finish(NULL), EXIT_FAILURE);
     assert_int_equal(tac_sim_finish(tac_sim_new(NULL)), EXIT_SUCCESS);
 }
 
