@@ -68,10 +68,14 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
         tac__set(TAC__BASE(observable), &tac__new_value);                                          \
     })
 
-/** Ends the run with ::TAC_STOPPED once this instant is complete. The host may then go on.
- * For the model's own handlers.
+/** `tac_stop(&self->stopper)` ends the run with ::TAC_STOPPED once this instant is complete. The
+ * host may then go on. For the model's own handlers.
  */
-void tac_stop(tac_stopper *stopper);
+#define tac_stop(stopper)                                                                         \
+    __extension__({                                                                               \
+        static_assert(TAC__POINTS_TO(stopper, tac_stopper), "tac_stop needs a tac_stopper port"); \
+        tac__stop(TAC__BASE(stopper));                                                            \
+    })
 
 /** Gives `count` ports to a member that is a pointer to ports: `tac_make_ports(self, &self->out,
  * n)`. Returns a status. For a build hook or the host, while building.
@@ -90,6 +94,7 @@ void tac_stop(tac_stopper *stopper);
         tac__send(&(port)->tac__core, &tac__sent, sizeof tac__sent, alignof(TAC__VALUE_OF(port))); \
     })
 
+void tac__stop(tac__port *stopper);
 void tac__set(tac__port *observable, const void *value);
 tac_status tac__make_ports(tac__model *model, void *member, size_t count);
 

@@ -163,8 +163,8 @@ void tac__set(tac__port *observable, const void *value) {
     tac__output_send(outbox, (tac__output *)observable, stored);
 }
 
-void tac_stop(tac_stopper *stopper) {
-    tac__outbox *outbox = tac__require_own(TAC__BASE(stopper), "stop through");
+void tac__stop(tac__port *stopper) {
+    tac__outbox *outbox = tac__require_own(stopper, "stop through");
     if (!outbox)
         return;
     outbox->wants_stop = true;

@@ -210,6 +210,9 @@ void use(Part *self, Size size, int *whole, double *real) {
 #ifdef PROCESS_OTHER_TYPE /* refused: does not fit the type of the port */
     tac_process(&self->count, 1.5);
 #endif
+#ifdef STOP_WITHOUT_A_PORT /* refused: tac_stop needs a tac_stopper port */
+    tac_stop(self);
+#endif
 #ifdef ASK_OTHER_TYPE /* refused: does not fit the type of the port */
     tac_ask(&self->ask, 1.5);
 #endif
