@@ -64,6 +64,8 @@ def run(race: Race, _: Sequence[str]) -> Report:
     gain = ratio(alone.best(), split.best())
     targets = [
         Target("ranks", "two ranks against one thread", gain, "at least", 1.6),
-        Target("ranks", "a remote model's memory over a local's", ratio(remote, local), "under", 0.2),
+        Target(
+            "ranks", "a remote model's memory over a local's", ratio(remote, local), "under", 0.2
+        ),
     ]
     return Report(["## MPI ranks", figures], targets)

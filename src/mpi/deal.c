@@ -98,7 +98,7 @@ tac_status tac__deal(tac__flotilla *self, uint16_t *ranks, tac_error *error) {
     size_t count = self->sim->usage.islands;
     if (count < 2)
         return refuse_whole(bench, error);
-    uint16_t *homes = malloc(count * sizeof *homes);
+    uint16_t *homes = calloc(count, sizeof *homes);
     for (size_t i = 0; homes && i < count; i++)
         homes[i] = UNPLACED;
     if (!homes || (!follow_hints(self, homes, error) && !deal_the_rest(self, homes)))

@@ -69,6 +69,7 @@ static void check_topics(tac_mpi *mpi, const tac_error *error) {
 
 /* A body that there is no room for is still received, cut to nothing, so that its sender goes on.
  */
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it cannot follow an array of requests
 static bool swap_bodies(tac_mpi *mpi, const tac__exchange_plan *plan) {
     MPI_Comm comm = mpi->wiring->comm;
     MPI_Request *request = mpi->wiring->requests;
@@ -90,6 +91,7 @@ static bool swap_bodies(tac_mpi *mpi, const tac__exchange_plan *plan) {
     }
     return is_whole;
 }
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
 static void empty(tac__buffer *buffers, unsigned count) {
     for (unsigned i = 0; i < count; i++) {

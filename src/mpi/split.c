@@ -101,9 +101,11 @@ static void split_alike_bench(tac__flotilla *self, tac_error *error) {
         tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
     else if (self->mpi->size > 1)
         take_own_part(self, ranks, error);
-    self->fleet.ranks = tac__mpi_agree(self->mpi, TAC__SPLITTING, error) ? NULL : ranks;
-    if (error->status)
+    self->fleet.ranks = ranks;
+    if (tac__mpi_agree(self->mpi, TAC__SPLITTING, error)) {
+        self->fleet.ranks = NULL;
         free(ranks);
+    }
 }
 
 tac_status tac__split(tac__fleet *fleet) {

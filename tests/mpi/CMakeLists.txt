@@ -8,6 +8,7 @@ endfunction()
 
 tactus_program(ranks_test SOURCES main.c host_test.c random_test.c
                LIBRARIES random_bench tactus_mpi tactus_trace tactus_checkpoint PkgConfig::CMOCKA)
+set_target_properties(ranks_test PROPERTIES ENABLE_EXPORTS ON)
 foreach(ranks 1 2 3 4)
     mpi_python_test(mpi_${ranks}_ranks launch.py ${ranks} $<TARGET_FILE:ranks_test>)
 endforeach()

@@ -12,8 +12,9 @@ MPIRUN = [
 
 
 def environment():
-    """Open MPI leaks as it starts and ends, so leaks within it are not reported."""
-    leaks = f"suppressions={Path(__file__).with_name('leaks.supp')}:print_suppressions=0"
+    """Open MPI leaks as it ends, from code that it has unloaded, so ranks_test checks sooner."""
+    suppressions = Path(__file__).with_name("leaks.supp")
+    leaks = f"suppressions={suppressions}:print_suppressions=0:leak_check_at_exit=0"
     return os.environ | {"LSAN_OPTIONS": leaks, "HWLOC_COMPONENTS": "-gl,-opencl"}
 
 
