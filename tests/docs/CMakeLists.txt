@@ -27,3 +27,7 @@ foreach(page IN LISTS pages)
                                        ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_BINARY_DIR}/examples)
     set_tests_properties(docs_${name} PROPERTIES LABELS docs FIXTURES_REQUIRED doc_programs)
 endforeach()
+
+# Its program is a job of one rank, which needs no daemon and no network.
+set_tests_properties(docs_mpi PROPERTIES ENVIRONMENT
+    "OMPI_MCA_ess_singleton_isolated=1;OMPI_MCA_pml=ob1;OMPI_MCA_btl=self;OMPI_MCA_oob_tcp_if_include=lo")
