@@ -61,9 +61,9 @@ bool trial_run(Trial *trial, const Workload *workload) {
         status = trial_finish_observers(trial);
     if (!trial->run_ns)
         trial->run_ns = uv_hrtime() - start;
+    trial->peak_bytes = peak_rss_bytes(); /* before the checksum reads other ranks' models */
     for (size_t i = 0; i < trial->tally_count; i++)
         trial->checksum += (2 * i + 1) * trial->tallies[i]->sum;
-    trial->peak_bytes = peak_rss_bytes();
     trial_combine_ranks(trial);
     if (status < 0 && !trial->is_silent)
         fprintf(stderr, "bench: %s: %s\n", workload->name,

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -150,6 +151,11 @@ static bool keep_stretch(tac__spill *spill, tac__stretch stretch) {
 }
 
 tac_status tac__spill_keep(tac__spill *spill, tac_error *error) {
+    /* So that what the dealing has used is not still in memory beside what is kept. */
+    if (spill->base) {
+        sweep(spill);
+        malloc_trim(0);
+    }
     bool fits = true;
     for (size_t first = 0, end = 0; fits && first * PIECE < spill->size; first = ++end) {
         while (spill->is_wanted[end])
