@@ -43,11 +43,8 @@ static inline uint64_t name_of(const fingerprinter *self, const tac__port *port)
 /* For a small value with no padding. With its size known, all stays in registers. */
 TAC__INLINE uint64_t hash_dense(const tac__outbox *outbox, const void *value, size_t size,
                                 uint64_t seed) {
-    uint64_t form[4] = {(uint64_t)outbox->front.now, outbox->step};
-    if (size)
-        memcpy(&form[2], value, TAC__MIN(size, sizeof *form));
-    if (size > sizeof *form)
-        memcpy(&form[3], (const char *)value + sizeof *form, size - sizeof *form);
+    tac__parcel parcel = tac__pack(value, size);
+    uint64_t form[] = {(uint64_t)outbox->front.now, outbox->step, parcel.low, parcel.high};
     return XXH3_64bits_withSeed(form, sizeof(tac__stamp) + tac__round_up(size, sizeof *form), seed);
 }
 
