@@ -10,6 +10,8 @@
 #include "executor/step.h"
 #include "model/fleet.h"
 
+#include <xxhash.h>
+
 /* One call by the host. */
 typedef struct {
     tac_sim *sim;
@@ -129,7 +131,8 @@ tac_status tac_check_savable(tac_sim *sim, const char *path) {
     tac_status status = admit(&self);
     if (!status && path && tac__is_first_rank(&sim->bench))
         from_system(&self, tac__file_try(path));
-    tac__ranks_agree(&sim->bench, &self.error);
+    if (!status)
+        tac__ranks_agree(&sim->bench, &self.error);
     return conclude(&self, status);
 }
 
@@ -144,8 +147,18 @@ static void read_body(tac__restorer *restorer, tac__cbor_reader *body) {
         tac__restore_queue(restorer);
 }
 
+/* Each rank has read a copy of its own, which on another machine may be missing or stale. */
+static tac_status check_copies(request *self, const void *data, size_t size) {
+    tac__fleet *fleet = self->sim->bench.fleet;
+    if (!fleet)
+        return self->error.status;
+    return fleet->compare(fleet, XXH3_64bits(data, size), "checkpoints", &self->error);
+}
+
 static tac_status decode(request *self, const void *data, size_t size) {
     tac__bench *bench = &self->sim->bench;
+    if (check_copies(self, data, size))
+        return self->error.status;
     if (bench->scribe)
         return tac__error_set(&self->error, TAC_ERR_STATE, "a recording is under way");
     /* A rank restores only its own models, so it must know them, and there is no way back. */
@@ -172,9 +185,10 @@ tac_status tac_restore(tac_sim *sim, const char *path) {
     request self = {sim, "restore", path, {0}};
     tac__buffer in = {0};
     tac_status status = admit(&self);
-    if (!status && !require(&self, path, "the path") &&
-        !from_system(&self, tac__checkpoint_read(path, &in)))
+    if (!status && !require(&self, path, "the path")) {
+        from_system(&self, tac__checkpoint_read(path, &in));
         status = decode(&self, in.data, in.size);
+    }
     tac__buffer_free(&in);
     return conclude(&self, status);
 }

@@ -24,10 +24,14 @@ typedef struct tac__fleet {
     /* Deals out a bench that has just been frozen, or fails it on all ranks if it has on one. */
     tac_status (*split)(struct tac__fleet *fleet);
 
-    /* The rest are for a split bench. If the ranks are in different ones, they fail it. */
-    int64_t (*least)(struct tac__fleet *fleet, int64_t value);
     /* Gives every rank the first rank's error that is one. */
     tac_status (*agree)(struct tac__fleet *fleet, tac_error *error);
+    /* The same, and an error if they have not all the same `digest` of their `things`. */
+    tac_status (*compare)(struct tac__fleet *fleet, uint64_t digest, const char *things,
+                          tac_error *error);
+
+    /* The rest are for a split bench. If the ranks are in different ones, they fail it. */
+    int64_t (*least)(struct tac__fleet *fleet, int64_t value);
     /* Overwrites `value` with the one that the model's rank has. `type` may be NULL. */
     void (*share)(struct tac__fleet *fleet, const tac__model *model, const tac_type *type,
                   void *value, size_t size);
@@ -70,8 +74,7 @@ static inline bool tac__on_any_rank(const tac__bench *bench, bool truth) {
 }
 
 static inline tac_status tac__ranks_agree(const tac__bench *bench, tac_error *error) {
-    tac__fleet *fleet = tac__fleet_of(bench);
-    return fleet ? fleet->agree(fleet, error) : error->status;
+    return bench->fleet ? bench->fleet->agree(bench->fleet, error) : error->status;
 }
 
 static inline tac_status tac__ranks_gather(const tac__bench *bench) {

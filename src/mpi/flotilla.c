@@ -37,6 +37,11 @@ static tac_status agree(tac__fleet *fleet, tac_error *error) {
     return error->status;
 }
 
+static tac_status compare(tac__fleet *fleet, uint64_t digest, const char *things,
+                          tac_error *error) {
+    return tac__mpi_compare(tac__flotilla_of(fleet)->mpi, digest, things, error);
+}
+
 static void share(tac__fleet *fleet, const tac__model *model, const tac_type *type, void *value,
                   size_t size) {
     tac__flotilla *self = tac__flotilla_of(fleet);
@@ -93,6 +98,7 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
                   .split = tac__split,
                   .least = least,
                   .agree = agree,
+                  .compare = compare,
                   .share = share,
                   .relay = tac__relay_models,
                   .gather = tac__gather_models,

@@ -80,4 +80,7 @@ void tac__run_until_meeting(tac__fleet *fleet, tac_time start, tac_time limit);
 tac_status tac__relay_models(tac__fleet *fleet, tac__relay *relay);
 tac_status tac__gather_models(tac__fleet *fleet);
 
+/* For the end of a run, whose results rank 0 reads alone. Later gathers then do nothing. */
+tac_status tac__gather_on_first_rank(tac_sim *sim);
+
 #endif

@@ -122,6 +122,15 @@ tac_status tac__mpi_agree(tac_mpi *mpi, tac__topic topic, tac_error *error) {
     return error->status;
 }
 
+tac_status tac__mpi_compare(tac_mpi *mpi, uint64_t digest, const char *things, tac_error *error) {
+    tac__mpi_exchange(mpi,
+                      (tac__exchange_plan){TAC__COMPARING, &digest, sizeof digest, .error = error});
+    for (unsigned i = 1; !error->status && i < mpi->size; i++)
+        if (tac__mpi_note(mpi, i, uint64_t) != tac__mpi_note(mpi, 0, uint64_t))
+            tac__error_set(error, TAC_ERR_STATE, "ranks 0 and %u have different %s", i, things);
+    return error->status;
+}
+
 static tac_status combine(tac_mpi *mpi, uint64_t *number, bool adds) {
     tac_status status = tac__mpi_exchange(
         mpi, (tac__exchange_plan){TAC__COUNTING, .note = number, .note_size = sizeof *number});

@@ -16,6 +16,7 @@
     X(SHARING, "asking about a model")            \
     X(RELAYING, "gathering or saving the models") \
     X(AGREEING, "checking for an error")          \
+    X(COMPARING, "comparing its input")           \
     X(COUNTING, "combining numbers")              \
     X(POOLING, "ending a study")                  \
     X(ENDING, "ending")
@@ -55,6 +56,9 @@ tac_status tac__mpi_exchange(tac_mpi *mpi, tac__exchange_plan plan);
 
 /* An exchange of nothing but errors. Returns the status that it leaves in `error`. */
 tac_status tac__mpi_agree(tac_mpi *mpi, tac__topic topic, tac_error *error);
+
+/* The same, and an error if the ranks have not all the same `digest` of their `things`. */
+tac_status tac__mpi_compare(tac_mpi *mpi, uint64_t digest, const char *things, tac_error *error);
 
 #define tac__mpi_note(mpi, rank, Type) \
     (*(Type *)memcpy(&(Type){0}, (mpi)->heard[rank].note, sizeof(Type)))

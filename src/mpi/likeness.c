@@ -1,6 +1,7 @@
 /* Finding out, before anything runs, whether the ranks have built the same bench. */
 #include "base/canonical.h"
 #include "base/error.h"
+#include "model/event.h"
 #include "model/observer.h"
 #include "model/wire.h"
 #include "mpi/flotilla.h"
@@ -35,15 +36,15 @@ static void draw_wires(portrait *drawn, const tac__output *output) {
     }
 }
 
-/* The plan for the latest type of state, since models of one type mostly come together. */
+/* It keeps the plan for the latest type, since values of one type mostly come together. */
 typedef struct {
+    portrait drawn;
     const tac_type *type;
     tac__canonical plan;
     tac__buffer form;
 } easel;
 
-static void draw_state(portrait *drawn, easel *at, tac__model *model) {
-    const tac_type *type = model->class_->state;
+static void mix_value(uint64_t *hash, easel *at, const tac_type *type, const void *value) {
     if (type != at->type) {
         tac__canonical_free(&at->plan);
         at->plan = (tac__canonical){0};
@@ -52,29 +53,34 @@ static void draw_state(portrait *drawn, easel *at, tac__model *model) {
             at->form.status = TAC_ERR_MEMORY;
     }
     at->form.size = 0;
-    tac__canonical_add(&at->form, &at->plan, tac__self_of(model));
-    drawn->of[STATES] = XXH3_64bits_withSeed(at->form.data, at->form.size, drawn->of[STATES]);
+    tac__canonical_add(&at->form, &at->plan, value);
+    *hash = XXH3_64bits_withSeed(at->form.data, at->form.size, *hash);
 }
 
-static bool draw_models(portrait *drawn, const tac__bench *bench) {
-    easel at = {0};
-    for (size_t i = 0; i < bench->models.count; i++) {
-        tac__model *model = bench->models.items[i];
-        mix_text(&drawn->of[NAMES], model->path);
-        mix_text(&drawn->of[NAMES], model->class_->spec.name);
-        MIX(drawn->of[NAMES], model->class_->spec.size);
-        for (tac__cursor port = tac__ports_of(model, TAC__SOURCES); tac__next(&port);)
-            draw_wires(drawn, (const tac__output *)port.port);
-        draw_state(drawn, &at, model);
+static void draw_model(easel *at, tac__model *model) {
+    portrait *drawn = &at->drawn;
+    mix_text(&drawn->of[NAMES], model->path);
+    mix_text(&drawn->of[NAMES], model->class_->spec.name);
+    MIX(drawn->of[NAMES], model->class_->spec.size);
+    for (tac__cursor port = tac__ports_of(model, TAC__SOURCES); tac__next(&port);)
+        draw_wires(drawn, (const tac__output *)port.port);
+    mix_value(&drawn->of[STATES], at, model->class_->state, tac__self_of(model));
+}
+
+static bool draw_event(tac__entry *entry, void *context) {
+    easel *at = context;
+    uint64_t *hash = &at->drawn.of[EVENTS];
+    tac__envelope envelope = tac__envelope_in(entry);
+    if (tac__is_event(envelope.to)) {
+        const tac__event *event = (const tac__event *)envelope.to;
+        MIX(*hash, event->hop.phase, event->hop.is_cancelled, event->rhythm.repeat,
+            event->rhythm.repeat == TAC_ONCE ? 0 : (uint64_t)event->rhythm.period);
+        envelope = event->inner;
     }
-    bool fits = !at.form.status;
-    tac__canonical_free(&at.plan);
-    tac__buffer_free(&at.form);
-    return fits;
-}
-
-static bool draw_event(tac__entry *entry, void *drawn) {
-    MIX(((portrait *)drawn)->of[EVENTS], entry->key, tac__envelope_in(entry).to->model->index);
+    const tac__port_info *info = envelope.to->info;
+    MIX(*hash, entry->key, envelope.to->model->index, info->number);
+    if (info->value.type)
+        mix_value(hash, at, info->value.type, tac__value_in(&envelope, &info->value));
     return true;
 }
 
@@ -87,6 +93,20 @@ static void draw_settings(portrait *drawn, const tac__flotilla *self) {
         MIX(drawn->of[SETTINGS], each->tracks_causes, each->word_of != NULL);
     for (size_t i = 0; i < self->hints.count; i++)
         MIX(drawn->of[SETTINGS], self->hints.items[i].model, self->hints.items[i].rank);
+}
+
+static portrait draw(const tac__flotilla *self, tac_error *error) {
+    const tac__bench *bench = &self->sim->bench;
+    easel at = {.drawn = {{bench->models.count, bench->connection_count}}};
+    draw_settings(&at.drawn, self);
+    tac__radix_filter(bench->first_home->queue, draw_event, &at);
+    for (size_t i = 0; i < bench->models.count; i++)
+        draw_model(&at, bench->models.items[i]);
+    if (at.form.status)
+        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    tac__canonical_free(&at.plan);
+    tac__buffer_free(&at.form);
+    return at.drawn;
 }
 
 static tac_status tell_apart(const portrait *first, const portrait *other, unsigned rank,
@@ -116,14 +136,7 @@ static tac_status tell_apart(const portrait *first, const portrait *other, unsig
 }
 
 tac_status tac__check_likeness(tac__flotilla *self, tac_error *error) {
-    const tac__bench *bench = &self->sim->bench;
-    portrait own = {{bench->models.count, bench->connection_count}};
-    if (!error->status && self->mpi->size > 1) {
-        draw_settings(&own, self);
-        tac__radix_filter(bench->first_home->queue, draw_event, &own);
-        if (!draw_models(&own, bench))
-            tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
-    }
+    portrait own = !error->status && self->mpi->size > 1 ? draw(self, error) : (portrait){0};
     tac__mpi_exchange(self->mpi,
                       (tac__exchange_plan){TAC__SPLITTING, &own, sizeof own, .error = error});
     for (unsigned i = 1; !error->status && i < self->mpi->size; i++)

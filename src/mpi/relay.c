@@ -106,10 +106,10 @@ static void read_state(tac__relay *relay, tac__model *model, const char *data, s
         carry_model(self, model);
 }
 
-tac_status tac__gather_models(tac__fleet *fleet) {
+static tac_status gather(tac__fleet *fleet, bool is_for_first_rank) {
     if (fleet->is_gathered)
         return TAC_OK;
-    gatherer self = {.relay = {write_state, read_state, false}};
+    gatherer self = {.relay = {write_state, read_state, is_for_first_rank}};
     tac_error error = {0};
     if (tac__relay_models(fleet, &self.relay) || self.from.is_spoilt)
         tac__error_set(&error, TAC_ERR_MEMORY, "out of memory");
@@ -118,4 +118,13 @@ tac_status tac__gather_models(tac__fleet *fleet) {
                            error.message);
     fleet->is_gathered = true;
     return TAC_OK;
+}
+
+tac_status tac__gather_models(tac__fleet *fleet) {
+    return gather(fleet, false);
+}
+
+tac_status tac__gather_on_first_rank(tac_sim *sim) {
+    tac__fleet *fleet = tac__fleet_of(&sim->bench);
+    return fleet ? gather(fleet, true) : TAC_OK;
 }

@@ -1,9 +1,12 @@
 /* Placing, memory, and what is refused. */
 #include "ranks.h"
 
+#include "mpi/flotilla.h"
+
 #include <stdlib.h>
 #include <tactus/recording.h>
 #include <tactus/tactus.h>
+#include <tactus/trace.h>
 
 typedef struct {
     int unknown;
@@ -186,8 +189,60 @@ TEST(different_benches_are_refused) {
     tac_schedule(&cells[0]->in, tac_at(1 + is_last_rank()), 1);
     assert_not_started(TAC_ERR_STATE, "their first events");
     build_ring(FEW, 1);
+    tac_schedule(&cells[0]->in, tac_at(1), is_last_rank());
+    assert_not_started(TAC_ERR_STATE, "their first events");
+    build_ring(FEW, 1);
+    tac_schedule(&cells[0]->in, tac_repeat(tac_at(1), 1 + is_last_rank()), 0);
+    assert_not_started(TAC_ERR_STATE, "their first events");
+    build_ring(FEW, 1);
     tac_mpi_place(cells[0], is_last_rank(), 2);
     assert_not_started(TAC_ERR_STATE, "placing");
+}
+
+typedef struct {
+    int count;
+} Tally;
+
+TAC_MODEL(Tally, TAC_STATE(count));
+
+static Tally *build_tallies(void) {
+    build_ring(0, 1);
+    tac_add(sim, Tally, "first");
+    return tac_add(sim, Tally, "last");
+}
+
+TEST(different_checkpoints_are_refused) {
+    tac_bytes checkpoints[2];
+    for (int i = 0; i < 2; i++) {
+        build_tallies()->count = i;
+        checkpoints[i] = saved(sim);
+    }
+    build_tallies();
+    assert_refused(sim, restore(sim, checkpoints[is_last_rank()]), TAC_ERR_STATE,
+                   "have different checkpoints");
+    assert_done(sim, restore(sim, checkpoints[0]));
+    tac_bytes_release(&checkpoints[0]);
+    tac_bytes_release(&checkpoints[1]);
+}
+
+TEST(a_file_that_one_rank_cannot_use_is_refused_on_all) {
+    build_tallies();
+    assert_refused(sim, tac_check_savable(sim, "nowhere/never"), TAC_ERR_IO, "no such file");
+    assert_refused(sim, tac_restore(sim, is_last_rank() ? "nowhere/never" : __FILE__), TAC_ERR_IO,
+                   "no such file");
+    assert_refused(sim, tac_trace_start(sim, "nowhere/never.csv", NULL), TAC_ERR_IO,
+                   "no such file");
+}
+
+TEST(a_gather_for_the_first_rank_spares_the_others) {
+    build_ring(FEW, 1);
+    tac_schedule(&cells[0]->in, tac_at(1), FEW);
+    assert_int_equal(tac_run(sim), TAC_IDLE);
+    assert_done(sim, tac__gather_on_first_rank(sim));
+    for (int i = 0; i < FEW; i++) {
+        bool has_it = tac_mpi_rank(job) == 0 || tac_mpi_rank(job) == tac_mpi_rank_of(cells[i]);
+        assert_int_equal(cells[i]->total, has_it ? FEW - i : 0);
+    }
 }
 
 TEST(a_large_bench_needs_somewhere_to_be_built) {
@@ -221,6 +276,9 @@ int run_host_tests(void) {
         CASE(a_bench_that_cannot_be_split_is_refused),
         CASE(only_a_cut_connection_needs_a_described_type),
         CASE(different_benches_are_refused),
+        CASE(different_checkpoints_are_refused),
+        CASE(a_file_that_one_rank_cannot_use_is_refused_on_all),
+        CASE(a_gather_for_the_first_rank_spares_the_others),
         CASE(a_large_bench_needs_somewhere_to_be_built),
         CASE(ranks_that_make_different_calls_do_not_hang),
     };
