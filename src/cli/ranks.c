@@ -6,14 +6,23 @@
 
 #ifdef TACTUS_WITH_MPI
 
-#include "mpi/job.h"
+#include "base/canonical.h"
+#include "base/type.h"
+#include "cli/arguments.h"
+#include "mpi/flotilla.h"
 #include "mpi/study.h"
+
+#include <xxhash.h>
+
+enum { LISTEN_MS = 20 };
 
 tac_status tac__ranks_join(tac__command *command, tac_error *error) {
     for (int i = 1; i < command->argc && !command->mpi; i++)
         if (strcmp(command->argv[i], "--mpi") == 0 && !(command->mpi = tac_mpi_open(error)))
             return error->status;
     command->is_silent = command->mpi && tac_mpi_rank(command->mpi) != 0;
+    if (command->mpi && tac_mpi_size(command->mpi) > 1)
+        setvbuf(stderr, NULL, _IOLBF, 0); /* or the ranks of a study would mix their log lines */
     return TAC_OK;
 }
 
@@ -39,16 +48,85 @@ int tac__ranks_leave(tac__command *command, int exit_code) {
     return (int)code;
 }
 
+static void add_options(tac__buffer *form, const tac__arguments *arguments) {
+    for (size_t i = 0; i < arguments->known.count; i++) {
+        const tac__argument *given = &arguments->known.items[i];
+        for (size_t k = 0; k < given->values.count && strcmp(given->option.name, "threads") != 0;
+             k++) {
+            const char *value = given->values.items[k] ? given->values.items[k] : "";
+            tac__buffer_add_text(form, given->option.name);
+            tac__buffer_add(form, value, strlen(value) + 1);
+        }
+    }
+}
+
+/* Parameters count by value, since each machine reads its own copy of a file of them. */
+static tac_status compare_commands(tac__run *run) {
+    const tac_type *parameters = run->command->spec.parameters.type;
+    tac__canonical plan = {0};
+    tac__buffer form = {0};
+    add_options(&form, run->command->arguments);
+    bool fits = !tac__type_is_described(parameters) || !tac__canonical_prepare(&plan, parameters);
+    if (fits) {
+        tac__canonical_add(&form, &plan, run->self);
+        tac__canonical_free(&plan);
+    }
+    if (!fits || form.status)
+        tac__error_set(&run->error, TAC_ERR_MEMORY, "out of memory");
+    uint64_t digest = XXH3_64bits(form.data, form.size);
+    tac__buffer_free(&form);
+    return tac__mpi_compare(run->command->mpi, digest, "options or parameters", &run->error);
+}
+
+/* This rank's runs of a study. They have a thread of their own, since only the first may use MPI.
+ */
+typedef struct {
+    tac_study *study;
+    tac__performer *perform;
+    tac_status status;
+    atomic_bool is_done;
+} share;
+
+static void perform_share(void *context) {
+    share *own = context;
+    own->status = tac__study_perform(own->study, own->perform);
+    atomic_store(&own->is_done, true);
+}
+
+/* Until every rank is done. */
+static void pass_on_signals(tac__run *plan, const share *own) {
+    for (uint64_t is_busy = true; is_busy;) {
+        uv_sleep(LISTEN_MS);
+        is_busy = !atomic_load(&own->is_done);
+        uint64_t number = (uint64_t)tac__run_signal(plan);
+        if (tac_mpi_max(plan->command->mpi, &number) || tac_mpi_max(plan->command->mpi, &is_busy))
+            number = SIGTERM; /* the job is broken */
+        if (number)
+            tac__watch_halt(plan->command->watch, (int)number);
+    }
+}
+
 tac_status tac__ranks_perform(tac__run *plan, tac_study *study, tac__performer *perform,
                               atomic_bool *has_started) {
     tac_mpi *mpi = plan->command->mpi;
     if (!mpi)
         return tac__study_perform(study, perform);
-    tac_status status = tac__study_perform_on_ranks(mpi, study, perform, &plan->error);
+    if (compare_commands(plan))
+        return plan->error.status;
+    study->share = mpi->rank;
+    study->shares = mpi->size;
+    share own = {.study = study, .perform = perform};
+    uv_thread_t thread;
+    if (uv_thread_create(&thread, perform_share, &own))
+        return tac__error_set(&plan->error, TAC_ERR_MEMORY, "cannot start a thread");
+    pass_on_signals(plan, &own);
+    uv_thread_join(&thread);
+    if (own.status)
+        tac__error_set(&plan->error, own.status, "out of memory");
     uint64_t started = *has_started;
     tac_mpi_max(mpi, &started);
     *has_started = started != 0;
-    return status;
+    return tac__study_pool(mpi, study, &plan->error);
 }
 
 /* Each run of a study is made whole, by one rank. */
@@ -67,13 +145,15 @@ static tac_status validate(tac__run *plan, void *own) {
 
 static tac_status equip(tac__run *run, void *own) {
     (void)own;
-    return splits(run) ? tac_mpi_attach(run->command->mpi, run->sim) : TAC_OK;
+    if (!splits(run))
+        return TAC_OK;
+    return compare_commands(run) ? run->error.status : tac_mpi_attach(run->command->mpi, run->sim);
 }
 
 /* For the summary, the statistics and the fingerprint, which rank 0 then reads alone. */
 static tac_status finish(tac__run *run, void *own) {
     (void)own;
-    return run->status < 0 ? TAC_OK : tac_mpi_gather(run->sim);
+    return run->status < 0 ? TAC_OK : tac__gather_on_first_rank(run->sim);
 }
 
 #else

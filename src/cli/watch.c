@@ -65,15 +65,19 @@ static void stop_catching(uv_timer_t *grace) {
     uv_signal_stop(&watch->terminate);
 }
 
-static void halt_runs(uv_signal_t *handle, int number) {
-    tac__watch *watch = handle->loop->data;
+void tac__watch_halt(tac__watch *watch, int number) {
     uv_mutex_lock(&watch->lock);
-    if (!watch->signal)
-        uv_timer_start(&watch->grace, stop_catching, GRACE_MS, 0);
     watch->signal = number;
     for (tac__run *run = watch->runs; run; run = run->next_watched)
         tac_halt(run->sim);
     uv_mutex_unlock(&watch->lock);
+}
+
+static void halt_runs(uv_signal_t *handle, int number) {
+    tac__watch *watch = handle->loop->data;
+    if (!uv_is_active((uv_handle_t *)&watch->grace))
+        uv_timer_start(&watch->grace, stop_catching, GRACE_MS, 0);
+    tac__watch_halt(watch, number);
 }
 
 /* Progress. */

@@ -29,6 +29,9 @@ void tac__watch_stop(tac__watch *watch);
 void tac__watch_add(tac__watch *watch, tac__run *run);
 void tac__watch_remove(tac__watch *watch, tac__run *run);
 
+/* Halts every run, now and to come, as the signal of that number does. */
+void tac__watch_halt(tac__watch *watch, int number);
+
 /* Between these two, the terminal is clear of progress, so a line can be printed. */
 void tac__watch_hold(tac__watch *watch);
 void tac__watch_release(tac__watch *watch);

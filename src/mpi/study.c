@@ -32,14 +32,10 @@ static void unload_ending(tac_study *study, size_t index, tac__freight *from) {
     tac__study_record(study, index, (tac_status)head.status, error, results);
 }
 
-tac_status tac__study_perform_on_ranks(tac_mpi *mpi, tac_study *study, tac__performer *perform,
-                                       tac_error *error) {
-    study->share = mpi->rank;
-    study->shares = mpi->size;
-    tac_status status = tac__study_perform(study, perform);
+tac_status tac__study_pool(tac_mpi *mpi, tac_study *study, tac_error *error) {
     for (size_t i = mpi->rank; mpi->rank != 0 && i < tac_study_size(study); i += mpi->size)
         load_ending(&study->endings[i], &mpi->out[0]);
-    if (tac__mpi_exchange(mpi, (tac__exchange_plan){.topic = TAC__POOLING}) || status)
+    if (tac__mpi_exchange(mpi, (tac__exchange_plan){.topic = TAC__POOLING}))
         tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
     for (unsigned rank = 1; !error->status && mpi->rank == 0 && rank < mpi->size; rank++) {
         tac__freight from = tac__freight_in(&mpi->in[rank]);

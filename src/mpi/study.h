@@ -6,8 +6,7 @@
 
 #include <tactus/mpi.h>
 
-/* tac__study_perform() for this rank's runs. Rank 0 then has the endings of all. */
-tac_status tac__study_perform_on_ranks(tac_mpi *mpi, tac_study *study, tac__performer *perform,
-                                       tac_error *error);
+/* Once each rank has performed its share, gives rank 0 the endings of all, and all any error. */
+tac_status tac__study_pool(tac_mpi *mpi, tac_study *study, tac_error *error);
 
 #endif

@@ -118,9 +118,12 @@ class RanksTest(unittest.TestCase):
         study = [*SMALL, "--until", "50ms", "--runs", "4", "--csv", "runs.csv"]
         self.assert_as_one(3, *study, "--sweep", "rate=100,200")
         failing = [RING, "--until", "20ms", "--sweep", "fail_at=0,5,0"]
-        code, output, errors = self.run_on(2, *failing)
-        self.assertEqual((code, output), self.run_on(0, *failing)[:2])
-        self.assertEqual(errors.count("run 2 failed"), 1)
+        self.assertIn("run 2 failed", self.assert_as_one(2, *failing, code=1))
+
+    def test_the_log_lines_of_a_study_stay_whole(self):
+        words = [RING, "--until", "7ms", "--runs", "2", "--log", "info"]
+        one, two = (sorted(self.run_on(n, *words)[2].splitlines()) for n in (0, 2))
+        self.assertEqual(two, one)
 
     def test_a_refusal_is_told_once(self):
         for words, code, cause in [
@@ -136,11 +139,27 @@ class RanksTest(unittest.TestCase):
                 self.assertEqual((result[0], result[1], result[2].count("\n")), (code, "", 1))
                 self.assertIn(cause, result[2])
 
-    def test_a_rank_that_gives_up_alone_ends_the_job(self):
-        other = [":", "-n", "1", RING, "--fault", "drop nobody.out"]
-        code, _, errors = self.run_on(1, RING, "--mpi", *other)
-        self.assertEqual((code, errors.count("\n")), (1, 1))
-        self.assertIn('there is no port "nobody.out"', errors)
+    def assert_refused_apart(self, words, other_words, cause):
+        """The second rank has a folder of its own, as it would on another machine."""
+        other = [":", "-n", "1", "-wdir", self.folder / "other", RING, *other_words]
+        code, output, errors = self.run_on(1, RING, *words, "--mpi", *other)
+        self.assertEqual((code != 0, output, errors.count("\n")), (True, "", 1), errors)
+        self.assertIn(cause, errors)
+
+    def test_ranks_that_are_told_different_things_are_refused(self):
+        (self.folder / "other").mkdir()
+        (self.folder / "settings").write_text("fail_at = 500")
+        words = ["--until", "9ms", "--set-file", "settings"]
+        self.assert_refused_apart(words, words, "settings")
+        (self.folder / "other/settings").write_text("fail_at = 5")
+        self.assert_refused_apart(words, words, "different options or parameters")
+        study = ["--until", "9ms", "--runs"]
+        self.assert_refused_apart([*study, "2"], [*study, "50"], "different options")
+
+    def test_a_signal_to_one_rank_halts_a_whole_study(self):
+        code, _, errors = self.run_on(2, RING, "--sweep", "interrupt_at=0,20")
+        self.assertEqual(code, 128 + signal.SIGINT)
+        self.assertIn("interrupted after 0 of 2 runs", errors)
 
     @unittest.skipUnless(BENCH.exists(), "the benchmark is not built")
     def test_the_benchmark_has_the_same_checksum(self):
