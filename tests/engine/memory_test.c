@@ -162,7 +162,7 @@ static Bench bench;
 
 static bool is_out_of_memory(void) {
     return !bench.sim || (tac_sim_status(bench.sim) == TAC_ERR_MEMORY &&
-                          strstr(tac_sim_error(bench.sim), ": out of memory"));
+                          strstr(tac_sim_error(bench.sim), " out of memory"));
 }
 
 /* Where the engine can do without the memory, as for sharing, the result must be the usual one.
