@@ -88,7 +88,7 @@ static void observe(tac__observer *observer, tac__outbox *outbox, const tac__del
     const tac__port *port = delivery->port;
     uint64_t *hash = tac__word_of(&self->hashes, delivery->model);
     if (!port) {
-        *hash = hash_value(outbox, &(tac__canonical){0}, NULL, *hash);
+        *hash = hash_value(outbox, &(tac__canonical){0}, &(tac_nothing){0}, *hash);
         return;
     }
     const port_plan *plan = &self->plans[port->info->number];
