@@ -90,8 +90,11 @@ class Checkpoints(unittest.TestCase):
 
     def test_a_full_disk_leaves_the_old_file(self):
         old = self.five.read_bytes()
+        # With a TMPDIR, ThreadSanitizer would meet the limit with a file of its own, before main.
+        env = {**os.environ, "TMPDIR": str(self.folder / "missing")}
         for size in (0, 1, len(old) // 2):
-            refusal = self.run_counter("--until 9s --save five", 1, preexec_fn=limit_files(size))
+            limit = limit_files(size)
+            refusal = self.run_counter("--until 9s --save five", 1, preexec_fn=limit, env=env)
             self.assertIn("cannot save five: file too large", refusal)
             self.assertEqual(self.five.read_bytes(), old)
             self.assertEqual(self.files(), ["five"])

@@ -57,6 +57,12 @@ void plan(tac_sim *sim, Clock *clock, tac_connection connection, tac_date *date)
 #ifdef RUN_BESIDE_LOOP /* refused: such as TAC_SECONDS(1.5) */
     tac_run_beside_loop(sim, NULL, 1.5, NULL, NULL);
 #endif
+    tac_set_latency(connection, 0);
+    tac_date_at(sim, TAC_SECONDS(1.5), date);
+    tac_schedule(&clock->tick, tac_repeat(tac_after(TAC_SECONDS(1.5)), TAC_MS(0.1)));
+}
+
+void mix_types(Clock *clock, tac_date *date) {
 #ifdef KEY_OF_OTHER_TYPE /* refused: needs the address of a tac_key */
     tac_schedule_keyed(date, &clock->tick, tac_after(1));
 #endif
@@ -71,9 +77,7 @@ void plan(tac_sim *sim, Clock *clock, tac_connection connection, tac_date *date)
 #ifdef FORWARD_OTHER_TYPE /* refused: the ports carry different types */
     tac_forward(&clock->out, &clock->level);
 #endif
-    tac_schedule(&clock->tick, tac_repeat(tac_after(TAC_SECONDS(1.5)), TAC_MS(0.1)));
-    tac_set_latency(connection, 0);
-    tac_date_at(sim, TAC_SECONDS(1.5), date);
+    tac_date_at(clock, 0, date);
 }
 
 #ifdef MODEL_OWNS_A_STRING /* refused in C++: cannot be copied as bytes */

@@ -8,6 +8,10 @@ function(tactus_fuzzer name)
     tactus_program(fuzz_${name} SOURCES ${name}.c ${ARGN})
     target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src
                                                     ${PROJECT_SOURCE_DIR}/tests)
+    if(NOT TACTUS_FUZZ) # It is not built, but clang-tidy learns its flags.
+        set_target_properties(fuzz_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+        return()
+    endif()
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     add_dependencies(fuzzers fuzz_${name})
 
