@@ -18,6 +18,7 @@ enum {
     REST_MESSAGES = 8192,   /* between two timings of a cheap shape */
     MOST_AT_ONCE = 16384,   /* bounds the memory for sharing, and the cost of a wrong guess */
     FIRST_CHECK = 16,
+    CLEAR_MARGIN = 4, /* times the least cost, at which a check is less urgent */
     STRIKES = 3,
     MOST_FAILURES = 4,
     PROBES = 4,
@@ -83,8 +84,9 @@ static size_t time_inline(tac__shard *shard, tac__round_shape *shape, const tac_
 /* Sharing itself makes handlers miss the cache, and so look worth sharing. A win is therefore
  * checked, ever more rarely, against the same rounds run inline. */
 static void note_win(tac__round_shape *shape, bool is_beyond_doubt) {
+    bool is_clear = shape->inline_ns >= (double)(CLEAR_MARGIN * shape->least_ns);
     shape->strikes = 0;
-    if (++shape->wins < shape->next_check)
+    if (++shape->wins < shape->next_check * (is_clear ? 8 : 1))
         return;
     shape->failures = 0;
     shape->next_check *= 8;

@@ -6,6 +6,17 @@
 /* Soon enough to notice costly handlers, and late enough that a tiny run never reads the clock. */
 enum { FIRST_TICK_MESSAGES = 64 };
 
+/* Small rounds of two shards could lie side by side, and each core would read ahead into the
+ * other's. A few pages of room keep them apart. */
+static bool space_rounds(tac__shard *shard) {
+    enum { ENVELOPES = 512 };
+    size_t capacity = 0;
+    if (!tac__grow(shard->outbox.budget, &shard->spare, &capacity, ENVELOPES, sizeof *shard->spare))
+        return false;
+    shard->spare_end = shard->spare + capacity;
+    return tac__outbox_reserve(&shard->outbox, ENVELOPES);
+}
+
 tac__shard *tac__shard_new(tac_sim *sim, unsigned index, unsigned count) {
     tac__shard *shard = tac__block_new(NULL, sizeof *shard);
     if (!shard)
@@ -24,10 +35,10 @@ tac__shard *tac__shard_new(tac_sim *sim, unsigned index, unsigned count) {
         return shard;
     size_t bags_size = 2 * (size_t)count * sizeof *shard->bags;
     shard->bags = tac__block_new(NULL, bags_size);
-    if (shard->bags) {
+    if (shard->bags)
         memset(shard->bags, 0, bags_size);
+    if (shard->bags && space_rounds(shard))
         return shard;
-    }
     tac__shard_free(shard, count);
     return NULL;
 }
