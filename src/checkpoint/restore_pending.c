@@ -182,10 +182,13 @@ static bool add_options(const draft *self, tac__envelope *envelope) {
     event->hop.lane |= self->event.hop.lane;
     event->rhythm = self->event.rhythm;
     event->cause = self->event.cause;
-    tac__key_slot slot = {self->event.serial, &event->hop.port};
-    if (slot.serial && !tac__vector_push(outbox->budget, &slot.item->model->keys->slots, slot))
+    if (!self->event.serial)
+        return true;
+    tac__model *model = event->hop.port.model;
+    if (!tac__keyring_reserve(model, &outbox->pool))
         return false;
-    event->serial = slot.serial;
+    event->serial = self->event.serial;
+    model->keys->slots[model->keys->count++] = (tac__key_slot){event->serial, &event->hop.port};
     return true;
 }
 
@@ -230,9 +233,8 @@ static bool open_keyring(tac__restorer *restorer, tac__cbor_reader *part, tac__m
         return tac__cbor_no_memory(part);
     if (last_serial == 0)
         return true;
-    model->keys = calloc(1, sizeof *model->keys);
-    if (!model->keys)
-        return tac__cbor_no_memory(part);
+    if (!tac__keyring_reserve(model, &outbox_of(restorer)->pool))
+        return out_of_room(restorer, part);
     model->keys->last_serial = last_serial;
     return true;
 }
@@ -244,11 +246,11 @@ static int compare_serials(const void *first, const void *second) {
 }
 
 static bool close_keyring(tac__cbor_reader *part, tac__keyring *ring) {
-    ring->live = ring->slots.count;
+    ring->live = ring->count;
     if (ring->live > 1)
-        qsort(ring->slots.items, ring->live, sizeof *ring->slots.items, compare_serials);
+        qsort(ring->slots, ring->live, sizeof *ring->slots, compare_serials);
     for (size_t i = 1; i < ring->live; i++)
-        if (ring->slots.items[i - 1].serial == ring->slots.items[i].serial)
+        if (ring->slots[i - 1].serial == ring->slots[i].serial)
             return corrupt(part, "two events have one key");
     return true;
 }

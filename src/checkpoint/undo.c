@@ -76,7 +76,7 @@ static void settle_keys(tac__change *change, bool is_accepted) {
     tac__keyring *kept = is_accepted ? model->keys : change->old;
     if (is_accepted)
         model->keys = change->old;
-    tac__keyring_free(model, &tac__bench_of(model)->budget);
+    tac__keyring_free(model, &tac__bench_of(model)->host.pool);
     model->keys = kept;
 }
 

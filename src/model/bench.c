@@ -106,7 +106,7 @@ static void drop_model(tac__bench *bench, tac__model *model) {
     for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);)
         tac__cargo_release(&at.info->value, tac__observed_value(at.port));
     tac__discard_held_queries(&bench->host, model);
-    tac__keyring_free(model, &bench->budget);
+    tac__keyring_free(model, &bench->host.pool);
 }
 
 void tac__bench_drop(tac__bench *bench) {

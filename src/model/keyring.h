@@ -10,20 +10,28 @@ typedef struct tac__key_slot {
     tac__port *item; /* an event or a held question; NULL once removed */
 } tac__key_slot;
 
+/* One box of a pool, which moves as it grows. */
 typedef struct tac__keyring {
     uint64_t last_serial;
-    size_t live;
-    TAC__VECTOR(tac__key_slot) slots;
+    size_t live, count, capacity;
+    tac__key_slot slots[];
 } tac__keyring;
 
+/* Leaves the model with a keyring that has room for another slot. False when there is no memory. */
+bool tac__keyring_reserve(tac__model *model, tac__pool *pool);
+
 /* Returns the item's serial, or 0 when there is no memory. */
-uint64_t tac__keyring_add(tac__model *model, tac__port *item, tac__budget *budget);
+uint64_t tac__keyring_add(tac__model *model, tac__port *item, tac__pool *pool);
 
 /* The slot of a live item, or NULL. It is valid until the next change. */
 tac__key_slot *tac__keyring_find(const tac__model *model, uint64_t serial);
 
 void tac__keyring_remove(tac__model *model, tac__key_slot *slot);
 
-void tac__keyring_free(tac__model *model, tac__budget *budget);
+void tac__keyring_free(tac__model *model, tac__pool *pool);
+
+static inline size_t tac__keyring_size(const tac__keyring *ring) {
+    return sizeof *ring + ring->capacity * sizeof *ring->slots;
+}
 
 #endif

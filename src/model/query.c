@@ -229,7 +229,7 @@ static bool answer_later(tac__outbox *outbox, tac__model *model, tac__question *
     if (tac__seal(outbox, question->replier, question->request, &copy))
         return false;
     question->held = (tac__port){&held_info, model};
-    tac_ticket ticket = tac__keyring_add(model, &question->held, outbox->budget);
+    tac_ticket ticket = tac__keyring_add(model, &question->held, &outbox->pool);
     if (ticket) {
         outbox->held_queries++;
         info->handler.hold(model, &(tac__exchange){.request = tac__value_in(&copy, &info->value),
@@ -286,8 +286,8 @@ void tac__answer(tac__port *replier, tac_ticket ticket, const void *reply) {
 }
 
 const tac__port *tac__held_query(const tac__model *model) {
-    for (size_t i = 0; model->keys && i < model->keys->slots.count; i++) {
-        const tac__question *question = held_in(&model->keys->slots.items[i]);
+    for (size_t i = 0; model->keys && i < model->keys->count; i++) {
+        const tac__question *question = held_in(&model->keys->slots[i]);
         if (question)
             return question->replier;
     }
@@ -295,8 +295,8 @@ const tac__port *tac__held_query(const tac__model *model) {
 }
 
 void tac__discard_held_queries(tac__outbox *outbox, tac__model *model) {
-    for (size_t i = 0; model->keys && i < model->keys->slots.count; i++) {
-        tac__question *question = held_in(&model->keys->slots.items[i]);
+    for (size_t i = 0; model->keys && i < model->keys->count; i++) {
+        tac__question *question = held_in(&model->keys->slots[i]);
         if (question)
             discard_question(outbox, &(tac__envelope){.payload.box = question});
     }

@@ -108,7 +108,7 @@ TAC__INLINE bool add_options(tac__outbox *outbox, const event_plan *plan, tac__e
         event->rhythm = plan->rhythm;
     if (!key)
         return true;
-    event->serial = tac__keyring_add(model, &event->hop.port, outbox->budget);
+    event->serial = tac__keyring_add(model, &event->hop.port, &outbox->pool);
     *key = (tac_key){model->index, event->serial};
     return event->serial != 0;
 }
