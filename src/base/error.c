@@ -28,7 +28,8 @@ tac_status tac__error_set(tac_error *error, tac_status status, const char *forma
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
-    return error->status = status;
+    error->status = status;
+    return status;
 }
 
 void tac__error_within(tac_error *error, const char *format, ...) {

@@ -4,7 +4,7 @@
 
 #include <tactus/detail/stream.h>
 
-/* Sends a stream, which may be all zeros, a way of its own for this seed, replication and name. */
+/* Mixes a seed, a replication and a name into the state of a stream, which may be all zeros. */
 void tac__stream_stir(tac__stream *stream, uint64_t seed, uint64_t replication, const char *name);
 
 /* From 0 to `most`, both included, with no bias. */

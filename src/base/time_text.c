@@ -1,93 +1,31 @@
-#include <tactus/time_text.h>
-
-#include "base/decimal.h"
-#include "base/error.h"
-#include "base/memory.h"
-#include "base/text.h"
+/* Writing a time, as every message does. */
+#include "base/time.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-/* A unit is `factor` times ten to the `power` nanoseconds. */
-typedef struct {
-    int factor, power;
-    const char *names[7];
-} unit;
-
-/* Keyboards give either the micro sign or the Greek letter. */
-static const unit units[] = {
-    {864, 11, {"d", "day", "days"}},
-    {36, 11, {"h", "hr", "hrs", "hour", "hours"}},
-    {6, 10, {"m", "min", "mins", "minute", "minutes"}},
-    {1, 9, {"s", "sec", "secs", "second", "seconds"}},
-    {1, 6, {"ms", "msec", "millisecond", "milliseconds"}},
-    {1, 3, {"us", "\xC2\xB5s", "\xCE\xBCs", "usec", "microsecond", "microseconds"}},
-    {1, 0, {"ns", "nsec", "nanosecond", "nanoseconds"}},
-};
-
-static const unit *take_unit(const char **text) {
-    const char *word = *text;
-    size_t length = strcspn(word, "0123456789. \t\r\n");
-    *text += length;
-    for (const unit *next = units; next < units + TAC__LENGTH(units); next++)
-        for (const char *const *name = next->names; *name; name++)
-            if (tac__spells(word, length, *name))
-                return next;
-    return NULL;
-}
-
-static bool add_term(tac_time *total, const tac__decimal *number, const unit *of) {
-    uint64_t term;
-    return tac__decimal_scale(number, of->factor, of->power, &term) &&
-           !__builtin_add_overflow(*total, term, total);
-}
-
-static tac_status refuse(tac_error *error, tac_status status, const char *text, const char *cause) {
-    return tac__error_set(error, status, "\"%.80s\" is not a time: %s", text, cause);
-}
-
-tac_status tac_time_parse(const char *text, tac_time *time, tac_error *error) {
-    if (!text || !time)
-        return tac__error_set(error, TAC_ERR_ARGUMENT, "the text or the time is NULL");
-    const char *rest = tac__skip_spaces(text);
-    bool negative = tac__take_sign(&rest);
-    tac_time total = 0;
-    const unit *previous = NULL;
-    do {
-        tac__decimal number;
-        if (!tac__decimal_take(&rest, &number))
-            return refuse(error, TAC_ERR_FORMAT, text, "expected a number and a unit, as in 1.5s");
-        rest = tac__skip_spaces(rest);
-        if (!*rest && tac__decimal_is_zero(&number))
-            break;
-        const unit *of = take_unit(&rest);
-        if (!of)
-            return refuse(error, TAC_ERR_FORMAT, text,
-                          "each number needs a unit: d, h, m, s, ms, us or ns");
-        if (previous && of <= previous)
-            return refuse(error, TAC_ERR_FORMAT, text, "units go from large to small, once each");
-        if (!add_term(&total, &number, of))
-            return refuse(error, TAC_ERR_RANGE, text, "it is longer than 292 years");
-        previous = of;
-        rest = tac__skip_spaces(rest);
-    } while (*rest);
-    *time = negative ? -total : total;
-    return TAC_OK;
+char *tac__trim_fraction(char *end) {
+    while (end[-1] == '0')
+        end--;
+    if (end[-1] == '.')
+        end--;
+    *end = '\0';
+    return end;
 }
 
 tac_text tac_time_text(tac_time time) {
-    static const char *const names[] = {" ns", " us", " ms", " s"};
+    static const char *const units[] = {"ns", "us", "ms", "s"};
     if (time == TAC_TIME_INVALID)
         return (tac_text){"invalid"};
     tac_time magnitude = imaxabs(time);
-    tac_time scale = 1000000000;
+    tac_time scale = TAC__BILLION;
     int places = 9;
     for (; magnitude && magnitude < scale; scale /= 1000)
         places -= 3;
     tac_text result;
     int length = snprintf(result.text, sizeof result.text, "%s%" PRId64 ".%0*" PRId64,
                           time < 0 ? "-" : "", magnitude / scale, places, magnitude % scale);
-    const char *name = names[places / 3];
-    memcpy(tac__trim_fraction(result.text + length), name, strlen(name) + 1);
+    char *end = tac__trim_fraction(result.text + length);
+    snprintf(end, sizeof " ns", " %s", units[places / 3]);
     return result;
 }

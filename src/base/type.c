@@ -1,11 +1,5 @@
 #include "base/type.h"
 
-#include "base/error.h"
-#include "base/memory.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-
 #define BUILTIN(T, sort) \
     .name = #T, .kind = TAC_KIND_##sort, .size = sizeof(T), .alignment = alignof(T)
 #define NUMBER(unused, place, T, sort) [place] = {BUILTIN(T, sort), .is_signed = TAC__IS_SIGNED(T)},
@@ -33,6 +27,7 @@ static bool contains(const tac_type *type, tac_kind kind) {
     return type->kind == kind;
 }
 
+/* A quick test that rules out most small types. */
 static bool may_hold_bytes(const tac_type *type) {
     return type && type->alignment >= alignof(tac_bytes);
 }
@@ -45,60 +40,11 @@ bool tac__type_is_described(const tac_type *type) {
     return type && !contains(type, TAC_KIND_PLAIN);
 }
 
-void tac__integer_store(const tac_type *type, void *value, int64_t integer) {
-    if (type->size == 1)
-        memcpy(value, &(uint8_t){(uint8_t)integer}, 1);
-    else if (type->size == 2)
-        memcpy(value, &(uint16_t){(uint16_t)integer}, 2);
-    else if (type->size == 4)
-        memcpy(value, &(uint32_t){(uint32_t)integer}, 4);
-    else
-        memcpy(value, &integer, 8);
-}
-
-bool tac__integer_store_checked(const tac_type *type, void *value, bool negative,
-                                uint64_t magnitude) {
-    uint64_t most = tac__integer_max(type);
-    uint64_t most_negative = type->is_signed ? most + 1 : 0;
-    if (magnitude > (negative ? most_negative : most))
-        return false;
-    tac__integer_store(type, value, (int64_t)(negative ? -magnitude : magnitude));
-    return true;
-}
-
-tac_status tac__integer_refuse(const tac_type *type, tac_error *error) {
-    uint64_t most = tac__integer_max(type);
-    return tac__error_set(error, TAC_ERR_RANGE, "expected an integer from %" PRId64 " to %" PRIu64,
-                          type->is_signed ? -(int64_t)most - 1 : 0, most);
-}
-
-static const tac_field *field_with_value(const tac_type *type, size_t first, int64_t value) {
-    for (size_t i = first; i < type->count; i++)
-        if (type->fields[i].value == value)
+const tac_field *tac__union_variant(const tac_type *type, int64_t tag) {
+    for (size_t i = 1; i < type->count; i++)
+        if (type->fields[i].value == tag)
             return &type->fields[i];
     return NULL;
-}
-
-const char *tac__enum_name(const tac_type *type, int64_t integer) {
-    const tac_field *enumerator = field_with_value(type, 0, integer);
-    return enumerator ? enumerator->name : NULL;
-}
-
-tac_status tac__enum_refuse(const tac_type *type, const char *name, tac_error *error) {
-    char names[TAC_MESSAGE_SIZE / 2] = "";
-    for (size_t i = 0, used = 0; i < type->count && used < sizeof names; i++)
-        used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "",
-                                 type->fields[i].name);
-    return tac__error_set(error, TAC_ERR_NAME, "\"%.80s\" is not one of %s", name, names);
-}
-
-const tac_field *tac__union_variant(const tac_type *type, int64_t tag) {
-    return field_with_value(type, 1, tag);
-}
-
-const char *tac__variant_name(const tac_type *type, const tac_field *variant) {
-    const char *name = tac__enum_name(type->fields->type, variant->value);
-    return name ? name : variant->name;
 }
 
 const tac_field *tac__live_field(const tac_type *type, const void *value) {
@@ -134,12 +80,16 @@ static void add_size(tac_bytes bytes, const void *place, void *total) {
     *(size_t *)total += bytes.size;
 }
 
-static void retain_or_release(tac_bytes bytes, const void *place, void *retains) {
+static void retain(tac_bytes bytes, const void *place, void *context) {
     (void)place;
-    if (*(bool *)retains)
-        tac_bytes_retain(bytes);
-    else
-        tac_bytes_release(&bytes);
+    (void)context;
+    tac_bytes_retain(bytes);
+}
+
+static void release(tac_bytes bytes, const void *place, void *context) {
+    (void)place;
+    (void)context;
+    tac_bytes_release(&bytes);
 }
 
 size_t tac__value_bytes_held(const tac_type *type, const void *value) {
@@ -149,19 +99,9 @@ size_t tac__value_bytes_held(const tac_type *type, const void *value) {
 }
 
 void tac__value_retain(const tac_type *type, const void *value) {
-    tac__value_visit_bytes(type, value, retain_or_release, &(bool){true});
+    tac__value_visit_bytes(type, value, retain, NULL);
 }
 
 void tac__value_release(const tac_type *type, const void *value) {
-    tac__value_visit_bytes(type, value, retain_or_release, &(bool){false});
-}
-
-void tac__value_move(const tac_type *type, void *to, const void *from) {
-    tac__value_release(type, to);
-    if (type->kind != TAC_KIND_STRUCT) {
-        memcpy(to, from, type->size);
-        return;
-    }
-    for (const tac_field *field = type->fields; field < type->fields + type->count; field++)
-        memcpy((char *)to + field->offset, tac__field_of(field, from), field->type->size);
+    tac__value_visit_bytes(type, value, release, NULL);
 }

@@ -1,7 +1,7 @@
 #include "checkpoint/undo.h"
 
-#include "base/type.h"
 #include "checkpoint/coverage.h"
+#include "codec/value.h"
 #include "model/keyring.h"
 
 #include <stdlib.h>

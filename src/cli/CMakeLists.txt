@@ -12,6 +12,7 @@ target_sources(tactus_cli PRIVATE
     files.c
     help.c
     main.c
+    parameter_file.c
     parameters.c
     run.c
     suggest.c

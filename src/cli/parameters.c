@@ -1,11 +1,11 @@
 #include "cli/parameters.h"
 
 #include "base/error.h"
-#include "base/parse.h"
-#include "base/text.h"
 #include "base/type.h"
 #include "cli/suggest.h"
 #include "codec/json.h"
+#include "codec/parse.h"
+#include "codec/text.h"
 
 void tac__settings_reset(const tac__settings *settings, void *self) {
     for (size_t i = 0; i < tac__settings_count(settings); i++) {

@@ -27,7 +27,4 @@ const tac_field *tac__parameter_find(const tac__command *command, const char *na
 tac_status tac__parameter_set(tac__run *run, const char *name, size_t length, const char *value,
                               tac_error *error);
 
-/* In set.c: sets parameters from the text of a file, which it changes. A zero follows the text. */
-tac_status tac__parameters_read(tac__run *run, char *text, size_t size, tac_error *error);
-
 #endif

@@ -6,9 +6,9 @@
 
 #ifdef TACTUS_WITH_MPI
 
-#include "base/canonical.h"
 #include "base/type.h"
 #include "cli/arguments.h"
+#include "codec/canonical.h"
 #include "mpi/flotilla.h"
 #include "mpi/study.h"
 

@@ -1,7 +1,7 @@
 #include "cli/suggest.h"
 
 #include "base/memory.h"
-#include "base/text.h"
+#include "codec/text.h"
 
 enum { LONGEST = 255, SHORTEST_PREFIX = 3 };
 

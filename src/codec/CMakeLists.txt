@@ -1,10 +1,16 @@
 # The text formats need no other library.
 target_sources(tactus PRIVATE
+    canonical.c
+    date_text.c
+    decimal.c
     json.c
     leaves.c
     number_text.c
+    parse.c
     schema.c
+    time_parse.c
     utf8.c
+    value.c
 )
 
 tactus_library(tactus_codec NEEDS libcbor>=0.8)

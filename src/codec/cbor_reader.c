@@ -111,9 +111,9 @@ bool tac__cbor_blame(tac__cbor_reader *reader, const char *format, ...) {
     vsnprintf(piece, sizeof piece, format, arguments);
     va_end(arguments);
     tac_error cause = *reader->error;
-    tac__error_set(reader->error, cause.status, "%s%s%s", piece, reader->blamed ? "" : ": ",
+    tac__error_set(reader->error, cause.status, "%s%s%s", piece, reader->has_path ? "" : ": ",
                    cause.message);
-    reader->blamed = true;
+    reader->has_path = true;
     return false;
 }
 
@@ -149,15 +149,19 @@ bool tac__cbor_next(tac__cbor_reader *reader, tac__cbor_item *item) {
         return tac__cbor_fail(reader, TAC_ERR_FORMAT,
                               "indefinite lengths and undefined are not supported in CBOR");
     reader->at += result.read;
-    return fits(reader, item) || cut_short(reader);
+    if (!fits(reader, item))
+        return cut_short(reader);
+    return true;
 }
 
 static bool get_number(tac__cbor_reader *reader, tac__cbor_kind kind, const char *expected,
                        uint64_t *number) {
     tac__cbor_item item;
-    bool found = tac__cbor_next(reader, &item) && item.kind == kind;
-    *number = found ? item.number : 0;
-    return found || tac__cbor_mismatch(reader, expected, &item);
+    *number = 0;
+    if (!tac__cbor_next(reader, &item) || item.kind != kind)
+        return tac__cbor_mismatch(reader, expected, &item);
+    *number = item.number;
+    return true;
 }
 
 static bool get_count(tac__cbor_reader *reader, tac__cbor_kind kind, const char *expected,
@@ -185,7 +189,7 @@ bool tac__cbor_get_signed(tac__cbor_reader *reader, int64_t *number) {
     if (!tac__cbor_next(reader, &item) || !tac__cbor_is_integer(&item))
         return tac__cbor_mismatch(reader, "an integer", &item);
     if (item.number > INT64_MAX)
-        return tac__cbor_fail(reader, TAC_ERR_RANGE, "an integer needs more than 64 bits");
+        return tac__cbor_fail(reader, TAC_ERR_RANGE, "an integer does not fit in an int64_t");
     *number = (int64_t)(item.kind == TAC__CBOR_NEGATIVE ? ~item.number : item.number);
     return true;
 }
@@ -200,15 +204,18 @@ bool tac__cbor_get_map(tac__cbor_reader *reader, size_t *count) {
 
 bool tac__cbor_get_span(tac__cbor_reader *reader, tac__span *span) {
     tac__cbor_item item;
-    bool found = tac__cbor_next(reader, &item) && tac__cbor_is_span(&item);
-    *span = found ? item.span : (tac__span){"", 0};
-    return found || tac__cbor_mismatch(reader, "a string", &item);
+    *span = (tac__span){"", 0};
+    if (!tac__cbor_next(reader, &item) || !tac__cbor_is_span(&item))
+        return tac__cbor_mismatch(reader, "a string", &item);
+    *span = item.span;
+    return true;
 }
 
 bool tac__cbor_get_key(tac__cbor_reader *reader, const char *name) {
     tac__span key;
-    return (tac__cbor_get_span(reader, &key) && tac__span_is(key, name)) ||
-           tac__cbor_fail(reader, TAC_ERR_FORMAT, "expected \"%s\", found \"%s\"", name,
+    if (tac__cbor_get_span(reader, &key) && tac__span_is(key, name))
+        return true;
+    return tac__cbor_fail(reader, TAC_ERR_FORMAT, "expected \"%s\", found \"%s\"", name,
                           tac__span_text(key).text);
 }
 
@@ -228,14 +235,16 @@ bool tac__cbor_skip(tac__cbor_reader *reader) {
 }
 
 bool tac__cbor_finish(tac__cbor_reader *reader) {
-    return (!reader->failed && reader->at == reader->end) ||
-           tac__cbor_fail(reader, TAC_ERR_FORMAT, "more data follows the end of the CBOR item");
+    if (!reader->failed && reader->at == reader->end)
+        return true;
+    return tac__cbor_fail(reader, TAC_ERR_FORMAT, "more data follows the end of the CBOR item");
 }
 
 tac_text tac__span_text(tac__span span) {
     tac_text shown = {""};
-    memcpy(shown.text, span.data, TAC__MIN(span.size, sizeof shown.text - 1));
-    for (size_t i = 0; i < TAC__MIN(span.size, sizeof shown.text - 1); i++)
+    size_t length = TAC__MIN(span.size, sizeof shown.text - 1);
+    memcpy(shown.text, span.data, length);
+    for (size_t i = 0; i < length; i++)
         if (shown.text[i] < ' ' || shown.text[i] > '~')
             shown.text[i] = '?';
     return shown;

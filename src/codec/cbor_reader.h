@@ -13,7 +13,8 @@
 typedef struct tac__cbor_reader {
     const uint8_t *at, *end;
     tac_error *error;
-    bool failed, blamed;
+    bool failed;
+    bool has_path; /* the message starts with the path to the part at fault */
 } tac__cbor_reader;
 
 /* Part of the input, with no zero after it. */
@@ -79,12 +80,15 @@ bool tac__cbor_skip(tac__cbor_reader *reader);
 /* Fails if any input is left. */
 bool tac__cbor_finish(tac__cbor_reader *reader);
 
-/* These three return false, so that one statement reports and returns. The first two keep an
- * earlier error. The last puts a piece of a path, such as `.name` or `[3]`, before the message. */
+/* These three return false, so that one statement reports and returns. */
+
+/* If the reader has failed already, the earlier error is kept. */
 bool tac__cbor_fail(tac__cbor_reader *reader, tac_status status, const char *format, ...)
     TAC__PRINTF(3, 4);
 bool tac__cbor_mismatch(tac__cbor_reader *reader, const char *expected,
                         const tac__cbor_item *found);
+
+/* Puts a piece of a path, such as `.name` or `[3]`, before the message of a failure. */
 bool tac__cbor_blame(tac__cbor_reader *reader, const char *format, ...) TAC__PRINTF(2, 3);
 
 static inline bool tac__span_is(tac__span span, const char *text) {

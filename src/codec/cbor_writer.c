@@ -1,8 +1,8 @@
 #include "codec/cbor_writer.h"
 
-#include "base/type.h"
 #include "codec/shape.h"
 #include "codec/utf8.h"
+#include "codec/value.h"
 
 #include <cbor.h>
 
@@ -83,11 +83,8 @@ static void add_float(tac__buffer *out, const tac_type *type, const void *value)
 }
 
 static void add_time(tac__buffer *out, const tac_time *time, const tac_date *epoch) {
-    tac_date start = epoch ? *epoch : (tac_date){0};
-    /* Borrowing a second keeps the nanoseconds positive. */
-    int64_t nanos = start.nanoseconds + *time % TAC__BILLION + TAC__BILLION;
-    tac__split_time split = {start.seconds + *time / TAC__BILLION - 1 + nanos / TAC__BILLION,
-                             (uint32_t)(nanos % TAC__BILLION)};
+    tac_date date = tac__date_after(epoch ? *epoch : (tac_date){0}, *time);
+    tac__split_time split = {date.seconds, date.nanoseconds};
     tac__cbor_add_value(out, TAC_TYPE(tac__split_time), &split, NULL);
 }
 

@@ -1,8 +1,8 @@
 #include "codec/decode.h"
 
 #include "base/memory.h"
-#include "base/type.h"
 #include "codec/shape.h"
+#include "codec/value.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@ enum { SMALL_VALUE = 512 };
 
 typedef struct {
     tac__cbor_reader *reader;
-    bool foreign; /* from a client, not from our own writer */
+    bool from_client; /* and not from our own writer */
     tac_date epoch;
 } decoder;
 
@@ -29,11 +29,13 @@ static bool decode_next(const decoder *self, const tac_type *type, void *value) 
 
 static bool expect(const decoder *self, const tac__cbor_item *item, tac__cbor_kind kind,
                    const char *expected) {
-    return item->kind == kind || tac__cbor_mismatch(self->reader, expected, item);
+    if (item->kind != kind)
+        return tac__cbor_mismatch(self->reader, expected, item);
+    return true;
 }
 
-/* For errors that another module has worded. */
-static bool fail_as_worded(const decoder *self) {
+/* For when the reader's error has been filled in directly. */
+static bool mark_failed(const decoder *self) {
     self->reader->failed = true;
     return false;
 }
@@ -50,12 +52,12 @@ static bool decode_integer(const decoder *self, const tac_type *type, const tac_
     if (!tac__cbor_is_integer(item))
         return tac__cbor_mismatch(self->reader, "an integer", item);
     bool negative = item->kind == TAC__CBOR_NEGATIVE;
-    uint64_t magnitude;
-    if (!__builtin_add_overflow(item->number, (uint64_t)negative, &magnitude) &&
-        tac__integer_store_checked(type, value, negative, magnitude))
+    uint64_t magnitude = negative ? item->number + 1 : item->number;
+    bool has_wrapped = magnitude < item->number;
+    if (!has_wrapped && tac__integer_store_checked(type, value, negative, magnitude))
         return true;
     tac__integer_refuse(type, self->reader->error);
-    return fail_as_worded(self);
+    return mark_failed(self);
 }
 
 static bool decode_double(const decoder *self, const tac__cbor_item *item, double *value) {
@@ -82,8 +84,9 @@ static bool decode_float(const decoder *self, const tac__cbor_item *item, float 
     if (!decode_double(self, item, &wide))
         return false;
     *value = (float)wide;
-    return isfinite(*value) || !isfinite(wide) ||
-           tac__cbor_fail(self->reader, TAC_ERR_RANGE, "the number does not fit in a float");
+    if (isfinite(wide) && !isfinite(*value))
+        return tac__cbor_fail(self->reader, TAC_ERR_RANGE, "the number does not fit in a float");
+    return true;
 }
 
 static bool decode_time(const decoder *self, tac_date epoch, const tac__cbor_item *item,
@@ -93,11 +96,9 @@ static bool decode_time(const decoder *self, tac_date epoch, const tac__cbor_ite
         return false;
     if (split.nanos >= TAC__BILLION)
         return tac__cbor_fail(self->reader, TAC_ERR_RANGE, "nanos is a whole second or more");
-    int128 time =
-        ((int128)split.secs - epoch.seconds) * TAC__BILLION + split.nanos - epoch.nanoseconds;
-    if (time > TAC_TIME_MAX || time < TAC_TIME_INVALID + self->foreign)
+    if (!tac__date_distance(epoch, (tac_date){split.secs, split.nanos}, value) ||
+        (self->from_client && *value == TAC_TIME_INVALID))
         return tac__cbor_fail(self->reader, TAC_ERR_RANGE, "the time is over 292 years away");
-    *value = (tac_time)time;
     return true;
 }
 
@@ -105,7 +106,7 @@ static bool decode_string(const decoder *self, const tac_type *type, const tac__
                           char *value) {
     if (!tac__cbor_is_span(item))
         return tac__cbor_mismatch(self->reader, "a string", item);
-    size_t most = type->size - self->foreign;
+    size_t most = self->from_client ? type->size - 1 : type->size;
     if (item->span.size > most)
         return tac__cbor_fail(self->reader, TAC_ERR_RANGE, "the string is longer than %zu bytes",
                               most);
@@ -124,10 +125,12 @@ static bool decode_elements(const decoder *self, const tac_type *element, size_t
 }
 
 static bool expect_array(const decoder *self, const tac__cbor_item *item, size_t count) {
-    return expect(self, item, TAC__CBOR_ARRAY, "an array") &&
-           (item->number == count ||
-            tac__cbor_fail(self->reader, TAC_ERR_TYPE, "expected %zu elements, found %zu", count,
-                           (size_t)item->number));
+    if (!expect(self, item, TAC__CBOR_ARRAY, "an array"))
+        return false;
+    if (item->number != count)
+        return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "expected %zu elements, found %zu", count,
+                              (size_t)item->number);
+    return true;
 }
 
 static bool decode_array(const decoder *self, const tac_type *element, size_t count,
@@ -140,7 +143,9 @@ static bool no_memory(const decoder *self) {
 }
 
 static bool make_bytes(const decoder *self, const void *data, size_t size, tac_bytes *value) {
-    return tac_bytes_new(value, data, size) == TAC_OK || no_memory(self);
+    if (tac_bytes_new(value, data, size) != TAC_OK)
+        return no_memory(self);
+    return true;
 }
 
 static bool decode_bytes(const decoder *self, const tac__cbor_item *item, tac_bytes *value) {
@@ -170,17 +175,27 @@ static const tac_field *find_field(const tac_type *type, tac__span name, size_t 
 
 static bool decode_member(const decoder *self, const tac_field *field, const char *name,
                           char *value) {
-    return decode_next(self, field->type, value + field->offset) ||
-           tac__cbor_blame(self->reader, ".%s", name);
+    if (!decode_next(self, field->type, value + field->offset))
+        return tac__cbor_blame(self->reader, ".%s", name);
+    return true;
 }
 
 /* A description has 48 fields at most, so `seen` has a bit for each. */
 static bool check_complete(const decoder *self, const tac_type *type, uint64_t seen) {
-    for (size_t i = 0; i < type->count; i++)
-        if (!(seen >> i & 1) && !(self->foreign && type->fields[i].type->kind == TAC_KIND_OPTIONAL))
+    for (size_t i = 0; i < type->count; i++) {
+        const tac_field *field = &type->fields[i];
+        bool is_present = seen >> i & 1;
+        bool may_be_absent = self->from_client && field->type->kind == TAC_KIND_OPTIONAL;
+        if (!is_present && !may_be_absent)
             return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "the field \"%s\" is missing",
-                                  type->fields[i].name);
+                                  field->name);
+    }
     return true;
+}
+
+static bool refuse_field(const decoder *self, tac__span name, const char *cause) {
+    return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "the field \"%s\" is %s",
+                          tac__span_text(name).text, cause);
 }
 
 static bool decode_struct(const decoder *self, const tac_type *type, const tac__cbor_item *item,
@@ -193,10 +208,11 @@ static bool decode_struct(const decoder *self, const tac_type *type, const tac__
         if (!tac__cbor_get_span(self->reader, &name))
             return false;
         const tac_field *field = find_field(type, name, i);
-        uint64_t bit = field ? UINT64_C(1) << (field - type->fields) : 0;
-        if (!field || seen & bit)
-            return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "the field \"%s\" is %s",
-                                  tac__span_text(name).text, field ? "repeated" : "unknown");
+        if (!field)
+            return refuse_field(self, name, "unknown");
+        uint64_t bit = UINT64_C(1) << (field - type->fields);
+        if (seen & bit)
+            return refuse_field(self, name, "repeated");
         seen |= bit;
         if (!decode_member(self, field, field->name, value))
             return false;
@@ -230,14 +246,14 @@ static bool decode_optional(const decoder *self, const tac_type *type, const tac
 
 static bool decode_enumerator(const decoder *self, const tac_type *type, const tac__cbor_item *item,
                               void *value) {
-    if (!self->foreign && tac__cbor_is_integer(item))
+    if (!self->from_client && tac__cbor_is_integer(item))
         return decode_integer(self, type, item, value);
     if (!tac__cbor_is_span(item))
         return tac__cbor_mismatch(self->reader, "a name", item);
     const tac_field *enumerator = find_field(type, item->span, 0);
     if (!enumerator) {
         tac__enum_refuse(type, tac__span_text(item->span).text, self->reader->error);
-        return fail_as_worded(self);
+        return mark_failed(self);
     }
     tac__integer_store(type, value, enumerator->value);
     return true;
@@ -246,13 +262,15 @@ static bool decode_enumerator(const decoder *self, const tac_type *type, const t
 /* `"Name"` or `{"Name": data}`. An enum is read as a union in which no variant has data. */
 static bool decode_choice(const decoder *self, const tac_type *type, const tac__cbor_item *item,
                           char *value) {
-    bool is_union = type->kind == TAC_KIND_UNION, wrapped = item->kind == TAC__CBOR_MAP;
+    bool is_union = type->kind == TAC_KIND_UNION;
+    bool wrapped = item->kind == TAC__CBOR_MAP;
     tac_field tag = is_union ? type->fields[0] : (tac_field){.type = type};
     tac__cbor_item name = *item;
     if (wrapped && item->number != 1)
         return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "expected a name, or a map of one entry");
-    if ((wrapped && !tac__cbor_next(self->reader, &name)) ||
-        !decode_enumerator(self, tag.type, &name, value + tag.offset))
+    if (wrapped && !tac__cbor_next(self->reader, &name))
+        return false;
+    if (!decode_enumerator(self, tag.type, &name, value + tag.offset))
         return false;
     const tac_field *variant = is_union ? tac__live_field(type, value) : NULL;
     if (!variant)
@@ -306,14 +324,16 @@ static bool replace(const decoder *self, const tac_type *type, void *value) {
     if (!draft)
         return no_memory(self);
     bool decoded =
-        decode_next(self, type, draft) && (!self->foreign || tac__cbor_finish(self->reader));
+        decode_next(self, type, draft) && (!self->from_client || tac__cbor_finish(self->reader));
     if (decoded)
         tac__value_move(type, value, draft);
     else
         tac__value_release(type, draft);
     if (draft != small)
         free(draft);
-    return decoded || tac__cbor_blame(self->reader, "%s", type->name ? type->name : "array");
+    if (!decoded)
+        return tac__cbor_blame(self->reader, "%s", type->name ? type->name : "array");
+    return true;
 }
 
 bool tac__cbor_get_value(tac__cbor_reader *reader, const tac_type *type, void *value) {
@@ -323,6 +343,7 @@ bool tac__cbor_get_value(tac__cbor_reader *reader, const tac_type *type, void *v
 tac_status tac__cbor_decode_payload(const void *data, size_t size, const tac_type *type,
                                     void *value, const tac_date *epoch, tac_error *error) {
     tac__cbor_reader reader = tac__cbor_open(data, size, error);
-    decoder self = {&reader, .foreign = true, .epoch = epoch ? *epoch : (tac_date){0}};
+    decoder self = {
+        .reader = &reader, .from_client = true, .epoch = epoch ? *epoch : (tac_date){0}};
     return replace(&self, type, value) ? TAC_OK : error->status;
 }

@@ -14,7 +14,7 @@
 bool tac__cbor_get_value(tac__cbor_reader *reader, const tac_type *type, void *value);
 
 /* Reads a whole payload from a client, whose times count from `epoch` (NULL is zero). It may leave
- * out optional fields. It is refused what a handler would not expect: an enum value with no name,
+ * out optional fields. What a handler would not expect is refused: an enum value with no name,
  * a string with no room for its terminator, or `TAC_TIME_INVALID`. `error` is not NULL. */
 tac_status tac__cbor_decode_payload(const void *data, size_t size, const tac_type *type,
                                     void *value, const tac_date *epoch, tac_error *error);

@@ -1,8 +1,8 @@
 #include "codec/json.h"
 
-#include "base/type.h"
 #include "codec/number_text.h"
 #include "codec/utf8.h"
+#include "codec/value.h"
 
 #include <math.h>
 

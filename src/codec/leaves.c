@@ -1,7 +1,7 @@
 #include "codec/leaves.h"
 
-#include "base/type.h"
 #include "codec/number_text.h"
+#include "codec/value.h"
 
 static bool has_members(const tac_type *type) {
     return type->fields && type->kind != TAC_KIND_ENUM;

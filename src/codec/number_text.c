@@ -1,6 +1,6 @@
 #include "codec/number_text.h"
 
-#include "base/text.h"
+#include "codec/text.h"
 
 #include <endian.h>
 #include <float.h>

@@ -1,9 +1,9 @@
 #include "codec/schema.h"
 
-#include "base/type.h"
 #include "codec/json.h"
 #include "codec/number_text.h"
 #include "codec/shape.h"
+#include "codec/value.h"
 
 /* Writes a schema's keywords, without the braces around them. */
 static void add_keywords(tac__buffer *out, const tac_type *type);

@@ -2,9 +2,9 @@
 #ifndef TACTUS_CODEC_SHAPE_H
 #define TACTUS_CODEC_SHAPE_H
 
-#include <tactus/type.h>
+#include "base/time.h"
 
-#define TAC__BILLION 1000000000
+#include <tactus/type.h>
 
 /* A time or duration: the whole second at or before it, and the nanoseconds after that. */
 typedef struct {

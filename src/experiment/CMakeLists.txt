@@ -13,4 +13,6 @@ target_sources(tactus PRIVATE
     study.c
     study_text.c
     tap.c
+    ziggurat.c
+    ziggurat_edges.c
 )

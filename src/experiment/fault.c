@@ -2,7 +2,7 @@
 #include <tactus/fault.h>
 
 #include "base/error.h"
-#include "base/parse.h"
+#include "codec/parse.h"
 #include "experiment/tap.h"
 #include "model/scribe.h"
 

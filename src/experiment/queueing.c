@@ -1,7 +1,7 @@
 /* What the queueing models do, whatever their payload. */
 #include "experiment/line.h"
 
-#include "base/type.h"
+#include "codec/value.h"
 #include "model/keyring.h"
 #include "model/report.h"
 

@@ -1,9 +1,9 @@
 #include "experiment/sheet.h"
 
-#include "base/decimal.h"
 #include "base/memory.h"
-#include "base/text.h"
+#include "codec/decimal.h"
 #include "codec/number_text.h"
+#include "codec/text.h"
 
 #include <math.h>
 #include <stdlib.h>

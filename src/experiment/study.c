@@ -1,8 +1,8 @@
 #include "experiment/study.h"
 
 #include "base/error.h"
-#include "base/parse.h"
-#include "base/text.h"
+#include "codec/parse.h"
+#include "codec/text.h"
 #include "executor/crew.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Finding out, before anything runs, whether the ranks have built the same bench. */
-#include "base/canonical.h"
 #include "base/error.h"
+#include "codec/canonical.h"
 #include "model/event.h"
 #include "model/observer.h"
 #include "model/wire.h"

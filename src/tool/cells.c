@@ -1,6 +1,6 @@
 #include "tool/cells.h"
 
-#include "base/text.h"
+#include "codec/text.h"
 
 static char *skip_padding(char *text, char separator) {
     return text + strspn(text, separator == '\t' ? " " : " \t");

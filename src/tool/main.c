@@ -1,6 +1,6 @@
 /* The `tactus` tool. */
 #include "base/error.h"
-#include "base/parse.h"
+#include "codec/parse.h"
 #include "tool/commands.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
  * then needs another's, and the whole is their sum. */
 #include <tactus/trace.h>
 
-#include "base/canonical.h"
+#include "codec/canonical.h"
 #include "model/envelope.h"
 #include "model/fleet.h"
 #include "model/keeper.h"

@@ -2,7 +2,7 @@
 #ifndef TACTUS_TRACE_SCHEMA_H
 #define TACTUS_TRACE_SCHEMA_H
 
-#include "base/text.h"
+#include "codec/text.h"
 
 typedef enum tac__deed {
     TAC__INIT,    /* an init handler runs */

@@ -1,8 +1,8 @@
 #include "trace/vcd_text.h"
 
-#include "base/type.h"
 #include "codec/json.h"
 #include "codec/number_text.h"
+#include "codec/value.h"
 #include "trace/schema.h"
 
 #include <limits.h>

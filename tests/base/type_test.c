@@ -1,7 +1,7 @@
 #include "check.h"
 
-#include "base/canonical.h"
-#include "base/type.h"
+#include "codec/canonical.h"
+#include "codec/value.h"
 #include "described.h"
 
 typedef struct {

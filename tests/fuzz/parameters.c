@@ -2,6 +2,7 @@
 #include "cli/parameters.h"
 
 #include "base/type.h"
+#include "cli/parameter_file.h"
 
 #include <stdlib.h>
 
@@ -52,7 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Study study = {0};
     tac__run run = {.command = &command, .self = &study};
     char *text = memcpy(calloc(size + 1, 1), data, size);
-    if (tac__parameters_read(&run, text, size, &run.error) && !*run.error.message)
+    if (tac__parameter_file_parse(&run, text, size, &run.error) && !*run.error.message)
         abort();
     for (size_t i = 0; i < type->count; i++)
         if (!reads_back(&type->fields[i], &study))

@@ -1,4 +1,4 @@
-#include "base/canonical.h"
+#include "codec/canonical.h"
 
 #include "base/type.h"
 

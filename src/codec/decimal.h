@@ -1,6 +1,6 @@
 /* A decimal number as it was typed, so that arithmetic on it loses no digit. */
-#ifndef TACTUS_BASE_DECIMAL_H
-#define TACTUS_BASE_DECIMAL_H
+#ifndef TACTUS_CODEC_DECIMAL_H
+#define TACTUS_CODEC_DECIMAL_H
 
 #include <tactus/detail/compiler.h>
 

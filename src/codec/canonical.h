@@ -4,8 +4,8 @@
  * variant, and `tac_bytes` stand by content. No value's form starts with another's of its type, so
  * forms can be joined. Numbers are in the machine's byte order, floats bit for bit.
  */
-#ifndef TACTUS_BASE_CANONICAL_H
-#define TACTUS_BASE_CANONICAL_H
+#ifndef TACTUS_CODEC_CANONICAL_H
+#define TACTUS_CODEC_CANONICAL_H
 
 #include "base/buffer.h"
 #include "base/memory.h"

@@ -1,6 +1,6 @@
-#include "base/decimal.h"
+#include "codec/decimal.h"
 
-#include "base/text.h"
+#include "codec/text.h"
 
 enum { LARGEST_EXPONENT = 9999 };
 
@@ -8,10 +8,13 @@ static bool take_exponent(const char **text, int *exponent) {
     bool negative = tac__take_sign(text);
     if (!tac__is_digit(**text))
         return false;
-    for (; tac__is_digit(**text); ++*text)
-        if ((*exponent = *exponent * 10 + (**text - '0')) > LARGEST_EXPONENT)
+    int magnitude = 0;
+    for (; tac__is_digit(**text); ++*text) {
+        magnitude = magnitude * 10 + (**text - '0');
+        if (magnitude > LARGEST_EXPONENT)
             return false;
-    *exponent = negative ? -*exponent : *exponent;
+    }
+    *exponent = negative ? -magnitude : magnitude;
     return true;
 }
 
@@ -19,8 +22,8 @@ bool tac__decimal_take(const char **text, tac__decimal *number) {
     *number = (tac__decimal){.digits = *text, .whole = (ptrdiff_t)tac__count_digits(*text)};
     *text += number->whole;
     if (**text == '.') {
-        number->fraction = (ptrdiff_t)tac__count_digits(++*text);
-        *text += number->fraction;
+        number->fraction = (ptrdiff_t)tac__count_digits(*text + 1);
+        *text += 1 + number->fraction;
     }
     if (number->whole + number->fraction == 0)
         return false;
@@ -30,10 +33,11 @@ bool tac__decimal_take(const char **text, tac__decimal *number) {
     return take_exponent(text, &number->exponent);
 }
 
+/* Places count from the first digit, and skip the point. Zeros lie on either side. */
 static int digit_at(const tac__decimal *number, ptrdiff_t place) {
     if (place < 0 || place >= number->whole + number->fraction)
         return 0;
-    return number->digits[place + (place >= number->whole)] - '0';
+    return number->digits[place < number->whole ? place : place + 1] - '0';
 }
 
 static bool is_zero_from(const tac__decimal *number, ptrdiff_t place) {

@@ -1,10 +1,10 @@
-#include "base/parse.h"
+#include "codec/parse.h"
 
-#include "base/decimal.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/text.h"
-#include "base/type.h"
+#include "codec/decimal.h"
+#include "codec/text.h"
+#include "codec/value.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -12,20 +12,19 @@
 #include <stdlib.h>
 #include <tactus/time_text.h>
 
-static bool says(const char *text, const char *word) {
-    text = tac__skip_spaces(text);
-    return tac__spells(text, tac__trimmed_length(text), word);
-}
-
 static tac_status refuse(tac_error *error, const char *text, const char *expected) {
     return tac__error_set(error, TAC_ERR_FORMAT, "\"%.80s\" is not %s", text, expected);
 }
 
 static tac_status parse_bool(const char *text, bool *value, tac_error *error) {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
+    static const struct {
+        const char *word;
+        bool meaning;
+    } words[] = {{"true", true},   {"yes", true}, {"on", true},   {"1", true},
+                 {"false", false}, {"no", false}, {"off", false}, {"0", false}};
     for (size_t i = 0; i < TAC__LENGTH(words); i++)
-        if (says(text, words[i])) {
-            *value = i % 2;
+        if (tac__is_word(text, words[i].word)) {
+            *value = words[i].meaning;
             return TAC_OK;
         }
     return refuse(error, text, "true or false");
@@ -60,21 +59,21 @@ static tac_status parse_integer(const tac_type *type, const char *text, void *va
 
 static tac_status parse_float(const tac_type *type, const char *text, void *value,
                               tac_error *error) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain)
-        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
-    bool single = type->size == sizeof(float);
+    locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!c_locale)
+        return tac__error_no_memory(error);
+    bool is_single = type->size == sizeof(float);
     char *end;
     errno = 0;
-    double number = single ? strtof_l(text, &end, plain) : strtod_l(text, &end, plain);
-    bool lost = errno == ERANGE && (isinf(number) || number == 0);
-    freelocale(plain);
+    double number = is_single ? strtof_l(text, &end, c_locale) : strtod_l(text, &end, c_locale);
+    bool is_out_of_range = errno == ERANGE && (isinf(number) || number == 0);
+    freelocale(c_locale);
     if (end == text || *tac__skip_spaces(end))
         return refuse(error, text, "a number, such as 2.5 or 1e-3");
-    if (lost)
+    if (is_out_of_range)
         return tac__error_set(error, TAC_ERR_RANGE, "\"%.80s\" does not fit in a %s", text,
                               type->name);
-    if (single)
+    if (is_single)
         *(float *)value = (float)number;
     else
         *(double *)value = number;
@@ -86,9 +85,10 @@ static const tac_field *find_enumerator(const tac_type *type, const char *text) 
     const tac_field *found = NULL;
     size_t matches = 0;
     for (const tac_field *field = type->fields; field < type->fields + type->count; field++) {
-        if (!says(text, field->name))
+        if (!tac__is_word(text, field->name))
             continue;
-        if (strstr(text, field->name))
+        bool has_same_case = strstr(text, field->name) != NULL;
+        if (has_same_case)
             return field;
         found = field;
         matches++;
@@ -117,7 +117,7 @@ static tac_status parse_string(const tac_type *type, const char *text, char *val
 static tac_status parse_bytes(const char *text, tac_bytes *value, tac_error *error) {
     tac_bytes made;
     if (tac_bytes_new(&made, text, strlen(text)) != TAC_OK)
-        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        return tac__error_no_memory(error);
     tac_bytes_release(value);
     *value = made;
     return TAC_OK;
@@ -129,9 +129,9 @@ static tac_status parse_optional(const tac_type *type, const char *text, void *v
     const tac_field *inner = &type->fields[1];
     char *parsed = calloc(1, type->size);
     if (!parsed)
-        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        return tac__error_no_memory(error);
     tac_status status = TAC_OK;
-    if (!says(text, "none")) {
+    if (!tac__is_word(text, "none")) {
         tac__integer_store(flag->type, parsed + flag->offset, true);
         status = tac__value_parse(inner->type, text, parsed + inner->offset, error);
     }

@@ -1,10 +1,12 @@
 /* Reading what people type, in the same way in every locale. */
-#ifndef TACTUS_BASE_TEXT_H
-#define TACTUS_BASE_TEXT_H
+#ifndef TACTUS_CODEC_TEXT_H
+#define TACTUS_CODEC_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
+
+#define TAC__SPACES " \t\r\n"
 
 static inline bool tac__is_digit(char c) {
     return c >= '0' && c <= '9';
@@ -15,7 +17,7 @@ static inline int tac__lower(char c) {
 }
 
 static inline const char *tac__skip_spaces(const char *text) {
-    return text + strspn(text, " \t\r\n");
+    return text + strspn(text, TAC__SPACES);
 }
 
 static inline size_t tac__count_digits(const char *text) {
@@ -25,7 +27,8 @@ static inline size_t tac__count_digits(const char *text) {
 /* Steps over a sign, if there is one, and says whether it was a minus. */
 static inline bool tac__take_sign(const char **text) {
     char sign = **text;
-    *text += sign == '-' || sign == '+';
+    if (sign == '-' || sign == '+')
+        ++*text;
     return sign == '-';
 }
 
@@ -37,28 +40,28 @@ static inline bool tac__spells(const char *text, size_t length, const char *word
     return !word[length];
 }
 
-/* The length of `text` without the spaces at its end. */
-static inline size_t tac__trimmed_length(const char *text) {
-    size_t length = strlen(text);
-    while (length && strchr(" \t\r\n", text[length - 1]))
+/* How many of `length` characters are left without the spaces at their end. */
+static inline size_t tac__without_end_spaces(const char *text, size_t length) {
+    while (length && strchr(TAC__SPACES, text[length - 1]))
         length--;
     return length;
 }
 
-/* Cuts off the spaces at the end, and returns what follows those at the start. */
-static inline char *tac__trim(char *text) {
-    text += tac__skip_spaces(text) - text;
-    text[tac__trimmed_length(text)] = '\0';
-    return text;
+static inline size_t tac__trimmed_length(const char *text) {
+    return tac__without_end_spaces(text, strlen(text));
 }
 
-/* Drops the zeros that end a number with a decimal point, and the point if nothing follows it. */
-static inline char *tac__trim_fraction(char *end) {
-    while (end[-1] == '0')
-        end--;
-    end -= end[-1] == '.';
-    *end = '\0';
-    return end;
+/* Whether all of `text`, but for spaces around it, spells `word` in any case. */
+static inline bool tac__is_word(const char *text, const char *word) {
+    text = tac__skip_spaces(text);
+    return tac__spells(text, tac__trimmed_length(text), word);
+}
+
+/* Cuts off the spaces at the end, and returns what follows those at the start. */
+static inline char *tac__trim(char *text) {
+    text += strspn(text, TAC__SPACES);
+    text[tac__trimmed_length(text)] = '\0';
+    return text;
 }
 
 #endif

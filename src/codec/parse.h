@@ -1,6 +1,6 @@
 /* A described value from text that a person typed. */
-#ifndef TACTUS_BASE_PARSE_H
-#define TACTUS_BASE_PARSE_H
+#ifndef TACTUS_CODEC_PARSE_H
+#define TACTUS_CODEC_PARSE_H
 
 #include <tactus/type.h>
 

@@ -1,6 +1,6 @@
 #include "check.h"
 
-#include "base/parse.h"
+#include "codec/parse.h"
 #include "described.h"
 
 typedef enum { MILLI, MEGA } Prefix;
