@@ -2,24 +2,26 @@
 
 #include "base/memory.h"
 
+#include <arpa/inet.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MESSAGE_SIZE = 256, LIGHT_PEER_BYTES = 64 << 10, MALLOC_OVERHEAD = 32 };
+enum { MESSAGE_SIZE = 256, SMALL_PEER_BYTES = 64 << 10, MALLOC_OVERHEAD = 32 };
 
 #define NO_ROOM "the server holds too many bytes of requests and replies"
 
 /* Memory */
 
-/* The last eighth is kept for peers that hold little, so that hoarders cannot lock them out. */
+/* The last eighth of the total is reserved for peers that hold little, so that a few large ones
+ * cannot lock them out. */
 static bool has_room(const tac__peer *peer, size_t size) {
     const tac__service_limits *limits = &peer->service->limits;
     size_t held = peer->held_bytes + size;
-    size_t kept = held > LIGHT_PEER_BYTES ? limits->total_bytes / 8 : 0;
+    size_t reserved = held > SMALL_PEER_BYTES ? limits->total_bytes / 8 : 0;
     return held <= limits->connection_bytes &&
-           peer->service->held_bytes + size <= limits->total_bytes - kept;
+           peer->service->held_bytes + size <= limits->total_bytes - reserved;
 }
 
 static bool charge(tac__call *call, size_t size) {
@@ -39,9 +41,14 @@ static void refund(tac__call *call, size_t size) {
 }
 
 static bool grow_body(tac__call *call, size_t capacity) {
-    uint8_t *body = charge(call, capacity - call->capacity) ? realloc(call->body, capacity) : NULL;
-    if (!body)
+    size_t added = capacity - call->capacity;
+    if (!charge(call, added))
         return false;
+    uint8_t *body = realloc(call->body, capacity);
+    if (!body) {
+        refund(call, added);
+        return false;
+    }
     call->body = body;
     call->capacity = capacity;
     return true;
@@ -51,13 +58,15 @@ static void drop_body(tac__call *call) {
     refund(call, call->capacity);
     free(call->body);
     call->body = NULL;
-    call->size = call->capacity = 0;
+    call->size = 0;
+    call->capacity = 0;
 }
 
 static void drop_request(tac__call *call) {
     protobuf_c_message_free_unpacked(call->request, NULL);
     call->request = NULL;
-    refund(call, call->held_bytes - sizeof *call - call->capacity);
+    refund(call, call->decoded_bytes);
+    call->decoded_bytes = 0;
 }
 
 /* Answers */
@@ -67,6 +76,7 @@ static nghttp2_nv header(const char *name, const char *value) {
                         NGHTTP2_NV_FLAG_NO_COPY_NAME};
 }
 
+/* As gRPC asks of `grpc-message`. HTTP/2 also forbids a space at either end of a value. */
 static void percent_encode(char encoded[3 * MESSAGE_SIZE], const char *text) {
     size_t size = strnlen(text, MESSAGE_SIZE - 1);
     for (size_t i = 0; i < size; i++) {
@@ -84,7 +94,7 @@ static void respond(tac__peer *peer, int32_t stream, const nghttp2_nv *headers, 
                     const nghttp2_data_provider *body) {
     if (nghttp2_submit_response(peer->http2, stream, headers, count, body))
         nghttp2_session_terminate_session(peer->http2, NGHTTP2_INTERNAL_ERROR);
-    peer->wake(peer->data);
+    peer->wake(peer->wake_data);
 }
 
 void tac__peer_refuse(tac__peer *peer, int32_t stream, const char *http_status,
@@ -130,16 +140,21 @@ static ssize_t read_reply(nghttp2_session *http2, int32_t stream, uint8_t *frame
     return (ssize_t)size;
 }
 
-/* Where to put a reply of this size; or NULL, with the call answered. */
+static void write_prefix(uint8_t prefix[TAC__GRPC_PREFIX], uint32_t size) {
+    uint32_t big_endian = htonl(size);
+    prefix[0] = 0; /* not compressed */
+    memcpy(prefix + 1, &big_endian, sizeof big_endian);
+}
+
+/* Returns where to put a reply of this size. If there is no room, fails the call and returns NULL.
+ */
 static uint8_t *begin_reply(tac__call *call, size_t size) {
     if (!call->peer || size > UINT32_MAX || !grow_body(call, TAC__GRPC_PREFIX + size)) {
         tac__call_fail(call, TAC__GRPC_RESOURCE_EXHAUSTED, "no room for a reply of %zu bytes: %s",
                        size, NO_ROOM);
         return NULL;
     }
-    call->body[0] = 0;
-    for (size_t i = 1; i < TAC__GRPC_PREFIX; i++)
-        call->body[i] = (uint8_t)(size >> 8 * (TAC__GRPC_PREFIX - 1 - i));
+    write_prefix(call->body, (uint32_t)size);
     call->size = TAC__GRPC_PREFIX + size;
     return call->body + TAC__GRPC_PREFIX;
 }
@@ -175,10 +190,9 @@ void tac__call_reply_packed(tac__call *call, ProtobufCBinaryData first, Protobuf
 /* Requests */
 
 static size_t declared_size(const tac__call *call) {
-    size_t size = 0;
-    for (size_t i = 1; i < TAC__GRPC_PREFIX; i++)
-        size = size << 8 | call->prefix[i];
-    return size;
+    uint32_t big_endian;
+    memcpy(&big_endian, call->prefix + 1, sizeof big_endian);
+    return ntohl(big_endian);
 }
 
 /* Memory follows the bytes that came, not the length that was declared. */
@@ -192,8 +206,11 @@ static bool append(tac__call *call, const uint8_t *bytes, size_t size) {
 }
 
 void tac__call_receive(tac__call *call, const uint8_t *bytes, size_t size) {
-    for (; size && call->prefix_size < TAC__GRPC_PREFIX; size--)
-        call->prefix[call->prefix_size++] = *bytes++;
+    size_t of_prefix = TAC__MIN(size, TAC__GRPC_PREFIX - call->prefix_size);
+    memcpy(call->prefix + call->prefix_size, bytes, of_prefix);
+    call->prefix_size += of_prefix;
+    bytes += of_prefix;
+    size -= of_prefix;
     if (call->stage != TAC__CALL_ARRIVING || call->prefix_size < TAC__GRPC_PREFIX)
         return;
     size_t declared = declared_size(call);
@@ -209,34 +226,40 @@ void tac__call_receive(tac__call *call, const uint8_t *bytes, size_t size) {
         tac__call_fail(call, TAC__GRPC_RESOURCE_EXHAUSTED, NO_ROOM);
 }
 
-typedef struct decoder {
+typedef struct request_allocator {
     tac__call *call;
-    bool is_starved;
-} decoder;
+    bool has_failed;
+} request_allocator;
 
-/* Two bytes of a request can decode to a hundred. Nothing is refunded while decoding, which also
- * bounds the time that protobuf-c spends merging a field that is given many times. */
-static void *decoder_take(void *data, size_t size) {
-    decoder *self = data;
-    void *memory = charge(self->call, size + MALLOC_OVERHEAD) ? malloc(size) : NULL;
-    self->is_starved |= !memory;
+/* Two bytes of a request can decode to a hundred, so decoding counts against the limits too. */
+static void *allocate_for_request(void *data, size_t size) {
+    request_allocator *self = data;
+    void *memory = NULL;
+    if (charge(self->call, size + MALLOC_OVERHEAD)) {
+        self->call->decoded_bytes += size + MALLOC_OVERHEAD;
+        memory = malloc(size);
+    }
+    if (!memory)
+        self->has_failed = true;
     return memory;
 }
 
-static void decoder_give(TAC__UNUSED void *data, void *memory) {
+/* With no refund, the limits also bound the time that protobuf-c spends on merging a field that is
+ * given many times. */
+static void free_for_request(TAC__UNUSED void *data, void *memory) {
     free(memory);
 }
 
 static void decode_and_start(tac__call *call) {
     const tac__method *method = call->method;
-    decoder state = {.call = call};
-    ProtobufCAllocator allocator = {decoder_take, decoder_give, &state};
+    request_allocator state = {.call = call};
+    ProtobufCAllocator allocator = {allocate_for_request, free_for_request, &state};
     call->request = protobuf_c_message_unpack(method->request, &allocator, call->size, call->body);
     drop_body(call);
     if (call->request) {
         call->stage = TAC__CALL_STARTED;
         method->start(call->service->owner, call, call->request);
-    } else if (state.is_starved) {
+    } else if (state.has_failed) {
         tac__call_fail(call, TAC__GRPC_RESOURCE_EXHAUSTED, "no room to decode the request");
     } else {
         tac__call_fail(call, TAC__GRPC_INTERNAL, "the request is not a valid %s",
@@ -260,16 +283,14 @@ void tac__call_start(tac__call *call) {
 /* Lifetime */
 
 tac__call *tac__call_new(tac__peer *peer, int32_t stream, const tac__method *method) {
-    tac__call *call = malloc(sizeof *call);
-    if (call) {
-        *call =
-            (tac__call){.service = peer->service, .peer = peer, .stream = stream, .method = method};
-        if (charge(call, sizeof *call))
-            return call;
+    tac__call *call = has_room(peer, sizeof *call) ? malloc(sizeof *call) : NULL;
+    if (!call) {
+        tac__peer_refuse(peer, stream, "200", TAC__GRPC_RESOURCE_EXHAUSTED, NO_ROOM);
+        return NULL;
     }
-    free(call);
-    tac__peer_refuse(peer, stream, "200", TAC__GRPC_RESOURCE_EXHAUSTED, NO_ROOM);
-    return NULL;
+    *call = (tac__call){.service = peer->service, .peer = peer, .stream = stream, .method = method};
+    charge(call, sizeof *call);
+    return call;
 }
 
 void tac__call_on_cancel(tac__call *call, void (*cancelled)(void *data), void *data) {
@@ -282,13 +303,18 @@ void tac__call_on_settle(tac__call *call, void (*settled)(void *data, bool writt
     call->settled_data = data;
 }
 
+/* From here on, the call counts only against the service's total. */
+static void detach_from_peer(tac__call *call) {
+    call->peer->held_bytes -= call->held_bytes;
+    if (call->stage == TAC__CALL_REPLIED)
+        call->peer->unread_bytes -= call->size;
+    call->peer = NULL;
+}
+
 void tac__call_end(tac__call *call, bool written) {
-    if (call->peer) {
-        call->peer->held_bytes -= call->held_bytes;
-        call->peer->unread_bytes -= call->stage == TAC__CALL_REPLIED ? call->size : 0;
-        call->peer = NULL;
-    }
-    if (call->stage == TAC__CALL_STARTED) {
+    if (call->peer)
+        detach_from_peer(call);
+    if (call->stage == TAC__CALL_STARTED) { /* the owner has yet to answer, which frees it */
         if (call->cancelled)
             call->cancelled(call->cancelled_data);
         return;

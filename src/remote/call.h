@@ -15,24 +15,26 @@ typedef struct tac__peer {
     tac__service *service;
     nghttp2_session *http2;
     void (*wake)(void *data); /* there is something to write */
-    void *data;
-    size_t held_bytes, unread_bytes;
+    void *wake_data;
+    size_t held_bytes;   /* the sum over its calls */
+    size_t unread_bytes; /* of replies that the socket has not yet taken, or took lately */
 } tac__peer;
 
 struct tac__call {
     LIST_ENTRY(tac__call) link;
     tac__service *service;
-    tac__peer *peer; /* NULL once the client is out of reach */
+    tac__peer *peer; /* NULL once the call is cancelled, or the connection gone */
     int32_t stream;
     const tac__method *method;
     enum { TAC__CALL_ARRIVING, TAC__CALL_STARTED, TAC__CALL_REPLIED, TAC__CALL_FAILED } stage;
-    size_t held_bytes;
+    size_t held_bytes; /* what counts against the limits: the call, its body and its request */
 
     uint8_t prefix[TAC__GRPC_PREFIX];
     size_t prefix_size;
     uint8_t *body; /* the request as it arrives, then the reply with its prefix */
     size_t size, capacity, sent;
     ProtobufCMessage *request;
+    size_t decoded_bytes; /* all that decoding it allocated */
 
     void (*cancelled)(void *data);
     void (*settled)(void *data, bool written);

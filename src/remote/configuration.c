@@ -10,7 +10,7 @@ typedef struct {
     const tac_field *fields;
     size_t count;
     char *parameters;
-} configuring;
+} configuration_parser;
 
 static bool is_nan(const tac_type *type, const void *value) {
     if (type->kind == TAC_KIND_OPTIONAL) {
@@ -19,11 +19,13 @@ static bool is_nan(const tac_type *type, const void *value) {
     }
     if (type->kind != TAC_KIND_FLOAT)
         return false;
-    return isnan(type->size == sizeof(float) ? *(const float *)value : *(const double *)value);
+    if (type->size == sizeof(float))
+        return isnan(*(const float *)value);
+    return isnan(*(const double *)value);
 }
 
-/* NaN is refused, as on the command line, because it passes a bench's checks of range. */
-static bool read_parameter(configuring *self, const tac_field *field) {
+/* NaN is refused, as on the command line, because it would slip through a bench's range checks. */
+static bool read_parameter(configuration_parser *self, const tac_field *field) {
     const uint8_t *start = self->reader.at;
     if (!tac__cbor_skip(&self->reader))
         return false;
@@ -32,18 +34,19 @@ static bool read_parameter(configuring *self, const tac_field *field) {
     tac_error error;
     if (tac__cbor_decode_payload(start, size, field->type, value, NULL, &error))
         return tac__cbor_fail(&self->reader, error.status, "%s: %s", field->name, error.message);
-    return !is_nan(field->type, value) ||
-           tac__cbor_fail(&self->reader, TAC_ERR_RANGE, "%s is not a number", field->name);
+    if (is_nan(field->type, value))
+        return tac__cbor_fail(&self->reader, TAC_ERR_RANGE, "%s is not a number", field->name);
+    return true;
 }
 
-static const tac_field *field_named(const configuring *self, tac__span name) {
+static const tac_field *field_named(const configuration_parser *self, tac__span name) {
     for (size_t i = 0; i < self->count; i++)
         if (tac__span_is(name, self->fields[i].name))
             return &self->fields[i];
     return NULL;
 }
 
-static bool read_by_name(configuring *self, size_t count) {
+static bool read_by_name(configuration_parser *self, size_t count) {
     for (size_t i = 0; i < count; i++) {
         tac__span name;
         if (!tac__cbor_get_span(&self->reader, &name))
@@ -58,29 +61,35 @@ static bool read_by_name(configuring *self, size_t count) {
     return true;
 }
 
-static bool read_in_order(configuring *self) {
+static bool read_in_order(configuration_parser *self) {
     for (size_t i = 0; i < self->count; i++)
         if (!read_parameter(self, &self->fields[i]))
             return false;
     return true;
 }
 
-/* A time and an enum are maps too, so a lone parameter may be a map that does not name it. */
-static bool is_bare_value(const configuring *self, const tac__cbor_item *head) {
-    if (self->count != 1 || head->kind != TAC__CBOR_MAP)
-        return self->count == 1;
+/* Whether the configuration is the value of the program's only parameter, with no name. A time or
+ * an enum is itself a map, so a map is taken for that value unless its first key is the name. */
+static bool is_bare_value(const configuration_parser *self, const tac__cbor_item *head) {
+    if (self->count != 1)
+        return false;
+    if (head->kind != TAC__CBOR_MAP)
+        return true;
+    tac_kind kind = self->fields[0].type->kind;
+    if (kind == TAC_KIND_INTEGER || kind == TAC_KIND_FLOAT || head->number == 0)
+        return false;
     tac__cbor_reader ahead = self->reader;
     tac__span key;
-    tac_kind kind = self->fields->type->kind;
-    return kind != TAC_KIND_INTEGER && kind != TAC_KIND_FLOAT && head->number &&
-           tac__cbor_get_span(&ahead, &key) && !field_named(self, key);
+    return tac__cbor_get_span(&ahead, &key) && !field_named(self, key);
 }
 
-static bool read_any(configuring *self) {
+static bool read_any(configuration_parser *self) {
     tac__cbor_reader from_start = self->reader;
     tac__cbor_item head;
-    if (!tac__cbor_next(&self->reader, &head) || head.kind == TAC__CBOR_NULL)
-        return !self->reader.failed;
+    if (!tac__cbor_next(&self->reader, &head))
+        return false;
+    if (head.kind == TAC__CBOR_NULL)
+        return true;
     if (head.kind == TAC__CBOR_ARRAY && head.number == self->count)
         return read_in_order(self);
     if (is_bare_value(self, &head)) {
@@ -89,16 +98,19 @@ static bool read_any(configuring *self) {
     }
     if (head.kind == TAC__CBOR_MAP)
         return read_by_name(self, head.number);
-    return tac__cbor_mismatch(&self->reader,
-                              self->count ? "a map of parameters, or an array of them all" : "null",
-                              &head);
+    const char *expected = self->count ? "a map of parameters, or an array of them all" : "null";
+    return tac__cbor_mismatch(&self->reader, expected, &head);
 }
 
 bool tac__read_configuration(ProtobufCBinaryData configuration, const tac_type *type,
                              void *parameters, tac__refusal *why) {
     tac_error error;
-    configuring self = {tac__cbor_open(configuration.data, configuration.len, &error),
-                        type ? type->fields : NULL, type ? type->count : 0, parameters};
-    return (read_any(&self) && tac__cbor_finish(&self.reader)) ||
-           tac__refuse(why, TAC__CODE(INVALID_MESSAGE), "bad configuration: %s", error.message);
+    configuration_parser self = {.reader =
+                                     tac__cbor_open(configuration.data, configuration.len, &error),
+                                 .fields = type ? type->fields : NULL,
+                                 .count = type ? type->count : 0,
+                                 .parameters = parameters};
+    if (!read_any(&self) || !tac__cbor_finish(&self.reader))
+        return tac__refuse(why, TAC__CODE(INVALID_MESSAGE), "bad configuration: %s", error.message);
+    return true;
 }

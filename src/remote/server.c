@@ -131,7 +131,7 @@ static void flush(connection *self) {
 }
 
 static void dismiss(connection *self) {
-    tac__session_leave(self->session, "the server is shutting down");
+    tac__session_close(self->session, "the server is shutting down");
     write_output(self);
     hang_up(self);
 }

@@ -12,7 +12,8 @@ tac__session *tac__session_new(tac__service *service, void (*wake)(void *data), 
 /* Cancels every call that is left. */
 void tac__session_free(tac__session *session);
 
-/* Has new calls fail as exhausted, for a reason that outlives the session, or with NULL start. */
+/* Makes new calls fail with RESOURCE_EXHAUSTED and this reason, which must outlive the session.
+ * NULL lets them start again. */
 void tac__session_set_refusal(tac__session *session, const char *reason);
 
 /* Takes bytes from the client, cut anywhere. There may be output afterwards. */
@@ -24,8 +25,8 @@ ProtobufCBinaryData tac__session_output(tac__session *session);
 /* The socket has taken the whole batch. */
 void tac__session_written(tac__session *session);
 
-/* Tells the client why the connection ends, and takes no more from it. */
-void tac__session_leave(tac__session *session, const char *reason);
+/* Tells the client why the connection ends, and ignores any further input. */
+void tac__session_close(tac__session *session, const char *reason);
 
 /* Whether to close the connection, once the socket has taken what output it can. */
 bool tac__session_is_over(const tac__session *session);

@@ -3,6 +3,8 @@
 #include "remote/mock.h"
 #include "remote/wire.h"
 
+#include <time.h>
+
 #define BYTES(literal) literal, sizeof(literal) - 1
 #define HI "\x0a\x02hi"
 #define HI_REPLY ":status=200 content-type=application/grpc data=00000000040a026869 grpc-status=0 "
@@ -234,9 +236,30 @@ TEST(streams_past_the_limit_are_refused_then_the_client_is_dropped) {
     assert_true(tac__session_is_over(client.session));
 }
 
-TEST(leaving_still_sends_the_answers_given) {
+/* The allowance is topped up each time that the clock's second changes. */
+TEST(cancels_past_the_rate_end_the_session_after_its_open_calls) {
+    enum { PER_SECOND = 100000 };
+    wire_call(&client, 1, "Wait", BYTES(HI));
+    wire_call(&client, 3, "Wait", BYTES(HI));
+    time_t start = time(NULL);
+    long cancels = 0;
+    for (; cancels < PER_SECOND; cancels++)
+        cancel(1);
+    assert_string_equal(wire_read(&client), "");
+    while (!strstr(wire_read(&client), "goaway=") && cancels++ < 20 * PER_SECOND)
+        cancel(1);
+    assert_in_range(cancels, PER_SECOND + 1, PER_SECOND * (time(NULL) - start + 2) + 1);
+
+    wire_call(&client, 5, "Echo", BYTES(HI));
+    mock_release(&owner);
+    assert_string_equal(wire_read(&client), HI_REPLY);
+    assert_int_equal(owner.started, 2);
+    assert_true(tac__session_is_over(client.session));
+}
+
+TEST(closing_still_sends_the_answers_given) {
     wire_call(&client, 1, "Echo", BYTES(HI));
-    tac__session_leave(client.session, "bye");
+    tac__session_close(client.session, "bye");
     wire_call(&client, 3, "Echo", BYTES(HI));
     assert_contains(wire_read(&client), "data=00000000040a026869 grpc-status=0");
     assert_contains(client.heard, "goaway=bye");
@@ -272,7 +295,8 @@ int main(void) {
         SESSION_TEST(a_hoarder_leaves_room_for_other_clients),
         SESSION_TEST(unfinished_requests_count_against_their_connection),
         SESSION_TEST(streams_past_the_limit_are_refused_then_the_client_is_dropped),
-        SESSION_TEST(leaving_still_sends_the_answers_given),
+        SESSION_TEST(cancels_past_the_rate_end_the_session_after_its_open_calls),
+        SESSION_TEST(closing_still_sends_the_answers_given),
         SESSION_TEST(a_protocol_error_ends_the_session),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
