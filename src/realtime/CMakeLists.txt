@@ -1,5 +1,4 @@
 target_sources(tactus PRIVATE
-    claims.c
     gate.c
     injector.c
     lag.c
@@ -7,6 +6,7 @@ target_sources(tactus PRIVATE
     live.c
     loop.c
     pacer.c
+    proxy_keys.c
     turn.c
     wait.c
     watchdog.c

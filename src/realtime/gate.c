@@ -24,7 +24,7 @@ tac__gate *tac__gate_new(tac_sim *sim, size_t inbox_capacity) {
     return NULL;
 }
 
-void tac__gate_shut(tac__gate *gate) {
+void tac__gate_close(tac__gate *gate) {
     tac__gate_lock(gate);
     gate->sim = NULL;
     tac__letters_discard(&gate->inbox.letters);
@@ -39,7 +39,7 @@ void tac__gate_release(tac__gate *gate) {
     tac__gate_unlock(gate);
     if (!is_last)
         return;
-    tac__vector_free(NULL, &gate->claims.list);
+    tac__vector_free(NULL, &gate->proxies.list);
     uv_cond_destroy(&gate->change);
     tac__inbox_free(&gate->inbox);
     tac__block_free(NULL, gate, sizeof *gate);
@@ -53,9 +53,9 @@ bool tac__gate_announce(tac__gate *gate) {
 }
 
 void tac__gate_unlock_with_news(tac__gate *gate) {
-    bool rings = tac__gate_announce(gate);
+    bool is_asleep = tac__gate_announce(gate);
     tac__gate_unlock(gate);
-    if (rings)
+    if (is_asleep)
         tac__inbox_ring(&gate->inbox);
 }
 

@@ -16,22 +16,28 @@ static tac_time top_of(size_t bin) {
 
 void tac__lags_add(tac__lags *lags, tac_time lag, bool is_overrun) {
     lags->count++;
-    lags->overruns += is_overrun;
+    if (is_overrun)
+        lags->overruns++;
     lags->sum += (double)lag;
     lags->worst = TAC__MAX(lags->worst, lag);
     lags->bins[bin_of((uint64_t)lag)]++;
 }
 
+static size_t bin_of_p99(const tac__lags *lags) {
+    uint64_t rank = lags->count - lags->count / 100;
+    size_t bin = 0;
+    for (uint64_t seen = lags->bins[0]; seen < rank; seen += lags->bins[bin])
+        bin++;
+    return bin;
+}
+
 tac_lag tac__lags_summary(const tac__lags *lags) {
     if (!lags->count)
         return (tac_lag){0};
-    size_t bin = 0;
-    for (uint64_t seen = lags->bins[0]; seen < lags->count - lags->count / 100;)
-        seen += lags->bins[++bin];
     double mean = lags->sum / (double)lags->count;
     return (tac_lag){.instants = lags->count,
                      .overruns = lags->overruns,
                      .mean = mean < (double)lags->worst ? (tac_time)mean : lags->worst,
-                     .p99 = TAC__MIN(top_of(bin), lags->worst),
+                     .p99 = TAC__MIN(top_of(bin_of_p99(lags)), lags->worst),
                      .worst = lags->worst};
 }

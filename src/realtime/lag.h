@@ -4,7 +4,7 @@
 
 #include <tactus/clock.h>
 
-/* Each power of two is cut into so many bins of equal width. */
+/* Each power of two is cut into 32 bins of equal width. Below 64 ns, a bin is one value. */
 enum { TAC__LAG_BIN_BITS = 5, TAC__LAG_BINS = (64 - TAC__LAG_BIN_BITS) << TAC__LAG_BIN_BITS };
 
 /* All zeros is an empty one. */

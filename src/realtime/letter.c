@@ -9,27 +9,28 @@ typedef struct {
     bool has_timing;
 } letter;
 
-static tac__appointment *timing_in(letter *head) {
-    return (tac__appointment *)(head + 1);
+static tac__letter_timing *timing_in(letter *head) {
+    return (tac__letter_timing *)(head + 1);
 }
 
 static void *value_in(letter *head) {
-    return timing_in(head) + head->has_timing;
+    return head->has_timing ? timing_in(head) + 1 : timing_in(head);
 }
 
 static letter *letter_at(const tac__letters *letters, size_t offset) {
-    return offset < letters->count ? (letter *)(letters->items + offset) : NULL;
+    return (letter *)(letters->items + offset);
 }
 
-tac_status tac__letter_post(tac__inbox *inbox, tac__port *port, const tac__appointment *timing,
+tac_status tac__letter_post(tac__inbox *inbox, tac__port *port, const tac__letter_timing *timing,
                             const void *value) {
     const tac__cargo *cargo = port ? &port->info->value : &(const tac__cargo){0};
     size_t size = sizeof(letter) + (timing ? sizeof *timing : 0) +
                   tac__round_up(cargo->size, alignof(letter));
     size_t attached = cargo->holds_bytes ? tac__value_bytes_held(cargo->type, value) : 0;
+    if (size > UINT32_MAX)
+        return TAC_ERR_LIMIT;
     void *space;
-    tac_status status =
-        size <= UINT32_MAX ? tac__inbox_add(inbox, size, attached, &space) : TAC_ERR_LIMIT;
+    tac_status status = tac__inbox_add(inbox, size, attached, &space);
     if (status)
         return status;
     letter *head = space;
@@ -41,52 +42,53 @@ tac_status tac__letter_post(tac__inbox *inbox, tac__port *port, const tac__appoi
     return TAC_OK;
 }
 
-static void cancel_claimed(tac__gate *gate, uint64_t number) {
+static void cancel_by_proxy(tac__gate *gate, uint64_t number) {
     tac__gate_lock(gate);
-    tac__claim *claim = tac__claims_find(&gate->claims, number);
+    tac__proxy_key *proxy = tac__proxy_keys_find(&gate->proxies, number);
     tac_key key = {0};
-    if (claim && claim->expiry > tac_now(gate->sim)) {
-        key = claim->key;
-        claim->expiry = 0;
+    if (proxy && proxy->expiry > tac_now(gate->sim)) {
+        key = proxy->key;
+        proxy->expiry = 0;
     }
     tac__gate_unlock(gate);
     tac_cancel(gate->sim, key);
 }
 
-static void settle_claim(tac__gate *gate, uint64_t number, tac_key key, tac_when when) {
+static void bind_proxy(tac__gate *gate, uint64_t number, tac_key key, tac_when when) {
     tac__gate_lock(gate);
-    tac__claim *claim = tac__claims_find(&gate->claims, number);
-    if (claim) {
-        claim->key = key;
-        claim->expiry = when.repeat == TAC_ONCE ? when.time : TAC_TIME_MAX;
+    tac__proxy_key *proxy = tac__proxy_keys_find(&gate->proxies, number);
+    if (proxy) {
+        proxy->key = key;
+        proxy->expiry = when.repeat == TAC_ONCE ? when.time : TAC_TIME_MAX;
     }
     tac__gate_unlock(gate);
 }
 
-/* The same times, from an absolute origin, and moved on if the first is no longer to come. */
-static tac_when pin_down(tac_when when, tac_time now, tac_time present) {
+/* Counts a delay from `present`, and postpones a first occurrence that is no longer to come. */
+static tac_when make_absolute(tac_when when, tac_time now, tac_time present) {
+    tac_time earliest = when.skips_first ? present : TAC__MAX(present, now + 1);
     if (!when.is_absolute && __builtin_add_overflow(present, when.time, &when.time))
         when.time = TAC_TIME_INVALID;
     else
-        when.time = TAC__MAX(when.time, when.skips_first ? present : TAC__MAX(present, now + 1));
+        when.time = TAC__MAX(when.time, earliest);
     when.is_absolute = true;
     return when;
 }
 
-static tac_status deliver(letter *head, tac__gate *gate, tac__postmark postmark) {
+static tac_status deliver(letter *head, tac__gate *gate, tac__delivery_times times) {
     if (!head->has_timing)
-        return tac__schedule_fully(head->port, tac_at(postmark.injections), value_in(head), NULL);
-    const tac__appointment *timing = timing_in(head);
+        return tac__schedule_fully(head->port, tac_at(times.injections), value_in(head), NULL);
+    const tac__letter_timing *timing = timing_in(head);
     if (!head->port) {
-        cancel_claimed(gate, timing->claim);
+        cancel_by_proxy(gate, timing->proxy);
         return TAC_OK;
     }
-    tac_when when = pin_down(timing->when, tac_now(gate->sim), postmark.present);
+    tac_when when = make_absolute(timing->when, tac_now(gate->sim), times.present);
     tac_key key;
     tac_status status =
-        tac__schedule_fully(head->port, when, value_in(head), timing->claim ? &key : NULL);
-    if (!status && timing->claim)
-        settle_claim(gate, timing->claim, key, when);
+        tac__schedule_fully(head->port, when, value_in(head), timing->proxy ? &key : NULL);
+    if (!status && timing->proxy)
+        bind_proxy(gate, timing->proxy, key, when);
     return status;
 }
 
@@ -95,12 +97,12 @@ static void discard(letter *head) {
         tac__cargo_release(&head->port->info->value, value_in(head));
 }
 
-tac_status tac__letters_deliver(tac__letters *letters, tac__gate *gate, tac__postmark postmark) {
+tac_status tac__letters_deliver(tac__letters *letters, tac__gate *gate, tac__delivery_times times) {
     tac_status status = TAC_OK;
-    letter *head;
-    for (size_t at = 0; (head = letter_at(letters, at)); at += head->size) {
+    for (size_t at = 0; at < letters->count; at += letter_at(letters, at)->size) {
+        letter *head = letter_at(letters, at);
         if (!status)
-            status = deliver(head, gate, postmark);
+            status = deliver(head, gate, times);
         discard(head);
     }
     letters->count = 0;
@@ -110,11 +112,13 @@ tac_status tac__letters_deliver(tac__letters *letters, tac__gate *gate, tac__pos
 tac_status tac__letters_deliver_timed(tac__letters *letters, tac__gate *gate, tac_time present) {
     tac_status status = TAC_OK;
     size_t kept = 0;
-    letter *head;
-    for (size_t at = 0, size; (head = letter_at(letters, at)); at += size) {
-        size = head->size;
+    size_t at = 0;
+    while (at < letters->count) {
+        letter *head = letter_at(letters, at);
+        size_t size = head->size;
+        at += size;
         if (head->has_timing && !status) {
-            status = deliver(head, gate, (tac__postmark){.present = present});
+            status = deliver(head, gate, (tac__delivery_times){.present = present});
             discard(head);
         } else {
             memmove(letters->items + kept, head, size);
@@ -126,8 +130,7 @@ tac_status tac__letters_deliver_timed(tac__letters *letters, tac__gate *gate, ta
 }
 
 void tac__letters_discard(tac__letters *letters) {
-    letter *head;
-    for (size_t at = 0; (head = letter_at(letters, at)); at += head->size)
-        discard(head);
+    for (size_t at = 0; at < letters->count; at += letter_at(letters, at)->size)
+        discard(letter_at(letters, at));
     letters->count = 0;
 }

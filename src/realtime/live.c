@@ -5,14 +5,17 @@ static tac__live *live_in(tac__driver *driver) {
 }
 
 static tac_status pursue(tac__driver *driver, tac__goal goal) {
-    tac__journey journey;
-    tac_status status = tac__journey_begin(&journey, live_in(driver), goal);
+    tac__live_step step;
+    tac_status status = tac__live_step_begin(&step, live_in(driver), goal);
     if (status)
         return status;
-    for (tac__outcome outcome; (outcome = tac__journey_turn(&journey)) != TAC__ENDED;)
-        if (outcome == TAC__WAITS)
-            tac__journey_wait(&journey);
-    return journey.result;
+    for (;;) {
+        tac__turn_result outcome = tac__live_step_turn(&step);
+        if (outcome == TAC__STEP_ENDED)
+            return step.result;
+        if (outcome == TAC__STEP_WAITS)
+            tac__live_step_wait(&step);
+    }
 }
 
 static tac_status collect(tac__driver *driver) {
@@ -25,14 +28,14 @@ static void wake(tac__driver *driver) {
 
 static void retire(tac__driver *driver) {
     tac__live *live = live_in(driver);
-    if (live->journey)
-        live->journey->abandon(live->journey);
+    if (live->step)
+        live->step->abandon(live->step);
     live->sim->bench.sink_guard = NULL;
-    tac__gate_shut(live->gate);
+    tac__gate_close(live->gate);
     tac__vector_free(NULL, &live->taken);
 }
 
-static tac_status go_live(tac_sim *sim) {
+static tac_status make_live(tac_sim *sim) {
     tac__live *live = tac__arena_new(&sim->bench.arena, tac__live);
     if (!live)
         return tac__report_memory(tac__model_of(sim));
@@ -53,7 +56,7 @@ tac_status tac__live_require(tac_sim *sim, const char *action, tac__live **live)
             tac__report(tac__model_of(sim), TAC_ERR_STATE,
                         "cannot %s on MPI ranks, which have no real time or outside input", action);
     if (!status && !sim->driver)
-        status = go_live(sim);
+        status = make_live(sim);
     *live = live_in(sim->driver);
     return status;
 }
@@ -61,10 +64,12 @@ tac_status tac__live_require(tac_sim *sim, const char *action, tac__live **live)
 tac_status tac_set_pacing(tac_sim *sim, const tac_pacing *pacing) {
     tac__live *live;
     tac_status status = tac__live_require(sim, "set the pacing", &live);
-    const char *fault = status ? NULL : tac__pacer_set(&live->pacer, pacing);
-    if (fault)
-        return tac__report(tac__model_of(sim), TAC_ERR_RANGE, "cannot set the pacing: %s", fault);
-    return status;
+    if (status)
+        return status;
+    const char *mistake = tac__pacer_set(&live->pacer, pacing);
+    if (mistake)
+        return tac__report(tac__model_of(sim), TAC_ERR_RANGE, "cannot set the pacing: %s", mistake);
+    return TAC_OK;
 }
 
 tac_status(tac_set_tick)(tac_sim *sim, tac_time period) {

@@ -18,11 +18,11 @@ typedef struct tac__live {
     tac_sim *sim;
     tac__gate *gate;
     tac__feed *unopened;
-    struct tac__journey *journey; /* the step in progress, or NULL */
-    tac__letters taken;           /* empty between turns, and kept for its memory */
-    tac_time last_stamp;          /* of injections, which must not overtake each other */
-    tac_time left_at;             /* the time when the last turn ended */
-    unsigned restores;            /* as many as it knows of */
+    struct tac__live_step *step; /* the step in progress, or NULL */
+    tac__letters taken;          /* empty between turns, and kept for its memory */
+    tac_time last_injection;     /* the time of the latest, which the next must not precede */
+    tac_time last_turn_time;     /* the simulated time when the last turn ended */
+    unsigned restores_seen;
     tac_time tick;
     tac__pacer pacer;
 } tac__live;
@@ -31,37 +31,37 @@ typedef struct tac__live {
 tac_status tac__live_require(tac_sim *sim, const char *action, tac__live **live);
 
 /* A step in progress. */
-typedef struct tac__journey {
+typedef struct tac__live_step {
     tac__live *live;
     tac__goal goal;
-    /* If a loop takes the turns: called when the simulation is freed before the end. Such a
-     * journey shares its thread, so no turn runs more than one instant. */
-    void (*abandon)(struct tac__journey *journey);
+    /* Set only if a libuv loop takes the turns. It is called if the simulation is freed before the
+     * step ends. Such a step shares its thread, so no turn runs more than one instant. */
+    void (*abandon)(struct tac__live_step *step);
     bool has_waited;
-    unsigned streak; /* turns in a row that took input */
-    tac_time due;    /* on the wall clock: the end of the wait, or TAC_TIME_MAX */
+    unsigned input_streak; /* turns in a row that took input */
+    tac_time due;          /* on the wall clock: the end of the wait, or TAC_TIME_MAX */
     tac_status result;
-} tac__journey;
+} tac__live_step;
 
-typedef enum tac__outcome {
-    TAC__GOES_ON,
-    TAC__WAITS, /* for `due`, the bell, or news in the inbox */
-    TAC__ENDED, /* with `result` */
-} tac__outcome;
+typedef enum tac__turn_result {
+    TAC__STEP_CONTINUES,
+    TAC__STEP_WAITS, /* until `due`, a halt, or input */
+    TAC__STEP_ENDED, /* with `result` */
+} tac__turn_result;
 
-/* The simulation has started. After an error there is no journey. */
-tac_status tac__journey_begin(tac__journey *journey, tac__live *live, tac__goal goal);
+/* The simulation has started. After an error no step is in progress. */
+tac_status tac__live_step_begin(tac__live_step *step, tac__live *live, tac__goal goal);
 
 /* Never blocks. */
-tac__outcome tac__journey_turn(tac__journey *journey);
+tac__turn_result tac__live_step_turn(tac__live_step *step);
 
-/* How long a journey that waits may sleep, or TAC_TIME_MAX. */
-tac_time tac__journey_longest_nap(const tac__journey *journey);
+/* How long a step that waits may sleep, or TAC_TIME_MAX. */
+tac_time tac__live_step_max_sleep(const tac__live_step *step);
 
 /* Blocks until the next turn has something to do, or for less. */
-void tac__journey_wait(tac__journey *journey);
+void tac__live_step_wait(tac__live_step *step);
 
-/* Takes in the input, outside any journey. */
+/* Takes in the input, between steps. */
 tac_status tac__live_collect(tac__live *live);
 
 /* The same, but injections join the next event or tick, if there is one by `limit`. */

@@ -6,24 +6,24 @@
 
 enum { SLICE_NS = 1000000, NS_PER_MS = 1000000 };
 
-/* What both ways of running have. It starts a block from malloc(), and is its handles' data. */
+/* What both ways of running have. It is the first member of each, and its handles' data. */
 typedef struct {
     tac_run_callback *done;
     void *context;
     tac_status result;
     unsigned open_handles;
-} errand;
+} loop_run;
 
 static void on_closed(uv_handle_t *handle) {
-    errand *self = handle->data;
+    loop_run *self = handle->data;
     if (--self->open_handles)
         return;
-    errand last = *self;
+    loop_run ended = *self;
     free(self);
-    last.done(last.result, last.context);
+    ended.done(ended.result, ended.context);
 }
 
-static void close_handle(errand *self, void *handle) {
+static void close_handle(loop_run *self, void *handle) {
     self->open_handles++;
     uv_close(handle, on_closed);
 }
@@ -36,73 +36,74 @@ static tac__goal goal_for(tac_time deadline) {
  * scheduled. The timer and the bell only keep it from blocking for too long. */
 
 typedef struct {
-    errand errand;
-    tac__journey journey;
+    loop_run common;
+    tac__live_step step;
     uv_prepare_t turns;
     uv_timer_t timer;
     uv_poll_t bell;
-} guest;
+} run_in_loop;
 
-static void see_out(guest *self, tac_status result) {
-    self->errand.result = result;
-    close_handle(&self->errand, &self->turns);
-    close_handle(&self->errand, &self->timer);
-    close_handle(&self->errand, &self->bell);
+static void finish(run_in_loop *self, tac_status result) {
+    self->common.result = result;
+    close_handle(&self->common, &self->turns);
+    close_handle(&self->common, &self->timer);
+    close_handle(&self->common, &self->bell);
 }
 
-static void abandon(tac__journey *journey) {
-    see_out(TAC__CONTAINER(journey, guest, journey), TAC_ERR_CLOSED);
+static void abandon(tac__live_step *step) {
+    finish(TAC__CONTAINER(step, run_in_loop, step), TAC_ERR_CLOSED);
 }
 
-static void on_timer(uv_timer_t *timer) {
-    (void)timer;
+static void on_timer(TAC__UNUSED uv_timer_t *timer) {}
+
+static void on_bell(uv_poll_t *bell, TAC__UNUSED int status, TAC__UNUSED int events) {
+    run_in_loop *self = bell->data;
+    tac__inbox_sleep(&self->step.live->gate->inbox, 0);
 }
 
-static void on_bell(uv_poll_t *bell, int status, int events) {
-    (void)status, (void)events;
-    guest *self = bell->data;
-    tac__inbox_sleep(&self->journey.live->gate->inbox, 0);
-}
-
-static void come_back_after(guest *self, tac_time delay) {
+static void wake_after(run_in_loop *self, tac_time delay) {
+    uint64_t milliseconds = delay > 0 ? (uint64_t)delay / NS_PER_MS + 1 : 0;
     uv_update_time(self->timer.loop);
-    uv_timer_start(&self->timer, on_timer, (uint64_t)(delay / NS_PER_MS + (delay > 0)), 0);
+    uv_timer_start(&self->timer, on_timer, milliseconds, 0);
 }
 
 static void take_turns(uv_prepare_t *turns) {
-    guest *self = turns->data;
+    run_in_loop *self = turns->data;
     uint64_t start = uv_hrtime();
-    tac__outcome outcome;
+    tac__turn_result outcome;
     do
-        outcome = tac__journey_turn(&self->journey);
-    while (outcome == TAC__GOES_ON && uv_hrtime() - start < SLICE_NS);
+        outcome = tac__live_step_turn(&self->step);
+    while (outcome == TAC__STEP_CONTINUES && uv_hrtime() - start < SLICE_NS);
 
-    tac__inbox *inbox = &self->journey.live->gate->inbox;
-    if (outcome == TAC__ENDED)
-        see_out(self, self->journey.result);
-    else if (outcome == TAC__WAITS && tac__inbox_look_away(inbox, TAC__ASLEEP))
-        come_back_after(self, tac__journey_longest_nap(&self->journey));
+    tac__inbox *inbox = &self->step.live->gate->inbox;
+    if (outcome == TAC__STEP_ENDED)
+        finish(self, self->step.result);
+    else if (outcome == TAC__STEP_WAITS && tac__inbox_look_away(inbox, TAC__ASLEEP))
+        wake_after(self, tac__live_step_max_sleep(&self->step));
     else
-        come_back_after(self, 0);
+        wake_after(self, 0);
 }
 
-static tac_status move_in(guest *self, tac__live *live, uv_loop_t *loop, tac__goal goal) {
-    tac_status status = tac__journey_begin(&self->journey, live, goal);
+static tac_status attach_to_loop(run_in_loop *self, tac__live *live, uv_loop_t *loop,
+                                 tac__goal goal) {
+    tac_status status = tac__live_step_begin(&self->step, live, goal);
     if (status)
         return status;
     int failure = uv_poll_init(loop, &self->bell, live->gate->inbox.bell);
     if (failure) {
-        live->journey = NULL;
+        live->step = NULL;
         return tac__report(tac__model_of(live->sim), TAC_ERR_IO, "cannot run in the loop: %s",
                            uv_strerror(failure));
     }
-    self->journey.abandon = abandon;
+    self->step.abandon = abandon;
     uv_timer_init(loop, &self->timer);
     uv_prepare_init(loop, &self->turns);
-    self->bell.data = self->timer.data = self->turns.data = self;
+    self->bell.data = self;
+    self->timer.data = self;
+    self->turns.data = self;
     uv_poll_start(&self->bell, UV_READABLE, on_bell);
     uv_prepare_start(&self->turns, take_turns);
-    come_back_after(self, 0);
+    wake_after(self, 0);
     return TAC_OK;
 }
 
@@ -110,13 +111,15 @@ tac_status(tac_run_in_loop)(tac_sim *sim, uv_loop_t *loop, tac_time deadline,
                             tac_run_callback *done, void *context) {
     tac__live *live;
     tac_status status = tac__live_require(sim, "run", &live);
-    if (status || (status = tac__sim_set_out(sim, goal_for(deadline))))
+    if (!status)
+        status = tac__sim_set_out(sim, goal_for(deadline));
+    if (status)
         return status;
-    guest *self = malloc(sizeof *self);
+    run_in_loop *self = malloc(sizeof *self);
     if (!self)
         return tac__report_memory(tac__model_of(sim));
-    self->errand = (errand){.done = done, .context = context};
-    status = move_in(self, live, loop, goal_for(deadline));
+    self->common = (loop_run){.done = done, .context = context};
+    status = attach_to_loop(self, live, loop, goal_for(deadline));
     if (status)
         free(self);
     return status;
@@ -125,24 +128,24 @@ tac_status(tac_run_in_loop)(tac_sim *sim, uv_loop_t *loop, tac_time deadline,
 /* Beside the loop. */
 
 typedef struct {
-    errand errand;
+    loop_run common;
     tac_sim *sim;
     tac_time deadline;
     uv_thread_t thread;
     uv_async_t ended;
-} neighbour;
+} run_beside_loop;
 
-static void run_next_door(void *argument) {
-    neighbour *self = argument;
-    self->errand.result = self->deadline == TAC_TIME_MAX ? tac_run(self->sim)
+static void run_on_thread(void *argument) {
+    run_beside_loop *self = argument;
+    self->common.result = self->deadline == TAC_TIME_MAX ? tac_run(self->sim)
                                                          : tac_run_until(self->sim, self->deadline);
     uv_async_send(&self->ended);
 }
 
 static void on_ended(uv_async_t *ended) {
-    neighbour *self = ended->data;
+    run_beside_loop *self = ended->data;
     uv_thread_join(&self->thread);
-    close_handle(&self->errand, ended);
+    close_handle(&self->common, ended);
 }
 
 tac_status(tac_run_beside_loop)(tac_sim *sim, uv_loop_t *loop, tac_time deadline,
@@ -150,17 +153,21 @@ tac_status(tac_run_beside_loop)(tac_sim *sim, uv_loop_t *loop, tac_time deadline
     tac_status status = tac__sim_set_out(sim, goal_for(deadline));
     if (status)
         return status;
-    neighbour *self = malloc(sizeof *self);
-    if (self)
-        *self = (neighbour){{.done = done, .context = context}, sim, deadline, .ended.data = self};
-    if (!self || uv_async_init(loop, &self->ended, on_ended) != 0) {
+    run_beside_loop *self = malloc(sizeof *self);
+    if (!self)
+        return tac__report_memory(tac__model_of(sim));
+    *self = (run_beside_loop){.common = {.done = done, .context = context},
+                              .sim = sim,
+                              .deadline = deadline,
+                              .ended.data = self};
+    if (uv_async_init(loop, &self->ended, on_ended) != 0) {
         free(self);
         return tac__report_memory(tac__model_of(sim));
     }
-    if (uv_thread_create(&self->thread, run_next_door, self) != 0) {
-        self->errand.result =
+    if (uv_thread_create(&self->thread, run_on_thread, self) != 0) {
+        self->common.result =
             tac__report(tac__model_of(sim), TAC_ERR_MEMORY, "cannot start a thread for the run");
-        close_handle(&self->errand, &self->ended);
+        close_handle(&self->common, &self->ended);
     }
     return TAC_OK;
 }

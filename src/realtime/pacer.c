@@ -3,11 +3,11 @@
 #include <uv.h>
 
 #define DEFAULT_TOLERANCE TAC_MS(10)
-#define LEAST_SCALE 1e-9
-#define MOST_SCALE 1e9
+#define MIN_SCALE 1e-9
+#define MAX_SCALE 1e9
 
-static const char *fault_in(const tac_pacing *pacing) {
-    if (pacing->scale != 0 && !(pacing->scale >= LEAST_SCALE && pacing->scale <= MOST_SCALE))
+static const char *find_mistake(const tac_pacing *pacing) {
+    if (pacing->scale != 0 && !(pacing->scale >= MIN_SCALE && pacing->scale <= MAX_SCALE))
         return "the scale is from 1e-9 to 1e9";
     if (pacing->tolerance < 0)
         return "the tolerance is negative or out of range";
@@ -15,14 +15,15 @@ static const char *fault_in(const tac_pacing *pacing) {
         return "the origin is negative or out of range";
     if ((unsigned)pacing->overrun > TAC_FAIL)
         return "the policy on overruns is TAC_CATCH_UP, TAC_SLIP or TAC_FAIL";
-    return pacing->clock.sleep && !pacing->clock.now ? "the clock can sleep, but not be read"
-                                                     : NULL;
+    if (pacing->clock.sleep && !pacing->clock.now)
+        return "the clock can sleep, but not be read";
+    return NULL;
 }
 
 const char *tac__pacer_set(tac__pacer *pacer, const tac_pacing *pacing) {
-    const char *fault = pacing ? fault_in(pacing) : NULL;
-    if (fault)
-        return fault;
+    const char *mistake = pacing ? find_mistake(pacing) : NULL;
+    if (mistake)
+        return mistake;
     *pacer = (tac__pacer){.is_on = pacing != NULL, .settings = pacing ? *pacing : (tac_pacing){0}};
     if (pacer->settings.scale == 0)
         pacer->settings.scale = 1;
@@ -46,6 +47,8 @@ void tac__pacer_match(tac__pacer *pacer, tac_time time) {
 /* A double would lose nanoseconds after 104 days. */
 static tac_time add_saturating(tac_time origin, long double span) {
     long double sum = (long double)origin + span;
+    if (sum < 0) /* before an origin that is still to come */
+        return 0;
     return sum < (long double)TAC_TIME_MAX ? (tac_time)sum : TAC_TIME_MAX;
 }
 

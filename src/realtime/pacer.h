@@ -7,7 +7,7 @@
 
 typedef struct tac__pacer {
     bool is_on, is_matched;
-    tac_pacing settings; /* with the defaults filled in, but for the clock */
+    tac_pacing settings; /* with the defaults filled in, except for the clock */
     tac_time matched_time, matched_wall;
     tac__lags lags;
 } tac__pacer;
@@ -17,7 +17,7 @@ const char *tac__pacer_set(tac__pacer *pacer, const tac_pacing *pacing);
 
 tac_time tac__pacer_wall(const tac__pacer *pacer);
 
-/* Declares that it is now `time`. */
+/* Matches `time` with the wall clock's reading, or the first time, with the settings' origin. */
 void tac__pacer_match(tac__pacer *pacer, tac_time time);
 
 /* The reading of the wall clock at which `time` is due. */

@@ -4,10 +4,10 @@
 #include "realtime/live.h"
 
 /* Input comes before the next event, but a flood of it must not keep time from passing. */
-enum { LONGEST_STREAK = 64 };
+enum { MAX_INPUT_STREAK = 64 };
 
 static tac_time just_after(tac_time time) {
-    return time + (time < TAC_TIME_MAX);
+    return time < TAC_TIME_MAX ? time + 1 : time;
 }
 
 /* The time that the wall clock shows, but short of anything that is still to be run. */
@@ -32,10 +32,11 @@ static tac_status deliver_taken(tac__live *live, tac_time limit, bool has_waited
     tac_sim *sim = live->sim;
     tac_time now = tac_now(sim);
     tac_time present = present_time(live, limit);
-    live->last_stamp = TAC__MAX(live->last_stamp, TAC__MAX(present, just_after(now)));
-    tac__postmark postmark = {live->last_stamp, has_waited && !live->tick ? present : now};
+    live->last_injection = TAC__MAX(live->last_injection, TAC__MAX(present, just_after(now)));
+    tac__delivery_times times = {.injections = live->last_injection,
+                                 .present = has_waited && !live->tick ? present : now};
     mark_batch(sim->bench.scribe, true);
-    tac_status status = tac__letters_deliver(&live->taken, live->gate, postmark);
+    tac_status status = tac__letters_deliver(&live->taken, live->gate, times);
     mark_batch(sim->bench.scribe, false);
     if (status)
         sim->bench.stage = TAC__FAILED;
@@ -53,15 +54,17 @@ static tac_status take_input(tac__live *live, tac_time limit, bool has_waited) {
     return take_letters(live) ? deliver_taken(live, limit, has_waited) : TAC_OK;
 }
 
-/* Behind the driver's back, a replay moves the time, and a restore also replaces the events. */
+/* A replay or a restore moves the time between turns, and a restore also replaces the events. What
+ * was known of the time before then no longer holds. */
 static void notice_jump(tac__live *live) {
-    if (tac_now(live->sim) == live->left_at && live->sim->restores == live->restores)
+    if (tac_now(live->sim) == live->last_turn_time && live->sim->restores == live->restores_seen)
         return;
-    live->restores = live->sim->restores;
-    live->left_at = live->last_stamp = tac_now(live->sim);
+    live->restores_seen = live->sim->restores;
+    live->last_turn_time = tac_now(live->sim);
+    live->last_injection = tac_now(live->sim);
     live->pacer.is_matched = false;
     tac__gate_lock(live->gate);
-    tac__claims_expire(&live->gate->claims);
+    tac__proxy_keys_expire(&live->gate->proxies);
     tac__gate_unlock(live->gate);
 }
 
@@ -70,40 +73,41 @@ tac_status tac__live_collect(tac__live *live) {
     return take_input(live, TAC_TIME_MAX, false);
 }
 
-tac_status tac__journey_begin(tac__journey *journey, tac__live *live, tac__goal goal) {
-    if (live->journey)
+tac_status tac__live_step_begin(tac__live_step *step, tac__live *live, tac__goal goal) {
+    if (live->step)
         return tac__report(tac__model_of(live->sim), TAC_ERR_STATE,
                            "cannot make time pass while another run is under way");
-    *journey = (tac__journey){.live = live, .goal = goal};
+    *step = (tac__live_step){.live = live, .goal = goal};
     for (; live->unopened; live->unopened = live->unopened->next) {
         tac_status status = live->unopened->open(live->unopened);
         if (status)
             return status;
     }
-    live->journey = journey;
+    live->step = step;
     return TAC_OK;
 }
 
-static tac__outcome end(tac__journey *journey, tac_status result) {
-    tac__live *live = journey->live;
-    live->journey = NULL;
+static tac__turn_result end(tac__live_step *step, tac_status result) {
+    tac__live *live = step->live;
+    live->step = NULL;
     if (result != TAC_OK && result != TAC_DEADLINE)
         live->pacer.is_matched = false;
-    journey->result = result;
-    return TAC__ENDED;
+    step->result = result;
+    return TAC__STEP_ENDED;
 }
 
-/* The part of a wait that is over stays over, unless time is to move in ticks only. */
-static tac__outcome halt(tac__journey *journey) {
-    tac__live *live = journey->live;
-    if (journey->has_waited && !live->tick) {
-        tac_time present = present_time(live, journey->goal.limit);
+/* A halt during a wait moves the time on to the present, unless time is to move in ticks only. */
+static tac__turn_result halt(tac__live_step *step) {
+    tac__live *live = step->live;
+    if (step->has_waited && !live->tick) {
+        tac_time present = present_time(live, step->goal.limit);
         tac_time next;
-        present -= tac__sim_next_time(live->sim, &next) && next == present;
+        if (tac__sim_next_time(live->sim, &next) && next == present)
+            present--; /* that instant has not been run */
         if (present > tac_now(live->sim))
             tac__sim_set_time(live->sim, present);
     }
-    return end(journey, TAC_HALTED);
+    return end(step, TAC_HALTED);
 }
 
 /* Where the time goes next. */
@@ -112,37 +116,36 @@ typedef struct {
     tac_time time;
 } waypoint;
 
-static bool is_watched(const tac__journey *journey) {
-    return journey->live->pacer.is_on || journey->goal.aim == TAC__ONE_INSTANT ||
-           journey->live->sim->predicate;
+/* Whether pacing, the host or its predicate needs to see each instant. */
+static bool goes_instant_by_instant(const tac__live *live, tac__goal goal) {
+    return live->pacer.is_on || goal.aim == TAC__ONE_INSTANT || live->sim->predicate;
 }
 
 /* A tick that nobody could notice is left out. */
-static bool next_tick(const tac__journey *journey, tac_time *time) {
-    tac_time period = journey->live->tick;
-    tac_time now = tac_now(journey->live->sim);
-    return period && is_watched(journey) &&
-           !__builtin_add_overflow(now - now % period, period, time);
+static bool next_tick(const tac__live *live, tac__goal goal, tac_time *time) {
+    if (!live->tick || !goes_instant_by_instant(live, goal))
+        return false;
+    tac_time now = tac_now(live->sim);
+    return !__builtin_add_overflow(now - now % live->tick, live->tick, time);
 }
 
-static waypoint next_waypoint(const tac__journey *journey) {
-    waypoint next = {journey->goal.aim == TAC__TO_DEADLINE ? DEADLINE : NOWHERE,
-                     journey->goal.limit};
+static waypoint next_waypoint(const tac__live *live, tac__goal goal) {
+    waypoint next = {goal.aim == TAC__TO_DEADLINE ? DEADLINE : NOWHERE, goal.limit};
     tac_time time;
-    if (next_tick(journey, &time) && time <= next.time)
+    if (next_tick(live, goal, &time) && time <= next.time)
         next = (waypoint){TICK, time};
-    if (tac__sim_next_time(journey->live->sim, &time) && time <= next.time)
+    if (tac__sim_next_time(live->sim, &time) && time <= next.time)
         next = (waypoint){EVENT, time};
     return next;
 }
 
 /* When nothing is to happen between instants, islands may run ahead until input interrupts. */
-static tac_status run_from(const tac__journey *journey, tac_time first) {
-    tac_sim *sim = journey->live->sim;
-    tac__gate *gate = journey->live->gate;
-    tac_time last = tac__clearance(&sim->bench, first, journey->goal.limit);
-    if (is_watched(journey) || journey->abandon || tac__inbox_has_news(&gate->inbox) ||
-        !tac__inbox_look_away(&gate->inbox, TAC__ENGROSSED))
+static tac_status run_from(const tac__live_step *step, tac_time first) {
+    tac_sim *sim = step->live->sim;
+    tac__gate *gate = step->live->gate;
+    tac_time last = tac__clearance(&sim->bench, first, step->goal.limit);
+    if (goes_instant_by_instant(step->live, step->goal) || step->abandon ||
+        tac__inbox_has_news(&gate->inbox) || !tac__inbox_look_away(&gate->inbox, TAC__ENGROSSED))
         return tac__sim_run_through(sim, first);
     tac_status status = tac__sim_run_through(sim, last);
     tac__gate_lock(gate);
@@ -153,18 +156,20 @@ static tac_status run_from(const tac__journey *journey, tac_time first) {
     return status;
 }
 
-static tac__outcome arrive(tac__journey *journey, waypoint next) {
-    tac_sim *sim = journey->live->sim;
+static tac__turn_result arrive(tac__live_step *step, waypoint next) {
+    tac_sim *sim = step->live->sim;
     if (next.kind != DEADLINE && tac__sim_stops_before(sim, next.time))
-        return end(journey, TAC_STOPPED);
+        return end(step, TAC_STOPPED);
     tac_status status = TAC_OK;
     if (next.kind == EVENT)
-        status = run_from(journey, next.time);
+        status = run_from(step, next.time);
     else
         tac__sim_set_time(sim, next.time);
     if (next.kind == DEADLINE)
-        return end(journey, TAC_DEADLINE);
-    return status || journey->goal.aim == TAC__ONE_INSTANT ? end(journey, status) : TAC__GOES_ON;
+        return end(step, TAC_DEADLINE);
+    if (status || step->goal.aim == TAC__ONE_INSTANT)
+        return end(step, status);
+    return TAC__STEP_CONTINUES;
 }
 
 tac_status tac__live_collect_for_next_instant(tac__live *live, tac_time limit) {
@@ -179,16 +184,16 @@ tac_status tac__live_collect_for_next_instant(tac__live *live, tac_time limit) {
     }
     if (!live->taken.count)
         return TAC_OK;
-    waypoint next = next_waypoint(&(tac__journey){live, {TAC__ONE_INSTANT, limit}, .due = 0});
+    waypoint next = next_waypoint(live, (tac__goal){TAC__ONE_INSTANT, limit});
     if (next.kind != NOWHERE)
-        live->last_stamp = TAC__MAX(live->last_stamp, next.time);
+        live->last_injection = TAC__MAX(live->last_injection, next.time);
     return deliver_taken(live, TAC_TIME_MAX, false);
 }
 
-static tac__outcome wait_until(tac__journey *journey, tac_time due) {
-    journey->due = due;
-    journey->has_waited = true;
-    return TAC__WAITS;
+static tac__turn_result wait_until(tac__live_step *step, tac_time due) {
+    step->due = due;
+    step->has_waited = true;
+    return TAC__STEP_WAITS;
 }
 
 TAC__COLD static tac_status report_overrun(const tac__live *live, tac_time time, tac_time lag) {
@@ -198,50 +203,52 @@ TAC__COLD static tac_status report_overrun(const tac__live *live, tac_time time,
                        tac_time_text(live->pacer.settings.tolerance).text);
 }
 
-static tac__outcome arrive_when_due(tac__journey *journey, waypoint next) {
-    tac__pacer *pacer = &journey->live->pacer;
+static tac__turn_result arrive_when_due(tac__live_step *step, waypoint next) {
+    tac__pacer *pacer = &step->live->pacer;
     tac_time due = tac__pacer_due(pacer, next.time);
     tac_time wall = tac__pacer_wall(pacer);
     if (wall < due)
-        return wait_until(journey, due);
+        return wait_until(step, due);
     if (next.kind != DEADLINE && !tac__pacer_admits(pacer, wall - due))
-        return end(journey, report_overrun(journey->live, next.time, wall - due));
-    return arrive(journey, next);
+        return end(step, report_overrun(step->live, next.time, wall - due));
+    return arrive(step, next);
 }
 
-static tac_status heed_inbox(tac__journey *journey) {
-    bool takes =
-        tac__inbox_has_news(&journey->live->gate->inbox) && journey->streak < LONGEST_STREAK;
-    journey->streak = takes ? journey->streak + 1 : 0;
-    return takes ? take_input(journey->live, journey->goal.limit, journey->has_waited) : TAC_OK;
+static tac_status poll_inbox(tac__live_step *step) {
+    if (!tac__inbox_has_news(&step->live->gate->inbox) || step->input_streak == MAX_INPUT_STREAK) {
+        step->input_streak = 0;
+        return TAC_OK;
+    }
+    step->input_streak++;
+    return take_input(step->live, step->goal.limit, step->has_waited);
 }
 
-static tac__outcome take_turn(tac__journey *journey) {
-    tac__live *live = journey->live;
+static tac__turn_result take_turn(tac__live_step *step) {
+    tac__live *live = step->live;
     if (tac__sim_takes_halt(live->sim))
-        return halt(journey);
-    tac_status status = heed_inbox(journey);
+        return halt(step);
+    tac_status status = poll_inbox(step);
     if (status)
-        return end(journey, status);
-    waypoint next = next_waypoint(journey);
+        return end(step, status);
+    waypoint next = next_waypoint(live, step->goal);
     if (next.kind != NOWHERE)
-        return live->pacer.is_on ? arrive_when_due(journey, next) : arrive(journey, next);
+        return live->pacer.is_on ? arrive_when_due(step, next) : arrive(step, next);
     if (tac__inbox_is_worth_waiting(&live->gate->inbox))
-        return wait_until(journey, TAC_TIME_MAX);
-    return end(journey, TAC_IDLE);
+        return wait_until(step, TAC_TIME_MAX);
+    return end(step, TAC_IDLE);
 }
 
 /* Between the turns of a loop, the host may have done anything that it can between steps. */
-tac__outcome tac__journey_turn(tac__journey *journey) {
-    tac__live *live = journey->live;
+tac__turn_result tac__live_step_turn(tac__live_step *step) {
+    tac__live *live = step->live;
     tac_sim *sim = live->sim;
     if (sim->bench.stage == TAC__FAILED)
-        return end(journey, sim->bench.error.status);
+        return end(step, sim->bench.error.status);
     notice_jump(live);
     if (live->pacer.is_on && !live->pacer.is_matched)
         tac__pacer_match(&live->pacer, tac_now(sim));
-    journey->goal.limit = TAC__MAX(journey->goal.limit, tac_now(sim));
-    tac__outcome outcome = take_turn(journey);
-    live->left_at = tac_now(sim);
+    step->goal.limit = TAC__MAX(step->goal.limit, tac_now(sim));
+    tac__turn_result outcome = take_turn(step);
+    live->last_turn_time = tac_now(sim);
     return outcome;
 }

@@ -2,52 +2,54 @@
 #include "realtime/live.h"
 
 enum {
-    /* The system wakes a sleeper late, by up to this and a thousandth of the sleep. */
+    /* The system may wake a sleeper late by a fixed time, plus a thousandth of the sleep. So a
+     * sleep is cut short by the first of these, and by one part in the second. */
     OVERSLEEP_NS = 150000,
-    OVERSLEEP_SHARE = 512,
+    OVERSLEEP_DIVISOR = 512,
     /* How often a clock of the user's is read, since it may go at any speed. */
-    FOREIGN_NAP_NS = 1000000,
+    USER_CLOCK_POLL_NS = 1000000,
 };
 
-static bool is_disturbed(const tac__live *live) {
+static bool has_input_or_halt(const tac__live *live) {
     return tac__inbox_has_news(&live->gate->inbox) || atomic_load(&live->sim->wants_halt);
 }
 
-/* A halt always rings, so one that comes after the last look still ends the sleep. */
-static void doze(tac__live *live, tac_time timeout) {
+/* A halt always wakes the executor, so one that comes just before the sleep still ends it. */
+static void sleep_for(tac__live *live, tac_time timeout) {
     tac__inbox *inbox = &live->gate->inbox;
     if (tac__inbox_look_away(inbox, TAC__ASLEEP))
         tac__inbox_sleep(inbox, timeout);
 }
 
 static void wait_for_system_clock(tac__live *live, tac_time due, tac_time left) {
-    if (left > OVERSLEEP_NS)
-        doze(live, left - OVERSLEEP_NS);
-    else
-        while ((tac_time)uv_hrtime() < due && !is_disturbed(live))
-            continue;
+    if (left > OVERSLEEP_NS) {
+        sleep_for(live, left - OVERSLEEP_NS);
+        return;
+    }
+    while ((tac_time)uv_hrtime() < due && !has_input_or_halt(live))
+        continue;
 }
 
-tac_time tac__journey_longest_nap(const tac__journey *journey) {
-    const tac__pacer *pacer = &journey->live->pacer;
-    if (journey->due == TAC_TIME_MAX)
+tac_time tac__live_step_max_sleep(const tac__live_step *step) {
+    const tac__pacer *pacer = &step->live->pacer;
+    if (step->due == TAC_TIME_MAX)
         return TAC_TIME_MAX;
-    tac_time left = journey->due - tac__pacer_wall(pacer);
+    tac_time left = step->due - tac__pacer_wall(pacer);
     left = TAC__MAX(left, 0);
-    return pacer->settings.clock.now ? TAC__MIN(left, FOREIGN_NAP_NS)
-                                     : left - left / OVERSLEEP_SHARE;
+    return pacer->settings.clock.now ? TAC__MIN(left, USER_CLOCK_POLL_NS)
+                                     : left - left / OVERSLEEP_DIVISOR;
 }
 
-void tac__journey_wait(tac__journey *journey) {
-    tac__live *live = journey->live;
+void tac__live_step_wait(tac__live_step *step) {
+    tac__live *live = step->live;
     const tac_clock *clock = &live->pacer.settings.clock;
-    bool has_end = journey->due != TAC_TIME_MAX;
-    if (is_disturbed(live))
+    bool has_end = step->due != TAC_TIME_MAX;
+    if (has_input_or_halt(live))
         return;
     if (has_end && clock->sleep)
-        clock->sleep(clock->context, journey->due);
+        clock->sleep(clock->context, step->due);
     else if (has_end && !clock->now)
-        wait_for_system_clock(live, journey->due, tac__journey_longest_nap(journey));
+        wait_for_system_clock(live, step->due, tac__live_step_max_sleep(step));
     else
-        doze(live, tac__journey_longest_nap(journey));
+        sleep_for(live, tac__live_step_max_sleep(step));
 }

@@ -1,5 +1,5 @@
 /* The calls that reach a simulation through its injector, and so are answered during a run. */
-#include "realtime/claims.h"
+#include "realtime/proxy_keys.h"
 #include "remote/argument.h"
 #include "remote/calls.h"
 
@@ -129,7 +129,7 @@ TAC__RPC(cancel_event, CancelEvent) {
         return tac__refuse(why, TAC__CODE(MISSING_ARGUMENT), "the request has no key");
     if (request->key->subkey1 != rig->serial)
         return tac__refuse(why, TAC__CODE(INVALID_KEY), "the key is not of this simulation");
-    tac_key key = {TAC__CLAIMED, request->key->subkey2};
+    tac_key key = {TAC__PROXY_MODEL, request->key->subkey2};
     tac_status status = tac_injector_cancel(rig->injector, key);
     if (makes_room(remote, status))
         status = tac_injector_cancel(rig->injector, key);

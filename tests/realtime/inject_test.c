@@ -143,6 +143,24 @@ TEST(a_full_inbox_tells_the_sender) {
     rig_close(&rig);
 }
 
+TEST(the_default_inbox_holds_16_mib) {
+    enum { INBOX = 16 << 20, SMALL_LETTER = 32 };
+    Rig rig;
+    open_with_injector(&rig, NULL);
+    for (int i = 0; i < INBOX / SMALL_LETTER; i++)
+        assert_int_equal(tac_inject(rig.injector, &rig.probe->in, i), TAC_OK);
+    assert_int_equal(tac_inject(rig.injector, &rig.probe->in, 0), TAC_ERR_FULL);
+    assert_int_equal(tac_run(rig.sim), TAC_IDLE);
+    assert_int_equal(rig.probe->count, INBOX / SMALL_LETTER);
+
+    static char zeros[INBOX];
+    tac_bytes too_large = tac_bytes_of(rig.sim, zeros, INBOX - SMALL_LETTER + 1);
+    assert_int_equal(tac_inject(rig.injector, &rig.probe->blob, too_large), TAC_ERR_LIMIT);
+    tac_bytes largest = tac_bytes_of(rig.sim, zeros, INBOX - SMALL_LETTER);
+    assert_int_equal(tac_inject(rig.injector, &rig.probe->blob, largest), TAC_OK);
+    rig_close(&rig);
+}
+
 TEST(events_are_scheduled_and_cancelled_from_outside) {
     Rig rig;
     open_with_injector(&rig, NULL);
@@ -248,6 +266,7 @@ int test_injectors(void) {
         cmocka_unit_test(a_signal_handler_wakes_it_too),
         cmocka_unit_test(endless_input_does_not_keep_time_from_passing),
         cmocka_unit_test(a_full_inbox_tells_the_sender),
+        cmocka_unit_test(the_default_inbox_holds_16_mib),
         cmocka_unit_test(events_are_scheduled_and_cancelled_from_outside),
         cmocka_unit_test(a_key_outlasts_thousands_that_expire),
         cmocka_unit_test(mistakes_are_refused_at_once),

@@ -199,12 +199,43 @@ TEST(a_real_clock_is_never_run_ahead_of) {
     }
 }
 
+TEST(the_slowest_and_the_fastest_scale_keep_time) {
+    const struct {
+        double scale;
+        tac_time time;
+    } cases[] = {{1e-9, 5}, {1e9, TAC_SECONDS(5000000000)}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        Rig rig;
+        rig_open(&rig, NULL);
+        rig_pace(&rig, (tac_pacing){.scale = cases[i].scale});
+        tac_schedule(&rig.probe->in, tac_at(cases[i].time), 0);
+        assert_int_equal(tac_run(rig.sim), TAC_IDLE);
+        assert_in_range(rig.probe->notes[0].wall, TAC_SECONDS(5) - 1, TAC_SECONDS(5));
+        rig_close(&rig);
+    }
+}
+
+TEST(a_halt_long_before_the_origin_leaves_the_time_alone) {
+    Rig rig;
+    open_with_beat(&rig, (tac_pacing){.scale = 1e9, .origin = TAC_HOURS(1)});
+    rig.alarm_at = TAC_SECONDS(1);
+    rig.alarm = halt;
+    assert_int_equal(tac_run(rig.sim), TAC_HALTED);
+    assert_int_equal(tac_now(rig.sim), 0);
+    rig_close(&rig);
+}
+
 TEST(bad_settings_are_refused) {
     Rig rig;
     rig_open(&rig, NULL);
     tac_start(rig.sim);
-    const tac_pacing bad[] = {
-        {.scale = -1}, {.scale = NAN}, {.scale = INFINITY}, {.tolerance = -1}, {.overrun = 3}};
+    const tac_pacing bad[] = {{.scale = nextafter(1e-9, 0)},
+                              {.scale = nextafter(1e9, INFINITY)},
+                              {.scale = -1},
+                              {.scale = NAN},
+                              {.scale = INFINITY},
+                              {.tolerance = -1},
+                              {.overrun = 3}};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
         assert_int_equal(tac_set_pacing(rig.sim, &bad[i]), TAC_ERR_RANGE);
     assert_int_equal(tac_set_tick(rig.sim, TAC_TIME_INVALID), TAC_ERR_RANGE);
@@ -227,6 +258,8 @@ int test_pacing(void) {
         cmocka_unit_test(a_step_goes_to_the_next_event_or_tick),
         cmocka_unit_test(a_paced_run_ticks_until_it_is_halted),
         cmocka_unit_test(a_real_clock_is_never_run_ahead_of),
+        cmocka_unit_test(the_slowest_and_the_fastest_scale_keep_time),
+        cmocka_unit_test(a_halt_long_before_the_origin_leaves_the_time_alone),
         cmocka_unit_test(bad_settings_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

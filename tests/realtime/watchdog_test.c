@@ -1,14 +1,14 @@
 #include "rig.h"
 
 typedef struct {
-    TAC_INPUT(void) hang; /* until the watchdog has barked */
+    TAC_INPUT(void) hang; /* until the watchdog has reported it */
     TAC_INPUT(void) spin;
-    uv_sem_t barked;
+    uv_sem_t reported;
     char message[TAC_MESSAGE_SIZE];
 } Sloth;
 
 TAC_HANDLER(Sloth, hang) {
-    uv_sem_wait(&self->barked);
+    uv_sem_wait(&self->reported);
 }
 
 TAC_HANDLER(Sloth, spin) {
@@ -16,7 +16,7 @@ TAC_HANDLER(Sloth, spin) {
 }
 
 TAC_BUILD(Sloth) {
-    uv_sem_init(&self->barked, 0);
+    uv_sem_init(&self->reported, 0);
 }
 
 TAC_MODEL(Sloth, TAC_PORTS(hang, spin));
@@ -24,7 +24,7 @@ TAC_MODEL(Sloth, TAC_PORTS(hang, spin));
 static void release(const char *message, void *context) {
     Sloth *sloth = context;
     memcpy(sloth->message, message, strlen(message) + 1);
-    uv_sem_post(&sloth->barked);
+    uv_sem_post(&sloth->reported);
 }
 
 TEST(a_stuck_handler_is_named_while_it_is_stuck) {
@@ -53,11 +53,22 @@ TEST(an_instant_that_never_ends_is_stopped) {
     rig_close(&rig);
 }
 
+TEST(the_shortest_limit_is_a_millisecond) {
+    Rig rig;
+    rig_open(&rig, NULL);
+    Sloth *sloth = tac_add(rig.sim, Sloth, "sloth");
+    tac_start(rig.sim);
+    assert_int_equal(tac_set_watchdog(rig.sim, TAC_MS(1) - 1, release, sloth), TAC_ERR_RANGE);
+    assert_int_equal(tac_set_watchdog(rig.sim, TAC_MS(1), release, sloth), TAC_OK);
+    assert_int_equal(tac_process(&sloth->hang), TAC_ERR_TIMEOUT);
+    assert_contains(sloth->message, "more than 1 ms");
+    rig_close(&rig);
+}
+
 TEST(waiting_and_making_progress_do_not_count) {
     Rig rig;
     rig_open(&rig, NULL);
     tac_start(rig.sim);
-    assert_int_equal(tac_set_watchdog(rig.sim, 0, NULL, NULL), TAC_ERR_RANGE);
     assert_int_equal(tac_set_watchdog(rig.sim, TAC_MS(200), NULL, NULL), TAC_OK);
     assert_int_equal(tac_set_watchdog(rig.sim, TAC_MS(200), NULL, NULL), TAC_ERR_STATE);
     for (uint64_t start = uv_hrtime(); uv_hrtime() - start < TAC_MS(300); uv_sleep(1))
@@ -72,6 +83,7 @@ int test_watchdog(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stuck_handler_is_named_while_it_is_stuck),
         cmocka_unit_test(an_instant_that_never_ends_is_stopped),
+        cmocka_unit_test(the_shortest_limit_is_a_millisecond),
         cmocka_unit_test(waiting_and_making_progress_do_not_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
