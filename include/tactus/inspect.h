@@ -65,6 +65,12 @@ void *tac__find(const tac_sim *sim, tac__declaration *declare, const char *path)
 tac_status tac__bind(tac_sim *sim, const char *path, void *handle, unsigned kind,
                      const tac__layout layouts[2]);
 
+/** @cond */
+#define tac_model_type(model) tac_model_type(TAC__AS_MODEL(model))
+#define tac_model_parent(model) tac_model_parent(TAC__AS_MODEL(model))
+#define tac_port_at(model, ...) tac_port_at(TAC__AS_MODEL(model), __VA_ARGS__)
+/** @endcond */
+
 TAC__END_API
 
 #endif

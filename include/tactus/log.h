@@ -50,6 +50,10 @@ void tac_log_print(const tac_log_line *line, FILE *file);
 /** `"debug"`, `"info"`, `"warning"`, `"error"` or `"off"`. Any thread. */
 const char *tac_log_level_name(tac_log_level level);
 
+/** @cond */
+#define tac_log(self, ...) tac_log(TAC__AS_MODEL(self), __VA_ARGS__)
+/** @endcond */
+
 TAC__END_API
 
 #endif

@@ -4,6 +4,7 @@
  * A model is the user's own struct. Its handlers never run at the same time as each other, but
  * may run on any thread; they must not block, or touch globals or another model's state.
  * Where a call takes `self`, that is the pointer to a model, or to the simulation for the host.
+ * A port, a sink, a string, NULL or the address of a pointer does not compile in its place.
  */
 #ifndef TACTUS_MODEL_H
 #define TACTUS_MODEL_H
@@ -111,6 +112,13 @@ typedef struct tac__name {
 } tac__name;
 
 tac__name tac__indexed(const char *base, size_t index);
+
+/** @cond */
+#define tac_now(self) tac_now(TAC__AS_MODEL(self))
+#define tac_path(self) tac_path(TAC__AS_MODEL(self))
+#define tac_fail(self, ...) tac_fail(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_bytes_of(self, ...) tac_bytes_of(TAC__AS_MODEL(self), __VA_ARGS__)
+/** @endcond */
 
 TAC__END_API
 

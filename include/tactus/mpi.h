@@ -65,6 +65,11 @@ tac_status tac_mpi_sum(tac_mpi *mpi, uint64_t *number);
 /** Replaces `number` with the largest of those of all ranks. */
 tac_status tac_mpi_max(tac_mpi *mpi, uint64_t *number);
 
+/** @cond */
+#define tac_mpi_place(model, ...) tac_mpi_place(TAC__AS_MODEL(model), __VA_ARGS__)
+#define tac_mpi_rank_of(model) tac_mpi_rank_of(TAC__AS_MODEL(model))
+/** @endcond */
+
 TAC__END_API
 
 #endif

@@ -40,11 +40,8 @@ typedef enum tac_port_kind {
 #define TAC_OUTPUT(T) TAC__PORT(tac__output, TAC_PORT_OUTPUT, T, void)
 
 /** An output with a state variable, `value`, that tac_set() changes. A struct must be described. */
-#define TAC_OBSERVABLE(T)                                          \
-    struct {                                                       \
-        TAC__PORT_BODY(tac__output, TAC_PORT_OBSERVABLE, T, void); \
-        T value;                                                   \
-    }
+#define TAC_OBSERVABLE(T) \
+    TAC__PORT_TYPE(TAC__PORT_BODY(tac__output, TAC_PORT_OBSERVABLE, T, void); T value;)
 
 /** A port through which a model may end the run, with tac_stop().
  *
@@ -84,7 +81,7 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
     __extension__({                                                              \
         static_assert(TAC__KIND_OF(*(member)) && TAC__IS_POINTER(*(member)),     \
                       "tac_make_ports needs the address of a pointer to ports"); \
-        tac__make_ports(tac__model_of(model), member, count);                    \
+        tac__make_ports(tac__model_of(TAC__AS_MODEL(model)), member, count);     \
     })
 
 #define TAC__SEND(port, ...)                                                                       \

@@ -26,6 +26,10 @@ tac_profile tac_model_profile(const void *model);
  */
 tac_status tac_profile_print(const tac_sim *sim, FILE *file);
 
+/** @cond */
+#define tac_model_profile(model) tac_model_profile(TAC__AS_MODEL(model))
+/** @endcond */
+
 TAC__END_API
 
 #endif

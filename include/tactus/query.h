@@ -75,6 +75,10 @@ tac_ticket tac_asked_for(const void *self);
 void tac__ask(tac__port *port, const void *request, tac_ticket ticket);
 void tac__answer(tac__port *replier, tac_ticket ticket, const void *reply);
 
+/** @cond */
+#define tac_asked_for(self) tac_asked_for(TAC__AS_MODEL(self))
+/** @endcond */
+
 TAC__END_API
 
 #endif

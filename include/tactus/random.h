@@ -13,7 +13,7 @@
 #ifndef TACTUS_RANDOM_H
 #define TACTUS_RANDOM_H
 
-#include <tactus/detail/engine.h>
+#include <tactus/detail/model_argument.h>
 #include <tactus/detail/stream.h>
 #include <tactus/type.h>
 
@@ -151,6 +151,28 @@ double tac_draw(const void *self, tac_distribution distribution);
 tac_duration tac_draw_duration(const void *self, tac_distribution seconds);
 
 extern const tac_type tac__type_tac_distribution;
+
+/** @cond */
+#define tac_random_bits(self) tac_random_bits(TAC__AS_MODEL(self))
+#define tac_bernoulli(self, ...) tac_bernoulli(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_exponential(self, ...) tac_exponential(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_normal(self, ...) tac_normal(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_uniform(self, ...) tac_uniform(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_uniform_int(self, ...) tac_uniform_int(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_lognormal(self, ...) tac_lognormal(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_gamma(self, ...) tac_gamma(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_erlang(self, ...) tac_erlang(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_beta(self, ...) tac_beta(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_weibull(self, ...) tac_weibull(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_triangular(self, ...) tac_triangular(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_pareto(self, ...) tac_pareto(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_poisson(self, ...) tac_poisson(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_binomial(self, ...) tac_binomial(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_geometric(self, ...) tac_geometric(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_choose_among(self, ...) tac_choose_among(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_draw(self, ...) tac_draw(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_draw_duration(self, ...) tac_draw_duration(TAC__AS_MODEL(self), __VA_ARGS__)
+/** @endcond */
 
 TAC__END_API
 

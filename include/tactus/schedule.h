@@ -119,6 +119,7 @@ bool tac_cancel(const void *self, tac_key key);
 #define tac_is_armed(timer) tac__is_armed(TAC__TIMER(timer))
 
 /** @cond */
+#define tac_cancel(self, ...) tac_cancel(TAC__AS_MODEL(self), __VA_ARGS__)
 #define tac_after(delay) tac_after(TAC__TIME(delay))
 #define tac_at(time) tac_at(TAC__TIME(time))
 #define tac_repeat(first, period) tac_repeat(first, TAC__TIME(period))

@@ -139,7 +139,8 @@ typedef struct tac_usage {
 tac_usage tac_sim_usage(const tac_sim *sim);
 
 /** @cond */
-#define tac_date_at(self, time, date) tac_date_at(self, TAC__TIME(time), date)
+#define tac_time_of(self, ...) tac_time_of(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_date_at(self, time, date) tac_date_at(TAC__AS_MODEL(self), TAC__TIME(time), date)
 #define tac_run_until(sim, deadline) tac_run_until(sim, TAC__TIME(deadline))
 #define tac_run_for(sim, duration) tac_run_for(sim, TAC__TIME(duration))
 /** @endcond */

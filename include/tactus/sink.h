@@ -95,12 +95,13 @@ TAC__BEGIN_API
 
 #define TAC__SINK_OPEN_ONE(sim, sink) TAC__SINK_OPEN(sim, sink, inferred)
 #define TAC__SINK_OPEN_MANY(sim, sink, Type) TAC__SINK_OPEN(sim, sink, (named, Type))
-#define TAC__SINK_OPEN(sim, sink, item)                                                      \
-    __extension__({                                                                          \
-        typedef TAC__VALUE_OF(sink) tac__Value;                                              \
-        TAC__REQUIRE_DESCRIPTION(tac__Value, item, "the sink");                              \
-        const tac__layout tac__held = TAC__LAYOUT(tac__Value, item);                         \
-        tac__sink_open(tac__model_of(sim), TAC__SINK(sink), TAC__KIND_OF(sink), &tac__held); \
+#define TAC__SINK_OPEN(sim, sink, item)                                                        \
+    __extension__({                                                                            \
+        typedef TAC__VALUE_OF(sink) tac__Value;                                                \
+        TAC__REQUIRE_DESCRIPTION(tac__Value, item, "the sink");                                \
+        const tac__layout tac__held = TAC__LAYOUT(tac__Value, item);                           \
+        tac__sink_open(tac__model_of(TAC__AS_MODEL(sim)), TAC__SINK(sink), TAC__KIND_OF(sink), \
+                       &tac__held);                                                            \
     })
 
 typedef void tac__callback(void *context, tac_time time, const void *value);

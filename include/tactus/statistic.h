@@ -103,6 +103,11 @@ double tac_histogram_edge(const tac_histogram *histogram, size_t bin);
 extern const tac_type tac__type_tac_counter, tac__type_tac_tally, tac__type_tac_level,
     tac__type_tac_histogram;
 
+/** @cond */
+#define tac_level_set(self, ...) tac_level_set(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_level_add(self, ...) tac_level_add(TAC__AS_MODEL(self), __VA_ARGS__)
+/** @endcond */
+
 TAC__END_API
 
 #endif

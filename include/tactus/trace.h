@@ -57,6 +57,10 @@ tac_status tac_fingerprint(const tac_sim *sim, uint64_t *fingerprint);
  */
 uint64_t tac_model_fingerprint(const void *model);
 
+/** @cond */
+#define tac_model_fingerprint(model) tac_model_fingerprint(TAC__AS_MODEL(model))
+/** @endcond */
+
 TAC__END_API
 
 #endif

@@ -11,7 +11,7 @@
 /* Fewer events than this are simulated one by one. */
 enum { FEW = 16 };
 
-double tac_uniform(const void *self, double low, double high) {
+double(tac_uniform)(const void *self, double low, double high) {
     if (low > high || !isfinite(high - low))
         return tac__refuse_draw(self, "uniform(%g, %g): they must be finite and in rising order",
                                 low, high);
@@ -19,7 +19,7 @@ double tac_uniform(const void *self, double low, double high) {
     return x < high ? x : low; /* rounding may reach the top */
 }
 
-int64_t tac_uniform_int(const void *self, int64_t low, int64_t high) {
+int64_t(tac_uniform_int)(const void *self, int64_t low, int64_t high) {
     if (low > high) {
         tac__refuse_draw(self, "uniform_int(%" PRId64 ", %" PRId64 "): low must be at most high",
                          low, high);
@@ -29,7 +29,7 @@ int64_t tac_uniform_int(const void *self, int64_t low, int64_t high) {
     return (int64_t)((uint64_t)low + tac__stream_up_to(tac__stream_of(self), span));
 }
 
-double tac_lognormal(const void *self, double mu, double sigma) {
+double(tac_lognormal)(const void *self, double mu, double sigma) {
     if (sigma < 0 || !isfinite(mu + sigma))
         return tac__refuse_draw(self, "lognormal(%g, %g): both must be finite, and sigma 0 or more",
                                 mu, sigma);
@@ -77,38 +77,38 @@ static bool admits_both(const void *self, const char *name, double a, double b) 
     return false;
 }
 
-double tac_gamma(const void *self, double shape, double scale) {
+double(tac_gamma)(const void *self, double shape, double scale) {
     if (!admits_both(self, "gamma", shape, scale))
         return NAN;
     tac__stream *stream = tac__stream_of(self);
     return scale * (shape < 1 ? exp(log_of_gamma(stream, shape)) : gamma_from_one(stream, shape));
 }
 
-double tac_erlang(const void *self, int64_t stages, double mean) {
+double(tac_erlang)(const void *self, int64_t stages, double mean) {
     if (!admits_both(self, "erlang", (double)stages, mean))
         return NAN;
     return mean / (double)stages * gamma_from_one(tac__stream_of(self), (double)stages);
 }
 
-double tac_beta(const void *self, double alpha, double beta) {
+double(tac_beta)(const void *self, double alpha, double beta) {
     if (!admits_both(self, "beta", alpha, beta))
         return NAN;
     return draw_beta(tac__stream_of(self), alpha, beta);
 }
 
-double tac_weibull(const void *self, double shape, double scale) {
+double(tac_weibull)(const void *self, double shape, double scale) {
     if (!admits_both(self, "weibull", shape, scale))
         return NAN;
     return scale * pow(tac__stream_exponential(tac__stream_of(self)), 1 / shape);
 }
 
-double tac_pareto(const void *self, double shape, double least) {
+double(tac_pareto)(const void *self, double shape, double least) {
     if (!admits_both(self, "pareto", shape, least))
         return NAN;
     return least * exp(tac__stream_exponential(tac__stream_of(self)) / shape);
 }
 
-double tac_triangular(const void *self, double low, double mode, double high) {
+double(tac_triangular)(const void *self, double low, double mode, double high) {
     double width = high - low;
     if (!(low <= mode && mode <= high && isfinite(width)))
         return tac__refuse_draw(self,
@@ -141,7 +141,7 @@ static int64_t draw_binomial(tac__stream *stream, int64_t trials, double probabi
     return successes;
 }
 
-int64_t tac_binomial(const void *self, int64_t trials, double probability) {
+int64_t(tac_binomial)(const void *self, int64_t trials, double probability) {
     if (trials >= 0 && (double)trials <= MOST_COUNT && probability >= 0 && probability <= 1)
         return draw_binomial(tac__stream_of(self), trials, probability);
     tac__refuse_draw(self,
@@ -167,21 +167,21 @@ static int64_t draw_poisson(tac__stream *stream, double time) {
     return arrivals;
 }
 
-int64_t tac_poisson(const void *self, double mean) {
+int64_t(tac_poisson)(const void *self, double mean) {
     if (mean >= 0 && mean <= MOST_COUNT)
         return draw_poisson(tac__stream_of(self), mean);
     tac__refuse_draw(self, "poisson(%g): the mean must be from 0 to 1e15", mean);
     return 0;
 }
 
-int64_t tac_geometric(const void *self, double probability) {
+int64_t(tac_geometric)(const void *self, double probability) {
     if (probability >= 1 / MOST_COUNT && probability <= 1)
         return 1 + (int64_t)(tac__stream_exponential(tac__stream_of(self)) / -log1p(-probability));
     tac__refuse_draw(self, "geometric(%g): the probability must be from 1e-15 to 1", probability);
     return 1;
 }
 
-size_t tac_choose_among(const void *self, const double *weights, size_t count) {
+size_t(tac_choose_among)(const void *self, const double *weights, size_t count) {
     double total = 0;
     for (size_t i = 0; i < count; i++)
         total += weights[i] < 0 ? NAN : weights[i];

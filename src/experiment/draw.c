@@ -23,7 +23,7 @@ static int64_t whole(const void *self, double parameter) {
     return 1;
 }
 
-double tac_draw(const void *self, tac_distribution distribution) {
+double(tac_draw)(const void *self, tac_distribution distribution) {
     const double *p = distribution.parameters;
     switch (distribution.family) {
     case TAC_FAMILY_CONSTANT:
@@ -63,7 +63,7 @@ double tac_draw(const void *self, tac_distribution distribution) {
     return tac__refuse_draw(self, "a distribution: there is no family %d", distribution.family);
 }
 
-tac_duration tac_draw_duration(const void *self, tac_distribution seconds) {
+tac_duration(tac_draw_duration)(const void *self, tac_distribution seconds) {
     double drawn = tac_draw(self, seconds);
     tac_duration duration = TAC_SECONDS(drawn);
     if (duration < 0 && !isnan(drawn))

@@ -146,7 +146,7 @@ tac_status(tac_date_at)(const void *self, tac_time time, tac_date *date) {
     return bench->has_epoch ? tac_date_add(bench->epoch, time, date) : TAC_ERR_STATE;
 }
 
-tac_time tac_time_of(const void *self, tac_date date) {
+tac_time(tac_time_of)(const void *self, tac_date date) {
     const tac__bench *bench = tac__bench_of(tac__model_of(self));
     tac_time time = TAC_TIME_INVALID;
     if (bench->has_epoch)

@@ -17,11 +17,11 @@ const void *tac_model_at(const tac_sim *sim, size_t index) {
     return index < tac_model_count(sim) ? tac__self_of(bench_in(sim)->models.items[index]) : NULL;
 }
 
-const char *tac_model_type(const void *model) {
+const char *(tac_model_type)(const void *model) {
     return tac__model_of(model)->class_->spec.name;
 }
 
-const void *tac_model_parent(const void *model) {
+const void *(tac_model_parent)(const void *model) {
     const tac__bench *bench = tac__bench_of(tac__model_of(model));
     const char *path = tac_path(model);
     const char *dot = strrchr(path, '.');
@@ -57,7 +57,7 @@ static bool view_port(tac__model *model, const tac__port_info *info, size_t inde
     return true;
 }
 
-bool tac_port_at(const void *model, size_t index, tac_port_view *view) {
+bool(tac_port_at)(const void *model, size_t index, tac_port_view *view) {
     tac__model *header = tac__model_of(model);
     for (const tac__port_info *info = header->class_->ports; info; info = info->next) {
         size_t count;

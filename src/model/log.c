@@ -50,7 +50,7 @@ static bool write_line(const tac__model *model, tac_log_level level, const char 
     return true;
 }
 
-void tac_log(const void *self, tac_log_level level, const char *format, ...) {
+void(tac_log)(const void *self, tac_log_level level, const char *format, ...) {
     const tac__model *model = tac__model_of(self);
     if (level < tac__bench_of(model)->log.threshold || level >= TAC_LOG_OFF)
         return;

@@ -334,6 +334,6 @@ const tac__port *tac__query_replier(const tac__query *query, size_t reply) {
     return query->questions[reply].replier;
 }
 
-tac_ticket tac_asked_for(const void *self) {
+tac_ticket(tac_asked_for)(const void *self) {
     return tac__outbox_of(tac__model_of(self))->ticket;
 }

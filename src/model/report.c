@@ -60,7 +60,7 @@ tac_status tac__report(const tac__model *about, tac_status status, const char *f
     return status;
 }
 
-void tac_fail(const void *self, const char *format, ...) {
+void(tac_fail)(const void *self, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     report(tac__model_of(self), TAC_ERR_MODEL, format, arguments);

@@ -177,7 +177,7 @@ tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payl
     return tac__report_memory(model);
 }
 
-bool tac_cancel(const void *self, tac_key key) {
+bool(tac_cancel)(const void *self, tac_key key) {
     tac__model *canceller = tac__model_of(self);
     const tac__bench *bench = tac__bench_of(canceller);
     if (!key.serial || key.model >= bench->models.count)

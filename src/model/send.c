@@ -181,7 +181,7 @@ static bool lend(const tac__model *model, tac_bytes bytes) {
     return tac__vector_push(lender->budget, &lender->loans, bytes);
 }
 
-tac_bytes tac_bytes_of(const void *self, const void *data, size_t size) {
+tac_bytes(tac_bytes_of)(const void *self, const void *data, size_t size) {
     const tac__model *model = tac__model_of(self);
     tac_bytes bytes;
     tac_status status = tac_bytes_new(&bytes, data, size);

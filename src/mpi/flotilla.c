@@ -116,7 +116,7 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
     return TAC_OK;
 }
 
-tac_status tac_mpi_place(const void *model, size_t part, size_t parts) {
+tac_status(tac_mpi_place)(const void *model, size_t part, size_t parts) {
     const tac__model *placed = tac__model_of(model);
     tac__fleet *fleet = tac__bench_of(placed)->fleet;
     tac_status status = tac__require_building(placed, "place a model");
@@ -131,7 +131,7 @@ tac_status tac_mpi_place(const void *model, size_t part, size_t parts) {
     return tac__vector_push(NULL, &self->hints, hint) ? TAC_OK : tac__report_memory(placed);
 }
 
-unsigned tac_mpi_rank_of(const void *model) {
+unsigned(tac_mpi_rank_of)(const void *model) {
     const tac__model *asked = tac__model_of(model);
     const tac__fleet *fleet = tac__fleet_of(tac__bench_of(asked));
     return fleet && asked->index != TAC__UNLISTED ? fleet->ranks[asked->index] : 0;

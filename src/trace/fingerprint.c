@@ -224,7 +224,7 @@ static uint64_t part_of(const fingerprinter *self, const tac__model *model) {
     return hash ? XXH3_64bits_withSeed(model->path, strlen(model->path), hash) : 0;
 }
 
-uint64_t tac_model_fingerprint(const void *model) {
+uint64_t(tac_model_fingerprint)(const void *model) {
     const fingerprinter *self = fingerprinter_of(tac__bench_of(tac__model_of(model)));
     return self ? part_of(self, tac__model_of(model)) : 0;
 }

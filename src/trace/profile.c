@@ -76,7 +76,7 @@ tac_status tac_profile_start(tac_sim *sim) {
     return status;
 }
 
-tac_profile tac_model_profile(const void *model) {
+tac_profile(tac_model_profile)(const void *model) {
     const tac__model *header = tac__model_of(model);
     const profiler *self = profiler_of(tac__bench_of(header));
     bool is_known = self && self->accounts && header->index != TAC__UNLISTED;

@@ -8,3 +8,7 @@ foreach(file IN LISTS files)
                      ${CMAKE_C_COMPILER} ${CMAKE_CXX_COMPILER} -I${PROJECT_SOURCE_DIR}/include)
     set_tests_properties(compile_fail_${name} PROPERTIES LABELS compile_fail)
 endforeach()
+
+add_test(NAME model_arguments
+         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/model_arguments.py)
+set_tests_properties(model_arguments PROPERTIES LABELS compile_fail)

@@ -122,7 +122,7 @@
 /* tac_add. */
 
 #define TAC__ADD(parent, Model, name, initial) \
-    ((Model *)tac__add(tac__model_of(parent), tac__declare_##Model, name, initial))
+    ((Model *)tac__add(tac__model_of(TAC__AS_MODEL(parent)), tac__declare_##Model, name, initial))
 #define TAC__ADD_ONE(parent, Model, name) TAC__ADD(parent, Model, name, TAC__DEFAULTS(Model))
 #define TAC__ADD_MANY(parent, Model, name, ...) \
     TAC__ADD(parent, Model, name, TAC__INITIAL(Model, __VA_ARGS__))

@@ -32,13 +32,15 @@ template <class Program> struct tac__bench_tag {};
 template <class Program> struct tac__summary_tag {};
 #endif
 
-#define TAC__PROGRAM_HOOK(Program, stage)                                  \
-    static void Program##_at_##stage(tac_sim *sim, Program *self);         \
-    static void tac__##stage##_thunk_##Program(tac_sim *sim, void *self) { \
-        Program##_at_##stage(sim, (Program *)self);                        \
-    }                                                                      \
-    TAC__DEFINE_HOOK(Program, stage, tac__##stage##_thunk_##Program)       \
-    static void Program##_at_##stage(tac_sim *sim TAC__UNUSED, TAC__SELF(Program))
+/* The last parameter is for TAC__AS_MODEL. */
+#define TAC__PROGRAM_HOOK(Program, stage)                                                 \
+    static void Program##_at_##stage(tac_sim *sim, Program *self, Program *tac__program); \
+    static void tac__##stage##_thunk_##Program(tac_sim *sim, void *self) {                \
+        Program##_at_##stage(sim, (Program *)self, NULL);                                 \
+    }                                                                                     \
+    TAC__DEFINE_HOOK(Program, stage, tac__##stage##_thunk_##Program)                      \
+    static void Program##_at_##stage(tac_sim *sim TAC__UNUSED, TAC__SELF(Program),        \
+                                     Program *tac__program TAC__UNUSED)
 
 /* Its parts work as those of TAC_MODEL. */
 #define TAC__PROGRAM(Program, first, second, ...)                                             \

@@ -4,6 +4,7 @@
 
 #include <tactus/detail/engine.h>
 #include <tactus/detail/list.h>
+#include <tactus/detail/model_argument.h>
 #include <tactus/type.h>
 
 /* The pointers are never stored or read: they are there for `__typeof__` and `sizeof`. */
@@ -16,10 +17,8 @@
         char (*tac__kind)[kind];                 \
     }
 
-#define TAC__PORT(Core, kind, Value, Reply)       \
-    struct {                                      \
-        TAC__PORT_BODY(Core, kind, Value, Reply); \
-    }
+#define TAC__PORT(Core, kind, Value, Reply) \
+    TAC__PORT_TYPE(TAC__PORT_BODY(Core, kind, Value, Reply);)
 
 #define TAC__OR_NOTHING(T) TAC__TYPE_IF(TAC__SAME(T, void), tac_nothing, T)
 
