@@ -25,7 +25,7 @@ __attribute__((cold)) double tac__refuse_draw(const void *self, const char *form
 
 TAC__INLINE tac__stream *tac__stream_of(const void *self) {
     tac__model *model = tac__model_of(self);
-    if (TAC__LIKELY(model->outbox->acting == model && model->stream))
+    if (TAC__LIKELY(tac__is_acting(model) && model->stream))
         return model->stream;
     return tac__stream_slowly(model);
 }

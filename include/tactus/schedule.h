@@ -115,7 +115,9 @@ bool tac_cancel(const void *self, tac_key key);
  */
 #define tac_disarm(timer) tac__disarm(TAC__TIMER(timer))
 
-/** Whether the timer's event is pending. In the handler of a single event, it no longer is. */
+/** Whether the timer's event is pending. In the handler of a single event, it no longer is.
+ * For its model's handlers, or the host.
+ */
 #define tac_is_armed(timer) tac__is_armed(TAC__TIMER(timer))
 
 /** @cond */

@@ -113,8 +113,7 @@ static void work(tac__job *job, unsigned worker) {
         return;
     uint64_t start = uv_hrtime();
     tac__desk *desk = &shard->sim->bench.desks[worker];
-    tac__outbox *own = desk->outbox;
-    desk->outbox = &hand->outbox;
+    tac__outbox *own = tac__desk_switch(desk, &hand->outbox);
     hand->outbox.front.now = shard->outbox.front.now;
     hand->outbox.step = shard->outbox.step;
     tac__observers_equip(&shard->sim->bench, &hand->outbox);
@@ -123,7 +122,7 @@ static void work(tac__job *job, unsigned worker) {
 
     hand->outbox.front.acting = NULL;
     tac__outbox_settle_loans(&hand->outbox);
-    desk->outbox = own;
+    tac__desk_switch(desk, own);
     hand->busy_ns += 1 + uv_hrtime() - start;
 }
 

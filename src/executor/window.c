@@ -58,10 +58,10 @@ tac__stamp tac__window_frontier(const tac_sim *sim) {
 static void run_shard(tac__shard *shard, unsigned worker) {
     tac__desk *desk = &shard->sim->bench.desks[worker];
     shard->worker = worker;
-    desk->outbox = &shard->outbox;
+    tac__desk_switch(desk, &shard->outbox);
     if (!tac__shard_is_held_up(shard))
         tac__shard_run(shard);
-    desk->outbox = NULL;
+    tac__desk_switch(desk, NULL);
     shard->frontier = tac__shard_frontier(shard);
 }
 

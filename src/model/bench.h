@@ -22,6 +22,17 @@ typedef struct tac__desk {
     alignas(TAC__CACHE_LINE) tac__outbox *outbox;
 } tac__desk;
 
+/* Has the calling thread go on with `outbox`, which may be NULL. Returns the one that it had. */
+static inline tac__outbox *tac__desk_switch(tac__desk *desk, tac__outbox *outbox) {
+    tac__outbox *previous = desk->outbox;
+    if (previous)
+        previous->front.thread = NULL;
+    if (outbox)
+        outbox->front.thread = __builtin_thread_pointer();
+    desk->outbox = outbox;
+    return previous;
+}
+
 /* State that is kept with a bench, and freed after the models' drop hooks. */
 typedef struct tac__attachment {
     void (*free)(struct tac__attachment *attachment); /* also tells what it is */

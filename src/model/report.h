@@ -11,7 +11,7 @@ tac__outbox *tac__bench_caller(const tac__bench *bench);
 
 /* The same, found at once when `model` is the one acting. */
 static inline tac__outbox *tac__caller(const tac__model *model) {
-    if (TAC__LIKELY(model->outbox->acting == model))
+    if (TAC__LIKELY(tac__is_acting(model)))
         return tac__outbox_of(model);
     return tac__bench_caller(tac__bench_of(model));
 }
@@ -56,7 +56,7 @@ tac_status tac__require_live(const tac__port *port, const char *action);
 /* The acting model's outbox, if `port` is that model's own. Otherwise NULL, and reported. */
 static inline tac__outbox *tac__require_own(const tac__port *port, const char *action) {
     const tac__model *model = port->model;
-    if (model && model->outbox->acting == model && !port->info->alias)
+    if (model && tac__is_acting(model) && !port->info->alias)
         return tac__outbox_of(model);
     tac__report_not_own(port, action);
     return NULL;

@@ -165,7 +165,7 @@ __attribute__((noinline)) static tac_status schedule_spilled(tac__port *port, ta
 tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payload) {
     const tac__model *model = port->model;
     tac_time time;
-    if (TAC__UNLIKELY(!model || model->outbox->acting != model || port->info->alias || delay <= 0 ||
+    if (TAC__UNLIKELY(!model || !tac__is_acting(model) || port->info->alias || delay <= 0 ||
                       __builtin_add_overflow(model->outbox->now, delay, &time)))
         return schedule_spilled(port, delay, payload);
     tac__outbox *outbox = tac__outbox_of(model);
@@ -214,6 +214,8 @@ bool tac__disarm(tac__port *timer) {
 
 bool tac__is_armed(tac__port *timer) {
     if (!tac__require_listed(timer))
+        return false;
+    if (tac__caller(timer->model) && !tac__require_own(timer, "look at"))
         return false;
     timer = tac__resolve(timer);
     uint64_t serial = ((tac__timer *)timer)->key.serial;

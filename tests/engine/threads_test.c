@@ -4,6 +4,7 @@
 #include "random/textbook.h"
 
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 #include <uv.h>
@@ -144,6 +145,68 @@ TEST(islands_catch_up_with_a_failure_in_few_windows) {
     assert_in_range(tac_sim_usage(sim).shared_windows, 1, 20000);
 }
 
+/* A handler that uses another model's port, while that model is in a handler on another thread. */
+
+static atomic_bool is_owner_running, has_intruded;
+
+static void wait_for(atomic_bool *flag) {
+    for (int naps = 0; naps < 10000 && !atomic_load(flag); naps++)
+        uv_sleep(1);
+}
+
+SCRIPT(stay_in_handler) {
+    tac_random_bits(self);
+    tac_send(&self->out, 0); /* so that the next send finds room, and can be inline */
+    atomic_store(&is_owner_running, true);
+    wait_for(&has_intruded);
+    self->number = atomic_load(&has_intruded);
+}
+
+#define INTRUSIONS(X)                                                                             \
+    X(tac_send(&self->other->out, 0), "cannot send on b.out: it belongs to another model")        \
+    X(tac_send_after(&self->other->out, 1, 0),                                                    \
+      "cannot schedule on b.out: it belongs to another model")                                    \
+    X(tac_ask(&self->other->ask, 0), "cannot ask on b.ask: it belongs to another model")          \
+    X(tac_disarm(&self->other->timer), "cannot schedule on b.timer: it belongs to another model") \
+    X(tac_is_armed(&self->other->timer), "cannot look at b.timer: it belongs to another model")   \
+    X(tac_random_bits(self->other), "cannot draw from the stream of b during another's turn")     \
+    X(tac_fail(self->other, "blamed"), "blamed")
+
+#define INTRUDE_IF_CHOSEN(call, cause) \
+    if (value-- == 0)                  \
+        (void)(call);
+#define MESSAGE(call, cause) "at 1 s in a: " cause,
+
+SCRIPT(intrude) {
+    wait_for(&is_owner_running);
+    INTRUSIONS(INTRUDE_IF_CHOSEN)
+    atomic_store(&has_intruded, true);
+}
+
+/* Connected models meet in a shared round, and others in a window. */
+static void assert_intrusion_is_caught(int intrusion, bool are_connected, const char *message) {
+    restart((tac_config){.threads = 2, .always_share = true});
+    atomic_store(&is_owner_running, false);
+    atomic_store(&has_intruded, false);
+    Actor *a = actor("a", intrude);
+    Actor *b = actor("b", stay_in_handler);
+    a->other = b;
+    tac_connect(&b->out, are_connected ? &a->in : &b->in);
+    tac_schedule(&a->cue, at_second(1), intrusion);
+    tac_schedule(&b->cue, at_second(1), 0);
+    assert_true(tac_run(sim) < 0);
+    assert_string_equal(tac_sim_error(sim), message);
+    assert_true(b->number);
+}
+
+TEST(another_models_port_is_refused_while_it_runs_on_another_thread) {
+    static const char *const messages[] = {INTRUSIONS(MESSAGE)};
+    for (int i = 0; i < (int)(sizeof messages / sizeof *messages); i++) {
+        assert_intrusion_is_caught(i, false, messages[i]);
+        assert_intrusion_is_caught(i, true, messages[i]);
+    }
+}
+
 /* Several simulations. */
 
 enum { SIMULATIONS = 8, BENCHES_EACH = 6 };
@@ -206,6 +269,7 @@ int main(void) {
         STAGED(idle_workers_sleep),
         STAGED(a_halt_from_another_thread_does_not_wait_for_a_busy_island_to_catch_an_idle_one),
         STAGED(islands_catch_up_with_a_failure_in_few_windows),
+        STAGED(another_models_port_is_refused_while_it_runs_on_another_thread),
         STAGED(eight_simulations_run_at_once_in_one_process),
         STAGED(the_host_may_be_another_thread_at_each_step),
     };

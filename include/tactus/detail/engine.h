@@ -59,7 +59,8 @@ typedef struct tac__replier {
 
 typedef struct tac__outbox_front {
     tac__envelope *top, *end; /* the free part of the next round */
-    tac__model *acting;
+    tac__model *acting;       /* whose handler is running, or NULL */
+    const void *thread;       /* names the thread that is running handlers with it, or NULL */
     tac_time now;
 } tac__outbox_front;
 
@@ -88,6 +89,13 @@ TAC__INLINE tac__model *tac__model_of(const void *self) {
 
 TAC__INLINE void *tac__self_of(tac__model *model) {
     return model + 1;
+}
+
+/* Whether the caller is in a handler of this model. The model may be acting on another thread, if
+ * a handler has used a port that is not its own. No outbox that it has there names this thread. */
+TAC__INLINE bool tac__is_acting(const tac__model *model) {
+    return TAC__LIKELY(model->outbox->thread == __builtin_thread_pointer()) &&
+           TAC__LIKELY(model->outbox->acting == model);
 }
 
 /* Eight bytes of a value from `offset`, or as many as it has. Unoptimised gcc warns of a copy
@@ -126,7 +134,7 @@ TAC__INLINE void tac__send(tac__output *output, const void *value, size_t size, 
     if (TAC__LIKELY(output->direct)) {
         tac__outbox_front *outbox = output->port.model->outbox;
         tac__envelope *envelope = outbox->top;
-        if (TAC__LIKELY(outbox->acting == output->port.model && envelope != outbox->end)) {
+        if (TAC__LIKELY(tac__is_acting(output->port.model) && envelope != outbox->end)) {
             envelope->to = output->direct;
             envelope->payload.low = parcel.low;
             if (size > sizeof parcel.low)
