@@ -69,8 +69,9 @@ TAC__INLINE tac_far_end tac_serial(const char *path, unsigned baud) {
     return end;
 }
 
-/** Uses two descriptors. Opening the bridge duplicates them and makes them non-blocking; they are
- * still the caller's to close.
+/** Uses two descriptors. Opening the bridge duplicates them, so they are still the caller's to
+ * close. They are non-blocking while it is open, and tac_sim_free() leaves them as they were. So
+ * two bridges that are open together must not share one.
  */
 TAC__INLINE tac_far_end tac_pipes(int from_peer, int to_peer) {
     tac_far_end end = tac__far_end(TAC_PIPES, "pipes");
@@ -108,7 +109,7 @@ typedef struct tac_traffic {
     uint64_t received; /**< Injected into the input. */
     uint64_t refused;  /**< In datagrams that were larger than the inbox. */
     uint64_t sent;     /**< Handed to the system for the peer. */
-    uint64_t dropped;  /**< In messages for a peer that was absent or too slow. */
+    uint64_t dropped;  /**< In messages for an absent peer, or past the backlog. */
 } tac_traffic;
 
 /** Reports the traffic so far. Any thread. */

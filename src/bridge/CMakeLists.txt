@@ -1,7 +1,7 @@
 target_sources(tactus PRIVATE
     address.c
     bridge.c
-    conduit.c
-    ferry.c
-    listener.c
+    pump.c
+    sockets.c
+    transport.c
 )

@@ -12,15 +12,15 @@
 
 /* Each parser returns what is wrong with the text, or NULL. */
 
-typedef struct span {
+typedef struct substring {
     const char *start, *end;
-} span;
+} substring;
 
-static size_t length(span text) {
+static size_t length(substring text) {
     return (size_t)(text.end - text.start);
 }
 
-static span trimmed(span text) {
+static substring trimmed(substring text) {
     while (length(text) && isspace((unsigned char)text.start[0]))
         text.start++;
     while (length(text) && isspace((unsigned char)text.end[-1]))
@@ -28,7 +28,7 @@ static span trimmed(span text) {
     return text;
 }
 
-static bool skip_prefix(span *text, const char *prefix) {
+static bool skip_prefix(substring *text, const char *prefix) {
     size_t size = strlen(prefix);
     if (length(*text) < size || strncasecmp(text->start, prefix, size) != 0)
         return false;
@@ -36,7 +36,7 @@ static bool skip_prefix(span *text, const char *prefix) {
     return true;
 }
 
-static const char *parse_path(tac__address *address, span path) {
+static const char *parse_path(tac__address *address, substring path) {
     if (skip_prefix(&path, "//") && length(path) && path.start[0] != '/')
         return "write unix:PATH, or unix:///PATH for a path from the root";
     if (!length(path))
@@ -48,7 +48,7 @@ static const char *parse_path(tac__address *address, span path) {
     return NULL;
 }
 
-static const char *parse_port(tac__address *address, span digits) {
+static const char *parse_port(tac__address *address, substring digits) {
     if (!length(digits) || strspn(digits.start, "0123456789") < length(digits))
         return "it does not end in a port number; " FORMS;
     unsigned port = 0;
@@ -61,7 +61,7 @@ static const char *parse_port(tac__address *address, span digits) {
     return NULL;
 }
 
-static const char *parse_host(tac__address *address, span host) {
+static const char *parse_host(tac__address *address, substring host) {
     if (memchr(host.start, '/', length(host)))
         return "it is a URL or a path; " FORMS;
     if (skip_prefix(&host, "[")) {
@@ -79,22 +79,26 @@ static const char *parse_host(tac__address *address, span host) {
     return NULL;
 }
 
-static const char *parse(tac__address *address, span text) {
+static const char *parse(tac__address *address, substring text) {
     static const char loopback[] = "127.0.0.1";
     if (skip_prefix(&text, "unix:"))
         return parse_path(address, trimmed(text));
     const char *colon = memrchr(text.start, ':', length(text));
-    span host = colon ? (span){text.start, colon} : (span){loopback, strchr(loopback, '\0')};
-    span port = {colon ? colon + 1 : text.start, text.end};
-    const char *fault = parse_port(address, trimmed(port));
-    return fault ? fault : parse_host(address, trimmed(host));
+    substring host = {loopback, loopback + strlen(loopback)};
+    substring port = text;
+    if (colon) {
+        host = (substring){text.start, colon};
+        port.start = colon + 1;
+    }
+    const char *mistake = parse_port(address, trimmed(port));
+    return mistake ? mistake : parse_host(address, trimmed(host));
 }
 
 tac_status tac__address_parse(tac__address *address, const char *text, tac_error *error) {
     *address = (tac__address){0};
-    const char *fault = parse(address, trimmed((span){text, strchr(text, '\0')}));
-    if (fault)
-        return tac__error_set(error, TAC_ERR_ARGUMENT, "bad address \"%.300s\": %s", text, fault);
+    const char *mistake = parse(address, trimmed((substring){text, strchr(text, '\0')}));
+    if (mistake)
+        return tac__error_set(error, TAC_ERR_ARGUMENT, "bad address \"%.300s\": %s", text, mistake);
     return TAC_OK;
 }
 

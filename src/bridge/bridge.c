@@ -1,5 +1,5 @@
 /* A bridge's place in its simulation: adding, opening and freeing it. */
-#include "bridge/ferry.h"
+#include "bridge/pump.h"
 #include "realtime/live.h"
 
 #include <limits.h>
@@ -7,7 +7,7 @@
 enum { DEFAULT_MAX_BACKLOG = 1 << 20 };
 
 struct tac_bridge {
-    tac__ferry ferry;
+    tac__pump pump;
     tac__attachment attachment;
     tac__feed feed;
     tac_far_end far_end;
@@ -16,26 +16,28 @@ struct tac_bridge {
     uv_thread_t thread;
 };
 
-static tac_status start_ferry(tac_bridge *bridge) {
-    const tac__model *model = bridge->ferry.input->model;
-    tac__conduit *conduit = &bridge->ferry.conduit;
+static tac_status start_pump(tac_bridge *bridge) {
+    const tac__model *model = bridge->pump.input->model;
+    tac__transport *transport = &bridge->pump.transport;
     tac_error error;
-    if (tac__conduit_open(conduit, &bridge->far_end, &error))
+    if (tac__transport_open(transport, &bridge->far_end, &error))
         return tac__report(model, error.status, "%s", error.message);
-    if (conduit->medium == TAC_UDP_SERVER || conduit->medium == TAC_STREAM_SERVER)
-        tac__address_format(&conduit->listener.address, bridge->address);
-    bridge->is_open = uv_thread_create(&bridge->thread, tac__ferry_run, &bridge->ferry) == 0;
+    if (transport->medium == TAC_UDP_SERVER || transport->medium == TAC_STREAM_SERVER)
+        tac__address_format(&transport->listener.address, bridge->address);
+    bridge->is_open = uv_thread_create(&bridge->thread, tac__pump_run, &bridge->pump) == 0;
     if (bridge->is_open)
         return TAC_OK;
-    tac__conduit_close(conduit);
+    tac__transport_close(transport);
     return tac__report(model, TAC_ERR_MEMORY, "cannot start a thread for %s", bridge->address);
 }
 
 tac_status tac_bridge_open(tac_bridge *bridge) {
     if (!bridge)
         return TAC_ERR_ARGUMENT;
-    tac_status status = tac__require_host(bridge->ferry.input->model, "open a bridge");
-    return status || bridge->is_open ? status : start_ferry(bridge);
+    tac_status status = tac__require_host(bridge->pump.input->model, "open a bridge");
+    if (status || bridge->is_open)
+        return status;
+    return start_pump(bridge);
 }
 
 static tac_status open_feed(tac__feed *feed) {
@@ -45,16 +47,16 @@ static tac_status open_feed(tac__feed *feed) {
 static void free_bridge(tac__attachment *attachment) {
     tac_bridge *bridge = TAC__CONTAINER(attachment, tac_bridge, attachment);
     if (bridge->is_open) {
-        tac__ferry_dismiss(&bridge->ferry);
+        tac__pump_stop(&bridge->pump);
         uv_thread_join(&bridge->thread);
-        tac__conduit_close(&bridge->ferry.conduit);
+        tac__transport_close(&bridge->pump.transport);
     }
-    tac_injector_close(bridge->ferry.injector);
-    tac__ferry_free(&bridge->ferry);
+    tac_injector_close(bridge->pump.injector);
+    tac__pump_free(&bridge->pump);
 }
 
-TAC_CALLBACK(post_to_peer, tac__ferry, ferry, tac_bytes, message) {
-    tac__ferry_post(ferry, message);
+TAC_CALLBACK(post_to_peer, tac__pump, pump, tac_bytes, message) {
+    tac__pump_post(pump, message);
 }
 
 static tac_status check_far_end(const tac__model *model, const tac_far_end *end) {
@@ -75,18 +77,19 @@ static tac_status check_far_end(const tac__model *model, const tac_far_end *end)
 static tac_bridge *new_bridge(tac_sim *sim, tac__port *input, tac_far_end far_end) {
     tac_bridge *bridge = tac__arena_new(&sim->bench.arena, tac_bridge);
     size_t backlog = far_end.max_backlog ? far_end.max_backlog : DEFAULT_MAX_BACKLOG;
-    if (!bridge || !tac__inbox_init(&bridge->ferry.outgoing, backlog)) {
+    if (!bridge || !tac__inbox_init(&bridge->pump.outgoing, backlog)) {
         tac__report_memory(input->model);
         return NULL;
     }
     bridge->attachment.free = free_bridge;
     tac__bench_attach(&sim->bench, &bridge->attachment);
+    memcpy(bridge->address, far_end.address, strlen(far_end.address) + 1);
     bridge->far_end = far_end;
-    bridge->far_end.address = memcpy(bridge->address, far_end.address, strlen(far_end.address));
-    bridge->ferry.input = input;
-    bridge->ferry.piece_size = sim->config.max_inbox_bytes / 2 + 1;
-    bridge->ferry.injector = tac_injector_open(sim);
-    return bridge->ferry.injector ? bridge : NULL;
+    bridge->far_end.address = bridge->address;
+    bridge->pump.input = input;
+    bridge->pump.max_read = sim->config.max_inbox_bytes / 2 + 1; /* so that it fits the inbox */
+    bridge->pump.injector = tac_injector_open(sim);
+    return bridge->pump.injector ? bridge : NULL;
 }
 
 tac_bridge *tac__bridge_add(tac__port *input, tac__port *output, tac_far_end far_end) {
@@ -103,9 +106,9 @@ tac_bridge *tac__bridge_add(tac__port *input, tac__port *output, tac_far_end far
     tac_bridge *bridge = new_bridge(live->sim, input, far_end);
     if (!bridge)
         return NULL;
-    TAC_FIFO(tac_bytes) departures;
-    tac__watch(output, TAC__BASE(&departures), TAC_PORT_FIFO);
-    tac_notify(&departures, post_to_peer, &bridge->ferry);
+    TAC_FIFO(tac_bytes) outgoing;
+    tac__watch(output, TAC__BASE(&outgoing), TAC_PORT_FIFO);
+    tac_notify(&outgoing, post_to_peer, &bridge->pump);
     bridge->feed = (tac__feed){open_feed, live->unopened};
     live->unopened = &bridge->feed;
     return bridge;
@@ -116,6 +119,6 @@ const char *tac_bridge_address(const tac_bridge *bridge) {
 }
 
 tac_traffic tac_bridge_traffic(const tac_bridge *bridge) {
-    const tac__ferry *ferry = &bridge->ferry;
-    return (tac_traffic){ferry->received, ferry->refused, ferry->sent, ferry->dropped};
+    const tac__pump *pump = &bridge->pump;
+    return (tac_traffic){pump->received, pump->refused, pump->sent, pump->dropped};
 }

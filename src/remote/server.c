@@ -1,7 +1,7 @@
 #include "remote/server.h"
 
 #include "base/error.h"
-#include "bridge/listener.h"
+#include "bridge/sockets.h"
 #include "remote/session.h"
 
 #include <signal.h>

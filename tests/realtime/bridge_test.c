@@ -1,6 +1,8 @@
-#include "bridge/conduit.h"
+#include "bridge/transport.h"
 #include "rig.h"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -51,7 +53,8 @@ static void finish(Site *site, tac_status expected) {
 
 static int dial(const Site *site, int type) {
     int fd;
-    assert_int_equal(tac__dial(&fd, tac_bridge_address(site->bridge), type, NULL), TAC_OK);
+    assert_int_equal(tac__socket_connect(&fd, tac_bridge_address(site->bridge), type, NULL),
+                     TAC_OK);
     return fd;
 }
 
@@ -130,37 +133,48 @@ TEST(a_stream_server_takes_one_peer_after_another) {
     assert_int_equal(rmdir(folder), 0);
 }
 
-TEST(a_stream_client_runs_until_its_peer_leaves) {
+typedef struct {
     tac__listener listener;
     char address[TAC__ADDRESS_TEXT_SIZE];
-    assert_int_equal(tac__listener_open(&listener, "0", NULL), TAC_OK);
-    tac__address_format(&listener.address, address);
+} Server;
+
+static void open_server(Server *server, const char *address) {
+    assert_int_equal(tac__listener_open(&server->listener, address, NULL), TAC_OK);
+    tac__address_format(&server->listener.address, server->address);
+}
+
+static int accept_peer(const Server *server) {
+    poll(&(struct pollfd){.fd = server->listener.socket, .events = POLLIN}, 1, -1);
+    return accept(server->listener.socket, NULL, NULL);
+}
+
+TEST(a_stream_client_runs_until_its_peer_leaves) {
+    Server server;
+    open_server(&server, "0");
     Site site;
-    launch(&site, tac_stream_client(address));
-    int peer;
-    while ((peer = accept(listener.socket, NULL, NULL)) < 0)
-        uv_sleep(1);
+    launch(&site, tac_stream_client(server.address));
+    int peer = accept_peer(&server);
     converse(peer, peer);
     close(peer);
     finish(&site, TAC_IDLE);
-    close(listener.socket);
+    close(server.listener.socket);
 }
 
 TEST(a_quiet_tcp_peer_is_probed) {
-    tac__conduit server;
+    tac__transport server;
     char address[TAC__ADDRESS_TEXT_SIZE];
     int peer;
     tac_far_end far_end = tac_stream_server("0");
-    assert_int_equal(tac__conduit_open(&server, &far_end, NULL), TAC_OK);
+    assert_int_equal(tac__transport_open(&server, &far_end, NULL), TAC_OK);
     tac__address_format(&server.listener.address, address);
-    assert_int_equal(tac__dial(&peer, address, SOCK_STREAM, NULL), TAC_OK);
-    while (tac__conduit_accept(&server) == TAC__NOT_NOW)
+    assert_int_equal(tac__socket_connect(&peer, address, SOCK_STREAM, NULL), TAC_OK);
+    while (tac__transport_accept(&server) == TAC__WOULD_BLOCK)
         uv_sleep(1);
     int probes = 0;
     getsockopt(server.in, SOL_SOCKET, SO_KEEPALIVE, &probes, &(socklen_t){sizeof probes});
     assert_true(probes);
     close(peer);
-    tac__conduit_close(&server);
+    tac__transport_close(&server);
 }
 
 static int open_terminal(char path[64]) {
@@ -259,6 +273,120 @@ TEST(a_peer_that_keeps_up_loses_no_answer_to_a_busy_executor) {
     fclose(to);
 }
 
+static bool blocks(int fd) {
+    return !(fcntl(fd, F_GETFL) & O_NONBLOCK);
+}
+
+TEST(descriptors_are_left_as_they_were) {
+    Pipes pipes;
+    Site site;
+    launch(&site, open_pipes(&pipes));
+    close(pipes.in[1]); /* so the input ends before the bridge does */
+    finish(&site, TAC_IDLE);
+    assert_true(blocks(pipes.in[0]) && blocks(pipes.out[1]));
+
+    fcntl(pipes.out[1], F_SETFL, O_NONBLOCK);
+    launch(&site, tac_pipes(pipes.in[0], pipes.out[1]));
+    finish(&site, TAC_IDLE);
+    assert_true(blocks(pipes.in[0]) && !blocks(pipes.out[1]));
+
+    build(&site, tac_pipes(pipes.in[0], -1));
+    assert_int_equal(tac_bridge_open(site.bridge), TAC_ERR_IO);
+    assert_true(blocks(pipes.in[0]));
+    tac_sim_free(site.sim);
+    close_pipes(&pipes);
+
+    int pair[2];
+    assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM, 0, pair), 0);
+    launch(&site, tac_pipes(pair[0], pair[0]));
+    converse(pair[1], pair[1]);
+    finish(&site, TAC_HALTED);
+    assert_true(blocks(pair[0]));
+    close(pair[0]);
+    close(pair[1]);
+}
+
+/* Nothing leaves the backlog until the bridge is opened. */
+TEST(the_default_backlog_holds_a_mebibyte) {
+    enum { BACKLOG = 1 << 20 };
+    static char bytes[BACKLOG + 1];
+    Server server;
+    open_server(&server, "0");
+    Site site;
+    build(&site, tac_stream_client(server.address));
+    tac_process(&site.mirror->in, tac_bytes_of(site.sim, bytes, BACKLOG + 1));
+    assert_int_equal(tac_bridge_traffic(site.bridge).dropped, BACKLOG + 1);
+    tac_process(&site.mirror->in, tac_bytes_of(site.sim, bytes, BACKLOG));
+    assert_int_equal(tac_bridge_traffic(site.bridge).dropped, BACKLOG + 1);
+    tac_process(&site.mirror->in, tac_bytes_of(site.sim, bytes, 1));
+    assert_int_equal(tac_bridge_traffic(site.bridge).dropped, BACKLOG + 2);
+
+    assert_int_equal(tac_bridge_open(site.bridge), TAC_OK);
+    FILE *peer = fdopen(accept_peer(&server), "r");
+    assert_int_equal(fread(bytes, 1, BACKLOG, peer), BACKLOG);
+    tac_sim_free(site.sim);
+    assert_int_equal(fgetc(peer), EOF);
+    fclose(peer);
+    close(server.listener.socket);
+}
+
+/* A server whose queue of connections is full, and a bridge that tries to reach it. */
+typedef struct {
+    Server server;
+    int queued;
+    Site site;
+    tac_time took;
+} Attempt;
+
+static void try_to_connect(void *context) {
+    Attempt *attempt = context;
+    uint64_t start = uv_hrtime();
+    attempt->site.result = tac_bridge_open(attempt->site.bridge);
+    attempt->took = (tac_time)(uv_hrtime() - start);
+}
+
+static void begin_attempt(Attempt *attempt, const char *address) {
+    Server *server = &attempt->server;
+    open_server(server, address);
+    assert_int_equal(listen(server->listener.socket, 0), 0);
+    assert_int_equal(tac__socket_connect(&attempt->queued, server->address, SOCK_STREAM, NULL),
+                     TAC_OK);
+    build(&attempt->site, tac_stream_client(server->address));
+    uv_thread_create(&attempt->site.thread, try_to_connect, attempt);
+}
+
+static void end_attempt(Attempt *attempt, tac_status expected) {
+    uv_thread_join(&attempt->site.thread);
+    assert_int_equal(attempt->site.result, expected);
+    if (expected) {
+        assert_contains(tac_sim_error(attempt->site.sim), "no answer within 5 s");
+        assert_in_range(attempt->took, TAC_MS(4990), TAC_SECONDS(10));
+    }
+    tac_sim_free(attempt->site.sim);
+    close(attempt->queued);
+    tac__listener_unlink(&attempt->server.listener);
+    close(attempt->server.listener.socket);
+}
+
+TEST(a_server_has_five_seconds_to_answer) {
+    char folder[] = "/tmp/tactus-XXXXXX";
+    char paths[2][64];
+    snprintf(paths[0], sizeof paths[0], "unix:%s/deaf", mkdtemp(folder));
+    snprintf(paths[1], sizeof paths[1], "unix:%s/slow", folder);
+    Attempt deaf_tcp;
+    Attempt deaf_unix;
+    Attempt slow;
+    begin_attempt(&deaf_tcp, "0");
+    begin_attempt(&deaf_unix, paths[0]);
+    begin_attempt(&slow, paths[1]);
+    uv_sleep(4000);
+    close(accept_peer(&slow.server));
+    end_attempt(&slow, TAC_OK);
+    end_attempt(&deaf_tcp, TAC_ERR_IO);
+    end_attempt(&deaf_unix, TAC_ERR_IO);
+    assert_int_equal(rmdir(folder), 0);
+}
+
 static void assert_refused(tac_far_end far_end, const char *cause) {
     Site site;
     build(&site, far_end);
@@ -294,6 +422,9 @@ int test_bridges(void) {
         cmocka_unit_test(a_stream_far_larger_than_the_inbox_arrives_whole),
         cmocka_unit_test(a_peer_that_never_reads_costs_only_the_backlog),
         cmocka_unit_test(a_peer_that_keeps_up_loses_no_answer_to_a_busy_executor),
+        cmocka_unit_test(descriptors_are_left_as_they_were),
+        cmocka_unit_test(the_default_backlog_holds_a_mebibyte),
+        cmocka_unit_test(a_server_has_five_seconds_to_answer),
         cmocka_unit_test(a_far_end_that_cannot_be_opened_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 #include "base/memory.h"
-#include "bridge/listener.h"
+#include "bridge/sockets.h"
 #include "check.h"
 
 #include <stdio.h>

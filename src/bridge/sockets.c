@@ -1,4 +1,4 @@
-#include "bridge/listener.h"
+#include "bridge/sockets.h"
 
 #include "base/error.h"
 
@@ -10,7 +10,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-/* Each step returns why it failed, or NULL. */
+/* A function here that returns text returns why it failed, or NULL. */
 
 typedef union socket_name {
     struct sockaddr any;
@@ -49,21 +49,23 @@ static const char *look_up(const tac__address *address, socket_name *name, sockl
         memcpy(name->local.sun_path, address->name, sizeof name->local.sun_path);
         return NULL;
     }
-    const char *fault = resolve(address->name, name, size);
-    if (!fault)
+    const char *cause = resolve(address->name, name, size);
+    if (!cause)
         *port_of(name) = htons(address->port);
-    return fault;
+    return cause;
 }
 
-/* Reusing the address would let two UDP sockets share a port. */
+/* SO_REUSEADDR lets a TCP server restart at once. For UDP, it would let two servers share a port.
+ */
 static const char *listen_on_port(tac__listener *listener, int type) {
     socket_name name;
     socklen_t size;
-    const char *fault = look_up(&listener->address, &name, &size);
-    if (fault)
-        return fault;
+    const char *cause = look_up(&listener->address, &name, &size);
+    if (cause)
+        return cause;
     int is_stream = type == SOCK_STREAM;
-    int fd = listener->socket = new_socket(name.any.sa_family, type);
+    int fd = new_socket(name.any.sa_family, type);
+    listener->socket = fd;
     if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &is_stream, sizeof is_stream) ||
         bind(fd, &name.any, size) || (is_stream && listen(fd, SOMAXCONN)) ||
         getsockname(fd, &name.any, &size))
@@ -91,9 +93,9 @@ static const char *remove_if_stale(const socket_name *name) {
 /* Between bind() and listen() a socket looks stale, so servers that start together take turns.
  * Any program can hold this lock, hence the bounded wait. Returns the descriptor to close. */
 static int lock_folder(tac__address address) {
-    enum { PATIENCE_MS = 1000 };
+    enum { MAX_WAIT_MS = 1000 };
     int folder = open(dirname(address.name), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    for (int waited = 0; folder >= 0 && waited < PATIENCE_MS; waited++) {
+    for (int waited = 0; folder >= 0 && waited < MAX_WAIT_MS; waited++) {
         if (!flock(folder, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK)
             break;
         uv_sleep(1);
@@ -101,15 +103,16 @@ static int lock_folder(tac__address address) {
     return folder;
 }
 
-static const char *claim_path(tac__listener *listener) {
+static const char *bind_to_path(tac__listener *listener) {
     socket_name name;
     socklen_t size;
     look_up(&listener->address, &name, &size);
-    const char *fault = remove_if_stale(&name);
-    if (fault)
-        return fault;
+    const char *cause = remove_if_stale(&name);
+    if (cause)
+        return cause;
+    int fd = new_socket(AF_UNIX, SOCK_STREAM);
+    listener->socket = fd;
     /* bind() gives the file the socket's own mode, so it is never open to others. */
-    int fd = listener->socket = new_socket(AF_UNIX, SOCK_STREAM);
     if (fd < 0 || fchmod(fd, S_IRUSR | S_IWUSR) || bind(fd, &name.any, size) ||
         listen(fd, SOMAXCONN) || lstat(name.local.sun_path, &listener->file))
         return tac__system_error(errno);
@@ -118,10 +121,10 @@ static const char *claim_path(tac__listener *listener) {
 
 static const char *listen_on_path(tac__listener *listener) {
     int lock = lock_folder(listener->address);
-    const char *fault = claim_path(listener);
+    const char *cause = bind_to_path(listener);
     if (lock >= 0)
         close(lock);
-    return fault;
+    return cause;
 }
 
 static tac_status open_as(tac__listener *listener, const char *address, int type,
@@ -130,13 +133,13 @@ static tac_status open_as(tac__listener *listener, const char *address, int type
     tac_status status = tac__address_parse(&listener->address, address, error);
     if (status != TAC_OK)
         return status;
-    const char *fault =
+    const char *cause =
         listener->address.is_unix ? listen_on_path(listener) : listen_on_port(listener, type);
-    if (!fault)
+    if (!cause)
         return TAC_OK;
     if (listener->socket >= 0)
         close(listener->socket);
-    return tac__error_set(error, TAC_ERR_IO, "cannot listen on %s: %s", address, fault);
+    return tac__error_set(error, TAC_ERR_IO, "cannot listen on %s: %s", address, cause);
 }
 
 tac_status tac__listener_open(tac__listener *listener, const char *address, tac_error *error) {
@@ -147,30 +150,34 @@ tac_status tac__listener_open_udp(tac__listener *listener, const char *address, 
     return open_as(listener, address, SOCK_DGRAM, error);
 }
 
+/* When its time runs out, connect() gives EINPROGRESS on TCP, and EAGAIN on a Unix socket. */
 static const char *connect_to(const tac__address *address, int type, int *fd) {
-    static const struct timeval patience = {.tv_sec = 5};
+    static const struct timeval timeout = {.tv_sec = 5};
     socket_name name;
     socklen_t size;
-    const char *fault = look_up(address, &name, &size);
-    if (fault)
-        return fault;
+    const char *cause = look_up(address, &name, &size);
+    if (cause)
+        return cause;
     *fd = socket(name.any.sa_family, type | SOCK_CLOEXEC, 0);
-    if (*fd < 0 || setsockopt(*fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) ||
+    if (*fd < 0 || setsockopt(*fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout) ||
         connect(*fd, &name.any, size))
-        return errno == EINPROGRESS ? "no answer within 5 s" : tac__system_error(errno);
+        return errno == EINPROGRESS || errno == EAGAIN ? "no answer within 5 s"
+                                                       : tac__system_error(errno);
     return NULL;
 }
 
-tac_status tac__dial(int *fd, const char *address, int type, tac_error *error) {
+tac_status tac__socket_connect(int *fd, const char *address, int type, tac_error *error) {
     tac__address parsed;
     *fd = -1;
     tac_status status = tac__address_parse(&parsed, address, error);
-    const char *fault = status ? NULL : connect_to(&parsed, type, fd);
-    if (!fault)
+    if (status)
         return status;
+    const char *cause = connect_to(&parsed, type, fd);
+    if (!cause)
+        return TAC_OK;
     if (*fd >= 0)
         close(*fd);
-    return tac__error_set(error, TAC_ERR_IO, "cannot connect to %s: %s", address, fault);
+    return tac__error_set(error, TAC_ERR_IO, "cannot connect to %s: %s", address, cause);
 }
 
 void tac__listener_unlink(const tac__listener *listener) {
