@@ -5,8 +5,9 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-/* A condition variable would not do for the bell: a signal handler may ring it, and a loop of the
- * user's may be what listens. */
+/* An eventfd, because nothing in libuv will do. A signal handler may not signal a condition
+ * variable, nor can a user's loop wait for one. A uv_async_t needs a loop to wait in, whose
+ * timeouts are whole milliseconds, and pacing needs microseconds. */
 bool tac__inbox_init(tac__inbox *inbox, size_t capacity) {
     *inbox = (tac__inbox){.capacity = capacity, .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
     if (inbox->bell < 0)
