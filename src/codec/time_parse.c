@@ -47,6 +47,15 @@ static tac_status refuse(tac_error *error, tac_status status, const char *text, 
     return tac__error_set(error, status, "\"%.80s\" is not a time: %s", text, cause);
 }
 
+/* For a character that stands where a unit should. */
+static const char *advice_on(char found) {
+    if (found == ',')
+        return "write a number with no comma, as in 1.5s or 1500ms";
+    if (found == ':')
+        return "write hours and minutes with units, as in 1h30m";
+    return "each number needs a unit: d, h, m, s, ms, us or ns";
+}
+
 tac_status tac_time_parse(const char *text, tac_time *time, tac_error *error) {
     if (!text || !time)
         return tac__error_set(error, TAC_ERR_ARGUMENT, "the text or the time is NULL");
@@ -61,10 +70,10 @@ tac_status tac_time_parse(const char *text, tac_time *time, tac_error *error) {
         rest = tac__skip_spaces(rest);
         if (!*rest && tac__decimal_is_zero(&number))
             break; /* zero needs no unit */
+        char after_number = *rest;
         const unit *current = take_unit(&rest);
         if (!current)
-            return refuse(error, TAC_ERR_FORMAT, text,
-                          "each number needs a unit: d, h, m, s, ms, us or ns");
+            return refuse(error, TAC_ERR_FORMAT, text, advice_on(after_number));
         if (previous && current <= previous)
             return refuse(error, TAC_ERR_FORMAT, text, "units go from large to small, once each");
         if (!add_term(&total, &number, current))

@@ -48,7 +48,8 @@ TEST(no_digit_of_a_time_is_lost) {
 TEST(a_bad_time_is_refused_with_its_cause) {
     assert_no_time("90", TAC_ERR_FORMAT, "\"90\" is not a time: each number needs a unit");
     assert_no_time("1m30", TAC_ERR_FORMAT, "needs a unit");
-    assert_no_time("1,5s", TAC_ERR_FORMAT, "needs a unit");
+    assert_no_time("1,5s", TAC_ERR_FORMAT, "no comma");
+    assert_no_time("1:30:00", TAC_ERR_FORMAT, "as in 1h30m");
     assert_no_time("3 weeks", TAC_ERR_FORMAT, "needs a unit");
     assert_no_time("", TAC_ERR_FORMAT, "expected a number");
     assert_no_time("nan s", TAC_ERR_FORMAT, "expected a number");
