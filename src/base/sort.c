@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-/* Dealing costs the same for any order, so it pays only where there would be many merges. */
-enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEWEST_RUNS_TO_DEAL = 64 };
+/* Items that come as a few sorted runs are merged. A radix sort costs the same for any order, so it
+ * pays only where there would be many merges. */
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEWEST_RUNS_FOR_RADIX = 64 };
 
 static size_t end_of_run(const tac__ranked *items, size_t start, size_t count) {
     size_t end = TAC__MIN(start + 1, count);
@@ -16,9 +17,11 @@ static void merge(const tac__ranked *from, tac__ranked *to, size_t start, size_t
                   size_t end) {
     size_t left = start;
     size_t right = middle;
-    for (to += start; left < middle && right < end; to++) {
+    to += start;
+    while (left < middle && right < end) {
+        /* With no branch, which would be mispredicted half the time. */
         bool right_first = from[right].key < from[left].key;
-        *to = from[right_first ? right : left];
+        *to++ = from[right_first ? right : left];
         right += right_first;
         left += !right_first;
     }
@@ -31,16 +34,16 @@ static void merge(const tac__ranked *from, tac__ranked *to, size_t start, size_t
 /* Merges neighbouring runs, and returns how many that leaves at most. */
 static size_t merge_runs(const tac__ranked *from, tac__ranked *to, size_t count) {
     size_t runs = 0;
-    for (size_t start = 0, end; start < count; start = end, runs++) {
+    for (size_t start = 0; start < count; runs++) {
         size_t middle = end_of_run(from, start, count);
-        end = end_of_run(from, middle, count);
+        size_t end = end_of_run(from, middle, count);
         merge(from, to, start, middle, end);
+        start = end;
     }
     return runs;
 }
 
-/* One pass of a radix sort. */
-static void deal(const tac__ranked *from, tac__ranked *to, size_t count, unsigned shift) {
+static void radix_pass(const tac__ranked *from, tac__ranked *to, size_t count, unsigned shift) {
     size_t starts[DIGITS + 1] = {0};
     for (size_t i = 0; i < count; i++)
         starts[(from[i].key >> shift) % DIGITS + 1]++;
@@ -57,10 +60,10 @@ static tac__ranked *sort_by_digits(tac__ranked *items, tac__ranked *spare, size_
     for (unsigned shift = 0; varying; shift += DIGIT_BITS, varying >>= DIGIT_BITS) {
         if (varying % DIGITS == 0)
             continue;
-        deal(items, spare, count, shift);
-        tac__ranked *dealt = spare;
+        radix_pass(items, spare, count, shift);
+        tac__ranked *sorted = spare;
         spare = items;
-        items = dealt;
+        items = sorted;
     }
     return items;
 }
@@ -77,12 +80,12 @@ bool tac__sort(tac__budget *budget, tac__ranking *ranking) {
         return false;
     tac__ranked *items = ranking->items;
     size_t runs = 1;
-    uint64_t varying = 0;
+    uint64_t varying = 0; /* the bits in which keys differ */
     for (size_t i = 1; i < count; i++) {
         runs += items[i].key < items[i - 1].key;
         varying |= items[i].key ^ items[0].key;
     }
-    const tac__ranked *sorted = runs < FEWEST_RUNS_TO_DEAL
+    const tac__ranked *sorted = runs < FEWEST_RUNS_FOR_RADIX
                                     ? sort_by_runs(items, items + count, count)
                                     : sort_by_digits(items, items + count, count, varying);
     if (sorted != items)

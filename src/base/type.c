@@ -20,7 +20,7 @@ const tac_type tac__type_tac_duration = {BUILTIN(tac_duration, DURATION), .is_si
 static bool contains(const tac_type *type, tac_kind kind) {
     if (type->kind == TAC_KIND_ARRAY)
         return contains(type->element, kind);
-    if (type->fields && type->kind != TAC_KIND_ENUM)
+    if (tac__type_has_members(type))
         for (size_t i = 0; i < type->count; i++)
             if (contains(type->fields[i].type, kind))
                 return true;

@@ -45,6 +45,11 @@ static inline int64_t tac__integer_load(const tac_type *type, const void *value)
     }
 }
 
+/* Whether it is a struct, an optional or a union, whose fields have types. */
+static inline bool tac__type_has_members(const tac_type *type) {
+    return type->fields && type->kind != TAC_KIND_ENUM;
+}
+
 static inline const void *tac__element_of(const tac_type *array, const void *value, size_t index) {
     return (const char *)value + index * array->element->size;
 }

@@ -3,8 +3,19 @@
 #include "base/type.h"
 
 /* Whether every byte of every value counts, in the order of the description. */
-static bool is_dense(const tac_type *type) {
+static bool is_dense(const tac_type *type);
+
+static bool is_dense_struct(const tac_type *type) {
     size_t end = 0;
+    for (const tac_field *field = type->fields; field < type->fields + type->count; field++) {
+        if (field->offset != end || !is_dense(field->type))
+            return false;
+        end += field->type->size;
+    }
+    return end == type->size;
+}
+
+static bool is_dense(const tac_type *type) {
     switch (type->kind) {
     case TAC_KIND_BOOL:
     case TAC_KIND_INTEGER:
@@ -16,10 +27,7 @@ static bool is_dense(const tac_type *type) {
     case TAC_KIND_ARRAY:
         return is_dense(type->element);
     case TAC_KIND_STRUCT:
-        for (size_t i = 0; i < type->count; end += type->fields[i++].type->size)
-            if (type->fields[i].offset != end || !is_dense(type->fields[i].type))
-                return false;
-        return end == type->size;
+        return is_dense_struct(type);
     default:
         return false;
     }

@@ -36,7 +36,8 @@ void tac__text_add_leaf(tac__buffer *out, const tac_type *type, const void *valu
     case TAC_KIND_ENUM:
     case TAC_KIND_TIME:
     case TAC_KIND_DURATION:
-        if ((name = name_of(type, value)))
+        name = name_of(type, value);
+        if (name)
             tac__buffer_add_text(out, name);
         else
             add_integer(out, type, value);
@@ -59,10 +60,10 @@ void tac__text_add_leaf(tac__buffer *out, const tac_type *type, const void *valu
     }
 }
 
-/* JSON, each of whose quotes is written once or twice. */
+/* Where JSON goes. In a quoted cell of CSV, each of its quotes is written twice. */
 typedef struct {
     tac__buffer *out;
-    size_t quotes;
+    size_t quotes; /* 1 or 2 */
 } writer;
 
 static inline void add_quote(writer json) {
@@ -93,7 +94,8 @@ static size_t plain_length(const char *text, size_t size) {
     uint8_t byte = (uint8_t)*text;
     if (byte >= 0x80)
         return tac__utf8_length(text, size);
-    return byte >= ' ' && byte != '"' && byte != '\\';
+    bool needs_escape = byte < ' ' || byte == '"' || byte == '\\';
+    return needs_escape ? 0 : 1;
 }
 
 static void add_string(writer json, const char *text, size_t size) {

@@ -3,17 +3,18 @@
 #include "codec/number_text.h"
 #include "codec/value.h"
 
-static bool has_members(const tac_type *type) {
-    return type->fields && type->kind != TAC_KIND_ENUM;
+/* An optional's first field is its flag, which is not a leaf. */
+static size_t first_part(const tac_type *type) {
+    return type->kind == TAC_KIND_OPTIONAL ? 1 : 0;
 }
 
 size_t tac__leaves_count(const tac_type *type) {
     if (type->kind == TAC_KIND_ARRAY)
         return type->count * tac__leaves_count(type->element);
-    if (!has_members(type))
-        return type->kind != TAC_KIND_NOTHING;
+    if (!tac__type_has_members(type))
+        return type->kind == TAC_KIND_NOTHING ? 0 : 1;
     size_t count = 0;
-    for (size_t i = type->kind == TAC_KIND_OPTIONAL; i < type->count; i++)
+    for (size_t i = first_part(type); i < type->count; i++)
         count += tac__leaves_count(type->fields[i].type);
     return count;
 }
@@ -72,10 +73,10 @@ static bool list_field(lister *self, tac__leaf part, size_t index) {
 
 static bool list(lister *self, tac__leaf part) {
     bool is_array = part.type->kind == TAC_KIND_ARRAY;
-    if (!is_array && !has_members(part.type))
+    if (!is_array && !tac__type_has_members(part.type))
         return part.type->kind == TAC_KIND_NOTHING || list_leaf(self, part);
     size_t name_size = self->name.size;
-    for (size_t i = part.type->kind == TAC_KIND_OPTIONAL; i < part.type->count; i++) {
+    for (size_t i = first_part(part.type); i < part.type->count; i++) {
         if (!(is_array ? list_element(self, part, i) : list_field(self, part, i)))
             return false;
         self->name.size = name_size;

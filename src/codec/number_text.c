@@ -78,7 +78,7 @@ static char *put_group(char *at, uint64_t number, int count) {
 static inline char *put_integer(char *at, bool negative, uint64_t magnitude) {
     const uint64_t group = powers_of_ten[8];
     *at = '-';
-    at += negative;
+    at += negative; /* with no branch, since signs may be random */
     if (magnitude < 10) {
         *at = (char)('0' + magnitude);
         return at + 1;
@@ -186,7 +186,7 @@ static char *put_with_point(char *at, uint64_t digits, int count, int whole) {
     for (int i = 0; i < whole; i++)
         at[i] = at[i + 1];
     at[whole] = '.';
-    return end - (whole == count);
+    return whole == count ? end - 1 : end;
 }
 
 static char *put_decimal(char *at, decimal number) {

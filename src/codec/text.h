@@ -12,6 +12,10 @@ static inline bool tac__is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
+static inline bool tac__is_control(char c) {
+    return (unsigned char)c < ' ' || c == '\x7F';
+}
+
 static inline int tac__lower(char c) {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }

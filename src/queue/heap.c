@@ -26,7 +26,8 @@ void tac__heap_pop(tac__heap *heap) {
     size_t count = --heap->nodes.count;
     size_t hole = 0;
     for (size_t child = 1; child < count; child = 2 * hole + 1) {
-        child += child + 1 < count && precedes(heap, &nodes[child + 1], &nodes[child]);
+        bool prefers_right = child + 1 < count && precedes(heap, &nodes[child + 1], &nodes[child]);
+        child += prefers_right; /* with no branch to mispredict */
         nodes[hole] = nodes[child];
         hole = child;
     }

@@ -43,7 +43,9 @@ static bool grow(tac__id_set *set) {
 static void close_gap(tac__id_set *set, size_t gap) {
     size_t mask = set->capacity - 1;
     for (size_t slot = (gap + 1) & mask; set->slots[slot].members; slot = (slot + 1) & mask) {
-        if (((slot - home_of(set, set->slots[slot].index)) & mask) < ((slot - gap) & mask))
+        size_t from_home = (slot - home_of(set, set->slots[slot].index)) & mask;
+        size_t from_gap = (slot - gap) & mask;
+        if (from_home < from_gap)
             continue;
         set->slots[gap] = set->slots[slot];
         set->slots[slot].members = 0;
@@ -55,7 +57,8 @@ bool tac__id_set_add(tac__id_set *set, uint64_t id) {
     if (set->used >= set->capacity / 2 && !grow(set))
         return false;
     group *found = find(set, id / GROUP_SIZE);
-    set->used += !found->members;
+    if (!found->members)
+        set->used++;
     found->index = id / GROUP_SIZE;
     found->members |= bit_of(id);
     return true;

@@ -112,7 +112,7 @@ TAC__INLINE tac_queue_id push_new(core *self, tac__entry *entry) {
     return push(self, entry) ? (tac_queue_id)++self->last_id : TAC_ERR_MEMORY;
 }
 
-/* Apart, so that the usual push saves no registers. */
+/* Not inlined, so that the usual push has no registers to save. */
 __attribute__((noinline)) static tac_queue_id push_inline_slowly(tac__queue *queue, uint64_t key,
                                                                  uint64_t first, uint64_t second) {
     if (!queue->core && !make_core(queue, 0, 0))
@@ -159,7 +159,8 @@ static bool is_cancelled(const core *self, const tac__entry *entry) {
 /* Removes the entry that was just peeked at. False if it had been cancelled. */
 static bool remove_earliest(core *self, const tac__entry *entry) {
     bool pending = !self->tracking || tac__id_set_remove(&self->pending, entry->tag.number);
-    self->cancelled -= !pending;
+    if (!pending)
+        self->cancelled--;
     release_box(self, entry);
     tac__radix_pop(&self->radix);
     return pending;
@@ -171,16 +172,18 @@ static tac__queue_event event_of(const core *self, const tac__entry *entry) {
 
 tac__queue_event tac__queue_peek(tac__queue *queue) {
     core *self = queue->core;
-    const tac__entry *entry = NULL;
-    while (self && (entry = tac__radix_peek(&self->radix)) && is_cancelled(self, entry))
+    const tac__entry *entry = self ? tac__radix_peek(&self->radix) : NULL;
+    while (entry && is_cancelled(self, entry)) {
         remove_earliest(self, entry);
+        entry = tac__radix_peek(&self->radix);
+    }
     return event_of(self, entry);
 }
 
 __attribute__((noinline)) static tac__queue_event pop_slowly(core *self) {
-    const tac__entry *entry = NULL;
-    while (self && (entry = tac__radix_peek(&self->radix)) && !remove_earliest(self, entry)) {
-    }
+    const tac__entry *entry = self ? tac__radix_peek(&self->radix) : NULL;
+    while (entry && !remove_earliest(self, entry))
+        entry = tac__radix_peek(&self->radix);
     return event_of(self, entry);
 }
 
@@ -194,8 +197,8 @@ tac__queue_event tac__queue_pop(tac__queue *queue) {
     return event_of(self, entry);
 }
 
-/* The earliest entry is a pending one. Room for the whole queue is set aside first, so that a
- * failure loses nothing; what stays untouched of it costs only addresses. */
+/* The caller has peeked, so the earliest entry is not a cancelled one. Room for the whole queue is
+ * reserved first, so that a failure loses nothing. Pages that stay untouched take no memory. */
 ptrdiff_t tac__queue_pop_ties(tac__queue *queue, size_t payload_size, void *payloads) {
     core *self = queue->core;
     if (!tac__vector_reserve(NULL, &self->ties, tac__queue_length(queue) * payload_size))
@@ -220,8 +223,8 @@ typedef struct {
     bool found;
 } first_cancel;
 
-/* One pass removes the event and notes all others. Without memory for that, the next cancel is
- * again a first one, so a cancel never fails. */
+/* The first cancel goes through the whole queue, to remove its event and put all others in
+ * `pending`. If memory runs out for that set, the next cancel does the same, so none ever fails. */
 static bool keep_and_note(tac__entry *entry, void *context) {
     first_cancel *cancel = context;
     core *self = cancel->self;

@@ -35,8 +35,8 @@ static void recycle(tac__radix *queue, tac__chunk *chunk) {
     queue->spare = chunk;
 }
 
-/* At worst two chunks are being read, and each bucket has one that is not full. While all are
- * filed anew, so has each of the old buckets. */
+/* Beyond the full chunks, each bucket may have one that is partly full, and two during a rebase,
+ * when the old buckets and the new exist together. Two more may be in the course of being read. */
 static size_t chunks_for(size_t entries) {
     return entries / TAC__CHUNK_ENTRIES + TAC__MIN(entries, 2 * BUCKETS) + 2;
 }
@@ -120,16 +120,17 @@ static void deal(tac__radix *queue, const tac__bucket *bucket, unsigned level) {
 typedef struct {
     bool (*keep)(tac__entry *entry, void *context);
     void *context;
-} sieve;
+} entry_filter;
 
-static bool passes(tac__radix *queue, const sieve *filter, tac__entry *entry) {
+static bool passes(tac__radix *queue, const entry_filter *filter, tac__entry *entry) {
     bool kept = !filter || filter->keep(entry, filter->context);
-    queue->count -= !kept;
+    if (!kept)
+        queue->count--;
     return kept;
 }
 
-/* The same, each where its key belongs, and only those that pass if there is a filter. */
-static void refile(tac__radix *queue, const tac__bucket *bucket, const sieve *filter) {
+/* Files each entry of a detached bucket where its key belongs, unless a filter refuses it. */
+static void refile(tac__radix *queue, const tac__bucket *bucket, const entry_filter *filter) {
     for (tac__chunk *chunk = bucket->first, *next; chunk; chunk = next) {
         next = chunk->next;
         const tac__entry *end = end_of(bucket, chunk);
@@ -140,7 +141,7 @@ static void refile(tac__radix *queue, const tac__bucket *bucket, const sieve *fi
     }
 }
 
-static void refile_level(tac__radix *queue, unsigned level, const sieve *filter) {
+static void refile_level(tac__radix *queue, unsigned level, const entry_filter *filter) {
     for (uint64_t digits = queue->used_digits[level]; digits; digits &= digits - 1) {
         tac__bucket bucket = detach(queue, bucket_at(queue, level, digits));
         refile(queue, &bucket, filter);
@@ -150,7 +151,8 @@ static void refile_level(tac__radix *queue, unsigned level, const sieve *filter)
 /* Refilling the run. */
 
 /* Sorts by counting, for each entry, those ahead of it. That has no branch to mispredict, and
- * compares four at a time. Only the leading bits are counted, so wider keys are then settled. */
+ * compares four at a time. It sees only RANK_BITS of a key, so an insertion sort finishes the job
+ * for wider ones. */
 static void sort_into_run(tac__radix *queue, const tac__entry *entries, size_t count,
                           unsigned bits) {
     typedef int32_t lanes __attribute__((vector_size(16)));
@@ -178,22 +180,25 @@ static void sort_into_run(tac__radix *queue, const tac__entry *entries, size_t c
             tac__insert(queue->run, i, tac__read_by_words(&queue->run[i]));
 }
 
-/* The bits in which a bucket's keys differ, or enough of them to include one of `level`. */
+/* The bits in which a bucket's keys differ. It stops at the first one in the digit of `level`. */
 static uint64_t differing_bits(const tac__bucket *bucket, unsigned level) {
     uint64_t key = bucket->first->entries->key;
     uint64_t bits = 0;
     for (tac__chunk *chunk = bucket->first; chunk; chunk = chunk->next) {
         const tac__entry *end = end_of(bucket, chunk);
-        for (const tac__entry *entry = chunk->entries; entry != end; entry++)
-            if ((bits |= entry->key ^ key) >> level * TAC__DIGIT_BITS)
+        for (const tac__entry *entry = chunk->entries; entry != end; entry++) {
+            bits |= entry->key ^ key;
+            if (bits >> level * TAC__DIGIT_BITS)
                 return bits;
+        }
     }
     return bits;
 }
 
 /* For a bucket with one key, whose chunks are read where they are. */
 static void serve_in_place(tac__radix *queue, tac__bucket *bucket) {
-    tac__chunk *chunk = queue->served = bucket->first;
+    tac__chunk *chunk = bucket->first;
+    queue->served = chunk;
     queue->head = chunk->entries;
     queue->tail = end_of(bucket, chunk);
     bucket->first = chunk->next;
@@ -211,7 +216,8 @@ static void serve_sorted(tac__radix *queue, tac__bucket *bucket, unsigned bits) 
     queue->tail = queue->run + count;
 }
 
-/* The fewest leading bits of a digit that give fair shares of more than a chunk of entries. */
+/* The mask of a level that is dealt so many entries, which are more than a chunk: the fewest
+ * leading bits of the digit that leave each bucket a fair share. */
 static uint8_t mask_for(size_t entries) {
     size_t buckets = TAC__MIN((entries - 1) / FAIR_SHARE, WHOLE_DIGIT);
     return WHOLE_DIGIT & ~(WHOLE_DIGIT >> (64 - __builtin_clzll(buckets)));
@@ -232,8 +238,8 @@ static void move_down(tac__radix *queue, tac__bucket bucket, unsigned level) {
     mark_used(queue, lowest);
 }
 
-/* Splits each bucket of a level among those that it stood in for. */
-static void heed_whole_digit(tac__radix *queue, unsigned level) {
+/* Has a level use the bits of its digit that it ignored, which splits each of its buckets. */
+static void use_whole_digit(tac__radix *queue, unsigned level) {
     queue->digit_masks[level] = WHOLE_DIGIT;
     for (uint64_t digits = queue->used_digits[level]; digits; digits &= digits - 1) {
         tac__bucket bucket = detach(queue, bucket_at(queue, level, digits));
@@ -252,7 +258,7 @@ static void open_earliest(tac__radix *queue) {
     else if (bucket->chunk_count == 1)
         serve_sorted(queue, bucket, free_bits);
     else if (ignored)
-        heed_whole_digit(queue, level);
+        use_whole_digit(queue, level);
     else
         move_down(queue, detach(queue, bucket), level);
 }
@@ -275,10 +281,10 @@ static void gather_into_run(tac__radix *queue) {
 }
 
 /* While the heap is in use the run is its first node, which stays until the next operation. */
-static void show_heap(tac__radix *queue) {
-    bool any = queue->heap.nodes.count > 0;
-    queue->head = any ? &queue->heap.nodes.items->entry : queue->run;
-    queue->tail = queue->head + any;
+static void point_run_at_heap(tac__radix *queue) {
+    bool is_empty = queue->heap.nodes.count == 0;
+    queue->head = is_empty ? queue->run : &queue->heap.nodes.items->entry;
+    queue->tail = is_empty ? queue->head : queue->head + 1;
 }
 
 static void forget_popped(tac__radix *queue) {
@@ -290,7 +296,7 @@ static void forget_popped(tac__radix *queue) {
     queue->head = queue->tail = queue->run;
     if (queue->heap.nodes.count) {
         tac__heap_pop(&queue->heap);
-        show_heap(queue);
+        point_run_at_heap(queue);
     }
 }
 
@@ -331,7 +337,7 @@ static bool join_heap(tac__radix *queue, const tac__entry *entry) {
     for (size_t i = 0; i < moving; i++)
         tac__heap_push(heap, &queue->head[i]);
     tac__heap_push(heap, entry);
-    show_heap(queue);
+    point_run_at_heap(queue);
     return true;
 }
 
@@ -342,9 +348,11 @@ static void rebase(tac__radix *queue) {
     size_t old_count = 0;
     while (queue->used_levels)
         old[old_count++] = detach_earliest(queue);
-    for (queue->base = queue->head->key; queue->head != queue->tail; forget_popped(queue)) {
+    queue->base = queue->head->key;
+    while (queue->head != queue->tail) {
         *tac__radix_place(queue, queue->head->key) = *queue->head;
         queue->head++;
+        forget_popped(queue);
     }
     for (size_t i = 0; i < old_count; i++)
         refile(queue, &old[i], NULL);
@@ -380,7 +388,7 @@ bool tac__radix_push_slowly(tac__radix *queue, const tac__entry *entry) {
 
 /* Filtering. */
 
-static void filter_run(tac__radix *queue, const sieve *filter) {
+static void filter_run(tac__radix *queue, const entry_filter *filter) {
     tac__entry *kept = queue->head;
     for (tac__entry *entry = queue->head; entry != queue->tail; entry++)
         if (passes(queue, filter, entry))
@@ -388,7 +396,7 @@ static void filter_run(tac__radix *queue, const sieve *filter) {
     queue->tail = kept;
 }
 
-static void filter_heap(tac__radix *queue, const sieve *filter) {
+static void filter_heap(tac__radix *queue, const entry_filter *filter) {
     tac__heap_sort(&queue->heap);
     tac__heap_node *nodes = queue->heap.nodes.items;
     size_t kept = 0;
@@ -396,12 +404,12 @@ static void filter_heap(tac__radix *queue, const sieve *filter) {
         if (passes(queue, filter, &nodes[i].entry))
             nodes[kept++] = nodes[i];
     queue->heap.nodes.count = kept;
-    show_heap(queue);
+    point_run_at_heap(queue);
 }
 
 void tac__radix_filter(tac__radix *queue, bool (*keep)(tac__entry *entry, void *context),
                        void *context) {
-    const sieve filter = {keep, context};
+    const entry_filter filter = {keep, context};
     forget_popped(queue);
     if (queue->heap.nodes.count)
         filter_heap(queue, &filter);

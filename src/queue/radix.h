@@ -42,7 +42,7 @@ typedef struct tac__radix {
     uint64_t base;           /* no bucket holds a lower key, and nothing else a higher one */
     size_t count;
     uint32_t used_levels;
-    uint8_t digit_masks[TAC__LEVELS]; /* the bits of its digit that each level heeds */
+    uint8_t digit_masks[TAC__LEVELS]; /* the bits of its digit that each level uses */
     uint64_t used_digits[TAC__LEVELS];
     tac__chunk *spare; /* free chunks */
     size_t chunk_count;
@@ -70,8 +70,8 @@ tac__entry *tac__radix_refill(tac__radix *queue);
 
 /* The level of the highest of those bits, or the lowest level if there is none. */
 TAC__INLINE unsigned tac__radix_level(uint64_t differing_bits) {
-    enum { BY_SIX = 43 }; /* in 256ths: exact for 0 to 63, and shorter than a division */
-    return (63 ^ (unsigned)__builtin_clzll(differing_bits | 1)) * BY_SIX >> 8;
+    enum { A_SIXTH = 43 }; /* x * 43 / 256 is x / 6 up to 63, in fewer instructions */
+    return (63 ^ (unsigned)__builtin_clzll(differing_bits | 1)) * A_SIXTH >> 8;
 }
 
 /* Where a key of at least `base` belongs. */
@@ -98,7 +98,7 @@ TAC__INLINE tac__entry tac__read_by_words(const volatile tac__entry *entry) {
         entry->key, {.number = entry->tag.number}, {entry->words[0], entry->words[1]}};
 }
 
-/* Adds an entry to `count` that are in order. */
+/* Inserts an entry among `count` sorted ones, after those that it ties with. */
 TAC__INLINE void tac__insert(tac__entry *entries, size_t count, tac__entry entry) {
     for (; count && entries[count - 1].key > entry.key; count--)
         entries[count] = tac__read_by_words(&entries[count - 1]);
