@@ -4,15 +4,16 @@ target_sources(tactus PRIVATE
     estimate.c
     fault.c
     fault_text.c
+    faulty_link.c
     histogram.c
     line.c
     queueing.c
     results.c
     results_text.c
     sheet.c
+    student.c
     study.c
     study_text.c
-    tap.c
     ziggurat.c
     ziggurat_edges.c
 )

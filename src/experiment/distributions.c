@@ -70,7 +70,7 @@ static double draw_beta(tac__stream *stream, double alpha, double beta) {
     return 1 / (1 + gamma_from_one(stream, beta) / a);
 }
 
-static bool admits_both(const void *self, const char *name, double a, double b) {
+static bool require_positive(const void *self, const char *name, double a, double b) {
     if (tac__is_positive(a) && tac__is_positive(b))
         return true;
     tac__refuse_draw(self, "%s(%g, %g): both must be finite and above 0", name, a, b);
@@ -78,32 +78,32 @@ static bool admits_both(const void *self, const char *name, double a, double b) 
 }
 
 double(tac_gamma)(const void *self, double shape, double scale) {
-    if (!admits_both(self, "gamma", shape, scale))
+    if (!require_positive(self, "gamma", shape, scale))
         return NAN;
     tac__stream *stream = tac__stream_of(self);
     return scale * (shape < 1 ? exp(log_of_gamma(stream, shape)) : gamma_from_one(stream, shape));
 }
 
 double(tac_erlang)(const void *self, int64_t stages, double mean) {
-    if (!admits_both(self, "erlang", (double)stages, mean))
+    if (!require_positive(self, "erlang", (double)stages, mean))
         return NAN;
     return mean / (double)stages * gamma_from_one(tac__stream_of(self), (double)stages);
 }
 
 double(tac_beta)(const void *self, double alpha, double beta) {
-    if (!admits_both(self, "beta", alpha, beta))
+    if (!require_positive(self, "beta", alpha, beta))
         return NAN;
     return draw_beta(tac__stream_of(self), alpha, beta);
 }
 
 double(tac_weibull)(const void *self, double shape, double scale) {
-    if (!admits_both(self, "weibull", shape, scale))
+    if (!require_positive(self, "weibull", shape, scale))
         return NAN;
     return scale * pow(tac__stream_exponential(tac__stream_of(self)), 1 / shape);
 }
 
 double(tac_pareto)(const void *self, double shape, double least) {
-    if (!admits_both(self, "pareto", shape, least))
+    if (!require_positive(self, "pareto", shape, least))
         return NAN;
     return least * exp(tac__stream_exponential(tac__stream_of(self)) / shape);
 }
@@ -136,8 +136,9 @@ static int64_t draw_binomial(tac__stream *stream, int64_t trials, double probabi
             probability /= middle;
         }
     }
-    while (trials--)
-        successes += tac__stream_unit(stream) < probability;
+    for (; trials > 0; trials--)
+        if (tac__stream_unit(stream) < probability)
+            successes++;
     return successes;
 }
 
@@ -162,8 +163,11 @@ static int64_t draw_poisson(tac__stream *stream, double time) {
         arrivals += leap;
         time -= taken;
     }
-    while ((time -= tac__stream_exponential(stream)) > 0)
+    time -= tac__stream_exponential(stream);
+    while (time > 0) {
         arrivals++;
+        time -= tac__stream_exponential(stream);
+    }
     return arrivals;
 }
 
@@ -190,9 +194,9 @@ size_t(tac_choose_among)(const void *self, const double *weights, size_t count) 
         return 0;
     }
     double mark = tac_uniform(self, 0, total);
-    double reached = 0;
     size_t chosen = 0;
-    while ((reached += weights[chosen]) <= mark)
-        chosen++;
+    double reached = weights[0];
+    while (reached <= mark)
+        reached += weights[++chosen];
     return chosen;
 }

@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "experiment/results.h"
+#include "experiment/student.h"
 
 #include <math.h>
 #include <search.h>
@@ -36,37 +37,41 @@ typedef struct {
     tac_study *study;
     size_t run;
     tac__buffer name;
-} sorter;
+} collator;
 
-static bool file_figure(sorter *self, const char *path, const char *suffix, double figure) {
+static bool add_figure(collator *self, const char *path, const char *suffix, double figure) {
     self->name.size = 0;
     tac__buffer_add_text(&self->name, path);
     tac__buffer_add_text(&self->name, suffix);
     const char *name = tac__buffer_text(&self->name);
-    tac__column *column = name ? find_column(self->study, name) : NULL;
-    if (!column && (!name || !(column = add_column(self->study, name))))
+    if (!name)
+        return false;
+    tac__column *column = find_column(self->study, name);
+    if (!column)
+        column = add_column(self->study, name);
+    if (!column)
         return false;
     column->values[self->run] = figure;
     return true;
 }
 
-static bool file_summary(sorter *self, const char *path, const tac_summary *summary) {
+static bool add_summary(collator *self, const char *path, const tac_summary *summary) {
     bool is_counter = summary->kind == TAC_STATISTIC_COUNTER;
-    if (!file_figure(self, path, "", is_counter ? (double)summary->count : summary->mean))
+    if (!add_figure(self, path, "", is_counter ? (double)summary->count : summary->mean))
         return false;
     return summary->kind != TAC_STATISTIC_HISTOGRAM ||
-           (file_figure(self, path, ".p50", summary->p50) &&
-            file_figure(self, path, ".p90", summary->p90) &&
-            file_figure(self, path, ".p99", summary->p99));
+           (add_figure(self, path, ".p50", summary->p50) &&
+            add_figure(self, path, ".p90", summary->p90) &&
+            add_figure(self, path, ".p99", summary->p99));
 }
 
 tac_status tac__study_close(tac_study *study) {
-    sorter self = {.study = study};
+    collator self = {.study = study};
     bool fits = true;
     for (; self.run < tac_study_size(study); self.run++) {
         const tac_results *results = study->endings[self.run].results;
         for (size_t i = 0; fits && results && i < results->count; i++)
-            fits = file_summary(&self, tac_results_path(results, i), tac_results_at(results, i));
+            fits = add_summary(&self, tac_results_path(results, i), tac_results_at(results, i));
     }
     tac__buffer_free(&self.name);
     return fits ? TAC_OK : TAC_ERR_MEMORY;
@@ -75,40 +80,6 @@ tac_status tac__study_close(tac_study *study) {
 void tac__study_free_columns(tac_study *study) {
     tdestroy(study->columns_by_name, tac__arena_leave);
     tac__vector_free(NULL, &study->columns);
-}
-
-/* The chance that |t| is below sqrt(freedom) tan(angle), which is a finite sum. */
-static double central_share(size_t freedom, double angle) {
-    double cosine = cos(angle);
-    double term = freedom % 2 ? cosine : 1;
-    double sum = 0;
-    for (size_t k = freedom % 2 + 2; k <= freedom; k += 2) {
-        sum += term;
-        term *= cosine * cosine * (double)(k - 1) / (double)k;
-    }
-    return freedom % 2 ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
-}
-
-/* Fisher's expansion about the normal quantile. */
-static double student_975_for_many(double freedom) {
-    const double z = 1.959963984540054;
-    const double s = z * z;
-    double third = (((3 * s + 19) * s + 17) * s - 15) / 384;
-    double second = ((5 * s + 16) * s + 3) / 96;
-    return z * (1 + ((s + 1) / 4 + (second + third / freedom) / freedom) / freedom);
-}
-
-double tac__student_975(size_t freedom) {
-    enum { MANY = 200, HALVINGS = 52 };
-    if (freedom >= MANY)
-        return student_975_for_many((double)freedom);
-    double angle = 0;
-    for (int i = 0; i < HALVINGS; i++) {
-        double further = angle + ldexp(M_PI_4, -i);
-        if (central_share(freedom, further) < 0.95)
-            angle = further;
-    }
-    return sqrt((double)freedom) * tan(angle);
 }
 
 tac_estimate tac__column_estimate(const tac_study *study, const tac__column *column, size_t point) {

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "codec/parse.h"
-#include "experiment/tap.h"
+#include "experiment/faulty_link.h"
 #include "model/scribe.h"
 
 #include <stdarg.h>
@@ -11,7 +11,7 @@
 #include <tactus/inspect.h>
 
 typedef struct {
-    tac__tap *tap;
+    tac__faulty_link *faulty;
     tac__fault *fault;
 } fitting;
 
@@ -99,13 +99,13 @@ static tac_status fit(injection *self, tac_connection connection, const tac__por
     const char *cause = misfit(self->text.rule.kind, to);
     if (cause)
         return tac__error_set(&self->error, TAC_ERR_PORT, "%s", cause);
-    fitting made = {tac__tap_for(connection), tac__arena_new(self->arena, tac__fault)};
-    if (!made.tap || !made.fault || !tac__vector_push(NULL, &self->fittings, made))
+    fitting made = {tac__faulty_link_for(connection), tac__arena_new(self->arena, tac__fault)};
+    if (!made.faulty || !made.fault || !tac__vector_push(NULL, &self->fittings, made))
         return out_of_memory(self);
     made.fault->rule = self->text.rule;
     if (self->text.rule.kind != TAC__OVERRIDE)
         return TAC_OK;
-    return add_patches(self, made.fault, tac__tapped_cargo(connection)->type);
+    return add_patches(self, made.fault, tac__faulted_cargo(connection)->type);
 }
 
 /* An output stands for what it sends, and not for what is forwarded to it. */
@@ -176,7 +176,7 @@ static tac_status inject(tac_sim *sim, const char *text) {
         if (status)
             tac__fault_release(self.fittings.items[i].fault);
         else
-            tac__tap_add(self.fittings.items[i].tap, self.fittings.items[i].fault);
+            tac__faulty_link_add(self.fittings.items[i].faulty, self.fittings.items[i].fault);
     }
     tac__vector_free(NULL, &self.fittings);
     if (status)

@@ -5,19 +5,20 @@
 #include <tactus/queueing.h>
 
 /* Whether `a` leaves before `b`. */
-typedef bool tac__precedence(const tac__place *a, const tac__place *b);
+typedef bool tac__precedence(const tac__line_place *a, const tac__line_place *b);
 
 /* Index 0 is the next to leave. */
-static inline tac__place *tac__line_at(const tac__line *line, size_t index) {
-    return (tac__place *)(void *)(line->places + index * line->type->size);
+static inline tac__line_place *tac__line_at(const tac__line *line, size_t index) {
+    return (tac__line_place *)(void *)(line->places + index * line->type->size);
 }
 
-static inline const void *tac__job_at(const tac__line *line, const tac__place *place) {
+static inline const void *tac__job_at(const tac__line *line, const tac__line_place *place) {
     return (const char *)place + line->type->fields[1].offset;
 }
 
 /* Adds a copy of a job that is not in this line. False on no memory. */
-bool tac__line_add(tac__line *line, tac__precedence *precedes, tac__place place, const void *job);
+bool tac__line_add(tac__line *line, tac__precedence *precedes, tac__line_place place,
+                   const void *job);
 
 void tac__line_remove(tac__line *line, tac__precedence *precedes, size_t index);
 

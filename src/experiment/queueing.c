@@ -5,7 +5,7 @@
 #include "model/keyring.h"
 #include "model/report.h"
 
-/* The user's structs start with the same members. */
+/* Views of the user's structs, which start with the same members. */
 #define VIEW struct __attribute__((may_alias))
 
 typedef VIEW {
@@ -25,7 +25,7 @@ typedef VIEW {
 }
 Queue;
 typedef VIEW {
-    TAC__SERVERS_MEMBERS(Job, tac__place);
+    TAC__SERVERS_MEMBERS(Job, tac__line_place);
 }
 Servers;
 typedef VIEW {
@@ -71,19 +71,19 @@ void tac__source_emit(void *source, void *job) {
 
 /* What queues and servers have in common. */
 
-static bool came_first(const tac__place *a, const tac__place *b) {
+static bool came_first(const tac__line_place *a, const tac__line_place *b) {
     return a->order < b->order;
 }
 
-static bool came_last(const tac__place *a, const tac__place *b) {
+static bool came_last(const tac__line_place *a, const tac__line_place *b) {
     return a->order > b->order;
 }
 
-static bool outranks(const tac__place *a, const tac__place *b) {
+static bool outranks(const tac__line_place *a, const tac__line_place *b) {
     return a->priority != b->priority ? a->priority > b->priority : came_first(a, b);
 }
 
-static bool is_outranked(const tac__place *a, const tac__place *b) {
+static bool is_outranked(const tac__line_place *a, const tac__line_place *b) {
     return outranks(b, a);
 }
 
@@ -97,10 +97,10 @@ void tac__station_build(void *station, const tac_type *place) {
     Station *self = station;
     if (!tac__enum_name(TAC_TYPE(tac_discipline), self->discipline))
         tac_fail(self, "there is no discipline %d", self->discipline);
-    self->waiting = self->running =
-        (tac__line){.type = place,
-                    .holds_bytes = tac__type_holds_bytes(place),
-                    .budget = &tac__bench_of(tac__model_of(self))->budget};
+    self->waiting = (tac__line){.type = place,
+                                .holds_bytes = tac__type_holds_bytes(place),
+                                .budget = &tac__bench_of(tac__model_of(self))->budget};
+    self->running = self->waiting;
 }
 
 void tac__station_save(const void *station, tac_archive *archive) {
@@ -111,11 +111,13 @@ void tac__station_save(const void *station, tac_archive *archive) {
 
 void tac__station_load(void *station, const void *built, tac_archive *archive) {
     Station *self = station;
-    self->capacity = ((const Station *)built)->capacity;
-    self->discipline = ((const Station *)built)->discipline;
-    const tac__line *like = &((const Station *)built)->waiting;
-    self->waiting = self->running =
+    const Station *as_built = built;
+    self->capacity = as_built->capacity;
+    self->discipline = as_built->discipline;
+    const tac__line *like = &as_built->waiting;
+    self->waiting =
         (tac__line){.type = like->type, .holds_bytes = like->holds_bytes, .budget = like->budget};
+    self->running = self->waiting;
     tac__line_load(&self->waiting, precedence_of(self->discipline), archive, "waiting");
     tac__line_load(&self->running, is_outranked, archive, "running");
 }
@@ -126,7 +128,7 @@ void tac__station_drop(void *station) {
     tac__line_free(&self->running);
 }
 
-static void join_line(Station *self, tac__place place, const Job *job) {
+static void join_line(Station *self, tac__line_place place, const Job *job) {
     if (!tac__line_add(&self->waiting, precedence_of(self->discipline), place, job))
         tac__report_memory(tac__model_of(self));
 }
@@ -137,10 +139,11 @@ static void admit(Station *self, const Job *job, uint64_t in_service) {
         tac__send_slowly(TAC__BASE(&self->rejected), job);
         return;
     }
-    join_line(self, (tac__place){self->admitted++, job->priority, tac_now(self), .left = -1}, job);
+    join_line(self, (tac__line_place){self->admitted++, job->priority, tac_now(self), .left = -1},
+              job);
 }
 
-static void end_wait(Station *self, const tac__place *place) {
+static void end_wait(Station *self, const tac__line_place *place) {
     tac_tally_add(&self->wait, tac_to_seconds(tac_now(self) - place->entered));
 }
 
@@ -150,7 +153,7 @@ void tac__queue_release(void *queue, uint64_t wanted) {
     Queue *self = queue;
     self->wanted += TAC__MIN(wanted, UINT64_MAX - self->wanted);
     for (; self->wanted && self->waiting.count; self->wanted--) {
-        const tac__place *next = tac__line_at(&self->waiting, 0);
+        const tac__line_place *next = tac__line_at(&self->waiting, 0);
         end_wait(queue, next);
         tac__send_slowly(TAC__BASE(&self->out), tac__job_at(&self->waiting, next));
         tac__line_remove(&self->waiting, precedence_of(self->discipline), 0);
@@ -163,15 +166,15 @@ void tac__queue_admit(void *queue, const void *job) {
     tac__queue_release(queue, 0);
 }
 
-/* Servers. A job in service travels in the event that ends it. Only where it may be pre-empted is
- * it also in `running`, whose first is the next to give way. To find it there would take a search,
- * so it stays after its end, until it comes first or is swept out. */
+/* Servers. A job in service travels in the event that ends it. Under pre-emption a copy is also in
+ * `running`, where the first is the next to give way. Finding that copy when the service ends would
+ * take a search, so it stays until it comes first or is swept out. */
 
 static uint64_t server_count(const Servers *self) {
     return TAC__MAX(self->count, 1);
 }
 
-/* Keeps one job asked for or in hand for each server. A restore may have changed their number. */
+/* Asks until each server has a job, or one on order. A restore may have changed their number. */
 static void ask_for_jobs(Servers *self) {
     if (self->asked >= server_count(self))
         return;
@@ -190,14 +193,16 @@ void tac__servers_load(void *servers, const void *built, tac_archive *archive) {
     tac__station_load(servers, built, archive);
 }
 
-static void serve(Servers *self, tac__place *place) {
+static void serve(Servers *self, tac__line_place *place) {
     if (place->left < 0) {
         end_wait((Station *)self, place);
         place->left = tac_draw_duration(self, self->service);
     }
-    tac_key *key = self->discipline == TAC_PREEMPTIVE ? &place->key : NULL;
+    bool is_preemptible = self->discipline == TAC_PREEMPTIVE;
     self->in_service++;
-    if (tac__schedule_fully(TAC__BASE(&self->finish), tac_after(place->left), place, key) || !key)
+    tac_status status = tac__schedule_fully(TAC__BASE(&self->finish), tac_after(place->left), place,
+                                            is_preemptible ? &place->key : NULL);
+    if (status || !is_preemptible)
         return;
     place->ends = tac_now(self) + place->left;
     if (!tac__line_add(&self->running, is_outranked, *place, tac__job_at(&self->waiting, place)))
@@ -213,7 +218,7 @@ static void serve_waiting(Servers *self) {
     tac_level_set(self, &self->busy, (double)self->in_service);
 }
 
-/* Leaves a job that is still in service at `index`, or none. */
+/* Removes jobs whose service has ended from `index`, until the one there is still in service. */
 static void forget_ended(Servers *self, size_t index) {
     while (index < self->running.count &&
            !tac__keyring_find(tac__model_of(self), tac__line_at(&self->running, index)->key.serial))
@@ -226,13 +231,13 @@ static bool should_preempt(Servers *self) {
     forget_ended(self, 0);
     if (!self->running.count)
         return false;
-    const tac__place *weakest = tac__line_at(&self->running, 0);
+    const tac__line_place *weakest = tac__line_at(&self->running, 0);
     return tac__line_at(&self->waiting, 0)->priority > weakest->priority &&
            weakest->ends > tac_now(self); /* one that ends now is left to do so */
 }
 
 static void preempt(Servers *self) {
-    tac__place *weakest = tac__line_at(&self->running, 0);
+    tac__line_place *weakest = tac__line_at(&self->running, 0);
     tac_cancel(self, weakest->key);
     weakest->left = weakest->ends - tac_now(self);
     join_line((Station *)self, *weakest, tac__job_at(&self->running, weakest));
@@ -243,8 +248,11 @@ static void preempt(Servers *self) {
 
 static void reassign(Servers *self) {
     ask_for_jobs(self);
-    for (serve_waiting(self); should_preempt(self); serve_waiting(self))
+    serve_waiting(self);
+    while (should_preempt(self)) {
         preempt(self);
+        serve_waiting(self);
+    }
 }
 
 void tac__servers_admit(void *servers, const void *job) {
@@ -253,10 +261,11 @@ void tac__servers_admit(void *servers, const void *job) {
     reassign(self);
 }
 
-void tac__servers_finish(void *servers, const tac__place *place) {
+void tac__servers_finish(void *servers, const tac__line_place *place) {
     Servers *self = servers;
     self->in_service--;
-    self->asked -= self->asked > 0;
+    if (self->asked > 0)
+        self->asked--;
     if (self->running.count > 2 * self->in_service)
         for (size_t index = self->running.count; index-- > 0;)
             forget_ended(self, index);

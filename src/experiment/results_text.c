@@ -11,8 +11,8 @@ static tac_status write_sheet(const tac_results *results, bool is_csv, FILE *fil
     tac__sheet sheet = {.is_csv = is_csv, .columns = TAC__LENGTH(heads), .text_columns = 2};
     for (size_t i = 0; i < TAC__LENGTH(heads); i++)
         tac__sheet_add_text(&sheet, heads[i]);
-    const tac_summary *row;
-    for (size_t i = 0; (row = tac_results_at(results, i)); i++) {
+    for (size_t i = 0; i < tac_results_count(results); i++) {
+        const tac_summary *row = tac_results_at(results, i);
         const double figures[] = {row->mean, row->deviation, row->min, row->max,
                                   row->p50,  row->p90,       row->p99};
         tac__sheet_add_text(&sheet, tac_results_path(results, i));

@@ -17,23 +17,29 @@ static bool looks_like_formula(const char *text) {
     return !tac__decimal_take(&rest, &number) || *rest;
 }
 
-static void add_field(tac__buffer *out, const char *text) {
+static void add_csv_field(tac__buffer *out, const char *text) {
     const char *quote = strpbrk(text, ",;\"\t\r\n") ? "\"" : "";
     tac__buffer_add_text(out, quote);
     if (looks_like_formula(text))
         tac__buffer_add_char(out, '\'');
-    for (; *text; text++)
-        tac__buffer_add(out, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
+    for (; *text; text++) {
+        if (*text == '"')
+            tac__buffer_add_char(out, '"');
+        tac__buffer_add_char(out, *text);
+    }
     tac__buffer_add_text(out, quote);
 }
 
 static void add_printable(tac__buffer *out, const char *text) {
     for (; *text; text++)
-        tac__buffer_add(out, (unsigned char)*text < ' ' || *text == '\x7F' ? "?" : text, 1);
+        tac__buffer_add(out, tac__is_control(*text) ? "?" : text, 1);
 }
 
 void tac__sheet_add_text(tac__sheet *sheet, const char *text) {
-    (sheet->is_csv ? add_field : add_printable)(&sheet->cells, text);
+    if (sheet->is_csv)
+        add_csv_field(&sheet->cells, text);
+    else
+        add_printable(&sheet->cells, text);
     tac__buffer_add_char(&sheet->cells, '\0');
 }
 
@@ -55,32 +61,49 @@ void tac__sheet_add_number(tac__sheet *sheet, double number) {
 static size_t width_of(const char *cell) {
     size_t width = 0;
     for (; *cell; cell++)
-        width += (*cell & 0xC0) != 0x80;
+        if ((*cell & 0xC0) != 0x80)
+            width++;
     return width;
 }
 
-/* Each of these two returns the next row. */
+static const char *next_cell(const char *cell) {
+    return cell + strlen(cell) + 1;
+}
+
+/* Each of these three returns the first cell of the next row. */
 
 static const char *measure_row(const tac__sheet *sheet, const char *cell, size_t *widths) {
-    for (size_t column = 0; column < sheet->columns; column++, cell += strlen(cell) + 1)
+    for (size_t column = 0; column < sheet->columns; column++) {
         widths[column] = TAC__MAX(widths[column], width_of(cell));
+        cell = next_cell(cell);
+    }
     return cell;
 }
 
-static const char *write_row(const tac__sheet *sheet, const char *cell, const size_t *widths,
-                             FILE *file) {
-    size_t spaces = 0; /* held back, so that no line ends with them */
-    for (size_t column = 0; column < sheet->columns; column++, cell += strlen(cell) + 1) {
-        if (sheet->is_csv) {
-            fprintf(file, "%s%s", column ? "," : "", cell);
-            continue;
+static const char *write_csv_row(const tac__sheet *sheet, const char *cell, FILE *file) {
+    for (size_t column = 0; column < sheet->columns; column++) {
+        fprintf(file, "%s%s", column ? "," : "", cell);
+        cell = next_cell(cell);
+    }
+    fputc('\n', file);
+    return cell;
+}
+
+/* Spaces are written only before a cell that has text, so that no line ends with them. */
+static const char *write_table_row(const tac__sheet *sheet, const char *cell, const size_t *widths,
+                                   FILE *file) {
+    enum { GUTTER = 2 };
+    size_t column_start = 0;
+    size_t written = 0;
+    for (size_t column = 0; column < sheet->columns; column++) {
+        size_t width = width_of(cell);
+        size_t indent = column < sheet->text_columns ? 0 : widths[column] - width;
+        if (*cell) {
+            fprintf(file, "%*s%s", (int)(column_start + indent - written), "", cell);
+            written = column_start + indent + width;
         }
-        size_t slack = widths[column] - width_of(cell);
-        size_t before = column < sheet->text_columns ? 0 : slack;
-        spaces += before;
-        if (*cell)
-            fprintf(file, "%*s%s", (int)spaces, "", cell);
-        spaces = (*cell ? 0 : spaces) + slack - before + 2;
+        column_start += widths[column] + GUTTER;
+        cell = next_cell(cell);
     }
     fputc('\n', file);
     return cell;
@@ -91,7 +114,8 @@ static tac_status write_rows(const tac__sheet *sheet, size_t *widths, FILE *file
     for (const char *row = sheet->cells.data; row != end;)
         row = measure_row(sheet, row, widths);
     for (const char *row = sheet->cells.data; row != end;)
-        row = write_row(sheet, row, widths, file);
+        row = sheet->is_csv ? write_csv_row(sheet, row, file)
+                            : write_table_row(sheet, row, widths, file);
     return fflush(file) || ferror(file) ? TAC_ERR_IO : TAC_OK;
 }
 

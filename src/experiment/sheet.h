@@ -14,7 +14,7 @@ typedef struct tac__sheet {
     tac__buffer cells;   /* each ends with a zero */
 } tac__sheet;
 
-/* No spreadsheet takes it for a formula, and no terminal for a command. */
+/* It is escaped, so that no spreadsheet takes it for a formula, and no terminal for a command. */
 void tac__sheet_add_text(tac__sheet *sheet, const char *text);
 
 void tac__sheet_add_count(tac__sheet *sheet, uint64_t count);

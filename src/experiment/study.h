@@ -56,9 +56,6 @@ tac_status tac__study_close(tac_study *study);
 void tac__study_free_columns(tac_study *study);
 tac_estimate tac__column_estimate(const tac_study *study, const tac__column *column, size_t point);
 
-/* The value that Student's t exceeds one time in 40. */
-double tac__student_975(size_t freedom);
-
 const char *tac__sweep_value(const tac_study *study, size_t sweep, size_t point);
 
 #endif

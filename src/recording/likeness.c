@@ -1,6 +1,6 @@
 #include "recording/likeness.h"
 
-#include "experiment/tap.h"
+#include "experiment/faulty_link.h"
 
 #include <xxhash.h>
 

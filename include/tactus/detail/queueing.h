@@ -10,14 +10,14 @@
 
 TAC__BEGIN_API
 
-/* What a line knows of a job, which follows it in memory. */
-typedef struct tac__place {
-    uint64_t order;
+/* A job's place in a line. The job itself comes next in memory. */
+typedef struct tac__line_place {
+    uint64_t order; /* of admission */
     int64_t priority;
     tac_time entered, ends;
     tac_duration left; /* of its service; negative until that is drawn */
-    tac_key key;
-} tac__place;
+    tac_key key;       /* of the event that ends its service, if that can be pre-empted */
+} tac__line_place;
 
 typedef struct tac__line {
     unsigned char *places;
@@ -27,7 +27,7 @@ typedef struct tac__line {
     struct tac__budget *budget;
 } tac__line;
 
-extern const tac_type tac__type_tac__place;
+extern const tac_type tac__type_tac__line_place;
 
 void tac__source_start(void *source);
 void tac__source_emit(void *source, void *job);
@@ -40,7 +40,7 @@ void tac__queue_release(void *queue, uint64_t wanted);
 void tac__servers_start(void *servers);
 void tac__servers_load(void *servers, const void *built, tac_archive *archive);
 void tac__servers_admit(void *servers, const void *job);
-void tac__servers_finish(void *servers, const tac__place *place);
+void tac__servers_finish(void *servers, const tac__line_place *place);
 void tac__router_build(void *router);
 size_t tac__router_choose(void *router);
 
@@ -98,7 +98,7 @@ TAC__END_API
 #define TAC__QUEUEING_TYPES(Name, Payload)                                                         \
     typedef struct { TAC__JOB_MEMBERS; Payload payload; } Name##Job;                               \
     TAC_STRUCT(Name##Job, id, (created, tac_time), priority, (payload, Payload));                  \
-    typedef struct { tac__place place; Name##Job job; } Name##Place;                               \
+    typedef struct { tac__line_place place; Name##Job job; } Name##Place;                               \
     typedef struct { TAC__SOURCE_MEMBERS(Name##Job); Payload payload; } Name##Source;              \
     typedef struct { TAC__QUEUE_MEMBERS(Name##Job); } Name##Queue;                                 \
     typedef struct { TAC__SERVERS_MEMBERS(Name##Job, Name##Place); } Name##Servers;                \
@@ -114,7 +114,7 @@ TAC__END_API
     TAC_DECLARE_MODEL(Name##Sink)
 
 #define TAC__QUEUEING_MODELS(Name)                                                                 \
-    TAC_STRUCT(Name##Place, (place, tac__place), (job, Name##Job));                                \
+    TAC_STRUCT(Name##Place, (place, tac__line_place), (job, Name##Job));                                \
     TAC__SOURCE_MODEL(Name##Source, Name##Job);                                                    \
     TAC__QUEUE_MODEL(Name##Queue, Name##Job, Name##Place);                                         \
     TAC__SERVERS_MODEL(Name##Servers, Name##Job, Name##Place);                                     \
