@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+/* A listing starts with its name, so either may be a listing or a bare name. */
 static int compare_names(const void *first, const void *second) {
     const tac__span *a = first;
     const tac__span *b = second;
@@ -22,7 +23,8 @@ static bool sort_names(tac__directory *directory, tac__cbor_reader *reader) {
 }
 
 bool tac__directory_fill(tac__directory *directory, tac__cbor_reader *reader, size_t count) {
-    for (directory->count = 0; directory->count < count;) {
+    directory->count = 0;
+    for (size_t i = 0; i < count; i++) {
         tac__listing listing = {0};
         tac__cbor_get_span(reader, &listing.name);
         listing.start = reader->at;
@@ -40,12 +42,20 @@ bool tac__directory_read(tac__directory *directory, tac__cbor_reader *reader) {
     return tac__cbor_get_map(reader, &count) && tac__directory_fill(directory, reader, count);
 }
 
+static tac__listing *find(const tac__directory *directory, const char *name) {
+    if (directory->count == 0)
+        return NULL;
+    tac__span key = {name, strlen(name)};
+    return bsearch(&key, directory->items, directory->count, sizeof(tac__listing), compare_names);
+}
+
+bool tac__directory_has(const tac__directory *directory, const char *name) {
+    return find(directory, name) != NULL;
+}
+
 bool tac__directory_open(tac__directory *directory, const char *name, tac_error *error,
                          tac__cbor_reader *value) {
-    tac__listing *found = directory->count
-                              ? bsearch(&(tac__span){name, strlen(name)}, directory->items,
-                                        directory->count, sizeof *found, compare_names)
-                              : NULL;
+    tac__listing *found = find(directory, name);
     if (!found)
         return false;
     found->is_used = true;

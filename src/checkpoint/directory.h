@@ -19,6 +19,8 @@ bool tac__directory_fill(tac__directory *directory, tac__cbor_reader *reader, si
 /* The same, for a whole map. */
 bool tac__directory_read(tac__directory *directory, tac__cbor_reader *reader);
 
+bool tac__directory_has(const tac__directory *directory, const char *name);
+
 /* Marks the entry as used, and opens a reader of its value. False if there is none. */
 bool tac__directory_open(tac__directory *directory, const char *name, tac_error *error,
                          tac__cbor_reader *value);
@@ -26,6 +28,7 @@ bool tac__directory_open(tac__directory *directory, const char *name, tac_error 
 /* The name of an entry that has not been opened, or NULL. */
 const tac__span *tac__directory_unused(const tac__directory *directory);
 
+/* Like tac__cbor_fail(), it keeps an earlier error and returns false. */
 static inline bool tac__cbor_no_memory(tac__cbor_reader *reader) {
     return tac__cbor_fail(reader, TAC_ERR_MEMORY, "out of memory");
 }

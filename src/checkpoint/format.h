@@ -22,7 +22,8 @@ enum { TAC__EMBEDDED_CBOR = 24 };
 static inline size_t tac__members_with_state(const tac__class *class_) {
     size_t count = 0;
     for (const tac__port_info *info = class_->ports; info; info = info->next)
-        count += (info->kind & TAC__PORTS_WITH_STATE) != 0;
+        if (info->kind & TAC__PORTS_WITH_STATE)
+            count++;
     return count;
 }
 

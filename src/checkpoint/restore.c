@@ -8,22 +8,26 @@
 #include <stdlib.h>
 
 static bool read_time(tac__restorer *restorer, tac__cbor_reader *body) {
-    return tac__cbor_get_signed(body, &restorer->time) &&
-           (restorer->time >= 0 || tac__cbor_fail(body, TAC_ERR_FORMAT, "its time is negative"));
+    if (!tac__cbor_get_signed(body, &restorer->time))
+        return false;
+    if (restorer->time < 0)
+        return tac__cbor_fail(body, TAC_ERR_FORMAT, "its time is negative");
+    return true;
 }
 
 static bool read_epoch(tac__restorer *restorer, tac__cbor_reader *body) {
-    uint64_t nanoseconds;
     restorer->has_epoch = !tac__cbor_take_null(body);
     if (!restorer->has_epoch)
         return true;
-    tac__cbor_get_record(body, TAC__PAIR_ITEMS);
-    tac__cbor_get_signed(body, &restorer->epoch.seconds);
-    if (!tac__cbor_get_unsigned(body, &nanoseconds))
+    uint64_t nanoseconds;
+    if (!tac__cbor_get_record(body, TAC__PAIR_ITEMS) ||
+        !tac__cbor_get_signed(body, &restorer->epoch.seconds) ||
+        !tac__cbor_get_unsigned(body, &nanoseconds))
         return false;
     restorer->epoch.nanoseconds = (uint32_t)TAC__MIN(nanoseconds, UINT32_MAX);
-    return tac_date_is_valid(restorer->epoch) ||
-           tac__cbor_fail(body, TAC_ERR_FORMAT, "its epoch is not a date");
+    if (!tac_date_is_valid(restorer->epoch))
+        return tac__cbor_fail(body, TAC_ERR_FORMAT, "its epoch is not a date");
+    return true;
 }
 
 /* Models mostly come in the same order, which spares a search. */
@@ -36,9 +40,9 @@ static const tac__model *model_at(const tac__bench *bench, tac__span path, size_
 static bool find_part(tac__restorer *restorer, tac__cbor_reader *body, size_t saved_index) {
     tac__span path;
     tac__cbor_item tag;
-    tac__cbor_get_span(body, &path);
-    if (!tac__cbor_next(body, &tag) || tag.kind != TAC__CBOR_TAG ||
-        tag.number != TAC__EMBEDDED_CBOR)
+    if (!tac__cbor_get_span(body, &path) || !tac__cbor_next(body, &tag))
+        return false;
+    if (tag.kind != TAC__CBOR_TAG || tag.number != TAC__EMBEDDED_CBOR)
         return tac__cbor_mismatch(body, "a model's part", &tag);
     const tac__model *model = model_at(&restorer->sim->bench, path, saved_index);
     if (!model)
@@ -47,7 +51,8 @@ static bool find_part(tac__restorer *restorer, tac__cbor_reader *body, size_t sa
     if (restorer->parts[model->index].data)
         return tac__cbor_fail(body, TAC_ERR_FORMAT, "it has the model \"%s\" twice", model->path);
     restorer->indexes[saved_index] = model->index;
-    restorer->is_reordered |= model->index != saved_index;
+    if (model->index != saved_index)
+        restorer->is_reordered = true;
     return tac__cbor_get_span(body, &restorer->parts[model->index]);
 }
 
@@ -70,7 +75,7 @@ static bool find_parts(tac__restorer *restorer, tac__cbor_reader *body) {
     return true;
 }
 
-static bool is_unopposed(const tac__bench *bench, tac__cbor_reader *body) {
+static bool keepers_allow_restore(const tac__bench *bench, tac__cbor_reader *body) {
     for (const tac__keeper *keeper = bench->keepers; keeper; keeper = keeper->next) {
         const char *objection = keeper->objection ? keeper->objection(keeper) : NULL;
         if (objection)
@@ -81,7 +86,7 @@ static bool is_unopposed(const tac__bench *bench, tac__cbor_reader *body) {
 
 /* The features come before the models, but any keys in them need the models to be known. */
 bool tac__restorer_open(tac__restorer *restorer, tac__cbor_reader *body) {
-    if (!is_unopposed(&restorer->sim->bench, body) ||
+    if (!keepers_allow_restore(&restorer->sim->bench, body) ||
         !tac__cbor_get_record(body, TAC__BODY_ITEMS) || !read_time(restorer, body) ||
         !read_epoch(restorer, body))
         return false;
@@ -93,7 +98,7 @@ bool tac__restorer_open(tac__restorer *restorer, tac__cbor_reader *body) {
     return tac__run_keepers(restorer, &features, NULL);
 }
 
-/* Afterwards the restorer has the old shards. */
+/* The restorer gets the old shards in exchange, to discard and free. */
 static void take_effect(tac__restorer *restorer) {
     tac_sim *sim = restorer->sim;
     tac__spread_exchange(sim, &restorer->spread);
@@ -104,12 +109,10 @@ static void take_effect(tac__restorer *restorer) {
     tac__sinks_empty(&sim->bench);
 }
 
-static void announce(tac__restorer *restorer) {
-    tac__cbor_reader unused;
+static void notify_keepers(tac__restorer *restorer) {
     for (tac__keeper *keeper = restorer->sim->bench.keepers; keeper; keeper = keeper->next)
         if (keeper->restored)
-            keeper->restored(keeper, tac__directory_open(&restorer->saved_features, keeper->name,
-                                                         restorer->error, &unused));
+            keeper->restored(keeper, tac__directory_has(&restorer->bench_features, keeper->name));
 }
 
 void tac__restorer_close(tac__restorer *restorer, bool is_accepted) {
@@ -122,14 +125,14 @@ void tac__restorer_close(tac__restorer *restorer, bool is_accepted) {
     tac__undo_settle(&restorer->undo, is_accepted);
     tac__unlock(bench, &lock, NULL);
     if (is_accepted) {
-        announce(restorer);
+        notify_keepers(restorer);
         tac__balance_start(restorer->sim);
     }
     free(restorer->parts);
     free(restorer->indexes);
     tac__vector_free(NULL, &restorer->entries);
     tac__routes_free(&restorer->routes);
-    tac__vector_free(NULL, &restorer->saved_features);
-    tac__vector_free(NULL, &restorer->features);
+    tac__vector_free(NULL, &restorer->bench_features);
+    tac__vector_free(NULL, &restorer->model_features);
     tac__vector_free(NULL, &restorer->values);
 }

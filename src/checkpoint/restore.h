@@ -1,6 +1,5 @@
-/* Restoring the body of a checkpoint: its head, and then each model's part, which stands alone, so
- * that whoever runs only some islands can restore only those. Until it is accepted, all of it can
- * be taken back. */
+/* Restoring the body of a checkpoint: its head, and then each model's part. A part stands alone, so
+ * an MPI rank can restore just its own models. All can be undone until the restorer is closed. */
 #ifndef TACTUS_CHECKPOINT_RESTORE_H
 #define TACTUS_CHECKPOINT_RESTORE_H
 
@@ -33,7 +32,9 @@ typedef struct tac__restorer {
 
     tac_archive archive;
     bool is_in_hook;
-    tac__directory saved_features, features, values;
+    tac__directory bench_features; /* what each feature saved for the whole bench */
+    tac__directory model_features; /* and for the current model */
+    tac__directory values;         /* of the current hook, keeper or set of ports */
 } tac__restorer;
 
 /* Reads the head, and finds each model's part. The data stays until the restorer is closed. */
@@ -64,8 +65,10 @@ bool tac__cbor_get_record(tac__cbor_reader *reader, size_t items);
 /* Steps over a null, if that is next. */
 bool tac__cbor_take_null(tac__cbor_reader *reader);
 
-/* The model with a path that was read from a checkpoint, or NULL; and that path for a message. */
+/* The model with a path that was read from a file, or NULL. */
 tac__model *tac__model_named(const tac__bench *bench, tac__span path);
+
+/* Such a path, made safe for a message. */
 tac__name tac__path_text(tac__span path);
 
 /* Reads a value, and points its keys at the models as they are numbered here. */

@@ -5,10 +5,12 @@
 
 static bool check_type(tac__cbor_reader *part, const tac__class *class_) {
     tac__span name;
-    return tac__cbor_get_span(part, &name) &&
-           (tac__span_is(name, class_->spec.name) ||
-            tac__cbor_fail(part, TAC_ERR_TYPE, "it was saved as a %s, and is a %s here",
-                           tac__span_text(name).text, class_->spec.name));
+    if (!tac__cbor_get_span(part, &name))
+        return false;
+    if (!tac__span_is(name, class_->spec.name))
+        return tac__cbor_fail(part, TAC_ERR_TYPE, "it was saved as a %s, and is a %s here",
+                              tac__span_text(name).text, class_->spec.name);
+    return true;
 }
 
 static void expect_no_state(tac__cbor_reader *part) {
@@ -17,6 +19,7 @@ static void expect_no_state(tac__cbor_reader *part) {
         tac__cbor_fail(part, TAC_ERR_TYPE, "it was saved with a TAC_STATE, and has none here");
 }
 
+/* A model with a load hook is zeroed and kept whole in the undo log, so its state is read as is. */
 static bool restore_state(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model) {
     const tac__class *class_ = model->class_;
     const void *built = class_->spec.load ? tac__undo_contents(&restorer->undo, model) : NULL;
@@ -33,8 +36,9 @@ static bool restore_state(tac__restorer *restorer, tac__cbor_reader *part, tac__
 
 static bool restore_timer(tac__restorer *restorer, tac__cbor_reader *part, tac__timer *timer) {
     uint64_t serial;
-    if (!tac__cbor_get_unsigned(part, &serial) ||
-        !tac__undo_value(&restorer->undo, TAC_TYPE(tac_key), &timer->key))
+    if (!tac__cbor_get_unsigned(part, &serial))
+        return false;
+    if (!tac__undo_value(&restorer->undo, TAC_TYPE(tac_key), &timer->key))
         return tac__cbor_no_memory(part);
     timer->key = (tac_key){serial ? timer->port.model->index : 0, serial};
     return true;
@@ -45,10 +49,12 @@ static bool restore_member(tac__restorer *restorer, tac__cbor_reader *saved, tac
     size_t count;
     size_t saved_count;
     char *port = (char *)tac__member_ports(model, info, &count);
-    if (!tac__cbor_get_array(saved, &saved_count) || saved_count != count)
+    if (!tac__cbor_get_array(saved, &saved_count))
+        return false;
+    if (saved_count != count)
         return tac__cbor_fail(saved, TAC_ERR_TYPE, "it was saved with %zu ports, and has %zu here",
                               saved_count, count);
-    for (; count && !saved->failed; count--, port += info->stride) {
+    for (size_t i = 0; i < count && !saved->failed; i++, port += info->stride) {
         if (info->kind == TAC_PORT_TIMER)
             restore_timer(restorer, saved, (tac__timer *)port);
         else
@@ -73,8 +79,10 @@ static bool restore_ports(tac__restorer *restorer, tac__cbor_reader *part, tac__
         }
     }
     const tac__span *unused = tac__directory_unused(&restorer->values);
-    return !unused || tac__cbor_fail(part, TAC_ERR_NAME, "it has no timer or observable %s here",
-                                     tac__span_text(*unused).text);
+    if (unused)
+        return tac__cbor_fail(part, TAC_ERR_NAME, "it has no timer or observable %s here",
+                              tac__span_text(*unused).text);
+    return true;
 }
 
 bool tac__restore_model(tac__restorer *restorer, tac__model *model) {

@@ -16,7 +16,7 @@ typedef struct {
     tac_time time;
     uint64_t order;
     tac__event event;
-} draft;
+} pending_item;
 
 static tac__outbox *outbox_of(const tac__restorer *restorer) {
     return &restorer->spread.shards[0]->outbox;
@@ -26,46 +26,67 @@ static bool corrupt(tac__cbor_reader *part, const char *fault) {
     return tac__cbor_fail(part, TAC_ERR_FORMAT, "%s", fault);
 }
 
-static bool out_of_room(const tac__restorer *restorer, tac__cbor_reader *part) {
+static bool fail_for_memory(const tac__restorer *restorer, tac__cbor_reader *part) {
     tac__explain_no_memory(&restorer->sim->bench.budget, part->error);
     part->failed = true;
     return false;
 }
 
+typedef struct {
+    tac__span member;
+    bool is_array;
+    uint64_t index;
+} port_name;
+
 /* A name, or a name and an index. */
-static tac__port *read_port(tac__cbor_reader *part, tac__model *model, unsigned kinds) {
+static bool read_port_name(tac__cbor_reader *part, port_name *read) {
     tac__cbor_item first;
-    uint64_t index = 0;
-    tac__cbor_next(part, &first);
-    tac__span name = first.span;
-    bool is_array = first.kind == TAC__CBOR_ARRAY && first.number == TAC__PAIR_ITEMS;
-    if (is_array ? !tac__cbor_get_span(part, &name) || !tac__cbor_get_unsigned(part, &index)
-                 : !tac__cbor_is_span(&first) && !tac__cbor_mismatch(part, "a port", &first))
-        return NULL;
+    if (!tac__cbor_next(part, &first))
+        return false;
+    *read = (port_name){.is_array = first.kind == TAC__CBOR_ARRAY && first.number == TAC__PAIR_ITEMS};
+    if (read->is_array)
+        return tac__cbor_get_span(part, &read->member) && tac__cbor_get_unsigned(part, &read->index);
+    if (!tac__cbor_is_span(&first))
+        return tac__cbor_mismatch(part, "a port", &first);
+    read->member = first.span;
+    return true;
+}
+
+static tac__port *find_port(tac__model *model, const port_name *name, unsigned kinds) {
     const tac__port_info *info = model->class_->ports;
-    while (info && !tac__span_is(name, info->name))
+    while (info && !tac__span_is(name->member, info->name))
         info = info->next;
-    size_t count = 0;
-    char *ports =
-        info && (info->kind & kinds) ? (char *)tac__member_ports(model, info, &count) : NULL;
-    tac__port *port = index < count ? (tac__port *)(ports + index * info->stride) : NULL;
-    if (port && info->is_array == is_array && !port->info->alias)
+    if (!info || !(info->kind & kinds) || info->is_array != name->is_array)
+        return NULL;
+    size_t count;
+    char *ports = (char *)tac__member_ports(model, info, &count);
+    if (name->index >= count)
+        return NULL;
+    tac__port *port = (tac__port *)(ports + name->index * info->stride);
+    return port->info->alias ? NULL : port;
+}
+
+static tac__port *read_port(tac__cbor_reader *part, tac__model *model, unsigned kinds) {
+    port_name name;
+    if (!read_port_name(part, &name))
+        return NULL;
+    tac__port *port = find_port(model, &name, kinds);
+    if (port)
         return port;
+    tac_text member = tac__span_text(name.member);
     tac__cbor_fail(part, TAC_ERR_NAME, "something is pending on %s.%s, which is no such port here",
-                   model->path,
-                   is_array ? TAC_INDEXED(tac__span_text(name).text, index)
-                            : tac__span_text(name).text);
+                   model->path, name.is_array ? TAC_INDEXED(member.text, name.index) : member.text);
     return NULL;
 }
 
-static bool read_payload(draft *self, tac__port *to) {
+static bool read_payload(pending_item *self, tac__port *to) {
     const tac__cargo *cargo = &to->info->value;
     tac__envelope *envelope = &self->event.inner;
     void *space = &envelope->payload;
     if (!cargo->is_small) {
         space = tac__pool_take(&outbox_of(self->restorer)->pool, cargo->size);
         if (!space)
-            return out_of_room(self->restorer, self->part);
+            return fail_for_memory(self->restorer, self->part);
         envelope->payload.box = memset(space, 0, cargo->size);
     }
     envelope->to = to;
@@ -75,7 +96,7 @@ static bool read_payload(draft *self, tac__port *to) {
     return false;
 }
 
-static bool read_cause(draft *self) {
+static bool read_cause(pending_item *self) {
     uint64_t cause;
     if (tac__cbor_get_unsigned(self->part, &cause) && outbox_of(self->restorer)->tracks_causes)
         self->event.cause.number = cause;
@@ -83,47 +104,55 @@ static bool read_cause(draft *self) {
 }
 
 /* What events and messages both start with. */
-static bool read_start(draft *self, tac__model *model) {
-    if (!tac__cbor_get_signed(self->part, &self->time) || self->time < self->restorer->time)
+static bool read_common_items(pending_item *self, tac__model *model) {
+    if (!tac__cbor_get_signed(self->part, &self->time))
+        return false;
+    if (self->time < self->restorer->time)
         return corrupt(self->part, "something is pending in the past");
     tac__port *to = read_port(self->part, model, TAC__SCHEDULABLE);
     return to && read_payload(self, to) && read_cause(self);
 }
 
-/* A period is an integer, and a rate a float. Anything else makes a period of 0. */
-static tac_when read_pace(tac__cbor_reader *part, tac_time origin) {
-    tac__cbor_item pace;
-    tac__cbor_next(part, &pace);
-    if (pace.kind == TAC__CBOR_DOUBLE)
-        return tac_repeat_hz(tac_at(origin), pace.as_double);
-    return tac_repeat(tac_at(origin), pace.kind == TAC__CBOR_UNSIGNED ? (tac_time)pace.number : 0);
+/* A period is an integer, and a rate a float. Anything else makes a period of 0, which is refused. */
+static tac_when repeating_from(tac_time origin, const tac__cbor_item *repetition) {
+    if (repetition->kind == TAC__CBOR_DOUBLE)
+        return tac_repeat_hz(tac_at(origin), repetition->as_double);
+    tac_time period = repetition->kind == TAC__CBOR_UNSIGNED ? (tac_time)repetition->number : 0;
+    return tac_repeat(tac_at(origin), period);
 }
 
 /* Another processor may round a rate's occurrence to the next nanosecond. */
-static bool read_rhythm(draft *self) {
-    tac__rhythm *rhythm = &self->event.rhythm;
-    tac_time origin;
-    uint64_t occurrence;
+static bool is_due_at(const tac__rhythm *rhythm, tac_time time) {
+    tac_time tolerance = rhythm->repeat == TAC_BY_RATE ? 1 : 0;
     tac_time due;
+    return tac__rhythm_time(rhythm, &due) && due >= 0 && llabs(due - time) <= tolerance;
+}
+
+static bool read_rhythm(pending_item *self) {
     if (tac__cbor_take_null(self->part))
         return true;
-    tac__cbor_get_record(self->part, TAC__RHYTHM_ITEMS);
-    tac__cbor_get_signed(self->part, &origin);
-    tac__cbor_get_unsigned(self->part, &occurrence);
-    tac_when when = read_pace(self->part, origin);
-    const char *fault = tac__rhythm_plan(rhythm, &when, 0, &due);
+    tac_time origin;
+    uint64_t occurrence;
+    tac__cbor_item repetition;
+    if (!tac__cbor_get_record(self->part, TAC__RHYTHM_ITEMS) ||
+        !tac__cbor_get_signed(self->part, &origin) ||
+        !tac__cbor_get_unsigned(self->part, &occurrence) || !tac__cbor_next(self->part, &repetition))
+        return false;
+    tac__rhythm *rhythm = &self->event.rhythm;
+    tac_when when = repeating_from(origin, &repetition);
+    tac_time first;
+    const char *fault = tac__rhythm_plan(rhythm, &when, 0, &first);
     if (fault)
         return corrupt(self->part, fault);
     rhythm->occurrence = occurrence;
-    if (!tac__rhythm_time(rhythm, &due) || due < 0 ||
-        llabs(due - self->time) > (rhythm->repeat == TAC_BY_RATE))
+    if (!is_due_at(rhythm, self->time))
         return corrupt(self->part, "a periodic event is out of step with its period");
     return true;
 }
 
-static bool read_event(draft *self, tac__model *model) {
+static bool read_event(pending_item *self, tac__model *model) {
     uint64_t phase;
-    if (!tac__cbor_get_record(self->part, TAC__EVENT_ITEMS) || !read_start(self, model))
+    if (!tac__cbor_get_record(self->part, TAC__EVENT_ITEMS) || !read_common_items(self, model))
         return false;
     if (!tac__cbor_get_unsigned(self->part, &phase) || phase > TAC_PHASE_MAX)
         return corrupt(self->part, "an event has no such phase");
@@ -135,9 +164,10 @@ static bool read_event(draft *self, tac__model *model) {
     return read_rhythm(self);
 }
 
-static const tac__port *read_sender(const draft *self) {
+static const tac__port *read_sender(const pending_item *self) {
     tac__span path;
-    tac__cbor_get_span(self->part, &path);
+    if (!tac__cbor_get_span(self->part, &path))
+        return NULL;
     tac__model *sender = tac__model_named(&self->restorer->sim->bench, path);
     if (sender)
         return read_port(self->part, sender, TAC__OUTPUTS);
@@ -145,17 +175,19 @@ static const tac__port *read_sender(const draft *self) {
     return NULL;
 }
 
-/* The connection may have no latency here, and so no link. An event then carries the lane. */
-static bool read_message(draft *self, tac__model *model) {
+/* A message in flight is addressed to its connection's link. If the connection has no latency in
+ * this bench it has no link either, and the message becomes an event that has the lane. */
+static bool read_message(pending_item *self, tac__model *model) {
     tac__routes *routes = &self->restorer->routes;
-    uint64_t twin;
-    if (!tac__cbor_get_record(self->part, TAC__MESSAGE_ITEMS) || !read_start(self, model))
+    uint64_t ordinal;
+    if (!tac__cbor_get_record(self->part, TAC__MESSAGE_ITEMS) || !read_common_items(self, model))
         return false;
     const tac__port *from = read_sender(self);
-    if (!from || !tac__cbor_get_unsigned(self->part, &twin) ||
-        !tac__routes_list(routes, tac__bench_of(model)))
+    if (!from || !tac__cbor_get_unsigned(self->part, &ordinal))
+        return false;
+    if (!tac__routes_list(routes, tac__bench_of(model)))
         return tac__cbor_no_memory(self->part);
-    const tac__route *route = tac__routes_find(routes, from, self->event.inner.to, twin);
+    const tac__route *route = tac__routes_find(routes, from, self->event.inner.to, ordinal);
     if (!route)
         return tac__cbor_fail(self->part, TAC_ERR_PORT,
                               "a message is on its way from %s to %s, by a connection that this "
@@ -173,7 +205,7 @@ static bool has_options(const tac__event *event) {
 }
 
 /* After a failure, `*envelope` still owns all that there is to discard. */
-static bool add_options(const draft *self, tac__envelope *envelope) {
+static bool add_options(const pending_item *self, tac__envelope *envelope) {
     tac__outbox *outbox = outbox_of(self->restorer);
     tac__event *event = tac__event_wrap(outbox, envelope);
     if (!event)
@@ -192,32 +224,39 @@ static bool add_options(const draft *self, tac__envelope *envelope) {
     return true;
 }
 
+/* The undo log frees the keyring whole, so the event must not take its key out of it. */
 static void discard(tac__outbox *outbox, tac__envelope envelope) {
     if (tac__is_event(envelope.to))
         ((tac__event *)envelope.to)->serial = 0;
     tac__discard(outbox, &envelope);
 }
 
-/* The first of its ties can go into the queue at once. The others wait their turn. */
-static bool keep_draft(draft *self, tac__envelope *envelope) {
+/* Events at the same time must enter the queue in their saved order. The first of them can enter
+ * at once, and the others wait for tac__restore_queue(). */
+static bool enqueue(pending_item *self, tac__envelope *envelope) {
     tac__restorer *restorer = self->restorer;
     if (has_options(&self->event) && !add_options(self, envelope))
-        return out_of_room(restorer, self->part);
+        return fail_for_memory(restorer, self->part);
     tac__entry entry = tac__entry_for(self->time, *envelope);
     bool fits = self->order ? tac__vector_push(NULL, &restorer->entries,
                                                (tac__ordered_entry){entry, self->order})
                             : tac__radix_push(outbox_of(restorer)->queue, entry);
-    return fits || out_of_room(restorer, self->part);
+    if (!fits)
+        return fail_for_memory(restorer, self->part);
+    return true;
 }
 
 static bool read_list(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model,
-                      bool (*read)(draft *self, tac__model *model)) {
+                      bool (*read)(pending_item *self, tac__model *model)) {
     size_t count;
-    for (tac__cbor_get_array(part, &count); count && !part->failed; count--) {
-        draft next = {.restorer = restorer, .part = part};
+    if (!tac__cbor_get_array(part, &count))
+        return false;
+    for (size_t i = 0; i < count && !part->failed; i++) {
+        pending_item next = {.restorer = restorer, .part = part};
         bool is_read = read(&next, model);
         tac__envelope envelope = next.event.inner;
-        if ((!is_read || !keep_draft(&next, &envelope)) && envelope.to)
+        bool is_kept = is_read && enqueue(&next, &envelope);
+        if (!is_kept && envelope.to)
             discard(outbox_of(restorer), envelope);
     }
     return !part->failed;
@@ -234,7 +273,7 @@ static bool open_keyring(tac__restorer *restorer, tac__cbor_reader *part, tac__m
     if (last_serial == 0)
         return true;
     if (!tac__keyring_reserve(model, &outbox_of(restorer)->pool))
-        return out_of_room(restorer, part);
+        return fail_for_memory(restorer, part);
     model->keys->last_serial = last_serial;
     return true;
 }

@@ -7,15 +7,18 @@
 
 bool tac__cbor_get_record(tac__cbor_reader *reader, size_t items) {
     size_t count;
-    return tac__cbor_get_array(reader, &count) &&
-           (count == items ||
-            tac__cbor_fail(reader, TAC_ERR_FORMAT, "expected %zu items, found %zu", items, count));
+    if (!tac__cbor_get_array(reader, &count))
+        return false;
+    if (count != items)
+        return tac__cbor_fail(reader, TAC_ERR_FORMAT, "expected %zu items, found %zu", items, count);
+    return true;
 }
 
 bool tac__cbor_take_null(tac__cbor_reader *reader) {
     enum { NULL_BYTE = 0xF6 };
     bool is_null = !reader->failed && reader->at != reader->end && *reader->at == NULL_BYTE;
-    reader->at += is_null;
+    if (is_null)
+        reader->at++;
     return is_null;
 }
 
@@ -59,9 +62,9 @@ bool tac__read_value(const tac__restorer *restorer, tac__cbor_reader *reader, co
 
 bool tac__replace_value(tac__restorer *restorer, tac__cbor_reader *reader, const tac_type *type,
                         void *place) {
-    return tac__undo_value(&restorer->undo, type, place)
-               ? tac__read_value(restorer, reader, type, place)
-               : tac__cbor_no_memory(reader);
+    if (!tac__undo_value(&restorer->undo, type, place))
+        return tac__cbor_no_memory(reader);
+    return tac__read_value(restorer, reader, type, place);
 }
 
 /* Named values. */
@@ -77,8 +80,9 @@ static bool read_elements(const tac__restorer *restorer, tac__cbor_reader *reade
         if (*count == capacity &&
             !tac__grow(NULL, (void *)items, &capacity, *count + 1, type->size))
             return tac__cbor_no_memory(reader);
-        if (!tac__read_value(restorer, reader, type,
-                             memset(*items + *count * type->size, 0, type->size)))
+        char *element = *items + *count * type->size;
+        memset(element, 0, type->size);
+        if (!tac__read_value(restorer, reader, type, element))
             return false;
     }
     return true;
@@ -87,10 +91,12 @@ static bool read_elements(const tac__restorer *restorer, tac__cbor_reader *reade
 static bool read_list(tac__restorer *restorer, tac__cbor_reader *reader, const tac__item *list) {
     char *items = NULL;
     size_t count = 0;
-    if (!read_elements(restorer, reader, list->type, &items, &count) ||
-        (list->is_lasting && !tac__undo_list(&restorer->undo, list))) {
+    if (read_elements(restorer, reader, list->type, &items, &count) && list->is_lasting &&
+        !tac__undo_list(&restorer->undo, list))
+        tac__cbor_no_memory(reader);
+    if (reader->failed) {
         tac__list_free(list->type, items, count);
-        return tac__cbor_no_memory(reader);
+        return false;
     }
     memcpy(list->place, (const void *)&items, sizeof items);
     *list->count = count;
@@ -136,43 +142,45 @@ static tac_archive *archive_for(tac__restorer *restorer, bool is_in_hook) {
     return &restorer->archive;
 }
 
-/* Passes on to `reader` a failure that another reader, or a hook, has worded. */
-static bool goes_on(const tac__restorer *restorer, tac__cbor_reader *reader) {
-    reader->failed |= restorer->error->status != TAC_OK;
+/* Hooks and nested readers share the error, so their failure must stop `reader` too. */
+static bool has_not_failed(const tac__restorer *restorer, tac__cbor_reader *reader) {
+    if (restorer->error->status)
+        reader->failed = true;
     return !reader->failed;
 }
 
-/* The hook runs even after a failure, so that the drop hook never meets a model without it. */
+/* The load hook runs even after a failure, since the drop hook expects what it sets up. */
 bool tac__run_load_hook(tac__restorer *restorer, tac__cbor_reader *reader, tac__model *model,
                         const void *built) {
     tac__directory_read(&restorer->values, reader);
     if (model->class_->spec.load)
         model->class_->spec.load(tac__self_of(model), built, archive_for(restorer, true));
-    if (!goes_on(restorer, reader))
+    if (!has_not_failed(restorer, reader))
         return false;
     const tac__span *unused = tac__directory_unused(&restorer->values);
-    return !unused ||
-           tac__cbor_fail(reader, TAC_ERR_NAME, "\"%s\" was saved, and no TAC_LOAD asks for it",
-                          tac__span_text(*unused).text);
+    if (unused)
+        return tac__cbor_fail(reader, TAC_ERR_NAME, "\"%s\" was saved, and no TAC_LOAD asks for it",
+                              tac__span_text(*unused).text);
+    return true;
 }
 
 static void run_keeper(tac__restorer *restorer, tac__keeper *keeper, tac__model *model) {
     tac__cbor_reader values;
-    if (!tac__directory_open(&restorer->saved_features, keeper->name, restorer->error, &values)) {
+    if (!tac__directory_open(&restorer->bench_features, keeper->name, restorer->error, &values)) {
         if (keeper->if_missing)
             tac__error_set(restorer->error, TAC_ERR_STATE, "%s", keeper->if_missing);
         return;
     }
     restorer->values.count = 0;
     bool has_values =
-        !model || tac__directory_open(&restorer->features, keeper->name, restorer->error, &values);
+        !model || tac__directory_open(&restorer->model_features, keeper->name, restorer->error, &values);
     if (!has_values || tac__directory_read(&restorer->values, &values))
         tac__keeper_call(keeper, archive_for(restorer, false), model);
 }
 
 bool tac__run_keepers(tac__restorer *restorer, tac__cbor_reader *reader, tac__model *model) {
-    tac__directory_read(model ? &restorer->features : &restorer->saved_features, reader);
-    for (tac__keeper *keeper = restorer->sim->bench.keepers; goes_on(restorer, reader) && keeper;
+    tac__directory_read(model ? &restorer->model_features : &restorer->bench_features, reader);
+    for (tac__keeper *keeper = restorer->sim->bench.keepers; has_not_failed(restorer, reader) && keeper;
          keeper = keeper->next)
         run_keeper(restorer, keeper, model);
     return !reader->failed;

@@ -26,12 +26,13 @@ static bool sort_by_ends(tac__ranking *ranking) {
     return tac__sort(NULL, ranking);
 }
 
-static void count_twins(const tac__ranking *by_ends) {
-    uint32_t twin = 0;
+static void number_parallel_routes(const tac__ranking *by_ends) {
+    uint32_t ordinal = 0;
     for (size_t i = 1; i < by_ends->count; i++) {
         const tac__ranked *each = &by_ends->items[i];
-        bool is_twin = each->key == each[-1].key && sender_in(each) == sender_in(each - 1);
-        ((tac__route *)each->item)->twin = twin = is_twin ? twin + 1 : 0;
+        bool has_same_ends = each->key == each[-1].key && sender_in(each) == sender_in(each - 1);
+        ordinal = has_same_ends ? ordinal + 1 : 0;
+        ((tac__route *)each->item)->ordinal = ordinal;
     }
 }
 
@@ -47,26 +48,28 @@ bool tac__routes_list(tac__routes *routes, const tac__bench *bench) {
             list_wires(routes, (const tac__output *)at.port);
     if (!sort_by_ends(&routes->by_ends))
         return false;
-    count_twins(&routes->by_ends);
+    number_parallel_routes(&routes->by_ends);
     return true;
 }
 
+static bool precedes(const tac__ranked *route, uintptr_t from, uintptr_t to) {
+    return route->key < to || (route->key == to && sender_in(route) < from);
+}
+
 const tac__route *tac__routes_find(const tac__routes *routes, const tac__port *from,
-                                   const tac__port *to, uint64_t twin) {
+                                   const tac__port *to, uint64_t ordinal) {
     const tac__ranked *items = routes->by_ends.items;
     size_t low = 0;
     for (size_t high = routes->by_ends.count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        const tac__ranked *each = &items[middle];
-        if (each->key != (uintptr_t)to ? each->key < (uintptr_t)to
-                                       : sender_in(each) < (uintptr_t)from)
+        if (precedes(&items[middle], (uintptr_t)from, (uintptr_t)to))
             low = middle + 1;
         else
             high = middle;
     }
-    if (twin >= routes->by_ends.count - low)
+    if (ordinal >= routes->by_ends.count - low)
         return NULL;
-    const tac__ranked *found = &items[low + twin];
+    const tac__ranked *found = &items[low + ordinal];
     return found->key == (uintptr_t)to && sender_in(found) == (uintptr_t)from ? found->item : NULL;
 }
 

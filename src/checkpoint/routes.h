@@ -9,7 +9,7 @@
 typedef struct tac__route {
     const tac__output *from;
     uint32_t position; /* among the wires of `from` */
-    uint32_t twin;     /* how many earlier connections have the same two ends */
+    uint32_t ordinal;     /* how many earlier connections have the same two ends */
 } tac__route;
 
 /* All zeros until it is first needed. */
@@ -23,7 +23,7 @@ bool tac__routes_list(tac__routes *routes, const tac__bench *bench);
 
 /* NULL if there is none. */
 const tac__route *tac__routes_find(const tac__routes *routes, const tac__port *from,
-                                   const tac__port *to, uint64_t twin);
+                                   const tac__port *to, uint64_t ordinal);
 
 void tac__routes_free(tac__routes *routes);
 

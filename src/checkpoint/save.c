@@ -15,8 +15,8 @@ static void refuse(tac_archive *archive, tac_status status, const char *cause) {
         tac__error_set(error, status, "%s", cause);
 }
 
-/* Whether all is well so far. */
-static bool check(tac__saver *saver, const tac__buffer *buffer) {
+/* Makes a buffer's failure the saver's. False if the saver has failed, now or before. */
+static bool check_buffer(tac__saver *saver, const tac__buffer *buffer) {
     if (buffer->status)
         refuse(&saver->archive, buffer->status, tac_status_meaning(buffer->status));
     return !saver->error->status;
@@ -30,20 +30,20 @@ static void add_list(tac__buffer *out, const tac_type *type, const char *items, 
         tac__cbor_add_value(out, type, items + i * type->size, NULL);
 }
 
-static bool is_whole(tac__saver *saver, const tac__item *item) {
-    for (size_t i = 0; i < saver->whole_types.count; i++)
-        if (saver->whole_types.items[i] == item->type)
+static bool check_description(tac__saver *saver, const tac__item *item) {
+    for (size_t i = 0; i < saver->checked_types.count; i++)
+        if (saver->checked_types.items[i] == item->type)
             return true;
     if (tac__check_type_coverage(item->type, saver->error))
         tac__error_within(saver->error, "the value \"%s\"", item->name);
-    else if (!tac__vector_push(NULL, &saver->whole_types, item->type))
+    else if (!tac__vector_push(NULL, &saver->checked_types, item->type))
         refuse(&saver->archive, TAC_ERR_MEMORY, tac_status_meaning(TAC_ERR_MEMORY));
     return !saver->error->status;
 }
 
 static bool save_item(tac_archive *archive, const tac__item *item) {
     tac__saver *saver = saver_of(archive);
-    if (saver->error->status || !is_whole(saver, item))
+    if (saver->error->status || !check_description(saver, item))
         return false;
     saver->value_count++;
     tac__cbor_add_text(&saver->values, item->name);
@@ -51,10 +51,11 @@ static bool save_item(tac_archive *archive, const tac__item *item) {
         add_list(&saver->values, item->type, tac__list_at(item->place), *item->count);
     else
         tac__cbor_add_value(&saver->values, item->type, item->place, NULL);
-    return check(saver, &saver->values);
+    return check_buffer(saver, &saver->values);
 }
 
-/* Adds, as a map, those that have been saved since the last time. */
+/* Adds a map of the values that were saved since the last call. Listing them finds any two that
+ * have one name. */
 static void flush_values(tac__saver *saver, tac__buffer *out) {
     tac__buffer *values = &saver->values;
     if (saver->value_count > 1 && !saver->error->status) {
@@ -63,7 +64,8 @@ static void flush_values(tac__saver *saver, tac__buffer *out) {
     }
     tac__cbor_add_map(out, saver->value_count);
     tac__buffer_add(out, values->data, values->size);
-    saver->value_count = values->size = 0;
+    saver->value_count = 0;
+    values->size = 0;
 }
 
 /* With no model, every keeper is listed, which tells a restore that it was there. */
@@ -78,7 +80,7 @@ static void add_features(tac__saver *saver, tac__model *model, tac__buffer *out)
         tac__cbor_add_text(&saver->features, keeper->name);
         flush_values(saver, &saver->features);
     }
-    check(saver, &saver->features);
+    check_buffer(saver, &saver->features);
     tac__cbor_add_map(out, count);
     tac__buffer_add(out, saver->features.data, saver->features.size);
 }
@@ -101,7 +103,7 @@ static void add_member(tac__model *model, const tac__port_info *info, tac__buffe
     char *port = (char *)tac__member_ports(model, info, &count);
     tac__cbor_add_text(out, info->name);
     tac__cbor_add_array(out, count);
-    for (; count; count--, port += info->stride) {
+    for (size_t i = 0; i < count; i++, port += info->stride) {
         if (info->kind == TAC_PORT_TIMER)
             tac__cbor_add_unsigned(out, ((tac__timer *)port)->key.serial);
         else
@@ -131,7 +133,7 @@ bool tac__save_model(tac__saver *saver, tac__model *model, tac__buffer *out) {
     tac__cbor_add_text(out, model->path);
     tac__cbor_add_tag(out, TAC__EMBEDDED_CBOR);
     tac__cbor_add_bytes(out, part->data, part->size);
-    if (check(saver, part) && check(saver, out))
+    if (check_buffer(saver, part) && check_buffer(saver, out))
         return true;
     tac__error_within(saver->error, "%s", model->path);
     return false;
@@ -163,7 +165,7 @@ bool tac__save_head(tac__saver *saver, tac__buffer *out) {
     add_epoch(bench, out);
     add_features(saver, NULL, out);
     tac__cbor_add_map(out, bench->models.count);
-    return check(saver, out);
+    return check_buffer(saver, out);
 }
 
 void tac__saver_close(tac__saver *saver) {
@@ -174,5 +176,5 @@ void tac__saver_close(tac__saver *saver) {
     tac__buffer_free(&saver->features);
     tac__buffer_free(&saver->part);
     tac__vector_free(NULL, &saver->names);
-    tac__vector_free(NULL, &saver->whole_types);
+    tac__vector_free(NULL, &saver->checked_types);
 }

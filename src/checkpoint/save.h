@@ -32,7 +32,7 @@ typedef struct tac__saver {
     size_t value_count;
     tac__buffer values, features, part; /* each is gathered before its length can be written */
     tac__directory names;
-    TAC__VECTOR(const tac_type *) whole_types; /* of named values, found to leave nothing out */
+    TAC__VECTOR(const tac_type *) checked_types; /* of named values, found to leave nothing out */
 } tac__saver;
 
 /* The simulation is frozen and between steps. */

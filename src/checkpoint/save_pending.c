@@ -44,24 +44,26 @@ static bool gather(tac__saver *saver) {
 /* The order of events matters only within one island, time and phase. */
 static bool number_ties(const tac__ranking *in_turn, size_t islands) {
     const tac__pending **latest = calloc(islands + 1, sizeof(tac__pending *));
-    for (size_t i = 0; latest && i < in_turn->count; i++) {
+    if (!latest)
+        return false;
+    for (size_t i = 0; i < in_turn->count; i++) {
         tac__pending *each = in_turn->items[i].item;
         const tac__pending *before = latest[each->island];
         if (before && before->entry.key == each->entry.key && before->rank == each->rank)
             each->order = before->order + 1;
         latest[each->island] = each;
     }
-    bool fits = latest != NULL;
     free((void *)latest);
-    return fits;
+    return true;
 }
 
 static uint64_t time_of(const tac__pending *pending) {
     return pending->entry.key;
 }
 
+/* Each model has two lists: its events, and then its messages. */
 static uint64_t list_number(uint32_t model, bool of_messages) {
-    return (uint64_t)model << 1 | of_messages;
+    return 2 * (uint64_t)model + (of_messages ? 1 : 0);
 }
 
 static uint64_t list_of(const tac__pending *pending) {
@@ -74,6 +76,7 @@ static bool sort_by(tac__ranking *ranking, uint64_t (*key_of)(const tac__pending
     return tac__sort(NULL, ranking);
 }
 
+/* The sorts are stable, so each breaks its ties as the one before it left them. */
 bool tac__list_pending(tac__saver *saver) {
     tac__ranking *ranking = &saver->by_model;
     return gather(saver) && tac__sort(NULL, ranking) && sort_by(ranking, time_of) &&
@@ -115,7 +118,7 @@ static void add_route(tac__saver *saver, tac__buffer *out, uint32_t lane) {
     const tac__route *route = &saver->routes.by_number[lane - 1];
     tac__cbor_add_text(out, route->from->port.model->path);
     add_port(out, &route->from->port);
-    tac__cbor_add_unsigned(out, route->twin);
+    tac__cbor_add_unsigned(out, route->ordinal);
 }
 
 /* Only a recording meets an undescribed value here. */

@@ -25,7 +25,8 @@ static void *note(tac__undo *undo, tac__change change, size_t size) {
         return NULL;
     *noted = change;
     noted->earlier = undo->latest;
-    return undo->latest = noted;
+    undo->latest = noted;
+    return noted;
 }
 
 static void settle_value(tac__change *change, bool is_accepted) {
@@ -40,7 +41,8 @@ bool tac__undo_value(tac__undo *undo, const tac_type *type, void *place) {
     if (!old ||
         !note(undo, (tac__change){settle_value, NULL, type, place, old}, sizeof(tac__change)))
         return false;
-    tac__value_retain(type, memcpy(old, place, type->size));
+    memcpy(old, place, type->size);
+    tac__value_retain(type, old);
     return true;
 }
 
@@ -96,7 +98,7 @@ static void swap_bytes(char *a, char *b, tac__extent extent) {
     }
 }
 
-/* Ports are swapped twice, and so stay. */
+/* All but the ports, which are swapped back. */
 static void swap_contents(tac__model *model, void *other) {
     char *self = tac__self_of(model);
     swap_bytes(self, other, (tac__extent){.size = model->class_->spec.size});
@@ -104,7 +106,7 @@ static void swap_contents(tac__model *model, void *other) {
         swap_bytes(self, other, tac__extent_of_ports(info));
 }
 
-/* The drop hook finds whichever contents lose in the model itself. */
+/* The contents that are not kept are put in the model while its drop hook frees them. */
 static void settle_contents(tac__change *change, bool is_accepted) {
     tac__model *model = change->place;
     if (is_accepted)

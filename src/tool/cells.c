@@ -8,11 +8,16 @@ static char *skip_padding(char *text, char separator) {
 
 /* Returns what follows the closing quote, or NULL. The contents move back over the opening one. */
 static char *unquote(char *cell) {
-    for (char *from = cell + 1; *from; *cell++ = *from++) {
-        if (*from == '"' && *++from != '"') {
-            *cell = '\0';
-            return from;
+    char *to = cell;
+    for (char *from = cell + 1; *from; from++) {
+        if (*from == '"') {
+            from++;
+            if (*from != '"') {
+                *to = '\0';
+                return from;
+            }
         }
+        *to++ = *from;
     }
     return NULL;
 }
@@ -20,10 +25,12 @@ static char *unquote(char *cell) {
 char *tac__cell_cut(char **line, char separator) {
     char *cell = skip_padding(*line, separator);
     char *end = *cell == '"' ? unquote(cell) : strchrnul(cell, separator);
-    if (!end || (*(end = skip_padding(end, separator)) && *end != separator))
+    if (!end)
+        return NULL;
+    end = skip_padding(end, separator);
+    if (*end && *end != separator)
         return NULL;
     *line = *end ? end + 1 : NULL;
     *end = '\0';
-    cell[tac__trimmed_length(cell)] = '\0';
-    return (char *)tac__skip_spaces(cell);
+    return tac__trim(cell);
 }

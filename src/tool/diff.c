@@ -12,7 +12,7 @@ static void advance(side *one) {
 }
 
 static bool is_at_sending(const side *one) {
-    return one->has_entry && !tac__is_delivery(one->reader->entry.deed);
+    return one->has_entry && !tac__is_delivery(one->reader->entry.kind);
 }
 
 /* Stops at the first entries that differ, or at an end. Returns how many came before. */

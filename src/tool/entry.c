@@ -49,7 +49,7 @@ static bool values_agree(json_object *a, json_object *b) {
 
 bool tac__entries_agree(const tac__read_entry *a, const tac__read_entry *b) {
     return a->time == b->time && a->phase == b->phase && a->round == b->round &&
-           a->deed == b->deed && strcmp(a->path, b->path) == 0 &&
+           a->kind == b->kind && strcmp(a->path, b->path) == 0 &&
            values_agree(a->value.json, b->value.json) &&
            values_agree(a->replies.json, b->replies.json);
 }
@@ -57,7 +57,8 @@ bool tac__entries_agree(const tac__read_entry *a, const tac__read_entry *b) {
 void tac__print_safely(FILE *out, const char *text) {
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         bool is_high_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
-        at += is_high_control;
+        if (is_high_control)
+            at++; /* in UTF-8, its second byte is its code */
         if (is_high_control || *at < ' ' || *at == 0x7F)
             fprintf(out, "\\u%04x", *at);
         else
@@ -65,29 +66,29 @@ void tac__print_safely(FILE *out, const char *text) {
     }
 }
 
-static void print_datum(FILE *out, const char *before, tac__datum datum) {
-    if (!datum.is_present)
+static void print_value(FILE *out, const char *before, tac__optional_json value) {
+    if (!value.is_present)
         return;
-    const char *text = json_object_to_json_string_ext(datum.json, JSON_C_TO_STRING_NOSLASHESCAPE);
+    const char *text = json_object_to_json_string_ext(value.json, JSON_C_TO_STRING_NOSLASHESCAPE);
     fputs(before, out);
     tac__print_safely(out, text ? text : "(out of memory)");
 }
 
 void tac__entry_print(FILE *out, const char *file, const tac__read_entry *entry) {
-    static const char *const verbs[TAC__DEED_COUNT] = {[TAC__INIT] = "ran its init handler",
+    static const char *const verbs[TAC__TRACE_KINDS] = {[TAC__INIT] = "ran its init handler",
                                                        [TAC__RECEIVE] = "received",
                                                        [TAC__QUERY] = "was asked",
                                                        [TAC__REPLY] = "got the replies",
                                                        [TAC__SEND] = "sent",
                                                        [TAC__ANSWER] = "answered"};
-    fprintf(out, "%s:%" PRIu64 ": %s, ", file, entry->place.lines_before + 1,
+    fprintf(out, "%s:%" PRIu64 ": %s, ", file, entry->start.lines_before + 1,
             tac_time_text(entry->time).text);
     if (entry->phase)
         fprintf(out, "phase %" PRIu64 ", ", entry->phase);
     fprintf(out, "round %" PRIu64 ": ", entry->round);
     tac__print_safely(out, entry->path);
-    fprintf(out, " %s", verbs[entry->deed]);
-    print_datum(out, " ", entry->replies);
-    print_datum(out, entry->replies.is_present ? " to " : " ", entry->value);
+    fprintf(out, " %s", verbs[entry->kind]);
+    print_value(out, " ", entry->replies);
+    print_value(out, entry->replies.is_present ? " to " : " ", entry->value);
     putc('\n', out);
 }

@@ -9,22 +9,22 @@
 #include <tactus/time.h>
 
 /* A value, if there is one. To json-c, a NULL object is JSON's null. */
-typedef struct tac__datum {
+typedef struct tac__optional_json {
     bool is_present;
     json_object *json;
-} tac__datum;
+} tac__optional_json;
 
 /* Its reader owns all that it points to, until the next entry is read. */
 typedef struct tac__read_entry {
     tac_time time;
     uint64_t phase, round;
-    tac__deed deed;
+    tac__trace_kind kind;
     const char *path;
-    tac__datum value, replies;
+    tac__optional_json value, replies;
     uint64_t id;
     uint64_t cause; /* 0 if it is no entry */
     bool is_cause_unknown;
-    tac__place place; /* where its line starts */
+    tac__line_start start;
 } tac__read_entry;
 
 /* Ids and causes do not count: they also number entries that a filter left out. */

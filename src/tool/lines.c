@@ -28,6 +28,10 @@ static bool fail_to(tac__lines *lines, const char *action) {
     return false;
 }
 
+static bool ends_line(int byte) {
+    return byte == EOF || byte == '\n' || byte == '\r';
+}
+
 static bool takes_line_feed(FILE *stream) {
     int next = getc_unlocked(stream);
     if (next != '\n')
@@ -38,13 +42,15 @@ static bool takes_line_feed(FILE *stream) {
 /* Returns the byte that stopped it, or EOF. */
 static int read_line(tac__lines *lines) {
     tac__buffer *text = &lines->text;
-    int byte;
     text->size = 0;
-    while ((byte = getc_unlocked(lines->stream)) > 0 && byte != '\n' && byte != '\r' &&
-           text->size < LONGEST_LINE_MIB << 20 && !text->status)
+    int byte = getc_unlocked(lines->stream);
+    while (byte && !ends_line(byte) && text->size < LONGEST_LINE_MIB << 20 && !text->status) {
         tac__buffer_add_char(text, (char)byte);
-    lines->next.offset += (off_t)text->size + (byte != EOF);
-    lines->next.offset += byte == '\r' && takes_line_feed(lines->stream);
+        byte = getc_unlocked(lines->stream);
+    }
+    lines->next.offset += (off_t)text->size;
+    if (byte != EOF)
+        lines->next.offset += byte == '\r' && takes_line_feed(lines->stream) ? 2 : 1;
     lines->next.lines_before++;
     return byte;
 }
@@ -67,13 +73,15 @@ bool tac__lines_next(tac__lines *lines) {
         return tac__lines_fail(lines, "out of memory");
     if (end == 0)
         return tac__lines_fail(lines, "this is binary or UTF-16, and a trace is UTF-8 text");
-    if (end != EOF && end != '\n' && end != '\r')
+    if (!ends_line(end))
         return tac__lines_fail(lines, "a line may have %d MiB at most", LONGEST_LINE_MIB);
     drop_byte_order_mark(&lines->text);
     return end != EOF || lines->text.size > 0;
 }
 
-bool tac__lines_seek(tac__lines *lines, tac__place place) {
-    lines->next = place;
-    return fseeko(lines->stream, place.offset, SEEK_SET) == 0 || fail_to(lines, "go back in");
+bool tac__lines_seek(tac__lines *lines, tac__line_start start) {
+    lines->next = start;
+    if (fseeko(lines->stream, start.offset, SEEK_SET) != 0)
+        return fail_to(lines, "go back in");
+    return true;
 }

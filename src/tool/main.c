@@ -7,8 +7,8 @@
 #include <getopt.h>
 #include <tactus/time_text.h>
 
-enum { YES, NO, TROUBLE };
-enum { USUAL_CAUSES = 100 };
+enum { EXIT_YES, EXIT_NO, EXIT_ERROR };
+enum { DEFAULT_CAUSES = 100 };
 
 static const char usage[] =
     "usage: tactus diff A B\n"
@@ -48,7 +48,7 @@ static bool diff(char **words, tac_error *error) {
 }
 
 static bool why(char **words, const char *causes, tac_error *error) {
-    tac__why_question question = {.pattern = words[1], .most_causes = USUAL_CAUSES};
+    tac__why_question question = {.pattern = words[1], .most_causes = DEFAULT_CAUSES};
     tac_error fault;
     if (tac_time_parse(words[2], &question.time, &fault))
         tac__error_set(error, fault.status, "TIME: %s", fault.message);
@@ -60,7 +60,7 @@ static bool why(char **words, const char *causes, tac_error *error) {
     return is_found;
 }
 
-static bool obey(int count, char **words, const char *causes, tac_error *error) {
+static bool run_command(int count, char **words, const char *causes, tac_error *error) {
     if (count == 3 && strcmp(*words, "diff") == 0 && !causes)
         return diff(words + 1, error);
     if (count == 4 && strcmp(*words, "why") == 0)
@@ -78,16 +78,16 @@ int main(int argc, char **argv) {
     while ((option = getopt_long(argc, argv, "h", options, NULL)) == 'c')
         causes = optarg;
     if (option == '?')
-        return TROUBLE;
+        return EXIT_ERROR;
     tac_error error = {0};
     bool is_yes = option == 'h' ? fputs(usage, stdout) != EOF
-                                : obey(argc - optind, argv + optind, causes, &error);
+                                : run_command(argc - optind, argv + optind, causes, &error);
     if (fflush(stdout) || ferror(stdout))
         tac__error_set(&error, TAC_ERR_IO, "cannot write the output: %s", strerror(errno));
     if (!error.status)
-        return is_yes ? YES : NO;
+        return is_yes ? EXIT_YES : EXIT_NO;
     fputs("tactus: ", stderr);
     tac__print_safely(stderr, error.message);
     putc('\n', stderr);
-    return TROUBLE;
+    return EXIT_ERROR;
 }

@@ -1,5 +1,4 @@
-/* Reading a CSV or JSON Lines trace, an entry at a time, also after another program has saved it.
- */
+/* Reading a CSV or JSON Lines trace entry by entry, even one that another program has saved. */
 #ifndef TACTUS_TOOL_READER_H
 #define TACTUS_TOOL_READER_H
 
@@ -24,7 +23,7 @@ void tac__trace_reader_close(tac__trace_reader *reader);
 /* False at the end, or on a fault. */
 bool tac__trace_reader_next(tac__trace_reader *reader);
 
-/* Reads the entry at a place where one was read before. */
-bool tac__trace_reader_return(tac__trace_reader *reader, tac__place place);
+/* Reads the entry that was read at `start` before. */
+bool tac__trace_reader_seek(tac__trace_reader *reader, tac__line_start start);
 
 #endif

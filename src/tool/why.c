@@ -12,19 +12,19 @@ enum { PAGE_ENTRIES = 1024 };
 
 typedef struct {
     uint64_t id;
-    tac__place place;
+    tac__line_start start;
 } listing;
 
 typedef struct {
     tac__trace_reader *trace;
-    TAC__VECTOR(tac__place) pages;
+    TAC__VECTOR(tac__line_start) pages;
     uint64_t unsearched; /* how many entries come before the one that was found last */
     size_t listed_page;
     listing listings[PAGE_ENTRIES];
 } search;
 
 typedef struct {
-    tac__place place;
+    tac__line_start start;
     tac_time time;
     uint64_t count; /* of the matching entries at that time */
 } effect;
@@ -34,12 +34,12 @@ static effect find_effect(search *self, const tac__why_question *question) {
     const tac__read_entry *entry = &self->trace->entry;
     for (uint64_t i = 0; tac__trace_reader_next(self->trace) && entry->time <= question->time;
          i++) {
-        if (i % PAGE_ENTRIES == 0 && !tac__vector_push(NULL, &self->pages, entry->place))
+        if (i % PAGE_ENTRIES == 0 && !tac__vector_push(NULL, &self->pages, entry->start))
             tac__lines_fail(&self->trace->lines, "out of memory");
         if (!tac__pattern_covers(question->pattern, entry->path))
             continue;
         found =
-            (effect){entry->place, entry->time, entry->time == found.time ? found.count + 1 : 1};
+            (effect){entry->start, entry->time, entry->time == found.time ? found.count + 1 : 1};
         self->unsearched = i;
     }
     return found;
@@ -53,25 +53,29 @@ static bool list_page_to(search *self, uint64_t last) {
         return true;
     self->listed_page = page;
     for (size_t i = 0; i <= last % PAGE_ENTRIES; i++) {
-        if (!(i ? tac__trace_reader_next(trace)
-                : tac__trace_reader_return(trace, self->pages.items[page])))
+        bool is_read = i == 0 ? tac__trace_reader_seek(trace, self->pages.items[page])
+                              : tac__trace_reader_next(trace);
+        if (!is_read)
             return false;
-        self->listings[i] = (listing){trace->entry.id, trace->entry.place};
+        self->listings[i] = (listing){trace->entry.id, trace->entry.start};
     }
     return true;
 }
 
 static bool go_back_to(search *self, uint64_t id) {
-    while (self->unsearched && list_page_to(self, --self->unsearched)) {
+    while (self->unsearched > 0) {
+        self->unsearched--;
+        if (!list_page_to(self, self->unsearched))
+            return false;
         const listing *listed = &self->listings[self->unsearched % PAGE_ENTRIES];
         if (listed->id == id)
-            return tac__trace_reader_return(self->trace, listed->place);
+            return tac__trace_reader_seek(self->trace, listed->start);
     }
     return false;
 }
 
 static const char *origin_of(const tac__read_entry *entry) {
-    if (entry->deed == TAC__INIT)
+    if (entry->kind == TAC__INIT)
         return "That is where the run began.";
     if (entry->is_cause_unknown)
         return "The chain is cut here: the trace began in mid-run, as after a restore, so that "
@@ -110,7 +114,7 @@ bool tac__why(FILE *out, tac__trace_reader *trace, const tac__why_question *ques
     if (!found.count && !error->status)
         fprintf(out, "%s has no entry for %s at or before %s.\n", trace->lines.name,
                 question->pattern, tac_time_text(question->time).text);
-    if (found.count && !error->status && tac__trace_reader_return(trace, found.place)) {
+    if (found.count && !error->status && tac__trace_reader_seek(trace, found.start)) {
         print_heading(out, &found, question->time);
         const char *ending = print_chain(out, &self, question->most_causes);
         if (!error->status)

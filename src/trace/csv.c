@@ -57,7 +57,7 @@ static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
     if (entry->type)
         add_value(out, entry->type, entry->delivery->value);
     tac__buffer_add_char(out, ',');
-    if (entry->deed == TAC__REPLY) {
+    if (entry->kind == TAC__REPLY) {
         tac_type list = tac__type_of_replies(entry->delivery);
         add_quoted(out, &list, entry->delivery->replies);
     }
@@ -78,7 +78,7 @@ static char *put_text(char *at, const char *text, size_t size, char after) {
 }
 
 static void add_head(tac__buffer *out, const tac__trace_entry *entry) {
-    const char *kind = tac__deed_name(entry->deed);
+    const char *kind = tac__trace_kind_name(entry->kind);
     char *at = tac__buffer_room(out, PLAIN_CELLS_ROOM + entry->signal->label_size);
     if (!at)
         return;

@@ -14,7 +14,7 @@
 
 typedef struct tac__trace_entry {
     tac__stamp stamp;
-    tac__deed deed;
+    tac__trace_kind kind;
     const tac__delivery *delivery; /* whose value, in an answer, is the reply */
     const tac_type *type;          /* of that value; NULL if it is nothing */
     const tac__signal *signal;

@@ -9,7 +9,7 @@ static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
         tac__buffer_add_text(out, ",\"value\":");
         tac__json_add_value(out, entry->type, entry->delivery->value);
     }
-    if (entry->deed == TAC__REPLY) {
+    if (entry->kind == TAC__REPLY) {
         tac__buffer_add_text(out, ",\"replies\":");
         tac_type list = tac__type_of_replies(entry->delivery);
         tac__json_add_value(out, &list, entry->delivery->replies);
@@ -24,7 +24,7 @@ void tac__json_add_entry(tac__buffer *out, const tac__trace_entry *entry) {
     tac__buffer_add_text(out, ",\"round\":");
     tac__text_add_unsigned(out, tac__round_of(entry->stamp.step));
     tac__buffer_add_text(out, ",\"kind\":\"");
-    tac__buffer_add_text(out, tac__deed_name(entry->deed));
+    tac__buffer_add_text(out, tac__trace_kind_name(entry->kind));
     tac__buffer_add_text(out, "\",\"path\":");
     tac__buffer_add(out, entry->signal->label, entry->signal->label_size);
     add_contents(out, entry);

@@ -40,7 +40,7 @@ static void add_slice(tac__buffer *out, const tac__trace_entry *entry) {
     const tac__port *port = entry->delivery->port;
     open_event(out, "X", entry->delivery->model);
     tac__buffer_add_text(out, ",\"dur\":0.001,\"name\":\"");
-    tac__buffer_add_text(out, tac__deed_name(entry->deed));
+    tac__buffer_add_text(out, tac__trace_kind_name(entry->kind));
     if (port) {
         tac__buffer_add_char(out, ' ');
         tac__add_port_name(out, port); /* a C name, which needs no escapes */
@@ -63,7 +63,7 @@ static void compose(tac__buffer *out, const tac__trace_file *file, const tac__tr
     add_slice(out, entry);
     if (entry->cause)
         add_flow(out, "f", entry->delivery->model, entry->cause);
-    if (tac__is_delivery(entry->deed))
+    if (tac__is_delivery(entry->kind))
         add_flow(out, "s", entry->delivery->model, entry->id);
 }
 

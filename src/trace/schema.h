@@ -4,23 +4,23 @@
 
 #include "codec/text.h"
 
-typedef enum tac__deed {
+typedef enum tac__trace_kind {
     TAC__INIT,    /* an init handler runs */
     TAC__RECEIVE, /* an input's handler runs */
     TAC__QUERY,   /* a replier's handler runs */
     TAC__REPLY,   /* a request port's handler runs */
     TAC__SEND,    /* a value leaves an output */
     TAC__ANSWER,  /* a reply leaves a replier */
-    TAC__DEED_COUNT
-} tac__deed;
+    TAC__TRACE_KINDS
+} tac__trace_kind;
 
-static inline const char *tac__deed_name(tac__deed deed) {
+static inline const char *tac__trace_kind_name(tac__trace_kind kind) {
     static const char *const names[] = {"init", "receive", "query", "reply", "send", "answer"};
-    return names[deed];
+    return names[kind];
 }
 
-static inline bool tac__is_delivery(tac__deed deed) {
-    return deed < TAC__SEND;
+static inline bool tac__is_delivery(tac__trace_kind kind) {
+    return kind < TAC__SEND;
 }
 
 /* What stands for a cause that is no entry. */

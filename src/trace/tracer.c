@@ -19,12 +19,12 @@ typedef struct {
 } tracer;
 
 static void note(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery,
-                 tac__deed deed, const tac_type *type) {
+                 tac__trace_kind kind, const tac_type *type) {
     tracer *self = TAC__CONTAINER(observer, tracer, observer);
     uint64_t *next_id = tac__word_of(&self->next_ids, delivery->model);
     tac__trace_entry entry = {
         .stamp = tac__outbox_stamp(outbox),
-        .deed = deed,
+        .kind = kind,
         .delivery = delivery,
         .type = type && type->kind != TAC_KIND_NOTHING ? type : NULL,
         .id = *next_id,
@@ -32,7 +32,7 @@ static void note(tac__observer *observer, tac__outbox *outbox, const tac__delive
         .cause_word = self->missed_causes ? TAC__CAUSE_UNKNOWN : TAC__CAUSE_HOST,
     };
     *next_id += self->next_ids.count;
-    if (tac__is_delivery(deed))
+    if (tac__is_delivery(kind))
         outbox->cause = (tac__cause){.number = entry.id};
     for (tac__trace_file *file = self->files; file; file = file->next)
         tac__trace_file_record(file, outbox, &entry);

@@ -39,12 +39,12 @@ static void add_replies(tac__buffer *out, tac__leaves leaves, const tac__deliver
 
 static void compose(tac__buffer *out, const tac__trace_file *file, const tac__trace_entry *entry) {
     const tac__delivery *delivery = entry->delivery;
-    if (entry->deed == TAC__INIT)
+    if (entry->kind == TAC__INIT)
         return;
     const tac__vcd_port *port = &file->vcd_ports[delivery->port->info->number];
     size_t code = entry->signal->code;
     size_t reply_code = code + 1 + port->value.count;
-    if (entry->deed == TAC__ANSWER) {
+    if (entry->kind == TAC__ANSWER) {
         add_changes(out, port->reply, delivery->value, reply_code);
         return;
     }
@@ -53,7 +53,7 @@ static void compose(tac__buffer *out, const tac__trace_file *file, const tac__tr
     else
         tac__vcd_add_event(out, code);
     add_changes(out, port->value, delivery->value, code + 1);
-    if (entry->deed == TAC__REPLY)
+    if (entry->kind == TAC__REPLY)
         add_replies(out, port->reply, delivery, reply_code);
 }
 

@@ -47,6 +47,14 @@ class Diff(ToolTest):
             self.tactus("diff", "a.csv", "b.csv", status=1),
         )
 
+    def test_a_trace_may_have_no_entries(self):
+        self.assertEqual(self.trace("a.jsonl", "--trace-from=1h"), "")
+        self.trace("b.csv", "--trace-from=1h")
+        self.trace("c.csv")
+        self.assertIn("agree, in 0 entries", self.tactus("diff", "a.jsonl", "b.csv"))
+        self.assertIn("a.jsonl: the trace has ended", self.tactus("diff", "a.jsonl", "c.csv", status=1))
+        self.assertIn("has no entry", self.tactus("why", "a.jsonl", "meter", "1s", status=1))
+
     def test_it_reads_a_pipe(self):
         text = self.trace("a.csv").encode()
         self.assertIn(
@@ -164,7 +172,6 @@ class Reading(ToolTest):
             "'sent' is no kind": self.csv.replace("send", "sent"),
             "nesting too deep": self.csv.replace("0.75", "[" * 1000),
             "this is no trace": "name,age\nAda,36\n",
-            "is empty": "",
             "VCD": self.trace("run.vcd"),
             "Perfetto": self.trace("run.json"),
         }.items():
