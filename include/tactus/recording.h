@@ -14,7 +14,8 @@ TAC__BEGIN_API
  * the statistics, and how far it runs.
  *
  * Each record is handed to the system before it has any effect on a model. Every input and replier
- * needs a described type. If a record cannot be written, the simulation fails.
+ * needs a described type. If a record cannot be written, the simulation fails. An older file is
+ * replaced only once the simulation has started.
  */
 tac_status tac_record(tac_sim *sim, const char *path);
 
@@ -34,9 +35,8 @@ typedef struct tac_replay_report {
  * The simulation must be built as the recorded one was, and be where that was at tac_record();
  * otherwise the result is ::TAC_ERR_STATE, as it is if the models end in another state. It ends
  * with ::TAC_OK at the end of the recording, or with ::TAC_HALTED, or with the error that the
- * recorded run met. A `deadline` other than
- * ::TAC_TIME_MAX makes it end with ::TAC_DEADLINE at that time, be it before or after the last
- * record. `report` may be NULL.
+ * recorded run met. A `deadline` other than ::TAC_TIME_MAX makes it end with ::TAC_DEADLINE at that
+ * time, be it before or after the last record. `report` may be NULL.
  */
 tac_status tac_replay(tac_sim *sim, const char *path, tac_time deadline, tac_replay_report *report);
 

@@ -29,7 +29,8 @@ typedef struct tac_trace_filter {
  *
  * While building, or between steps. Several files may be open. A port that is kept and lacks a
  * description is refused by name: at once, or while building by the first step. A write that
- * fails also fails the run.
+ * fails also fails the run. An older file is replaced only once the simulation has started, and
+ * stays as it was if the trace or the bench is refused.
  */
 tac_status tac_trace_start(tac_sim *sim, const char *file, const tac_trace_filter *filter);
 

@@ -1,5 +1,6 @@
 /* --graph. */
 #include "cli/feature.h"
+#include "model/bench.h"
 
 #include <errno.h>
 #include <tactus/graph.h>
@@ -18,6 +19,13 @@ static tac_status write_graph(tac__run *run, void *own) {
     return status;
 }
 
+/* So that a bench which its first step would refuse does not replace an older graph. */
+static tac_status check_and_write(tac__run *run, void *own) {
+    tac__bench *bench = tac__bench_of(tac__model_of(run->sim));
+    tac_status status = bench->stage == TAC__BUILDING ? tac__bench_check(bench) : TAC_OK;
+    return status ? status : write_graph(run, own);
+}
+
 static const tac__option options[] = {
     {"graph", "FILE.dot", "Write the wiring for Graphviz, before the run", .file = TAC__WRITES_FILE,
      .excludes = "runs sweep serve check"},
@@ -25,4 +33,4 @@ static const tac__option options[] = {
 };
 
 const tac__feature tac__graph_feature = {"Seeing", options, sizeof(const char *),
-                                         .prepare = write_graph};
+                                         .open = check_and_write};

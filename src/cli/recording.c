@@ -1,6 +1,6 @@
 /* --record and --replay. */
 #include "cli/feature.h"
-#include "recording/records.h"
+#include "recording/player.h"
 
 #include <stdio.h>
 
@@ -8,13 +8,19 @@ typedef struct {
     const char *path;
 } recording;
 
+typedef struct {
+    const char *path;
+    tac__player player;
+    tac_status opened;
+} replaying;
+
 #ifdef TACTUS_WITH_CHECKPOINT
-static tac__recipe recipe_of(const tac__run *run) {
-    return (tac__recipe){run->command->spec.parameters.type, run->self};
+static tac__bench_parameters parameters_of(const tac__run *run) {
+    return (tac__bench_parameters){run->command->spec.parameters.type, run->self};
 }
 
 static tac_status start_recording(tac__run *run, void *own) {
-    return tac__record_program(run->sim, ((const recording *)own)->path, recipe_of(run));
+    return tac__record_program(run->sim, ((const recording *)own)->path, parameters_of(run));
 }
 
 static tac_status finish_recording(tac__run *run, void *own) {
@@ -22,19 +28,30 @@ static tac_status finish_recording(tac__run *run, void *own) {
     return tac_record_finish(run->sim);
 }
 
+/* A failure of an init handler is the run's, and so is left for replay() to return. */
+static tac_status check_recording(tac__run *run, void *own) {
+    replaying *self = own;
+    self->player = (tac__player){run->sim, self->path, .parameters = parameters_of(run)};
+    self->opened = tac__player_open(&self->player);
+    return self->player.error.status;
+}
+
 /* The program's own end does not apply: the recorded run may have been given another. */
 static tac_status replay(tac__run *run, void *own) {
-    const char *path = ((const recording *)own)->path;
-    tac_replay_report report;
-    tac_time deadline = tac__run_has(run, "until") ? run->until : TAC_TIME_MAX;
-    tac_time start = tac_now(run->sim);
-    tac_status status = tac__replay_program(run->sim, path, recipe_of(run), deadline, &report);
-    if (status == TAC_ERR_FORMAT || (status == TAC_ERR_STATE && !report.has_diverged))
-        run->has_started = tac_now(run->sim) != start; /* if not, the file was the wrong one */
-    if (report.is_cut && status == TAC_OK && !run->is_quiet)
+    replaying *self = own;
+    if (self->opened)
+        return self->opened;
+    tac_status status =
+        tac__player_run(&self->player, tac__run_has(run, "until") ? run->until : TAC_TIME_MAX);
+    if (self->player.report.is_cut && status == TAC_OK && !run->is_quiet)
         fprintf(stderr, "%s: %s was cut short at %s; --until goes on from there, with no input\n",
-                run->command->name, path, tac_time_text(tac_now(run->sim)).text);
+                run->command->name, self->path, tac_time_text(tac_now(run->sim)).text);
     return status;
+}
+
+static void close_recording(tac__run *run, void *own) {
+    (void)run;
+    tac__player_close(&((replaying *)own)->player);
 }
 #endif
 
@@ -45,7 +62,7 @@ static const tac__option record_options[] = {
 };
 
 static const tac__option replay_options[] = {
-    {"replay", "FILE", "Run a recording again, at full speed", offsetof(recording, path),
+    {"replay", "FILE", "Run a recording again, at full speed", offsetof(replaying, path),
      .file = TAC__READS_FILE, .excludes = "runs sweep serve warm-up"},
     {0},
 };
@@ -55,7 +72,7 @@ const tac__feature tac__record_feature = {
     record_options,
     sizeof(recording),
 #ifdef TACTUS_WITH_CHECKPOINT
-    .open = start_recording,
+    .prepare = start_recording,
     .finish = finish_recording,
 #else
     .lacks = "tactus_checkpoint",
@@ -65,9 +82,11 @@ const tac__feature tac__record_feature = {
 const tac__feature tac__replay_feature = {
     "Real time",
     replay_options,
-    sizeof(recording),
+    sizeof(replaying),
 #ifdef TACTUS_WITH_CHECKPOINT
+    .prepare = check_recording,
     .advance = replay,
+    .close = close_recording,
 #else
     .lacks = "tactus_checkpoint",
 #endif

@@ -4,6 +4,7 @@
 #include "cli/arguments.h"
 #include "cli/parameters.h"
 #include "cli/watch.h"
+#include "model/output_file.h"
 
 #include <stdlib.h>
 
@@ -134,9 +135,12 @@ tac_status tac__run_build(tac__run *run) {
     run->sim = tac_sim_new(&run->config);
     if (!run->sim)
         return note(run, TAC_ERR_MEMORY);
+    tac__bench *bench = tac__bench_of(tac__model_of(run->sim));
+    tac__output_files_hold(bench);
     if (call_each(run, HOOK(equip)) || build_bench(run) || call_each(run, HOOK(prepare)) ||
         note(run, check_end(run)) || call_each(run, HOOK(open)))
         return run->status;
+    tac__output_files_release(bench);
     run->has_started = true;
     tac__watch_add(run->command->watch, run);
     return TAC_OK;

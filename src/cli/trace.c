@@ -9,7 +9,6 @@ typedef struct {
 #ifdef TACTUS_WITH_TRACE
 
 #include "trace/file.h"
-#include "trace/tracer.h"
 
 #include <limits.h>
 
@@ -37,11 +36,6 @@ static tac_trace_filter filter_of(const tac__run *run, const settings *self) {
     return filter;
 }
 
-static tac_status prepare(tac__run *run, void *own) {
-    tac_trace_filter filter = filter_of(run, own);
-    return tac__trace_expect(run->sim, &filter);
-}
-
 /* A server's later benches have their number before the extension, so that no trace is lost. */
 static tac_status open_file(const tac__run *run, const char *name, const tac_trace_filter *filter) {
     if (run->build <= 1)
@@ -53,10 +47,11 @@ static tac_status open_file(const tac__run *run, const char *name, const tac_tra
     return tac_trace_start(run->sim, numbered, filter);
 }
 
+/* The filter is checked now, so that a bad one is the fault of the command line. */
 static tac_status open_files(tac__run *run, void *own) {
     const settings *self = own;
     tac_trace_filter filter = filter_of(run, self);
-    tac_status status = TAC_OK;
+    tac_status status = tac__trace_check_filter(run->sim, &filter);
     for (size_t i = 0; !status && i < self->files.count; i++)
         status = open_file(run, self->files.items[i], &filter);
     return status;
@@ -88,8 +83,7 @@ const tac__feature tac__trace_feature = {
     sizeof(settings),
 #ifdef TACTUS_WITH_TRACE
     .validate = validate,
-    .prepare = prepare,
-    .open = open_files,
+    .prepare = open_files,
     .finish = finish,
 #else
     .lacks = "tactus_trace",

@@ -5,6 +5,7 @@
 #include "executor/shard.h"
 #include "executor/spread.h"
 #include "model/fleet.h"
+#include "model/output_file.h"
 #include "model/query.h"
 #include "model/scribe.h"
 
@@ -31,7 +32,11 @@ tac_status tac__sim_freeze(tac_sim *sim) {
     tac_status status = tac__bench_freeze(&sim->bench);
     if (!status)
         sim->usage.islands = tac__islands_find(&sim->bench);
-    return sim->bench.fleet ? sim->bench.fleet->split(sim->bench.fleet) : status;
+    if (sim->bench.fleet)
+        status = sim->bench.fleet->split(sim->bench.fleet);
+    if (!status)
+        tac__output_files_release(&sim->bench);
+    return status;
 }
 
 static void post_inits(tac_sim *sim) {

@@ -11,6 +11,7 @@ target_sources(tactus PRIVATE
     keyring.c
     log.c
     observer.c
+    output_file.c
     paths.c
     query.c
     report.c

@@ -13,6 +13,7 @@ bool tac__bench_init(tac__bench *bench, size_t max_pending_bytes) {
     tac__outbox_init(&bench->host, &bench->depot);
     bench->root_class = (tac__class){.bench = bench, .spec.name = "tac_sim"};
     bench->fabric = &bench->arena;
+    bench->file_holds = 1; /* until it is frozen */
     bench->log.threshold = TAC_LOG_OFF;
     tac__bench_list_reader(bench, &bench->log.reader);
     tac__model *root = tac__root_of(bench);
@@ -71,13 +72,17 @@ static bool has_ports_to_check(const tac__bench *bench) {
     return false;
 }
 
-tac_status tac__bench_freeze(tac__bench *bench) {
+tac_status tac__bench_check(tac__bench *bench) {
     size_t count = has_ports_to_check(bench) ? bench->models.count : 0;
     for (size_t i = 0; i < count && !bench->error.status; i++)
         check_ports(bench->models.items[i]);
     if (!bench->error.status)
         tac__observers_prepare(bench);
-    bench->stage = bench->error.status ? TAC__FAILED : TAC__READY;
+    return bench->error.status;
+}
+
+tac_status tac__bench_freeze(tac__bench *bench) {
+    bench->stage = tac__bench_check(bench) ? TAC__FAILED : TAC__READY;
     return bench->error.status;
 }
 

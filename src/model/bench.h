@@ -72,6 +72,8 @@ typedef struct tac__bench {
     struct tac__fleet *fleet;           /* NULL unless it is to be split among ranks */
     struct tac__scribe *scribe;         /* NULL unless it is being recorded */
     struct tac__sink_guard *sink_guard; /* NULL unless other threads may use the sinks */
+    struct tac__output_file *held_files;
+    unsigned file_holds; /* see output_file.h */
 
     struct {
         tac__reader reader;
@@ -90,7 +92,10 @@ typedef struct tac__bench {
 /* `bench` is zeroed, and has room for the root before it. */
 bool tac__bench_init(tac__bench *bench, size_t max_pending_bytes);
 
-/* Ends building, with the checks that need the whole bench. */
+/* Makes the checks that need the whole bench, and reports any fault. While building. */
+tac_status tac__bench_check(tac__bench *bench);
+
+/* Ends building, with those checks. */
 tac_status tac__bench_freeze(tac__bench *bench);
 
 /* Runs the drop hooks and frees the attachments. Every queue has been discarded. */

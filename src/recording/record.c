@@ -3,7 +3,8 @@
 #include "codec/cbor_writer.h"
 #include "executor/sim.h"
 #include "model/envelope.h"
-#include "recording/likeness.h"
+#include "model/output_file.h"
+#include "recording/digest.h"
 #include "recording/records.h"
 #include "recording/tape.h"
 
@@ -18,9 +19,9 @@ typedef struct {
     tac__scribe scribe;
     tac__attachment attachment;
     tac_sim *sim;
-    FILE *file;
+    tac__output_file file;
     tac__tape_writer tape;
-    tac__buffer recipe; /* as CBOR, until the bench is written */
+    tac__buffer parameters; /* as CBOR, until the bench is written */
     bool has_bench, has_run, is_in_batch;
     struct {
         tac_time first, last;
@@ -39,13 +40,18 @@ static void fail(recorder *self, tac_status status, const char *cause) {
                  self->error.message);
 }
 
+static void fail_to_write(recorder *self) {
+    fail(self, self->file.error == ENOMEM ? TAC_ERR_MEMORY : TAC_ERR_IO,
+         tac__system_error(self->file.error));
+}
+
 static void flush(recorder *self) {
     tac__buffer *out = &self->tape.out;
-    if (!self->error.status && out->size && fwrite(out->data, out->size, 1, self->file) != 1)
-        fail(self, TAC_ERR_IO, tac__system_error(errno));
+    if (!self->error.status && tac__output_file_write(&self->file, out->data, out->size))
+        fail_to_write(self);
     if (out->status == TAC_ERR_LIMIT)
         fail(self, out->status, "a value takes more than 256 MiB");
-    if (out->status || self->recipe.status)
+    if (out->status || self->parameters.status)
         fail(self, TAC_ERR_MEMORY, "out of memory");
     out->size = 0;
 }
@@ -57,14 +63,14 @@ static tac__buffer *begin_record(recorder *self, unsigned kind) {
     return out;
 }
 
-static void add_model(recorder *self, tac__portraitist *portraitist, tac__model *model) {
+static void add_model(recorder *self, tac__digester *digester, tac__model *model) {
     tac__buffer *out = begin_record(self, TAC__MODEL_RECORD);
-    uint64_t hashes[TAC__TRAITS] = {0};
-    if (!tac__portray(portraitist, model, hashes))
+    uint64_t hashes[TAC__DIGEST_PARTS] = {0};
+    if (!tac__digest_model(digester, model, hashes))
         out->status = TAC_ERR_MEMORY;
     tac__cbor_add_text(out, model->path);
     tac__cbor_add_text(out, model->class_->spec.name);
-    for (size_t i = 0; i < TAC__TRAITS; i++)
+    for (size_t i = 0; i < TAC__DIGEST_PARTS; i++)
         tac__cbor_add_unsigned(out, hashes[i]);
     tac__tape_end(&self->tape);
 }
@@ -76,15 +82,16 @@ static void write_bench(recorder *self) {
     tac__cbor_add_unsigned(out, sim->config.seed);
     tac__cbor_add_unsigned(out, sim->config.replication);
     tac__cbor_add_unsigned(out, sim->bench.models.count);
-    tac__buffer_add(out, self->recipe.data, self->recipe.size);
+    tac__buffer_add(out, self->parameters.data, self->parameters.size);
     tac__tape_end(&self->tape);
-    tac__portraitist portraitist;
-    tac__portraitist_open(&portraitist, sim);
+    tac__digester digester;
+    tac__digester_open(&digester, sim);
     for (size_t i = 0; i < sim->bench.models.count; i++)
-        add_model(self, &portraitist, sim->bench.models.items[i]);
-    tac__portraitist_close(&portraitist);
+        add_model(self, &digester, sim->bench.models.items[i]);
+    tac__digester_close(&digester);
     self->has_bench = true;
-    self->stretch.first = self->stretch.last = tac_now(sim);
+    self->stretch.first = tac_now(sim);
+    self->stretch.last = tac_now(sim);
     flush(self);
 }
 
@@ -125,9 +132,10 @@ static void add_deed(recorder *self, const tac__deed *deed) {
 }
 
 static bool is_undescribed(const tac__port *port, tac_error *error) {
-    return !tac__type_is_described(port->info->value.type) &&
-           tac__error_set(error, TAC_ERR_TYPE, "the type of %s is not described",
-                          tac__path_of(port).text);
+    if (tac__type_is_described(port->info->value.type))
+        return false;
+    tac__error_set(error, TAC_ERR_TYPE, "the type of %s is not described", tac__path_of(port).text);
+    return true;
 }
 
 /* What is done before the start is part of the bench, which a replay builds for itself. */
@@ -149,13 +157,14 @@ static void note(tac__scribe *scribe, const tac__deed *deed) {
 
 static void rest(tac__scribe *scribe) {
     recorder *self = TAC__CONTAINER(scribe, recorder, scribe);
-    self->has_run = self->has_bench;
-    if (!self->has_bench)
+    if (self->has_bench)
+        self->has_run = true;
+    else
         write_bench(self);
 }
 
-/* How far the run may go is on record before it goes there, so that a replay reaches whatever ends
- * the process. The last stretch says how long the next should be. */
+/* Records how far the run may go before it goes there, so that if the process crashes, a replay
+ * still reaches the crash. The wall time that the last stretch took sets the length of the next. */
 static tac_time clear(tac__scribe *scribe, tac_time first, tac_time limit) {
     recorder *self = TAC__CONTAINER(scribe, recorder, scribe);
     if (first <= self->stretch.last)
@@ -196,16 +205,15 @@ static void write_end(recorder *self) {
 }
 
 static void finish(recorder *self) {
-    if (!self->file)
+    if (!self->file.stream)
         return;
     if (self->has_bench)
         write_end(self);
-    if (fclose(self->file) != 0)
-        fail(self, TAC_ERR_IO, tac__system_error(errno));
-    self->file = NULL;
+    if (tac__output_file_close(&self->file))
+        fail_to_write(self);
     self->sim->bench.scribe = NULL;
     tac__buffer_free(&self->tape.out);
-    tac__buffer_free(&self->recipe);
+    tac__buffer_free(&self->parameters);
 }
 
 static void free_recorder(tac__attachment *attachment) {
@@ -226,22 +234,25 @@ static tac_status check_ports(const tac__bench *bench, const char *path) {
     return TAC_OK;
 }
 
-static tac_status start(tac_sim *sim, FILE *file, const char *path, tac__recipe recipe) {
+static tac_status start(tac_sim *sim, const char *path, tac__bench_parameters parameters) {
     recorder *self = malloc(sizeof *self + strlen(path) + 1);
-    if (!self) {
-        fclose(file);
+    if (!self)
         return tac__report_memory(tac__model_of(sim));
-    }
-    *self = (recorder){{note, rest, batch, clear}, {.free = free_recorder}, sim, .file = file};
+    *self = (recorder){{note, rest, batch, clear}, {.free = free_recorder}, .sim = sim};
     memcpy(self->path, path, strlen(path) + 1);
-    setvbuf(file, NULL, _IONBF, 0);
+    int code = tac__output_file_open(&self->file, &sim->bench, self->path);
+    if (code) {
+        free(self);
+        return tac__report(tac__model_of(sim), TAC_ERR_IO, "cannot record to %s: %s", path,
+                           tac__system_error(code));
+    }
     tac__bench_attach(&sim->bench, &self->attachment);
     sim->bench.scribe = &self->scribe;
-    if (recipe.type)
-        tac__cbor_add_value(&self->recipe, recipe.type, recipe.value, NULL);
+    if (parameters.type)
+        tac__cbor_add_value(&self->parameters, parameters.type, parameters.value, NULL);
     else
-        tac__cbor_add_map(&self->recipe, 0);
-    tac__tape_sign(&self->tape);
+        tac__cbor_add_map(&self->parameters, 0);
+    tac__tape_add_signature(&self->tape);
     if (sim->bench.stage == TAC__BUILDING)
         flush(self);
     else
@@ -249,25 +260,24 @@ static tac_status start(tac_sim *sim, FILE *file, const char *path, tac__recipe 
     return self->error.status ? tac_record_finish(sim) : TAC_OK;
 }
 
-tac_status tac__record_program(tac_sim *sim, const char *path, tac__recipe recipe) {
+tac_status tac__record_program(tac_sim *sim, const char *path, tac__bench_parameters parameters) {
     const tac__model *root = tac__model_of(sim);
     tac_status status = tac__require_host(root, "record");
-    if (!status && sim->bench.fleet)
+    if (status)
+        return status;
+    if (sim->bench.fleet)
         return tac__report(root, TAC_ERR_STATE, "cannot record to %s on MPI ranks", path);
-    if (status || (status = check_ports(&sim->bench, path)))
+    status = check_ports(&sim->bench, path);
+    if (status)
         return status;
     if (sim->bench.scribe)
         return tac__report(root, TAC_ERR_STATE, "cannot record to %s: a recording is under way",
                            path);
-    FILE *file = fopen(path, "wbe");
-    if (!file)
-        return tac__report(root, TAC_ERR_IO, "cannot record to %s: %s", path,
-                           tac__system_error(errno));
-    return start(sim, file, path, recipe);
+    return start(sim, path, parameters);
 }
 
 tac_status tac_record(tac_sim *sim, const char *path) {
-    return tac__record_program(sim, path, (tac__recipe){0});
+    return tac__record_program(sim, path, (tac__bench_parameters){0});
 }
 
 tac_status tac_record_finish(tac_sim *sim) {

@@ -4,7 +4,6 @@
 
 #include "model/scribe.h"
 
-#include <stdio.h>
 #include <tactus/recording.h>
 
 /* The first kinds are those of `tac__deed_kind`. */
@@ -35,18 +34,12 @@ static inline tac__record_shape tac__shape_of_record(unsigned kind) {
 }
 
 /* The struct that a program builds its bench from. All zeros if there is none. */
-typedef struct tac__recipe {
+typedef struct tac__bench_parameters {
     const tac_type *type;
     const void *value;
-} tac__recipe;
+} tac__bench_parameters;
 
-/* tac_record() and tac_replay() for such a program. */
-tac_status tac__record_program(tac_sim *sim, const char *path, tac__recipe recipe);
-tac_status tac__replay_program(tac_sim *sim, const char *path, tac__recipe recipe,
-                               tac_time deadline, tac_replay_report *report);
-
-/* The same from an open file, which messages call `name`. */
-tac_status tac__replay_file(tac_sim *sim, FILE *file, const char *name, tac__recipe recipe,
-                            tac_time deadline, tac_replay_report *report);
+/* tac_record() for such a program. */
+tac_status tac__record_program(tac_sim *sim, const char *path, tac__bench_parameters parameters);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
     uint32_t size, complement, checksum;
 } record_head;
 
-void tac__tape_sign(tac__tape_writer *writer) {
+void tac__tape_add_signature(tac__tape_writer *writer) {
     tac__buffer_add_text(&writer->out, SIGNATURE);
     tac__buffer_add_char(&writer->out, VERSION);
 }
@@ -70,7 +70,8 @@ tac_status tac__tape_check_signature(tac__tape_reader *reader, tac_error *error)
 static tac_status read_contents(tac__tape_reader *reader, size_t size, tac_error *error) {
     tac__buffer *record = &reader->record;
     tac_status status = TAC_OK;
-    for (record->size = 0; !status && record->size < size;) {
+    record->size = 0;
+    while (!status && record->size < size) {
         size_t piece = TAC__MIN(size - record->size, LARGEST_READ);
         char *room = tac__buffer_room(record, piece);
         if (!room)

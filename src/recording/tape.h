@@ -16,10 +16,9 @@ typedef struct tac__tape_writer {
     uint32_t checksum; /* of the latest record */
 } tac__tape_writer;
 
-void tac__tape_sign(tac__tape_writer *writer);
+void tac__tape_add_signature(tac__tape_writer *writer);
 
-/* A record's contents are added to the buffer between these two. A failure is left in its status.
- */
+/* A record's contents are added to the buffer between these two, whose status tells a failure. */
 tac__buffer *tac__tape_begin(tac__tape_writer *writer);
 void tac__tape_end(tac__tape_writer *writer);
 

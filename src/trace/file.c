@@ -11,12 +11,10 @@ enum { CHUNK = 128 << 10 };
 #define CANNOT_WRITE "cannot write the trace %s: %s"
 
 static void flush(tac__trace_file *file) {
-    size_t size = file->out.size;
+    if (file->out.status && !file->output.error)
+        file->output.error = ENOMEM;
+    tac__output_file_write(&file->output, file->out.data, file->out.size);
     file->out.size = 0;
-    if (!file->error && file->out.status)
-        file->error = ENOMEM;
-    if (!file->error && size && fwrite(file->out.data, 1, size, file->stream) != size)
-        file->error = errno;
 }
 
 void tac__trace_file_drain(tac__trace_file *file) {
@@ -31,17 +29,15 @@ void tac__trace_file_survey(tac__trace_file *file) {
 
 static void read_record(tac__reader *reader, const tac__record *record) {
     tac__trace_file *file = TAC__CONTAINER(reader, tac__trace_file, reader);
-    if (file->error)
-        return;
     if (file->format->write)
         file->format->write(file, record);
     else
         tac__buffer_add(&file->out, record->data, record->size);
     file->has_entries |= record->stamp.time >= file->filter.from;
     tac__trace_file_drain(file);
-    if (file->error)
+    if (file->output.error)
         tac__fail_at(&file->bench->host, record->stamp, tac__root_of(file->bench), TAC_ERR_IO,
-                     CANNOT_WRITE, file->name, tac__system_error(file->error));
+                     CANNOT_WRITE, file->name, tac__system_error(file->output.error));
 }
 
 static bool wants_time(const tac__trace_file *file, const tac__port *port, tac_time time) {
@@ -111,19 +107,27 @@ static tac_status check_writing(const tac__trace_file *file, int code) {
     return tac__report(tac__root_of(file->bench), error.status, "%s", error.message);
 }
 
-static tac_status open_stream(tac__trace_file *file) {
-    const tac__model *root = tac__root_of(file->bench);
+static tac_status open_output(tac__trace_file *file) {
+    const char *path = tac__is_first_rank(file->bench) ? file->name : "/dev/null";
+    int code = tac__output_file_open(&file->output, file->bench, path);
+    tac_status status = check_writing(file, code);
+    if (status && !code)
+        tac__output_file_close(&file->output);
+    if (!status)
+        tac__bench_list_reader(file->bench, &file->reader);
+    return status;
+}
+
+static tac_status choose_signals(tac__trace_file *file) {
+    return tac__signals_choose(&file->signals, file->bench, &file->filter, file->format->add_label);
+}
+
+/* Whatever can refuse the trace comes before the file is opened. */
+static tac_status set_up(tac__trace_file *file) {
     if (!copy_texts(file))
-        return tac__report_memory(root);
-    file->stream = fopen(tac__is_first_rank(file->bench) ? file->name : "/dev/null", "we");
-    tac_status status = check_writing(file, file->stream ? 0 : errno);
-    if (status && file->stream)
-        fclose(file->stream);
-    if (status)
-        return status;
-    tac__bench_list_reader(file->bench, &file->reader);
-    setvbuf(file->stream, NULL, _IONBF, 0); /* `out` is the buffer */
-    return TAC_OK;
+        return tac__report_memory(tac__root_of(file->bench));
+    tac_status status = file->bench->stage == TAC__BUILDING ? TAC_OK : choose_signals(file);
+    return status ? status : open_output(file);
 }
 
 tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_trace_filter *filter,
@@ -146,7 +150,7 @@ tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_t
                               .bench = bench,
                               .name = name,
                               .reader.read = read_record};
-    tac_status status = open_stream(file);
+    tac_status status = set_up(file);
     if (status)
         free_contents(file);
     else
@@ -156,14 +160,14 @@ tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_t
 
 tac_status tac__trace_file_begin(tac__trace_file *file) {
     const tac__trace_format *format = file->format;
-    tac_status status =
-        tac__signals_choose(&file->signals, file->bench, &file->filter, format->add_label);
+    tac_status status = file->signals.models ? TAC_OK : choose_signals(file);
     if (status)
         return status;
     if (format->begin)
         format->begin(file);
     flush(file);
-    if ((status = check_writing(file, file->error)))
+    status = check_writing(file, file->output.error);
+    if (status)
         return status;
     file->has_begun = true;
     tac__trace_file_survey(file);
@@ -174,11 +178,9 @@ tac_status tac__trace_file_close(tac__trace_file *file, tac_error *error) {
     if (file->has_begun && file->format->end)
         file->format->end(file);
     flush(file);
-    if (fclose(file->stream) && !file->error)
-        file->error = errno;
-    tac_status status = file->error ? tac__error_set(error, TAC_ERR_IO, CANNOT_WRITE, file->name,
-                                                     tac__system_error(file->error))
-                                    : TAC_OK;
+    int code = tac__output_file_close(&file->output);
+    if (code)
+        tac__error_set(error, TAC_ERR_IO, CANNOT_WRITE, file->name, tac__system_error(code));
     free_contents(file);
-    return status;
+    return code ? TAC_ERR_IO : TAC_OK;
 }

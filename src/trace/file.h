@@ -7,10 +7,9 @@
 #define TACTUS_TRACE_FILE_H
 
 #include "model/observer.h"
+#include "model/output_file.h"
 #include "trace/schema.h"
 #include "trace/signals.h"
-
-#include <stdio.h>
 
 typedef struct tac__trace_entry {
     tac__stamp stamp;
@@ -36,8 +35,7 @@ typedef struct tac__trace_file {
     /* The rest changes during a run, and is for the host's thread. */
     alignas(TAC__CACHE_LINE) tac__reader reader;
     tac__buffer out;
-    FILE *stream;
-    int error; /* the errno of the first failure */
+    tac__output_file output;
     bool has_entries;
     union {
         struct {

@@ -131,3 +131,11 @@ tac_status tac__signals_choose(tac__signals *signals, tac__bench *bench,
     tac__buffer_free(&self.label);
     return status;
 }
+
+tac_status tac__trace_check_filter(tac_sim *sim, const tac_trace_filter *filter) {
+    tac__signals unused = {0};
+    tac_status status =
+        tac__signals_choose(&unused, tac__bench_of(tac__model_of(sim)), filter, NULL);
+    tac__arena_free(&unused.arena);
+    return status;
+}

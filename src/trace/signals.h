@@ -26,6 +26,9 @@ typedef void tac__labeller(tac__buffer *out, const char *path, size_t size);
 tac_status tac__signals_choose(tac__signals *signals, tac__bench *bench,
                                const tac_trace_filter *filter, tac__labeller *add_label);
 
+/* Reports any fault that choosing would meet, in a bench that has all its models. */
+tac_status tac__trace_check_filter(tac_sim *sim, const tac_trace_filter *filter);
+
 static inline bool tac__is_init(const tac__port *port) {
     return port == &port->model->init;
 }

@@ -1,5 +1,5 @@
 /* Naming each delivery and send, and handing it with its cause to the open traces. */
-#include "trace/tracer.h"
+#include <tactus/trace.h>
 
 #include "model/fleet.h"
 #include "model/keeper.h"
@@ -161,15 +161,6 @@ static tac_status add_tracer(tac__bench *bench, tracer **added) {
     tac__bench_keep(bench, &self->keeper);
     *added = self;
     return TAC_OK;
-}
-
-tac_status tac__trace_expect(tac_sim *sim, const tac_trace_filter *filter) {
-    tac__bench *bench = tac__bench_of(tac__model_of(sim));
-    tracer *self = tracer_of(bench);
-    tac__signals trial = {0};
-    tac_status status = tac__signals_choose(&trial, bench, filter, NULL);
-    tac__arena_free(&trial.arena);
-    return status || self ? status : add_tracer(bench, &self);
 }
 
 static tac_status admit(const tac__model *root, const tracer *self, const char *name) {

@@ -117,11 +117,26 @@ class Watchdog(ProgramTest):
 class Queue(ProgramTest):
     program = BUILD / "examples/mm1"
 
-    def test_a_refused_run_spares_the_old_recording(self):
+    def test_a_refused_run_leaves_every_file_as_it_was(self):
         self.run_program("--until=9s", "--record=a.rec", "--save=nine")
-        old = (self.folder / "a.rec").read_bytes()
-        self.assert_refused(["--restore=nine", "--until=1s", "--record=a.rec"], "already at 9 s")
-        self.assertEqual((self.folder / "a.rec").read_bytes(), old)
+        old = ["--trace=t.csv", "--graph=g.dot", "--record=b.rec", "--save=s", "--csv=c.csv"]
+        for name in ["text", *(option.split("=")[1] for option in old)]:
+            (self.folder / name).write_text("This is a file of some other kind.")
+        before = self.files()
+        for arguments, cause in [
+            (["--replay=text"], "not a Tactus recording"),
+            (["--replay=a.rec", "--seed=99"], "another bench"),
+            (["--restore=text"], "not a Tactus checkpoint"),
+            (["--restore=nine", "--until=1s"], "already at 9 s"),
+            (["--until=1s", "--warm-up=2s"], "leaves nothing"),
+            (["--until=1s", "--trace-path=nowhere"], "matches no port"),
+            (["--until=1s", "--fault=drop nowhere"], "nowhere"),
+        ]:
+            self.assert_refused([*old, "--trace=new.vcd", *arguments], cause)
+            self.assertEqual(self.files(), before, arguments)
+
+    def files(self):
+        return {path.name: path.read_bytes() for path in self.folder.iterdir()}
 
     def test_a_replay_has_the_warm_up_and_needs_the_faults(self):
         fault = ("--fault", "drop sink.in p=0.1")

@@ -2,8 +2,7 @@
  * as a file does, it is taken as records that each follow a byte with their size, and those are
  * framed and put after a good description of the bench. */
 #include "recording/ledger.h"
-#include "recording/records.h"
-#include "recording/tape.h"
+#include "recording/player.h"
 
 #include <stdlib.h>
 
@@ -13,7 +12,7 @@ static void copy_bench(tac__tape_writer *writer) {
     tac__tape_reader reader = {.file = fopen(VERSION_1, "rb")};
     if (!reader.file || tac__tape_check_signature(&reader, NULL))
         abort();
-    tac__tape_sign(writer);
+    tac__tape_add_signature(writer);
     for (int i = 0; i < RECORDS_OF_THE_BENCH && !tac__tape_next(&reader, NULL); i++) {
         tac__buffer_add(tac__tape_begin(writer), reader.record.data, reader.record.size);
         tac__tape_end(writer);
@@ -36,14 +35,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         tac__buffer_add(&writer.out, data, size);
     else
         frame(&writer, data, size);
-    FILE *file = fmemopen(writer.out.data, writer.out.size, "rb");
     Books books = open_books(&(tac_config){.threads = 1});
-    tac_status status =
-        tac__replay_file(books.sim, file, "the input", (tac__recipe){0}, 1000, NULL);
+    tac__player player = {.sim = books.sim, .path = "the input"};
+    player.tape.file = fmemopen(writer.out.data, writer.out.size, "rb");
+    tac_status status = tac__player_open(&player);
+    if (!status)
+        status = tac__player_run(&player, 1000);
     if (status != TAC_DEADLINE && (status >= 0 || !*tac_sim_error(books.sim)))
         abort();
     tac_sim_free(books.sim);
-    fclose(file);
+    tac__player_close(&player);
     tac__buffer_free(&writer.out);
     return 0;
 }

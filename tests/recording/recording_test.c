@@ -308,6 +308,20 @@ TEST(what_cannot_be_recorded_is_refused_at_once) {
     tac_sim_free(books.sim);
 }
 
+TEST(a_bench_that_is_refused_spares_the_old_recording) {
+    Books books = open_and_record();
+    tac_process(&books.first->add[0], 1);
+    tac_record_finish(books.sim);
+    tac_sim_free(books.sim);
+
+    books = open_books(NULL);
+    assert_int_equal(tac_record(books.sim, PATH), TAC_OK);
+    tac_fail(books.sim, "a bad parameter");
+    assert_int_equal(tac_run(books.sim), TAC_ERR_MODEL);
+    tac_sim_free(books.sim);
+    assert_int_equal(replay().status, TAC_OK);
+}
+
 TEST(a_full_disk_fails_the_run) {
     struct rlimit before;
     getrlimit(RLIMIT_FSIZE, &before);
@@ -463,6 +477,7 @@ int main(void) {
         cmocka_unit_test(another_bench_is_refused),
         cmocka_unit_test(a_change_that_no_record_explains_is_an_error),
         cmocka_unit_test(what_cannot_be_recorded_is_refused_at_once),
+        cmocka_unit_test(a_bench_that_is_refused_spares_the_old_recording),
         cmocka_unit_test(a_full_disk_fails_the_run),
         cmocka_unit_test(a_million_injections_each_arrive_once_and_in_order),
         cmocka_unit_test(a_race_between_senders_replays_on_any_threads),

@@ -46,13 +46,24 @@ static void assert_file(const char *name, const char *expected) {
     free(text);
 }
 
+static void write_old_file(const char *name) {
+    FILE *file = fopen(name, "w");
+    assert_non_null(file);
+    fputs("old", file);
+    fclose(file);
+}
+
 TEST(a_missing_description_is_refused_by_name) {
+    write_old_file("run.csv");
     tac_sim *sim = tac_sim_new(NULL);
     assert_int_equal(tac_trace_start(sim, "run.csv", NULL), TAC_OK);
+    assert_int_equal(tac_trace_start(sim, "new.vcd", &described), TAC_OK);
     add_loop(sim);
     assert_int_equal(tac_run(sim), TAC_ERR_TYPE);
     assert_contains(tac_sim_error(sim), "cannot trace relay.secret: describe its type");
     tac_sim_free(sim);
+    assert_file("run.csv", "old");
+    assert_int_equal(access("new.vcd", F_OK), -1);
 }
 
 TEST(a_refusal_between_steps_changes_nothing) {
@@ -61,7 +72,9 @@ TEST(a_refusal_between_steps_changes_nothing) {
     tac_start(sim);
     assert_int_equal(tac_trace_start(sim, "kept.CSV", &described), TAC_OK);
     assert_int_equal(tac_trace_start(sim, "kept.CSV", &described), TAC_ERR_NAME);
+    write_old_file("run.csv");
     assert_int_equal(tac_trace_start(sim, "run.csv", NULL), TAC_ERR_TYPE);
+    assert_file("run.csv", "old");
     assert_int_equal(tac_trace_start(sim, "run", &described), TAC_ERR_ARGUMENT);
     assert_int_equal(tac_trace_start(sim, NULL, &described), TAC_ERR_ARGUMENT);
     assert_int_equal(tac_trace_start(sim, "run.csv", &(tac_trace_filter){.from = 2, .before = 2}),

@@ -1,4 +1,4 @@
-#include "recording/likeness.h"
+#include "recording/digest.h"
 
 #include "experiment/faulty_link.h"
 
@@ -61,35 +61,35 @@ static void add_state(tac__buffer *out, tac__model *model) {
 }
 
 /* Empties the buffer. */
-static uint64_t digest(tac__buffer *added) {
+static uint64_t take_hash(tac__buffer *added) {
     uint64_t hash = added->size ? XXH64(added->data, added->size, 0) : 0;
     added->size = 0;
     return hash;
 }
 
-void tac__portraitist_open(tac__portraitist *self, tac_sim *sim) {
-    *self = (tac__portraitist){.saver = {.sim = sim, .is_for_comparing = true}};
+void tac__digester_open(tac__digester *self, tac_sim *sim) {
+    *self = (tac__digester){.saver = {.sim = sim, .is_for_comparing = true}};
     if (!tac__list_pending(&self->saver))
         self->scratch.status = TAC_ERR_MEMORY;
 }
 
-void tac__portraitist_close(tac__portraitist *self) {
+void tac__digester_close(tac__digester *self) {
     tac__saver_close(&self->saver);
     tac__buffer_free(&self->scratch);
 }
 
-bool tac__portray(tac__portraitist *self, tac__model *model, uint64_t hashes[TAC__TRAITS]) {
+bool tac__digest_model(tac__digester *self, tac__model *model, uint64_t hashes[TAC__DIGEST_PARTS]) {
     tac__buffer *scratch = &self->scratch;
     if (scratch->status)
         return false;
     add_wiring(scratch, model);
-    hashes[TAC__WIRING] = digest(scratch);
+    hashes[TAC__DIGEST_WIRING] = take_hash(scratch);
     add_faults(scratch, model);
-    hashes[TAC__FAULTS] = digest(scratch);
+    hashes[TAC__DIGEST_FAULTS] = take_hash(scratch);
     add_state(scratch, model);
-    hashes[TAC__STATE] = digest(scratch);
+    hashes[TAC__DIGEST_STATE] = take_hash(scratch);
     tac__save_pending(&self->saver, model, scratch);
-    hashes[TAC__PENDING] = digest(scratch);
+    hashes[TAC__DIGEST_PENDING] = take_hash(scratch);
     return !scratch->status;
 }
 
@@ -98,7 +98,7 @@ bool tac__hash_states(const tac__bench *bench, uint64_t *hash) {
     *hash = 0;
     for (size_t i = 0; i < bench->models.count; i++) {
         add_state(&scratch, bench->models.items[i]);
-        *hash += (2 * i + 1) * digest(&scratch);
+        *hash += (2 * i + 1) * take_hash(&scratch); /* an odd factor loses no bits */
     }
     bool fits = !scratch.status;
     tac__buffer_free(&scratch);
