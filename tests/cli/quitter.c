@@ -1,9 +1,15 @@
-/* A program with no statistics, whose model stops the run after a minute. */
+/* A program with no statistics, whose model stops the run after a minute. The type of its
+ * reply is not described. */
 #include <tactus/main.h>
 #include <tactus/tactus.h>
 
 typedef struct {
+    int pages;
+} Letter;
+
+typedef struct {
     TAC_INPUT(void) quit;
+    TAC_INPUT(Letter) reply;
     tac_stopper stopper;
 } Quitter;
 
@@ -11,7 +17,11 @@ TAC_HANDLER(Quitter, quit) {
     tac_stop(&self->stopper);
 }
 
-TAC_MODEL(Quitter, TAC_PORTS(quit, stopper));
+TAC_HANDLER(Quitter, reply, Letter letter) {
+    (void)letter;
+}
+
+TAC_MODEL(Quitter, TAC_PORTS(quit, reply, stopper));
 
 typedef struct {
     Quitter *quitter;

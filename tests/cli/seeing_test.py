@@ -5,7 +5,7 @@ import os
 import subprocess
 import unittest
 
-from programs import LEAKY, ProgramTest
+from programs import BUILD, LEAKY, ProgramTest
 
 
 def texts(item):
@@ -44,6 +44,15 @@ class Graph(ProgramTest):
         edges = {texts(edge)[0]: edge for edge in graph["edges"]}
         self.assertEqual(texts(graph["objects"][edges["watched"]["head"]]), ["slot"])
         self.assertEqual(edges["ask → status"]["style"], "dashed")
+
+    def test_a_bench_that_its_first_step_would_refuse_spares_old_files(self):
+        self.program = BUILD / "tests/cli/quitter"
+        for name in ("g.dot", "t.csv"):
+            (self.folder / name).write_text("old")
+        options = ["--fingerprint", "--trace=t.csv", "--trace-path=quitter.quit"]
+        self.assert_refused(options, "cannot fingerprint quitter.reply", code=1)
+        self.assert_refused([*options, "--graph=g.dot"], "cannot fingerprint quitter.reply")
+        self.assertEqual([path.read_text() for path in self.folder.iterdir()], ["old", "old"])
 
 
 class Profile(ProgramTest):
