@@ -76,6 +76,8 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
 
 /** Gives `count` ports to a member that is a pointer to ports: `tac_make_ports(self, &self->out,
  * n)`. Returns a status. For a build hook or the host, while building.
+ *
+ * Until then the member is not NULL, and the use of any of its ports is an error.
  */
 #define tac_make_ports(model, member, count)                                     \
     __extension__({                                                              \
@@ -83,6 +85,9 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
                       "tac_make_ports needs the address of a pointer to ports"); \
         tac__make_ports(tac__model_of(TAC__AS_MODEL(model)), member, count);     \
     })
+
+/** How far into an array that has no ports yet a use is caught: 131,072 outputs. */
+#define TAC_UNMADE_PORTS_BYTES (4 << 20)
 
 #define TAC__SEND(port, ...)                                                                       \
     __extension__({                                                                                \

@@ -13,6 +13,7 @@ target_sources(tactus PRIVATE
     observer.c
     output_file.c
     paths.c
+    port_array.c
     query.c
     report.c
     schedule.c

@@ -1,26 +1,15 @@
-#include "model/query.h"
+#include "model/port_array.h"
 #include "model/wire.h"
 
 enum { MOST_MODELS = INT32_MAX };
-
-/* Parameters may have been copied from a live model, so all of the port is set. */
-static void bind_port(tac__model *model, const tac__port_info *info, tac__port *port) {
-    *port = (tac__port){info, model};
-    if (info->kind & TAC__SOURCES)
-        *(tac__output *)port = (tac__output){.port = *port, .fanout = NULL};
-    if (info->kind == TAC_PORT_TIMER)
-        ((tac__timer *)port)->key = (tac_key){0};
-    if (info->kind == TAC_PORT_REPLIER)
-        ((tac__replier *)port)->asked = (tac__port){&tac__asked_info, model};
-}
 
 static void bind_ports(tac__model *model) {
     for (const tac__port_info *info = model->class_->ports; info; info = info->next) {
         char *member = (char *)tac__self_of(model) + info->offset;
         if (info->count == 0)
-            memset(member, 0, sizeof(void *));
+            memcpy(member, (const void *)&info->placeholder, sizeof(tac__port *));
         for (size_t i = 0; i < info->count; i++)
-            bind_port(model, info, (tac__port *)(member + i * info->stride));
+            tac__port_init(model, info, (tac__port *)(member + i * info->stride));
     }
 }
 
@@ -96,16 +85,6 @@ static bool keep_refused(tac__model *model) {
     return tac__vector_push(NULL, &tac__bench_of(model)->refused, model);
 }
 
-/* Ports that the user allocated have no head, and no port of them is bound. */
-static void check_port_arrays(tac__model *model) {
-    for (const tac__port_info *info = model->class_->ports; info; info = info->next) {
-        const tac__port *first = info->count ? NULL : tac__made_ports(model, info);
-        if (first && first->model != model && first->info != info)
-            tac__report(model, TAC_ERR_PORT, "%s must get its ports from tac_make_ports",
-                        info->name);
-    }
-}
-
 /* A refused model at this depth comes of a hook that adds submodels for ever. It may add two at a
  * time, so nothing more is built until the outermost hook has returned. */
 static void run_build_hook(tac__model *model) {
@@ -114,7 +93,7 @@ static void run_build_hook(tac__model *model) {
         ++bench->build_depth >= TAC_PATH_MAX && model->index == TAC__UNLISTED;
     model->class_->spec.build(tac__self_of(model));
     bench->has_runaway_hook &= --bench->build_depth > 0;
-    check_port_arrays(model);
+    tac__check_port_arrays(model);
 }
 
 static void build(tac__model *model) {
@@ -179,52 +158,6 @@ void *tac__add(tac__model *parent, tac__declaration *declare, const char *name,
     if (!status || (status == TAC_ERR_NAME && keep_refused(model)))
         build(model);
     return tac__self_of(model);
-}
-
-static const tac__port_info *unsized_member(tac__model *model, const void *member) {
-    for (const tac__port_info *info = model->class_->ports; info; info = info->next)
-        if (info->count == 0 && (char *)tac__self_of(model) + info->offset == member)
-            return info;
-    return NULL;
-}
-
-static char *ports_new(tac__model *model, const tac__port_info *info, size_t count) {
-    size_t size = sizeof(tac__array_head) + (count + 1) * info->stride + sizeof(tac__model *);
-    tac__array_head *head =
-        tac__arena_zeroed(tac__bench_of(model)->fabric, size, alignof(tac__array_head));
-    if (!head)
-        return NULL;
-    head->count = count;
-    char *first = (char *)(head + 1);
-    for (size_t i = 0; i < count; i++)
-        bind_port(model, info, (tac__port *)(first + i * info->stride));
-    tac__port *fence = (tac__port *)(first + count * info->stride);
-    fence->info = info;
-    *tac__owner_of_fence(fence) = model;
-    return first;
-}
-
-tac_status tac__make_ports(tac__model *model, void *member, size_t count) {
-    bool is_in_hook = tac__bench_of(model)->build_depth && model->index == TAC__UNLISTED;
-    tac_status status = is_in_hook ? TAC_OK : tac__require_building(model, "make ports");
-    if (status)
-        return status;
-    const tac__port_info *info = unsized_member(model, member);
-    if (!info)
-        return tac__report(
-            model, TAC_ERR_PORT,
-            "cannot make ports for a member that is not listed in TAC_MODEL(%s, ...)",
-            model->class_->spec.name);
-    if (tac__made_ports(model, info))
-        return tac__report(model, TAC_ERR_PORT, "%s has its ports already", info->name);
-    if (count > INT32_MAX)
-        return tac__report(model, TAC_ERR_LIMIT, "%s cannot have %zu ports: the most is %d",
-                           info->name, count, INT32_MAX);
-    char *first = ports_new(model, info, count);
-    if (!first)
-        return tac__report_memory(model);
-    memcpy(member, &first, sizeof first);
-    return TAC_OK;
 }
 
 /* Not snprintf, which would be a third of the cost of adding a model. */

@@ -3,6 +3,7 @@
 #include "model/fleet.h"
 #include "model/keyring.h"
 #include "model/observer.h"
+#include "model/port_array.h"
 #include "model/query.h"
 #include "model/wire.h"
 
@@ -139,6 +140,7 @@ void tac__bench_free(tac__bench *bench) {
     tac__vector_free(NULL, &bench->models);
     tac__block_free(NULL, bench->paths, bench->path_slots * sizeof *bench->paths);
     tac__vector_free(NULL, &bench->refused);
+    tac__placeholders_free(bench);
     tac__arena_free(&bench->reserve);
     tac__arena_free(&bench->names);
     tac__arena_free(&bench->arena);

@@ -55,6 +55,7 @@ typedef struct tac__bench {
 
     tac__class root_class;
     tac__class *classes;
+    struct tac__placeholder *placeholders;
     size_t port_info_count; /* of all classes */
     TAC__VECTOR(tac__model *) models;
     TAC__VECTOR(tac__model *) refused; /* built, and so to be dropped, but not listed */

@@ -1,5 +1,6 @@
 #include "model/class.h"
 
+#include "model/port_array.h"
 #include "model/query.h"
 #include "model/wire.h"
 
@@ -52,12 +53,25 @@ void tac__declare_port(tac__class *class_, const tac__port_spec *spec) {
         .is_array = spec->is_array,
         .number = class_->bench->port_info_count++,
     };
+    if (spec->count == 0)
+        info->placeholder = tac__placeholder_new(class_, info);
     tac__port_info **last = &class_->ports;
     while (*last)
         last = &(*last)->next;
     *last = info;
     class_->kinds |= spec->kind;
     class_->has_ports_to_check |= spec->kind != TAC_PORT_OUTPUT && !spec->handler->receive;
+}
+
+/* Parameters may have been copied from a live model, so all of the port is set. */
+void tac__port_init(tac__model *model, const tac__port_info *info, tac__port *port) {
+    *port = (tac__port){info, model};
+    if (info->kind & TAC__SOURCES)
+        *(tac__output *)port = (tac__output){.port = *port, .fanout = NULL};
+    if (info->kind == TAC_PORT_TIMER)
+        ((tac__timer *)port)->key = (tac_key){0};
+    if (info->kind == TAC_PORT_REPLIER)
+        ((tac__replier *)port)->asked = (tac__port){&tac__asked_info, model};
 }
 
 tac__class *tac__class_for(tac__bench *bench, tac__declaration *declare) {

@@ -26,6 +26,7 @@ typedef struct tac__port_info {
     const char *name;
     size_t offset, stride, count; /* as in tac__port_spec */
     bool is_array;
+    tac__port *placeholder; /* where `count` is 0: see port_array.c */
     size_t number; /* counts those of the bench, so that a feature can keep a table of them */
     struct tac__port_info *next;
 } tac__port_info;
@@ -50,16 +51,13 @@ tac__class *tac__class_for(struct tac__bench *bench, tac__declaration *declare);
 
 tac__cargo tac__cargo_of(const tac__layout *layout);
 
+/* Makes `port` an unconnected port of the model. */
+void tac__port_init(tac__model *model, const tac__port_info *info, tac__port *port);
+
 /* What precedes an array of ports that was sized at run time. */
 typedef struct tac__array_head {
     alignas(TAC__CACHE_LINE) size_t count;
 } tac__array_head;
-
-/* What follows such an array is a fence, which catches an index that is one too high: a port with
- * its member's `info` but no model. Its model comes after it. */
-static inline tac__model **tac__owner_of_fence(const tac__port *fence) {
-    return (tac__model **)((char *)fence + fence->info->stride);
-}
 
 /* What a member that is a pointer to ports points to. */
 static inline tac__port *tac__made_ports(tac__model *model, const tac__port_info *info) {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "model/envelope.h"
+#include "model/port_array.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -122,20 +123,14 @@ static tac__model *enclosing_model(const tac__port *port) {
     return init.model;
 }
 
-static void report_fence(const tac__port *fence) {
-    tac__model *model = *tac__owner_of_fence(fence);
-    size_t count;
-    tac__member_ports(model, fence->info, &count);
-    tac__report(model, TAC_ERR_PORT, "%s.%s[%zu] is past the end of its array", model->path,
-                fence->info->name, count);
-}
-
 void tac__report_unlisted(const tac__port *port) {
     if (port->info) {
-        report_fence(port);
+        tac__report_fence(port);
         return;
     }
     tac__model *model = enclosing_model(port);
+    if (tac__report_placeholder(tac__bench_of(model), port))
+        return;
     const char *type = model->class_->spec.name;
     tac__report(model, TAC_ERR_PORT,
                 "the port at byte %td of %s is not listed in TAC_MODEL(%s, TAC_PORTS(...))",

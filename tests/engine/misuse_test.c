@@ -90,6 +90,65 @@ TEST(ports_are_made_only_once) {
                  "at 0 s in deaf: outs has its ports already");
 }
 
+typedef struct {
+    TAC_INPUT(int) *ins;
+    TAC_OUTPUT(int) *outs;
+    TAC_INPUT(int) cue;
+} Hub;
+
+TAC_HANDLER(Hub, ins, int value) {}
+
+TAC_HANDLER(Hub, cue, int index) {
+    tac_send(&self->outs[index], 0);
+}
+
+TAC_MODEL(Hub, TAC_PORTS(ins, outs, cue));
+
+static Hub *restart_with_hub(void) {
+    restart((tac_config){0});
+    return tac_add(sim, Hub, "hub");
+}
+
+static void assert_unmade(const char *port) {
+    assert_status(tac_run(sim), TAC_ERR_PORT);
+    assert_contains(tac_sim_error(sim), port);
+    assert_contains(tac_sim_error(sim), " is used before tac_make_ports has made it");
+}
+
+TEST(a_port_that_is_not_made_yet_cannot_be_used) {
+    Hub *hub = restart_with_hub();
+    tac_connect(&hub->outs[3], &hub->cue);
+    assert_status(tac_make_ports(hub, &hub->outs, 4), TAC_OK);
+    assert_unmade("at 0 s: Hub.outs[3]");
+
+    hub = restart_with_hub();
+    tac_connect(&hub->outs[0], &hub->ins[1]);
+    assert_unmade("Hub.outs[0]");
+
+    hub = restart_with_hub();
+    tac_expose(&hub->ins[1], &tac_add(hub, Actor, "inner")->in);
+    assert_unmade("Hub.ins[1]");
+
+    TAC_SLOT(int) slot;
+    tac_watch(&restart_with_hub()->outs[131071], &slot);
+    assert_unmade("Hub.outs[131071]");
+
+    assert_status(tac_schedule(&restart_with_hub()->ins[2], at_second(1), 0), TAC_ERR_PORT);
+    assert_unmade("Hub.ins[2]");
+
+    tac_schedule(&restart_with_hub()->cue, at_second(1), 5);
+    assert_unmade("at 1 s in hub: Hub.outs[5]");
+}
+
+TEST(an_array_of_ports_need_not_be_made_if_it_is_not_used) {
+    Hub *hub = restart_with_hub();
+    tac_port_view view;
+    assert_status(tac_start(sim), TAC_OK);
+    assert_false(tac_find_port(sim, "hub.outs[0]", &view));
+    assert_status(tac_process(&hub->ins[0], 0), TAC_ERR_PORT);
+    assert_status(tac_run(sim), TAC_IDLE);
+}
+
 TEST(a_port_is_exposed_only_once) {
     Deaf *deaf = tac_add(sim, Deaf, "deaf");
     Actor *inner = tac_add(deaf, Actor, "inner");
@@ -316,6 +375,8 @@ int main(void) {
         STAGED(a_port_that_is_not_listed_is_reported_when_connected_or_sent_on),
         STAGED(an_input_needs_a_handler),
         STAGED(ports_are_made_only_once),
+        STAGED(a_port_that_is_not_made_yet_cannot_be_used),
+        STAGED(an_array_of_ports_need_not_be_made_if_it_is_not_used),
         STAGED(a_port_is_exposed_only_once),
         STAGED(a_latency_is_not_negative),
         STAGED(there_are_256_threads_at_most),

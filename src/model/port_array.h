@@ -1,0 +1,20 @@
+/* Arrays of ports that are sized at run time, and the mistakes in indexing them. */
+#ifndef TACTUS_MODEL_PORT_ARRAY_H
+#define TACTUS_MODEL_PORT_ARRAY_H
+
+#include "model/bench.h"
+
+/* What a member points to until it has its ports. NULL when there is no memory. */
+tac__port *tac__placeholder_new(tac__class *class_, const tac__port_info *member);
+void tac__placeholders_free(tac__bench *bench);
+
+/* If `port` is in one of the bench's placeholders, reports that and returns true. */
+bool tac__report_placeholder(const tac__bench *bench, const tac__port *port);
+
+/* Reports a port that has an `info` but no model, and so is one past the end of its array. */
+void tac__report_fence(const tac__port *fence);
+
+/* Reports any member that the build hook pointed at ports of its own making. */
+void tac__check_port_arrays(tac__model *model);
+
+#endif
