@@ -79,6 +79,8 @@ static bool parse_json(tac__trace_reader *self, const char *text, const char *wh
     if (fault == json_tokener_success &&
         !*tac__skip_spaces(text + json_tokener_get_parse_end(self->tokener)))
         return true;
+    if (fault == json_tokener_error_depth)
+        return tac__lines_fail(&self->lines, "%s is nested over %d deep", what, DEEPEST_JSON);
     return tac__lines_fail(&self->lines, "%s, '%.40s', is not JSON: %s", what, text,
                            fault ? json_tokener_error_desc(fault) : "more follows its end");
 }
@@ -240,7 +242,7 @@ bool tac__trace_reader_seek(tac__trace_reader *reader, tac__line_start start) {
 }
 
 tac__trace_reader tac__trace_reader_open(FILE *stream, const char *name, tac_error *error) {
-    json_tokener *tokener = json_tokener_new_ex(DEEPEST_JSON);
+    json_tokener *tokener = json_tokener_new_ex(DEEPEST_JSON + 1); /* a number is a level too */
     if (!tokener)
         tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
     return (tac__trace_reader){.lines = {.stream = stream, .name = name, .error = error},

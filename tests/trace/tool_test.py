@@ -170,7 +170,7 @@ class Reading(ToolTest):
             "'0,75', is not JSON": self.csv.replace("0.75", '"0,75"'),
             "quotes of cell 6": self.csv.replace("0.75", '"0.75'),
             "'sent' is no kind": self.csv.replace("send", "sent"),
-            "nesting too deep": self.csv.replace("0.75", "[" * 1000),
+            "nested over 256 deep": self.csv.replace("0.75", "[" * 1000),
             "this is no trace": "name,age\nAda,36\n",
             "VCD": self.trace("run.vcd"),
             "Perfetto": self.trace("run.json"),
