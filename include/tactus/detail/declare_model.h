@@ -46,7 +46,7 @@
 /* The engine copies models and values as bytes, into memory that starts on a cache line. */
 #define TAC__REQUIRE_STORABLE(T, where)                                                  \
     static_assert(TAC__IS_PLAIN(T), where " is an array, or cannot be copied as bytes"); \
-    static_assert(alignof(T) <= alignof(tac__model), where " is aligned to over a cache line")
+    static_assert(alignof(T) <= alignof(tac__model), where " is aligned to over 64 bytes")
 
 /* TAC_STATE and TAC_FIXED. */
 

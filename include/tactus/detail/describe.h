@@ -55,13 +55,14 @@
                                             NULL}
 
 #define TAC__DECLARE_PART(part, id, item) TAC__DECLARE_PART_(part, id, item)
-#define TAC__DECLARE_PART_(part, id, item)                                        \
-    typedef __typeof__(TAC__LVALUE(id, item)) part##_0;                           \
-    typedef TAC__PEEL(part##_0) part##_1;                                         \
-    typedef TAC__PEEL(part##_1) part##_2;                                         \
-    TAC__CHECK_LEAF(part##_2, item);                                              \
-    TAC__DEFINE_ARRAY(part##_row, part##_1, part##_2, TAC__LEAF(part##_2, item)); \
-    TAC__DEFINE_ARRAY(part##_array, part##_0, part##_1,                           \
+#define TAC__DECLARE_PART_(part, id, item)                                                         \
+    typedef __typeof__(TAC__LVALUE(id, item)) part##_0;                                            \
+    typedef TAC__PEEL(part##_0) part##_1;                                                          \
+    typedef TAC__PEEL(part##_1) part##_2;                                                          \
+    static_assert(!TAC__IS_ARRAY_TYPE(part##_2), TAC__ITEM_TEXT(item) " has over two dimensions"); \
+    TAC__CHECK_LEAF(part##_2, item);                                                               \
+    TAC__DEFINE_ARRAY(part##_row, part##_1, part##_2, TAC__LEAF(part##_2, item));                  \
+    TAC__DEFINE_ARRAY(part##_array, part##_0, part##_1,                                            \
                       TAC__IS_ARRAY_TYPE(part##_1) ? &part##_row : TAC__LEAF(part##_2, item));
 
 #define TAC__FIELD(part, id, item, value) TAC__FIELD_(part, id, item, value)
