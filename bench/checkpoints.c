@@ -73,7 +73,8 @@ static tac_status timed(tac_status (*action)(tac_sim *sim, Store *store), tac_si
     return status;
 }
 
-/* The run goes on from the checkpoint, so that the checksum depends on what was restored. */
+/* The checksum is right only if the restore undoes a stray message, and the run goes on as saved.
+ */
 static tac_status save_and_restore(Trial *trial) {
     Store store = {"", {0}};
     if (PARAMETER(trial, 'F'))
@@ -83,6 +84,8 @@ static tac_status save_and_restore(Trial *trial) {
     tac_status status = tac_run_until(trial->sim, SAVED_AT);
     if (status >= 0)
         status = timed(save, trial->sim, &store, &save_ns);
+    if (status >= 0)
+        status = tac_process(&tac_find(trial->sim, Station, "station[0]")->in, 1);
     if (status >= 0)
         status = timed(restore, trial->sim, &store, &restore_ns);
     tac_bytes_release(&store.bytes);

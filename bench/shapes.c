@@ -23,27 +23,29 @@
         (trial)->ops = count * PARAMETER(trial, 'H');                  \
     } while (0)
 
-/* Payloads of a given size go round a ring, by turns at once and a second later. */
-#define PAYLOAD_SHAPE(Blob, Model, size)                            \
-    typedef struct {                                                \
-        uint8_t bytes[size];                                        \
-    } Blob;                                                         \
-    typedef struct {                                                \
-        TAC_INPUT(Blob) in;                                         \
-        TAC_OUTPUT(Blob) out;                                       \
-        Tally tally;                                                \
-        uint64_t left;                                              \
-    } Model;                                                        \
-    TAC_HANDLER(Model, in, Blob blob) {                             \
-        tally_add(&self->tally, blob.bytes[self->left % (size)]++); \
-        if (--self->left % 2)                                       \
-            tac_send(&self->out, blob);                             \
-        else if (self->left)                                        \
-            tac_send_after(&self->out, SECOND, blob);               \
-    }                                                               \
-    TAC_MODEL(Model, TAC_PORTS(in, out));                           \
-    static void build_##Model(Trial *trial) {                       \
-        BUILD_RING(trial, Model, (Blob){{1}});                      \
+/* Payloads of a given size go round a ring, by turns at once and a second later. Their first and
+ * last bytes count the hops, so the checksum shows a copy that falls short. */
+#define PAYLOAD_SHAPE(Blob, Model, size)                 \
+    typedef struct {                                     \
+        uint8_t bytes[size];                             \
+    } Blob;                                              \
+    typedef struct {                                     \
+        TAC_INPUT(Blob) in;                              \
+        TAC_OUTPUT(Blob) out;                            \
+        Tally tally;                                     \
+        uint64_t left;                                   \
+    } Model;                                             \
+    TAC_HANDLER(Model, in, Blob blob) {                  \
+        tally_add(&self->tally, blob.bytes[0]++);        \
+        tally_add(&self->tally, blob.bytes[(size)-1]++); \
+        if (--self->left % 2)                            \
+            tac_send(&self->out, blob);                  \
+        else if (self->left)                             \
+            tac_send_after(&self->out, SECOND, blob);    \
+    }                                                    \
+    TAC_MODEL(Model, TAC_PORTS(in, out));                \
+    static void build_##Model(Trial *trial) {            \
+        BUILD_RING(trial, Model, (Blob){{1}});           \
     }
 
 PAYLOAD_SHAPE(Byte, ByteNode, 1)

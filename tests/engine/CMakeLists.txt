@@ -16,6 +16,7 @@ if(TACTUS_EXAMPLES)
 
     set(checksums Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/checksums.py $<TARGET_FILE:bench>)
     add_test(NAME bench_small COMMAND ${checksums} small)
+    add_test(NAME bench_shapes COMMAND ${checksums} shapes)
     add_test(NAME bench_arguments COMMAND ${checksums} arguments)
     if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT TACTUS_SANITIZE)
         add_test(NAME bench_defaults COMMAND ${checksums} defaults)

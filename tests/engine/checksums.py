@@ -1,4 +1,4 @@
-"""Checks the benchmark program: checksums.py BENCH small|defaults|arguments"""
+"""Checks the benchmark program: checksums.py BENCH small|defaults|shapes|arguments"""
 
 import subprocess
 import sys
@@ -79,6 +79,40 @@ def small(bench):
         yield from differences(bench, {f"{workload} --ordered {how}": alone for how in SHARING})
 
 
+def mix(x):
+    x = (x + 0x9E3779B97F4A7C15) % 2**64
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    x = (x ^ x >> 27) * 0x94D049BB133111EB % 2**64
+    return x ^ x >> 31
+
+
+def checksum_of(tallies):
+    return f"{sum((2 * i + 1) * tally for i, tally in enumerate(tallies)) % 2**64:016x}"
+
+
+def shapes(bench):
+    """What each model tallies is worked out here, with no simulation."""
+    second = 10**9
+    ticks = range(1, 11)
+    tallies = {
+        "payload-1 N=3 H=10": [sum(range(1, 21))] * 3,
+        "payload-256 N=3 H=10": [sum(ticks) + sum(range(10))] * 3,
+        "payload-4k N=3 H=10": [sum(ticks) + sum(range(10))] * 3,
+        "bytes-fanout N=3 T=10 S=7": [70] * 3,
+        "map-filter N=2 T=10": [sum(t // 2 for t in ticks if t % 2 == i) for i in range(2)],
+        "timers N=3 T=10": [sum(ticks) + 3610 * second] * 3,
+        "one-costly N=2 T=10 W=1": [sum(ticks), sum(map(mix, ticks))],
+        "changing-cost N=1 T=10 W=1 P=6": [sum(t if t < 6 else mix(t) for t in ticks)],
+        "mostly-idle N=4 A=2 T=10": [sum(map(mix, ticks)), 0] * 2,
+        "stepping N=3 A=3 T=10": [sum(map(mix, ticks))] * 3,
+        "tiny-sims M=5": [5 * 4 * sum(map(mix, ticks))],
+        "inject M=10": [sum(map(mix, range(10)))],
+    }
+    if "checkpoint" in run(bench, "--help").stdout:
+        tallies["checkpoint N=3"] = [mix(second + mix(i) % (second // 2)) for i in (2, 0, 1)]
+    return differences(bench, {words: checksum_of(each) for words, each in tallies.items()})
+
+
 def bad_arguments(bench):
     for arguments, words in BAD_ARGUMENTS.items():
         result = run(bench, arguments)
@@ -87,7 +121,7 @@ def bad_arguments(bench):
 
 
 def main(bench, check):
-    checks = {"small": small, "defaults": defaults, "arguments": bad_arguments}
+    checks = {"small": small, "defaults": defaults, "shapes": shapes, "arguments": bad_arguments}
     return "\n".join(checks[check](bench)) or 0
 
 
