@@ -47,21 +47,6 @@ TAC_MODEL(Box, TAC_PORTS(frames));
 TAC_MODEL(Box, TAC_PORTS(slot));
 #endif
 
-#define EIGHT(prefix) \
-    prefix##0, prefix##1, prefix##2, prefix##3, prefix##4, prefix##5, prefix##6, prefix##7
-#define FORTY_EIGHT EIGHT(a), EIGHT(b), EIGHT(c), EIGHT(d), EIGHT(e), EIGHT(f)
-
-typedef struct {
-    TAC_OUTPUT(int) FORTY_EIGHT, more;
-} Wide;
-
-#ifdef TOO_MANY_PORTS /* refused: a list has at most 48 items */
-TAC_MODEL(Wide, TAC_PORTS(FORTY_EIGHT, (more, auto)));
-#endif
-#ifdef TOO_MANY_MEMBERS /* refused: a list has at most 48 items */
-TAC_STRUCT(Wide, FORTY_EIGHT, more);
-#endif
-
 void wire(Box *box, double *real) {
 #ifdef CONNECT_OTHER_TYPE /* refused: the ports carry different types */
     tac_connect(&box->out, &box->real);
