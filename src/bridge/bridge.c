@@ -1,7 +1,9 @@
 /* A bridge's place in its simulation: adding, opening and freeing it. */
+#include "base/error.h"
 #include "bridge/pump.h"
 #include "realtime/live.h"
 
+#include <errno.h>
 #include <limits.h>
 
 enum { DEFAULT_MAX_BACKLOG = 1 << 20 };
@@ -19,6 +21,9 @@ struct tac_bridge {
 static tac_status start_pump(tac_bridge *bridge) {
     const tac__model *model = bridge->pump.input->model;
     tac__transport *transport = &bridge->pump.transport;
+    if (!tac__inbox_open_bell(&bridge->pump.outgoing))
+        return tac__report(model, TAC_ERR_IO, "cannot open %s: %s", bridge->address,
+                           tac__system_error(errno));
     tac_error error;
     if (tac__transport_open(transport, &bridge->far_end, &error))
         return tac__report(model, error.status, "%s", error.message);

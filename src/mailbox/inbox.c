@@ -5,13 +5,9 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-/* An eventfd, because nothing in libuv will do. A signal handler may not signal a condition
- * variable, nor can a user's loop wait for one. A uv_async_t needs a loop to wait in, whose
- * timeouts are whole milliseconds, and pacing needs microseconds. */
 bool tac__inbox_init(tac__inbox *inbox, size_t capacity) {
-    *inbox = (tac__inbox){.capacity = capacity, .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
-    if (inbox->bell < 0)
-        return false;
+    *inbox = (tac__inbox){.capacity = capacity, .bell = -1};
+    return uv_mutex_init(&inbox->lock) == 0;
     if (uv_mutex_init(&inbox->lock) == 0)
         return true;
     close(inbox->bell);
@@ -21,7 +17,17 @@ bool tac__inbox_init(tac__inbox *inbox, size_t capacity) {
 void tac__inbox_free(tac__inbox *inbox) {
     tac__vector_free(NULL, &inbox->letters);
     uv_mutex_destroy(&inbox->lock);
-    close(inbox->bell);
+    if (inbox->bell >= 0)
+        close(inbox->bell);
+}
+
+/* An eventfd, because nothing in libuv will do. A signal handler may not signal a condition
+ * variable, nor can a user's loop wait for one. A uv_async_t needs a loop to wait in, whose
+ * timeouts are whole milliseconds, and pacing needs microseconds. */
+bool tac__inbox_open_bell(tac__inbox *inbox) {
+    if (inbox->bell < 0)
+        inbox->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    return inbox->bell >= 0;
 }
 
 tac_status tac__inbox_add(tac__inbox *inbox, size_t size, size_t attached, void **letter) {
@@ -45,7 +51,8 @@ tac__attention tac__inbox_announce(tac__inbox *inbox) {
 
 void tac__inbox_ring(tac__inbox *inbox) {
     int interrupted = errno;
-    eventfd_write(inbox->bell, 1);
+    if (inbox->bell >= 0)
+        eventfd_write(inbox->bell, 1);
     errno = interrupted;
 }
 

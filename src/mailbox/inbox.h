@@ -25,7 +25,8 @@ typedef struct tac__inbox {
     size_t senders;        /* those worth waiting for */
     atomic_uint takes;     /* counts them; read without the lock */
     tac__attention attention;
-    int bell; /* a descriptor that is readable once it has been rung */
+    atomic_int
+        bell; /* a descriptor that is readable once it has been rung; -1 until it is opened */
     alignas(TAC__CACHE_LINE) atomic_bool has_news; /* written under the lock, and read without */
 } tac__inbox;
 
@@ -42,6 +43,10 @@ tac__attention tac__inbox_announce(tac__inbox *inbox);
 void tac__inbox_ring(tac__inbox *inbox);
 
 /* The rest is for the executor. */
+
+/* Opens the bell if need be, as a sleep requires. Earlier rings are lost, so look for their causes
+ * afterwards. False, with `errno` set, if the system refuses. */
+bool tac__inbox_open_bell(tac__inbox *inbox);
 
 static inline bool tac__inbox_has_news(tac__inbox *inbox) {
     return atomic_load(&inbox->has_news);

@@ -41,8 +41,7 @@ static tac_status make_live(tac_sim *sim) {
         return tac__report_memory(tac__model_of(sim));
     live->gate = tac__gate_new(sim, sim->config.max_inbox_bytes);
     if (!live->gate)
-        return tac__report(tac__model_of(sim), TAC_ERR_MEMORY,
-                           "cannot make an inbox: out of memory or of file descriptors");
+        return tac__report_memory(tac__model_of(sim));
     live->driver = (tac__driver){pursue, collect, wake, retire};
     live->sim = sim;
     sim->driver = &live->driver;
@@ -66,6 +65,10 @@ tac_status tac_set_pacing(tac_sim *sim, const tac_pacing *pacing) {
     tac_status status = tac__live_require(sim, "set the pacing", &live);
     if (status)
         return status;
+    if (!live->pacer.lags)
+        live->pacer.lags = tac__arena_new(&sim->bench.arena, tac__lags);
+    if (!live->pacer.lags)
+        return tac__report_memory(tac__model_of(sim));
     const char *mistake = tac__pacer_set(&live->pacer, pacing);
     if (mistake)
         return tac__report(tac__model_of(sim), TAC_ERR_RANGE, "cannot set the pacing: %s", mistake);
@@ -85,5 +88,5 @@ tac_status(tac_set_tick)(tac_sim *sim, tac_time period) {
 
 tac_lag tac_sim_lag(const tac_sim *sim) {
     const tac__live *live = live_in(sim->driver);
-    return live ? tac__lags_summary(&live->pacer.lags) : (tac_lag){0};
+    return live && live->pacer.lags ? tac__lags_summary(live->pacer.lags) : (tac_lag){0};
 }

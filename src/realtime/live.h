@@ -52,6 +52,9 @@ typedef enum tac__turn_result {
 /* The simulation has started. After an error no step is in progress. */
 tac_status tac__live_step_begin(tac__live_step *step, tac__live *live, tac__goal goal);
 
+/* Prepares for a wait. A simulation that never waits needs no descriptor to be woken by. */
+tac_status tac__live_open_bell(const tac__live *live);
+
 /* Never blocks. */
 tac__turn_result tac__live_step_turn(tac__live_step *step);
 

@@ -86,7 +86,9 @@ static void take_turns(uv_prepare_t *turns) {
 
 static tac_status attach_to_loop(run_in_loop *self, tac__live *live, uv_loop_t *loop,
                                  tac__goal goal) {
-    tac_status status = tac__live_step_begin(&self->step, live, goal);
+    tac_status status = tac__live_open_bell(live);
+    if (!status)
+        status = tac__live_step_begin(&self->step, live, goal);
     if (status)
         return status;
     int failure = uv_poll_init(loop, &self->bell, live->gate->inbox.bell);

@@ -24,7 +24,10 @@ const char *tac__pacer_set(tac__pacer *pacer, const tac_pacing *pacing) {
     const char *mistake = pacing ? find_mistake(pacing) : NULL;
     if (mistake)
         return mistake;
-    *pacer = (tac__pacer){.is_on = pacing != NULL, .settings = pacing ? *pacing : (tac_pacing){0}};
+    *pacer = (tac__pacer){.is_on = pacing != NULL, .lags = pacer->lags};
+    *pacer->lags = (tac__lags){0};
+    if (pacing)
+        pacer->settings = *pacing;
     if (pacer->settings.scale == 0)
         pacer->settings.scale = 1;
     if (!pacer->settings.tolerance)
@@ -64,7 +67,7 @@ tac_time tac__pacer_present(const tac__pacer *pacer) {
 
 bool tac__pacer_admits(tac__pacer *pacer, tac_time lag) {
     bool is_overrun = lag > pacer->settings.tolerance;
-    tac__lags_add(&pacer->lags, lag, is_overrun);
+    tac__lags_add(pacer->lags, lag, is_overrun);
     if (is_overrun && pacer->settings.overrun == TAC_SLIP)
         pacer->matched_wall += lag;
     return !is_overrun || pacer->settings.overrun != TAC_FAIL;

@@ -9,10 +9,10 @@ typedef struct tac__pacer {
     bool is_on, is_matched;
     tac_pacing settings; /* with the defaults filled in, except for the clock */
     tac_time matched_time, matched_wall;
-    tac__lags lags;
+    tac__lags *lags; /* large, so its owner provides it only once there are settings */
 } tac__pacer;
 
-/* Takes new settings, or returns what is wrong with them. */
+/* Takes new settings and forgets the lags, or returns what is wrong with them. */
 const char *tac__pacer_set(tac__pacer *pacer, const tac_pacing *pacing);
 
 tac_time tac__pacer_wall(const tac__pacer *pacer);

@@ -191,6 +191,9 @@ tac_status tac__live_collect_for_next_instant(tac__live *live, tac_time limit) {
 }
 
 static tac__turn_result wait_until(tac__live_step *step, tac_time due) {
+    tac_status status = tac__live_open_bell(step->live);
+    if (status)
+        return end(step, status);
     step->due = due;
     step->has_waited = true;
     return TAC__STEP_WAITS;

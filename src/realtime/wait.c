@@ -1,5 +1,8 @@
 /* Waiting for the wall clock or for input: asleep, but for the last moment. */
+#include "base/error.h"
 #include "realtime/live.h"
+
+#include <errno.h>
 
 enum {
     /* The system may wake a sleeper late by a fixed time, plus a thousandth of the sleep. So a
@@ -9,6 +12,13 @@ enum {
     /* How often a clock of the user's is read, since it may go at any speed. */
     USER_CLOCK_POLL_NS = 1000000,
 };
+
+tac_status tac__live_open_bell(const tac__live *live) {
+    if (tac__inbox_open_bell(&live->gate->inbox))
+        return TAC_OK;
+    return tac__report(tac__model_of(live->sim), TAC_ERR_IO,
+                       "cannot wait for the clock or for input: %s", tac__system_error(errno));
+}
 
 static bool has_input_or_halt(const tac__live *live) {
     return tac__inbox_has_news(&live->gate->inbox) || atomic_load(&live->sim->wants_halt);

@@ -21,7 +21,7 @@ typedef struct tac__peer {
 } tac__peer;
 
 struct tac__call {
-    LIST_ENTRY(tac__call) link;
+    TAILQ_ENTRY(tac__call) link;
     tac__service *service;
     tac__peer *peer; /* NULL once the call is cancelled, or the connection gone */
     int32_t stream;

@@ -27,7 +27,7 @@ typedef struct request_headers {
     char path[128];
 } request_headers;
 
-typedef LIST_HEAD(, tac__call) call_list;
+typedef TAILQ_HEAD(call_list, tac__call) call_list;
 
 struct tac__session {
     tac__peer peer;
@@ -35,22 +35,28 @@ struct tac__session {
     TAC__VECTOR(uint8_t) batch; /* output that the socket has not yet taken */
 
     /* A call moves through these lists in turn. */
-    call_list open;    /* its stream is open */
-    call_list batched; /* the end of its answer is in `batch` */
-    call_list written; /* the socket has its answer, but a cancel may be on its way; newest first */
+    call_list open;       /* its stream is open */
+    call_list batched;    /* the end of its answer is in `batch` */
+    call_list written;    /* the socket has its answer, but a cancel may be on its way */
+    size_t written_bytes; /* that those calls hold */
 
     const char *refusal; /* why new calls are refused, or NULL */
     bool is_closing;
 };
 
-static void move_call(tac__call *call, call_list *to) {
-    LIST_REMOVE(call, link);
-    LIST_INSERT_HEAD(to, call, link);
+static void move_call(tac__call *call, call_list *from, call_list *to) {
+    TAILQ_REMOVE(from, call, link);
+    TAILQ_INSERT_TAIL(to, call, link);
 }
 
-static void end_call(tac__call *call, bool written) {
-    LIST_REMOVE(call, link);
+static void end_call(tac__call *call, call_list *from, bool written) {
+    TAILQ_REMOVE(from, call, link);
     tac__call_end(call, written);
+}
+
+static void end_written_call(tac__session *session, tac__call *call, bool written) {
+    session->written_bytes -= call->held_bytes;
+    end_call(call, &session->written, written);
 }
 
 /* Reading */
@@ -94,7 +100,7 @@ static void open_call(tac__session *session, int32_t stream) {
     }
     tac__call *call = tac__call_new(peer, stream, method);
     if (call) {
-        LIST_INSERT_HEAD(&session->open, call, link);
+        TAILQ_INSERT_TAIL(&session->open, call, link);
         nghttp2_session_set_stream_user_data(peer->http2, stream, call);
     }
 }
@@ -136,9 +142,9 @@ static int on_data(nghttp2_session *http2, TAC__UNUSED uint8_t flags, int32_t st
 }
 
 static tac__call *find_call(const call_list *calls, int32_t stream) {
-    tac__call *call = LIST_FIRST(calls);
+    tac__call *call = TAILQ_FIRST(calls);
     while (call && call->stream != stream)
-        call = LIST_NEXT(call, link);
+        call = TAILQ_NEXT(call, link);
     return call;
 }
 
@@ -148,10 +154,11 @@ static void cancel_answered(tac__session *session, const nghttp2_rst_stream *res
     if (reset->error_code == NGHTTP2_NO_ERROR)
         return;
     tac__call *call = find_call(&session->batched, reset->hd.stream_id);
-    if (!call)
-        call = find_call(&session->written, reset->hd.stream_id);
     if (call)
-        end_call(call, false);
+        end_call(call, &session->batched, false);
+    call = find_call(&session->written, reset->hd.stream_id);
+    if (call)
+        end_written_call(session, call, false);
 }
 
 static bool ends_stream(const nghttp2_frame *frame) {
@@ -172,10 +179,11 @@ static int on_frame_received(nghttp2_session *http2, const nghttp2_frame *frame,
 }
 
 static int on_stream_closed(nghttp2_session *http2, int32_t stream, TAC__UNUSED uint32_t code,
-                            TAC__UNUSED void *data) {
+                            void *data) {
+    tac__session *session = data;
     tac__call *call = nghttp2_session_get_stream_user_data(http2, stream);
     if (call)
-        end_call(call, false);
+        end_call(call, &session->open, false);
     return 0;
 }
 
@@ -210,7 +218,7 @@ static int on_frame_sent(nghttp2_session *http2, const nghttp2_frame *frame, voi
     tac__call *call = nghttp2_session_get_stream_user_data(http2, stream);
     if (call) {
         nghttp2_session_set_stream_user_data(http2, stream, NULL);
-        move_call(call, &session->batched);
+        move_call(call, &session->open, &session->batched);
     }
     /* Spare the client the rest of a request that is already refused. */
     if (!nghttp2_session_get_stream_remote_close(http2, stream))
@@ -241,17 +249,22 @@ ProtobufCBinaryData tac__session_output(tac__session *session) {
     return (ProtobufCBinaryData){.len = session->batch.count, .data = session->batch.items};
 }
 
-/* Ends the written calls, except for the newest `room` bytes of those whose owners want to hear of
- * a late cancel. */
+/* Ends the oldest written calls, until the others hold at most `room` bytes. */
 static void trim_written(tac__session *session, size_t room) {
-    tac__call *next;
-    for (tac__call *call = LIST_FIRST(&session->written); call; call = next) {
-        next = LIST_NEXT(call, link);
-        if (call->settled && call->stage == TAC__CALL_REPLIED && call->held_bytes <= room)
-            room -= call->held_bytes;
-        else
-            end_call(call, true);
+    while (session->written_bytes > room)
+        end_written_call(session, TAILQ_FIRST(&session->written), true);
+}
+
+/* A call is kept for a while only if its owner wants to hear of a late cancel. */
+static void mark_written(tac__session *session, tac__call *call) {
+    size_t room = session->peer.service->limits.written_bytes;
+    if (!call->settled || call->stage != TAC__CALL_REPLIED || call->held_bytes > room) {
+        end_call(call, &session->batched, true);
+        return;
     }
+    trim_written(session, room - call->held_bytes);
+    session->written_bytes += call->held_bytes;
+    move_call(call, &session->batched, &session->written);
 }
 
 void tac__session_written(tac__session *session) {
@@ -260,9 +273,8 @@ void tac__session_written(tac__session *session) {
         tac__vector_free(NULL, &session->batch);
         memset(&session->batch, 0, sizeof session->batch);
     }
-    while (!LIST_EMPTY(&session->batched))
-        move_call(LIST_FIRST(&session->batched), &session->written);
-    trim_written(session, session->peer.service->limits.written_bytes);
+    while (!TAILQ_EMPTY(&session->batched))
+        mark_written(session, TAILQ_FIRST(&session->batched));
 }
 
 /* Lifetime */
@@ -308,6 +320,9 @@ tac__session *tac__session_new(tac__service *service, void (*wake)(void *data), 
     if (!session)
         return NULL;
     session->peer = (tac__peer){.service = service, .wake = wake, .wake_data = data};
+    TAILQ_INIT(&session->open);
+    TAILQ_INIT(&session->batched);
+    TAILQ_INIT(&session->written);
     if (start_http2(session) && send_settings(&session->peer))
         return session;
     tac__session_free(session);
@@ -333,10 +348,10 @@ void tac__session_free(tac__session *session) {
     if (!session)
         return;
     trim_written(session, 0);
-    while (!LIST_EMPTY(&session->batched))
-        end_call(LIST_FIRST(&session->batched), false);
-    while (!LIST_EMPTY(&session->open))
-        end_call(LIST_FIRST(&session->open), false);
+    while (!TAILQ_EMPTY(&session->batched))
+        end_call(TAILQ_FIRST(&session->batched), &session->batched, false);
+    while (!TAILQ_EMPTY(&session->open))
+        end_call(TAILQ_FIRST(&session->open), &session->open, false);
     nghttp2_session_del(session->peer.http2);
     tac__vector_free(NULL, &session->batch);
     free(session);

@@ -1,6 +1,7 @@
 #include "rig.h"
 
 #include <signal.h>
+#include <sys/resource.h>
 
 static void open_with_injector(Rig *rig, const tac_config *config) {
     rig_open(rig, config);
@@ -143,6 +144,25 @@ TEST(a_full_inbox_tells_the_sender) {
     rig_close(&rig);
 }
 
+TEST(only_a_wait_needs_a_descriptor) {
+    struct rlimit usual;
+    getrlimit(RLIMIT_NOFILE, &usual);
+    Rig rig;
+    rig_open(&rig, NULL);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max});
+    rig.injector = tac_injector_open(rig.sim);
+    tac_inject(rig.injector, &rig.probe->in, 1);
+    tac_status stepped = tac_step(rig.sim);
+    tac_status waited = tac_step(rig.sim);
+    setrlimit(RLIMIT_NOFILE, &usual);
+    assert_int_equal(stepped, TAC_OK);
+    assert_int_equal(waited, TAC_ERR_IO);
+    assert_contains(tac_sim_error(rig.sim), "too many open files");
+    tac_set_pacing(rig.sim, &(tac_pacing){0});
+    assert_int_equal(tac_run_for(rig.sim, TAC_MS(1)), TAC_DEADLINE);
+    rig_close(&rig);
+}
+
 TEST(the_default_inbox_holds_16_mib) {
     enum { INBOX = 16 << 20, SMALL_LETTER = 32 };
     Rig rig;
@@ -266,6 +286,7 @@ int test_injectors(void) {
         cmocka_unit_test(a_signal_handler_wakes_it_too),
         cmocka_unit_test(endless_input_does_not_keep_time_from_passing),
         cmocka_unit_test(a_full_inbox_tells_the_sender),
+        cmocka_unit_test(only_a_wait_needs_a_descriptor),
         cmocka_unit_test(the_default_inbox_holds_16_mib),
         cmocka_unit_test(events_are_scheduled_and_cancelled_from_outside),
         cmocka_unit_test(a_key_outlasts_thousands_that_expire),
