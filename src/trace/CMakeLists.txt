@@ -1,5 +1,5 @@
-# These two need no other library.
-target_sources(tactus PRIVATE graph.c profile.c)
+# These need no other library.
+target_sources(tactus PRIVATE graph.c profile.c tree.c)
 
 tactus_library(tactus_trace NEEDS libxxhash>=0.8)
 if(TARGET tactus_trace)
@@ -9,13 +9,14 @@ if(TARGET tactus_trace)
         described.c
         file.c
         fingerprint.c
+        history.c
         jsonl.c
         pattern.c
         perfetto.c
         signals.c
         tracer.c
         vcd.c
+        vcd_header.c
         vcd_text.c
-        witness.c
     )
 endif()

@@ -1,5 +1,6 @@
-/* The two simulations take turns, a slice of time each, so that memory stays bounded. Up to their
- * first difference every model has had the same inputs in both, so its author is at fault. */
+/* Runs a bench in two legal orders, and compares what its models do. The two simulations take
+ * turns, a slice of time each, so that memory stays bounded. Up to their first difference every
+ * model has had the same inputs in both, so the author of that difference is at fault. */
 #include <tactus/check.h>
 
 #include "base/error.h"
@@ -7,23 +8,23 @@
 #include "codec/json.h"
 #include "executor/reverse.h"
 #include "executor/shard.h"
-#include "trace/witness.h"
+#include "trace/history.h"
 
-enum { LEAST_SLICE = 1 << 16 }; /* in acts */
+enum { SHORTEST_SLICE = 1 << 16 }; /* in actions */
 
 typedef struct {
     tac_sim *sim;
-    tac__witness *witness;
+    tac__history *history;
     tac_status status; /* of its latest slice */
 } side;
 
 typedef struct {
     side first, second;
     tac_verdict *verdict;
-} trial;
+} comparison;
 
-static tac_status accuse(const trial *self, uint32_t index, tac_time time, const char *one,
-                         const char *other) {
+static tac_status report_difference(const comparison *self, uint32_t index, tac_time time,
+                                    const char *one, const char *other) {
     tac__model *model = self->first.sim->bench.models.items[index];
     self->verdict->culprit = tac__self_of(model);
     return tac__error_set(&self->verdict->error, TAC_ERR_MODEL,
@@ -32,60 +33,69 @@ static tac_status accuse(const trial *self, uint32_t index, tac_time time, const
                           tac_time_text(time).text, model->path, one, other);
 }
 
-/* Acts. */
+/* Actions. */
 
-static const char *words_of(const tac__witness *witness, size_t act) {
-    return witness->words.data + witness->acts.items[act].text;
+static const char *text_of(const tac__history *history, size_t action) {
+    return history->text.data + history->actions.items[action].text_at;
 }
 
-static bool precedes(const tac__act *a, const tac__act *b) {
-    return tac__is_before(a->stamp, b->stamp) ||
-           (!tac__is_before(b->stamp, a->stamp) && a->model < b->model);
+static bool precedes(const tac__action *a, const tac__action *b) {
+    return tac__turn_precedes(a->stamp, a->model, b->stamp, b->model);
 }
 
-static bool are_alike(const tac__witness *one, size_t i, const tac__witness *other, size_t k) {
-    const tac__act *a = &one->acts.items[i];
-    const tac__act *b = &other->acts.items[k];
+static bool are_same(const tac__history *one, size_t i, const tac__history *other, size_t k) {
+    const tac__action *a = &one->actions.items[i];
+    const tac__action *b = &other->actions.items[k];
     return !precedes(a, b) && !precedes(b, a) && a->author == b->author &&
-           strcmp(words_of(one, i), words_of(other, k)) == 0;
+           strcmp(text_of(one, i), text_of(other, k)) == 0;
 }
 
-/* How many like act `i` of `one` there are in `among`, from there to the end of that turn. */
-static size_t count_alike(const tac__witness *one, size_t i, const tac__witness *among) {
+/* How often action `i` of `one` occurs in `among`, from index `i` to the end of its model's round.
+ */
+static size_t count_same(const tac__history *one, size_t i, const tac__history *among) {
     size_t count = 0;
     for (size_t k = i;
-         k < among->acts.count && !precedes(&one->acts.items[i], &among->acts.items[k]); k++)
-        count += are_alike(one, i, among, k);
+         k < among->actions.count && !precedes(&one->actions.items[i], &among->actions.items[k]);
+         k++)
+        if (are_same(one, i, among, k))
+            count++;
     return count;
 }
 
-static bool is_extra(const tac__witness *has, size_t i, const tac__witness *lacks) {
-    if (i == has->acts.count ||
-        (i < lacks->acts.count && precedes(&lacks->acts.items[i], &has->acts.items[i])))
+/* Whether `has` has its action `i` more often than `lacks` does. */
+static bool is_extra(const tac__history *has, size_t i, const tac__history *lacks) {
+    if (i == has->actions.count ||
+        (i < lacks->actions.count && precedes(&lacks->actions.items[i], &has->actions.items[i])))
         return false;
-    return count_alike(has, i, has) > count_alike(has, i, lacks);
+    return count_same(has, i, has) > count_same(has, i, lacks);
 }
 
-/* If both have an extra act, a message from another model explains what its receiver then did. */
-static bool explains_it(const tac__witness *one, size_t i, const tac__witness *other) {
-    return is_extra(one, i, other) &&
-           (one->acts.items[i].author != one->acts.items[i].model || !is_extra(other, i, one) ||
-            other->acts.items[i].author == other->acts.items[i].model);
+static bool is_from_another_model(const tac__action *action) {
+    return action->author != action->model;
 }
 
-static tac_status accuse_author(const trial *self, size_t i) {
-    bool is_firsts = explains_it(self->first.witness, i, self->second.witness);
-    const tac__witness *one = is_firsts ? self->first.witness : self->second.witness;
-    const tac__witness *other = is_firsts ? self->second.witness : self->first.witness;
-    const tac__act *act = &one->acts.items[i];
+/* Whether action `i` of `one` is the one to blame. If both histories have an extra action, a
+ * message from another model is the cause, and what its receiver then did is only the effect. */
+static bool holds_the_cause(const tac__history *one, size_t i, const tac__history *other) {
+    if (!is_extra(one, i, other))
+        return false;
+    return !is_extra(other, i, one) || is_from_another_model(&one->actions.items[i]) ||
+           !is_from_another_model(&other->actions.items[i]);
+}
+
+static tac_status blame_author(const comparison *self, size_t i) {
+    bool is_firsts = holds_the_cause(self->first.history, i, self->second.history);
+    const tac__history *one = is_firsts ? self->first.history : self->second.history;
+    const tac__history *other = is_firsts ? self->second.history : self->first.history;
+    const tac__action *action = &one->actions.items[i];
     if (!is_firsts && !is_extra(one, i, other))
-        return accuse(
-            self, act->model, act->stamp.time, "got its messages in one sequence",
+        return report_difference(
+            self, action->model, action->stamp.time, "got its messages in one sequence",
             "got the same in another, so a model upstream changed the order of its sends");
-    const tac__act *instead = i < other->acts.count ? &other->acts.items[i] : NULL;
-    bool has_instead = instead && instead->author == act->author && is_extra(other, i, one);
-    return accuse(self, act->author, act->stamp.time, words_of(one, i),
-                  has_instead ? words_of(other, i) : "did not");
+    const tac__action *instead = i < other->actions.count ? &other->actions.items[i] : NULL;
+    bool has_instead = instead && instead->author == action->author && is_extra(other, i, one);
+    return report_difference(self, action->author, action->stamp.time, text_of(one, i),
+                             has_instead ? text_of(other, i) : "did not");
 }
 
 /* Failures. */
@@ -98,18 +108,18 @@ static const tac__failure *failure_of(const tac_sim *sim) {
     return first;
 }
 
-static bool is_a_models_doing(const tac__failure *failure) {
+static bool is_caused_by_a_model(const tac__failure *failure) {
     tac_status status = failure->error.status;
     return status && failure->model != TAC__UNLISTED && status != TAC_ERR_MEMORY &&
            status != TAC_ERR_LIMIT && status != TAC_ERR_LOOP;
 }
 
-static tac_status pass_on_failure(const trial *self, const side *failed) {
+static tac_status pass_on_failure(const comparison *self, const side *failed) {
     return tac__error_set(&self->verdict->error, failed->status, "%s", tac_sim_error(failed->sim));
 }
 
 /* At least one has failed. */
-static tac_status compare_failures(const trial *self) {
+static tac_status compare_failures(const comparison *self) {
     const side *one = &self->first;
     const side *other = &self->second;
     if (one->status == other->status &&
@@ -119,38 +129,38 @@ static tac_status compare_failures(const trial *self) {
         (other->status < 0 && tac__failure_precedes(failure_of(other->sim), failure_of(one->sim))))
         one = other;
     const tac__failure *failure = failure_of(one->sim);
-    if (!is_a_models_doing(failure))
+    if (!is_caused_by_a_model(failure))
         return pass_on_failure(self, one);
-    char words[TAC_MESSAGE_SIZE + 16];
-    snprintf(words, sizeof words, "failed (%s)", tac_sim_error(one->sim));
-    return accuse(self, failure->model, tac_now(one->sim), words, "did not");
+    char text[TAC_MESSAGE_SIZE + 16];
+    snprintf(text, sizeof text, "failed (%s)", tac_sim_error(one->sim));
+    return report_difference(self, failure->model, tac_now(one->sim), text, "did not");
 }
 
 /* State. */
 
 /* NULL for a member that is not described in full. */
-static const char *member_text(tac__witness *witness, size_t model, const tac_field *field) {
-    tac__buffer *words = &witness->words;
+static const char *member_text(tac__history *history, size_t model, const tac_field *field) {
+    tac__buffer *text = &history->text;
     if (!tac__type_is_described(field->type))
         return NULL;
-    words->size = 0;
-    tac__buffer_add_text(words, "has ");
-    tac__buffer_add_text(words, field->name);
-    tac__buffer_add_text(words, " = ");
-    tac__json_add_value(words, field->type,
-                        tac__field_of(field, tac__self_of(witness->bench->models.items[model])));
-    return tac__buffer_text(words);
+    text->size = 0;
+    tac__buffer_add_text(text, "has ");
+    tac__buffer_add_text(text, field->name);
+    tac__buffer_add_text(text, " = ");
+    tac__json_add_value(text, field->type,
+                        tac__field_of(field, tac__self_of(history->bench->models.items[model])));
+    return tac__buffer_text(text);
 }
 
-static tac_status compare_states(const trial *self) {
+static tac_status compare_states(const comparison *self) {
     const tac__bench *bench = &self->first.sim->bench;
     for (uint32_t model = 0; model < bench->models.count; model++) {
         const tac_type *state = bench->models.items[model]->class_->state;
         for (size_t i = 0; state && i < state->count; i++) {
-            const char *one = member_text(self->first.witness, model, &state->fields[i]);
-            const char *other = member_text(self->second.witness, model, &state->fields[i]);
+            const char *one = member_text(self->first.history, model, &state->fields[i]);
+            const char *other = member_text(self->second.history, model, &state->fields[i]);
             if (one && other && strcmp(one, other) != 0)
-                return accuse(self, model, tac_now(self->first.sim), one, other);
+                return report_difference(self, model, tac_now(self->first.sim), one, other);
         }
     }
     return TAC_OK;
@@ -158,28 +168,28 @@ static tac_status compare_states(const trial *self) {
 
 /* Slices. */
 
-/* Whether the other has an act `i`, which one did not make although it got that far. */
-static bool lacks_act(const side *one, size_t i, const tac__witness *other) {
-    if (i == other->acts.count)
+/* Whether the other has an action `i`, which one did not make although it got that far. */
+static bool lacks_action(const side *one, size_t i, const tac__history *other) {
+    if (i == other->actions.count)
         return false;
     const tac__failure *failure = failure_of(one->sim);
-    return one->status >= 0 || (is_a_models_doing(failure) &&
-                                !tac__is_before(failure->stamp, other->acts.items[i].stamp));
+    return one->status >= 0 || (is_caused_by_a_model(failure) &&
+                                !tac__is_before(failure->stamp, other->actions.items[i].stamp));
 }
 
-static tac_status compare_slice(const trial *self) {
-    const tac__witness *one = self->first.witness;
-    const tac__witness *other = self->second.witness;
-    if (one->words.status || other->words.status)
+static tac_status compare_slice(const comparison *self) {
+    const tac__history *one = self->first.history;
+    const tac__history *other = self->second.history;
+    if (one->text.status || other->text.status)
         return tac__error_set(&self->verdict->error, TAC_ERR_MEMORY, "out of memory");
-    size_t shared = TAC__MIN(one->acts.count, other->acts.count);
+    size_t shared = TAC__MIN(one->actions.count, other->actions.count);
     for (size_t i = 0; i < shared; i++, self->verdict->compared++)
-        if (!are_alike(one, i, other, i))
-            return accuse_author(self, i);
+        if (!are_same(one, i, other, i))
+            return blame_author(self, i);
     if (self->second.status == TAC_HALTED)
         return TAC_OK;
-    if (lacks_act(&self->first, shared, other) || lacks_act(&self->second, shared, one))
-        return accuse_author(self, shared);
+    if (lacks_action(&self->first, shared, other) || lacks_action(&self->second, shared, one))
+        return blame_author(self, shared);
     bool has_failed = self->first.status < 0 || self->second.status < 0;
     return has_failed ? compare_failures(self) : compare_states(self);
 }
@@ -189,15 +199,16 @@ static bool is_due(tac_sim *sim, tac_time deadline) {
     return tac_next_time(sim, &next) && next <= deadline;
 }
 
-static void forget(tac__witness *witness) {
-    witness->acts.count = witness->words.size = 0;
+static void forget(tac__history *history) {
+    history->actions.count = 0;
+    history->text.size = 0;
 }
 
 static void run_slice(side *first, side *second, tac_time deadline) {
-    size_t size = LEAST_SLICE + first->sim->bench.models.count;
-    forget(first->witness);
-    forget(second->witness);
-    while (!first->status && first->witness->acts.count < size)
+    size_t size = SHORTEST_SLICE + first->sim->bench.models.count;
+    forget(first->history);
+    forget(second->history);
+    while (!first->status && first->history->actions.count < size)
         first->status = is_due(first->sim, deadline) ? tac_step(first->sim) : TAC_IDLE;
     second->status = tac_run_until(second->sim, tac_now(first->sim));
     if (first->status == TAC_IDLE && second->status == TAC_DEADLINE &&
@@ -205,7 +216,7 @@ static void run_slice(side *first, side *second, tac_time deadline) {
         second->status = tac_step(second->sim);
 }
 
-static tac_status run_both(trial *self, tac_time deadline) {
+static tac_status run_both(comparison *self, tac_time deadline) {
     self->first.status = tac_start(self->first.sim);
     self->second.status = tac__sim_start_reversed(self->second.sim);
     tac_status status = compare_slice(self);
@@ -213,8 +224,10 @@ static tac_status run_both(trial *self, tac_time deadline) {
         run_slice(&self->first, &self->second, deadline);
         status = compare_slice(self);
     }
-    if (status || self->second.status == TAC_HALTED)
-        return status ? status : TAC_HALTED;
+    if (status)
+        return status;
+    if (self->second.status == TAC_HALTED)
+        return TAC_HALTED;
     bool goes_on = self->first.status == TAC_IDLE && deadline != TAC_TIME_MAX;
     return goes_on ? tac_run_until(self->first.sim, deadline) : self->first.status;
 }
@@ -231,7 +244,8 @@ static bool have_same_models(const tac__bench *one, const tac__bench *other) {
     return true;
 }
 
-static const char *fault_in(const tac_sim *first, const tac_sim *second, tac_time deadline) {
+static const char *fault_in_arguments(const tac_sim *first, const tac_sim *second,
+                                      tac_time deadline) {
     if (first == second || !have_same_models(&first->bench, &second->bench))
         return "it needs two simulations with the same models";
     if (tac_sim_threads(first) > 1 || tac_sim_threads(second) > 1)
@@ -244,19 +258,19 @@ static const char *fault_in(const tac_sim *first, const tac_sim *second, tac_tim
     return NULL;
 }
 
-static tac_status swear_in(const trial *self, side *one) {
-    one->witness = tac__witness_new(one->sim);
-    one->status = one->witness ? TAC_OK : tac_sim_status(one->sim);
-    return one->witness ? TAC_OK : pass_on_failure(self, one);
+static tac_status start_history(const comparison *self, side *one) {
+    one->history = tac__history_new(one->sim);
+    one->status = one->history ? TAC_OK : tac_sim_status(one->sim);
+    return one->history ? TAC_OK : pass_on_failure(self, one);
 }
 
 tac_status(tac_check)(tac_sim *first, tac_sim *second, tac_time deadline, tac_verdict *verdict) {
     *verdict = (tac_verdict){0};
-    const char *fault = fault_in(first, second, deadline);
+    const char *fault = fault_in_arguments(first, second, deadline);
     if (fault)
         return tac__error_set(&verdict->error, TAC_ERR_ARGUMENT, "cannot check: %s", fault);
-    trial self = {{.sim = first}, {.sim = second}, verdict};
-    if (swear_in(&self, &self.first) || swear_in(&self, &self.second))
+    comparison self = {{.sim = first}, {.sim = second}, verdict};
+    if (start_history(&self, &self.first) || start_history(&self, &self.second))
         return verdict->error.status;
     return run_both(&self, deadline);
 }

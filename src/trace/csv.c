@@ -14,13 +14,15 @@ static void add_label(tac__buffer *out, const char *path, size_t size) {
     tac__buffer_add_text(out, quote);
     if (!tac__is_letter(*path))
         tac__buffer_add_char(out, '\'');
-    for (size_t at = 0, length; at < size; at += TAC__MAX(length, 1)) {
+    for (size_t at = 0; at < size;) {
+        size_t length = tac__utf8_length(path + at, size - at);
         if (path[at] == '"')
             tac__buffer_add_char(out, '"');
-        if ((length = tac__utf8_length(path + at, size - at)))
+        if (length)
             tac__buffer_add(out, path + at, length);
         else
             tac__buffer_add_text(out, "\xEF\xBF\xBD"); /* U+FFFD, as in JSON */
+        at += TAC__MAX(length, 1);
     }
     tac__buffer_add_text(out, quote);
 }

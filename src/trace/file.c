@@ -22,9 +22,9 @@ void tac__trace_file_drain(tac__trace_file *file) {
         flush(file);
 }
 
-void tac__trace_file_survey(tac__trace_file *file) {
-    if (file->format->survey && !tac__ranks_gather(file->bench))
-        file->format->survey(file);
+void tac__trace_file_note_start(tac__trace_file *file) {
+    if (file->format->note_start && !tac__ranks_gather(file->bench))
+        file->format->note_start(file);
 }
 
 static void read_record(tac__reader *reader, const tac__record *record) {
@@ -33,7 +33,8 @@ static void read_record(tac__reader *reader, const tac__record *record) {
         file->format->write(file, record);
     else
         tac__buffer_add(&file->out, record->data, record->size);
-    file->has_entries |= record->stamp.time >= file->filter.from;
+    if (record->stamp.time >= file->filter.from)
+        file->has_entries = true;
     tac__trace_file_drain(file);
     if (file->output.error)
         tac__fail_at(&file->bench->host, record->stamp, tac__root_of(file->bench), TAC_ERR_IO,
@@ -49,8 +50,10 @@ static bool wants_time(const tac__trace_file *file, const tac__port *port, tac_t
 void tac__trace_file_record(tac__trace_file *file, tac__outbox *outbox, tac__trace_entry *entry) {
     const tac__delivery *delivery = entry->delivery;
     const tac__port *port = delivery->port ? delivery->port : &delivery->model->init;
-    if (!wants_time(file, port, entry->stamp.time) ||
-        !(entry->signal = tac__signal_for(&file->signals, port)))
+    if (!wants_time(file, port, entry->stamp.time))
+        return;
+    entry->signal = tac__signal_for(&file->signals, port);
+    if (!entry->signal)
         return;
     tac__buffer *text = &outbox->scratch;
     text->size = 0;
@@ -86,10 +89,13 @@ static const char *copy_text(tac__arena *arena, const char *text) {
 
 static bool copy_texts(tac__trace_file *file) {
     const char **paths = file->filter.paths;
-    for (size_t i = 0; i < TAC_TRACE_PATHS_MAX && paths[i]; i++)
-        if (!(paths[i] = copy_text(&file->signals.arena, paths[i])))
+    for (size_t i = 0; i < TAC_TRACE_PATHS_MAX && paths[i]; i++) {
+        paths[i] = copy_text(&file->signals.arena, paths[i]);
+        if (!paths[i])
             return false;
-    return (file->name = copy_text(&file->signals.arena, file->name)) != NULL;
+    }
+    file->name = copy_text(&file->signals.arena, file->name);
+    return file->name != NULL;
 }
 
 static void free_contents(tac__trace_file *file) {
@@ -170,7 +176,7 @@ tac_status tac__trace_file_begin(tac__trace_file *file) {
     if (status)
         return status;
     file->has_begun = true;
-    tac__trace_file_survey(file);
+    tac__trace_file_note_start(file);
     return TAC_OK;
 }
 

@@ -18,8 +18,8 @@ typedef struct tac__trace_entry {
     const tac_type *type;          /* of that value; NULL if it is nothing */
     const tac__signal *signal;
     uint64_t id;
-    uint64_t cause;         /* an id, or 0... */
-    const char *cause_word; /* ...for which this stands */
+    uint64_t cause;         /* an id, or 0 */
+    const char *cause_word; /* what is written for a cause of 0 */
 } tac__trace_entry;
 
 typedef struct tac__trace_file {
@@ -40,7 +40,8 @@ typedef struct tac__trace_file {
     union {
         struct {
             tac_time start, time; /* the first that it keeps; the last that was written, or -1 */
-            tac__buffer *firsts;  /* by code: observables' values, held back until the start */
+            tac__buffer
+                *initial_values; /* by code: observables' values, held back until the start */
             size_t code_count;
         } vcd;
         struct {
@@ -56,9 +57,9 @@ typedef struct tac__trace_file {
 typedef struct tac__trace_format {
     const char *extension;
     bool follows_observables; /* it gets their sends from before the filter's `from` too */
-    tac__labeller *add_label;
+    tac__label_writer *add_label;
     void (*begin)(tac__trace_file *file);
-    void (*survey)(tac__trace_file *file); /* notes the state that it starts from */
+    void (*note_start)(tac__trace_file *file); /* notes the state that it starts from */
     void (*compose)(tac__buffer *out, const tac__trace_file *file, const tac__trace_entry *entry);
     void (*write)(tac__trace_file *file, const tac__record *record);
     void (*end)(tac__trace_file *file);
@@ -79,8 +80,8 @@ tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_t
                                 tac__trace_file **opened);
 tac_status tac__trace_file_begin(tac__trace_file *file);
 
-/* Notes the state that a trace with no entries starts from, which a restore has changed. */
-void tac__trace_file_survey(tac__trace_file *file);
+/* Notes the time and the values that the trace starts from; again after a restore. */
+void tac__trace_file_note_start(tac__trace_file *file);
 
 /* Makes a record of the entry, if the filter keeps it. On the thread of the acting model. */
 void tac__trace_file_record(tac__trace_file *file, tac__outbox *outbox, tac__trace_entry *entry);

@@ -8,7 +8,7 @@
 #include "model/keeper.h"
 #include "model/observer.h"
 #include "trace/described.h"
-#include "trace/words.h"
+#include "trace/per_model.h"
 
 #include <stdlib.h>
 
@@ -27,7 +27,7 @@ typedef struct {
     tac__observer observer;
     port_plan *plans; /* by the number of a port's info */
     size_t plan_count;
-    tac__words hashes;
+    tac__per_model hashes;
     tac__bench *bench;
     tac__keeper keeper;
     tac__attachment attachment;
@@ -86,7 +86,7 @@ __attribute__((flatten)) static uint64_t hash_value(tac__outbox *outbox, const t
 static void observe(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery) {
     const fingerprinter *self = TAC__CONTAINER(observer, fingerprinter, observer);
     const tac__port *port = delivery->port;
-    uint64_t *hash = tac__word_of(&self->hashes, delivery->model);
+    uint64_t *hash = tac__per_model_at(&self->hashes, delivery->model);
     if (!port) {
         *hash = hash_value(outbox, &(tac__canonical){0}, &(tac_nothing){0}, *hash);
         return;
@@ -102,7 +102,7 @@ static void observe(tac__observer *observer, tac__outbox *outbox, const tac__del
 TAC__INLINE void receive_dense(tac__model *model, const tac__envelope *envelope, size_t size) {
     const tac__outbox *outbox = tac__outbox_of(model);
     const fingerprinter *self = TAC__CONTAINER(outbox->observers, fingerprinter, observer);
-    uint64_t *hash = tac__word_of(&self->hashes, model);
+    uint64_t *hash = tac__per_model_at(&self->hashes, model);
     *hash = hash_dense(outbox, &envelope->payload, size, *hash + name_of(self, envelope->to));
     envelope->to->info->handler.receive(model, envelope);
 }
@@ -126,8 +126,8 @@ static tac__receiver *shortcut(tac__observer *observer, const tac__port_info *in
 /* Getting ready. */
 
 static bool make_hashes(fingerprinter *self) {
-    return tac__words_fit(&self->hashes, self->bench) ||
-           tac__words_make(&self->hashes, self->bench);
+    return tac__per_model_fits(&self->hashes, self->bench) ||
+           tac__per_model_reset(&self->hashes, self->bench);
 }
 
 static tac_status plan_port(fingerprinter *self, const tac__port *port) {
@@ -166,13 +166,13 @@ static tac_status prepare(tac__observer *observer) {
 static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *model) {
     fingerprinter *self = TAC__CONTAINER(keeper, fingerprinter, keeper);
     if (make_hashes(self))
-        tac__keep(archive, "hash", TAC_TYPE(uint64_t), tac__word_of(&self->hashes, model));
+        tac__keep(archive, "hash", TAC_TYPE(uint64_t), tac__per_model_at(&self->hashes, model));
     else
         archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
 }
 
 static uint64_t *word_of(tac__observer *observer, const tac__model *model) {
-    return tac__word_of(&TAC__CONTAINER(observer, fingerprinter, observer)->hashes, model);
+    return tac__per_model_at(&TAC__CONTAINER(observer, fingerprinter, observer)->hashes, model);
 }
 
 static void free_fingerprinter(tac__attachment *attachment) {
@@ -182,7 +182,7 @@ static void free_fingerprinter(tac__attachment *attachment) {
         tac__canonical_free(&self->plans[i].reply);
     }
     free(self->plans);
-    tac__words_free(&self->hashes);
+    tac__per_model_free(&self->hashes);
 }
 
 static const fingerprinter *fingerprinter_of(const tac__bench *bench) {
@@ -220,7 +220,8 @@ tac_status tac_fingerprint_start(tac_sim *sim) {
 /* Reading. */
 
 static uint64_t part_of(const fingerprinter *self, const tac__model *model) {
-    uint64_t hash = model->index < self->hashes.count ? *tac__word_of(&self->hashes, model) : 0;
+    uint64_t hash =
+        model->index < self->hashes.count ? *tac__per_model_at(&self->hashes, model) : 0;
     return hash ? XXH3_64bits_withSeed(model->path, strlen(model->path), hash) : 0;
 }
 
@@ -233,7 +234,9 @@ tac_status tac_fingerprint(const tac_sim *sim, uint64_t *fingerprint) {
     const tac__model *root = tac__model_of(sim);
     const fingerprinter *self = fingerprinter_of(tac__bench_of(root));
     tac_status status = tac__require_host(root, "read the fingerprint");
-    if (status || (status = tac__ranks_gather(tac__bench_of(root))))
+    if (!status)
+        status = tac__ranks_gather(tac__bench_of(root));
+    if (status)
         return status;
     if (!self)
         return tac__report(root, TAC_ERR_STATE,

@@ -1,19 +1,16 @@
 /* Nodes are named by number, so that a user's text is only ever within a label. */
 #include <tactus/graph.h>
 
+#include "base/error.h"
 #include "codec/utf8.h"
 #include "model/report.h"
 #include "model/sink.h"
 #include "model/wire.h"
+#include "trace/tree.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <tactus/inspect.h>
-
-typedef struct {
-    tac__model *first_child, *next_sibling;
-} kin;
 
 static const char preamble[] =
     "digraph bench {\n"
@@ -42,9 +39,8 @@ static void put_text(FILE *file, const char *text) {
 /* Models. */
 
 static void put_label(FILE *file, const tac__model *model, const char *between) {
-    const char *dot = strrchr(model->path, '.');
     fputs("label=\"", file);
-    put_text(file, dot ? dot + 1 : model->path);
+    put_text(file, tac__own_name(model));
     fprintf(file, "%s%s\"", between, model->class_->spec.name);
 }
 
@@ -55,8 +51,8 @@ static bool has_ports_of_its_own(tac__model *model) {
     return false;
 }
 
-static void put_family(FILE *file, const kin *family, tac__model *model, int indent) {
-    tac__model *child = family[model->index].first_child;
+static void put_subtree(FILE *file, const tac__tree_node *tree, tac__model *model, int indent) {
+    tac__model *child = tree[model->index].first_child;
     if (child) {
         fprintf(file, "%*ssubgraph cluster%u {\n%*s", indent, "", model->index, indent + 2, "");
         put_label(file, model, ": ");
@@ -67,27 +63,20 @@ static void put_family(FILE *file, const kin *family, tac__model *model, int ind
         put_label(file, model, "\\n");
         fputs("]\n", file);
     }
-    for (tac__model *each = child; each; each = family[each->index].next_sibling)
-        put_family(file, family, each, indent + 2);
+    for (tac__model *each = child; each; each = tree[each->index].next_sibling)
+        put_subtree(file, tree, each, indent + 2);
     if (child)
         fprintf(file, "%*s}\n", indent, "");
 }
 
 static bool put_models(FILE *file, const tac__bench *bench) {
-    size_t count = bench->models.count;
-    kin *family = calloc(count + 1, sizeof *family); /* the root's is the last */
-    if (!family)
+    tac__tree_node *tree = tac__tree_new(bench);
+    if (!tree)
         return false;
-    for (size_t i = count; i-- > 0;) {
-        tac__model *model = bench->models.items[i];
-        const void *parent = tac_model_parent(tac__self_of(model));
-        kin *above = &family[parent ? tac__model_of(parent)->index : count];
-        family[i].next_sibling = above->first_child;
-        above->first_child = model;
-    }
-    for (tac__model *top = family[count].first_child; top; top = family[top->index].next_sibling)
-        put_family(file, family, top, 2);
-    free(family);
+    tac__model *top = tac__tree_node_of(tree, tac__root_of(bench))->first_child;
+    for (; top; top = tree[top->index].next_sibling)
+        put_subtree(file, tree, top, 2);
+    free(tree);
     return true;
 }
 
@@ -150,6 +139,7 @@ tac_status tac_graph_write(const tac_sim *sim, FILE *file) {
         put_edges(file, bench->models.items[i]);
     fputs("}\n", file);
     if (fflush(file) || ferror(file))
-        return tac__report(root, TAC_ERR_IO, "cannot write the graph: %s", strerror(errno));
+        return tac__report(root, TAC_ERR_IO, "cannot write the graph: %s",
+                           tac__system_error(errno));
     return TAC_OK;
 }

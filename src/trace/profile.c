@@ -7,7 +7,7 @@
 
 enum { MOST_ROWS = 40 };
 
-/* A line of its own, or models on different threads would slow each other. */
+/* A cache line of its own, or models on different threads would slow each other. */
 typedef struct {
     alignas(TAC__CACHE_LINE) tac_profile total;
     uint64_t entered_ns;
@@ -50,7 +50,7 @@ static tac_status prepare(tac__observer *observer) {
     return self->accounts ? TAC_OK : tac__report_memory(tac__root_of(bench));
 }
 
-/* It is all in the bench's arena. */
+/* All of it is in the bench's arena, but an attachment is found by this function. */
 static void free_profiler(tac__attachment *attachment) {
     (void)attachment;
 }
@@ -134,11 +134,13 @@ static void print_parallelism(FILE *file, const profiler *self, uint64_t wall_ns
             now.shared_windows - then->shared_windows);
 }
 
+/* The costliest first. */
 static bool rank_by_cost(const tac__bench *bench, tac__ranking *ranking) {
     for (size_t i = 0; i < bench->models.count; i++) {
         tac__model *model = bench->models.items[i];
         tac_profile own = tac_model_profile(tac__self_of(model));
-        if (own.calls && !tac__vector_push(NULL, ranking, (tac__ranked){~own.ns, model}))
+        if (own.calls &&
+            !tac__vector_push(NULL, ranking, (tac__ranked){UINT64_MAX - own.ns, model}))
             return false;
     }
     return tac__sort(NULL, ranking);

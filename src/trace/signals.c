@@ -11,7 +11,7 @@ typedef struct {
     const char *const *patterns;
     size_t pattern_count;
     bool has_matched[TAC_TRACE_PATHS_MAX];
-    tac__labeller *add_label;
+    tac__label_writer *add_label;
     tac__buffer path, other_path, label;
 } chooser;
 
@@ -34,27 +34,29 @@ static const char *spell_path(tac__buffer *out, const tac__port *port) {
     return tac__buffer_text(out);
 }
 
-typedef enum { LEFT_OUT, UNNAMED, NAMED } verdict;
+typedef enum { LEFT_OUT, KEPT_BY_DEFAULT, KEPT_BY_PATTERN } choice;
 
-static verdict judge(chooser *self, const char *path) {
-    verdict last = self->pattern_count == 0 || *self->patterns[0] == '!' ? UNNAMED : LEFT_OUT;
+/* The last pattern that matches decides. */
+static choice match_patterns(chooser *self, const char *path) {
+    choice last =
+        self->pattern_count == 0 || *self->patterns[0] == '!' ? KEPT_BY_DEFAULT : LEFT_OUT;
     for (size_t i = 0; i < self->pattern_count; i++) {
         bool excludes = *self->patterns[i] == '!';
-        if (!tac__pattern_covers(self->patterns[i] + excludes, path))
+        if (!tac__pattern_covers(excludes ? self->patterns[i] + 1 : self->patterns[i], path))
             continue;
         self->has_matched[i] = true;
-        last = excludes ? LEFT_OUT : NAMED;
+        last = excludes ? LEFT_OUT : KEPT_BY_PATTERN;
     }
     return last;
 }
 
 /* Whether the trace has each value of an output anyway, as it arrives at once and unchanged. */
-static bool is_echoed(chooser *self, const tac__port *port) {
+static bool is_repeated_by_an_input(chooser *self, const tac__port *port) {
     const tac__output *output = (const tac__output *)port;
     for (size_t i = 0; port->info->kind == TAC_PORT_OUTPUT && i < tac__wire_count(output); i++) {
         tac__wire wire = tac__wire_at(output, i);
         const char *path = wire.is_link ? NULL : spell_path(&self->other_path, wire.to);
-        if (path && judge(self, path) != LEFT_OUT)
+        if (path && match_patterns(self, path) != LEFT_OUT)
             return true;
     }
     return false;
@@ -67,40 +69,46 @@ static size_t count_members(const tac__class *class_) {
     return count;
 }
 
-#define TAKE(arena, count, T) tac__arena_zeroed(arena, (count) * sizeof(T), alignof(T))
+#define NEW_ZEROED(arena, count, T) tac__arena_zeroed(arena, (count) * sizeof(T), alignof(T))
 
-/* `peers` is how many ports its member has. */
-static tac__signal *make_signal(tac__signals *signals, const tac__port *port, size_t peers) {
+/* `port_count` is how many ports its member has. */
+static tac__signal *make_signal(tac__signals *signals, const tac__port *port, size_t port_count) {
     tac__signal ***members = &signals->models[port->model->index];
     if (!*members)
-        *members = TAKE(&signals->arena, count_members(port->model->class_), tac__signal *);
-    tac__signal **member = *members ? &(*members)[tac__member_of(port)] : NULL;
-    if (member && !*member)
-        *member = TAKE(&signals->arena, peers, tac__signal);
-    return member && *member ? &(*member)[tac__index_of(port)] : NULL;
+        *members = NEW_ZEROED(&signals->arena, count_members(port->model->class_), tac__signal *);
+    if (!*members)
+        return NULL;
+    tac__signal **member = &(*members)[tac__member_of(port)];
+    if (!*member)
+        *member = NEW_ZEROED(&signals->arena, port_count, tac__signal);
+    return *member ? &(*member)[tac__index_of(port)] : NULL;
 }
 
-static bool keep(chooser *self, const tac__port *port, size_t peers) {
+static bool keep(chooser *self, const tac__port *port, size_t port_count) {
     self->label.size = 0;
     if (self->add_label)
         self->add_label(&self->label, self->path.data, self->path.size);
     size_t size = self->label.size;
     const char *label = tac__buffer_text(&self->label);
     char *copy = tac__arena_take(&self->signals->arena, size + 1, 1);
-    tac__signal *signal = label && copy ? make_signal(self->signals, port, peers) : NULL;
+    tac__signal *signal = label && copy ? make_signal(self->signals, port, port_count) : NULL;
     if (signal)
         *signal =
             (tac__signal){.port = port, .label = memcpy(copy, label, size), .label_size = size};
     return signal != NULL;
 }
 
-static tac_status consider(chooser *self, const tac__port *port, size_t peers) {
+static tac_status consider(chooser *self, const tac__port *port, size_t port_count) {
     const char *path = spell_path(&self->path, port);
-    verdict given = path ? judge(self, path) : NAMED;
-    if (given == LEFT_OUT || (given == UNNAMED && is_echoed(self, port)))
+    if (!path)
+        return tac__report_memory(port->model);
+    choice chosen = match_patterns(self, path);
+    if (chosen == LEFT_OUT || (chosen == KEPT_BY_DEFAULT && is_repeated_by_an_input(self, port)))
         return TAC_OK;
     tac_status status = tac__is_init(port) ? TAC_OK : tac__require_described(port, "trace");
-    return status || (path && keep(self, port, peers)) ? status : tac__report_memory(port->model);
+    if (!status && !keep(self, port, port_count))
+        return tac__report_memory(port->model);
+    return status;
 }
 
 static tac_status consider_model(chooser *self, tac__model *model) {
@@ -113,12 +121,12 @@ static tac_status consider_model(chooser *self, tac__model *model) {
 }
 
 tac_status tac__signals_choose(tac__signals *signals, tac__bench *bench,
-                               const tac_trace_filter *filter, tac__labeller *add_label) {
+                               const tac_trace_filter *filter, tac__label_writer *add_label) {
     const tac__model *root = tac__root_of(bench);
     chooser self = {.signals = signals, .patterns = filter->paths, .add_label = add_label};
     while (self.pattern_count < TAC_TRACE_PATHS_MAX && filter->paths[self.pattern_count])
         self.pattern_count++;
-    signals->models = TAKE(&signals->arena, bench->models.count + 1, tac__signal **);
+    signals->models = NEW_ZEROED(&signals->arena, bench->models.count + 1, tac__signal **);
     tac_status status = signals->models ? TAC_OK : tac__report_memory(root);
     for (size_t i = 0; !status && i < bench->models.count; i++)
         status = consider_model(&self, bench->models.items[i]);

@@ -20,11 +20,11 @@ typedef struct tac__signals {
     tac__signal ***models; /* by model, member and index; NULL where none of them is kept */
 } tac__signals;
 
-typedef void tac__labeller(tac__buffer *out, const char *path, size_t size);
+typedef void tac__label_writer(tac__buffer *out, const char *path, size_t size);
 
 /* Applies a filter to a frozen bench, and reports any fault. */
 tac_status tac__signals_choose(tac__signals *signals, tac__bench *bench,
-                               const tac_trace_filter *filter, tac__labeller *add_label);
+                               const tac_trace_filter *filter, tac__label_writer *add_label);
 
 /* Reports any fault that choosing would meet, in a bench that has all its models. */
 tac_status tac__trace_check_filter(tac_sim *sim, const tac_trace_filter *filter);

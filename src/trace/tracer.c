@@ -1,18 +1,18 @@
-/* Naming each delivery and send, and handing it with its cause to the open traces. */
+/* Numbering each delivery and send, and handing it with its cause to the open traces. */
 #include <tactus/trace.h>
 
 #include "model/fleet.h"
 #include "model/keeper.h"
 #include "model/report.h"
 #include "trace/file.h"
-#include "trace/words.h"
+#include "trace/per_model.h"
 
 typedef struct {
     tac__observer observer;
     tac__bench *bench;
     tac__trace_file *files;
     /* Model i of n numbers its entries i + 1, i + 1 + n and so on, which needs no other model. */
-    tac__words next_ids;
+    tac__per_model next_ids;
     bool missed_causes; /* events were made while nobody noted by whom */
     tac__keeper keeper;
     tac__attachment attachment;
@@ -21,7 +21,7 @@ typedef struct {
 static void note(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery,
                  tac__trace_kind kind, const tac_type *type) {
     tracer *self = TAC__CONTAINER(observer, tracer, observer);
-    uint64_t *next_id = tac__word_of(&self->next_ids, delivery->model);
+    uint64_t *next_id = tac__per_model_at(&self->next_ids, delivery->model);
     tac__trace_entry entry = {
         .stamp = tac__outbox_stamp(outbox),
         .kind = kind,
@@ -60,12 +60,12 @@ static void note_sending(tac__observer *observer, tac__outbox *outbox,
 }
 
 static bool make_ids(tracer *self) {
-    if (tac__words_fit(&self->next_ids, self->bench))
+    if (tac__per_model_fits(&self->next_ids, self->bench))
         return true;
-    if (!tac__words_make(&self->next_ids, self->bench))
+    if (!tac__per_model_reset(&self->next_ids, self->bench))
         return false;
     for (size_t i = 0; i < self->next_ids.count; i++)
-        *tac__word_of(&self->next_ids, self->bench->models.items[i]) = i + 1;
+        *tac__per_model_at(&self->next_ids, self->bench->models.items[i]) = i + 1;
     return true;
 }
 
@@ -97,16 +97,18 @@ static void keep_whole(tac__keeper *keeper, tac_archive *archive) {
 static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *model) {
     tracer *self = TAC__CONTAINER(keeper, tracer, keeper);
     if (make_ids(self))
-        tac__keep(archive, "next_id", TAC_TYPE(uint64_t), tac__word_of(&self->next_ids, model));
+        tac__keep(archive, "next_id", TAC_TYPE(uint64_t),
+                  tac__per_model_at(&self->next_ids, model));
     else
         archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
 }
 
 static void restored(tac__keeper *keeper, bool was_saved) {
     tracer *self = TAC__CONTAINER(keeper, tracer, keeper);
-    self->missed_causes |= !was_saved;
+    if (!was_saved)
+        self->missed_causes = true;
     for (tac__trace_file *file = self->files; file; file = file->next)
-        tac__trace_file_survey(file);
+        tac__trace_file_note_start(file);
 }
 
 /* Starting and finishing. */
@@ -126,7 +128,7 @@ static tac_status close_files(tracer *self, tac_error *error) {
 static void free_tracer(tac__attachment *attachment) {
     tracer *self = TAC__CONTAINER(attachment, tracer, attachment);
     close_files(self, NULL);
-    tac__words_free(&self->next_ids);
+    tac__per_model_free(&self->next_ids);
 }
 
 static tracer *tracer_of(const tac__bench *bench) {
@@ -154,7 +156,7 @@ static tac_status add_tracer(tac__bench *bench, tracer **added) {
     };
     tac_status status = tac__bench_observe(bench, &self->observer);
     if (status) {
-        tac__words_free(&self->next_ids);
+        tac__per_model_free(&self->next_ids);
         return status;
     }
     tac__bench_attach(bench, &self->attachment);

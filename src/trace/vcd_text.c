@@ -26,9 +26,10 @@ static void add_code(tac__buffer *out, char before, size_t code, char after) {
     if (!at)
         return;
     *at++ = before;
-    do
+    do {
         *at++ = (char)('0' + code % (1 << CODE_BITS));
-    while (code >>= CODE_BITS);
+        code >>= CODE_BITS;
+    } while (code);
     *at++ = after;
     out->size = (size_t)(at - out->data);
 }
@@ -96,8 +97,15 @@ static void add_text(tac__buffer *out, const tac_type *type, const void *value) 
         tac__text_add_leaf(out, type, value);
 }
 
+static char bit_of(const tac_type *type, const void *value) {
+    if (!value)
+        return 'x';
+    return tac__integer_load(type, value) ? '1' : '0';
+}
+
+/* A bit comes right before its code, and any other value has a space between. */
 void tac__vcd_add_change(tac__buffer *out, const tac_type *type, const void *value, size_t code) {
-    char last = ' ';
+    char before_code = ' ';
     if (is_text(type)) {
         tac__buffer_add_char(out, 's');
         if (value)
@@ -107,12 +115,12 @@ void tac__vcd_add_change(tac__buffer *out, const tac_type *type, const void *val
         if (value)
             tac__text_add_leaf(out, type, value);
     } else if (type->kind == TAC_KIND_BOOL) {
-        last = (char)(value ? '0' + (tac__integer_load(type, value) != 0) : 'x');
+        before_code = bit_of(type, value);
     } else if (value) {
         uint64_t mask = UINT64_MAX >> (WORD_BITS - type->size * CHAR_BIT);
         add_bits(out, (uint64_t)tac__integer_load(type, value) & mask);
     } else {
         tac__buffer_add_text(out, "bx");
     }
-    add_code(out, last, code, '\n');
+    add_code(out, before_code, code, '\n');
 }

@@ -1,4 +1,4 @@
-#include "trace/witness.h"
+#include "trace/history.h"
 
 #include "base/type.h"
 #include "codec/json.h"
@@ -9,66 +9,66 @@
 #include "trace/described.h"
 #include "trace/signals.h"
 
-static void free_witness(tac__attachment *attachment) {
-    tac__witness *self = TAC__CONTAINER(attachment, tac__witness, attachment);
-    tac__vector_free(NULL, &self->acts);
-    tac__buffer_free(&self->words);
+static void free_history(tac__attachment *attachment) {
+    tac__history *self = TAC__CONTAINER(attachment, tac__history, attachment);
+    tac__vector_free(NULL, &self->actions);
+    tac__buffer_free(&self->text);
 }
 
-static tac__witness *witness_of(const tac__bench *bench) {
-    return TAC__CONTAINER(tac__bench_attachment(bench, free_witness), tac__witness, attachment);
+static tac__history *history_of(const tac__bench *bench) {
+    return TAC__CONTAINER(tac__bench_attachment(bench, free_history), tac__history, attachment);
 }
 
-/* The caller adds the act's words, and a zero. */
-static tac__buffer *begin_act(tac__witness *self, const tac__record *record, uint32_t author) {
-    tac__act act = {record->stamp, record->model, author, self->words.size};
-    if (!tac__vector_push(NULL, &self->acts, act))
-        self->words.status = TAC_ERR_MEMORY;
-    return &self->words;
+/* The caller adds the action's text, and a zero. */
+static tac__buffer *begin_action(tac__history *self, const tac__record *record, uint32_t author) {
+    tac__action action = {record->stamp, record->model, author, self->text.size};
+    if (!tac__vector_push(NULL, &self->actions, action))
+        self->text.status = TAC_ERR_MEMORY;
+    return &self->text;
 }
 
-/* Deliveries. A record holds the author's index, and then the words. */
+/* Deliveries. A record holds the author's index, and then the text. */
 
 static void read_delivery(tac__reader *reader, const tac__record *record) {
     uint32_t author;
     memcpy(&author, record->data, sizeof author);
-    tac__buffer_add(begin_act(TAC__CONTAINER(reader, tac__witness, reader), record, author),
+    tac__buffer_add(begin_action(TAC__CONTAINER(reader, tac__history, reader), record, author),
                     record->data + sizeof author, record->size - sizeof author);
 }
 
-static tac__buffer *begin_words(tac__outbox *outbox, uint32_t author, const char *first) {
+static tac__buffer *begin_text(tac__outbox *outbox, uint32_t author, const char *first) {
     outbox->scratch.size = 0;
     tac__buffer_add(&outbox->scratch, &author, sizeof author);
     tac__buffer_add_text(&outbox->scratch, first);
     return &outbox->scratch;
 }
 
-static void record_words(tac__witness *self, tac__outbox *outbox, tac__buffer *words) {
-    tac__buffer_add_char(words, '\0');
+static void record_text(tac__history *self, tac__outbox *outbox, tac__buffer *text) {
+    tac__buffer_add_char(text, '\0');
     tac__record *record =
-        words->status ? NULL : tac__outbox_record(outbox, &self->reader, words->size);
+        text->status ? NULL : tac__outbox_record(outbox, &self->reader, text->size);
     if (record)
-        memcpy(record->data, words->data, words->size);
+        memcpy(record->data, text->data, text->size);
     else
         tac__report_memory(outbox->front.acting);
 }
 
-static void record_arrival(tac__witness *self, tac__outbox *outbox, uint32_t author,
+static void record_arrival(tac__history *self, tac__outbox *outbox, uint32_t author,
                            const tac__port *port, const void *value) {
     bool is_reply = port->info->kind & TAC__REQUESTS;
-    tac__buffer *words = begin_words(outbox, author, is_reply ? "replied " : "sent ");
-    tac__json_add_value(words, is_reply ? port->info->reply.type : port->info->value.type, value);
-    tac__buffer_add_text(words, " to ");
-    tac__buffer_add_text(words, port->model->path);
-    tac__buffer_add_char(words, '.');
-    tac__add_port_name(words, port);
-    record_words(self, outbox, words);
+    tac__buffer *text = begin_text(outbox, author, is_reply ? "replied " : "sent ");
+    tac__json_add_value(text, is_reply ? port->info->reply.type : port->info->value.type, value);
+    tac__buffer_add_text(text, " to ");
+    tac__buffer_add_text(text, port->model->path);
+    tac__buffer_add_char(text, '.');
+    tac__add_port_name(text, port);
+    record_text(self, outbox, text);
 }
 
-static void record_replies(tac__witness *self, tac__outbox *outbox, const tac__delivery *delivery) {
+static void record_replies(tac__history *self, tac__outbox *outbox, const tac__delivery *delivery) {
     const char *reply = delivery->replies;
     if (delivery->reply_count == 0)
-        record_words(self, outbox, begin_words(outbox, delivery->model->index, "asked nobody"));
+        record_text(self, outbox, begin_text(outbox, delivery->model->index, "asked nobody"));
     for (size_t i = 0; i < delivery->reply_count; i++, reply += delivery->port->info->reply.size)
         record_arrival(self, outbox, tac__query_replier(delivery->query, i)->model->index,
                        delivery->port, reply);
@@ -81,15 +81,15 @@ static uint32_t author_of(const tac__outbox *outbox, const tac__model *receiver)
 }
 
 /* An output runs no handler for what is forwarded to it, so observers do not see that arrive. */
-static void pass_on(tac__model *model, const tac__envelope *envelope) {
+static void forward_recorded(tac__model *model, const tac__envelope *envelope) {
     tac__outbox *outbox = tac__outbox_of(model);
-    record_arrival(witness_of(tac__bench_of(model)), outbox, author_of(outbox, model), envelope->to,
+    record_arrival(history_of(tac__bench_of(model)), outbox, author_of(outbox, model), envelope->to,
                    tac__value_in(envelope, &envelope->to->info->value));
     tac__send_when_due(model, envelope);
 }
 
 static void before(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery) {
-    tac__witness *self = TAC__CONTAINER(observer, tac__witness, observer);
+    tac__history *self = TAC__CONTAINER(observer, tac__history, observer);
     uint32_t author = author_of(outbox, delivery->model);
     outbox->cause = (tac__cause){delivery->model->index, 1};
     self->held_queries = outbox->held_queries;
@@ -101,16 +101,17 @@ static void before(tac__observer *observer, tac__outbox *outbox, const tac__deli
         record_arrival(self, outbox, author, delivery->port, delivery->value);
 }
 
-/* These would otherwise show only in what other models do, who would get the blame. */
+/* Holding an answer, giving one and stopping are recorded too. Otherwise they would show only in
+ * what other models do next, and those would get the blame. */
 static void after(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery) {
-    tac__witness *self = TAC__CONTAINER(observer, tac__witness, observer);
+    tac__history *self = TAC__CONTAINER(observer, tac__history, observer);
     uint32_t author = delivery->model->index;
     if (outbox->held_queries > self->held_queries)
-        record_words(self, outbox, begin_words(outbox, author, "held an answer"));
+        record_text(self, outbox, begin_text(outbox, author, "held an answer"));
     for (int64_t held = outbox->held_queries; held < self->held_queries; held++)
-        record_words(self, outbox, begin_words(outbox, author, "gave a held answer"));
+        record_text(self, outbox, begin_text(outbox, author, "gave a held answer"));
     if (outbox->wants_stop)
-        record_words(self, outbox, begin_words(outbox, author, "stopped the run"));
+        record_text(self, outbox, begin_text(outbox, author, "stopped the run"));
     outbox->wants_stop |= self->wanted_stop;
 }
 
@@ -119,23 +120,23 @@ static void after(tac__observer *observer, tac__outbox *outbox, const tac__deliv
 static void read_sink_value(tac__reader *reader, const tac__record *record) {
     const tac__sink *sink = TAC__CONTAINER(reader, tac__sink, reader);
     const tac_type *type = sink->info.value.type;
-    tac__buffer *words =
-        begin_act(witness_of(tac__bench_of(sink->port.model)), record, record->model);
-    tac__buffer_add_text(words, "sent ");
+    tac__buffer *text =
+        begin_action(history_of(tac__bench_of(sink->port.model)), record, record->model);
+    tac__buffer_add_text(text, "sent ");
     if (tac__type_is_described(type))
-        tac__json_add_value(words, type, record->data);
+        tac__json_add_value(text, type, record->data);
     else
-        tac__buffer_add_text(words, "a value");
-    tac__buffer_add(words, " to a sink", sizeof " to a sink");
+        tac__buffer_add_text(text, "a value");
+    tac__buffer_add(text, " to a sink", sizeof " to a sink");
     reader->discard(reader, record);
 }
 
 static void read_log_line(tac__reader *reader, const tac__record *record) {
     const tac__bench *bench = TAC__CONTAINER(reader, tac__bench, log.reader);
-    tac__buffer *words = begin_act(witness_of(bench), record, record->model);
-    tac__buffer_add_text(words, "logged ");
-    tac__json_add_text(words, (const char *)record->data + 1);
-    tac__buffer_add_char(words, '\0');
+    tac__buffer *text = begin_action(history_of(bench), record, record->model);
+    tac__buffer_add_text(text, "logged ");
+    tac__json_add_text(text, (const char *)record->data + 1);
+    tac__buffer_add_char(text, '\0');
 }
 
 static void ignore_line(const tac_log_line *line, void *context) {
@@ -152,11 +153,11 @@ static void take_over_sinks(const tac__output *output) {
 }
 
 static tac_status prepare(tac__observer *observer) {
-    const tac__bench *bench = TAC__CONTAINER(observer, tac__witness, observer)->bench;
+    const tac__bench *bench = TAC__CONTAINER(observer, tac__history, observer)->bench;
     for (tac__class *class_ = bench->classes; class_; class_ = class_->next)
         for (tac__port_info *info = class_->ports; info; info = info->next)
             if (info->receive == tac__send_when_due)
-                info->receive = pass_on;
+                info->receive = forward_recorded;
     tac_status status = TAC_OK;
     for (size_t i = 0; !status && i < bench->models.count; i++) {
         tac__model *model = bench->models.items[i];
@@ -169,18 +170,18 @@ static tac_status prepare(tac__observer *observer) {
     return status;
 }
 
-tac__witness *tac__witness_new(tac_sim *sim) {
+tac__history *tac__history_new(tac_sim *sim) {
     tac__bench *bench = tac__bench_of(tac__model_of(sim));
-    tac__witness *self = tac__arena_new(&bench->arena, tac__witness);
+    tac__history *self = tac__arena_new(&bench->arena, tac__history);
     if (!self) {
         tac__report_memory(tac__model_of(sim));
         return NULL;
     }
-    *self = (tac__witness){
+    *self = (tac__history){
         .bench = bench,
         .observer = {.before = before, .after = after, .tracks_causes = true, .prepare = prepare},
         .reader.read = read_delivery,
-        .attachment.free = free_witness,
+        .attachment.free = free_history,
     };
     tac__bench_attach(bench, &self->attachment);
     tac_set_logger(sim, TAC_LOG_DEBUG, ignore_line, NULL);
