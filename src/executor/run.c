@@ -107,7 +107,7 @@ TAC__INLINE tac__progress run_windows(tac_sim *sim, tac__fleet *fleet, tac_time 
         tac__stamp end = end_of_run(&made, limit, has_begun);
         bool is_over = !tac__is_before(made.frontier, end);
         if (fleet)
-            fleet->release(fleet, is_over ? end : made.frontier);
+            fleet->release(fleet, is_over ? end : made.frontier, is_over);
         else
             tac__sim_release(sim, is_over ? end : made.frontier);
         if (is_over)

@@ -42,7 +42,7 @@ typedef struct tac__fleet {
 
     /* The three stages of a window: see executor/run.c. */
     void (*meet)(struct tac__fleet *fleet, struct tac__progress *made);
-    void (*release)(struct tac__fleet *fleet, tac__stamp limit);
+    void (*release)(struct tac__fleet *fleet, tac__stamp limit, bool is_last);
     void (*run)(struct tac__fleet *fleet, tac_time start, tac_time limit);
 
     void (*free)(struct tac__fleet *fleet); /* last of all, since it has the models' memory */

@@ -52,7 +52,7 @@ static void share(tac__fleet *fleet, const tac__model *model, const tac_type *ty
     tac_status status = tac__flotilla_exchange(self, (tac__exchange_plan){.topic = TAC__SHARING});
     if (owner == fleet->rank)
         return;
-    tac__freight freight = tac__freight_in(&self->mpi->in[owner]);
+    tac__freight freight = self->mpi->in[owner];
     if (status)
         memset(value, 0, size);
     else
@@ -77,7 +77,10 @@ static void free_flotilla(tac__fleet *fleet) {
 static void build_in_spill(tac__flotilla *self) {
     tac__bench *bench = &self->sim->bench;
     tac__quarry *quarry = &self->spill.quarry;
-    self->fabric.quarry = bench->names.quarry = bench->first_home->queue->arena.quarry = quarry;
+    self->fabric.quarry = quarry;
+    bench->names.quarry = quarry;
+    bench->depot.arena.quarry = quarry;
+    bench->first_home->queue->arena.quarry = quarry;
     bench->fabric = &self->fabric;
 }
 

@@ -34,6 +34,8 @@ typedef struct tac__flotilla {
         bool is_open, was_cut_short;
     } window;
 
+    bool has_records_on_way; /* at the front of the next bodies for rank 0 */
+    tac__stamp records_limit;
     TAC__VECTOR(tac__reader *) readers;  /* by number */
     TAC__VECTOR(tac__journal) guests;    /* on rank 0: the others' records */
     TAC__VECTOR(tac__journal *) reading; /* those, and its own */
@@ -66,11 +68,14 @@ typedef struct tac__arrival_times {
 } tac__arrival_times;
 
 tac__arrival_times tac__mail_load(tac__flotilla *self);
-void tac__mail_unload(tac__flotilla *self);
+bool tac__mail_unload(tac__flotilla *self); /* false when there is no memory */
 
 /* In records.c. */
 tac__stamp tac__first_unsent_record(const tac__flotilla *self);
-void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit);
+void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit, bool is_last);
+
+/* Reads any that came in an exchange, whose status is given. False if some were lost. */
+bool tac__records_unload(tac__flotilla *self, tac_status exchanged);
 
 /* In windows.c. */
 void tac__meet(tac__fleet *fleet, tac__progress *made);

@@ -1,5 +1,23 @@
 #include "mpi/freight.h"
 
+size_t tac__section_begin(tac__buffer *out) {
+    tac__buffer_add(out, &(size_t){0}, sizeof(size_t));
+    return out->size;
+}
+
+void tac__section_end(tac__buffer *out, size_t begun) {
+    size_t size = out->size - begun;
+    if (!out->status)
+        memcpy(out->data + begun - sizeof size, &size, sizeof size);
+}
+
+tac__freight tac__section_take(tac__freight *from) {
+    size_t size;
+    tac__freight_take(from, &size, sizeof size);
+    from->next += size;
+    return (tac__freight){.next = from->next - size, .end = from->next};
+}
+
 static void load_bytes(tac_bytes bytes, const void *place, void *out) {
     (void)place;
     tac__buffer_add(out, bytes.data, bytes.size);

@@ -10,15 +10,15 @@ typedef struct tac__freight {
     bool is_spoilt; /* there was no memory for some bytes, which were left empty */
 } tac__freight;
 
-static inline tac__freight tac__freight_in(const tac__buffer *buffer) {
-    return (tac__freight){buffer->data, buffer->size ? buffer->data + buffer->size : buffer->data,
-                          false};
-}
-
 static inline void tac__freight_take(tac__freight *from, void *to, size_t size) {
     tac__copy_short(to, from->next, size);
     from->next += size;
 }
+
+/* A section is what is added between these two calls, after its size. */
+size_t tac__section_begin(tac__buffer *out);
+void tac__section_end(tac__buffer *out, size_t begun);
+tac__freight tac__section_take(tac__freight *from);
 
 /* `type` may be NULL for a value that holds no bytes. */
 void tac__freight_load(tac__buffer *out, const tac_type *type, const void *value, size_t size);

@@ -3,15 +3,17 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-#include <limits.h>
 #include <mpi.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <uv.h>
 
+enum { PIECE_SIZE = 1 << 30 };
+
 typedef struct tac__wiring {
     MPI_Comm comm;
     bool has_initialised;
+    tac__buffer *received;  /* by rank */
     MPI_Request requests[]; /* two for each rank */
 } tac__wiring;
 
@@ -34,10 +36,10 @@ static bool swap_headers(tac_mpi *mpi, const tac__exchange_plan *plan) {
     if (plan->note)
         memcpy(header.note, plan->note, plan->note_size);
     for (unsigned i = 0; i < mpi->size; i++)
-        header.is_short |= body_for(mpi, plan, i)->status || body_for(mpi, plan, i)->size > INT_MAX;
+        header.is_short |= body_for(mpi, plan, i)->status != TAC_OK;
     for (unsigned i = 0; i < mpi->size; i++) {
         mpi->told[i] = header;
-        mpi->told[i].size = header.is_short ? 0 : (int)body_for(mpi, plan, i)->size;
+        mpi->told[i].size = header.is_short ? 0 : body_for(mpi, plan, i)->size;
     }
     return check(mpi, MPI_Alltoall(mpi->told, sizeof header, MPI_BYTE, mpi->heard, sizeof header,
                                    MPI_BYTE, mpi->wiring->comm));
@@ -67,50 +69,70 @@ static void check_topics(tac_mpi *mpi, const tac_error *error) {
     }
 }
 
-/* A body that there is no room for is still received, cut to nothing, so that its sender goes on.
- */
+/* False if the body is lost: either its sender or this rank had no room for it. */
+static bool make_room(tac_mpi *mpi, unsigned sender) {
+    size_t size = mpi->heard[sender].size;
+    char *room = size ? tac__buffer_room(&mpi->wiring->received[sender], size) : NULL;
+    if (room)
+        mpi->in[sender] = (tac__freight){.next = room, .end = room + size};
+    return !mpi->heard[sender].is_short && (room || !size);
+}
+
+static int piece_at(const tac_mpi *mpi, size_t offset, size_t size) {
+    return offset < size ? (int)TAC__MIN(size - offset, (size_t)mpi->piece_size) : 0;
+}
+
+/* A piece that there is no room for is still received, cut to nothing, so that its sender goes on.
+ * MPI calls that an error, which is expected unless all `is_whole`. */
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it cannot follow an array of requests
-static bool swap_bodies(tac_mpi *mpi, const tac__exchange_plan *plan) {
+static void swap_pieces(tac_mpi *mpi, const tac__exchange_plan *plan, size_t offset,
+                        bool is_whole) {
     MPI_Comm comm = mpi->wiring->comm;
     MPI_Request *request = mpi->wiring->requests;
-    bool is_whole = true;
     for (unsigned i = 0; i < mpi->size; i++) {
-        int size = mpi->heard[i].size;
-        char *room = size ? tac__buffer_room(&mpi->in[i], (size_t)size) : NULL;
-        mpi->in[i].size = room ? (size_t)size : 0;
-        is_whole &= !mpi->heard[i].is_short && (room || !size);
-        if (size)
-            check(mpi, MPI_Irecv(room, room ? size : 0, MPI_BYTE, (int)i, 0, comm, request++));
-        if (mpi->told[i].size)
-            check(mpi, MPI_Isend(body_for(mpi, plan, i)->data, mpi->told[i].size, MPI_BYTE, (int)i,
-                                 0, comm, request++));
+        int coming = piece_at(mpi, offset, mpi->heard[i].size);
+        int going = piece_at(mpi, offset, mpi->told[i].size);
+        char *room = coming && mpi->in[i].next ? mpi->wiring->received[i].data + offset : NULL;
+        if (coming)
+            check(mpi, MPI_Irecv(room, room ? coming : 0, MPI_BYTE, (int)i, 0, comm, request++));
+        if (going)
+            check(mpi, MPI_Isend(body_for(mpi, plan, i)->data + offset, going, MPI_BYTE, (int)i, 0,
+                                 comm, request++));
     }
     while (request != mpi->wiring->requests) {
         int code = MPI_Wait(--request, MPI_STATUS_IGNORE);
-        check(mpi, is_whole ? code : MPI_SUCCESS);
+        if (is_whole)
+            check(mpi, code);
     }
-    return is_whole;
 }
 // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
-static void empty(tac__buffer *buffers, unsigned count) {
-    for (unsigned i = 0; i < count; i++) {
-        buffers[i].size = 0;
-        buffers[i].status = TAC_OK;
+static bool swap_bodies(tac_mpi *mpi, const tac__exchange_plan *plan) {
+    bool is_whole = true;
+    size_t longest = 0;
+    for (unsigned i = 0; i < mpi->size; i++) {
+        is_whole &= make_room(mpi, i);
+        longest = TAC__MAX(longest, TAC__MAX(mpi->heard[i].size, mpi->told[i].size));
     }
+    for (size_t offset = 0; offset < longest; offset += (size_t)mpi->piece_size)
+        swap_pieces(mpi, plan, offset, is_whole);
+    return is_whole;
 }
 
 tac_status tac__mpi_exchange(tac_mpi *mpi, tac__exchange_plan plan) {
-    tac_error none;
+    tac_error none; /* its long message is not cleared, since this runs every window */
     none.status = TAC_OK;
     tac_error *error = plan.error ? plan.error : &none;
-    empty(mpi->in, mpi->size);
+    memset(mpi->in, 0, mpi->size * sizeof *mpi->in);
     if (!mpi->discord.status && swap_headers(mpi, &plan)) {
         spread_first_error(mpi, error);
         check_topics(mpi, error);
     }
     bool is_whole = !mpi->discord.status && swap_bodies(mpi, &plan);
-    empty(mpi->out, mpi->size);
+    for (unsigned i = 0; i < mpi->size; i++) {
+        mpi->out[i].size = 0;
+        mpi->out[i].status = TAC_OK;
+    }
     if (!mpi->discord.status)
         return is_whole ? TAC_OK : TAC_ERR_MEMORY;
     *error = mpi->discord;
@@ -155,6 +177,7 @@ static void free_job(tac_mpi *mpi) {
     for (unsigned i = 0; mpi->out && i < 2 * mpi->size; i++)
         tac__buffer_free(&mpi->out[i]);
     free(mpi->out);
+    free(mpi->in);
     free(mpi->told);
     free(mpi->wiring);
     free(mpi);
@@ -164,16 +187,22 @@ static tac_mpi *job_new(unsigned rank, unsigned size) {
     tac_mpi *mpi = malloc(sizeof *mpi);
     if (!mpi)
         return NULL;
-    *mpi =
-        (tac_mpi){rank, size, .told = calloc(2 * (size_t)size, sizeof(tac__header)),
-                  .out = calloc(2 * (size_t)size, sizeof(tac__buffer)),
-                  .wiring = malloc(sizeof(tac__wiring) + 2 * (size_t)size * sizeof(MPI_Request))};
-    if (!mpi->told || !mpi->out || !mpi->wiring) {
+    size_t twice = 2 * (size_t)size;
+    *mpi = (tac_mpi){
+        .rank = rank,
+        .size = size,
+        .told = calloc(twice, sizeof *mpi->told),
+        .out = calloc(twice, sizeof *mpi->out),
+        .in = calloc(size, sizeof *mpi->in),
+        .piece_size = PIECE_SIZE,
+        .wiring = malloc(sizeof(tac__wiring) + twice * sizeof(MPI_Request)),
+    };
+    if (!mpi->told || !mpi->out || !mpi->in || !mpi->wiring) {
         free_job(mpi);
         return NULL;
     }
     mpi->heard = mpi->told + size;
-    mpi->in = mpi->out + size;
+    mpi->wiring->received = mpi->out + size;
     return mpi;
 }
 

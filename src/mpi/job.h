@@ -3,7 +3,7 @@
 #ifndef TACTUS_MPI_JOB_H
 #define TACTUS_MPI_JOB_H
 
-#include "base/buffer.h"
+#include "mpi/freight.h"
 
 #include <tactus/mpi.h>
 
@@ -30,14 +30,16 @@ typedef struct tac__header {
     uint8_t topic;
     bool has_error;
     bool is_short; /* one of its bodies could not be made */
-    int size;      /* of the body that follows */
+    uint64_t size; /* of the body that follows */
     alignas(uint64_t) char note[TAC__NOTE_BYTES];
 } tac__header;
 
 struct tac_mpi {
     unsigned rank, size, threads;
     tac__header *told, *heard; /* by rank */
-    tac__buffer *out, *in;     /* likewise: the bodies */
+    tac__buffer *out;          /* likewise: the bodies to send */
+    tac__freight *in;          /* and what is unread of those received */
+    int piece_size;            /* MPI counts bytes in an int, so a body goes in pieces */
     tac_error discord;         /* once this is set, every exchange fails with it */
     struct tac__wiring *wiring;
 };

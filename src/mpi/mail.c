@@ -106,11 +106,10 @@ static bool unload_message(tac__flotilla *self, tac__freight *from) {
     return true;
 }
 
-void tac__mail_unload(tac__flotilla *self) {
+bool tac__mail_unload(tac__flotilla *self) {
     bool fits = true;
     for (unsigned i = 0; i < self->mpi->size; i++)
-        for (tac__freight from = tac__freight_in(&self->mpi->in[i]); fits && from.next != from.end;)
+        for (tac__freight from = self->mpi->in[i]; fits && from.next != from.end;)
             fits = unload_message(self, &from);
-    if (!fits)
-        tac__flotilla_fail_for_memory(self);
+    return fits;
 }

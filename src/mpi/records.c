@@ -1,5 +1,6 @@
 /* Logs, sink values and traces. A record stays in its journal until every rank has passed it, so
- * a rank that is far ahead is held up as a shard is, and rank 0 never has more than it can read. */
+ * a rank that is far ahead is held up as a shard is, and rank 0 never has more than it can read.
+ * It then goes to rank 0 with the next window's mail, and so needs no exchange of its own. */
 #include "executor/shard.h"
 #include "mpi/flotilla.h"
 #include "mpi/freight.h"
@@ -75,8 +76,10 @@ static bool unload_journals(tac__flotilla *self, tac__freight from) {
 static bool read_with_guests(tac__flotilla *self, tac__stamp limit) {
     tac_sim *sim = self->sim;
     bool fits = list_readers(self);
-    for (unsigned i = 1; fits && i < self->mpi->size; i++)
-        fits = unload_journals(self, tac__freight_in(&self->mpi->in[i]));
+    for (unsigned i = 1; i < self->mpi->size; i++) {
+        tac__freight section = tac__section_take(&self->mpi->in[i]);
+        fits = fits && unload_journals(self, section);
+    }
     self->reading.count = 0;
     for (unsigned i = 0; fits && i < sim->spread.count; i++)
         fits = tac__vector_push(NULL, &self->reading, journal_of(self, i));
@@ -90,21 +93,36 @@ static bool read_with_guests(tac__flotilla *self, tac__stamp limit) {
     return fits;
 }
 
-static void send_to_first_rank(tac__flotilla *self, tac__stamp limit) {
-    bool is_first = self->fleet.rank == 0;
-    for (unsigned i = 0; !is_first && i < self->sim->spread.count; i++) {
-        load_journal(journal_of(self, i), limit, &self->mpi->out[0]);
+static void load_records(tac__flotilla *self, tac__stamp limit) {
+    tac__buffer *out = &self->mpi->out[0];
+    size_t begun = tac__section_begin(out);
+    for (unsigned i = 0; i < self->sim->spread.count; i++) {
+        load_journal(journal_of(self, i), limit, out);
         tac__journal_reclaim(journal_of(self, i));
     }
-    if (tac__mpi_exchange(self->mpi, (tac__exchange_plan){.topic = TAC__RELEASING}) ||
-        (is_first && !read_with_guests(self, limit)))
-        tac__flotilla_fail_for_memory(self);
+    tac__section_end(out, begun);
 }
 
-void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit) {
+bool tac__records_unload(tac__flotilla *self, tac_status exchanged) {
+    bool is_due = self->has_records_on_way && self->fleet.rank == 0;
+    self->has_records_on_way = false;
+    return !exchanged && (!is_due || read_with_guests(self, self->records_limit));
+}
+
+void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit, bool is_last) {
     tac__flotilla *self = tac__flotilla_of(fleet);
-    if (tac__is_before(self->first_record, limit))
-        send_to_first_rank(self, limit);
-    else if (fleet->rank == 0)
+    self->has_records_on_way = tac__is_before(self->first_record, limit);
+    self->records_limit = limit;
+    if (self->has_records_on_way && fleet->rank != 0)
+        load_records(self, limit);
+    if (!self->has_records_on_way && fleet->rank == 0)
         tac__sim_release(self->sim, limit);
+
+    /* Reading may fail the run, and the meeting that ends it must be able to tell of that. */
+    if (is_last && self->has_records_on_way &&
+        !tac__records_unload(
+            self, tac__mpi_exchange(self->mpi, (tac__exchange_plan){.topic = TAC__RELEASING})))
+        tac__flotilla_fail_for_memory(self);
+    if (is_last)
+        tac__spill_resume(&self->spill);
 }

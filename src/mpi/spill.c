@@ -1,6 +1,7 @@
 #include "mpi/spill.h"
 
 #include "base/error.h"
+#include "base/pool.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,32 +19,78 @@ enum { PIECE = 64 << 10, SWEEP_MS = 2 };
 
 /* Sweeping. Dropping a page of a shared mapping loses nothing, whoever is using it. */
 
-static bool sweep(tac__spill *spill) {
+static void sweep(tac__spill *spill) {
     uv_mutex_lock(&spill->lock);
     size_t start = 0;
-    for (size_t i = 0; i <= spill->kept.count; i++) {
-        tac__stretch kept =
-            i < spill->kept.count ? spill->kept.items[i] : (tac__stretch){spill->size, 0};
+    for (size_t i = 0; i < spill->kept.count; i++) {
+        tac__stretch kept = spill->kept.items[i];
         madvise(spill->base + start, kept.start - start, MADV_DONTNEED);
         start = kept.start + kept.size;
     }
+    madvise(spill->base + start, spill->size - start, MADV_DONTNEED);
+    uv_mutex_unlock(&spill->lock);
+}
+
+/* False once the spill is being freed. */
+static bool wait_for_turn(tac__spill *spill) {
+    uv_sleep(SWEEP_MS);
+    uv_mutex_lock(&spill->lock);
+    while (atomic_load(&spill->is_paused) && !spill->is_closing)
+        uv_cond_wait(&spill->changed, &spill->lock);
     bool goes_on = !spill->is_closing;
     uv_mutex_unlock(&spill->lock);
     return goes_on;
 }
 
-static void keep_sweeping(void *context) {
-    tac__spill *spill = context;
-    while (sweep(spill))
-        uv_sleep(SWEEP_MS);
+static void keep_sweeping(void *spill) {
+    while (wait_for_turn(spill))
+        sweep(spill);
+}
+
+void tac__spill_resume(tac__spill *spill) {
+    if (!spill->base)
+        return;
+    uv_mutex_lock(&spill->lock);
+    atomic_store(&spill->is_paused, false);
+    uv_cond_signal(&spill->changed);
+    uv_mutex_unlock(&spill->lock);
+}
+
+static bool start_sweeping(tac__spill *spill) {
+    if (uv_mutex_init(&spill->lock) != 0)
+        return false;
+    if (uv_cond_init(&spill->changed) == 0) {
+        if (uv_thread_create(&spill->sweeper, keep_sweeping, spill) == 0)
+            return true;
+        uv_cond_destroy(&spill->changed);
+    }
+    uv_mutex_destroy(&spill->lock);
+    return false;
+}
+
+static void stop_sweeping(tac__spill *spill) {
+    uv_mutex_lock(&spill->lock);
+    spill->is_closing = true;
+    uv_cond_signal(&spill->changed);
+    uv_mutex_unlock(&spill->lock);
+    uv_thread_join(&spill->sweeper);
+    uv_cond_destroy(&spill->changed);
+    uv_mutex_destroy(&spill->lock);
 }
 
 /* Growing. */
 
-static void *fail(tac__spill *spill, const char *folder, int code) {
-    tac__error_set(&spill->error, TAC_ERR_IO,
-                   "cannot build the bench in a temporary file%s%s (see TMPDIR): %s",
-                   *folder ? " under " : "", folder, uv_strerror(uv_translate_sys_error(code)));
+/* Not /tmp, which is often in memory. */
+static const char *folder(void) {
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/var/tmp";
+}
+
+static void *fail(tac__spill *spill, int code) {
+    tac__error_set(
+        &spill->error, TAC_ERR_IO,
+        "cannot keep the other ranks' models in a temporary file under %s (see TMPDIR): %s",
+        folder(), tac__system_error(code));
     return NULL;
 }
 
@@ -52,30 +99,25 @@ static int map_and_sweep(tac__spill *spill) {
     if (base == MAP_FAILED)
         return errno;
     spill->base = base;
-    if (uv_mutex_init(&spill->lock) == 0) {
-        if (uv_thread_create(&spill->sweeper, keep_sweeping, spill) == 0)
-            return 0;
-        uv_mutex_destroy(&spill->lock);
-    }
+    if (start_sweeping(spill))
+        return 0;
     munmap(base, MOST_BYTES);
     spill->base = NULL;
     return EAGAIN;
 }
 
 static void *open_file(tac__spill *spill) {
-    char folder[PATH_MAX] = "";
-    char path[PATH_MAX + sizeof "/tactus-XXXXXX"];
-    uv_os_tmpdir(folder, &(size_t){sizeof folder});
-    snprintf(path, sizeof path, "%s/tactus-XXXXXX", folder);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/tactus-XXXXXX", folder());
     spill->file = mkostemp(path, O_CLOEXEC);
     if (spill->file < 0)
-        return fail(spill, folder, errno);
+        return fail(spill, errno);
     unlink(path);
     int code = map_and_sweep(spill);
     if (!code)
         return spill->base;
     close(spill->file);
-    return fail(spill, folder, code);
+    return fail(spill, code);
 }
 
 /* The disk is claimed now, since a write to a page that it has no room for would be a signal. */
@@ -88,7 +130,7 @@ static void *cut(tac__quarry *quarry, size_t size) {
                    ? EFBIG
                    : posix_fallocate(spill->file, (off_t)spill->size, (off_t)size);
     if (code)
-        return fail(spill, "", code);
+        return fail(spill, code);
     uv_mutex_lock(&spill->lock);
     spill->size += size;
     uv_mutex_unlock(&spill->lock);
@@ -103,12 +145,9 @@ void tac__spill_free(tac__spill *spill) {
     free(spill->is_wanted);
     if (!spill->base)
         return;
-    uv_mutex_lock(&spill->lock);
-    spill->is_closing = true;
-    uv_mutex_unlock(&spill->lock);
-    uv_thread_join(&spill->sweeper);
-    uv_mutex_destroy(&spill->lock);
+    stop_sweeping(spill);
     tac__vector_free(NULL, &spill->kept);
+    ASAN_UNPOISON_MEMORY_REGION(spill->base, spill->size);
     munmap(spill->base, MOST_BYTES);
     close(spill->file);
 }
@@ -127,10 +166,13 @@ void tac__spill_want(tac__spill *spill, const void *start, size_t size) {
 }
 
 static bool read_back(const tac__spill *spill, tac__stretch stretch) {
-    for (ssize_t got; stretch.size; stretch.start += (size_t)got, stretch.size -= (size_t)got) {
-        got = pread(spill->file, spill->base + stretch.start, stretch.size, (off_t)stretch.start);
+    ASAN_UNPOISON_MEMORY_REGION(spill->base + stretch.start,
+                                stretch.size); /* it may have free boxes */
+    for (size_t at = stretch.start, end = at + stretch.size; at < end;) {
+        ssize_t got = pread(spill->file, spill->base + at, end - at, (off_t)at);
         if (got <= 0)
             return false;
+        at += (size_t)got;
     }
     return true;
 }

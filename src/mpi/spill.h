@@ -16,21 +16,30 @@ typedef struct tac__stretch {
 } tac__stretch;
 
 typedef struct tac__spill {
-    tac__quarry quarry;
-    tac_error error; /* why it could not grow */
-    char *base;      /* NULL until it is first needed */
+    tac__quarry quarry; /* each cut follows the last, in multiples of 64 KiB */
+    tac_error error;    /* why it could not grow */
+    char *base;         /* NULL until it is first needed */
     int file;
     size_t size;
     bool *is_wanted; /* by piece */
 
     uv_thread_t sweeper;
+    atomic_bool is_paused;
     uv_mutex_t lock; /* for the rest, and `size` */
+    uv_cond_t changed;
     TAC__VECTOR(tac__stretch) kept;
     bool is_closing;
 } tac__spill;
 
 void tac__spill_init(tac__spill *spill);
 void tac__spill_free(tac__spill *spill);
+
+/* While windows run, the thread has nothing to drop, and each time it woke all ranks would wait. */
+static inline void tac__spill_pause(tac__spill *spill) {
+    atomic_store_explicit(&spill->is_paused, true, memory_order_relaxed);
+}
+
+void tac__spill_resume(tac__spill *spill);
 
 /* Ends its growth, and starts a list of what is wanted. False when there is no memory. */
 bool tac__spill_close(tac__spill *spill);

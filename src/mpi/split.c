@@ -2,6 +2,8 @@
 #include "base/error.h"
 #include "executor/shard.h"
 #include "executor/spread.h"
+#include "model/event.h"
+#include "model/keyring.h"
 #include "model/wire.h"
 #include "mpi/flotilla.h"
 
@@ -16,6 +18,9 @@ typedef struct {
 static void want_model(tac__spill *spill, tac__model *model) {
     tac__spill_want(spill, model, sizeof *model + model->class_->spec.size);
     tac__spill_want(spill, model->path, strlen(model->path) + 1);
+    tac__spill_want(spill, model->stream, sizeof *model->stream);
+    if (model->keys)
+        tac__spill_want(spill, model->keys, tac__keyring_size(model->keys));
     for (tac__cursor at = tac__ports_of(model, TAC__ALL_KINDS); tac__next(&at);) {
         const tac__output *output = (const tac__output *)at.port;
         tac__spill_want(spill, at.port, at.info->stride);
@@ -62,18 +67,42 @@ static void sort_model(const splitter *at, tac__model *model) {
         model->outbox = &at->self->sim->bench.host.front;
 }
 
+static void want_envelope(tac__spill *spill, tac__envelope envelope) {
+    if (tac__is_event(envelope.to)) {
+        tac__spill_want(spill, envelope.to, sizeof(tac__event));
+        envelope = ((const tac__event *)envelope.to)->inner;
+    }
+    const tac__cargo *cargo = &envelope.to->info->value;
+    if (!cargo->is_small)
+        tac__spill_want(spill, envelope.payload.box, cargo->size);
+}
+
 static bool keep_if_here(tac__entry *entry, void *context) {
-    tac__bench *bench = context;
-    if (tac__is_here(bench, tac__envelope_in(entry).to->model->index))
-        return true;
-    tac__discard_entry(bench->first_home, entry);
-    return false;
+    tac__flotilla *self = context;
+    tac__bench *bench = &self->sim->bench;
+    tac__envelope envelope = tac__envelope_in(entry);
+    bool is_here = tac__is_here(bench, envelope.to->model->index);
+    if (is_here)
+        want_envelope(&self->spill, envelope);
+    else
+        tac__discard(bench->first_home, &envelope);
+    return is_here;
+}
+
+/* The run must not be handed boxes that are in the file. */
+static void abandon_free_boxes(tac__bench *bench) {
+    tac__pool_close(&bench->first_home->pool);
+    tac__pool_close(&bench->host.pool);
+    memset(bench->depot.batches, 0, sizeof bench->depot.batches);
+    bench->depot.arena.quarry = NULL;
+    bench->depot.arena.room = 0;
 }
 
 /* The events move to a new queue, which is not in the spill. */
 static tac_status shed_the_rest(tac__flotilla *self, tac_error *error) {
     tac__bench *bench = &self->sim->bench;
-    tac__radix_filter(bench->first_home->queue, keep_if_here, bench);
+    tac__radix_filter(bench->first_home->queue, keep_if_here, self);
+    abandon_free_boxes(bench);
     if (!tac__sort(NULL, &self->arrivals) || !tac__respread(self->sim, 1))
         return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
     return tac__spill_keep(&self->spill, error);

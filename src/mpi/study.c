@@ -38,7 +38,7 @@ tac_status tac__study_pool(tac_mpi *mpi, tac_study *study, tac_error *error) {
     if (tac__mpi_exchange(mpi, (tac__exchange_plan){.topic = TAC__POOLING}))
         tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
     for (unsigned rank = 1; !error->status && mpi->rank == 0 && rank < mpi->size; rank++) {
-        tac__freight from = tac__freight_in(&mpi->in[rank]);
+        tac__freight from = mpi->in[rank];
         for (size_t i = rank; from.next != from.end; i += mpi->size)
             unload_ending(study, i, &from);
     }

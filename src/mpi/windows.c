@@ -1,5 +1,5 @@
 /* The executor's windows, with ranks for shards. Between two of them the ranks meet, in one
- * exchange that carries both their mail and how far each has come. */
+ * exchange that carries their mail, their records and how far each has come. */
 #include "executor/window.h"
 #include "model/envelope.h"
 #include "mpi/flotilla.h"
@@ -91,9 +91,9 @@ void tac__meet(tac__fleet *fleet, tac__progress *made) {
         give_up(self, made);
         return;
     }
-    tac__mail_unload(self);
+    bool fits = tac__records_unload(self, status) && tac__mail_unload(self);
     news all = hear(self, made->failure);
-    if (status)
+    if (!fits)
         tac__flotilla_fail_for_memory(self);
     if (self->window.is_open && all.frontier.time < self->window.limit)
         tac__stride_adjust(&self->stride, all.frontier.time - self->window.start,
@@ -111,11 +111,14 @@ void tac__meet(tac__fleet *fleet, tac__progress *made) {
  * of the lookahead, so that it can run the other half meanwhile. */
 void tac__run_until_meeting(tac__fleet *fleet, tac_time start, tac_time limit) {
     tac__flotilla *self = tac__flotilla_of(fleet);
-    tac_time horizon = limit = tac__ahead(start, self->lookahead - 1, limit);
+    tac__spill_pause(&self->spill);
+    limit = tac__ahead(start, self->lookahead - 1, limit);
+    tac_time horizon = limit;
     if (self->has_leader && fleet->rank != 0)
         horizon = tac__ahead(start, self->lookahead / 2, TAC__MIN(limit, self->leader_next));
     bool leads = self->has_leader && fleet->rank == 0;
-    tac__sim_run_ashore(self->sim, tac__ahead(start, self->stride << leads, horizon));
+    tac__sim_run_ashore(self->sim,
+                        tac__ahead(start, leads ? 2 * self->stride : self->stride, horizon));
     self->window.start = start;
     self->window.limit = limit;
     self->window.is_open = true;
