@@ -4,9 +4,12 @@
 
 #include "base/memory.h"
 
+#include <tactus/status.h>
+
 /* Another source of large blocks, which outlasts the arena and is not given them back. */
 typedef struct tac__quarry {
     void *(*cut)(struct tac__quarry *quarry, size_t size); /* NULL on failure */
+    tac_error error;                                       /* why */
 } tac__quarry;
 
 /* All zeros is an empty arena with no cap. */

@@ -1,12 +1,25 @@
 #include "base/buffer.h"
 
-#include "base/memory.h"
+#include "base/arena.h"
 
 #include <stdlib.h>
 
+enum { CUT = 2 << 20 };
+
+static bool extend(tac__buffer *buffer, size_t capacity) {
+    if (!buffer->quarry)
+        return tac__grow(NULL, &buffer->data, &buffer->capacity, capacity, 1);
+    size_t added = tac__round_up(capacity - buffer->capacity, CUT);
+    char *cut = buffer->quarry->cut(buffer->quarry, added);
+    if (!cut)
+        return false;
+    buffer->data = cut - buffer->capacity;
+    buffer->capacity += added;
+    return true;
+}
+
 char *tac__buffer_grow(tac__buffer *buffer, size_t room) {
-    if (room < PTRDIFF_MAX &&
-        tac__grow(NULL, &buffer->data, &buffer->capacity, buffer->size + room + 1, 1))
+    if (room < PTRDIFF_MAX && extend(buffer, buffer->size + room + 1))
         return buffer->data + buffer->size;
     buffer->status = TAC_ERR_MEMORY;
     return NULL;
@@ -21,6 +34,7 @@ const char *tac__buffer_text(tac__buffer *buffer) {
 }
 
 void tac__buffer_free(tac__buffer *buffer) {
-    free(buffer->data);
+    if (!buffer->quarry)
+        free(buffer->data);
     *buffer = (tac__buffer){0};
 }

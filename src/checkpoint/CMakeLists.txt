@@ -6,6 +6,7 @@ if(TARGET tactus_checkpoint)
         directory.c
         file.c
         frame.c
+        gather.c
         restore.c
         restore_model.c
         restore_pending.c

@@ -52,6 +52,26 @@ static tac_status require(request *self, const void *argument, const char *name)
     return argument ? TAC_OK : tac__error_set(&self->error, TAC_ERR_ARGUMENT, "%s is NULL", name);
 }
 
+/* A bench that is split among ranks may have a checkpoint that is too large for any one of them. */
+static tac__buffer buffer_for_file(const request *self) {
+    tac__fleet *fleet = self->sim->bench.fleet;
+    return (tac__buffer){.quarry = fleet ? fleet->open_scratch(fleet) : NULL};
+}
+
+static void check_buffer(request *self, const tac__buffer *buffer) {
+    if (buffer->quarry && buffer->quarry->error.status)
+        self->error = buffer->quarry->error;
+    else if (buffer->status && !self->error.status)
+        from_system(self, UV_ENOMEM);
+}
+
+static void free_buffer(const request *self, tac__buffer *buffer) {
+    tac__fleet *fleet = self->sim->bench.fleet;
+    if (buffer->quarry)
+        fleet->close_scratch(fleet);
+    tac__buffer_free(buffer);
+}
+
 /* Saving. */
 
 /* Each rank writes the entries of its own models. */
@@ -89,27 +109,28 @@ static tac_status encode(request *self, tac__buffer *out) {
         return status;
     tac__lock lock = tac__lock_out_hooks(&self->sim->bench);
     tac__frame_begin(out);
-    write_body(&(tac__saver){.sim = self->sim, .error = &self->error}, out, self->path != NULL);
+    tac__saver saver = tac__saver_for(self->sim, &self->error);
+    write_body(&saver, out, self->path != NULL);
     tac__unlock(&self->sim->bench, &lock, &self->error);
-    if (!self->error.status) {
+    if (!self->error.status)
         tac__frame_end(out);
-        from_system(self, out->status ? UV_ENOMEM : 0);
-    }
+    check_buffer(self, out);
     return tac__ranks_agree(&self->sim->bench, &self->error);
 }
 
 tac_status tac_save(tac_sim *sim, const char *path) {
     request self = {sim, "save", path, {0}};
-    tac__buffer out = {0};
     tac_status status = admit(&self);
-    if (!status && !require(&self, path, "the path"))
-        status = encode(&self, &out);
-    if (!status && !self.error.status) {
+    if (status || require(&self, path, "the path"))
+        return conclude(&self, status);
+    tac__buffer out = buffer_for_file(&self);
+    status = encode(&self, &out);
+    if (!status) {
         if (tac__is_first_rank(&sim->bench))
             from_system(&self, tac__file_replace(path, out.data, out.size));
         tac__ranks_agree(&sim->bench, &self.error);
     }
-    tac__buffer_free(&out);
+    free_buffer(&self, &out);
     return conclude(&self, status);
 }
 
@@ -172,7 +193,7 @@ static tac_status decode(request *self, const void *data, size_t size) {
     tac__unlock(bench, &lock, &self->error);
     tac_status status = tac__ranks_agree(bench, &self->error);
     if (bench->fleet)
-        bench->fleet->is_gathered = false;
+        bench->fleet->gathered = TAC__GATHERED_NOTHING;
     if (status && splits)
         bench->stage = TAC__FAILED;
     if (!status && bench->stage == TAC__BUILDING)
@@ -183,13 +204,14 @@ static tac_status decode(request *self, const void *data, size_t size) {
 
 tac_status tac_restore(tac_sim *sim, const char *path) {
     request self = {sim, "restore", path, {0}};
-    tac__buffer in = {0};
     tac_status status = admit(&self);
-    if (!status && !require(&self, path, "the path")) {
-        from_system(&self, tac__checkpoint_read(path, &in));
-        status = decode(&self, in.data, in.size);
-    }
-    tac__buffer_free(&in);
+    if (status || require(&self, path, "the path"))
+        return conclude(&self, status);
+    tac__buffer in = buffer_for_file(&self);
+    from_system(&self, tac__checkpoint_read(path, &in));
+    check_buffer(&self, &in);
+    status = decode(&self, in.data, in.size);
+    free_buffer(&self, &in);
     return conclude(&self, status);
 }
 

@@ -75,9 +75,9 @@ static tac_status check_member(const tac__class *class_, const char *name, const
     return status;
 }
 
-static tac_status check_ports(const tac__class *class_, tac_error *error) {
+static tac_status check_ports(const tac__class *class_, unsigned kinds, tac_error *error) {
     for (const tac__port_info *info = class_->ports; info; info = info->next) {
-        if (!(info->kind & TAC__SCHEDULABLE))
+        if (!(info->kind & kinds))
             continue;
         if (!tac__type_is_described(info->value.type))
             return tac__error_set(error, TAC_ERR_TYPE,
@@ -158,18 +158,26 @@ static tac_status check_members(const tac__class *class_, tac_error *error) {
                           first_path(class_), class_->spec.name, offset);
 }
 
-static tac_status check_class(const tac__class *class_, tac_error *error) {
-    if (check_ports(class_, error) || check_state(class_, error))
+static tac_status check_class(const tac__class *class_, unsigned port_kinds, tac_error *error) {
+ if (check_ports(class_, port_kinds, error) || check_state(class_, error))
         return error->status;
     bool has_hooks = class_->spec.save || class_->spec.load;
     return has_hooks ? check_hooks(class_, error) : check_members(class_, error);
 }
 
 /* The newest class is first, so the fault that is left is that of the oldest. */
-tac_status tac__check_coverage(const tac__bench *bench, tac_error *error) {
+static tac_status check_classes(const tac__bench *bench, unsigned port_kinds, tac_error *error) {
     tac_status status = TAC_OK;
     for (const tac__class *class_ = bench->classes; class_; class_ = class_->next)
-        if (check_class(class_, error))
+        if (check_class(class_, port_kinds, error))
             status = error->status;
     return status;
+}
+
+tac_status tac__check_coverage(const tac__bench *bench, tac_error *error) {
+    return check_classes(bench, TAC__SCHEDULABLE, error);
+}
+
+tac_status tac__check_state_coverage(const tac__bench *bench, tac_error *error) {
+    return check_classes(bench, TAC_PORT_OBSERVABLE, error);
 }

@@ -43,6 +43,9 @@ bool tac__restorer_open(tac__restorer *restorer, tac__cbor_reader *body);
 /* In restore_model.c. */
 bool tac__restore_model(tac__restorer *restorer, tac__model *model);
 
+/* Reads what tac__save_state() wrote. The restorer need not be open. */
+bool tac__restore_state(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model);
+
 /* The last step that can fail, but for freezing the bench. In restore_pending.c. */
 bool tac__restore_queue(tac__restorer *restorer);
 

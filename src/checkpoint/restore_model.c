@@ -20,7 +20,7 @@ static void expect_no_state(tac__cbor_reader *part) {
 }
 
 /* A model with a load hook is zeroed and kept whole in the undo log, so its state is read as is. */
-static bool restore_state(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model) {
+static bool restore_values(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model) {
     const tac__class *class_ = model->class_;
     const void *built = class_->spec.load ? tac__undo_contents(&restorer->undo, model) : NULL;
     if (class_->spec.load && !built)
@@ -85,11 +85,15 @@ static bool restore_ports(tac__restorer *restorer, tac__cbor_reader *part, tac__
     return true;
 }
 
+bool tac__restore_state(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model) {
+    return restore_values(restorer, part, model) && restore_ports(restorer, part, model);
+}
+
 bool tac__restore_model(tac__restorer *restorer, tac__model *model) {
     tac__span saved = restorer->parts[model->index];
     tac__cbor_reader part = tac__cbor_open(saved.data, saved.size, restorer->error);
     if (tac__cbor_get_record(&part, TAC__MODEL_ITEMS) && check_type(&part, model->class_) &&
-        restore_state(restorer, &part, model) && restore_ports(restorer, &part, model) &&
+        tac__restore_state(restorer, &part, model) &&
         tac__restore_pending(restorer, &part, model) && tac__run_keepers(restorer, &part, model) &&
         tac__cbor_finish(&part))
         return true;

@@ -87,7 +87,7 @@ static void add_features(tac__saver *saver, tac__model *model, tac__buffer *out)
 
 /* A model's part. */
 
-static void add_state(tac__saver *saver, tac__model *model, tac__buffer *out) {
+static void add_values(tac__saver *saver, tac__model *model, tac__buffer *out) {
     const tac__class *class_ = model->class_;
     if (class_->state)
         tac__cbor_add_value(out, class_->state, tac__self_of(model), NULL);
@@ -119,13 +119,18 @@ static void add_ports(tac__model *model, tac__buffer *out) {
             add_member(model, info, out);
 }
 
+bool tac__save_state(tac__saver *saver, tac__model *model, tac__buffer *out) {
+    add_values(saver, model, out);
+    add_ports(model, out);
+    return check_buffer(saver, out);
+}
+
 bool tac__save_model(tac__saver *saver, tac__model *model, tac__buffer *out) {
     tac__buffer *part = &saver->part;
     part->size = 0;
     tac__cbor_add_array(part, TAC__MODEL_ITEMS);
     tac__cbor_add_text(part, model->class_->spec.name);
-    add_state(saver, model, part);
-    add_ports(model, part);
+    tac__save_state(saver, model, part);
     tac__cbor_add_unsigned(part, model->keys ? model->keys->last_serial : 0);
     tac__save_pending(saver, model, part);
     add_features(saver, model, part);
@@ -141,8 +146,11 @@ bool tac__save_model(tac__saver *saver, tac__model *model, tac__buffer *out) {
 
 /* The whole. */
 
+tac__saver tac__saver_for(tac_sim *sim, tac_error *error) {
+    return (tac__saver){sim, error, .archive = {.keep = save_item, .refuse = refuse}};
+}
+
 bool tac__saver_open(tac__saver *saver) {
-    saver->archive = (tac_archive){.keep = save_item, .refuse = refuse};
     if (!tac__list_pending(saver))
         refuse(&saver->archive, TAC_ERR_MEMORY, tac_status_meaning(TAC_ERR_MEMORY));
     return !saver->error->status;

@@ -17,7 +17,7 @@ typedef struct tac__pending {
     uint32_t model, island;
 } tac__pending;
 
-/* All zeros but for `sim` and `error`, whose status tells a failure. */
+
 typedef struct tac__saver {
     tac_sim *sim;
     tac_error *error;
@@ -34,6 +34,12 @@ typedef struct tac__saver {
     tac__directory names;
     TAC__VECTOR(const tac_type *) checked_types; /* of named values, found to leave nothing out */
 } tac__saver;
+
+/* The status of `error` tells a failure. */
+tac__saver tac__saver_for(tac_sim *sim, tac_error *error);
+
+/* Only what is in the model's struct, or that its hook saves. The saver need not be open. */
+bool tac__save_state(tac__saver *saver, tac__model *model, tac__buffer *out);
 
 /* The simulation is frozen and between steps. */
 bool tac__saver_open(tac__saver *saver);

@@ -15,6 +15,7 @@ target_sources(tactus_cli PRIVATE
     parameter_file.c
     parameters.c
     run.c
+    study_log.c
     suggest.c
     watch.c
 )

@@ -197,3 +197,8 @@ bool tac__feature_is_on(const tac__arguments *arguments, size_t feature) {
 bool tac__run_has(const tac__run *run, const char *option) {
     return first_given(run->command->arguments, option) != NULL;
 }
+
+const char *tac__run_text(const tac__run *run, const char *option) {
+    const tac__argument *argument = find(run->command->arguments, option, strlen(option));
+    return argument->values.count ? argument->values.items[0] : NULL;
+}

@@ -1,5 +1,6 @@
 /* --until, --threads, --always-share and --log. */
 #include "cli/feature.h"
+#include "cli/study_log.h"
 #include "cli/watch.h"
 
 #include <tactus/log.h>
@@ -31,16 +32,21 @@ static tac_status apply(tac__run *plan, void *own) {
     return TAC_OK;
 }
 
-static void print_log_line(const tac_log_line *line, void *watch) {
-    tac__watch_hold(watch);
+static void print_log_line(const tac_log_line *line, void *context) {
+    const tac__run *run = context;
+    if (run->study_log) {
+        tac__study_log_add(run->study_log, run->index, line);
+        return;
+    }
+    tac__watch_hold(run->command->watch);
     tac_log_print(line, stderr);
-    tac__watch_release(watch);
+    tac__watch_release(run->command->watch);
 }
 
 static tac_status start_log(tac__run *run, void *own) {
     const basics *given = own;
     bool is_wanted = !run->is_quiet || tac__run_has(run, "log");
-    tac_set_logger(run->sim, given->log, is_wanted ? print_log_line : NULL, run->command->watch);
+    tac_set_logger(run->sim, given->log, is_wanted ? print_log_line : NULL, run);
     return TAC_OK;
 }
 

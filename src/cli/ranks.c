@@ -7,7 +7,9 @@
 #ifdef TACTUS_WITH_MPI
 
 #include "base/type.h"
+#include "checkpoint/file.h"
 #include "cli/arguments.h"
+#include "cli/study_log.h"
 #include "codec/canonical.h"
 #include "mpi/flotilla.h"
 #include "mpi/study.h"
@@ -21,8 +23,7 @@ tac_status tac__ranks_join(tac__command *command, tac_error *error) {
         if (strcmp(command->argv[i], "--mpi") == 0 && !(command->mpi = tac_mpi_open(error)))
             return error->status;
     command->is_silent = command->mpi && tac_mpi_rank(command->mpi) != 0;
-    if (command->mpi && tac_mpi_size(command->mpi) > 1)
-        setvbuf(stderr, NULL, _IOLBF, 0); /* or the ranks of a study would mix their log lines */
+
     return TAC_OK;
 }
 
@@ -93,17 +94,43 @@ static void perform_share(void *context) {
     atomic_store(&own->is_done, true);
 }
 
-/* Until every rank is done. */
-static void pass_on_signals(tac__run *plan, const share *own) {
+static tac_status pass_on_log(const tac__run *plan) {
+    tac_mpi *mpi = plan->command->mpi;
+    tac__study_log_export(plan->study_log, &mpi->out[0]);
+    tac_status status = tac__mpi_exchange(mpi, (tac__exchange_plan){.topic = TAC__RELEASING});
+    for (unsigned i = 0; i < mpi->size; i++)
+        tac__study_log_import(plan->study_log, mpi->in[i].next, mpi->in[i].end);
+    return status;
+}
+
+/* Passes on signals and the log, until every rank is done. */
+static tac_status keep_in_touch(tac__run *plan, const share *own) {
+    tac_status status = TAC_OK;
     for (uint64_t is_busy = true; is_busy;) {
         uv_sleep(LISTEN_MS);
         is_busy = !atomic_load(&own->is_done);
+        if (plan->study_log && pass_on_log(plan))
+            status = TAC_ERR_MEMORY;
         uint64_t number = (uint64_t)tac__run_signal(plan);
         if (tac_mpi_max(plan->command->mpi, &number) || tac_mpi_max(plan->command->mpi, &is_busy))
             number = SIGTERM; /* the job is broken */
         if (number)
             tac__watch_halt(plan->command->watch, (int)number);
     }
+    return status;
+}
+
+/* A split bench compares the copies as it is restored, but the runs of a study never meet. A file
+ * that cannot be read is for each run to tell of. */
+static tac_status compare_checkpoints(tac__run *plan) {
+    const char *path = tac__run_text(plan, "restore");
+    if (!path)
+        return TAC_OK;
+    tac__buffer copy = {0};
+    tac__checkpoint_read(path, &copy);
+    uint64_t digest = XXH3_64bits(copy.data, copy.size);
+    tac__buffer_free(&copy);
+    return tac__mpi_compare(plan->command->mpi, digest, "checkpoints", &plan->error);
 }
 
 tac_status tac__ranks_perform(tac__run *plan, tac_study *study, tac__performer *perform,
@@ -111,7 +138,7 @@ tac_status tac__ranks_perform(tac__run *plan, tac_study *study, tac__performer *
     tac_mpi *mpi = plan->command->mpi;
     if (!mpi)
         return tac__study_perform(study, perform);
-    if (compare_commands(plan))
+    if (compare_commands(plan) || compare_checkpoints(plan))
         return plan->error.status;
     study->share = mpi->rank;
     study->shares = mpi->size;
@@ -119,10 +146,10 @@ tac_status tac__ranks_perform(tac__run *plan, tac_study *study, tac__performer *
     uv_thread_t thread;
     if (uv_thread_create(&thread, perform_share, &own))
         return tac__error_set(&plan->error, TAC_ERR_MEMORY, "cannot start a thread");
-    pass_on_signals(plan, &own);
+    tac_status status = keep_in_touch(plan, &own);
     uv_thread_join(&thread);
-    if (own.status)
-        tac__error_set(&plan->error, own.status, "out of memory");
+    if (status || own.status)
+        tac__error_set(&plan->error, TAC_ERR_MEMORY, "out of memory");
     uint64_t started = *has_started;
     tac_mpi_max(mpi, &started);
     *has_started = started != 0;
@@ -150,10 +177,20 @@ static tac_status equip(tac__run *run, void *own) {
     return compare_commands(run) ? run->error.status : tac_mpi_attach(run->command->mpi, run->sim);
 }
 
+/* A summary may read anything, so all that a model holds must be able to reach rank 0. */
+static tac_status prepare(tac__run *run, void *own) {
+    (void)own;
+    if (!run->command->spec.summary)
+        return TAC_OK;
+    return tac__check_gatherable(run->sim, " for the summary", &run->error);
+}
+
 /* For the summary, the statistics and the fingerprint, which rank 0 then reads alone. */
 static tac_status finish(tac__run *run, void *own) {
     (void)own;
-    return run->status < 0 ? TAC_OK : tac__gather_on_first_rank(run->sim);
+    tac__gathered wanted =
+        run->command->spec.summary ? TAC__GATHERED_STATES : TAC__GATHERED_RESULTS;
+    return run->status < 0 ? TAC_OK : tac__gather_on_first_rank(run->sim, wanted);
 }
 
 #else
@@ -196,6 +233,7 @@ const tac__feature tac__ranks_feature = {
 #ifdef TACTUS_WITH_MPI
     .validate = validate,
     .equip = equip,
+    .prepare = prepare,
     .finish = finish,
 #else
     .lacks = "tactus_mpi",

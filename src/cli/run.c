@@ -47,6 +47,7 @@ tac__run *tac__run_copy(const tac__run *plan) {
     run->config = plan->config;
     run->until = plan->until;
     run->is_quiet = plan->is_quiet;
+    run->study_log = plan->study_log;
     memcpy(run->self, plan->self, spec->size);
     tac__value_retain(spec->parameters.type, run->self);
     tac__value_retain(spec->options.type, run->self);

@@ -29,6 +29,9 @@ typedef struct tac__run {
     bool is_quiet;  /* one of many: no summary, reports or progress */
     unsigned build; /* which of a server's benches it is, from 1; or 0 */
 
+    struct tac__study_log *study_log; /* NULL unless it is one of many, with --log */
+    size_t index;                     /* among those */
+
     tac_sim *sim;
     bool has_started;  /* so a failure is no longer the fault of the command line */
     tac_status status; /* why it ended */
@@ -70,6 +73,9 @@ void tac__run_free(tac__run *run);
 
 /* Whether an option, named without its dashes, is on the command line. */
 bool tac__run_has(const tac__run *run, const char *option);
+
+/* The first value that such an option was given, or NULL. */
+const char *tac__run_text(const tac__run *run, const char *option);
 
 /* The signal that has asked the program to stop, or 0. Any thread. */
 int tac__run_signal(const tac__run *run);

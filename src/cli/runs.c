@@ -4,6 +4,7 @@
 #include "cli/parameters.h"
 #include "cli/ranks.h"
 #include "cli/statistics.h"
+#include "cli/study_log.h"
 #include "codec/number_text.h"
 #include "experiment/study.h"
 
@@ -45,6 +46,7 @@ static tac_status perform_copy(tac__run *run, const tac_trial *trial) {
     const tac_study *study = trial->study;
     run->config = trial->config;
     run->is_quiet = true;
+    run->index = trial->index;
     for (size_t i = 0; i < study->sweep_count; i++)
         if (set_value(run, &study->sweeps[i], tac__sweep_value(study, i, trial->point)))
             return run->error.status;
@@ -64,10 +66,27 @@ static void perform(tac_study *study, const tac_trial *trial) {
     if (run->has_started)
         atomic_store(&self->has_started, true);
     tac__run_free(run);
+    if (self->plan->study_log)
+        tac__study_log_end(self->plan->study_log, trial->index);
 }
 
 static void show_progress(size_t done, size_t total, void *context) {
     tac__run_show_count(((series *)context)->plan, done, total);
+}
+
+static tac_status make_runs(series *self, tac_study *study) {
+    tac__run *plan = self->plan;
+    if (tac__run_has(plan, "log")) {
+        plan->study_log = tac__study_log_new(plan->command, tac_study_size(study));
+        if (!plan->study_log)
+            return TAC_ERR_MEMORY;
+    }
+    show_progress(0, tac_study_size(study), self);
+    tac_status status = tac__ranks_perform(plan, study, perform, &self->has_started);
+    show_progress(0, 0, self);
+    bool is_log_whole = tac__study_log_close(plan->study_log);
+    plan->study_log = NULL;
+    return status || is_log_whole ? status : TAC_ERR_MEMORY;
 }
 
 /* The command that repeats one run. */
@@ -169,9 +188,7 @@ static tac_status carry_out(series *self, tac_study *study) {
     tac_status status = check_sweeps(plan, study);
     if (status)
         return status;
-    show_progress(0, tac_study_size(study), self);
-    status = tac__ranks_perform(plan, study, perform, &self->has_started);
-    show_progress(0, 0, self);
+    status = make_runs(self, study);
     if (status || plan->command->is_silent || (status = tac__study_close(study)))
         return status;
     plan->has_started = atomic_load(&self->has_started);

@@ -23,27 +23,27 @@ typedef struct search {
     tac__buffer path, rows, paths;
 } search;
 
-static bool is_statistic(const tac_type *type) {
+bool tac__is_statistic(const tac_type *type) {
     return type == TAC_TYPE(tac_counter) || type == TAC_TYPE(tac_tally) ||
            type == TAC_TYPE(tac_level) || type == TAC_TYPE(tac_histogram);
 }
 
-static bool holds_statistics(const tac_type *type) {
+bool tac__holds_statistics(const tac_type *type) {
     if (type->kind == TAC_KIND_ARRAY)
-        return holds_statistics(type->element);
-    bool holds = is_statistic(type);
+        return tac__holds_statistics(type->element);
+    bool holds = tac__is_statistic(type);
     for (size_t i = 0; !holds && type->fields && type->kind != TAC_KIND_ENUM && i < type->count;
          i++)
-        holds = holds_statistics(type->fields[i].type);
+        holds = tac__holds_statistics(type->fields[i].type);
     return holds;
 }
 
 static void search_value(search *at, const tac_type *type, char *value) {
-    if (is_statistic(type)) {
+    if (tac__is_statistic(type)) {
         at->visit(at, type, value);
         return;
     }
-    size_t parts = holds_statistics(type) ? type->count : 0;
+    size_t parts = tac__holds_statistics(type) ? type->count : 0;
     for (size_t i = 0, stem = at->path.size; i < parts; i++, at->path.size = stem) {
         if (type->kind == TAC_KIND_ARRAY) {
             tac__buffer_add_text(&at->path, TAC_INDEXED("", i));

@@ -14,6 +14,11 @@ struct tac_results {
     tac__result rows[];
 };
 
+bool tac__is_statistic(const tac_type *type);
+
+/* Whether it is one, or has one among its parts. */
+bool tac__holds_statistics(const tac_type *type);
+
 tac_summary tac__tally_summary(const tac_tally *tally);
 
 #endif

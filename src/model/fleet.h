@@ -15,6 +15,9 @@ typedef struct tac__relay {
     bool is_for_first_rank; /* which alone reads */
 } tac__relay;
 
+/* How much of the other ranks' models is up to date. Each includes the one before. */
+typedef enum tac__gathered { TAC__GATHERED_NOTHING, TAC__GATHERED_RESULTS, TAC__GATHERED_STATES } tac__gathered;
+
 struct tac__progress;
 
 typedef struct tac__fleet {
@@ -36,9 +39,14 @@ typedef struct tac__fleet {
     void (*share)(struct tac__fleet *fleet, const tac__model *model, const tac_type *type,
                   void *value, size_t size);
     tac_status (*relay)(struct tac__fleet *fleet, tac__relay *relay);
-    /* Brings the described state of the other ranks' models up to date, unless it is. */
-    tac_status (*gather)(struct tac__fleet *fleet);
-    bool is_gathered;
+    /* Brings up to date the statistics, observables and fingerprints of other ranks' models. */
+    tac_status (*gather_results)(struct tac__fleet *fleet);
+    tac__gathered gathered;
+
+    /* Memory in a file, for one buffer that has something of every model; or NULL if the bench is
+     * too small to need that. Closing frees it. */
+    tac__quarry *(*open_scratch)(struct tac__fleet *fleet);
+    void (*close_scratch)(struct tac__fleet *fleet);
 
     /* The three stages of a window: see executor/run.c. */
     void (*meet)(struct tac__fleet *fleet, struct tac__progress *made);
@@ -79,7 +87,7 @@ static inline tac_status tac__ranks_agree(const tac__bench *bench, tac_error *er
 
 static inline tac_status tac__ranks_gather(const tac__bench *bench) {
     tac__fleet *fleet = tac__fleet_of(bench);
-    return fleet ? fleet->gather(fleet) : TAC_OK;
+    return fleet ? fleet->gather_results(fleet) : TAC_OK;
 }
 
 /* What came of the host's call on a model is known only on that model's rank. */

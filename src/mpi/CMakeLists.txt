@@ -1,9 +1,10 @@
-tactus_library(tactus_mpi NEEDS ompi-c libxxhash>=0.8)
+tactus_library(tactus_mpi USES tactus_checkpoint NEEDS ompi-c libxxhash>=0.8)
 if(TARGET tactus_mpi)
     target_sources(tactus_mpi PRIVATE
         deal.c
         flotilla.c
         freight.c
+        gather.c
         job.c
         likeness.c
         mail.c

@@ -61,6 +61,16 @@ static void share(tac__fleet *fleet, const tac__model *model, const tac_type *ty
         tac__flotilla_fail_for_memory(self);
 }
 
+static tac__quarry *open_scratch(tac__fleet *fleet) {
+    tac__flotilla *self = tac__flotilla_of(fleet);
+    tac__spill_init(&self->scratch);
+    return self->spill.base ? &self->scratch.quarry : NULL;
+}
+
+static void close_scratch(tac__fleet *fleet) {
+    tac__spill_free(&tac__flotilla_of(fleet)->scratch);
+}
+
 static void free_flotilla(tac__fleet *fleet) {
     tac__flotilla *self = tac__flotilla_of(fleet);
     tac__vector_free(NULL, &self->hints);
@@ -104,8 +114,10 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
                   .compare = compare,
                   .share = share,
                   .relay = tac__relay_models,
-                  .gather = tac__gather_models,
-                  .meet = tac__meet,
+                  .gather_results = tac__gather_results,
+                  .open_scratch = open_scratch,
+.close_scratch = close_scratch,
+.meet = tac__meet,
                   .release = tac__release_on_ranks,
                   .run = tac__run_until_meeting,
                   .free = free_flotilla},
@@ -138,11 +150,4 @@ unsigned(tac_mpi_rank_of)(const void *model) {
     const tac__model *asked = tac__model_of(model);
     const tac__fleet *fleet = tac__fleet_of(tac__bench_of(asked));
     return fleet && asked->index != TAC__UNLISTED ? fleet->ranks[asked->index] : 0;
-}
-
-tac_status tac_mpi_gather(tac_sim *sim) {
-    const tac__model *root = tac__model_of(sim);
-    if (tac__caller(root))
-        return tac__require_host(root, "gather the models");
-    return tac__ranks_gather(&sim->bench);
 }

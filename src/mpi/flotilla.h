@@ -16,7 +16,7 @@ typedef struct tac__flotilla {
     tac__fleet fleet;
     tac_mpi *mpi;
     tac_sim *sim;
-    tac__spill spill;
+    tac__spill spill, scratch;
     tac__arena fabric;
     TAC__VECTOR(tac__hint) hints;
 
@@ -83,9 +83,14 @@ void tac__run_until_meeting(tac__fleet *fleet, tac_time start, tac_time limit);
 
 /* In relay.c. */
 tac_status tac__relay_models(tac__fleet *fleet, tac__relay *relay);
-tac_status tac__gather_models(tac__fleet *fleet);
+
+/* In gather.c. */
+tac_status tac__gather_results(tac__fleet *fleet);
+
+/* Refuses a bench whose models' state cannot be gathered, saying what that is `for_what`. */
+tac_status tac__check_gatherable(tac_sim *sim, const char *for_what, tac_error *error);
 
 /* For the end of a run, whose results rank 0 reads alone. Later gathers then do nothing. */
-tac_status tac__gather_on_first_rank(tac_sim *sim);
+tac_status tac__gather_on_first_rank(tac_sim *sim, tac__gathered wanted);
 
 #endif

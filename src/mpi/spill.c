@@ -88,8 +88,8 @@ static const char *folder(void) {
 
 static void *fail(tac__spill *spill, int code) {
     tac__error_set(
-        &spill->error, TAC_ERR_IO,
-        "cannot keep the other ranks' models in a temporary file under %s (see TMPDIR): %s",
+        &spill->quarry.error, TAC_ERR_IO,
+        "cannot use a temporary file under %s (see TMPDIR): %s",
         folder(), tac__system_error(code));
     return NULL;
 }
@@ -123,7 +123,7 @@ static void *open_file(tac__spill *spill) {
 /* The disk is claimed now, since a write to a page that it has no room for would be a signal. */
 static void *cut(tac__quarry *quarry, size_t size) {
     tac__spill *spill = TAC__CONTAINER(quarry, tac__spill, quarry);
-    if (spill->error.status || (!spill->base && !open_file(spill)))
+    if (spill->quarry.error.status || (!spill->base && !open_file(spill)))
         return NULL;
     size = tac__round_up(size, PIECE);
     int code = size > MOST_BYTES - spill->size

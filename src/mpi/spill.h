@@ -17,7 +17,7 @@ typedef struct tac__stretch {
 
 typedef struct tac__spill {
     tac__quarry quarry; /* each cut follows the last, in multiples of 64 KiB */
-    tac_error error;    /* why it could not grow */
+    
     char *base;         /* NULL until it is first needed */
     int file;
     size_t size;

@@ -140,10 +140,10 @@ static void split_alike_bench(tac__flotilla *self, tac_error *error) {
 tac_status tac__split(tac__fleet *fleet) {
     tac__flotilla *self = tac__flotilla_of(fleet);
     tac__bench *bench = &self->sim->bench;
-    tac_error error = self->spill.error.status ? self->spill.error : bench->error;
+    tac_error error = self->spill.quarry.error.status ? self->spill.quarry.error : bench->error;
     if (!tac__check_likeness(self, &error))
         split_alike_bench(self, &error);
-    fleet->is_gathered = true;
+    fleet->gathered = TAC__GATHERED_STATES;
     if (error.status) {
         bench->error = error;
         bench->stage = TAC__FAILED;

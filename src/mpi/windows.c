@@ -82,7 +82,7 @@ static void give_up(tac__flotilla *self, tac__progress *made) {
 
 void tac__meet(tac__fleet *fleet, tac__progress *made) {
     tac__flotilla *self = tac__flotilla_of(fleet);
-    fleet->is_gathered = false;
+    fleet->gathered = TAC__GATHERED_NOTHING;
     tac__discard_held_events(&self->sim->bench.host);
     news own = tell(self, made);
     tac_status status = tac__mpi_exchange(

@@ -4,9 +4,11 @@
 #include "mpi/flotilla.h"
 
 #include <stdlib.h>
+#include <tactus/checkpoint.h>
 #include <tactus/recording.h>
 #include <tactus/tactus.h>
 #include <tactus/trace.h>
+#include <unistd.h>
 
 typedef struct {
     int unknown;
@@ -52,6 +54,42 @@ TAC_INIT(Writer) {
 }
 
 TAC_MODEL(Writer, TAC_STATE((diary, Diary)));
+
+/* Its list is wherever `count` says that there is one. */
+typedef struct {
+    TAC_INPUT(int) in;
+    tac_counter calls;
+    size_t count;
+    int *items;
+} Hoarder;
+
+TAC_HANDLER(Hoarder, in, int item) {
+    tac_counter_add(&self->calls, 1);
+    int *items = realloc(self->items, (self->count + 1) * sizeof *items);
+    assert_non_null(items);
+    self->items = items;
+    self->items[self->count++] = item;
+}
+
+TAC_SAVE(Hoarder) {
+    tac_save_list(archive, "items", int, self->items, self->count);
+}
+
+TAC_LOAD(Hoarder) {
+    tac_load_list(archive, "items", int, &self->items, &self->count);
+}
+
+TAC_DROP(Hoarder) {
+    free(self->items);
+}
+
+TAC_MODEL(Hoarder, TAC_PORTS(in), TAC_STATE((calls, tac_counter), count));
+
+typedef struct {
+    int64_t listed, unlisted;
+} Forgetful;
+
+TAC_MODEL(Forgetful, TAC_STATE(listed));
 
 enum { FEW = 8, MANY = 20000 };
 
@@ -112,14 +150,63 @@ TEST(a_bench_that_is_built_in_a_file_runs_and_is_gathered) {
         assert_int_equal(cells[i]->total, 6);
 }
 
-TEST(only_what_is_described_is_gathered) {
+TEST(what_hooks_save_is_gathered_whole_or_not_at_all) {
     build_ring(FEW, 1);
-    Writer *writer = tac_add(sim, Writer, "writer");
-    assert_done(sim, tac_start(sim));
+    Hoarder *hoarder = tac_add(sim, Hoarder, "hoarder");
+    for (int i = 0; i < 3; i++) {
+        assert_done(sim, tac_process(&hoarder->in, 10 + i));
+        tac_results_free(tac_results_new(sim));
+        assert_int_equal(hoarder->calls.count, i + 1);
+        assert_int_equal(hoarder->count, tac_mpi_rank_of(hoarder) == tac_mpi_rank(job) ? i + 1 : i);
+        assert_done(sim, tac_mpi_gather(sim));
+        assert_int_equal(hoarder->count, i + 1);
+        assert_int_equal(hoarder->items[i], 10 + i);
+    }
+}
+
+TEST(mail_that_is_larger_than_a_piece_arrives_whole) {
+    int usual = job->piece_size;
+    job->piece_size = 100;
+    build_ring(FEW, 1);
+    for (size_t i = 0; i < FEW; i++)
+        for (size_t k = 0; k <= 10 * i; k++)
+            tac_schedule(&cells[i]->in, tac_at(1), 2);
+    assert_int_equal(tac_run(sim), TAC_IDLE);
     assert_done(sim, tac_mpi_gather(sim));
-    assert_int_equal(writer->diary.visits, 1);
-    assert_ptr_equal(writer->diary.bookmark.address,
-                     tac_mpi_rank_of(writer) == tac_mpi_rank(job) ? writer : NULL);
+    job->piece_size = usual;
+    for (size_t i = 0; i < FEW; i++)
+        assert_int_equal(cells[i]->total, 2 * (10 * i + 1) + 10 * ((i + FEW - 1) % FEW) + 1);
+}
+
+/* Keys and periods, as well as models, are in the file of a bench of this size. */
+static void build_counters(Hoarder **hoarders, tac_key *keys) {
+    build_ring(0, 1);
+    for (size_t i = 0; i < MANY; i++) {
+        hoarders[i] = tac_add(sim, Hoarder, TAC_INDEXED("hoarder", i));
+        tac_schedule_keyed(&keys[i], &hoarders[i]->in, tac_every(2), (int)i);
+    }
+}
+
+TEST(a_bench_that_is_built_in_a_file_keeps_its_keys_and_is_saved) {
+    static Hoarder *hoarders[MANY];
+    static tac_key keys[MANY];
+    uint64_t id = tac_mpi_rank(job) == 0 ? (uint64_t)getpid() : 0;
+    tac_mpi_max(job, &id);
+    tac__name path = tac__indexed("large", id);
+
+    build_counters(hoarders, keys);
+    assert_int_equal(tac_run_until(sim, 3), TAC_DEADLINE);
+    assert_true(tac_cancel(sim, keys[MANY - 1]));
+    assert_done(sim, tac_save(sim, path.text));
+    build_counters(hoarders, keys);
+    assert_done(sim, tac_restore(sim, path.text));
+    remove(path.text);
+    assert_int_equal(tac_run_until(sim, 4), TAC_DEADLINE);
+    assert_done(sim, tac_mpi_gather(sim));
+    for (size_t i = 0; i < MANY; i++) {
+        assert_int_equal(hoarders[i]->count, i == MANY - 1 ? 1 : 2);
+        assert_int_equal(hoarders[i]->items[0], i);
+    }
 }
 
 TEST(the_last_representable_time_is_reached) {
@@ -172,6 +259,19 @@ TEST(only_a_cut_connection_needs_a_described_type) {
     tac_mpi_place(cells[0], 0, 2);
     tac_mpi_place(cells[4], 1, 2);
     assert_not_started(TAC_ERR_TYPE, "from cell[0].whisper to cell[4].listen goes from rank 0");
+}
+
+TEST(a_model_that_is_not_described_in_full_is_not_gathered) {
+    build_ring(FEW, 1);
+    tac_add(sim, Writer, "writer");
+    assert_done(sim, tac_start(sim));
+    assert_refused(sim, tac_mpi_gather(sim), TAC_ERR_TYPE,
+                   "writer.diary: Bookmark is only TAC_PLAIN");
+    build_ring(FEW, 1);
+    tac_add(sim, Forgetful, "forgetful");
+    assert_done(sim, tac_start(sim));
+    assert_refused(sim, tac_mpi_gather(sim), TAC_ERR_TYPE, "list it in TAC_STATE or TAC_FIXED");
+    assert_int_equal(tac_run(sim), TAC_IDLE);
 }
 
 TEST(different_benches_are_refused) {
@@ -238,7 +338,7 @@ TEST(a_gather_for_the_first_rank_spares_the_others) {
     build_ring(FEW, 1);
     tac_schedule(&cells[0]->in, tac_at(1), FEW);
     assert_int_equal(tac_run(sim), TAC_IDLE);
-    assert_done(sim, tac__gather_on_first_rank(sim));
+    assert_done(sim, tac__gather_on_first_rank(sim, TAC__GATHERED_STATES));
     for (int i = 0; i < FEW; i++) {
         bool has_it = tac_mpi_rank(job) == 0 || tac_mpi_rank(job) == tac_mpi_rank_of(cells[i]);
         assert_int_equal(cells[i]->total, has_it ? FEW - i : 0);
@@ -249,7 +349,7 @@ TEST(a_large_bench_needs_somewhere_to_be_built) {
     setenv("TMPDIR", "nowhere", true);
     build_ring(MANY, 1);
     unsetenv("TMPDIR");
-    assert_not_started(TAC_ERR_IO, "in a temporary file under nowhere (see TMPDIR)");
+    assert_not_started(TAC_ERR_IO, "a temporary file under nowhere (see TMPDIR)");
 }
 
 TEST(ranks_that_make_different_calls_do_not_hang) {
@@ -267,7 +367,9 @@ int run_host_tests(void) {
         CASE(neighbours_are_dealt_together_in_equal_shares),
         CASE(a_hint_places_a_model),
         CASE(a_bench_that_is_built_in_a_file_runs_and_is_gathered),
-        CASE(only_what_is_described_is_gathered),
+        CASE(what_hooks_save_is_gathered_whole_or_not_at_all),
+        CASE(mail_that_is_larger_than_a_piece_arrives_whole),
+        CASE(a_bench_that_is_built_in_a_file_keeps_its_keys_and_is_saved),
         CASE(the_last_representable_time_is_reached),
         CASE(what_needs_one_process_is_refused),
         CASE(a_mistake_of_one_rank_is_everybodys),
@@ -275,6 +377,7 @@ int run_host_tests(void) {
     const struct CMUnitTest on_several[] = {
         CASE(a_bench_that_cannot_be_split_is_refused),
         CASE(only_a_cut_connection_needs_a_described_type),
+        CASE(a_model_that_is_not_described_in_full_is_not_gathered),
         CASE(different_benches_are_refused),
         CASE(different_checkpoints_are_refused),
         CASE(a_file_that_one_rank_cannot_use_is_refused_on_all),

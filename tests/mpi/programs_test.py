@@ -120,15 +120,19 @@ class RanksTest(unittest.TestCase):
         failing = [RING, "--until", "20ms", "--sweep", "fail_at=0,5,0"]
         self.assertIn("run 2 failed", self.assert_as_one(2, *failing, code=1))
 
-    def test_the_log_lines_of_a_study_stay_whole(self):
-        words = [RING, "--until", "7ms", "--runs", "2", "--log", "info"]
-        one, two = (sorted(self.run_on(n, *words)[2].splitlines()) for n in (0, 2))
-        self.assertEqual(two, one)
+    def test_the_log_of_a_study_comes_run_after_run(self):
+        words = [RING, "--until", "7ms", "--log", "info"]
+        latencies = ["1ms", "3ms", "500us", "2ms", "5ms"]
+        expected = "".join(self.run_on(0, *words, "--set", f"latency={x}")[2] for x in latencies)
+        study = [*words, "--sweep", "latency=" + ",".join(latencies), "--threads", "2"]
+        for ranks in (0, 3):
+            self.assertEqual(self.run_on(ranks, *study)[2], expected)
 
     def test_a_refusal_is_told_once(self):
         for words, code, cause in [
             (["--unknown"], 2, "--unknown"),
             (["--real-time"], 2, "--real-time"),
+            (["--set", "spy=true"], 2, "for the summary: spy, a Spy, has a member that is not"),
             (["--set", "latency=0s"], 1, "cannot split the bench"),
             (["--trace", "full.csv", "--until", "10s"], 1, "no space left"),
         ]:
@@ -155,6 +159,10 @@ class RanksTest(unittest.TestCase):
         self.assert_refused_apart(words, words, "different options or parameters")
         study = ["--until", "9ms", "--runs"]
         self.assert_refused_apart([*study, "2"], [*study, "50"], "different options")
+        self.run_on(0, RING, "--until", "1ms", "--save", "start")
+        self.run_on(0, RING, "--until", "2ms", "--save", "other/start")
+        study += ["2", "--restore", "start"]
+        self.assert_refused_apart(study, study, "different checkpoints")
 
     def test_a_signal_to_one_rank_halts_a_whole_study(self):
         code, _, errors = self.run_on(2, RING, "--sweep", "interrupt_at=0,20")

@@ -19,11 +19,16 @@ static void attach(tac_sim *sim) {
     tac_mpi_attach(job, sim);
 }
 
+static void gather(tac_sim *sim) {
+    assert_done(sim, tac_mpi_gather(sim));
+}
+
 /* Threads that spin would starve the other ranks, so most benches have one. */
 static void build_split(uint64_t seed) {
     Setup setup = setup_at(seed / 4 % SETUP_COUNT);
     setup.threads = seed % 4 ? 1 : 2 + tac_mpi_rank(job) % 2;
     setup.attach = attach;
+    setup.gather = gather;
     assert_true(bench_build(&split, &plan, setup));
 }
 

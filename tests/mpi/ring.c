@@ -1,5 +1,6 @@
 /* Tokens that go round a ring for ever, unless one model is told to fail, stop or interrupt. */
 #include <signal.h>
+#include <stdio.h>
 #include <tactus/main.h>
 #include <tactus/mpi.h>
 #include <tactus/tactus.h>
@@ -39,9 +40,23 @@ TAC_HANDLER(Judge, in, int laps) {
 
 TAC_MODEL(Judge, TAC_PORTS(in, stopper), TAC_FIXED(stop_at));
 
+/* Its count is not in TAC_STATE. */
+typedef struct {
+    TAC_INPUT(int) in;
+    int64_t count;
+} Spy;
+
+TAC_HANDLER(Spy, in, int laps) {
+    self->count += laps;
+}
+
+TAC_MODEL(Spy, TAC_PORTS(in));
+
 typedef struct {
     int fail_at, stop_at, interrupt_at;
+    bool spy;
     tac_duration latency;
+    Post *last;
 } Ring;
 
 TAC_BENCH(Ring) {
@@ -55,15 +70,23 @@ TAC_BENCH(Ring) {
     }
     for (size_t i = 0; i < POSTS; i++)
         tac_set_latency(tac_connect(&posts[i]->out, &posts[(i + 1) % POSTS]->in), self->latency);
+    self->last = posts[POSTS - 1];
+    if (self->spy)
+        tac_connect(&self->last->out, &tac_add(sim, Spy, "spy")->in);
     if (self->stop_at) {
         Judge *judge = tac_add(sim, Judge, "judge", .stop_at = self->stop_at);
         tac_connect(&posts[POSTS - 1]->out, &judge->in);
     }
 }
 
+TAC_SUMMARY(Ring) {
+    printf("the last post saw %d\n", (int)self->last->seen.count);
+}
+
 TAC_PROGRAM(Ring, TAC_PARAMETERS((fail_at, 0, "The hop at which the later posts fail"),
                                  (stop_at, 0, "The hop at which the run is stopped"),
                                  (interrupt_at, 0, "The hop at which the last rank gets SIGINT"),
+                                 (spy, false, "Adds a model that is not described"),
                                  ((latency, tac_duration), TAC_MS(1), "Between two posts")));
 
 int main(int argc, char **argv) {

@@ -1,7 +1,6 @@
 #include "random/bench.h"
 
 #include "executor/spread.h"
-#include "model/fleet.h"
 #include "queue/dice.h"
 
 #include <inttypes.h>
@@ -9,7 +8,8 @@
 Setup setup_at(size_t index) {
     static const unsigned threads[] = {1, 2, 3, 8};
     bool is_disturbed = index / 8 % 2;
-    return (Setup){threads[index % 4], index / 4 % 2, is_disturbed, is_disturbed, NULL};
+    return (Setup){threads[index % 4], index / 4 % 2, .respreads = is_disturbed,
+                   .halts = is_disturbed};
 }
 
 /* What reaches the host during a step. */
@@ -34,9 +34,14 @@ TAC_CALLBACK(read_parcel, Bench, bench, Parcel, parcel) {
     maybe_halt(bench);
 }
 
+static void gather(const Bench *bench) {
+    if (bench->setup.gather)
+        bench->setup.gather(bench->sim);
+}
+
 static Pause take_census(const Bench *bench) {
     Pause pause = {.time = tac_now(bench->sim)};
-    tac__ranks_gather(&bench->sim->bench);
+    gather(bench);
     for (size_t i = 0; i < bench->plan->model_count; i++) {
         pause.handled += bench->minds[i]->handled;
         pause.census += bench->minds[i]->digest;
@@ -200,7 +205,7 @@ static void look_around(Bench *bench) {
     Story *story = &bench->host.story;
     tac_time next;
     story_add(story, NEXT_DUE, tac_next_time(bench->sim, &next) ? next : -1, 0, 0);
-    tac__ranks_gather(&bench->sim->bench);
+    gather(bench);
     for (size_t i = 0; i < bench->plan->model_count; i++)
         story_add(story, STATE, tac_now(bench->sim), i, bench->minds[i]->digest);
     if (bench->setup.respreads)

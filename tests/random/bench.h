@@ -11,6 +11,7 @@ typedef struct {
     bool always_share;
     bool respreads;               /* deals the islands out anew between the host's calls */
     bool halts;                   /* halts now and then in mid-run, and goes on */
+    void (*gather)(tac_sim *sim); /* before the host reads the models; may be NULL */
     void (*attach)(tac_sim *sim); /* may be NULL; has the new simulation be split among ranks */
 } Setup;
 

@@ -1,0 +1,116 @@
+/* Bringing the models of other ranks up to date: their results, or else all of their state. Nothing
+ * between those two would do, since half of a model's state may contradict the other half. */
+#include "checkpoint/gather.h"
+
+#include "base/error.h"
+#include "checkpoint/coverage.h"
+#include "experiment/results.h"
+#include "model/observer.h"
+#include "model/wire.h"
+#include "mpi/flotilla.h"
+
+/* One walk serves to write and to read. */
+typedef struct {
+    tac__relay relay;
+    tac__buffer *out; /* NULL while reading */
+    tac__freight from;
+} result_relay;
+
+static void carry(result_relay *self, const tac_type *type, void *value) {
+    if (self->out) {
+        tac__freight_load(self->out, type, value, type->size);
+        return;
+    }
+    tac__value_release(type, value);
+    tac__freight_unload(&self->from, type, value, type->size);
+}
+
+/* A union or an optional goes whole, since the part that is in use may have changed. */
+static void carry_statistics(result_relay *self, const tac_type *type, char *value) {
+    if (!tac__holds_statistics(type))
+        return;
+    if (type->kind == TAC_KIND_ARRAY) {
+        for (size_t i = 0; i < type->count; i++)
+            carry_statistics(self, type->element, value + i * type->element->size);
+    } else if (type->kind == TAC_KIND_STRUCT && !tac__is_statistic(type)) {
+        for (size_t i = 0; i < type->count; i++)
+            carry_statistics(self, type->fields[i].type, value + type->fields[i].offset);
+    } else {
+        carry(self, type, value);
+    }
+}
+
+static void carry_results(result_relay *self, tac__model *model) {
+    if (model->class_->state)
+        carry_statistics(self, model->class_->state, tac__self_of(model));
+    for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);)
+        if (at.info->value.type)
+            carry(self, at.info->value.type, tac__observed_value(at.port));
+    for (tac__observer *each = tac__bench_of(model)->observers; each; each = each->next)
+        if (each->word_of)
+            carry(self, TAC_TYPE(uint64_t), each->word_of(each, model));
+}
+
+static void write_results(tac__relay *relay, tac__model *model, tac__buffer *out) {
+    result_relay *self = TAC__CONTAINER(relay, result_relay, relay);
+    self->out = out;
+    carry_results(self, model);
+}
+
+static void read_results(tac__relay *relay, tac__model *model, const char *data, size_t size) {
+    result_relay *self = TAC__CONTAINER(relay, result_relay, relay);
+    self->out = NULL;
+    self->from = (tac__freight){data, data + size, self->from.is_spoilt};
+    if (!tac__is_here(tac__bench_of(model), model->index))
+        carry_results(self, model);
+}
+
+static tac_status relay_results(tac__fleet *fleet, bool is_for_first_rank, tac_error *error) {
+    result_relay self = {.relay = {write_results, read_results, is_for_first_rank}};
+    if (tac__relay_models(fleet, &self.relay) || self.from.is_spoilt)
+        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    return fleet->agree(fleet, error);
+}
+
+static tac_status gather(tac_sim *sim, tac__gathered wanted, bool is_for_first_rank) {
+    tac__fleet *fleet = tac__fleet_of(&sim->bench);
+    if (!fleet || fleet->gathered >= wanted || tac__flotilla_of(fleet)->mpi->size == 1)
+        return TAC_OK;
+    tac_error error = {0};
+    if (fleet->gathered < TAC__GATHERED_RESULTS)
+        relay_results(fleet, is_for_first_rank, &error);
+    if (!error.status && wanted == TAC__GATHERED_STATES)
+        tac__gather_states(sim, is_for_first_rank, &error);
+    if (error.status)
+        return tac__report(tac__model_of(sim), error.status, "cannot gather the models: %s",
+                           error.message);
+    fleet->gathered = wanted;
+    return TAC_OK;
+}
+
+tac_status tac__gather_results(tac__fleet *fleet) {
+    return gather(tac__flotilla_of(fleet)->sim, TAC__GATHERED_RESULTS, false);
+}
+
+tac_status tac__gather_on_first_rank(tac_sim *sim, tac__gathered wanted) {
+    return gather(sim, wanted, true);
+}
+
+tac_status tac__check_gatherable(tac_sim *sim, const char *for_what, tac_error *error) {
+    tac__fleet *fleet = sim->bench.fleet;
+    if (!fleet || tac__flotilla_of(fleet)->mpi->size == 1 ||
+        !tac__check_state_coverage(&sim->bench, error))
+        return TAC_OK;
+    tac__error_within(error, "cannot gather the models%s", for_what);
+    return error->status;
+}
+
+tac_status tac_mpi_gather(tac_sim *sim) {
+    const tac__model *root = tac__model_of(sim);
+    if (tac__caller(root))
+        return tac__require_host(root, "gather the models");
+    tac_error error = {0};
+    if (tac__check_gatherable(sim, "", &error))
+        return tac__report(root, error.status, "%s", error.message);
+    return gather(sim, TAC__GATHERED_STATES, false);
+}
