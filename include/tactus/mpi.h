@@ -54,8 +54,9 @@ tac_status tac_mpi_place(const void *model, size_t part, size_t parts);
 /** The rank that runs a model; 0 before the first step, and if the simulation is not split. */
 unsigned tac_mpi_rank_of(const void *model);
 
-/** Gives every rank the `TAC_STATE` and the observables of every model, as they are now. Otherwise
- * a model of another rank stays as it was built. Between steps, or in a predicate.
+/** Brings every model up to date on every rank; otherwise one of another rank stays as it was
+ * built. `TAC_ERR_TYPE` unless each is described in full, as for a checkpoint. Between steps, or in
+ * a predicate.
  */
 tac_status tac_mpi_gather(tac_sim *sim);
 
