@@ -39,7 +39,7 @@ tac_status tac__gather_states(tac_sim *sim, bool is_for_first_rank, tac_error *e
     };
     tac__lock lock = tac__lock_out_hooks(bench);
     if (bench->fleet->relay(bench->fleet, &self.relay) && !error->status)
-        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        tac__error_no_memory(error);
     tac__unlock(bench, &lock, error);
     tac__saver_close(&self.saver);
     tac__vector_free(NULL, &self.restorer.values);

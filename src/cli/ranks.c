@@ -11,7 +11,7 @@
 #include "cli/arguments.h"
 #include "cli/study_log.h"
 #include "codec/canonical.h"
-#include "mpi/flotilla.h"
+#include "mpi/partition.h"
 #include "mpi/study.h"
 
 #include <xxhash.h>
@@ -73,7 +73,7 @@ static tac_status compare_commands(tac__run *run) {
         tac__canonical_free(&plan);
     }
     if (!fits || form.status)
-        tac__error_set(&run->error, TAC_ERR_MEMORY, "out of memory");
+        tac__error_no_memory(&run->error);
     uint64_t digest = XXH3_64bits(form.data, form.size);
     tac__buffer_free(&form);
     return tac__mpi_compare(run->command->mpi, digest, "options or parameters", &run->error);
@@ -104,7 +104,7 @@ static tac_status pass_on_log(const tac__run *plan) {
 }
 
 /* Passes on signals and the log, until every rank is done. */
-static tac_status keep_in_touch(tac__run *plan, const share *own) {
+static tac_status coordinate(tac__run *plan, const share *own) {
     tac_status status = TAC_OK;
     for (uint64_t is_busy = true; is_busy;) {
         uv_sleep(LISTEN_MS);
@@ -146,10 +146,10 @@ tac_status tac__ranks_perform(tac__run *plan, tac_study *study, tac__performer *
     uv_thread_t thread;
     if (uv_thread_create(&thread, perform_share, &own))
         return tac__error_set(&plan->error, TAC_ERR_MEMORY, "cannot start a thread");
-    tac_status status = keep_in_touch(plan, &own);
+    tac_status status = coordinate(plan, &own);
     uv_thread_join(&thread);
     if (status || own.status)
-        tac__error_set(&plan->error, TAC_ERR_MEMORY, "out of memory");
+        tac__error_no_memory(&plan->error);
     uint64_t started = *has_started;
     tac_mpi_max(mpi, &started);
     *has_started = started != 0;

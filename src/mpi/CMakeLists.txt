@@ -1,13 +1,13 @@
 tactus_library(tactus_mpi USES tactus_checkpoint NEEDS ompi-c libxxhash>=0.8)
 if(TARGET tactus_mpi)
     target_sources(tactus_mpi PRIVATE
+        body.c
+        compare.c
         deal.c
-        flotilla.c
-        freight.c
         gather.c
         job.c
-        likeness.c
         mail.c
+        partition.c
         records.c
         relay.c
         spill.c

@@ -1,7 +1,7 @@
 /* Choosing a rank for each island. Every rank works it out, and comes to the same. */
 #include "base/error.h"
 #include "executor/islands.h"
-#include "mpi/flotilla.h"
+#include "mpi/partition.h"
 
 #include <stdlib.h>
 
@@ -35,7 +35,7 @@ static tac_status refuse_whole(const tac__bench *bench, tac_error *error) {
                           bench->models.count, tac__path_of(from).text, tac__path_of(to).text);
 }
 
-static tac_status refuse_hint(const tac__flotilla *self, const tac__hint *hint, tac_error *error) {
+static tac_status refuse_hint(const tac__partition *self, const tac__hint *hint, tac_error *error) {
     tac__model *const *models = self->sim->bench.models.items;
     const tac__hint *earlier = self->hints.items;
     while (models[earlier->model]->island != models[hint->model]->island)
@@ -47,7 +47,7 @@ static tac_status refuse_hint(const tac__flotilla *self, const tac__hint *hint, 
                           hint->rank);
 }
 
-static tac_status follow_hints(const tac__flotilla *self, uint16_t *homes, tac_error *error) {
+static tac_status follow_hints(const tac__partition *self, uint16_t *homes, tac_error *error) {
     for (size_t i = 0; i < self->hints.count; i++) {
         const tac__hint *hint = &self->hints.items[i];
         uint16_t *home = &homes[self->sim->bench.models.items[hint->model]->island];
@@ -60,7 +60,7 @@ static tac_status follow_hints(const tac__flotilla *self, uint16_t *homes, tac_e
 
 /* No model has run yet, so an island weighs as many models as it has. Those that may stop the run
  * go to rank 0, which the others never overtake. */
-static void weigh(tac__flotilla *self, tac__archipelago *islands, uint16_t *homes) {
+static void weigh(tac__partition *self, tac__archipelago *islands, uint16_t *homes) {
     const tac__bench *bench = &self->sim->bench;
     for (size_t i = 0; i < bench->models.count; i++) {
         const tac__model *model = bench->models.items[i];
@@ -76,7 +76,7 @@ static void weigh(tac__flotilla *self, tac__archipelago *islands, uint16_t *home
 }
 
 /* The bridges are as many as the whole bench's connections, so they too go in the spill. */
-static bool deal_the_rest(tac__flotilla *self, uint16_t *homes) {
+static bool deal_the_rest(tac__partition *self, uint16_t *homes) {
     const tac__bench *bench = &self->sim->bench;
     size_t count = self->sim->usage.islands;
     tac__archipelago islands = {count, calloc(count, sizeof(double)),
@@ -93,7 +93,7 @@ static bool deal_the_rest(tac__flotilla *self, uint16_t *homes) {
     return fits;
 }
 
-tac_status tac__deal(tac__flotilla *self, uint16_t *ranks, tac_error *error) {
+tac_status tac__deal(tac__partition *self, uint16_t *ranks, tac_error *error) {
     const tac__bench *bench = &self->sim->bench;
     size_t count = self->sim->usage.islands;
     if (count < 2)
@@ -102,7 +102,7 @@ tac_status tac__deal(tac__flotilla *self, uint16_t *ranks, tac_error *error) {
     for (size_t i = 0; homes && i < count; i++)
         homes[i] = UNPLACED;
     if (!homes || (!follow_hints(self, homes, error) && !deal_the_rest(self, homes)))
-        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        tac__error_no_memory(error);
     for (size_t i = 0; homes && !error->status && i < bench->models.count; i++)
         ranks[i] = homes[bench->models.items[i]->island];
     free(homes);

@@ -7,22 +7,22 @@
 #include "experiment/results.h"
 #include "model/observer.h"
 #include "model/wire.h"
-#include "mpi/flotilla.h"
+#include "mpi/partition.h"
 
 /* One walk serves to write and to read. */
 typedef struct {
     tac__relay relay;
     tac__buffer *out; /* NULL while reading */
-    tac__freight from;
+    tac__body from;
 } result_relay;
 
 static void carry(result_relay *self, const tac_type *type, void *value) {
     if (self->out) {
-        tac__freight_load(self->out, type, value, type->size);
+        tac__body_add_value(self->out, type, value, type->size);
         return;
     }
     tac__value_release(type, value);
-    tac__freight_unload(&self->from, type, value, type->size);
+    tac__body_take_value(&self->from, type, value, type->size);
 }
 
 /* A union or an optional goes whole, since the part that is in use may have changed. */
@@ -60,21 +60,21 @@ static void write_results(tac__relay *relay, tac__model *model, tac__buffer *out
 static void read_results(tac__relay *relay, tac__model *model, const char *data, size_t size) {
     result_relay *self = TAC__CONTAINER(relay, result_relay, relay);
     self->out = NULL;
-    self->from = (tac__freight){data, data + size, self->from.is_spoilt};
+    self->from = (tac__body){data, data + size, self->from.lacks_bytes};
     if (!tac__is_here(tac__bench_of(model), model->index))
         carry_results(self, model);
 }
 
 static tac_status relay_results(tac__fleet *fleet, bool is_for_first_rank, tac_error *error) {
     result_relay self = {.relay = {write_results, read_results, is_for_first_rank}};
-    if (tac__relay_models(fleet, &self.relay) || self.from.is_spoilt)
-        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    if (tac__relay_models(fleet, &self.relay) || self.from.lacks_bytes)
+        tac__error_no_memory(error);
     return fleet->agree(fleet, error);
 }
 
 static tac_status gather(tac_sim *sim, tac__gathered wanted, bool is_for_first_rank) {
     tac__fleet *fleet = tac__fleet_of(&sim->bench);
-    if (!fleet || fleet->gathered >= wanted || tac__flotilla_of(fleet)->mpi->size == 1)
+    if (!fleet || fleet->gathered >= wanted || tac__partition_of(fleet)->mpi->size == 1)
         return TAC_OK;
     tac_error error = {0};
     if (fleet->gathered < TAC__GATHERED_RESULTS)
@@ -89,7 +89,7 @@ static tac_status gather(tac_sim *sim, tac__gathered wanted, bool is_for_first_r
 }
 
 tac_status tac__gather_results(tac__fleet *fleet) {
-    return gather(tac__flotilla_of(fleet)->sim, TAC__GATHERED_RESULTS, false);
+    return gather(tac__partition_of(fleet)->sim, TAC__GATHERED_RESULTS, false);
 }
 
 tac_status tac__gather_on_first_rank(tac_sim *sim, tac__gathered wanted) {
@@ -98,7 +98,7 @@ tac_status tac__gather_on_first_rank(tac_sim *sim, tac__gathered wanted) {
 
 tac_status tac__check_gatherable(tac_sim *sim, const char *for_what, tac_error *error) {
     tac__fleet *fleet = sim->bench.fleet;
-    if (!fleet || tac__flotilla_of(fleet)->mpi->size == 1 ||
+    if (!fleet || tac__partition_of(fleet)->mpi->size == 1 ||
         !tac__check_state_coverage(&sim->bench, error))
         return TAC_OK;
     tac__error_within(error, "cannot gather the models%s", for_what);

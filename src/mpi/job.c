@@ -10,19 +10,19 @@
 
 enum { PIECE_SIZE = 1 << 30 };
 
-typedef struct tac__wiring {
+typedef struct tac__transport {
     MPI_Comm comm;
     bool has_initialised;
-    tac__buffer *received;  /* by rank */
+    tac__buffer *bodies;    /* by rank */
     MPI_Request requests[]; /* two for each rank */
-} tac__wiring;
+} tac__transport;
 
 /* Exchanging. */
 
 static bool check(tac_mpi *mpi, int code) {
     char text[MPI_MAX_ERROR_STRING];
     if (code != MPI_SUCCESS && MPI_Error_string(code, text, &(int){0}) == MPI_SUCCESS)
-        tac__error_set(&mpi->discord, TAC_ERR_IO, "MPI failed: %s", text);
+        tac__error_set(&mpi->breakdown, TAC_ERR_IO, "MPI failed: %s", text);
     return code == MPI_SUCCESS;
 }
 
@@ -38,44 +38,44 @@ static bool swap_headers(tac_mpi *mpi, const tac__exchange_plan *plan) {
     for (unsigned i = 0; i < mpi->size; i++)
         header.is_short |= body_for(mpi, plan, i)->status != TAC_OK;
     for (unsigned i = 0; i < mpi->size; i++) {
-        mpi->told[i] = header;
-        mpi->told[i].size = header.is_short ? 0 : body_for(mpi, plan, i)->size;
+        mpi->sent[i] = header;
+        mpi->sent[i].size = header.is_short ? 0 : body_for(mpi, plan, i)->size;
     }
-    return check(mpi, MPI_Alltoall(mpi->told, sizeof header, MPI_BYTE, mpi->heard, sizeof header,
-                                   MPI_BYTE, mpi->wiring->comm));
+    return check(mpi, MPI_Alltoall(mpi->sent, sizeof header, MPI_BYTE, mpi->received, sizeof header,
+                                   MPI_BYTE, mpi->transport->comm));
 }
 
 static void spread_first_error(tac_mpi *mpi, tac_error *error) {
     unsigned first = 0;
-    while (first < mpi->size && !mpi->heard[first].has_error)
+    while (first < mpi->size && !mpi->received[first].has_error)
         first++;
     if (first < mpi->size)
-        check(mpi, MPI_Bcast(error, sizeof *error, MPI_BYTE, (int)first, mpi->wiring->comm));
+        check(mpi, MPI_Bcast(error, sizeof *error, MPI_BYTE, (int)first, mpi->transport->comm));
 }
 
 /* A rank that has left with an error of its own is why they differ. */
 static void check_topics(tac_mpi *mpi, const tac_error *error) {
 #define WORDS(name, words) words,
     static const char *const doings[] = {TAC__TOPICS(WORDS)};
-    for (unsigned i = 1; i < mpi->size && !mpi->discord.status; i++) {
-        if (mpi->heard[i].topic == mpi->heard[0].topic)
+    for (unsigned i = 1; i < mpi->size && !mpi->breakdown.status; i++) {
+        if (mpi->received[i].topic == mpi->received[0].topic)
             continue;
         if (error->status)
-            mpi->discord = *error;
+            mpi->breakdown = *error;
         else
-            tac__error_set(&mpi->discord, TAC_ERR_STATE,
+            tac__error_set(&mpi->breakdown, TAC_ERR_STATE,
                            "the ranks must make the same calls, but rank 0 is %s and rank %u is %s",
-                           doings[mpi->heard[0].topic], i, doings[mpi->heard[i].topic]);
+                           doings[mpi->received[0].topic], i, doings[mpi->received[i].topic]);
     }
 }
 
 /* False if the body is lost: either its sender or this rank had no room for it. */
 static bool make_room(tac_mpi *mpi, unsigned sender) {
-    size_t size = mpi->heard[sender].size;
-    char *room = size ? tac__buffer_room(&mpi->wiring->received[sender], size) : NULL;
+    size_t size = mpi->received[sender].size;
+    char *room = size ? tac__buffer_room(&mpi->transport->bodies[sender], size) : NULL;
     if (room)
-        mpi->in[sender] = (tac__freight){.next = room, .end = room + size};
-    return !mpi->heard[sender].is_short && (room || !size);
+        mpi->in[sender] = (tac__body){.next = room, .end = room + size};
+    return !mpi->received[sender].is_short && (room || !size);
 }
 
 static int piece_at(const tac_mpi *mpi, size_t offset, size_t size) {
@@ -87,19 +87,19 @@ static int piece_at(const tac_mpi *mpi, size_t offset, size_t size) {
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it cannot follow an array of requests
 static void swap_pieces(tac_mpi *mpi, const tac__exchange_plan *plan, size_t offset,
                         bool is_whole) {
-    MPI_Comm comm = mpi->wiring->comm;
-    MPI_Request *request = mpi->wiring->requests;
+    MPI_Comm comm = mpi->transport->comm;
+    MPI_Request *request = mpi->transport->requests;
     for (unsigned i = 0; i < mpi->size; i++) {
-        int coming = piece_at(mpi, offset, mpi->heard[i].size);
-        int going = piece_at(mpi, offset, mpi->told[i].size);
-        char *room = coming && mpi->in[i].next ? mpi->wiring->received[i].data + offset : NULL;
+        int coming = piece_at(mpi, offset, mpi->received[i].size);
+        int going = piece_at(mpi, offset, mpi->sent[i].size);
+        char *room = coming && mpi->in[i].next ? mpi->transport->bodies[i].data + offset : NULL;
         if (coming)
             check(mpi, MPI_Irecv(room, room ? coming : 0, MPI_BYTE, (int)i, 0, comm, request++));
         if (going)
             check(mpi, MPI_Isend(body_for(mpi, plan, i)->data + offset, going, MPI_BYTE, (int)i, 0,
                                  comm, request++));
     }
-    while (request != mpi->wiring->requests) {
+    while (request != mpi->transport->requests) {
         int code = MPI_Wait(--request, MPI_STATUS_IGNORE);
         if (is_whole)
             check(mpi, code);
@@ -112,7 +112,7 @@ static bool swap_bodies(tac_mpi *mpi, const tac__exchange_plan *plan) {
     size_t longest = 0;
     for (unsigned i = 0; i < mpi->size; i++) {
         is_whole &= make_room(mpi, i);
-        longest = TAC__MAX(longest, TAC__MAX(mpi->heard[i].size, mpi->told[i].size));
+        longest = TAC__MAX(longest, TAC__MAX(mpi->received[i].size, mpi->sent[i].size));
     }
     for (size_t offset = 0; offset < longest; offset += (size_t)mpi->piece_size)
         swap_pieces(mpi, plan, offset, is_whole);
@@ -124,18 +124,18 @@ tac_status tac__mpi_exchange(tac_mpi *mpi, tac__exchange_plan plan) {
     none.status = TAC_OK;
     tac_error *error = plan.error ? plan.error : &none;
     memset(mpi->in, 0, mpi->size * sizeof *mpi->in);
-    if (!mpi->discord.status && swap_headers(mpi, &plan)) {
+    if (!mpi->breakdown.status && swap_headers(mpi, &plan)) {
         spread_first_error(mpi, error);
         check_topics(mpi, error);
     }
-    bool is_whole = !mpi->discord.status && swap_bodies(mpi, &plan);
+    bool is_whole = !mpi->breakdown.status && swap_bodies(mpi, &plan);
     for (unsigned i = 0; i < mpi->size; i++) {
         mpi->out[i].size = 0;
         mpi->out[i].status = TAC_OK;
     }
-    if (!mpi->discord.status)
+    if (!mpi->breakdown.status)
         return is_whole ? TAC_OK : TAC_ERR_MEMORY;
-    *error = mpi->discord;
+    *error = mpi->breakdown;
     return error->status;
 }
 
@@ -178,8 +178,8 @@ static void free_job(tac_mpi *mpi) {
         tac__buffer_free(&mpi->out[i]);
     free(mpi->out);
     free(mpi->in);
-    free(mpi->told);
-    free(mpi->wiring);
+    free(mpi->sent);
+    free(mpi->transport);
     free(mpi);
 }
 
@@ -191,18 +191,18 @@ static tac_mpi *job_new(unsigned rank, unsigned size) {
     *mpi = (tac_mpi){
         .rank = rank,
         .size = size,
-        .told = calloc(twice, sizeof *mpi->told),
+        .sent = calloc(twice, sizeof *mpi->sent),
         .out = calloc(twice, sizeof *mpi->out),
         .in = calloc(size, sizeof *mpi->in),
         .piece_size = PIECE_SIZE,
-        .wiring = malloc(sizeof(tac__wiring) + twice * sizeof(MPI_Request)),
+        .transport = malloc(sizeof(tac__transport) + twice * sizeof(MPI_Request)),
     };
-    if (!mpi->told || !mpi->out || !mpi->in || !mpi->wiring) {
+    if (!mpi->sent || !mpi->out || !mpi->in || !mpi->transport) {
         free_job(mpi);
         return NULL;
     }
-    mpi->heard = mpi->told + size;
-    mpi->wiring->received = mpi->out + size;
+    mpi->received = mpi->sent + size;
+    mpi->transport->bodies = mpi->out + size;
     return mpi;
 }
 
@@ -228,13 +228,13 @@ static tac_mpi *join(bool has_initialised, tac_error *error) {
     }
     tac_mpi *mpi = job_new((unsigned)rank, (unsigned)size);
     if (!mpi) {
-        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        tac__error_no_memory(error);
         return NULL;
     }
-    mpi->wiring->has_initialised = has_initialised;
-    MPI_Comm_dup(MPI_COMM_WORLD, &mpi->wiring->comm);
-    MPI_Comm_set_errhandler(mpi->wiring->comm, MPI_ERRORS_RETURN);
-    mpi->threads = share_of_cores(mpi->wiring->comm);
+    mpi->transport->has_initialised = has_initialised;
+    MPI_Comm_dup(MPI_COMM_WORLD, &mpi->transport->comm);
+    MPI_Comm_set_errhandler(mpi->transport->comm, MPI_ERRORS_RETURN);
+    mpi->threads = share_of_cores(mpi->transport->comm);
     return mpi;
 }
 
@@ -255,8 +255,8 @@ void tac_mpi_close(tac_mpi *mpi) {
     if (!mpi)
         return;
     tac__mpi_exchange(mpi, (tac__exchange_plan){.topic = TAC__ENDING});
-    MPI_Comm_free(&mpi->wiring->comm);
-    if (mpi->wiring->has_initialised)
+    MPI_Comm_free(&mpi->transport->comm);
+    if (mpi->transport->has_initialised)
         MPI_Finalize();
     free_job(mpi);
 }

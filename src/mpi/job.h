@@ -3,7 +3,7 @@
 #ifndef TACTUS_MPI_JOB_H
 #define TACTUS_MPI_JOB_H
 
-#include "mpi/freight.h"
+#include "mpi/body.h"
 
 #include <tactus/mpi.h>
 
@@ -36,12 +36,12 @@ typedef struct tac__header {
 
 struct tac_mpi {
     unsigned rank, size, threads;
-    tac__header *told, *heard; /* by rank */
-    tac__buffer *out;          /* likewise: the bodies to send */
-    tac__freight *in;          /* and what is unread of those received */
-    int piece_size;            /* MPI counts bytes in an int, so a body goes in pieces */
-    tac_error discord;         /* once this is set, every exchange fails with it */
-    struct tac__wiring *wiring;
+    tac__header *sent, *received; /* by rank */
+    tac__buffer *out;             /* likewise: the bodies to send */
+    tac__body *in;                /* and what is unread of those received */
+    int piece_size;               /* MPI counts bytes in an int, so a body goes in pieces */
+    tac_error breakdown;          /* once this is set, every exchange fails with it */
+    struct tac__transport *transport;
 };
 
 typedef struct tac__exchange_plan {
@@ -52,8 +52,8 @@ typedef struct tac__exchange_plan {
     tac_error *error;          /* may be NULL; is replaced by the first rank's that is one */
 } tac__exchange_plan;
 
-/* Sends and empties `out`, and fills `heard` and `in`. TAC_ERR_MEMORY means that a body was lost,
- * which the other ranks may not know; any other error is the `discord`. */
+/* Sends and empties `out`, and fills `received` and `in`. TAC_ERR_MEMORY means that a body was
+ * lost, which the other ranks may not know; any other error is the `breakdown`. */
 tac_status tac__mpi_exchange(tac_mpi *mpi, tac__exchange_plan plan);
 
 /* An exchange of nothing but errors. Returns the status that it leaves in `error`. */
@@ -63,6 +63,6 @@ tac_status tac__mpi_agree(tac_mpi *mpi, tac__topic topic, tac_error *error);
 tac_status tac__mpi_compare(tac_mpi *mpi, uint64_t digest, const char *things, tac_error *error);
 
 #define tac__mpi_note(mpi, rank, Type) \
-    (*(Type *)memcpy(&(Type){0}, (mpi)->heard[rank].note, sizeof(Type)))
+    (*(Type *)memcpy(&(Type){0}, (mpi)->received[rank].note, sizeof(Type)))
 
 #endif

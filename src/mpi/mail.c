@@ -3,8 +3,8 @@
 #include "executor/shard.h"
 #include "model/event.h"
 #include "model/wire.h"
-#include "mpi/flotilla.h"
-#include "mpi/freight.h"
+#include "mpi/body.h"
+#include "mpi/partition.h"
 
 typedef struct {
     uint64_t time;
@@ -18,7 +18,7 @@ static void load_value(tac__outbox *outbox, tac__buffer *out, const tac__cargo *
         tac__buffer_add(out, &payload, sizeof payload);
         return;
     }
-    tac__freight_load(out, cargo->type, payload.box, cargo->size);
+    tac__body_add_value(out, cargo->type, payload.box, cargo->size);
     tac__cargo_release(cargo, payload.box);
     tac__pool_give(&outbox->pool, payload.box, cargo->size);
 }
@@ -41,7 +41,7 @@ static unsigned load_message(tac_mpi *mpi, tac__outbox *outbox, const tac__entry
     return rank;
 }
 
-tac__arrival_times tac__mail_load(tac__flotilla *self) {
+tac__arrival_times tac__mail_load(tac__partition *self) {
     const tac__spread *spread = &self->sim->spread;
     tac__arrival_times times = {TAC__NEVER, TAC_TIME_MAX};
     for (unsigned i = 0; i < spread->count; i++) {
@@ -64,15 +64,15 @@ static tac__link *link_of(const tac__ranking *arrivals, uint32_t lane) {
     return first->item;
 }
 
-static bool unload_value(tac__outbox *outbox, tac__freight *from, const tac__cargo *cargo,
+static bool unload_value(tac__outbox *outbox, tac__body *from, const tac__cargo *cargo,
                          tac__parcel *payload) {
     if (cargo->is_small) {
-        tac__freight_take(from, payload, sizeof *payload);
+        tac__body_take(from, payload, sizeof *payload);
         return true;
     }
     payload->box = tac__pool_take(&outbox->pool, cargo->size);
     if (payload->box)
-        tac__freight_unload(from, cargo->type, payload->box, cargo->size);
+        tac__body_take_value(from, cargo->type, payload->box, cargo->size);
     return payload->box != NULL;
 }
 
@@ -83,19 +83,19 @@ static bool add_cause(tac__outbox *outbox, tac__envelope *envelope, tac__cause c
     return event != NULL;
 }
 
-static bool unload_message(tac__flotilla *self, tac__freight *from) {
+static bool unload_message(tac__partition *self, tac__body *from) {
     label head;
     tac__cause cause = {0};
-    tac__freight_take(from, &head, sizeof head);
+    tac__body_take(from, &head, sizeof head);
     if (head.has_cause)
-        tac__freight_take(from, &cause, sizeof cause);
+        tac__body_take(from, &cause, sizeof cause);
     tac__link *link = link_of(&self->arrivals, head.lane);
     tac__outbox *outbox = tac__outbox_of(link->hop.port.model);
     tac__envelope envelope = {.to = &link->hop.port};
     if (!unload_value(outbox, from, link->cargo, &envelope.payload))
         return false;
     tac__stamp arrival = {(tac_time)head.time, 0};
-    if (from->is_spoilt || (head.has_cause && !add_cause(outbox, &envelope, cause)) ||
+    if (from->lacks_bytes || (head.has_cause && !add_cause(outbox, &envelope, cause)) ||
         !tac__radix_push(outbox->queue, tac__entry_for(arrival.time, envelope))) {
         tac__discard(outbox, &envelope);
         return false;
@@ -106,10 +106,10 @@ static bool unload_message(tac__flotilla *self, tac__freight *from) {
     return true;
 }
 
-bool tac__mail_unload(tac__flotilla *self) {
+bool tac__mail_unload(tac__partition *self) {
     bool fits = true;
     for (unsigned i = 0; i < self->mpi->size; i++)
-        for (tac__freight from = self->mpi->in[i]; fits && from.next != from.end;)
+        for (tac__body from = self->mpi->in[i]; fits && from.next != from.end;)
             fits = unload_message(self, &from);
     return fits;
 }

@@ -87,10 +87,9 @@ static const char *folder(void) {
 }
 
 static void *fail(tac__spill *spill, int code) {
-    tac__error_set(
-        &spill->quarry.error, TAC_ERR_IO,
-        "cannot use a temporary file under %s (see TMPDIR): %s",
-        folder(), tac__system_error(code));
+    tac__error_set(&spill->quarry.error, TAC_ERR_IO,
+                   "cannot use a temporary file under %s (see TMPDIR): %s", folder(),
+                   tac__system_error(code));
     return NULL;
 }
 
@@ -126,9 +125,13 @@ static void *cut(tac__quarry *quarry, size_t size) {
     if (spill->quarry.error.status || (!spill->base && !open_file(spill)))
         return NULL;
     size = tac__round_up(size, PIECE);
-    int code = size > MOST_BYTES - spill->size
-                   ? EFBIG
-                   : posix_fallocate(spill->file, (off_t)spill->size, (off_t)size);
+    if (size > MOST_BYTES - spill->size) {
+        tac__error_set(&quarry->error, TAC_ERR_LIMIT,
+                       "a bench that is split among ranks, or its checkpoint, is at most %d GiB",
+                       MOST_GIB);
+        return NULL;
+    }
+    int code = posix_fallocate(spill->file, (off_t)spill->size, (off_t)size);
     if (code)
         return fail(spill, code);
     uv_mutex_lock(&spill->lock);
@@ -161,8 +164,10 @@ bool tac__spill_close(tac__spill *spill) {
 
 void tac__spill_want(tac__spill *spill, const void *start, size_t size) {
     size_t offset = (uintptr_t)start - (uintptr_t)spill->base;
-    for (size_t piece = offset / PIECE; offset < spill->size && piece * PIECE < offset + size;)
-        spill->is_wanted[piece++] = true;
+    if (offset >= spill->size)
+        return;
+    for (size_t piece = offset / PIECE; piece * PIECE < offset + size; piece++)
+        spill->is_wanted[piece] = true;
 }
 
 static bool read_back(const tac__spill *spill, tac__stretch stretch) {
@@ -199,14 +204,15 @@ tac_status tac__spill_keep(tac__spill *spill, tac_error *error) {
         malloc_trim(0);
     }
     bool fits = true;
-    for (size_t first = 0, end = 0; fits && first * PIECE < spill->size; first = ++end) {
-        while (spill->is_wanted[end])
+    for (size_t first = 0; fits && first * PIECE < spill->size;) {
+        size_t end = first;
+        while (spill->is_wanted[end]) /* the list ends with one that is not */
             end++;
-        if (end == first)
-            continue;
         uv_mutex_lock(&spill->lock);
-        fits = keep_stretch(spill, (tac__stretch){first * PIECE, (end - first) * PIECE});
+        fits = end == first ||
+               keep_stretch(spill, (tac__stretch){first * PIECE, (end - first) * PIECE});
         uv_mutex_unlock(&spill->lock);
+        first = end + 1;
     }
-    return fits ? TAC_OK : tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+    return fits ? TAC_OK : tac__error_no_memory(error);
 }

@@ -17,8 +17,8 @@ typedef struct tac__stretch {
 
 typedef struct tac__spill {
     tac__quarry quarry; /* each cut follows the last, in multiples of 64 KiB */
-    
-    char *base;         /* NULL until it is first needed */
+
+    char *base; /* NULL until it is first needed */
     int file;
     size_t size;
     bool *is_wanted; /* by piece */

@@ -5,12 +5,12 @@
 #include "model/event.h"
 #include "model/keyring.h"
 #include "model/wire.h"
-#include "mpi/flotilla.h"
+#include "mpi/partition.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    tac__flotilla *self;
+    tac__partition *self;
     const uint16_t *ranks;
     tac_error *error;
 } splitter;
@@ -32,7 +32,7 @@ static void want_model(tac__spill *spill, tac__model *model) {
 
 /* A sink is on rank 0, and gets records rather than mail. */
 static void sort_link(const splitter *at, const tac__port *from, tac__link *link) {
-    tac__flotilla *self = at->self;
+    tac__partition *self = at->self;
     bool is_to_sink = link->to->info->kind & TAC__SINKS;
     unsigned sender = at->ranks[from->model->index];
     unsigned receiver = is_to_sink ? 0 : at->ranks[link->to->model->index];
@@ -50,7 +50,7 @@ static void sort_link(const splitter *at, const tac__port *from, tac__link *link
         link->hop.shard = (uint16_t)(TAC__OVERSEAS + receiver);
     else if (!is_to_sink && receiver == here &&
              !tac__vector_push(NULL, &self->arrivals, (tac__ranked){link->hop.lane, link}))
-        tac__error_set(at->error, TAC_ERR_MEMORY, "out of memory");
+        tac__error_no_memory(at->error);
 }
 
 /* What the host schedules on a model of another rank is held in its own outbox, and thrown away. */
@@ -78,7 +78,7 @@ static void want_envelope(tac__spill *spill, tac__envelope envelope) {
 }
 
 static bool keep_if_here(tac__entry *entry, void *context) {
-    tac__flotilla *self = context;
+    tac__partition *self = context;
     tac__bench *bench = &self->sim->bench;
     tac__envelope envelope = tac__envelope_in(entry);
     bool is_here = tac__is_here(bench, envelope.to->model->index);
@@ -99,22 +99,22 @@ static void abandon_free_boxes(tac__bench *bench) {
 }
 
 /* The events move to a new queue, which is not in the spill. */
-static tac_status shed_the_rest(tac__flotilla *self, tac_error *error) {
+static tac_status shed_the_rest(tac__partition *self, tac_error *error) {
     tac__bench *bench = &self->sim->bench;
     tac__radix_filter(bench->first_home->queue, keep_if_here, self);
     abandon_free_boxes(bench);
     if (!tac__sort(NULL, &self->arrivals) || !tac__respread(self->sim, 1))
-        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        return tac__error_no_memory(error);
     return tac__spill_keep(&self->spill, error);
 }
 
-static tac_status take_own_part(tac__flotilla *self, uint16_t *ranks, tac_error *error) {
+static tac_status take_own_part(tac__partition *self, uint16_t *ranks, tac_error *error) {
     tac__bench *bench = &self->sim->bench;
     if (tac__deal(self, ranks, error))
         return error->status;
     bench->fabric = &bench->arena;
     if (!tac__spill_close(&self->spill))
-        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        return tac__error_no_memory(error);
     for (size_t i = 0; !error->status && i < bench->models.count; i++)
         sort_model(&(splitter){self, ranks, error}, bench->models.items[i]);
     if (error->status)
@@ -123,11 +123,11 @@ static tac_status take_own_part(tac__flotilla *self, uint16_t *ranks, tac_error 
     return shed_the_rest(self, error);
 }
 
-static void split_alike_bench(tac__flotilla *self, tac_error *error) {
+static void split_alike_bench(tac__partition *self, tac_error *error) {
     uint16_t *ranks = calloc(self->sim->bench.models.count + 1, sizeof *ranks);
     self->lookahead = TAC_TIME_MAX;
     if (!ranks)
-        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        tac__error_no_memory(error);
     else if (self->mpi->size > 1)
         take_own_part(self, ranks, error);
     self->fleet.ranks = ranks;
@@ -138,10 +138,10 @@ static void split_alike_bench(tac__flotilla *self, tac_error *error) {
 }
 
 tac_status tac__split(tac__fleet *fleet) {
-    tac__flotilla *self = tac__flotilla_of(fleet);
+    tac__partition *self = tac__partition_of(fleet);
     tac__bench *bench = &self->sim->bench;
     tac_error error = self->spill.quarry.error.status ? self->spill.quarry.error : bench->error;
-    if (!tac__check_likeness(self, &error))
+    if (!tac__compare_benches(self, &error))
         split_alike_bench(self, &error);
     fleet->gathered = TAC__GATHERED_STATES;
     if (error.status) {

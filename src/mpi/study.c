@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "experiment/results.h"
-#include "mpi/freight.h"
+#include "mpi/body.h"
 #include "mpi/job.h"
 
 #include <stdlib.h>
@@ -20,9 +20,9 @@ static void load_ending(const tac__ending *ending, tac__buffer *out) {
     tac__buffer_add(out, ending->results, head.results_size);
 }
 
-static void unload_ending(tac_study *study, size_t index, tac__freight *from) {
+static void unload_ending(tac_study *study, size_t index, tac__body *from) {
     label head;
-    tac__freight_take(from, &head, sizeof head);
+    tac__body_take(from, &head, sizeof head);
     const char *error = from->next;
     from->next += head.error_size;
     tac_results *results = head.results_size ? malloc(head.results_size) : NULL;
@@ -36,9 +36,9 @@ tac_status tac__study_pool(tac_mpi *mpi, tac_study *study, tac_error *error) {
     for (size_t i = mpi->rank; mpi->rank != 0 && i < tac_study_size(study); i += mpi->size)
         load_ending(&study->endings[i], &mpi->out[0]);
     if (tac__mpi_exchange(mpi, (tac__exchange_plan){.topic = TAC__POOLING}))
-        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        tac__error_no_memory(error);
     for (unsigned rank = 1; !error->status && mpi->rank == 0 && rank < mpi->size; rank++) {
-        tac__freight from = mpi->in[rank];
+        tac__body from = mpi->in[rank];
         for (size_t i = rank; from.next != from.end; i += mpi->size)
             unload_ending(study, i, &from);
     }

@@ -2,7 +2,7 @@
  * exchange that carries their mail, their records and how far each has come. */
 #include "executor/window.h"
 #include "model/envelope.h"
-#include "mpi/flotilla.h"
+#include "mpi/partition.h"
 
 typedef struct {
     tac__stamp frontier; /* which counts the mail that it is sending */
@@ -10,17 +10,17 @@ typedef struct {
     tac__stamp first_record, failed_at;
     uint32_t culprit;
     bool has_failed, has_stopped, wants_halt, wants_change, was_cut_short;
-} news;
+} report;
 
-static_assert(sizeof(news) <= TAC__NOTE_BYTES, "it fits in a header");
+static_assert(sizeof(report) <= TAC__NOTE_BYTES, "it fits in a header");
 
 static tac__stamp earlier(tac__stamp a, tac__stamp b) {
     return tac__is_before(a, b) ? a : b;
 }
 
-static news tell(tac__flotilla *self, const tac__progress *made) {
+static report own_report(tac__partition *self, const tac__progress *made) {
     tac__arrival_times mail = tac__mail_load(self);
-    return (news){
+    return (report){
         .frontier = earlier(made->frontier, mail.anywhere),
         .leader_next = self->fleet.rank == 0 ? made->frontier.time : mail.on_first_rank,
         .furthest = made->furthest,
@@ -37,7 +37,7 @@ static news tell(tac__flotilla *self, const tac__progress *made) {
 }
 
 /* Returns whether the first failure is now the other's. */
-static bool add_news(news *all, const news *other) {
+static bool add_report(report *all, const report *other) {
     all->frontier = earlier(all->frontier, other->frontier);
     all->leader_next = TAC__MIN(all->leader_next, other->leader_next);
     all->furthest = TAC__MAX(all->furthest, other->furthest);
@@ -57,12 +57,12 @@ static bool add_news(news *all, const news *other) {
     return true;
 }
 
-static news hear(tac__flotilla *self, const tac__failure *own) {
+static report combine_reports(tac__partition *self, const tac__failure *own) {
     tac_mpi *mpi = self->mpi;
-    news all = tac__mpi_note(mpi, 0, news);
+    report all = tac__mpi_note(mpi, 0, report);
     unsigned first_to_fail = 0;
     for (unsigned i = 1; i < mpi->size; i++)
-        if (add_news(&all, &tac__mpi_note(mpi, i, news)))
+        if (add_report(&all, &tac__mpi_note(mpi, i, report)))
             first_to_fail = i;
     if (all.has_failed) {
         self->failure = (tac__failure){all.failed_at, all.culprit, {0}};
@@ -73,28 +73,28 @@ static news hear(tac__flotilla *self, const tac__failure *own) {
     return all;
 }
 
-static void give_up(tac__flotilla *self, tac__progress *made) {
-    self->failure = (tac__failure){{made->furthest, 0}, .error = self->mpi->discord};
+static void give_up(tac__partition *self, tac__progress *made) {
+    self->failure = (tac__failure){{made->furthest, 0}, .error = self->mpi->breakdown};
     self->first_record = TAC__NEVER;
     made->failure = &self->failure;
     made->frontier = TAC__NEVER;
 }
 
 void tac__meet(tac__fleet *fleet, tac__progress *made) {
-    tac__flotilla *self = tac__flotilla_of(fleet);
+    tac__partition *self = tac__partition_of(fleet);
     fleet->gathered = TAC__GATHERED_NOTHING;
     tac__discard_held_events(&self->sim->bench.host);
-    news own = tell(self, made);
+    report own = own_report(self, made);
     tac_status status = tac__mpi_exchange(
         self->mpi, (tac__exchange_plan){TAC__MEETING, .note = &own, .note_size = sizeof own});
-    if (self->mpi->discord.status) {
+    if (self->mpi->breakdown.status) {
         give_up(self, made);
         return;
     }
     bool fits = tac__records_unload(self, status) && tac__mail_unload(self);
-    news all = hear(self, made->failure);
+    report all = combine_reports(self, made->failure);
     if (!fits)
-        tac__flotilla_fail_for_memory(self);
+        tac__partition_fail_for_memory(self);
     if (self->window.is_open && all.frontier.time < self->window.limit)
         tac__stride_adjust(&self->stride, all.frontier.time - self->window.start,
                            all.was_cut_short);
@@ -110,7 +110,7 @@ void tac__meet(tac__fleet *fleet, tac__progress *made) {
 /* The leader's next instant may be the last, so the others go no further than that. They take half
  * of the lookahead, so that it can run the other half meanwhile. */
 void tac__run_until_meeting(tac__fleet *fleet, tac_time start, tac_time limit) {
-    tac__flotilla *self = tac__flotilla_of(fleet);
+    tac__partition *self = tac__partition_of(fleet);
     tac__spill_pause(&self->spill);
     limit = tac__ahead(start, self->lookahead - 1, limit);
     tac_time horizon = limit;

@@ -1,8 +1,9 @@
 /* Placing, memory, and what is refused. */
 #include "ranks.h"
 
-#include "mpi/flotilla.h"
+#include "mpi/partition.h"
 
+#include <mpi.h>
 #include <stdlib.h>
 #include <tactus/checkpoint.h>
 #include <tactus/recording.h>
@@ -228,6 +229,23 @@ TEST(what_needs_one_process_is_refused) {
     assert_refused(sim, tac_save(sim, "nowhere/never"), TAC_ERR_TYPE, "listen");
 }
 
+static int pretended_ranks;
+
+/* MPI's profiling interface lets a program stand in for any of its functions. */
+int MPI_Comm_size(MPI_Comm comm, int *size) {
+    *size = pretended_ranks;
+    return pretended_ranks ? MPI_SUCCESS : PMPI_Comm_size(comm, size);
+}
+
+TEST(too_many_ranks_are_refused) {
+    tac_error error;
+    pretended_ranks = TAC_RANKS_MAX + 1;
+    assert_null(tac_mpi_open(&error));
+    pretended_ranks = 0;
+    assert_int_equal(error.status, TAC_ERR_LIMIT);
+    assert_string_equal(error.message, "a job has at most 65000 ranks");
+}
+
 TEST(a_mistake_of_one_rank_is_everybodys) {
     build_ring(FEW, 1);
     if (is_last_rank())
@@ -352,6 +370,12 @@ TEST(a_large_bench_needs_somewhere_to_be_built) {
     assert_not_started(TAC_ERR_IO, "a temporary file under nowhere (see TMPDIR)");
 }
 
+TEST(a_bench_of_over_512_gib_is_refused) {
+    build_ring(FEW, 1);
+    tac__arena_take(sim->bench.fabric, ((size_t)512 << 30) + 1, 1);
+    assert_not_started(TAC_ERR_LIMIT, "is at most 512 GiB");
+}
+
 TEST(ranks_that_make_different_calls_do_not_hang) {
     build_ring(FEW, 1);
     assert_done(sim, tac_start(sim));
@@ -372,6 +396,7 @@ int run_host_tests(void) {
         CASE(a_bench_that_is_built_in_a_file_keeps_its_keys_and_is_saved),
         CASE(the_last_representable_time_is_reached),
         CASE(what_needs_one_process_is_refused),
+        CASE(too_many_ranks_are_refused),
         CASE(a_mistake_of_one_rank_is_everybodys),
     };
     const struct CMUnitTest on_several[] = {
@@ -383,6 +408,7 @@ int run_host_tests(void) {
         CASE(a_file_that_one_rank_cannot_use_is_refused_on_all),
         CASE(a_gather_for_the_first_rank_spares_the_others),
         CASE(a_large_bench_needs_somewhere_to_be_built),
+        CASE(a_bench_of_over_512_gib_is_refused),
         CASE(ranks_that_make_different_calls_do_not_hang),
     };
     return cmocka_run_group_tests(on_any, NULL, NULL) ||

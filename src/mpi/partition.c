@@ -1,29 +1,29 @@
 /* Attaching a simulation to a job, and the small agreements that its hosts come to. */
-#include "mpi/flotilla.h"
+#include "mpi/partition.h"
 
 #include "executor/shard.h"
-#include "mpi/freight.h"
+#include "mpi/body.h"
 
 #include <stdlib.h>
 
-tac_status tac__flotilla_exchange(tac__flotilla *self, tac__exchange_plan plan) {
+tac_status tac__partition_exchange(tac__partition *self, tac__exchange_plan plan) {
     tac__bench *bench = &self->sim->bench;
     tac_status status = tac__mpi_exchange(self->mpi, plan);
-    if (self->mpi->discord.status && bench->stage != TAC__FAILED) {
-        bench->error = self->mpi->discord;
+    if (self->mpi->breakdown.status && bench->stage != TAC__FAILED) {
+        bench->error = self->mpi->breakdown;
         bench->stage = TAC__FAILED;
     }
     return status;
 }
 
-void tac__flotilla_fail_for_memory(tac__flotilla *self) {
+void tac__partition_fail_for_memory(tac__partition *self) {
     tac__outbox *host = &self->sim->bench.host;
     tac__fail_for_memory(host, tac__outbox_stamp(host), tac__model_of(self->sim));
 }
 
 static int64_t least(tac__fleet *fleet, int64_t value) {
-    tac__flotilla *self = tac__flotilla_of(fleet);
-    if (tac__flotilla_exchange(
+    tac__partition *self = tac__partition_of(fleet);
+    if (tac__partition_exchange(
             self, (tac__exchange_plan){TAC__STEPPING, .note = &value, .note_size = sizeof value}))
         return INT64_MAX;
     for (unsigned i = 0; i < self->mpi->size; i++)
@@ -32,51 +32,51 @@ static int64_t least(tac__fleet *fleet, int64_t value) {
 }
 
 static tac_status agree(tac__fleet *fleet, tac_error *error) {
-    tac__flotilla_exchange(tac__flotilla_of(fleet),
-                           (tac__exchange_plan){TAC__AGREEING, .error = error});
+    tac__partition_exchange(tac__partition_of(fleet),
+                            (tac__exchange_plan){TAC__AGREEING, .error = error});
     return error->status;
 }
 
 static tac_status compare(tac__fleet *fleet, uint64_t digest, const char *things,
                           tac_error *error) {
-    return tac__mpi_compare(tac__flotilla_of(fleet)->mpi, digest, things, error);
+    return tac__mpi_compare(tac__partition_of(fleet)->mpi, digest, things, error);
 }
 
 static void share(tac__fleet *fleet, const tac__model *model, const tac_type *type, void *value,
                   size_t size) {
-    tac__flotilla *self = tac__flotilla_of(fleet);
+    tac__partition *self = tac__partition_of(fleet);
     unsigned owner = fleet->ranks[model->index];
     for (unsigned i = 0; owner == fleet->rank && i < self->mpi->size; i++)
         if (i != owner)
-            tac__freight_load(&self->mpi->out[i], type, value, size);
-    tac_status status = tac__flotilla_exchange(self, (tac__exchange_plan){.topic = TAC__SHARING});
+            tac__body_add_value(&self->mpi->out[i], type, value, size);
+    tac_status status = tac__partition_exchange(self, (tac__exchange_plan){.topic = TAC__SHARING});
     if (owner == fleet->rank)
         return;
-    tac__freight freight = self->mpi->in[owner];
+    tac__body body = self->mpi->in[owner];
     if (status)
         memset(value, 0, size);
     else
-        tac__freight_unload(&freight, type, value, size);
-    if (status == TAC_ERR_MEMORY || freight.is_spoilt)
-        tac__flotilla_fail_for_memory(self);
+        tac__body_take_value(&body, type, value, size);
+    if (status == TAC_ERR_MEMORY || body.lacks_bytes)
+        tac__partition_fail_for_memory(self);
 }
 
 static tac__quarry *open_scratch(tac__fleet *fleet) {
-    tac__flotilla *self = tac__flotilla_of(fleet);
+    tac__partition *self = tac__partition_of(fleet);
     tac__spill_init(&self->scratch);
     return self->spill.base ? &self->scratch.quarry : NULL;
 }
 
 static void close_scratch(tac__fleet *fleet) {
-    tac__spill_free(&tac__flotilla_of(fleet)->scratch);
+    tac__spill_free(&tac__partition_of(fleet)->scratch);
 }
 
-static void free_flotilla(tac__fleet *fleet) {
-    tac__flotilla *self = tac__flotilla_of(fleet);
+static void free_partition(tac__fleet *fleet) {
+    tac__partition *self = tac__partition_of(fleet);
     tac__vector_free(NULL, &self->hints);
     tac__vector_free(NULL, &self->arrivals);
     tac__vector_free(NULL, &self->readers);
-    tac__vector_free(NULL, &self->guests);
+    tac__vector_free(NULL, &self->remote_journals);
     tac__vector_free(NULL, &self->reading);
     tac__arena_free(&self->fabric);
     tac__spill_free(&self->spill);
@@ -84,7 +84,7 @@ static void free_flotilla(tac__fleet *fleet) {
     free(self);
 }
 
-static void build_in_spill(tac__flotilla *self) {
+static void build_in_spill(tac__partition *self) {
     tac__bench *bench = &self->sim->bench;
     tac__quarry *quarry = &self->spill.quarry;
     self->fabric.quarry = quarry;
@@ -103,10 +103,10 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
     if (bench->fleet || bench->models.count || bench->observers || bench->scribe || sim->driver)
         return tac__report(root, TAC_ERR_STATE,
                            "a simulation is attached to MPI once, before anything else is done");
-    tac__flotilla *self = malloc(sizeof *self);
+    tac__partition *self = malloc(sizeof *self);
     if (!self)
         return tac__report_memory(root);
-    *self = (tac__flotilla){
+    *self = (tac__partition){
         .fleet = {.rank = mpi->rank,
                   .split = tac__split,
                   .least = least,
@@ -116,11 +116,11 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
                   .relay = tac__relay_models,
                   .gather_results = tac__gather_results,
                   .open_scratch = open_scratch,
-.close_scratch = close_scratch,
-.meet = tac__meet,
+                  .close_scratch = close_scratch,
+                  .meet = tac__meet,
                   .release = tac__release_on_ranks,
                   .run = tac__run_until_meeting,
-                  .free = free_flotilla},
+                  .free = free_partition},
         .mpi = mpi,
         .sim = sim,
     };
@@ -140,7 +140,7 @@ tac_status(tac_mpi_place)(const void *model, size_t part, size_t parts) {
                            "cannot be placed in part %zu of %zu: parts count from 0", part, parts);
     if (status || !fleet || placed->index == TAC__UNLISTED)
         return status;
-    tac__flotilla *self = tac__flotilla_of(fleet);
+    tac__partition *self = tac__partition_of(fleet);
     tac__hint hint = {placed->index,
                       (uint32_t)(__extension__(unsigned __int128) part * self->mpi->size / parts)};
     return tac__vector_push(NULL, &self->hints, hint) ? TAC_OK : tac__report_memory(placed);

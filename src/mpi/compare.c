@@ -4,7 +4,7 @@
 #include "model/event.h"
 #include "model/observer.h"
 #include "model/wire.h"
-#include "mpi/flotilla.h"
+#include "mpi/partition.h"
 
 #include <inttypes.h>
 #include <xxhash.h>
@@ -13,9 +13,9 @@ enum { MODELS, CONNECTIONS, NAMES, WIRES, SETTINGS, STATES, EVENTS, ASPECTS };
 
 typedef struct {
     uint64_t of[ASPECTS]; /* two counts, and then hashes */
-} portrait;
+} digest;
 
-static_assert(sizeof(portrait) <= TAC__NOTE_BYTES, "it fits in a header");
+static_assert(sizeof(digest) <= TAC__NOTE_BYTES, "it fits in a header");
 
 #define MIX(hash, ...) \
     ((hash) =          \
@@ -25,12 +25,12 @@ static void mix_text(uint64_t *hash, const char *text) {
     *hash = XXH3_64bits_withSeed(text, strlen(text), *hash);
 }
 
-static void draw_wires(portrait *drawn, const tac__output *output) {
+static void hash_wires(digest *sums, const tac__output *output) {
     for (size_t i = 0; i < tac__wire_count(output); i++) {
         tac__wire wire = tac__wire_at(output, i);
         const tac__link *link = tac__link_in(wire);
         const tac__port *to = tac__receiver_of(wire);
-        MIX(drawn->of[WIRES], wire.number, output->port.model->index, output->port.info->number,
+        MIX(sums->of[WIRES], wire.number, output->port.model->index, output->port.info->number,
             tac__index_of(&output->port), to->model->index, to->info->number, tac__index_of(to),
             to->info->value.size, link ? (uint64_t)link->latency : 0, link && link->interceptor);
     }
@@ -38,13 +38,13 @@ static void draw_wires(portrait *drawn, const tac__output *output) {
 
 /* It keeps the plan for the latest type, since values of one type mostly come together. */
 typedef struct {
-    portrait drawn;
+    digest sums;
     const tac_type *type;
     tac__canonical plan;
     tac__buffer form;
-} easel;
+} hasher;
 
-static void mix_value(uint64_t *hash, easel *at, const tac_type *type, const void *value) {
+static void mix_value(uint64_t *hash, hasher *at, const tac_type *type, const void *value) {
     if (type != at->type) {
         tac__canonical_free(&at->plan);
         at->plan = (tac__canonical){0};
@@ -57,19 +57,19 @@ static void mix_value(uint64_t *hash, easel *at, const tac_type *type, const voi
     *hash = XXH3_64bits_withSeed(at->form.data, at->form.size, *hash);
 }
 
-static void draw_model(easel *at, tac__model *model) {
-    portrait *drawn = &at->drawn;
-    mix_text(&drawn->of[NAMES], model->path);
-    mix_text(&drawn->of[NAMES], model->class_->spec.name);
-    MIX(drawn->of[NAMES], model->class_->spec.size);
+static void hash_model(hasher *at, tac__model *model) {
+    digest *sums = &at->sums;
+    mix_text(&sums->of[NAMES], model->path);
+    mix_text(&sums->of[NAMES], model->class_->spec.name);
+    MIX(sums->of[NAMES], model->class_->spec.size);
     for (tac__cursor port = tac__ports_of(model, TAC__SOURCES); tac__next(&port);)
-        draw_wires(drawn, (const tac__output *)port.port);
-    mix_value(&drawn->of[STATES], at, model->class_->state, tac__self_of(model));
+        hash_wires(sums, (const tac__output *)port.port);
+    mix_value(&sums->of[STATES], at, model->class_->state, tac__self_of(model));
 }
 
-static bool draw_event(tac__entry *entry, void *context) {
-    easel *at = context;
-    uint64_t *hash = &at->drawn.of[EVENTS];
+static bool hash_event(tac__entry *entry, void *context) {
+    hasher *at = context;
+    uint64_t *hash = &at->sums.of[EVENTS];
     tac__envelope envelope = tac__envelope_in(entry);
     if (tac__is_event(envelope.to)) {
         const tac__event *event = (const tac__event *)envelope.to;
@@ -84,33 +84,33 @@ static bool draw_event(tac__entry *entry, void *context) {
     return true;
 }
 
-static void draw_settings(portrait *drawn, const tac__flotilla *self) {
+static void hash_settings(digest *sums, const tac__partition *self) {
     const tac__bench *bench = &self->sim->bench;
     const tac_config *config = &self->sim->config;
-    MIX(drawn->of[SETTINGS], config->seed, config->replication, config->max_rounds,
+    MIX(sums->of[SETTINGS], config->seed, config->replication, config->max_rounds,
         bench->readers->number, (uint64_t)bench->log.threshold, (uint64_t)bench->epoch.seconds);
     for (const tac__observer *each = bench->observers; each; each = each->next)
-        MIX(drawn->of[SETTINGS], each->tracks_causes, each->word_of != NULL);
+        MIX(sums->of[SETTINGS], each->tracks_causes, each->word_of != NULL);
     for (size_t i = 0; i < self->hints.count; i++)
-        MIX(drawn->of[SETTINGS], self->hints.items[i].model, self->hints.items[i].rank);
+        MIX(sums->of[SETTINGS], self->hints.items[i].model, self->hints.items[i].rank);
 }
 
-static portrait draw(const tac__flotilla *self, tac_error *error) {
+static digest digest_of(const tac__partition *self, tac_error *error) {
     const tac__bench *bench = &self->sim->bench;
-    easel at = {.drawn = {{bench->models.count, bench->connection_count}}};
-    draw_settings(&at.drawn, self);
-    tac__radix_filter(bench->first_home->queue, draw_event, &at);
+    hasher at = {.sums = {{bench->models.count, bench->connection_count}}};
+    hash_settings(&at.sums, self);
+    tac__radix_filter(bench->first_home->queue, hash_event, &at);
     for (size_t i = 0; i < bench->models.count; i++)
-        draw_model(&at, bench->models.items[i]);
+        hash_model(&at, bench->models.items[i]);
     if (at.form.status)
-        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        tac__error_no_memory(error);
     tac__canonical_free(&at.plan);
     tac__buffer_free(&at.form);
-    return at.drawn;
+    return at.sums;
 }
 
-static tac_status tell_apart(const portrait *first, const portrait *other, unsigned rank,
-                             tac_error *error) {
+static tac_status explain_difference(const digest *first, const digest *other, unsigned rank,
+                                     tac_error *error) {
     static const char *const aspects[ASPECTS] = {
         [MODELS] = "models",
         [CONNECTIONS] = "connections",
@@ -135,12 +135,12 @@ static tac_status tell_apart(const portrait *first, const portrait *other, unsig
                           rank, first->of[at], aspects[at], other->of[at]);
 }
 
-tac_status tac__check_likeness(tac__flotilla *self, tac_error *error) {
-    portrait own = !error->status && self->mpi->size > 1 ? draw(self, error) : (portrait){0};
+tac_status tac__compare_benches(tac__partition *self, tac_error *error) {
+    digest own = !error->status && self->mpi->size > 1 ? digest_of(self, error) : (digest){0};
     tac__mpi_exchange(self->mpi,
                       (tac__exchange_plan){TAC__SPLITTING, &own, sizeof own, .error = error});
     for (unsigned i = 1; !error->status && i < self->mpi->size; i++)
-        tell_apart(&tac__mpi_note(self->mpi, 0, portrait), &tac__mpi_note(self->mpi, i, portrait),
-                   i, error);
+        explain_difference(&tac__mpi_note(self->mpi, 0, digest),
+                           &tac__mpi_note(self->mpi, i, digest), i, error);
     return error->status;
 }

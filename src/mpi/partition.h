@@ -1,6 +1,6 @@
-/* What a rank keeps with a simulation that is split: this library's side of model/fleet.h. */
-#ifndef TACTUS_MPI_FLOTILLA_H
-#define TACTUS_MPI_FLOTILLA_H
+/* What one rank keeps for its part of a simulation: this library's side of model/fleet.h. */
+#ifndef TACTUS_MPI_PARTITION_H
+#define TACTUS_MPI_PARTITION_H
 
 #include "executor/progress.h"
 #include "model/fleet.h"
@@ -12,7 +12,7 @@ typedef struct tac__hint {
     uint32_t rank;
 } tac__hint;
 
-typedef struct tac__flotilla {
+typedef struct tac__partition {
     tac__fleet fleet;
     tac_mpi *mpi;
     tac_sim *sim;
@@ -36,26 +36,26 @@ typedef struct tac__flotilla {
 
     bool has_records_on_way; /* at the front of the next bodies for rank 0 */
     tac__stamp records_limit;
-    TAC__VECTOR(tac__reader *) readers;  /* by number */
-    TAC__VECTOR(tac__journal) guests;    /* on rank 0: the others' records */
-    TAC__VECTOR(tac__journal *) reading; /* those, and its own */
-} tac__flotilla;
+    TAC__VECTOR(tac__reader *) readers;        /* by number */
+    TAC__VECTOR(tac__journal) remote_journals; /* on rank 0: the others' records */
+    TAC__VECTOR(tac__journal *) reading;       /* those, and its own */
+} tac__partition;
 
-static inline tac__flotilla *tac__flotilla_of(tac__fleet *fleet) {
-    return TAC__CONTAINER(fleet, tac__flotilla, fleet);
+static inline tac__partition *tac__partition_of(tac__fleet *fleet) {
+    return TAC__CONTAINER(fleet, tac__partition, fleet);
 }
 
 /* tac__mpi_exchange(), which also fails the simulation if the ranks are out of step. */
-tac_status tac__flotilla_exchange(tac__flotilla *self, tac__exchange_plan plan);
+tac_status tac__partition_exchange(tac__partition *self, tac__exchange_plan plan);
 
 /* Fails the run on this rank. The others learn of it at the next meeting. */
-void tac__flotilla_fail_for_memory(tac__flotilla *self);
+void tac__partition_fail_for_memory(tac__partition *self);
 
-/* In likeness.c: checks that all ranks have built one bench, and that none has failed to. */
-tac_status tac__check_likeness(tac__flotilla *self, tac_error *error);
+/* In compare.c: checks that all ranks have built one bench, and that none has failed to. */
+tac_status tac__compare_benches(tac__partition *self, tac_error *error);
 
 /* In deal.c: gives each model a rank, in `ranks`, and finds the lookahead and any leader. */
-tac_status tac__deal(tac__flotilla *self, uint16_t *ranks, tac_error *error);
+tac_status tac__deal(tac__partition *self, uint16_t *ranks, tac_error *error);
 
 /* In split.c. */
 tac_status tac__split(tac__fleet *fleet);
@@ -67,15 +67,15 @@ typedef struct tac__arrival_times {
     tac_time on_first_rank;
 } tac__arrival_times;
 
-tac__arrival_times tac__mail_load(tac__flotilla *self);
-bool tac__mail_unload(tac__flotilla *self); /* false when there is no memory */
+tac__arrival_times tac__mail_load(tac__partition *self);
+bool tac__mail_unload(tac__partition *self); /* false when there is no memory */
 
 /* In records.c. */
-tac__stamp tac__first_unsent_record(const tac__flotilla *self);
+tac__stamp tac__first_unsent_record(const tac__partition *self);
 void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit, bool is_last);
 
 /* Reads any that came in an exchange, whose status is given. False if some were lost. */
-bool tac__records_unload(tac__flotilla *self, tac_status exchanged);
+bool tac__records_unload(tac__partition *self, tac_status exchanged);
 
 /* In windows.c. */
 void tac__meet(tac__fleet *fleet, tac__progress *made);
