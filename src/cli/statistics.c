@@ -1,8 +1,9 @@
 /* --warm-up, --csv, and the table of statistics. */
 #include "cli/statistics.h"
 
+#include "experiment/results.h"
+
 #include <errno.h>
-#include <tactus/results.h>
 
 typedef struct {
     tac_time warm_up;
@@ -60,15 +61,19 @@ static tac_status write_results(const void *results, FILE *file) {
 
 static tac_status report(tac__run *run, void *own) {
     (void)own;
-    tac_results *results = tac_results_new(run->sim);
+    tac_results *results;
+    tac_status made = tac__results_make(run->sim, &results);
     if (!results)
-        return TAC_ERR_MEMORY;
-    if (!tac_results_count(results) && (tac__run_has(run, "csv") || tac__run_has(run, "warm-up")))
+        return made;
+    bool are_expected = tac__run_has(run, "csv") || tac__run_has(run, "warm-up");
+    if (!made && !tac_results_count(results) && are_expected)
         tac__tell_of_no_statistics(run);
     tac_status printed = tac_results_count(results) ? tac_results_print(results, stdout) : TAC_OK;
     tac_status written = tac__csv_write(run, write_results, results);
     tac_results_free(results);
-    return written ? written : printed;
+    if (written)
+        return written;
+    return made ? made : printed;
 }
 
 static const tac__option options[] = {
