@@ -20,6 +20,8 @@ static void join_receivers(const tac__bench *bench, const tac__output *output) {
         tac__wire wire = tac__wire_at(output, i);
         if ((wire.is_link && tac__link_in(wire)->latency) || wire.to->model->index == TAC__UNLISTED)
             continue;
+        if (wire.to->model->island == output->port.model->island)
+            continue;
         tac__model *a = first_of_island(bench, output->port.model);
         tac__model *b = first_of_island(bench, wire.to->model);
         a->island = b->island = TAC__MIN(a->index, b->index);

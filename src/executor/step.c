@@ -39,10 +39,18 @@ tac_status tac__sim_freeze(tac_sim *sim) {
     return status;
 }
 
+static bool has_init_handlers(const tac__bench *bench) {
+    for (const tac__class *class_ = bench->classes; class_; class_ = class_->next)
+        if (class_->spec.init)
+            return true;
+    return false;
+}
+
 static void post_inits(tac_sim *sim) {
     tac__shard *shard = sim->spread.shards[0];
     tac__outbox *outbox = &shard->outbox;
-    for (size_t i = 0; i < sim->bench.models.count; i++) {
+    size_t count = has_init_handlers(&sim->bench) ? sim->bench.models.count : 0;
+    for (size_t i = 0; i < count; i++) {
         tac__model *model = sim->bench.models.items[i];
         if (!tac__is_here(&sim->bench, i) || !model->class_->spec.init)
             continue;

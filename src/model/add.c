@@ -19,8 +19,8 @@ static tac__model *model_new(tac__model *parent, tac__declaration *declare, cons
     const tac__class *class_ = tac__class_for(bench, declare);
     if (!class_)
         return NULL;
-    size_t size = tac__round_up(class_->spec.size, sizeof(tac__model));
-    tac__model *model = tac__arena_zeroed(bench->fabric, sizeof *model + size, alignof(tac__model));
+    tac__model *model =
+        tac__arena_zeroed(bench->fabric, tac__model_size(class_), alignof(tac__model));
     if (!model)
         return NULL;
     *model = (tac__model){.init = {&tac__init_info, model},
@@ -34,50 +34,54 @@ static tac__model *model_new(tac__model *parent, tac__declaration *declare, cons
     return model;
 }
 
-static const char *fault_in_name(const char *name, size_t room) {
-    if (!name || !*name)
+/* Ends at the first character that a name cannot have, which should be its terminator. */
+static size_t name_length(const char *name) {
+    size_t length = 0;
+    while ((unsigned char)name[length] >= ' ' && name[length] != '.' && name[length] != '\x7F')
+        length++;
+    return length;
+}
+
+static const char *fault_in_name(const char *name, size_t length, size_t prefix) {
+    if (!*name)
         return "is empty";
-    for (const char *at = name; *at; at++) {
-        if ((size_t)(at - name) >= room)
-            return "makes a path of over " TAC__TEXT(TAC_PATH_MAX) " bytes";
-        if (*at == '.')
-            return "has a dot, which separates the names in a path";
-        if ((unsigned char)*at < ' ' || *at == '\x7F')
-            return "has a control character";
-    }
-    return NULL;
+    if (prefix + length > TAC_PATH_MAX)
+        return "makes a path of over " TAC__TEXT(TAC_PATH_MAX) " bytes";
+    if (name[length] == '.')
+        return "has a dot, which separates the names in a path";
+    return name[length] ? "has a control character" : NULL;
 }
 
-static tac_status name_model(tac__model *model, const tac__model *parent, const char *name) {
-    size_t prefix = *parent->path ? strlen(parent->path) + 1 : 0;
-    const char *fault = fault_in_name(name, TAC_PATH_MAX - TAC__MIN(prefix, TAC_PATH_MAX));
-    if (fault)
-        return tac__report(parent, TAC_ERR_NAME, "the name '%.64s' of a new %s %s",
-                           name ? name : "", model->class_->spec.name, fault);
-    size_t size = strlen(name) + 1;
-    char *path = tac__arena_take(&tac__bench_of(model)->names, prefix + size, 1);
-    if (!path)
-        return tac__report_memory(parent);
-    if (prefix) {
-        memcpy(path, parent->path, prefix - 1);
-        path[prefix - 1] = '.';
-    }
-    memcpy(path + prefix, name, size);
-    model->path = path;
-    return TAC_OK;
-}
-
-static tac_status enlist(tac__model *model) {
+static tac_status enlist(tac__model *model, size_t path_length) {
     tac__bench *bench = tac__bench_of(model);
     if (bench->models.count == MOST_MODELS)
         return tac__report(model, TAC_ERR_LIMIT, "a bench has at most %d models", MOST_MODELS);
-    tac_status status = tac__paths_add(bench, model);
+    tac_status status = tac__paths_add(bench, model, path_length);
     if (status == TAC_ERR_NAME)
         return tac__report(model, status, "duplicate name: another model has this path");
     if (status)
         return tac__report_memory(model);
     model->outbox = &bench->first_home->front;
     return TAC_OK;
+}
+
+static tac_status name_and_enlist(tac__model *model, const tac__model *parent, const char *name) {
+    size_t prefix = *parent->path ? strlen(parent->path) + 1 : 0;
+    size_t length = name_length(name);
+    const char *fault = fault_in_name(name, length, prefix);
+    if (fault)
+        return tac__report(parent, TAC_ERR_NAME, "the name '%.64s' of a new %s %s", name,
+                           model->class_->spec.name, fault);
+    char *path = tac__arena_take(&tac__bench_of(model)->names, prefix + length + 1, 1);
+    if (!path)
+        return tac__report_memory(parent);
+    if (prefix) {
+        memcpy(path, parent->path, prefix - 1);
+        path[prefix - 1] = '.';
+    }
+    memcpy(path + prefix, name, length + 1);
+    model->path = path;
+    return enlist(model, prefix + length);
 }
 
 /* A refused model is built all the same, since its user goes on to wire what the hook makes. */
@@ -152,9 +156,7 @@ void *tac__add(tac__model *parent, tac__declaration *declare, const char *name,
         tac__report_memory(parent);
         return stand_in(bench, declare, initial);
     }
-    tac_status status = name_model(model, parent, name);
-    if (!status)
-        status = enlist(model);
+    tac_status status = name_and_enlist(model, parent, name ? name : "");
     if (!status || (status == TAC_ERR_NAME && keep_refused(model)))
         build(model);
     return tac__self_of(model);
@@ -164,14 +166,15 @@ void *tac__add(tac__model *parent, tac__declaration *declare, const char *name,
 tac__name tac__indexed(const char *base, size_t index) {
     char digits[20];
     size_t digit_count = 0;
-    do
+    do {
         digits[digit_count++] = (char)('0' + index % 10);
-    while (index /= 10);
+        index /= 10;
+    } while (index > 0);
 
     tac__name name;
     char *end = mempcpy(name.text, base, strnlen(base, TAC_PATH_MAX));
     *end++ = '[';
-    while (digit_count)
+    while (digit_count > 0)
         *end++ = digits[--digit_count];
     memcpy(end, "]", sizeof "]");
     return name;

@@ -114,8 +114,8 @@ tac__attachment *tac__bench_attachment(const tac__bench *bench,
 /* Numbers a reader that lasts as long as the bench, so that every rank has a name for it. */
 void tac__bench_list_reader(tac__bench *bench, tac__reader *reader);
 
-/* Lists a model, which has its path. Returns TAC_ERR_NAME if that is taken. */
-tac_status tac__paths_add(tac__bench *bench, tac__model *model);
+/* Lists a model, which has its path, of `length` bytes. Returns TAC_ERR_NAME if that is taken. */
+tac_status tac__paths_add(tac__bench *bench, tac__model *model, size_t length);
 tac__model *tac__paths_find(const tac__bench *bench, const char *path, size_t length);
 
 static inline tac__bench *tac__bench_of(const tac__model *model) {

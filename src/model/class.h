@@ -49,6 +49,11 @@ typedef struct tac__class {
 /* The bench's class for a declaration, made on first use; or NULL. */
 tac__class *tac__class_for(struct tac__bench *bench, tac__declaration *declare);
 
+/* The memory of one model, with its header. */
+static inline size_t tac__model_size(const tac__class *class_) {
+    return sizeof(tac__model) + tac__round_up(class_->spec.size, alignof(tac__model));
+}
+
 tac__cargo tac__cargo_of(const tac__layout *layout);
 
 /* Makes `port` an unconnected port of the model. */

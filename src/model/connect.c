@@ -106,10 +106,21 @@ static tac_status join(tac__port *from, tac__port *to, const tac__converter *rep
     return TAC_OK;
 }
 
+/* Models are mostly connected in the order of their creation, which is their order in memory. A
+ * large bench would otherwise wait for each of them in turn. */
+static void prefetch_later_model(const tac__port *port) {
+    enum { MODELS_AHEAD = 8 };
+    size_t ahead = MODELS_AHEAD * tac__model_size(port->model->class_);
+    __builtin_prefetch((const char *)port + ahead);
+    __builtin_prefetch((const char *)port->model + ahead);
+}
+
 tac_connection tac__connect(tac__port *from, const tac__converter *converter, tac__port *to,
                             const tac__converter *reply_map) {
     if (tac__admit_pair(&from, &to, "connect") || join(from, to, reply_map))
         return (tac_connection){0};
+    prefetch_later_model(from);
+    prefetch_later_model(to);
     tac__output *output = (tac__output *)from;
     tac_connection connection = {output, tac__wire_count(output) - 1};
     if (!converter && !(to->info->kind & TAC__SINKS))

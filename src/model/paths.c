@@ -2,8 +2,6 @@
  * more than the model's index in its low half, so that probing and growing read no model. */
 #include "model/bench.h"
 
-#include <ctype.h>
-
 enum { FIRST_SLOTS = 32, GROWTH = 4 };
 
 /* The last digit of a name or an index is only added, so that models numbered in a row share a
@@ -12,7 +10,9 @@ static uint32_t hash_of(const char *path, size_t length) {
     const unsigned char *bytes = (const unsigned char *)path;
     if (length > 0 && bytes[length - 1] == ']')
         length--;
-    unsigned last_digit = length > 0 && isdigit(bytes[length - 1]) ? bytes[--length] : 0;
+    unsigned last_digit = 0;
+    if (length > 0 && bytes[length - 1] >= '0' && bytes[length - 1] <= '9')
+        last_digit = bytes[--length];
     uint64_t hash = 0;
     for (size_t i = 0; i < length; i++)
         hash = (hash ^ bytes[i]) * UINT64_C(0x100000001B3);
@@ -56,10 +56,9 @@ static bool grow(tac__bench *bench) {
     return true;
 }
 
-tac_status tac__paths_add(tac__bench *bench, tac__model *model) {
+tac_status tac__paths_add(tac__bench *bench, tac__model *model, size_t length) {
     if (2 * bench->models.count >= bench->path_slots && !grow(bench))
         return TAC_ERR_MEMORY;
-    size_t length = strlen(model->path);
     uint32_t hash = hash_of(model->path, length);
     uint64_t *slot = probe(bench, model->path, length, hash);
     if (*slot)

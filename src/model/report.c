@@ -8,8 +8,6 @@
 #include <stdio.h>
 
 tac__outbox *tac__bench_caller(const tac__bench *bench) {
-    if (bench->stage != TAC__RUNNING)
-        return NULL;
     uv_thread_t self = uv_thread_self();
     for (unsigned i = 0; i < bench->desk_count; i++) {
         if (!uv_thread_equal(&bench->threads[i], &self))

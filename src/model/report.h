@@ -6,14 +6,16 @@
 
 #define TAC__COLD __attribute__((cold))
 
-/* The outbox of the handler that this thread is in, or NULL if the caller is the host. */
+/* tac__caller() for a running bench, by a search among its threads. */
 tac__outbox *tac__bench_caller(const tac__bench *bench);
 
-/* The same, found at once when `model` is the one acting. */
+/* The outbox of the handler that this thread is in, or NULL if the caller is the host. It is found
+ * at once when `model` is the one acting. */
 static inline tac__outbox *tac__caller(const tac__model *model) {
     if (TAC__LIKELY(tac__is_acting(model)))
         return tac__outbox_of(model);
-    return tac__bench_caller(tac__bench_of(model));
+    const tac__bench *bench = tac__bench_of(model);
+    return bench->stage == TAC__RUNNING ? tac__bench_caller(bench) : NULL;
 }
 
 /* Reports a mistake by the caller, and returns `status`. From a handler it fails the run, and

@@ -21,7 +21,7 @@ static tac_status refuse(const tac__port *port, tac_status status, const char *r
 }
 
 /* Finds the port that the caller means, if the caller may schedule on it. */
-static tac_status admit(tac__port **port) {
+TAC__INLINE tac_status admit(tac__port **port) {
     const tac__model *model = tac__require_listed(*port);
     if (!model)
         return TAC_ERR_PORT;
@@ -63,7 +63,7 @@ const char *tac__rhythm_plan(tac__rhythm *rhythm, const tac_when *when, tac_time
     return NULL;
 }
 
-static tac_status plan_time(event_plan *plan, const tac_when *when) {
+TAC__INLINE tac_status plan_time(event_plan *plan, const tac_when *when) {
     tac_time now = plan->port->model->outbox->now;
     const char *fault = tac__rhythm_plan(&plan->rhythm, when, now, &plan->time);
     if (fault)
