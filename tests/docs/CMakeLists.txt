@@ -1,5 +1,12 @@
 # The code in the README and the docs. harness.py tells how a page marks its blocks.
 
+foreach(library IN ITEMS tactus_trace tactus_checkpoint tactus_remote tactus_mpi)
+    if(NOT TARGET ${library})
+        tactus_leave_out("the tests of the docs" ${library})
+        return()
+    endif()
+endforeach()
+
 set(harness ${CMAKE_CURRENT_SOURCE_DIR}/harness.py)
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_directory_properties(PROPERTIES CMAKE_CONFIGURE_DEPENDS "${pages};${harness}")
