@@ -133,6 +133,7 @@ static tac_status take(tac__arguments *arguments, tac__argument *argument, const
     if (!values->items)
         return out_of_memory(plan);
     values->items[values->count++] = value;
+    arguments->features_given |= UINT64_C(1) << argument->feature;
     return store(argument, value, plan);
 }
 
@@ -188,10 +189,7 @@ tac_status tac__arguments_read(tac__arguments *arguments, tac__run *plan) {
 }
 
 bool tac__feature_is_on(const tac__arguments *arguments, size_t feature) {
-    for (size_t i = 0; i < arguments->known.count; i++)
-        if (arguments->known.items[i].feature == feature && arguments->known.items[i].values.count)
-            return true;
-    return tac__features[feature]->is_always_on;
+    return (arguments->features_given >> feature & 1) || tac__features[feature]->is_always_on;
 }
 
 bool tac__run_has(const tac__run *run, const char *option) {

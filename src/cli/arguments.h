@@ -15,6 +15,7 @@ typedef struct tac__argument {
 /* All zeros is an empty one. */
 typedef struct tac__arguments {
     TAC__VECTOR(tac__argument) known;
+    uint64_t features_given; /* a bit for each feature that one of those has turned on */
     tac__arena arena;
 } tac__arguments;
 

@@ -45,3 +45,5 @@ FEATURES(DECLARE)
 
 const tac__feature *const tac__features[] = {FEATURES(ADDRESS)};
 const size_t tac__feature_count = TAC__LENGTH(tac__features);
+
+static_assert(TAC__LENGTH(tac__features) < 64, "each has a bit of `features_given`");

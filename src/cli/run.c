@@ -8,32 +8,44 @@
 
 #include <stdlib.h>
 
-static void *zeroed_block(size_t size) {
-    void *block = tac__block_new(NULL, size + 1);
-    return block ? memset(block, 0, size) : NULL;
+/* A run is one block: itself, then the program's struct, then each feature's state. */
+static size_t head_size(void) {
+    return tac__round_up(sizeof(tac__run) + tac__feature_count * sizeof(void *), TAC__CACHE_LINE);
 }
 
-static void free_memory(tac__run *run) {
+static size_t part_size(size_t size) {
+    return tac__round_up(size, alignof(max_align_t));
+}
+
+static size_t block_size(const tac__command *command) {
+    size_t size = head_size() + part_size(command->spec.size);
     for (size_t i = 0; i < tac__feature_count; i++)
-        tac__block_free(NULL, run->owns[i], tac__features[i]->size + 1);
-    tac__block_free(NULL, run->self, run->command->spec.size + 1);
-    free(run);
+        size += part_size(tac__features[i]->size);
+    return size;
+}
+
+static tac__run *zeroed_run(const tac__command *command) {
+    size_t size = block_size(command);
+    tac__run *run = tac__block_new(NULL, size);
+    if (!run)
+        return NULL;
+    memset(run, 0, size);
+    run->self = (char *)run + head_size();
+    char *part = (char *)run->self + part_size(command->spec.size);
+    for (size_t i = 0; i < tac__feature_count; i++) {
+        run->owns[i] = part;
+        part += part_size(tac__features[i]->size);
+    }
+    return run;
 }
 
 tac__run *tac__run_new(const tac__command *command) {
-    tac__run *run = calloc(1, sizeof *run + tac__feature_count * sizeof(void *));
+    tac__run *run = zeroed_run(command);
     if (!run)
         return NULL;
     run->command = command;
     run->config = command->program.config;
     run->until = command->program.until ? command->program.until : TAC__NO_END;
-    bool fits = (run->self = zeroed_block(command->spec.size)) != NULL;
-    for (size_t i = 0; fits && i < tac__feature_count; i++)
-        fits = (run->owns[i] = zeroed_block(tac__features[i]->size)) != NULL;
-    if (!fits) {
-        free_memory(run);
-        return NULL;
-    }
     tac__settings_reset(&command->spec.parameters, run->self);
     tac__settings_reset(&command->spec.options, run->self);
     return run;
@@ -71,7 +83,7 @@ void tac__run_free(tac__run *run) {
     }
     tac__value_release(spec->parameters.type, run->self);
     tac__value_release(spec->options.type, run->self);
-    free_memory(run);
+    tac__block_free(NULL, run, block_size(run->command));
 }
 
 void *tac__run_own(const tac__run *run, const tac__feature *feature) {
