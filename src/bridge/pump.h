@@ -6,7 +6,7 @@
 #define TACTUS_BRIDGE_PUMP_H
 
 #include "bridge/transport.h"
-#include "mailbox/inbox.h"
+#include "realtime/inbox.h"
 
 #include <tactus/inject.h>
 

@@ -43,9 +43,11 @@ static bool read_port_name(tac__cbor_reader *part, port_name *read) {
     tac__cbor_item first;
     if (!tac__cbor_next(part, &first))
         return false;
-    *read = (port_name){.is_array = first.kind == TAC__CBOR_ARRAY && first.number == TAC__PAIR_ITEMS};
+    *read =
+        (port_name){.is_array = first.kind == TAC__CBOR_ARRAY && first.number == TAC__PAIR_ITEMS};
     if (read->is_array)
-        return tac__cbor_get_span(part, &read->member) && tac__cbor_get_unsigned(part, &read->index);
+        return tac__cbor_get_span(part, &read->member) &&
+               tac__cbor_get_unsigned(part, &read->index);
     if (!tac__cbor_is_span(&first))
         return tac__cbor_mismatch(part, "a port", &first);
     read->member = first.span;
@@ -80,17 +82,17 @@ static tac__port *read_port(tac__cbor_reader *part, tac__model *model, unsigned 
 }
 
 static bool read_payload(pending_item *self, tac__port *to) {
-    const tac__cargo *cargo = &to->info->value;
+    const tac__value_info *value_info = &to->info->value;
     tac__envelope *envelope = &self->event.inner;
     void *space = &envelope->payload;
-    if (!cargo->is_small) {
-        space = tac__pool_take(&outbox_of(self->restorer)->pool, cargo->size);
+    if (!value_info->is_small) {
+        space = tac__pool_take(&outbox_of(self->restorer)->pool, value_info->size);
         if (!space)
             return fail_for_memory(self->restorer, self->part);
-        envelope->payload.box = memset(space, 0, cargo->size);
+        envelope->payload.box = memset(space, 0, value_info->size);
     }
     envelope->to = to;
-    if (tac__read_value(self->restorer, self->part, cargo->type, space))
+    if (tac__read_value(self->restorer, self->part, value_info->type, space))
         return true;
     tac__error_within(self->part->error, "a value pending on %s", to->info->name);
     return false;
@@ -113,7 +115,8 @@ static bool read_common_items(pending_item *self, tac__model *model) {
     return to && read_payload(self, to) && read_cause(self);
 }
 
-/* A period is an integer, and a rate a float. Anything else makes a period of 0, which is refused. */
+/* A period is an integer, and a rate a float. Anything else makes a period of 0, which is refused.
+ */
 static tac_when repeating_from(tac_time origin, const tac__cbor_item *repetition) {
     if (repetition->kind == TAC__CBOR_DOUBLE)
         return tac_repeat_hz(tac_at(origin), repetition->as_double);
@@ -122,13 +125,13 @@ static tac_when repeating_from(tac_time origin, const tac__cbor_item *repetition
 }
 
 /* Another processor may round a rate's occurrence to the next nanosecond. */
-static bool is_due_at(const tac__rhythm *rhythm, tac_time time) {
-    tac_time tolerance = rhythm->repeat == TAC_BY_RATE ? 1 : 0;
+static bool is_due_at(const tac__recurrence *recurrence, tac_time time) {
+    tac_time tolerance = recurrence->repeat == TAC_BY_RATE ? 1 : 0;
     tac_time due;
-    return tac__rhythm_time(rhythm, &due) && due >= 0 && llabs(due - time) <= tolerance;
+    return tac__recurrence_time(recurrence, &due) && due >= 0 && llabs(due - time) <= tolerance;
 }
 
-static bool read_rhythm(pending_item *self) {
+static bool read_recurrence(pending_item *self) {
     if (tac__cbor_take_null(self->part))
         return true;
     tac_time origin;
@@ -136,16 +139,17 @@ static bool read_rhythm(pending_item *self) {
     tac__cbor_item repetition;
     if (!tac__cbor_get_record(self->part, TAC__RHYTHM_ITEMS) ||
         !tac__cbor_get_signed(self->part, &origin) ||
-        !tac__cbor_get_unsigned(self->part, &occurrence) || !tac__cbor_next(self->part, &repetition))
+        !tac__cbor_get_unsigned(self->part, &occurrence) ||
+        !tac__cbor_next(self->part, &repetition))
         return false;
-    tac__rhythm *rhythm = &self->event.rhythm;
+    tac__recurrence *recurrence = &self->event.recurrence;
     tac_when when = repeating_from(origin, &repetition);
     tac_time first;
-    const char *fault = tac__rhythm_plan(rhythm, &when, 0, &first);
+    const char *fault = tac__recurrence_plan(recurrence, &when, 0, &first);
     if (fault)
         return corrupt(self->part, fault);
-    rhythm->occurrence = occurrence;
-    if (!is_due_at(rhythm, self->time))
+    recurrence->occurrence = occurrence;
+    if (!is_due_at(recurrence, self->time))
         return corrupt(self->part, "a periodic event is out of step with its period");
     return true;
 }
@@ -161,7 +165,7 @@ static bool read_event(pending_item *self, tac__model *model) {
     if (!tac__cbor_get_unsigned(self->part, &self->event.serial) ||
         self->event.serial > (model->keys ? model->keys->last_serial : 0))
         return corrupt(self->part, "an event has a key that was never given out");
-    return read_rhythm(self);
+    return read_recurrence(self);
 }
 
 static const tac__port *read_sender(const pending_item *self) {
@@ -201,7 +205,7 @@ static bool read_message(pending_item *self, tac__model *model) {
 
 static bool has_options(const tac__event *event) {
     return event->hop.phase || event->hop.lane || event->serial || event->cause.number ||
-           event->rhythm.repeat != TAC_ONCE;
+           event->recurrence.repeat != TAC_ONCE;
 }
 
 /* After a failure, `*envelope` still owns all that there is to discard. */
@@ -212,7 +216,7 @@ static bool add_options(const pending_item *self, tac__envelope *envelope) {
         return false;
     event->hop.phase = self->event.hop.phase;
     event->hop.lane |= self->event.hop.lane;
-    event->rhythm = self->event.rhythm;
+    event->recurrence = self->event.recurrence;
     event->cause = self->event.cause;
     if (!self->event.serial)
         return true;

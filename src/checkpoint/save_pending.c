@@ -96,18 +96,18 @@ static void add_port(tac__buffer *out, const tac__port *port) {
     tac__cbor_add_unsigned(out, tac__index_of(port));
 }
 
-static void add_rhythm(tac__buffer *out, const tac__rhythm *rhythm) {
-    if (rhythm->repeat == TAC_ONCE) {
+static void add_recurrence(tac__buffer *out, const tac__recurrence *recurrence) {
+    if (recurrence->repeat == TAC_ONCE) {
         tac__cbor_add_null(out);
         return;
     }
     tac__cbor_add_array(out, TAC__RHYTHM_ITEMS);
-    tac__cbor_add_signed(out, rhythm->origin);
-    tac__cbor_add_unsigned(out, rhythm->occurrence);
-    if (rhythm->repeat == TAC_BY_RATE)
-        tac__cbor_add_double(out, rhythm->hz);
+    tac__cbor_add_signed(out, recurrence->origin);
+    tac__cbor_add_unsigned(out, recurrence->occurrence);
+    if (recurrence->repeat == TAC_BY_RATE)
+        tac__cbor_add_double(out, recurrence->hz);
     else
-        tac__cbor_add_signed(out, rhythm->period);
+        tac__cbor_add_signed(out, recurrence->period);
 }
 
 static void add_route(tac__saver *saver, tac__buffer *out, uint32_t lane) {
@@ -122,9 +122,10 @@ static void add_route(tac__saver *saver, tac__buffer *out, uint32_t lane) {
 }
 
 /* Only a recording meets an undescribed value here. */
-static void add_value(tac__buffer *out, const tac__cargo *cargo, const tac__envelope *envelope) {
-    if (tac__type_is_described(cargo->type))
-        tac__cbor_add_value(out, cargo->type, tac__value_in(envelope, cargo), NULL);
+static void add_value(tac__buffer *out, const tac__value_info *value_info,
+                      const tac__envelope *envelope) {
+    if (tac__type_is_described(value_info->type))
+        tac__cbor_add_value(out, value_info->type, tac__value_in(envelope, value_info), NULL);
     else
         tac__cbor_add_null(out);
 }
@@ -150,7 +151,7 @@ static void add_pending(tac__saver *saver, tac__buffer *out, const tac__pending 
     tac__cbor_add_unsigned(out, pending->rank >> LANE_BITS);
     tac__cbor_add_unsigned(out, pending->order);
     tac__cbor_add_unsigned(out, event->serial);
-    add_rhythm(out, &event->rhythm);
+    add_recurrence(out, &event->recurrence);
 }
 
 static const tac__pending *pending_at(const tac__ranking *all, size_t index) {

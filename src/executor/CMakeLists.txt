@@ -1,11 +1,10 @@
 target_sources(tactus PRIVATE
-    attend.c
     balance.c
     cost.c
     crew.c
+    housekeeping.c
     instant.c
     islands.c
-    reverse.c
     run.c
     shard.c
     share.c

@@ -166,7 +166,7 @@ TAC__INLINE bool drain(tac__shard *shard, uint64_t time) {
 TAC__INLINE bool end_round(tac__shard *shard, size_t count) {
     shard->outbox.step++;
     shard->messages += count;
-    return TAC__LIKELY(shard->messages < shard->outbox.quota) || tac__shard_attend(shard);
+    return TAC__LIKELY(shard->messages < shard->outbox.quota) || tac__shard_housekeep(shard);
 }
 
 /* Whether the queue's head is plain, and sure to have its instant to itself. */

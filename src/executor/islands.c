@@ -53,60 +53,60 @@ size_t tac__islands_find(tac__bench *bench) {
 
 /* Dealing. */
 
-static bool list_bridges(tac__archipelago *islands, const tac__output *output) {
+static bool list_edges(tac__island_graph *islands, const tac__output *output) {
     uint32_t from = output->port.model->island;
     for (size_t i = 0, count = tac__wire_count(output); i < count; i++) {
         tac__link *link = tac__link_in(tac__wire_at(output, i));
-        if (link && link->hop.shard < TAC__OVERSEAS && !(link->to->info->kind & TAC__SINKS) &&
-            !tac__vector_push(NULL, &islands->bridges,
-                              (tac__bridge){from, link->to->model->island, link}))
+        if (link && link->hop.shard < TAC__OTHER_RANK && !(link->to->info->kind & TAC__SINKS) &&
+            !tac__vector_push(NULL, &islands->edges,
+                              (tac__island_edge){from, link->to->model->island, link}))
             return false;
     }
     return true;
 }
 
-bool tac__archipelago_list(tac__archipelago *islands, const tac__bench *bench) {
+bool tac__island_graph_list(tac__island_graph *islands, const tac__bench *bench) {
     for (size_t i = 0; i < bench->models.count; i++) {
         if (!tac__is_here(bench, i))
             continue;
         for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__OUTPUTS); tac__next(&at);)
-            if (!list_bridges(islands, (const tac__output *)at.port))
+            if (!list_edges(islands, (const tac__output *)at.port))
                 return false;
     }
     return true;
 }
 
-bool tac__archipelago_init(tac__archipelago *islands, const tac__bench *bench, size_t count) {
-    *islands = (tac__archipelago){.count = count, .weights = calloc(count, sizeof(double))};
-    return islands->weights && tac__archipelago_list(islands, bench);
+bool tac__island_graph_init(tac__island_graph *islands, const tac__bench *bench, size_t count) {
+    *islands = (tac__island_graph){.count = count, .weights = calloc(count, sizeof(double))};
+    return islands->weights && tac__island_graph_list(islands, bench);
 }
 
-void tac__archipelago_free(tac__archipelago *islands) {
+void tac__island_graph_free(tac__island_graph *islands) {
     free(islands->weights);
-    tac__vector_free(NULL, &islands->bridges);
+    tac__vector_free(NULL, &islands->edges);
 }
 
 /* Island i's neighbours are from `starts[i]` to `starts[i + 1]`. */
 typedef struct {
     uint32_t *starts, *neighbours;
-} tac__graph;
+} adjacency;
 
-static void fill_graph(const tac__archipelago *islands, tac__graph *graph) {
-    const tac__bridge *bridges = islands->bridges.items;
-    for (size_t i = 0; i < islands->bridges.count; i++) {
-        graph->starts[bridges[i].from]++;
-        graph->starts[bridges[i].to]++;
+static void fill_adjacency(const tac__island_graph *islands, adjacency *graph) {
+    const tac__island_edge *edges = islands->edges.items;
+    for (size_t i = 0; i < islands->edges.count; i++) {
+        graph->starts[edges[i].from]++;
+        graph->starts[edges[i].to]++;
     }
     for (size_t i = 1; i <= islands->count; i++)
         graph->starts[i] += graph->starts[i - 1];
-    for (size_t i = 0; i < islands->bridges.count; i++) {
-        graph->neighbours[--graph->starts[bridges[i].from]] = bridges[i].to;
-        graph->neighbours[--graph->starts[bridges[i].to]] = bridges[i].from;
+    for (size_t i = 0; i < islands->edges.count; i++) {
+        graph->neighbours[--graph->starts[edges[i].from]] = edges[i].to;
+        graph->neighbours[--graph->starts[edges[i].to]] = edges[i].from;
     }
 }
 
 /* Breadth first, so that neighbours end up close together however they were numbered. */
-static void walk_graph(const tac__graph *graph, size_t count, bool *is_met, uint32_t *order) {
+static void walk_graph(const adjacency *graph, size_t count, bool *is_met, uint32_t *order) {
     size_t met = 0;
     for (uint32_t seed = 0, left = 0; left < count; left++) {
         if (left == met) {
@@ -120,13 +120,13 @@ static void walk_graph(const tac__graph *graph, size_t count, bool *is_met, uint
     }
 }
 
-static bool order_by_nearness(const tac__archipelago *islands, uint32_t *order) {
-    tac__graph neighbourhood = {calloc(islands->count + 1, sizeof(uint32_t)),
-                                calloc(2 * islands->bridges.count + 1, sizeof(uint32_t))};
+static bool order_by_nearness(const tac__island_graph *islands, uint32_t *order) {
+    adjacency neighbourhood = {calloc(islands->count + 1, sizeof(uint32_t)),
+                               calloc(2 * islands->edges.count + 1, sizeof(uint32_t))};
     bool *is_met = calloc(islands->count, sizeof(bool));
     bool fits = neighbourhood.starts && neighbourhood.neighbours && is_met;
     if (fits) {
-        fill_graph(islands, &neighbourhood);
+        fill_adjacency(islands, &neighbourhood);
         walk_graph(&neighbourhood, islands->count, is_met, order);
     }
     free(is_met);
@@ -135,8 +135,8 @@ static bool order_by_nearness(const tac__archipelago *islands, uint32_t *order) 
     return fits;
 }
 
-/* Cuts `order`, or the order of creation, into stretches. Returns how many bridges that cuts. */
-static size_t cut(const tac__archipelago *islands, const uint32_t *order, unsigned parts,
+/* Cuts `order`, or the order of creation, into stretches. Returns how many edges that cuts. */
+static size_t cut(const tac__island_graph *islands, const uint32_t *order, unsigned parts,
                   unsigned first_home, uint16_t *homes) {
     double total = 0;
     for (size_t i = 0; i < islands->count; i++)
@@ -152,14 +152,14 @@ static size_t cut(const tac__archipelago *islands, const uint32_t *order, unsign
         before += weight;
     }
     size_t crossings = 0;
-    for (size_t i = 0; i < islands->bridges.count; i++)
-        crossings += homes[islands->bridges.items[i].from] != homes[islands->bridges.items[i].to];
+    for (size_t i = 0; i < islands->edges.count; i++)
+        crossings += homes[islands->edges.items[i].from] != homes[islands->edges.items[i].to];
     return crossings;
 }
 
 /* People usually create neighbours together, and then that order is the better one. */
-bool tac__archipelago_deal(const tac__archipelago *islands, unsigned parts, unsigned first_home,
-                           uint16_t *homes) {
+bool tac__island_graph_deal(const tac__island_graph *islands, unsigned parts, unsigned first_home,
+                            uint16_t *homes) {
     size_t by_creation = cut(islands, NULL, parts, first_home, homes);
     if (by_creation == 0)
         return true;
@@ -171,12 +171,12 @@ bool tac__archipelago_deal(const tac__archipelago *islands, unsigned parts, unsi
     return fits;
 }
 
-tac_time tac__archipelago_lookahead(const tac__archipelago *islands, const uint16_t *homes) {
+tac_time tac__island_graph_lookahead(const tac__island_graph *islands, const uint16_t *homes) {
     tac_time least = TAC_TIME_MAX;
-    for (size_t i = 0; i < islands->bridges.count; i++) {
-        const tac__bridge *bridge = &islands->bridges.items[i];
-        if (homes[bridge->from] != homes[bridge->to])
-            least = TAC__MIN(least, bridge->link->latency);
+    for (size_t i = 0; i < islands->edges.count; i++) {
+        const tac__island_edge *edge = &islands->edges.items[i];
+        if (homes[edge->from] != homes[edge->to])
+            least = TAC__MIN(least, edge->link->latency);
     }
     return least;
 }

@@ -9,30 +9,30 @@
 size_t tac__islands_find(tac__bench *bench);
 
 /* A link between models. One with no latency leads back to its own island. */
-typedef struct tac__bridge {
+typedef struct tac__island_edge {
     uint32_t from, to;
     tac__link *link;
-} tac__bridge;
+} tac__island_edge;
 
-typedef struct tac__archipelago {
+typedef struct tac__island_graph {
     size_t count;
     double *weights; /* by island: its share of the work; 0 for one that is not to be dealt */
-    TAC__VECTOR(tac__bridge) bridges;
-} tac__archipelago;
+    TAC__VECTOR(tac__island_edge) edges;
+} tac__island_graph;
 
-/* Lists the bridges, and sets every weight to 0. False when there is no memory. */
-bool tac__archipelago_init(tac__archipelago *islands, const tac__bench *bench, size_t count);
-void tac__archipelago_free(tac__archipelago *islands);
+/* Lists the edges, and sets every weight to 0. False when there is no memory. */
+bool tac__island_graph_init(tac__island_graph *islands, const tac__bench *bench, size_t count);
+void tac__island_graph_free(tac__island_graph *islands);
 
 /* The listing alone, for one that has memory of the caller's. It leaves out other ranks. */
-bool tac__archipelago_list(tac__archipelago *islands, const tac__bench *bench);
+bool tac__island_graph_list(tac__island_graph *islands, const tac__bench *bench);
 
-/* Deals islands into `parts` of about equal weight with few bridges between them, and sets their
+/* Deals islands into `parts` of about equal weight with few edges between them, and sets their
  * `homes` from `first_home` up. False when there is no memory. */
-bool tac__archipelago_deal(const tac__archipelago *islands, unsigned parts, unsigned first_home,
-                           uint16_t *homes);
+bool tac__island_graph_deal(const tac__island_graph *islands, unsigned parts, unsigned first_home,
+                            uint16_t *homes);
 
 /* The least latency from one home to another, or TAC_TIME_MAX. */
-tac_time tac__archipelago_lookahead(const tac__archipelago *islands, const uint16_t *homes);
+tac_time tac__island_graph_lookahead(const tac__island_graph *islands, const uint16_t *homes);
 
 #endif

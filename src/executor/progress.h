@@ -13,6 +13,6 @@ typedef struct tac__progress {
 } tac__progress;
 
 /* Runs this process's windows through `limit`, or until a stop, a failure or a pause. */
-void tac__sim_run_ashore(tac_sim *sim, tac_time limit);
+void tac__sim_run_locally(tac_sim *sim, tac_time limit);
 
 #endif

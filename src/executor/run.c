@@ -4,7 +4,7 @@
 #include "executor/spread.h"
 #include "executor/window.h"
 #include "model/fleet.h"
-#include "model/scribe.h"
+#include "model/host_observer.h"
 
 void tac__sim_release(tac_sim *sim, tac__stamp limit) {
     tac__journal *journals[TAC_THREADS_MAX + 1];
@@ -26,8 +26,8 @@ void tac__sim_set_time(tac_sim *sim, tac_time time) {
         sim->spread.shards[i]->outbox.front.now = time;
         sim->spread.shards[i]->outbox.step = 0;
     }
-    if (sim->bench.scribe)
-        sim->bench.scribe->rest(sim->bench.scribe);
+    if (sim->bench.host_observer)
+        sim->bench.host_observer->rest(sim->bench.host_observer);
 }
 
 tac_time tac__sim_glimpse(tac_sim *sim) {
@@ -84,7 +84,7 @@ static bool is_held_up(const tac__spread *spread) {
     return false;
 }
 
-void tac__sim_run_ashore(tac_sim *sim, tac_time limit) {
+void tac__sim_run_locally(tac_sim *sim, tac_time limit) {
     uint64_t opened = sim->spread.shards[0]->window_start_ns = uv_hrtime();
     do {
         tac__progress made = take_stock(sim);

@@ -49,8 +49,8 @@ tac__stamp tac__shard_frontier(tac__shard *shard);
 /* Adds to the pending round what is due now in the lowest phase. */
 void tac__shard_drain_now(tac__shard *shard);
 
-/* Rare work between two rounds, in attend.c. Returns false to pause. */
-bool tac__shard_attend(tac__shard *shard);
+/* Rare work between two rounds, in housekeeping.c. Returns false to pause. */
+bool tac__shard_housekeep(tac__shard *shard);
 
 /* Whether it has failed, or has so many records that they must be read before it goes on. */
 bool tac__shard_is_held_up(const tac__shard *shard);

@@ -11,18 +11,18 @@
 enum { CLAIMS_PER_WORKER = 4 };
 
 /* What the handler of one message left in an outbox. */
-typedef struct tac__yield {
+typedef struct tac__effect {
     uint32_t message, worker;
     uint32_t first_sent, sent_end;
     uint32_t first_event, event_end;
-} tac__yield;
+} tac__effect;
 
 /* One worker's part in a shard's shared rounds. */
-typedef struct tac__hand {
+typedef struct tac__worker_part {
     tac__outbox outbox;
-    TAC__VECTOR(tac__yield) yields;
+    TAC__VECTOR(tac__effect) effects;
     uint64_t busy_ns; /* 0 unless it has something to commit */
-} tac__hand;
+} tac__worker_part;
 
 typedef struct {
     tac__job job;
@@ -33,8 +33,8 @@ typedef struct {
 
 tac__sharing *tac__sharing_of(tac__shard *shard) {
     if (!shard->sharing)
-        shard->sharing =
-            calloc(1, sizeof(tac__sharing) + shard->sim->config.threads * sizeof(tac__hand *));
+        shard->sharing = calloc(1, sizeof(tac__sharing) +
+                                       shard->sim->config.threads * sizeof(tac__worker_part *));
     return shard->sharing;
 }
 
@@ -44,40 +44,40 @@ void tac__sharing_free(tac__shard *shard) {
     if (!sharing)
         return;
     for (unsigned worker = 0; worker < shard->sim->config.threads; worker++) {
-        tac__hand *hand = sharing->hands[worker];
-        if (!hand)
+        tac__worker_part *part = sharing->parts[worker];
+        if (!part)
             continue;
-        tac__vector_free(budget, &hand->yields);
-        tac__outbox_free(&hand->outbox);
-        tac__block_free(NULL, hand, sizeof *hand);
+        tac__vector_free(budget, &part->effects);
+        tac__outbox_free(&part->outbox);
+        tac__block_free(NULL, part, sizeof *part);
     }
     tac__mailboxes_free(&sharing->mailboxes, budget);
-    tac__vector_free(budget, &sharing->yields);
+    tac__vector_free(budget, &sharing->effects);
     free(sharing);
 }
 
-static tac__hand *hand_of(tac__shard *shard, unsigned worker) {
-    tac__hand **hand = &shard->sharing->hands[worker];
-    if (!*hand && (*hand = tac__block_new(NULL, sizeof **hand))) {
-        memset(*hand, 0, sizeof **hand);
-        tac__outbox_init(&(*hand)->outbox, &shard->sim->bench.depot);
+static tac__worker_part *part_of(tac__shard *shard, unsigned worker) {
+    tac__worker_part **part = &shard->sharing->parts[worker];
+    if (!*part && (*part = tac__block_new(NULL, sizeof **part))) {
+        memset(*part, 0, sizeof **part);
+        tac__outbox_init(&(*part)->outbox, &shard->sim->bench.depot);
     }
-    return *hand;
+    return *part;
 }
 
 /* Working. */
 
 static void deliver_one(shared_round *shared, unsigned worker, uint32_t message) {
-    tac__hand *hand = shared->shard->sharing->hands[worker];
-    tac__outbox *outbox = &hand->outbox;
+    tac__worker_part *part = shared->shard->sharing->parts[worker];
+    tac__outbox *outbox = &part->outbox;
     const tac__envelope *envelope = &shared->round[message];
     tac__model *model = envelope->to->model;
-    tac__yield yield = {message, worker, .first_sent = (uint32_t)tac__outbox_count(outbox),
-                        .first_event = (uint32_t)outbox->events.count};
+    tac__effect effect = {message, worker, .first_sent = (uint32_t)tac__outbox_count(outbox),
+                          .first_event = (uint32_t)outbox->events.count};
 
     model->outbox = &outbox->front;
     outbox->front.acting = model;
-    if (tac__vector_reserve(outbox->budget, &hand->yields, 1)) {
+    if (tac__vector_reserve(outbox->budget, &part->effects, 1)) {
         tac__deliver(model, envelope);
     } else {
         tac__report_memory(model);
@@ -85,10 +85,10 @@ static void deliver_one(shared_round *shared, unsigned worker, uint32_t message)
     }
     model->outbox = &shared->shard->outbox.front;
 
-    yield.sent_end = (uint32_t)tac__outbox_count(outbox);
-    yield.event_end = (uint32_t)outbox->events.count;
-    if (yield.sent_end != yield.first_sent || yield.event_end != yield.first_event)
-        hand->yields.items[hand->yields.count++] = yield;
+    effect.sent_end = (uint32_t)tac__outbox_count(outbox);
+    effect.event_end = (uint32_t)outbox->events.count;
+    if (effect.sent_end != effect.first_sent || effect.event_end != effect.first_event)
+        part->effects.items[part->effects.count++] = effect;
 }
 
 static void empty_mailboxes(shared_round *shared, unsigned worker) {
@@ -108,30 +108,30 @@ static void empty_mailboxes(shared_round *shared, unsigned worker) {
 static void work(tac__job *job, unsigned worker) {
     shared_round *shared = TAC__CONTAINER(job, shared_round, job);
     tac__shard *shard = shared->shard;
-    tac__hand *hand = hand_of(shard, worker);
-    if (!hand)
+    tac__worker_part *part = part_of(shard, worker);
+    if (!part)
         return;
     uint64_t start = uv_hrtime();
-    tac__desk *desk = &shard->sim->bench.desks[worker];
-    tac__outbox *own = tac__desk_switch(desk, &hand->outbox);
-    hand->outbox.front.now = shard->outbox.front.now;
-    hand->outbox.step = shard->outbox.step;
-    tac__observers_equip(&shard->sim->bench, &hand->outbox);
+    tac__worker_slot *slot = &shard->sim->bench.worker_slots[worker];
+    tac__outbox *own = tac__worker_switch(slot, &part->outbox);
+    part->outbox.front.now = shard->outbox.front.now;
+    part->outbox.step = shard->outbox.step;
+    tac__observers_equip(&shard->sim->bench, &part->outbox);
 
     empty_mailboxes(shared, worker);
 
-    hand->outbox.front.acting = NULL;
-    tac__outbox_settle_loans(&hand->outbox);
-    tac__desk_switch(desk, own);
-    hand->busy_ns += 1 + uv_hrtime() - start;
+    part->outbox.front.acting = NULL;
+    tac__outbox_settle_loans(&part->outbox);
+    tac__worker_switch(slot, own);
+    part->busy_ns += 1 + uv_hrtime() - start;
 }
 
 /* Committing. */
 
-static void commit_yield(tac__shard *shard, const tac__yield *yield) {
+static void commit_effect(tac__shard *shard, const tac__effect *effect) {
     tac__outbox *outbox = &shard->outbox;
-    const tac__outbox *from = &shard->sharing->hands[yield->worker]->outbox;
-    for (size_t i = yield->first_sent; i < yield->sent_end; i++) {
+    const tac__outbox *from = &shard->sharing->parts[effect->worker]->outbox;
+    for (size_t i = effect->first_sent; i < effect->sent_end; i++) {
         if (tac__outbox_reserve(outbox, 1)) {
             *outbox->front.top++ = from->first[i];
         } else {
@@ -139,8 +139,8 @@ static void commit_yield(tac__shard *shard, const tac__yield *yield) {
             tac__shard_fail_for_memory(shard);
         }
     }
-    for (size_t i = yield->first_event; i < yield->event_end; i++) {
-        if (!tac__file(outbox, &from->events.items[i])) {
+    for (size_t i = effect->first_event; i < effect->event_end; i++) {
+        if (!tac__enqueue(outbox, &from->events.items[i])) {
             tac__discard_entry(outbox, &from->events.items[i]);
             tac__shard_fail_for_memory(shard);
         }
@@ -149,21 +149,21 @@ static void commit_yield(tac__shard *shard, const tac__yield *yield) {
 
 static void commit_in_order(tac__shard *shard, size_t count) {
     tac__sharing *sharing = shard->sharing;
-    const tac__yield **yields = memset(sharing->yields.items, 0, count * sizeof(tac__yield *));
+    const tac__effect **effects = memset(sharing->effects.items, 0, count * sizeof(tac__effect *));
     for (unsigned worker = 0; worker < shard->sim->config.threads; worker++) {
-        const tac__hand *hand = sharing->hands[worker];
-        for (size_t i = 0; hand && i < hand->yields.count; i++)
-            yields[hand->yields.items[i].message] = &hand->yields.items[i];
+        const tac__worker_part *part = sharing->parts[worker];
+        for (size_t i = 0; part && i < part->effects.count; i++)
+            effects[part->effects.items[i].message] = &part->effects.items[i];
     }
     for (size_t message = 0; message < count; message++)
-        if (yields[message])
-            commit_yield(shard, yields[message]);
+        if (effects[message])
+            commit_effect(shard, effects[message]);
 }
 
 /* The rest needs no order: records are sorted by model when they are read. */
-static void commit_the_rest(tac__shard *shard, tac__hand *hand) {
+static void commit_the_rest(tac__shard *shard, tac__worker_part *part) {
     tac__outbox *outbox = &shard->outbox;
-    tac__outbox *from = &hand->outbox;
+    tac__outbox *from = &part->outbox;
     if (!tac__journal_move(&outbox->journal, &from->journal, outbox->budget))
         tac__shard_fail_for_memory(shard);
     if (tac__failure_precedes(&from->failure, &outbox->failure))
@@ -173,20 +173,20 @@ static void commit_the_rest(tac__shard *shard, tac__hand *hand) {
     outbox->wants_stop |= from->wants_stop;
 
     from->front.top = from->first;
-    from->events.count = hand->yields.count = from->cancellations = 0;
+    from->events.count = part->effects.count = from->cancellations = 0;
     from->held_queries = 0;
     from->wants_stop = false;
-    hand->busy_ns = 0;
+    part->busy_ns = 0;
 }
 
 static uint64_t commit(tac__shard *shard, size_t count) {
     uint64_t busy_ns = 0;
     commit_in_order(shard, count);
     for (unsigned worker = 0; worker < shard->sim->config.threads; worker++) {
-        tac__hand *hand = shard->sharing->hands[worker];
-        if (hand && hand->busy_ns) {
-            busy_ns += hand->busy_ns;
-            commit_the_rest(shard, hand);
+        tac__worker_part *part = shard->sharing->parts[worker];
+        if (part && part->busy_ns) {
+            busy_ns += part->busy_ns;
+            commit_the_rest(shard, part);
         }
     }
     tac__events_purge(&shard->outbox);
@@ -197,7 +197,7 @@ static uint64_t commit(tac__shard *shard, size_t count) {
 static bool prepare(tac__shard *shard, const tac__envelope *first, size_t count) {
     tac__sharing *sharing = shard->sharing;
     tac__budget *budget = shard->outbox.budget;
-    return hand_of(shard, shard->worker) && tac__vector_reserve(budget, &sharing->yields, count) &&
+    return part_of(shard, shard->worker) && tac__vector_reserve(budget, &sharing->effects, count) &&
            tac__mailboxes_fill(&sharing->mailboxes, first, count, budget) &&
            sharing->mailboxes.firsts.count > 1;
 }

@@ -23,8 +23,8 @@ enum { TAC__ROUND_SHAPES = 64 };
 typedef struct tac__sharing {
     tac__round_shape shapes[TAC__ROUND_SHAPES];
     tac__mailboxes mailboxes;
-    TAC__VECTOR(const struct tac__yield *) yields; /* by message */
-    struct tac__hand *hands[];                     /* by worker; NULL until it first helps */
+    TAC__VECTOR(const struct tac__effect *) effects; /* by message */
+    struct tac__worker_part *parts[];                /* by worker; NULL until it first helps */
 } tac__sharing;
 
 typedef struct tac__timing {

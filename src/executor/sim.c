@@ -49,16 +49,16 @@ static void take_settings(tac_sim *sim, const tac_config *given) {
 
 static bool equip(tac_sim *sim, unsigned cores) {
     tac__bench *bench = &sim->bench;
-    unsigned threads = bench->desk_count = sim->config.threads;
-    bench->desks =
-        tac__arena_zeroed(&bench->arena, threads * sizeof(tac__desk), alignof(tac__desk));
+    unsigned threads = bench->worker_count = sim->config.threads;
+    bench->worker_slots = tac__arena_zeroed(&bench->arena, threads * sizeof(tac__worker_slot),
+                                            alignof(tac__worker_slot));
     bench->threads =
         tac__arena_zeroed(&bench->arena, threads * sizeof(uv_thread_t), alignof(uv_thread_t));
-    if (!bench->desks || !bench->threads ||
+    if (!bench->worker_slots || !bench->threads ||
         !tac__arena_set_aside(&bench->reserve, TAC_STAND_IN_BYTES) ||
         !tac__spread_init(&sim->spread, sim, 1))
         return false;
-    bench->first_home = &sim->spread.shards[0]->outbox;
+    bench->first_outbox = &sim->spread.shards[0]->outbox;
     if (tac__crew_init(&sim->crew, threads, bench->threads, threads <= cores))
         return true;
     tac__spread_free(&sim->spread);

@@ -39,7 +39,7 @@ struct tac_sim {
     unsigned parity;   /* which of each shard's two sets of mailbags is being filled */
     unsigned restores; /* counts them, for the driver */
     bool is_in_shared_window;
-    bool is_reversed; /* see reverse.h */
+    bool is_reversed; /* see trace/reverse.h */
 
     alignas(TAC__CACHE_LINE) atomic_bool wants_pause; /* every shard is to end its window early */
     atomic_bool wants_halt;

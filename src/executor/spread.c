@@ -48,7 +48,7 @@ static bool count_event(tac__entry *entry, void *counts) {
     return true;
 }
 
-static void weigh(tac_sim *sim, tac__archipelago *islands) {
+static void weigh(tac_sim *sim, tac__island_graph *islands) {
     const tac__bench *bench = &sim->bench;
     double events = 0;
     visit_events(sim, count_event, islands->weights);
@@ -66,7 +66,7 @@ static void weigh(tac_sim *sim, tac__archipelago *islands) {
 }
 
 /* Islands that may stop the run are left in shard 0, which the others never overtake. */
-static double set_stoppers_apart(const tac__bench *bench, tac__archipelago *islands) {
+static double set_stoppers_apart(const tac__bench *bench, tac__island_graph *islands) {
     double weight = 0;
     for (size_t i = 0; i < bench->models.count; i++) {
         const tac__model *model = bench->models.items[i];
@@ -78,7 +78,7 @@ static double set_stoppers_apart(const tac__bench *bench, tac__archipelago *isla
     return weight;
 }
 
-static bool is_fair(const tac__spread *spread, const tac__archipelago *islands,
+static bool is_fair(const tac__spread *spread, const tac__island_graph *islands,
                     double leader_weight) {
     double weights[TAC_THREADS_MAX + 1] = {leader_weight};
     for (size_t i = 0; i < islands->count; i++)
@@ -89,7 +89,7 @@ static bool is_fair(const tac__spread *spread, const tac__archipelago *islands,
     return true;
 }
 
-static bool plan(tac_sim *sim, tac__archipelago *islands, unsigned workers, tac__spread *spread) {
+static bool plan(tac_sim *sim, tac__island_graph *islands, unsigned workers, tac__spread *spread) {
     unsigned parts = (unsigned)TAC__MIN(workers, islands->count);
     if (parts == 1)
         return tac__spread_init(spread, sim, 1);
@@ -100,9 +100,9 @@ static bool plan(tac_sim *sim, tac__archipelago *islands, unsigned workers, tac_
         return false;
     spread->has_leader = has_leader;
     spread->homes = calloc(islands->count, sizeof *spread->homes);
-    if (!spread->homes || !tac__archipelago_deal(islands, parts, has_leader, spread->homes))
+    if (!spread->homes || !tac__island_graph_deal(islands, parts, has_leader, spread->homes))
         return false;
-    spread->lookahead = tac__archipelago_lookahead(islands, spread->homes);
+    spread->lookahead = tac__island_graph_lookahead(islands, spread->homes);
     return sim->config.always_share || is_fair(spread, islands, leader_weight);
 }
 
@@ -125,17 +125,17 @@ static bool copy_event(tac__entry *entry, void *context) {
 }
 
 /* Leaves the old spread in `*spread`. */
-static void move_in(tac_sim *sim, const tac__archipelago *islands, tac__spread *spread) {
+static void move_in(tac_sim *sim, const tac__island_graph *islands, tac__spread *spread) {
     tac__bench *bench = &sim->bench;
     for (size_t i = 0; i < bench->models.count; i++)
         if (tac__is_here(bench, i))
             bench->models.items[i]->outbox =
                 &home_of(spread, bench->models.items[i]->island)->outbox.front;
-    for (size_t i = 0; i < islands->bridges.count; i++) {
-        const tac__bridge *bridge = &islands->bridges.items[i];
-        bridge->link->hop.shard = (uint16_t)home_of(spread, bridge->to)->outbox.shard;
+    for (size_t i = 0; i < islands->edges.count; i++) {
+        const tac__island_edge *edge = &islands->edges.items[i];
+        edge->link->hop.shard = (uint16_t)home_of(spread, edge->to)->outbox.shard;
     }
-    bench->first_home = &spread->shards[0]->outbox;
+    bench->first_outbox = &spread->shards[0]->outbox;
     tac__spread old = sim->spread;
     sim->spread = *spread;
     *spread = old;
@@ -143,22 +143,22 @@ static void move_in(tac_sim *sim, const tac__archipelago *islands, tac__spread *
 
 /* With one shard, nothing asks where a link leads. */
 void tac__spread_exchange(tac_sim *sim, tac__spread *single) {
-    move_in(sim, &(tac__archipelago){0}, single);
+    move_in(sim, &(tac__island_graph){0}, single);
     sim->balance = (tac__balance){.retry_at = UINT64_MAX};
 }
 
 bool tac__respread(tac_sim *sim, unsigned workers) {
     if (sim->usage.islands < 2)
         return false;
-    tac__archipelago islands;
+    tac__island_graph islands;
     tac__spread spread = {0};
-    removal moving = {&spread, tac__archipelago_init(&islands, &sim->bench, sim->usage.islands)};
+    removal moving = {&spread, tac__island_graph_init(&islands, &sim->bench, sim->usage.islands)};
     moving.fits = moving.fits && plan(sim, &islands, workers, &spread);
     if (moving.fits)
         visit_events(sim, copy_event, &moving);
     if (moving.fits)
         move_in(sim, &islands, &spread);
     tac__spread_free(&spread);
-    tac__archipelago_free(&islands);
+    tac__island_graph_free(&islands);
     return moving.fits;
 }

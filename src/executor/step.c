@@ -5,9 +5,9 @@
 #include "executor/shard.h"
 #include "executor/spread.h"
 #include "model/fleet.h"
+#include "model/host_observer.h"
 #include "model/output_file.h"
 #include "model/query.h"
-#include "model/scribe.h"
 
 #include <tactus/schedule.h>
 
@@ -93,9 +93,9 @@ static bool takes_stop(tac_sim *sim) {
     return is_stopped;
 }
 
-tac_status tac__sim_set_out(tac_sim *sim, tac__goal goal) {
+tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal) {
     const tac__model *root = tac__model_of(sim);
-    tac_status status = start_if_building(sim, goal.aim == TAC__ONE_INSTANT ? "step" : "run");
+    tac_status status = start_if_building(sim, goal.kind == TAC__ONE_INSTANT ? "step" : "run");
     if (status)
         return status;
     if (goal.limit == TAC_TIME_INVALID)
@@ -123,20 +123,20 @@ bool tac__sim_stops_before(tac_sim *sim, tac_time next) {
 static tac_status run_out(tac_sim *sim, tac__goal goal) {
     if (sim->bench.stage == TAC__FAILED) /* the ranks have fallen out of step */
         return sim->bench.error.status;
-    if (goal.aim != TAC__TO_DEADLINE)
+    if (goal.kind != TAC__TO_DEADLINE)
         return TAC_IDLE;
     tac__sim_set_time(sim, goal.limit);
     return TAC_DEADLINE;
 }
 
-static tac_status pursue_at_full_speed(tac_sim *sim, tac__goal goal) {
-    bool is_single = goal.aim == TAC__ONE_INSTANT;
+static tac_status run_at_full_speed(tac_sim *sim, tac__goal goal) {
+    bool is_single = goal.kind == TAC__ONE_INSTANT;
     for (tac_time next; !tac__sim_takes_halt(sim);) {
         if (!tac__sim_next_time(sim, &next) || next > goal.limit)
             return run_out(sim, goal);
         if (tac__sim_stops_before(sim, next))
             return TAC_STOPPED;
-        tac_time last = tac__clearance(&sim->bench, next, goal.limit);
+        tac_time last = tac__run_limit(&sim->bench, next, goal.limit);
         tac_status status = tac__sim_run_through(sim, is_single || sim->predicate ? next : last);
         if (status || is_single)
             return status;
@@ -144,27 +144,27 @@ static tac_status pursue_at_full_speed(tac_sim *sim, tac__goal goal) {
     return TAC_HALTED;
 }
 
-static tac_status pursue(tac_sim *sim, tac__goal goal) {
-    tac_status status = tac__sim_set_out(sim, goal);
+static tac_status run_to(tac_sim *sim, tac__goal goal) {
+    tac_status status = tac__sim_begin_step(sim, goal);
     if (status)
         return status;
     tac__driver *driver = sim->driver;
-    return driver ? driver->pursue(driver, goal) : pursue_at_full_speed(sim, goal);
+    return driver ? driver->run_to(driver, goal) : run_at_full_speed(sim, goal);
 }
 
 tac_status tac_step(tac_sim *sim) {
     tac_time next;
     if (sim->bench.stage == TAC__BUILDING && tac__sim_next_time(sim, &next) && next == 0)
         return start_if_building(sim, "step");
-    return pursue(sim, (tac__goal){TAC__ONE_INSTANT, TAC_TIME_MAX});
+    return run_to(sim, (tac__goal){TAC__ONE_INSTANT, TAC_TIME_MAX});
 }
 
 tac_status tac_run(tac_sim *sim) {
-    return pursue(sim, (tac__goal){TAC__TO_IDLE, TAC_TIME_MAX});
+    return run_to(sim, (tac__goal){TAC__TO_IDLE, TAC_TIME_MAX});
 }
 
 tac_status(tac_run_until)(tac_sim *sim, tac_time deadline) {
-    return pursue(sim, (tac__goal){TAC__TO_DEADLINE, deadline});
+    return run_to(sim, (tac__goal){TAC__TO_DEADLINE, deadline});
 }
 
 tac_status(tac_run_for)(tac_sim *sim, tac_time duration) {

@@ -5,27 +5,27 @@
 
 #include "executor/sim.h"
 
-typedef enum tac__aim {
+typedef enum tac__goal_kind {
     TAC__ONE_INSTANT, /* tac_step() */
     TAC__TO_DEADLINE, /* tac_run_until() */
     TAC__TO_IDLE,     /* tac_run() */
-} tac__aim;
+} tac__goal_kind;
 
 typedef struct tac__goal {
-    tac__aim aim;
+    tac__goal_kind kind;
     tac_time limit; /* the deadline, or else TAC_TIME_MAX */
 } tac__goal;
 
 typedef struct tac__driver {
     /* Does the whole step, on a simulation that has started, and returns its result. */
-    tac_status (*pursue)(struct tac__driver *driver, tac__goal goal);
+    tac_status (*run_to)(struct tac__driver *driver, tac__goal goal);
     tac_status (*collect)(struct tac__driver *driver);
     void (*wake)(struct tac__driver *driver);   /* on any thread, and in a signal handler */
     void (*retire)(struct tac__driver *driver); /* before any of the simulation is freed */
 } tac__driver;
 
 /* Checks that the host may step towards `goal`, and starts the simulation if need be. */
-tac_status tac__sim_set_out(tac_sim *sim, tac__goal goal);
+tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal);
 
 /* Turns whatever is in the inbox into pending events. Between steps. */
 tac_status tac__sim_collect(tac_sim *sim);

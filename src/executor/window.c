@@ -42,7 +42,7 @@ void tac__window_survey(tac_sim *sim) {
         shard->prefetches =
             sim->bench.models.count >= (size_t)FEWEST_TO_PREFETCH * sim->spread.count;
         shard->frontier = tac__shard_frontier(shard);
-        shard->outbox.has_borders = sim->spread.count > 1 || sim->bench.fleet;
+        shard->outbox.has_peers = sim->spread.count > 1 || sim->bench.fleet;
         tac__observers_equip(&sim->bench, &shard->outbox);
     }
 }
@@ -56,12 +56,12 @@ tac__stamp tac__window_frontier(const tac_sim *sim) {
 }
 
 static void run_shard(tac__shard *shard, unsigned worker) {
-    tac__desk *desk = &shard->sim->bench.desks[worker];
+    tac__worker_slot *slot = &shard->sim->bench.worker_slots[worker];
     shard->worker = worker;
-    tac__desk_switch(desk, &shard->outbox);
+    tac__worker_switch(slot, &shard->outbox);
     if (!tac__shard_is_held_up(shard))
         tac__shard_run(shard);
-    tac__desk_switch(desk, NULL);
+    tac__worker_switch(slot, NULL);
     shard->frontier = tac__shard_frontier(shard);
 }
 
@@ -69,7 +69,7 @@ static void run_among_others(tac__shard *shard, unsigned worker) {
     tac_sim *sim = shard->sim;
     shard->window_start_ns = uv_hrtime();
     collect_mail(shard, !sim->parity);
-    shard->outbox.abroad = bags_of(shard, sim->parity);
+    shard->outbox.to_shards = bags_of(shard, sim->parity);
     bool had_failed = shard->outbox.failure.error.status;
     run_shard(shard, worker);
     if (shard->outbox.failure.error.status && !had_failed)

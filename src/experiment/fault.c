@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "codec/parse.h"
 #include "experiment/faulty_link.h"
-#include "model/scribe.h"
+#include "model/host_observer.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -105,7 +105,7 @@ static tac_status fit(injection *self, tac_connection connection, const tac__por
     made.fault->rule = self->text.rule;
     if (self->text.rule.kind != TAC__OVERRIDE)
         return TAC_OK;
-    return add_patches(self, made.fault, tac__faulted_cargo(connection)->type);
+    return add_patches(self, made.fault, tac__faulted_value_info(connection)->type);
 }
 
 /* An output stands for what it sends, and not for what is forwarded to it. */
@@ -182,7 +182,7 @@ static tac_status inject(tac_sim *sim, const char *text) {
     if (status)
         tac__report(root, status, "the fault \"%.200s\": %s", text, self.error.message);
     else
-        tac__tell_scribe(root, &(tac__deed){TAC__FAULT_ADDED, .value = text});
+        tac__observe_host_call(root, &(tac__host_call){TAC__FAULT_ADDED, .value = text});
     return status;
 }
 

@@ -10,7 +10,7 @@
 struct tac__faulty_link {
     alignas(TAC__CACHE_LINE) tac__interceptor interceptor;
     tac__fault *faults;
-    const tac__cargo *cargo;
+    const tac__value_info *value_info;
     bool has_stream, holds_values, has_held;
     tac__stream stream;
     void *held; /* the last value to get through, for a freeze */
@@ -62,9 +62,9 @@ static void apply_patches(const tac__patch *patch, char *value) {
 }
 
 static void hold(tac__faulty_link *faulty, const void *value) {
-    tac__cargo_retain(faulty->cargo, value);
-    tac__cargo_release(faulty->cargo, faulty->held);
-    memcpy(faulty->held, value, faulty->cargo->size);
+    tac__payload_retain(faulty->value_info, value);
+    tac__payload_release(faulty->value_info, faulty->held);
+    memcpy(faulty->held, value, faulty->value_info->size);
     faulty->has_held = true;
 }
 
@@ -86,7 +86,7 @@ static tac__fate judge(tac__interceptor *interceptor, tac_time now, void *value)
             break;
         case TAC__FREEZE:
             if (faulty->has_held)
-                memcpy(value, faulty->held, faulty->cargo->size);
+                memcpy(value, faulty->held, faulty->value_info->size);
             break;
         case TAC__OVERRIDE:
             apply_patches(fault->patches, value);
@@ -109,7 +109,7 @@ static void keep_link(tac_archive *archive, tac__faulty_link *faulty) {
     snprintf(name, sizeof name, "%s held", faulty->name);
     bool keeps_held = archive->is_restoring ? faulty->holds_values : faulty->has_held;
     if (keeps_held)
-        faulty->saved.has_held = tac__keep(archive, name, faulty->cargo->type, faulty->held);
+        faulty->saved.has_held = tac__keep(archive, name, faulty->value_info->type, faulty->held);
 }
 
 static tac__faulty_link *faulty_link_in(const tac__link *link) {
@@ -151,7 +151,7 @@ static void free_registry(tac__attachment *attachment) {
     registry *all = TAC__CONTAINER(attachment, registry, attachment);
     tdestroy(all->by_name, tac__arena_leave);
     for (const tac__faulty_link *faulty = all->first; faulty; faulty = faulty->next) {
-        tac__cargo_release(faulty->cargo, faulty->held);
+        tac__payload_release(faulty->value_info, faulty->held);
         for (const tac__fault *fault = faulty->faults; fault; fault = fault->next)
             tac__fault_release(fault);
     }
@@ -192,7 +192,7 @@ static bool name_link(registry *all, tac__faulty_link *faulty, const tac__port *
     return tsearch(faulty, &all->by_name, compare_names) != NULL;
 }
 
-const tac__cargo *tac__faulted_cargo(tac_connection connection) {
+const tac__value_info *tac__faulted_value_info(tac_connection connection) {
     const tac__port_info *from = connection.source->port.info;
     const tac__port *to = tac__receiver_of(tac__wire_at(connection.source, connection.position));
     return from->kind & TAC__REQUESTS ? &from->reply : &to->info->value;
@@ -203,14 +203,14 @@ tac__faulty_link *tac__faulty_link_for(tac_connection connection) {
     if (!link || link->interceptor)
         return faulty_link_in(link);
     tac__bench *bench = tac__bench_of(connection.source->port.model);
-    const tac__cargo *cargo = tac__faulted_cargo(connection);
+    const tac__value_info *value_info = tac__faulted_value_info(connection);
     registry *all = registry_of(bench);
     tac__faulty_link *faulty = tac__arena_new(&bench->arena, tac__faulty_link);
-    void *held = tac__arena_zeroed(&bench->arena, cargo->size, TAC__CACHE_LINE);
+    void *held = tac__arena_zeroed(&bench->arena, value_info->size, TAC__CACHE_LINE);
     if (!all || !faulty || !held)
         return NULL;
     *faulty = (tac__faulty_link){
-        {judge}, .cargo = cargo, .held = held, .bench = bench, .next = all->first};
+        {judge}, .value_info = value_info, .held = held, .bench = bench, .next = all->first};
     if (!name_link(all, faulty, &connection.source->port, link->to))
         return NULL;
     link->interceptor = &faulty->interceptor;

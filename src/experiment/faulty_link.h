@@ -25,7 +25,7 @@ typedef struct tac__faulty_link tac__faulty_link;
 tac__faulty_link *tac__faulty_link_for(tac_connection connection);
 
 /* How the values that a connection's faults act on are stored: for a query, the replies. */
-const tac__cargo *tac__faulted_cargo(tac_connection connection);
+const tac__value_info *tac__faulted_value_info(tac_connection connection);
 
 /* The fault must last as long as the bench. The link takes over the references of its patches. */
 void tac__faulty_link_add(tac__faulty_link *faulty, tac__fault *fault);

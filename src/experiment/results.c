@@ -6,8 +6,8 @@
 #include "experiment/described.h"
 #include "experiment/unlisted.h"
 #include "model/fleet.h"
+#include "model/host_observer.h"
 #include "model/report.h"
-#include "model/scribe.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -86,7 +86,7 @@ tac_status tac_reset_statistics(tac_sim *sim) {
     tac_status status = tac__require_host(tac__model_of(sim), "reset the statistics");
     if (status)
         return status;
-    tac__tell_scribe(tac__model_of(sim), &(tac__deed){.kind = TAC__STATISTICS_RESET});
+    tac__observe_host_call(tac__model_of(sim), &(tac__host_call){.kind = TAC__STATISTICS_RESET});
     search_models(&(search){.visit = reset, .sim = sim});
     return TAC_OK;
 }

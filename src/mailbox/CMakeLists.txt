@@ -1,5 +1,4 @@
 target_sources(tactus PRIVATE
-    inbox.c
     journal.c
     mailboxes.c
     outbox.c

@@ -50,7 +50,7 @@ typedef struct tac__reader {
     void (*read)(struct tac__reader *reader, const tac__record *record);
     void (*discard)(struct tac__reader *reader, const tac__record *record); /* may be NULL */
     /* For records that go to another process: see tac__bench_list_reader(). */
-    const struct tac__cargo *cargo; /* of their data, if that is a value */
+    const struct tac__value_info *value_info; /* of their data, if that is a value */
     uint32_t number;
     struct tac__reader *earlier;
 } tac__reader;

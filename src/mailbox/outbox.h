@@ -38,11 +38,11 @@ typedef struct tac__outbox {
     uint64_t quota;     /* the executor looks up once its count of messages reaches this */
     tac__radix *direct; /* `queue`, when plain events may go straight into it */
 
-    tac__radix *queue;    /* NULL for a worker in a shared round... */
-    tac__entries events;  /* ...whose events wait here to be committed */
-    tac__mailbag *abroad; /* one for each shard */
+    tac__radix *queue;       /* NULL for a worker in a shared round... */
+    tac__entries events;     /* ...whose events wait here to be committed */
+    tac__mailbag *to_shards; /* one for each shard */
     unsigned shard;
-    bool has_borders; /* there are other shards or ranks */
+    bool has_peers; /* there are other shards or ranks */
     bool tracks_causes;
     bool wants_stop;
     int64_t held_queries;
@@ -55,7 +55,7 @@ typedef struct tac__outbox {
     TAC__VECTOR(tac_bytes) loans;
     tac__pool pool;
     tac__buffer scratch;   /* for an observer, during one call */
-    tac__mailbag overseas; /* for all other ranks */
+    tac__mailbag to_ranks; /* for all other ranks */
     tac__failure failure;
     tac__stream spare_stream; /* for a draw that was refused */
 } tac__outbox;

@@ -20,7 +20,7 @@ static tac__model *model_new(tac__model *parent, tac__declaration *declare, cons
     if (!class_)
         return NULL;
     tac__model *model =
-        tac__arena_zeroed(bench->fabric, tac__model_size(class_), alignof(tac__model));
+        tac__arena_zeroed(bench->model_arena, tac__model_size(class_), alignof(tac__model));
     if (!model)
         return NULL;
     *model = (tac__model){.init = {&tac__init_info, model},
@@ -61,7 +61,7 @@ static tac_status enlist(tac__model *model, size_t path_length) {
         return tac__report(model, status, "duplicate name: another model has this path");
     if (status)
         return tac__report_memory(model);
-    model->outbox = &bench->first_home->front;
+    model->outbox = &bench->first_outbox->front;
     return TAC_OK;
 }
 
@@ -102,7 +102,7 @@ static void run_build_hook(tac__model *model) {
 
 static void build(tac__model *model) {
     for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);)
-        tac__cargo_retain(&at.info->value, tac__observed_value(at.port));
+        tac__payload_retain(&at.info->value, tac__observed_value(at.port));
     if (model->class_->spec.build)
         run_build_hook(model);
 }
@@ -115,7 +115,7 @@ static void swap_arenas(tac__bench *bench) {
 
 /* One inert model stands in for all of its type, so the reserve lasts for a bench of any size. */
 static void *stand_in(tac__bench *bench, tac__declaration *declare, const void *initial) {
-    bench->fabric = &bench->arena;
+    bench->model_arena = &bench->arena;
     swap_arenas(bench);
     tac__class *class_ = tac__class_for(bench, declare);
     if (class_ && !class_->stand_in)

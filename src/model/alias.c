@@ -49,7 +49,7 @@ static bool is_whole_number(const tac_type *type) {
 }
 
 /* `wanted` has a description only if one could be inferred, which is never so for a struct. */
-static bool is_alike(const tac__cargo *actual, const tac__layout *wanted) {
+static bool is_alike(const tac__value_info *actual, const tac__layout *wanted) {
     if (actual->size != wanted->size || actual->alignment != wanted->alignment)
         return false;
     if (!actual->type)

@@ -13,7 +13,7 @@ bool tac__bench_init(tac__bench *bench, size_t max_pending_bytes) {
         return false;
     tac__outbox_init(&bench->host, &bench->depot);
     bench->root_class = (tac__class){.bench = bench, .spec.name = "tac_sim"};
-    bench->fabric = &bench->arena;
+    bench->model_arena = &bench->arena;
     bench->file_holds = 1; /* until it is frozen */
     bench->log.threshold = TAC_LOG_OFF;
     tac__bench_list_reader(bench, &bench->log.reader);
@@ -110,7 +110,7 @@ static void drop_model(tac__bench *bench, tac__model *model) {
     if (model->class_->spec.drop)
         model->class_->spec.drop(tac__self_of(model));
     for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);)
-        tac__cargo_release(&at.info->value, tac__observed_value(at.port));
+        tac__payload_release(&at.info->value, tac__observed_value(at.port));
     tac__discard_held_queries(&bench->host, model);
     tac__keyring_free(model, &bench->host.pool);
 }

@@ -18,18 +18,18 @@ typedef enum tac__stage {
 } tac__stage;
 
 /* The outbox that one thread is running handlers with. */
-typedef struct tac__desk {
+typedef struct tac__worker_slot {
     alignas(TAC__CACHE_LINE) tac__outbox *outbox;
-} tac__desk;
+} tac__worker_slot;
 
 /* Has the calling thread go on with `outbox`, which may be NULL. Returns the one that it had. */
-static inline tac__outbox *tac__desk_switch(tac__desk *desk, tac__outbox *outbox) {
-    tac__outbox *previous = desk->outbox;
+static inline tac__outbox *tac__worker_switch(tac__worker_slot *slot, tac__outbox *outbox) {
+    tac__outbox *previous = slot->outbox;
     if (previous)
         previous->front.thread = NULL;
     if (outbox)
         outbox->front.thread = __builtin_thread_pointer();
-    desk->outbox = outbox;
+    slot->outbox = outbox;
     return previous;
 }
 
@@ -49,9 +49,9 @@ typedef struct tac__bench {
     tac__arena arena;             /* whatever lasts as long as the bench */
     tac__arena names;             /* apart, so that they leave no gaps between models */
     tac__arena reserve;           /* for stand-ins, once there is no other memory */
-    tac__arena *fabric;           /* for models and wires: `arena`, unless it is to be split */
+    tac__arena *model_arena;      /* for models and wires: `arena`, unless it is to be split */
     TAC__VECTOR(tac_bytes) loans; /* made while building, and so perhaps kept as parameters */
-    tac__outbox *first_home;      /* where a new model's events go */
+    tac__outbox *first_outbox;    /* where a new model's events go */
 
     tac__class root_class;
     tac__class *classes;
@@ -69,10 +69,10 @@ typedef struct tac__bench {
     struct tac__keeper *keepers;
     tac__attachment *attachments;
     struct tac__streams *streams;
-    tac__reader *readers;               /* the newest first */
-    struct tac__fleet *fleet;           /* NULL unless it is to be split among ranks */
-    struct tac__scribe *scribe;         /* NULL unless it is being recorded */
-    struct tac__sink_guard *sink_guard; /* NULL unless other threads may use the sinks */
+    tac__reader *readers;                     /* the newest first */
+    struct tac__fleet *fleet;                 /* NULL unless it is to be split among ranks */
+    struct tac__host_observer *host_observer; /* NULL unless it is being recorded */
+    struct tac__sink_guard *sink_guard;       /* NULL unless other threads may use the sinks */
     struct tac__output_file *held_files;
     unsigned file_holds; /* see output_file.h */
 
@@ -85,9 +85,9 @@ typedef struct tac__bench {
     bool has_epoch;
     tac_date epoch;
 
-    unsigned desk_count; /* the length of both arrays; the host is first */
+    unsigned worker_count; /* the length of both arrays; the host is first */
     uv_thread_t *threads;
-    tac__desk *desks;
+    tac__worker_slot *worker_slots;
 } tac__bench;
 
 /* `bench` is zeroed, and has room for the root before it. */

@@ -4,8 +4,8 @@
 #include "model/query.h"
 #include "model/wire.h"
 
-tac__cargo tac__cargo_of(const tac__layout *layout) {
-    return (tac__cargo){
+tac__value_info tac__value_info_of(const tac__layout *layout) {
+    return (tac__value_info){
         .size = layout->size,
         .alignment = layout->alignment,
         .type = layout->type,
@@ -43,8 +43,8 @@ void tac__declare_port(tac__class *class_, const tac__port_spec *spec) {
         .receive = receiver_for(spec),
         .discard = tac__discard_value,
         .kind = spec->kind,
-        .value = tac__cargo_of(&spec->value),
-        .reply = tac__cargo_of(&spec->reply),
+        .value = tac__value_info_of(&spec->value),
+        .reply = tac__value_info_of(&spec->reply),
         .handler = *spec->handler,
         .name = spec->name,
         .offset = spec->offset,

@@ -7,11 +7,11 @@
 #include <tactus/model.h>
 
 /* How values of one type are stored and copied. */
-typedef struct tac__cargo {
+typedef struct tac__value_info {
     size_t size, alignment;
     const tac_type *type;
     bool is_small, holds_bytes;
-} tac__cargo;
+} tac__value_info;
 
 /* Says what an envelope to a port means. The engine's own addresses have one too, with no kind. */
 typedef struct tac__port_info {
@@ -20,7 +20,7 @@ typedef struct tac__port_info {
     bool is_hop;                                                         /* see tac__hop */
     unsigned kind;
     tac__port *alias; /* the port that this one stands for */
-    tac__cargo value, reply;
+    tac__value_info value, reply;
     tac__handler handler;
 
     const char *name;
@@ -54,7 +54,7 @@ static inline size_t tac__model_size(const tac__class *class_) {
     return sizeof(tac__model) + tac__round_up(class_->spec.size, alignof(tac__model));
 }
 
-tac__cargo tac__cargo_of(const tac__layout *layout);
+tac__value_info tac__value_info_of(const tac__layout *layout);
 
 /* Makes `port` an unconnected port of the model. */
 void tac__port_init(tac__model *model, const tac__port_info *info, tac__port *port);

@@ -9,7 +9,7 @@ static bool make_fanout(tac__output *output, size_t needed) {
     size_t count = tac__wire_count(output);
     size_t capacity = TAC__MAX(needed, 2 * (needed - 1));
     tac__fanout *made =
-        tac__arena_take(tac__bench_of(output->port.model)->fabric,
+        tac__arena_take(tac__bench_of(output->port.model)->model_arena,
                         sizeof *made + capacity * sizeof *made->wires, alignof(tac__fanout));
     if (!made)
         return false;
@@ -36,7 +36,7 @@ tac__link *tac__link_for(tac_connection connection) {
     tac__wire wire = tac__wire_at(output, connection.position);
     if (wire.is_link)
         return tac__link_in(wire);
-    tac__arena *arena = tac__bench_of(output->port.model)->fabric;
+    tac__arena *arena = tac__bench_of(output->port.model)->model_arena;
     tac__link *link = tac__output_make_general(output) ? tac__arena_new(arena, tac__link) : NULL;
     if (!link) {
         tac__report_memory(output->port.model);
@@ -46,7 +46,7 @@ tac__link *tac__link_for(tac_connection connection) {
     link->hop.lane = wire.number + 1;
     link->hop.shard = (uint16_t)tac__outbox_of(wire.to->model)->shard;
     link->to = wire.to;
-    link->cargo = &wire.to->info->value;
+    link->value_info = &wire.to->info->value;
     output->fanout->wires[connection.position] = (tac__wire){&link->hop.port, wire.number, true};
     return link;
 }

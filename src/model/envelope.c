@@ -4,11 +4,11 @@
 #include "model/fleet.h"
 
 void tac__discard_value(tac__outbox *outbox, const tac__envelope *envelope) {
-    const tac__cargo *cargo = &envelope->to->info->value;
-    if (cargo->is_small)
+    const tac__value_info *value_info = &envelope->to->info->value;
+    if (value_info->is_small)
         return;
-    tac__cargo_release(cargo, envelope->payload.box);
-    tac__pool_give(&outbox->pool, envelope->payload.box, cargo->size);
+    tac__payload_release(value_info, envelope->payload.box);
+    tac__pool_give(&outbox->pool, envelope->payload.box, value_info->size);
 }
 
 void tac__discard_box(tac__model *model, const tac__envelope *envelope) {
@@ -41,7 +41,7 @@ tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payl
     return TAC_OK;
 }
 
-TAC__INLINE bool send_abroad(tac__outbox *outbox, tac__mailbag *bag, tac__entry entry) {
+TAC__INLINE bool add_to_bag(tac__outbox *outbox, tac__mailbag *bag, tac__entry entry) {
     if (!tac__vector_push(outbox->budget, &bag->entries, entry))
         return false;
     if (bag->entries.count == 1 || (tac_time)entry.key < bag->earliest)
@@ -49,21 +49,21 @@ TAC__INLINE bool send_abroad(tac__outbox *outbox, tac__mailbag *bag, tac__entry 
     return true;
 }
 
-TAC__INLINE bool file(tac__outbox *outbox, tac__entry entry) {
+TAC__INLINE bool enqueue(tac__outbox *outbox, tac__entry entry) {
     if (!outbox->queue)
         return tac__vector_push(outbox->budget, &outbox->events, entry);
     const tac__hop *hop = entry.tag.pointer;
-    if (outbox->has_borders && hop->port.info->is_hop && hop->lane && hop->shard != outbox->shard) {
-        if (hop->shard >= TAC__OVERSEAS)
-            return send_abroad(outbox, &outbox->overseas, entry);
-        if (outbox->abroad)
-            return send_abroad(outbox, &outbox->abroad[hop->shard], entry);
+    if (outbox->has_peers && hop->port.info->is_hop && hop->lane && hop->shard != outbox->shard) {
+        if (hop->shard >= TAC__OTHER_RANK)
+            return add_to_bag(outbox, &outbox->to_ranks, entry);
+        if (outbox->to_shards)
+            return add_to_bag(outbox, &outbox->to_shards[hop->shard], entry);
     }
     return tac__radix_push(outbox->queue, entry);
 }
 
-bool tac__file(tac__outbox *outbox, const tac__entry *entry) {
-    return file(outbox, *entry);
+bool tac__enqueue(tac__outbox *outbox, const tac__entry *entry) {
+    return enqueue(outbox, *entry);
 }
 
 tac_status tac__post_at(tac__outbox *outbox, tac_time time, tac__port *to, tac__parcel payload) {
@@ -74,5 +74,5 @@ tac_status tac__post_at(tac__outbox *outbox, tac_time time, tac__port *to, tac__
         to = noted.to;
     }
     tac__envelope envelope = {to, payload};
-    return file(outbox, tac__entry_for(time, envelope)) ? TAC_OK : give_up(outbox, envelope);
+    return enqueue(outbox, tac__entry_for(time, envelope)) ? TAC_OK : give_up(outbox, envelope);
 }

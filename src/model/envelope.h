@@ -45,32 +45,34 @@ static inline void tac__discard_entry(tac__outbox *outbox, const tac__entry *ent
     tac__discard(outbox, &envelope);
 }
 
-static inline const void *tac__value_in(const tac__envelope *envelope, const tac__cargo *cargo) {
-    return cargo->is_small ? &envelope->payload : envelope->payload.box;
+static inline const void *tac__value_in(const tac__envelope *envelope,
+                                        const tac__value_info *value_info) {
+    return value_info->is_small ? &envelope->payload : envelope->payload.box;
 }
 
-static inline void tac__cargo_retain(const tac__cargo *cargo, const void *value) {
-    if (cargo->holds_bytes)
-        tac__value_retain(cargo->type, value);
+static inline void tac__payload_retain(const tac__value_info *value_info, const void *value) {
+    if (value_info->holds_bytes)
+        tac__value_retain(value_info->type, value);
 }
 
-static inline void tac__cargo_release(const tac__cargo *cargo, const void *value) {
-    if (cargo->holds_bytes)
-        tac__value_release(cargo->type, value);
+static inline void tac__payload_release(const tac__value_info *value_info, const void *value) {
+    if (value_info->holds_bytes)
+        tac__value_release(value_info->type, value);
 }
 
 /* The copy has its own references to any bytes. The commonest size is spared a call. */
-static inline void tac__cargo_copy(const tac__cargo *cargo, void *to, const void *from) {
-    if (cargo->size == sizeof(uint64_t))
+static inline void tac__payload_copy(const tac__value_info *value_info, void *to,
+                                     const void *from) {
+    if (value_info->size == sizeof(uint64_t))
         memcpy(to, from, sizeof(uint64_t));
     else
-        memcpy(to, from, cargo->size);
-    tac__cargo_retain(cargo, to);
+        memcpy(to, from, value_info->size);
+    tac__payload_retain(value_info, to);
 }
 
 /* tac__pack() for a size that is known only now. */
-static inline tac__parcel tac__parcel_of(const tac__cargo *cargo, const void *value) {
-    switch (cargo->size) {
+static inline tac__parcel tac__parcel_of(const tac__value_info *value_info, const void *value) {
+    switch (value_info->size) {
     case sizeof(uint8_t):
         return tac__pack(value, sizeof(uint8_t));
     case sizeof(uint32_t):
@@ -80,21 +82,22 @@ static inline tac__parcel tac__parcel_of(const tac__cargo *cargo, const void *va
     case sizeof(tac__parcel):
         return tac__pack(value, sizeof(tac__parcel));
     default:
-        return tac__pack(value, cargo->size);
+        return tac__pack(value, value_info->size);
     }
 }
 
 /* Addresses a copy of `value`. */
-static inline tac_status tac__seal_as(tac__outbox *outbox, tac__port *to, const tac__cargo *cargo,
-                                      const void *value, tac__envelope *envelope) {
-    if (cargo->is_small) {
-        *envelope = (tac__envelope){to, tac__parcel_of(cargo, value)};
+static inline tac_status tac__seal_as(tac__outbox *outbox, tac__port *to,
+                                      const tac__value_info *value_info, const void *value,
+                                      tac__envelope *envelope) {
+    if (value_info->is_small) {
+        *envelope = (tac__envelope){to, tac__parcel_of(value_info, value)};
         return TAC_OK;
     }
-    *envelope = (tac__envelope){to, {.box = tac__pool_take(&outbox->pool, cargo->size)}};
+    *envelope = (tac__envelope){to, {.box = tac__pool_take(&outbox->pool, value_info->size)}};
     if (!envelope->payload.box)
         return tac__report_memory(to->model);
-    tac__cargo_copy(cargo, envelope->payload.box, value);
+    tac__payload_copy(value_info, envelope->payload.box, value);
     return TAC_OK;
 }
 
@@ -124,6 +127,6 @@ static inline tac_status tac__post(tac__outbox *outbox, tac__port *to, tac__parc
 tac_status tac__post_at(tac__outbox *outbox, tac_time time, tac__port *to, tac__parcel payload);
 
 /* The last step of that, for an entry that was held back. False on no memory, unreported. */
-bool tac__file(tac__outbox *outbox, const tac__entry *entry);
+bool tac__enqueue(tac__outbox *outbox, const tac__entry *entry);
 
 #endif

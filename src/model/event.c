@@ -16,24 +16,24 @@ tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *envelope) {
     event->inner.payload.low = envelope->payload.low;
     event->inner.payload.high = envelope->payload.high;
     event->serial = 0;
-    event->rhythm.repeat = TAC_ONCE;
+    event->recurrence.repeat = TAC_ONCE;
     event->cause = outbox->cause;
     *envelope = (tac__envelope){.to = &event->hop.port};
     return event;
 }
 
-bool tac__rhythm_time(const tac__rhythm *rhythm, tac_time *time) {
+bool tac__recurrence_time(const tac__recurrence *recurrence, tac_time *time) {
     tac_time offset = 0;
-    if (rhythm->repeat == TAC_BY_RATE) {
+    if (recurrence->repeat == TAC_BY_RATE) {
         /* A double would lose nanoseconds after 104 days. */
-        long double exact = (long double)rhythm->occurrence * 1e9L / rhythm->hz + 0.5L;
+        long double exact = (long double)recurrence->occurrence * 1e9L / recurrence->hz + 0.5L;
         if (exact >= (long double)TAC_TIME_MAX)
             return false;
         offset = (tac_time)exact;
-    } else if (__builtin_mul_overflow(rhythm->occurrence, rhythm->period, &offset)) {
+    } else if (__builtin_mul_overflow(recurrence->occurrence, recurrence->period, &offset)) {
         return false;
     }
-    return !__builtin_add_overflow(rhythm->origin, offset, time);
+    return !__builtin_add_overflow(recurrence->origin, offset, time);
 }
 
 /* Leaves the inner envelope to the caller. */
@@ -55,8 +55,8 @@ static void discard_event(tac__outbox *outbox, const tac__envelope *envelope) {
 static bool repeat(tac__outbox *outbox, tac__event *event, tac__envelope *due) {
     tac__port *port = event->inner.to;
     tac_time next;
-    event->rhythm.occurrence++;
-    if (!tac__rhythm_time(&event->rhythm, &next)) {
+    event->recurrence.occurrence++;
+    if (!tac__recurrence_time(&event->recurrence, &next)) {
         tac__report(port->model, TAC_ERR_RANGE,
                     "the next periodic event on %s is past the last representable time",
                     tac__path_of(port).text);
@@ -79,7 +79,7 @@ static void receive_event(tac__model *model, const tac__envelope *envelope) {
     }
     tac__envelope due = event->inner;
     outbox->cause = event->cause;
-    if (event->rhythm.repeat == TAC_ONCE || !repeat(outbox, event, &due))
+    if (event->recurrence.repeat == TAC_ONCE || !repeat(outbox, event, &due))
         retire(outbox, event);
     tac__deliver(model, &due);
     outbox->cause = (tac__cause){0};

@@ -8,7 +8,7 @@
 #include <tactus/schedule.h>
 
 /* Occurrence n is n periods after `origin`. */
-typedef struct tac__rhythm {
+typedef struct tac__recurrence {
     tac_repetition repeat;
     tac_time origin;
     union {
@@ -16,13 +16,13 @@ typedef struct tac__rhythm {
         double hz;
     };
     uint64_t occurrence;
-} tac__rhythm;
+} tac__recurrence;
 
 typedef struct tac__event {
     tac__hop hop;
     tac__envelope inner;
     uint64_t serial; /* of its key, or 0 */
-    tac__rhythm rhythm;
+    tac__recurrence recurrence;
     tac__cause cause;
 } tac__event;
 
@@ -35,13 +35,13 @@ static inline bool tac__is_event(const tac__port *port) {
 /* Moves an envelope into a new event, to which it is then addressed. NULL on no memory. */
 tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *envelope);
 
-/* The time of the rhythm's current occurrence. False if that is out of range. */
-bool tac__rhythm_time(const tac__rhythm *rhythm, tac_time *time);
+/* The time of the recurrence's current occurrence. False if that is out of range. */
+bool tac__recurrence_time(const tac__recurrence *recurrence, tac_time *time);
 
-/* Works out the rhythm and first time that `when` means at `now`, or returns what is out of range
- * in it. Whether that time is past is for the caller to say. */
-const char *tac__rhythm_plan(tac__rhythm *rhythm, const tac_when *when, tac_time now,
-                             tac_time *first);
+/* Works out the recurrence and first time that `when` means at `now`, or returns what is out of
+ * range in it. Whether that time is past is for the caller to say. */
+const char *tac__recurrence_plan(tac__recurrence *recurrence, const tac_when *when, tac_time now,
+                                 tac_time *first);
 
 /* Cancels the model's event with this serial, if there is one. */
 bool tac__event_cancel(tac__model *model, uint64_t serial);

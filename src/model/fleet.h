@@ -6,7 +6,7 @@
 #include "model/bench.h"
 
 /* The `shard` of a link to another rank is this, plus that rank. */
-enum { TAC__OVERSEAS = 512 };
+enum { TAC__OTHER_RANK = 512 };
 
 /* Has each model's rank write something about it, and the others read that in order of creation. */
 typedef struct tac__relay {
@@ -16,7 +16,11 @@ typedef struct tac__relay {
 } tac__relay;
 
 /* How much of the other ranks' models is up to date. Each includes the one before. */
-typedef enum tac__gathered { TAC__GATHERED_NOTHING, TAC__GATHERED_RESULTS, TAC__GATHERED_STATES } tac__gathered;
+typedef enum tac__gathered {
+    TAC__GATHERED_NOTHING,
+    TAC__GATHERED_RESULTS,
+    TAC__GATHERED_STATES
+} tac__gathered;
 
 struct tac__progress;
 

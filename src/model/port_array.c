@@ -80,7 +80,7 @@ static const tac__port_info *unsized_member(tac__model *model, const void *membe
 static char *ports_new(tac__model *model, const tac__port_info *info, size_t count) {
     size_t size = sizeof(tac__array_head) + (count + 1) * info->stride + sizeof(tac__model *);
     tac__array_head *head =
-        tac__arena_zeroed(tac__bench_of(model)->fabric, size, alignof(tac__array_head));
+        tac__arena_zeroed(tac__bench_of(model)->model_arena, size, alignof(tac__array_head));
     if (!head)
         return NULL;
     head->count = count;

@@ -1,8 +1,8 @@
 #include "model/query.h"
 
+#include "model/host_observer.h"
 #include "model/keyring.h"
 #include "model/observer.h"
-#include "model/scribe.h"
 #include "model/wire.h"
 
 #include <tactus/query.h>
@@ -61,7 +61,7 @@ TAC__INLINE tac__query *query_new(tac__outbox *outbox, tac__port *port, size_t r
     query->destination = NULL;
     query->request = (char *)query + request_at;
     query->replies = (char *)query + replies_at;
-    tac__cargo_copy(&info->value, query->request, request);
+    tac__payload_copy(&info->value, query->request, request);
     if (info->reply.holds_bytes) /* so that a reply that never comes has none to release */
         memset(query->replies, 0, repliers * info->reply.size);
     return query;
@@ -74,10 +74,10 @@ static bool awaits_one(tac__query *query) {
 TAC__INLINE void stop_waiting(tac__outbox *outbox, tac__query *query) {
     if (!awaits_one(query) && atomic_fetch_sub(&query->waiting, 1) > 1)
         return;
-    const tac__cargo *reply = &query->info->reply;
-    tac__cargo_release(&query->info->value, query->request);
+    const tac__value_info *reply = &query->info->reply;
+    tac__payload_release(&query->info->value, query->request);
     for (size_t i = 0; reply->holds_bytes && i < query->count; i++)
-        tac__cargo_release(reply, query->replies + i * reply->size);
+        tac__payload_release(reply, query->replies + i * reply->size);
     tac__pool_give(&outbox->pool, query, query->size);
 }
 
@@ -99,8 +99,8 @@ static tac__envelope envelope_for(tac__question *question) {
 static void forget_request(tac__outbox *outbox, const tac__question *question) {
     if (!question->link)
         return;
-    tac__cargo_release(question->link->cargo, question->request);
-    tac__pool_give(&outbox->pool, question->request, question->link->cargo->size);
+    tac__payload_release(question->link->value_info, question->request);
+    tac__pool_give(&outbox->pool, question->request, question->link->value_info->size);
 }
 
 static void discard_question(tac__outbox *outbox, const tac__envelope *envelope) {
@@ -120,7 +120,7 @@ static void ask_along(tac__outbox *outbox, tac__query *query, tac__wire wire) {
     void *request = tac__convert(outbox, link, query->request);
     if (!request)
         return;
-    tac__cargo_retain(link->cargo, request);
+    tac__payload_retain(link->value_info, request);
     add_question(query, link->to, link, request);
 }
 
@@ -157,8 +157,8 @@ tac_status tac__ask_for_host(tac__port *replier, const void *request, void *repl
     tac__envelope asked = envelope_for(add_question(query, replier, NULL, query->request));
     tac_status status = tac__post_at(outbox, outbox->front.now, asked.to, asked.payload);
     if (!status)
-        tac__tell_scribe(replier->model,
-                         &(tac__deed){TAC__QUERIED, .port = replier, .value = request});
+        tac__observe_host_call(replier->model,
+                               &(tac__host_call){TAC__QUERIED, .port = replier, .value = request});
     return status;
 }
 
@@ -182,7 +182,7 @@ static const tac__converter *reply_map_of(const tac__question *question) {
 static void reply_to_host(tac__outbox *outbox, const tac__question *question) {
     tac__query *query = question->query;
     if (query->destination)
-        tac__cargo_copy(&query->info->reply, query->destination, question->reply);
+        tac__payload_copy(&query->info->reply, query->destination, question->reply);
     tac__output_send(outbox, (tac__output *)question->replier, question->reply);
     stop_waiting(outbox, query);
 }
@@ -199,9 +199,9 @@ TAC__INLINE void finish(tac__outbox *outbox, tac__question *question, const void
     else if (reply != question->reply)
         memcpy(question->reply, reply, query->info->reply.size);
     if (question->link && question->link->interceptor)
-        question->link->interceptor->judge(question->link->interceptor, outbox->front.now,
-                                           question->reply);
-    tac__cargo_retain(&query->info->reply, question->reply);
+        question->link->interceptor->intercept(question->link->interceptor, outbox->front.now,
+                                               question->reply);
+    tac__payload_retain(&query->info->reply, question->reply);
     forget_request(outbox, question);
     if (query->asker)
         tac__post(outbox, &query->port, (tac__parcel){0});

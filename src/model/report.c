@@ -9,10 +9,10 @@
 
 tac__outbox *tac__bench_caller(const tac__bench *bench) {
     uv_thread_t self = uv_thread_self();
-    for (unsigned i = 0; i < bench->desk_count; i++) {
+    for (unsigned i = 0; i < bench->worker_count; i++) {
         if (!uv_thread_equal(&bench->threads[i], &self))
             continue;
-        tac__outbox *outbox = bench->desks[i].outbox;
+        tac__outbox *outbox = bench->worker_slots[i].outbox;
         return outbox && outbox->front.acting ? outbox : NULL;
     }
     return NULL;

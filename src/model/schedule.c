@@ -2,8 +2,8 @@
 
 #include "model/event.h"
 #include "model/fleet.h"
+#include "model/host_observer.h"
 #include "model/keyring.h"
-#include "model/scribe.h"
 
 #include <math.h>
 
@@ -12,7 +12,7 @@ typedef struct {
     tac__port *port;
     tac_time time;
     unsigned phase;
-    tac__rhythm rhythm;
+    tac__recurrence recurrence;
 } event_plan;
 
 static tac_status refuse(const tac__port *port, tac_status status, const char *reason) {
@@ -32,31 +32,31 @@ TAC__INLINE tac_status admit(tac__port **port) {
     return status ? status : tac__require_live(*port, "schedule");
 }
 
-static const char *plan_repetition(tac__rhythm *rhythm, const tac_when *when) {
-    *rhythm = (tac__rhythm){.repeat = when->repeat, .occurrence = when->skips_first};
+static const char *plan_repetition(tac__recurrence *recurrence, const tac_when *when) {
+    *recurrence = (tac__recurrence){.repeat = when->repeat, .occurrence = when->skips_first};
     if (when->repeat == TAC_BY_RATE) {
         if (isnan(when->hz) || when->hz <= 0 || when->hz > TAC_HZ_MAX)
             return "a rate is above 0 Hz and at most " TAC__TEXT(TAC_HZ_MAX) " Hz";
-        rhythm->hz = when->hz;
+        recurrence->hz = when->hz;
     } else if (when->repeat != TAC_ONCE) {
         if (when->period == TAC_TIME_INVALID)
             return "the period is NaN or out of range";
         if (when->period <= 0)
             return "a period is at least 1 ns";
-        rhythm->period = when->period;
+        recurrence->period = when->period;
     }
     return NULL;
 }
 
-const char *tac__rhythm_plan(tac__rhythm *rhythm, const tac_when *when, tac_time now,
-                             tac_time *first) {
-    const char *fault = plan_repetition(rhythm, when);
+const char *tac__recurrence_plan(tac__recurrence *recurrence, const tac_when *when, tac_time now,
+                                 tac_time *first) {
+    const char *fault = plan_repetition(recurrence, when);
     if (fault)
         return fault;
     if (when->time == TAC_TIME_INVALID)
         return "the time is NaN or out of range";
-    if (__builtin_add_overflow(when->is_absolute ? 0 : now, when->time, &rhythm->origin) ||
-        !tac__rhythm_time(rhythm, first))
+    if (__builtin_add_overflow(when->is_absolute ? 0 : now, when->time, &recurrence->origin) ||
+        !tac__recurrence_time(recurrence, first))
         return "that is past the last representable time";
     if (when->phase < 0 || when->phase > TAC_PHASE_MAX)
         return "a phase is from 0 to " TAC__TEXT(TAC_PHASE_MAX);
@@ -65,7 +65,7 @@ const char *tac__rhythm_plan(tac__rhythm *rhythm, const tac_when *when, tac_time
 
 TAC__INLINE tac_status plan_time(event_plan *plan, const tac_when *when) {
     tac_time now = plan->port->model->outbox->now;
-    const char *fault = tac__rhythm_plan(&plan->rhythm, when, now, &plan->time);
+    const char *fault = tac__recurrence_plan(&plan->recurrence, when, now, &plan->time);
     if (fault)
         return refuse(plan->port, TAC_ERR_RANGE, fault);
     if (plan->time < now)
@@ -90,7 +90,7 @@ TAC__INLINE tac_status make_plan(event_plan *plan, tac__port *port, const tac_wh
     plan->port = port;
     plan->time = 0;
     plan->phase = 0;
-    plan->rhythm.repeat = TAC_ONCE;
+    plan->recurrence.repeat = TAC_ONCE;
     tac_status status = admit(&plan->port);
     if (!status)
         status = plan_time(plan, when);
@@ -104,8 +104,8 @@ TAC__INLINE bool add_options(tac__outbox *outbox, const event_plan *plan, tac__e
     if (!event)
         return false;
     event->hop.phase = (uint8_t)plan->phase;
-    if (plan->rhythm.repeat != TAC_ONCE)
-        event->rhythm = plan->rhythm;
+    if (plan->recurrence.repeat != TAC_ONCE)
+        event->recurrence = plan->recurrence;
     if (!key)
         return true;
     event->serial = tac__keyring_add(model, &event->hop.port, &outbox->pool);
@@ -119,7 +119,7 @@ TAC__INLINE tac_status carry_out(const event_plan *plan, const void *value, tac_
     tac_status status = tac__seal(outbox, plan->port, value, &envelope);
     if (status)
         return status;
-    bool has_options = key || plan->phase || plan->rhythm.repeat != TAC_ONCE;
+    bool has_options = key || plan->phase || plan->recurrence.repeat != TAC_ONCE;
     if (has_options && !add_options(outbox, plan, &envelope, key)) {
         tac__discard(outbox, &envelope);
         return tac__report_memory(plan->port->model);
@@ -138,7 +138,7 @@ static bool shared_truth(const tac__model *model, bool truth) {
 static bool cancel(tac__model *model, uint64_t serial) {
     if (!shared_truth(model, tac__event_cancel(model, serial)))
         return false;
-    tac__tell_scribe(model, &(tac__deed){TAC__CANCELLED, model, .serial = serial});
+    tac__observe_host_call(model, &(tac__host_call){TAC__CANCELLED, model, .serial = serial});
     return true;
 }
 
@@ -151,8 +151,9 @@ tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void 
     if (!status && key)
         tac__share_result(plan.port->model, NULL, key, sizeof *key);
     if (!status)
-        tac__tell_scribe(plan.port->model, &(tac__deed){key ? TAC__SCHEDULED_KEYED : TAC__SCHEDULED,
-                                                        .port = plan.port, when, value});
+        tac__observe_host_call(plan.port->model,
+                               &(tac__host_call){key ? TAC__SCHEDULED_KEYED : TAC__SCHEDULED,
+                                                 .port = plan.port, when, value});
     return status;
 }
 
@@ -201,7 +202,8 @@ tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *val
         status = carry_out(&plan, value, &key);
     if (status)
         return status;
-    tac__tell_scribe(plan.port->model, &(tac__deed){TAC__ARMED, .port = plan.port, when, value});
+    tac__observe_host_call(plan.port->model,
+                           &(tac__host_call){TAC__ARMED, .port = plan.port, when, value});
     tac__timer *armed = (tac__timer *)plan.port;
     tac__event_cancel(plan.port->model, armed->key.serial);
     armed->key = key;

@@ -6,16 +6,16 @@
 
 void *tac__convert(tac__outbox *outbox, const tac__link *link, const void *value) {
     tac__model *sender = outbox->front.acting;
-    void *box = tac__pool_take(&outbox->pool, link->cargo->size);
+    void *box = tac__pool_take(&outbox->pool, link->value_info->size);
     if (!box) {
         tac__report_memory(sender);
         return NULL;
     }
     if (!link->converter)
-        return memcpy(box, value, link->cargo->size);
+        return memcpy(box, value, link->value_info->size);
     if (link->converter->convert(tac__self_of(sender), link->tag, value, box))
         return box;
-    tac__pool_give(&outbox->pool, box, link->cargo->size);
+    tac__pool_give(&outbox->pool, box, link->value_info->size);
     return NULL;
 }
 
@@ -33,7 +33,7 @@ static void post_delayed(tac__outbox *outbox, tac__link *link, const void *value
         tac__report(outbox->front.acting, TAC_ERR_RANGE,
                     "a message to %s would arrive past the last representable time",
                     tac__path_of(link->to).text);
-    else if (tac__seal_as(outbox, &link->hop.port, link->cargo, value, &envelope) == TAC_OK)
+    else if (tac__seal_as(outbox, &link->hop.port, link->value_info, value, &envelope) == TAC_OK)
         tac__post_at(outbox, arrival, envelope.to, envelope.payload);
 }
 
@@ -47,7 +47,7 @@ static void carry(tac__outbox *outbox, tac__link *link, const void *value) {
 }
 
 static void intercept(tac__outbox *outbox, tac__link *link, void *value) {
-    tac__fate fate = link->interceptor->judge(link->interceptor, outbox->front.now, value);
+    tac__fate fate = link->interceptor->intercept(link->interceptor, outbox->front.now, value);
     for (size_t i = 0; i < fate.copies; i++) {
         if (fate.delay)
             post_delayed(outbox, link, value, fate.delay);
@@ -68,16 +68,16 @@ static void send_through(tac__outbox *outbox, tac__link *link, const void *value
         intercept(outbox, link, converted);
     else
         carry(outbox, link, converted);
-    tac__pool_give(&outbox->pool, converted, link->cargo->size);
+    tac__pool_give(&outbox->pool, converted, link->value_info->size);
 }
 
-static void broadcast(tac__outbox *outbox, const tac__fanout *fanout, const tac__cargo *cargo,
-                      const void *value) {
+static void broadcast(tac__outbox *outbox, const tac__fanout *fanout,
+                      const tac__value_info *value_info, const void *value) {
     if (!tac__outbox_reserve(outbox, fanout->count)) {
         tac__report_memory(outbox->front.acting);
         return;
     }
-    tac__parcel payload = tac__parcel_of(cargo, value);
+    tac__parcel payload = tac__parcel_of(value_info, value);
     tac__envelope *top = outbox->front.top;
     for (size_t i = 0, count = fanout->count; i < count; i++)
         *top++ = (tac__envelope){fanout->wires[i].to, payload};
@@ -90,9 +90,9 @@ void tac__output_send(tac__outbox *outbox, const tac__output *output, const void
         return;
     }
     const tac__fanout *fanout = output->fanout;
-    const tac__cargo *cargo = &output->port.info->value;
-    if (fanout && fanout->is_plain && cargo->is_small) {
-        broadcast(outbox, fanout, cargo, value);
+    const tac__value_info *value_info = &output->port.info->value;
+    if (fanout && fanout->is_plain && value_info->is_small) {
+        broadcast(outbox, fanout, value_info, value);
         return;
     }
     if (TAC__UNLIKELY(outbox->tracks_causes))
@@ -153,13 +153,13 @@ void tac__set(tac__port *observable, const void *value) {
     tac__outbox *outbox = tac__require_own(observable, "set");
     if (!outbox)
         return;
-    const tac__cargo *cargo = &observable->info->value;
+    const tac__value_info *value_info = &observable->info->value;
     void *stored = tac__observed_value(observable);
-    if (tac__value_equal(cargo->type, stored, value))
+    if (tac__value_equal(value_info->type, stored, value))
         return;
-    tac__cargo_retain(cargo, value);
-    tac__cargo_release(cargo, stored);
-    memcpy(stored, value, cargo->size);
+    tac__payload_retain(value_info, value);
+    tac__payload_release(value_info, stored);
+    memcpy(stored, value, value_info->size);
     tac__output_send(outbox, (tac__output *)observable, stored);
 }
 

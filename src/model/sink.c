@@ -1,9 +1,9 @@
 #include "model/sink.h"
 
 static size_t stride_of(const tac__sink *sink) {
-    const tac__cargo *cargo = &sink->info.value;
-    return tac__round_up(cargo->size + sizeof(tac_time),
-                         TAC__MIN(cargo->alignment, alignof(max_align_t)));
+    const tac__value_info *value_info = &sink->info.value;
+    return tac__round_up(value_info->size + sizeof(tac_time),
+                         TAC__MIN(value_info->alignment, alignof(max_align_t)));
 }
 
 static tac__sink_guard *lock(const tac__sink *sink) {
@@ -31,14 +31,14 @@ static void spend(tac__sink *sink, size_t size) {
 bool tac__sink_take(tac__sink *sink, void *value, tac_time *time) {
     if (sink->taken == sink->held.count)
         return false;
-    const tac__cargo *cargo = &sink->info.value;
+    const tac__value_info *value_info = &sink->info.value;
     const unsigned char *oldest = sink->held.items + sink->taken;
     if (value)
-        memcpy(value, oldest, cargo->size);
+        memcpy(value, oldest, value_info->size);
     else
-        tac__cargo_release(cargo, oldest);
+        tac__payload_release(value_info, oldest);
     if (time)
-        memcpy(time, oldest + cargo->size, sizeof *time);
+        memcpy(time, oldest + value_info->size, sizeof *time);
     spend(sink, stride_of(sink));
     return true;
 }
@@ -52,7 +52,7 @@ tac__sink_values tac__sink_peek(const tac__sink *sink) {
 void tac__sink_drop(tac__sink *sink, size_t count) {
     tac__sink_values values = tac__sink_peek(sink);
     for (size_t i = 0; sink->info.value.holds_bytes && i < count; i++)
-        tac__cargo_release(&sink->info.value, values.first + i * values.stride);
+        tac__payload_release(&sink->info.value, values.first + i * values.stride);
     if (count)
         spend(sink, count * values.stride);
 }
@@ -83,7 +83,7 @@ static bool hold_and_announce(tac__sink *sink, const tac__record *record) {
 }
 
 static void discard_record(tac__reader *reader, const tac__record *record) {
-    tac__cargo_release(&TAC__CONTAINER(reader, tac__sink, reader)->info.value, record->data);
+    tac__payload_release(&TAC__CONTAINER(reader, tac__sink, reader)->info.value, record->data);
 }
 
 static void read_record(tac__reader *reader, const tac__record *record) {
@@ -100,7 +100,7 @@ void tac__sink_write(tac__outbox *outbox, tac__port *port, const void *value) {
     tac__sink *sink = (tac__sink *)port;
     tac__record *record = tac__outbox_record(outbox, &sink->reader, sink->info.value.size);
     if (record)
-        tac__cargo_copy(&sink->info.value, record->data, value);
+        tac__payload_copy(&sink->info.value, record->data, value);
     else
         tac__report_memory(outbox->front.acting);
 }
@@ -108,7 +108,7 @@ void tac__sink_write(tac__outbox *outbox, tac__port *port, const void *value) {
 static void free_sink(tac__attachment *attachment) {
     tac__sink *sink = TAC__CONTAINER(attachment, tac__sink, attachment);
     for (size_t at = sink->taken; at < sink->held.count; at += stride_of(sink))
-        tac__cargo_release(&sink->info.value, sink->held.items + at);
+        tac__payload_release(&sink->info.value, sink->held.items + at);
     tac__vector_free(&tac__bench_of(sink->port.model)->budget, &sink->held);
 }
 
@@ -125,7 +125,8 @@ void tac__sinks_empty(tac__bench *bench) {
             empty(TAC__CONTAINER(each, tac__sink, attachment));
 }
 
-static tac_status open_sink(tac__model *about, tac__port *handle, unsigned kind, tac__cargo cargo) {
+static tac_status open_sink(tac__model *about, tac__port *handle, unsigned kind,
+                            tac__value_info value_info) {
     tac__bench *bench = tac__bench_of(about);
     tac_status status = tac__require_building(about, "add a sink");
     if (status)
@@ -135,8 +136,8 @@ static tac_status open_sink(tac__model *about, tac__port *handle, unsigned kind,
         return tac__report_memory(about);
     *sink = (tac__sink){
         .port = {&sink->info, tac__root_of(bench)},
-        .info = {.kind = kind, .alias = &sink->port, .value = cargo},
-        .reader = {read_record, discard_record, .cargo = &sink->info.value},
+        .info = {.kind = kind, .alias = &sink->port, .value = value_info},
+        .reader = {read_record, discard_record, .value_info = &sink->info.value},
         .attachment.free = free_sink,
         .number = bench->sink_count++,
         .is_enabled = true,
@@ -150,7 +151,7 @@ static tac_status open_sink(tac__model *about, tac__port *handle, unsigned kind,
 tac_status tac__sink_open(tac__model *root, tac__port *handle, unsigned kind,
                           const tac__layout *layout) {
     *handle = (tac__port){0};
-    return open_sink(root, handle, kind, tac__cargo_of(layout));
+    return open_sink(root, handle, kind, tac__value_info_of(layout));
 }
 
 tac_connection tac__watch(tac__port *from, tac__port *handle, unsigned kind) {

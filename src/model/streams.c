@@ -92,7 +92,7 @@ bool tac__stream_keep(tac_archive *archive, const char *name, tac__stream *local
     if (!tac__keep_local(archive, name, TAC_TYPE(tac__stream), local))
         return false;
     if (!(local->words[0] | local->words[1] | local->words[2] | local->words[3]))
-        tac_refuse(archive, "a random stream is all zeros");
+        archive->refuse(archive, TAC_ERR_MODEL, "a random stream is all zeros");
     return true;
 }
 

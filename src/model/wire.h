@@ -18,7 +18,7 @@ typedef struct tac__fate {
 /* Sees each value on a connection in the sender's turn, after any converter, and may change it.
  * The value holds no references. Of a query it sees the reply, whose fate is always to arrive. */
 typedef struct tac__interceptor {
-    tac__fate (*judge)(struct tac__interceptor *interceptor, tac_time now, void *value);
+    tac__fate (*intercept)(struct tac__interceptor *interceptor, tac_time now, void *value);
 } tac__interceptor;
 
 /* What a connection has when it does more than deliver. A message with latency is addressed to
@@ -26,7 +26,8 @@ typedef struct tac__interceptor {
 typedef struct tac__link {
     tac__hop hop;
     tac__port *to;
-    const tac__cargo *cargo; /* of `to`, whose own memory may be in another core's cache */
+    const tac__value_info
+        *value_info; /* of `to`, whose own memory may be in another core's cache */
     tac_time latency;
     tac__interceptor *interceptor;
     const tac__converter *converter, *reply_map;

@@ -73,8 +73,8 @@ static bool hash_event(tac__entry *entry, void *context) {
     tac__envelope envelope = tac__envelope_in(entry);
     if (tac__is_event(envelope.to)) {
         const tac__event *event = (const tac__event *)envelope.to;
-        MIX(*hash, event->hop.phase, event->hop.is_cancelled, event->rhythm.repeat,
-            event->rhythm.repeat == TAC_ONCE ? 0 : (uint64_t)event->rhythm.period);
+        MIX(*hash, event->hop.phase, event->hop.is_cancelled, event->recurrence.repeat,
+            event->recurrence.repeat == TAC_ONCE ? 0 : (uint64_t)event->recurrence.period);
         envelope = event->inner;
     }
     const tac__port_info *info = envelope.to->info;
@@ -99,7 +99,7 @@ static digest digest_of(const tac__partition *self, tac_error *error) {
     const tac__bench *bench = &self->sim->bench;
     hasher at = {.sums = {{bench->models.count, bench->connection_count}}};
     hash_settings(&at.sums, self);
-    tac__radix_filter(bench->first_home->queue, hash_event, &at);
+    tac__radix_filter(bench->first_outbox->queue, hash_event, &at);
     for (size_t i = 0; i < bench->models.count; i++)
         hash_model(&at, bench->models.items[i]);
     if (at.form.status)

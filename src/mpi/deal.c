@@ -60,7 +60,7 @@ static tac_status follow_hints(const tac__partition *self, uint16_t *homes, tac_
 
 /* No model has run yet, so an island weighs as many models as it has. Those that may stop the run
  * go to rank 0, which the others never overtake. */
-static void weigh(tac__partition *self, tac__archipelago *islands, uint16_t *homes) {
+static void weigh(tac__partition *self, tac__island_graph *islands, uint16_t *homes) {
     const tac__bench *bench = &self->sim->bench;
     for (size_t i = 0; i < bench->models.count; i++) {
         const tac__model *model = bench->models.items[i];
@@ -75,19 +75,20 @@ static void weigh(tac__partition *self, tac__archipelago *islands, uint16_t *hom
             islands->weights[i] = 0;
 }
 
-/* The bridges are as many as the whole bench's connections, so they too go in the spill. */
+/* The edges are as many as the whole bench's connections, so they too go in the spill. */
 static bool deal_the_rest(tac__partition *self, uint16_t *homes) {
     const tac__bench *bench = &self->sim->bench;
     size_t count = self->sim->usage.islands;
-    tac__archipelago islands = {count, calloc(count, sizeof(double)),
-                                .bridges.capacity = bench->connection_count};
-    islands.bridges.items = tac__arena_take(
-        &self->fabric, bench->connection_count * sizeof(tac__bridge), alignof(tac__bridge));
-    bool fits = islands.weights && islands.bridges.items && tac__archipelago_list(&islands, bench);
+    tac__island_graph islands = {count, calloc(count, sizeof(double)),
+                                 .edges.capacity = bench->connection_count};
+    islands.edges.items =
+        tac__arena_take(&self->model_arena, bench->connection_count * sizeof(tac__island_edge),
+                        alignof(tac__island_edge));
+    bool fits = islands.weights && islands.edges.items && tac__island_graph_list(&islands, bench);
     if (fits) {
         weigh(self, &islands, homes);
-        fits = tac__archipelago_deal(&islands, self->mpi->size, 0, homes);
-        self->lookahead = tac__archipelago_lookahead(&islands, homes);
+        fits = tac__island_graph_deal(&islands, self->mpi->size, 0, homes);
+        self->lookahead = tac__island_graph_lookahead(&islands, homes);
     }
     free(islands.weights);
     return fits;

@@ -12,15 +12,15 @@ typedef struct {
 } label;
 
 /* Not tac__discard(), which would read the receiver, and so bring it back into memory. */
-static void load_value(tac__outbox *outbox, tac__buffer *out, const tac__cargo *cargo,
+static void load_value(tac__outbox *outbox, tac__buffer *out, const tac__value_info *value_info,
                        tac__parcel payload) {
-    if (cargo->is_small) {
+    if (value_info->is_small) {
         tac__buffer_add(out, &payload, sizeof payload);
         return;
     }
-    tac__body_add_value(out, cargo->type, payload.box, cargo->size);
-    tac__cargo_release(cargo, payload.box);
-    tac__pool_give(&outbox->pool, payload.box, cargo->size);
+    tac__body_add_value(out, value_info->type, payload.box, value_info->size);
+    tac__payload_release(value_info, payload.box);
+    tac__pool_give(&outbox->pool, payload.box, value_info->size);
 }
 
 /* Returns the rank that it is for. */
@@ -30,14 +30,14 @@ static unsigned load_message(tac_mpi *mpi, tac__outbox *outbox, const tac__entry
     if (event)
         envelope = event->inner;
     const tac__link *link = (const tac__link *)envelope.to;
-    unsigned rank = link->hop.shard - (unsigned)TAC__OVERSEAS;
+    unsigned rank = link->hop.shard - (unsigned)TAC__OTHER_RANK;
     tac__buffer *out = &mpi->out[rank];
     tac__buffer_add(out, &(label){entry->key, link->hop.lane, event != NULL}, sizeof(label));
     if (event) {
         tac__buffer_add(out, &event->cause, sizeof event->cause);
         tac__pool_give(&outbox->pool, event, sizeof *event);
     }
-    load_value(outbox, out, link->cargo, envelope.payload);
+    load_value(outbox, out, link->value_info, envelope.payload);
     return rank;
 }
 
@@ -46,9 +46,9 @@ tac__arrival_times tac__mail_load(tac__partition *self) {
     tac__arrival_times times = {TAC__NEVER, TAC_TIME_MAX};
     for (unsigned i = 0; i < spread->count; i++) {
         tac__outbox *outbox = &spread->shards[i]->outbox;
-        tac__entries *mail = &outbox->overseas.entries;
-        if (mail->count && outbox->overseas.earliest <= times.anywhere.time)
-            times.anywhere = (tac__stamp){outbox->overseas.earliest, 0};
+        tac__entries *mail = &outbox->to_ranks.entries;
+        if (mail->count && outbox->to_ranks.earliest <= times.anywhere.time)
+            times.anywhere = (tac__stamp){outbox->to_ranks.earliest, 0};
         for (size_t k = 0; k < mail->count; k++)
             if (load_message(self->mpi, outbox, &mail->items[k]) == 0)
                 times.on_first_rank = TAC__MIN(times.on_first_rank, (tac_time)mail->items[k].key);
@@ -64,15 +64,15 @@ static tac__link *link_of(const tac__ranking *arrivals, uint32_t lane) {
     return first->item;
 }
 
-static bool unload_value(tac__outbox *outbox, tac__body *from, const tac__cargo *cargo,
+static bool unload_value(tac__outbox *outbox, tac__body *from, const tac__value_info *value_info,
                          tac__parcel *payload) {
-    if (cargo->is_small) {
+    if (value_info->is_small) {
         tac__body_take(from, payload, sizeof *payload);
         return true;
     }
-    payload->box = tac__pool_take(&outbox->pool, cargo->size);
+    payload->box = tac__pool_take(&outbox->pool, value_info->size);
     if (payload->box)
-        tac__body_take_value(from, cargo->type, payload->box, cargo->size);
+        tac__body_take_value(from, value_info->type, payload->box, value_info->size);
     return payload->box != NULL;
 }
 
@@ -92,7 +92,7 @@ static bool unload_message(tac__partition *self, tac__body *from) {
     tac__link *link = link_of(&self->arrivals, head.lane);
     tac__outbox *outbox = tac__outbox_of(link->hop.port.model);
     tac__envelope envelope = {.to = &link->hop.port};
-    if (!unload_value(outbox, from, link->cargo, &envelope.payload))
+    if (!unload_value(outbox, from, link->value_info, &envelope.payload))
         return false;
     tac__stamp arrival = {(tac_time)head.time, 0};
     if (from->lacks_bytes || (head.has_cause && !add_cause(outbox, &envelope, cause)) ||

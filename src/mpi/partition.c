@@ -78,7 +78,7 @@ static void free_partition(tac__fleet *fleet) {
     tac__vector_free(NULL, &self->readers);
     tac__vector_free(NULL, &self->remote_journals);
     tac__vector_free(NULL, &self->reading);
-    tac__arena_free(&self->fabric);
+    tac__arena_free(&self->model_arena);
     tac__spill_free(&self->spill);
     free(fleet->ranks);
     free(self);
@@ -87,11 +87,11 @@ static void free_partition(tac__fleet *fleet) {
 static void build_in_spill(tac__partition *self) {
     tac__bench *bench = &self->sim->bench;
     tac__quarry *quarry = &self->spill.quarry;
-    self->fabric.quarry = quarry;
+    self->model_arena.quarry = quarry;
     bench->names.quarry = quarry;
     bench->depot.arena.quarry = quarry;
-    bench->first_home->queue->arena.quarry = quarry;
-    bench->fabric = &self->fabric;
+    bench->first_outbox->queue->arena.quarry = quarry;
+    bench->model_arena = &self->model_arena;
 }
 
 tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
@@ -100,7 +100,8 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
     tac_status status = tac__require_building(root, "attach a simulation to MPI");
     if (status)
         return status;
-    if (bench->fleet || bench->models.count || bench->observers || bench->scribe || sim->driver)
+    if (bench->fleet || bench->models.count || bench->observers || bench->host_observer ||
+        sim->driver)
         return tac__report(root, TAC_ERR_STATE,
                            "a simulation is attached to MPI once, before anything else is done");
     tac__partition *self = malloc(sizeof *self);

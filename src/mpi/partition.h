@@ -17,7 +17,7 @@ typedef struct tac__partition {
     tac_mpi *mpi;
     tac_sim *sim;
     tac__spill spill, scratch;
-    tac__arena fabric;
+    tac__arena model_arena;
     TAC__VECTOR(tac__hint) hints;
 
     tac__ranking arrivals; /* the links from other ranks, by lane */

@@ -12,7 +12,7 @@ typedef struct {
 } label;
 
 static const tac_type *type_for(const tac__reader *reader) {
-    return reader->cargo ? reader->cargo->type : NULL;
+    return reader->value_info ? reader->value_info->type : NULL;
 }
 
 static tac__journal *journal_of(const tac__partition *self, unsigned shard) {

@@ -41,13 +41,13 @@ static void sort_link(const splitter *at, const tac__port *from, tac__link *link
         tac__spill_want(&self->spill, link, sizeof *link);
     if (sender == receiver)
         return;
-    if (!tac__type_is_described(link->cargo->type))
+    if (!tac__type_is_described(link->value_info->type))
         tac__error_set(at->error, TAC_ERR_TYPE,
                        "the connection from %s to %s goes from rank %u to rank %u, so it needs a "
                        "described type: see TAC_STRUCT",
                        tac__path_of(from).text, tac__path_of(link->to).text, sender, receiver);
     else if (!is_to_sink && sender == here)
-        link->hop.shard = (uint16_t)(TAC__OVERSEAS + receiver);
+        link->hop.shard = (uint16_t)(TAC__OTHER_RANK + receiver);
     else if (!is_to_sink && receiver == here &&
              !tac__vector_push(NULL, &self->arrivals, (tac__ranked){link->hop.lane, link}))
         tac__error_no_memory(at->error);
@@ -72,9 +72,9 @@ static void want_envelope(tac__spill *spill, tac__envelope envelope) {
         tac__spill_want(spill, envelope.to, sizeof(tac__event));
         envelope = ((const tac__event *)envelope.to)->inner;
     }
-    const tac__cargo *cargo = &envelope.to->info->value;
-    if (!cargo->is_small)
-        tac__spill_want(spill, envelope.payload.box, cargo->size);
+    const tac__value_info *value_info = &envelope.to->info->value;
+    if (!value_info->is_small)
+        tac__spill_want(spill, envelope.payload.box, value_info->size);
 }
 
 static bool keep_if_here(tac__entry *entry, void *context) {
@@ -85,13 +85,13 @@ static bool keep_if_here(tac__entry *entry, void *context) {
     if (is_here)
         want_envelope(&self->spill, envelope);
     else
-        tac__discard(bench->first_home, &envelope);
+        tac__discard(bench->first_outbox, &envelope);
     return is_here;
 }
 
 /* The run must not be handed boxes that are in the file. */
 static void abandon_free_boxes(tac__bench *bench) {
-    tac__pool_close(&bench->first_home->pool);
+    tac__pool_close(&bench->first_outbox->pool);
     tac__pool_close(&bench->host.pool);
     memset(bench->depot.batches, 0, sizeof bench->depot.batches);
     bench->depot.arena.quarry = NULL;
@@ -101,7 +101,7 @@ static void abandon_free_boxes(tac__bench *bench) {
 /* The events move to a new queue, which is not in the spill. */
 static tac_status shed_the_rest(tac__partition *self, tac_error *error) {
     tac__bench *bench = &self->sim->bench;
-    tac__radix_filter(bench->first_home->queue, keep_if_here, self);
+    tac__radix_filter(bench->first_outbox->queue, keep_if_here, self);
     abandon_free_boxes(bench);
     if (!tac__sort(NULL, &self->arrivals) || !tac__respread(self->sim, 1))
         return tac__error_no_memory(error);
@@ -112,7 +112,7 @@ static tac_status take_own_part(tac__partition *self, uint16_t *ranks, tac_error
     tac__bench *bench = &self->sim->bench;
     if (tac__deal(self, ranks, error))
         return error->status;
-    bench->fabric = &bench->arena;
+    bench->model_arena = &bench->arena;
     if (!tac__spill_close(&self->spill))
         return tac__error_no_memory(error);
     for (size_t i = 0; !error->status && i < bench->models.count; i++)

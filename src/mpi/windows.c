@@ -117,8 +117,8 @@ void tac__run_until_meeting(tac__fleet *fleet, tac_time start, tac_time limit) {
     if (self->has_leader && fleet->rank != 0)
         horizon = tac__ahead(start, self->lookahead / 2, TAC__MIN(limit, self->leader_next));
     bool leads = self->has_leader && fleet->rank == 0;
-    tac__sim_run_ashore(self->sim,
-                        tac__ahead(start, leads ? 2 * self->stride : self->stride, horizon));
+    tac__sim_run_locally(self->sim,
+                         tac__ahead(start, leads ? 2 * self->stride : self->stride, horizon));
     self->window.start = start;
     self->window.limit = limit;
     self->window.is_open = true;

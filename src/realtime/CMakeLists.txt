@@ -1,5 +1,6 @@
 target_sources(tactus PRIVATE
     gate.c
+    inbox.c
     injector.c
     lag.c
     letter.c

@@ -3,8 +3,8 @@
 #ifndef TACTUS_REALTIME_GATE_H
 #define TACTUS_REALTIME_GATE_H
 
-#include "mailbox/inbox.h"
 #include "model/sink.h"
+#include "realtime/inbox.h"
 #include "realtime/proxy_keys.h"
 
 #include <tactus/inject.h>

@@ -71,9 +71,9 @@ tac_status tac__inject(tac_injector *injector, tac__port *port, const void *valu
 }
 
 static tac_status check_future(const tac_when *when, tac_time now) {
-    tac__rhythm rhythm;
+    tac__recurrence recurrence;
     tac_time first;
-    if (tac__rhythm_plan(&rhythm, when, now, &first))
+    if (tac__recurrence_plan(&recurrence, when, now, &first))
         return TAC_ERR_RANGE;
     return first > now ? TAC_OK : TAC_ERR_PAST;
 }

@@ -23,10 +23,10 @@ static letter *letter_at(const tac__letters *letters, size_t offset) {
 
 tac_status tac__letter_post(tac__inbox *inbox, tac__port *port, const tac__letter_timing *timing,
                             const void *value) {
-    const tac__cargo *cargo = port ? &port->info->value : &(const tac__cargo){0};
+    const tac__value_info *value_info = port ? &port->info->value : &(const tac__value_info){0};
     size_t size = sizeof(letter) + (timing ? sizeof *timing : 0) +
-                  tac__round_up(cargo->size, alignof(letter));
-    size_t attached = cargo->holds_bytes ? tac__value_bytes_held(cargo->type, value) : 0;
+                  tac__round_up(value_info->size, alignof(letter));
+    size_t attached = value_info->holds_bytes ? tac__value_bytes_held(value_info->type, value) : 0;
     if (size > UINT32_MAX)
         return TAC_ERR_LIMIT;
     void *space;
@@ -38,7 +38,7 @@ tac_status tac__letter_post(tac__inbox *inbox, tac__port *port, const tac__lette
     if (timing)
         *timing_in(head) = *timing;
     if (port)
-        tac__cargo_copy(cargo, value_in(head), value);
+        tac__payload_copy(value_info, value_in(head), value);
     return TAC_OK;
 }
 
@@ -94,7 +94,7 @@ static tac_status deliver(letter *head, tac__gate *gate, tac__delivery_times tim
 
 static void discard(letter *head) {
     if (head->port)
-        tac__cargo_release(&head->port->info->value, value_in(head));
+        tac__payload_release(&head->port->info->value, value_in(head));
 }
 
 tac_status tac__letters_deliver(tac__letters *letters, tac__gate *gate, tac__delivery_times times) {

@@ -4,7 +4,7 @@ static tac__live *live_in(tac__driver *driver) {
     return driver ? TAC__CONTAINER(driver, tac__live, driver) : NULL;
 }
 
-static tac_status pursue(tac__driver *driver, tac__goal goal) {
+static tac_status run_to(tac__driver *driver, tac__goal goal) {
     tac__live_step step;
     tac_status status = tac__live_step_begin(&step, live_in(driver), goal);
     if (status)
@@ -42,7 +42,7 @@ static tac_status make_live(tac_sim *sim) {
     live->gate = tac__gate_new(sim, sim->config.max_inbox_bytes);
     if (!live->gate)
         return tac__report_memory(tac__model_of(sim));
-    live->driver = (tac__driver){pursue, collect, wake, retire};
+    live->driver = (tac__driver){run_to, collect, wake, retire};
     live->sim = sim;
     sim->driver = &live->driver;
     return TAC_OK;

@@ -114,7 +114,7 @@ tac_status(tac_run_in_loop)(tac_sim *sim, uv_loop_t *loop, tac_time deadline,
     tac__live *live;
     tac_status status = tac__live_require(sim, "run", &live);
     if (!status)
-        status = tac__sim_set_out(sim, goal_for(deadline));
+        status = tac__sim_begin_step(sim, goal_for(deadline));
     if (status)
         return status;
     run_in_loop *self = malloc(sizeof *self);
@@ -152,7 +152,7 @@ static void on_ended(uv_async_t *ended) {
 
 tac_status(tac_run_beside_loop)(tac_sim *sim, uv_loop_t *loop, tac_time deadline,
                                 tac_run_callback *done, void *context) {
-    tac_status status = tac__sim_set_out(sim, goal_for(deadline));
+    tac_status status = tac__sim_begin_step(sim, goal_for(deadline));
     if (status)
         return status;
     run_beside_loop *self = malloc(sizeof *self);

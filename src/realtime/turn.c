@@ -1,5 +1,5 @@
 /* One turn of a live step. */
-#include "model/scribe.h"
+#include "model/host_observer.h"
 #include "realtime/letter.h"
 #include "realtime/live.h"
 
@@ -22,9 +22,9 @@ static tac_time present_time(tac__live *live, tac_time limit) {
     return TAC__MAX(now, TAC__MIN(present, limit));
 }
 
-static void mark_batch(tac__scribe *scribe, bool begins) {
-    if (scribe)
-        scribe->batch(scribe, begins);
+static void mark_batch(tac__host_observer *host_observer, bool begins) {
+    if (host_observer)
+        host_observer->batch(host_observer, begins);
 }
 
 /* Input that was accepted cannot be refused, so an error here is the end of the simulation. */
@@ -35,9 +35,9 @@ static tac_status deliver_taken(tac__live *live, tac_time limit, bool has_waited
     live->last_injection = TAC__MAX(live->last_injection, TAC__MAX(present, just_after(now)));
     tac__delivery_times times = {.injections = live->last_injection,
                                  .present = has_waited && !live->tick ? present : now};
-    mark_batch(sim->bench.scribe, true);
+    mark_batch(sim->bench.host_observer, true);
     tac_status status = tac__letters_deliver(&live->taken, live->gate, times);
-    mark_batch(sim->bench.scribe, false);
+    mark_batch(sim->bench.host_observer, false);
     if (status)
         sim->bench.stage = TAC__FAILED;
     return status;
@@ -118,7 +118,7 @@ typedef struct {
 
 /* Whether pacing, the host or its predicate needs to see each instant. */
 static bool goes_instant_by_instant(const tac__live *live, tac__goal goal) {
-    return live->pacer.is_on || goal.aim == TAC__ONE_INSTANT || live->sim->predicate;
+    return live->pacer.is_on || goal.kind == TAC__ONE_INSTANT || live->sim->predicate;
 }
 
 /* A tick that nobody could notice is left out. */
@@ -130,7 +130,7 @@ static bool next_tick(const tac__live *live, tac__goal goal, tac_time *time) {
 }
 
 static waypoint next_waypoint(const tac__live *live, tac__goal goal) {
-    waypoint next = {goal.aim == TAC__TO_DEADLINE ? DEADLINE : NOWHERE, goal.limit};
+    waypoint next = {goal.kind == TAC__TO_DEADLINE ? DEADLINE : NOWHERE, goal.limit};
     tac_time time;
     if (next_tick(live, goal, &time) && time <= next.time)
         next = (waypoint){TICK, time};
@@ -143,7 +143,7 @@ static waypoint next_waypoint(const tac__live *live, tac__goal goal) {
 static tac_status run_from(const tac__live_step *step, tac_time first) {
     tac_sim *sim = step->live->sim;
     tac__gate *gate = step->live->gate;
-    tac_time last = tac__clearance(&sim->bench, first, step->goal.limit);
+    tac_time last = tac__run_limit(&sim->bench, first, step->goal.limit);
     if (goes_instant_by_instant(step->live, step->goal) || step->abandon ||
         tac__inbox_has_news(&gate->inbox) || !tac__inbox_look_away(&gate->inbox, TAC__ENGROSSED))
         return tac__sim_run_through(sim, first);
@@ -167,7 +167,7 @@ static tac__turn_result arrive(tac__live_step *step, waypoint next) {
         tac__sim_set_time(sim, next.time);
     if (next.kind == DEADLINE)
         return end(step, TAC_DEADLINE);
-    if (status || step->goal.aim == TAC__ONE_INSTANT)
+    if (status || step->goal.kind == TAC__ONE_INSTANT)
         return end(step, status);
     return TAC__STEP_CONTINUES;
 }

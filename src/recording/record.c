@@ -16,7 +16,7 @@
 #define STRETCH_NS 1e8
 
 typedef struct {
-    tac__scribe scribe;
+    tac__host_observer host_observer;
     tac__attachment attachment;
     tac_sim *sim;
     tac__output_file file;
@@ -115,18 +115,18 @@ static void add_when(tac__buffer *out, const tac_when *when, tac_time now) {
     tac__cbor_add_bool(out, when->skips_first);
 }
 
-static void add_deed(recorder *self, const tac__deed *deed) {
-    tac__buffer *out = begin_record(self, deed->kind);
-    if (deed->kind == TAC__FAULT_ADDED) {
-        tac__cbor_add_text(out, deed->value);
-    } else if (deed->kind == TAC__CANCELLED) {
-        tac__cbor_add_text(out, deed->model->path);
-        tac__cbor_add_unsigned(out, deed->serial);
-    } else if (deed->port) {
-        tac__cbor_add_text(out, tac__path_of(deed->port).text);
-        if (deed->when)
-            add_when(out, deed->when, tac_now(self->sim));
-        tac__cbor_add_value(out, deed->port->info->value.type, deed->value, NULL);
+static void add_call(recorder *self, const tac__host_call *call) {
+    tac__buffer *out = begin_record(self, call->kind);
+    if (call->kind == TAC__FAULT_ADDED) {
+        tac__cbor_add_text(out, call->value);
+    } else if (call->kind == TAC__CANCELLED) {
+        tac__cbor_add_text(out, call->model->path);
+        tac__cbor_add_unsigned(out, call->serial);
+    } else if (call->port) {
+        tac__cbor_add_text(out, tac__path_of(call->port).text);
+        if (call->when)
+            add_when(out, call->when, tac_now(self->sim));
+        tac__cbor_add_value(out, call->port->info->value.type, call->value, NULL);
     }
     tac__tape_end(&self->tape);
 }
@@ -139,24 +139,24 @@ static bool is_undescribed(const tac__port *port, tac_error *error) {
 }
 
 /* What is done before the start is part of the bench, which a replay builds for itself. */
-static void note(tac__scribe *scribe, const tac__deed *deed) {
-    recorder *self = TAC__CONTAINER(scribe, recorder, scribe);
+static void note(tac__host_observer *host_observer, const tac__host_call *call) {
+    recorder *self = TAC__CONTAINER(host_observer, recorder, host_observer);
     tac_error refusal;
     if (!self->has_bench)
         return;
     add_run_if_any(self);
-    if (deed->port && is_undescribed(deed->port, &refusal)) {
+    if (call->port && is_undescribed(call->port, &refusal)) {
         flush(self);
         fail(self, refusal.status, refusal.message);
         return;
     }
-    add_deed(self, deed);
+    add_call(self, call);
     if (!self->is_in_batch)
         flush(self);
 }
 
-static void rest(tac__scribe *scribe) {
-    recorder *self = TAC__CONTAINER(scribe, recorder, scribe);
+static void rest(tac__host_observer *host_observer) {
+    recorder *self = TAC__CONTAINER(host_observer, recorder, host_observer);
     if (self->has_bench)
         self->has_run = true;
     else
@@ -165,8 +165,8 @@ static void rest(tac__scribe *scribe) {
 
 /* Records how far the run may go before it goes there, so that if the process crashes, a replay
  * still reaches the crash. The wall time that the last stretch took sets the length of the next. */
-static tac_time clear(tac__scribe *scribe, tac_time first, tac_time limit) {
-    recorder *self = TAC__CONTAINER(scribe, recorder, scribe);
+static tac_time clear(tac__host_observer *host_observer, tac_time first, tac_time limit) {
+    recorder *self = TAC__CONTAINER(host_observer, recorder, host_observer);
     if (first <= self->stretch.last)
         return TAC__MIN(self->stretch.last, limit);
     uint64_t wall = uv_hrtime();
@@ -181,8 +181,8 @@ static tac_time clear(tac__scribe *scribe, tac_time first, tac_time limit) {
     return self->stretch.last;
 }
 
-static void batch(tac__scribe *scribe, bool begins) {
-    recorder *self = TAC__CONTAINER(scribe, recorder, scribe);
+static void batch(tac__host_observer *host_observer, bool begins) {
+    recorder *self = TAC__CONTAINER(host_observer, recorder, host_observer);
     self->is_in_batch = begins;
     if (!begins)
         flush(self);
@@ -211,7 +211,7 @@ static void finish(recorder *self) {
         write_end(self);
     if (tac__output_file_close(&self->file))
         fail_to_write(self);
-    self->sim->bench.scribe = NULL;
+    self->sim->bench.host_observer = NULL;
     tac__buffer_free(&self->tape.out);
     tac__buffer_free(&self->parameters);
 }
@@ -247,7 +247,7 @@ static tac_status start(tac_sim *sim, const char *path, tac__bench_parameters pa
                            tac__system_error(code));
     }
     tac__bench_attach(&sim->bench, &self->attachment);
-    sim->bench.scribe = &self->scribe;
+    sim->bench.host_observer = &self->host_observer;
     if (parameters.type)
         tac__cbor_add_value(&self->parameters, parameters.type, parameters.value, NULL);
     else
@@ -270,7 +270,7 @@ tac_status tac__record_program(tac_sim *sim, const char *path, tac__bench_parame
     status = check_ports(&sim->bench, path);
     if (status)
         return status;
-    if (sim->bench.scribe)
+    if (sim->bench.host_observer)
         return tac__report(root, TAC_ERR_STATE, "cannot record to %s: a recording is under way",
                            path);
     return start(sim, path, parameters);
@@ -284,9 +284,9 @@ tac_status tac_record_finish(tac_sim *sim) {
     const tac__model *root = tac__model_of(sim);
     if (sim->bench.stage == TAC__RUNNING)
         return tac__require_host(root, "end the recording");
-    if (!sim->bench.scribe)
+    if (!sim->bench.host_observer)
         return TAC_OK;
-    recorder *self = TAC__CONTAINER(sim->bench.scribe, recorder, scribe);
+    recorder *self = TAC__CONTAINER(sim->bench.host_observer, recorder, host_observer);
     finish(self);
     if (!self->error.status)
         return TAC_OK;

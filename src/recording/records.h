@@ -2,11 +2,11 @@
 #ifndef TACTUS_RECORDING_RECORDS_H
 #define TACTUS_RECORDING_RECORDS_H
 
-#include "model/scribe.h"
+#include "model/host_observer.h"
 
 #include <tactus/recording.h>
 
-/* The first kinds are those of `tac__deed_kind`. */
+/* The first kinds are those of `tac__host_call_kind`. */
 enum {
     TAC__RUN_RECORD = TAC__STATISTICS_RESET + 1,
     TAC__AHEAD_RECORD,

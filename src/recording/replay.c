@@ -56,7 +56,7 @@ static tac_status run_instants(tac_sim *sim, tac_time limit) {
     for (tac_time next; !tac__sim_takes_halt(sim);) {
         if (!tac__sim_next_time(sim, &next) || next > limit)
             return TAC_OK;
-        tac_status status = tac__sim_run_through(sim, tac__clearance(&sim->bench, next, limit));
+        tac_status status = tac__sim_run_through(sim, tac__run_limit(&sim->bench, next, limit));
         if (status < 0)
             return status;
     }
@@ -159,17 +159,17 @@ static tac_status play_event(tac__player *player) {
     tac__port *port = get_port(player);
     if (!port || (player->kind != TAC__QUERIED && !get_when(&player->items, &when)))
         return tac__player_blame_record(player);
-    const tac__cargo *cargo = &port->info->value;
-    void *value = tac__block_new(NULL, cargo->size);
+    const tac__value_info *value_info = &port->info->value;
+    void *value = tac__block_new(NULL, value_info->size);
     if (!value)
         return tac__report_memory(port->model);
-    memset(value, 0, cargo->size);
-    bool is_read =
-        tac__cbor_get_value(&player->items, cargo->type, value) && tac__cbor_finish(&player->items);
+    memset(value, 0, value_info->size);
+    bool is_read = tac__cbor_get_value(&player->items, value_info->type, value) &&
+                   tac__cbor_finish(&player->items);
     tac_status status =
         is_read ? repeat_call(player, port, when, value) : tac__player_blame_record(player);
-    tac__cargo_release(cargo, value);
-    tac__block_free(NULL, value, cargo->size);
+    tac__payload_release(value_info, value);
+    tac__block_free(NULL, value, value_info->size);
     return status;
 }
 
@@ -240,7 +240,7 @@ static tac_status play_past_cut(tac__player *player) {
 
 static tac_status play(tac__player *player) {
     tac_status status =
-        tac__sim_set_out(player->sim, (tac__goal){TAC__TO_DEADLINE, player->deadline});
+        tac__sim_begin_step(player->sim, (tac__goal){TAC__TO_DEADLINE, player->deadline});
     if (!status)
         status = play_records(player);
     if (status == TAC_IDLE)

@@ -13,6 +13,7 @@ if(TARGET tactus_trace)
         jsonl.c
         pattern.c
         perfetto.c
+        reverse.c
         signals.c
         tracer.c
         vcd.c

@@ -6,9 +6,9 @@
 #include "base/error.h"
 #include "base/type.h"
 #include "codec/json.h"
-#include "executor/reverse.h"
 #include "executor/shard.h"
 #include "trace/history.h"
+#include "trace/reverse.h"
 
 enum { SHORTEST_SLICE = 1 << 16 }; /* in actions */
 

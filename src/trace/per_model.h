@@ -27,7 +27,7 @@ static inline void tac__per_model_free(tac__per_model *table) {
 
 /* Replaces the table with one of zeros that fits. False when there is no memory. */
 static inline bool tac__per_model_reset(tac__per_model *table, const tac__bench *bench) {
-    size_t stride = bench->desk_count > 1 ? TAC__CACHE_LINE / sizeof *table->items : 1;
+    size_t stride = bench->worker_count > 1 ? TAC__CACHE_LINE / sizeof *table->items : 1;
     size_t size = bench->models.count * stride * sizeof *table->items;
     uint64_t *items = tac__block_new(NULL, size);
     if (!items)

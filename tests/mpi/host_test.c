@@ -372,7 +372,7 @@ TEST(a_large_bench_needs_somewhere_to_be_built) {
 
 TEST(a_bench_of_over_512_gib_is_refused) {
     build_ring(FEW, 1);
-    tac__arena_take(sim->bench.fabric, ((size_t)512 << 30) + 1, 1);
+    tac__arena_take(sim->bench.model_arena, ((size_t)512 << 30) + 1, 1);
     assert_not_started(TAC_ERR_LIMIT, "is at most 512 GiB");
 }
 

@@ -1,8 +1,8 @@
 /* A second legal order, as far from the usual one as one thread can make it. The last model of a
  * round acts first, and the last islands run a whole window before the first begin it. Islands
  * that may stop the run go before all, since no other can be ahead of them. */
-#ifndef TACTUS_EXECUTOR_REVERSE_H
-#define TACTUS_EXECUTOR_REVERSE_H
+#ifndef TACTUS_TRACE_REVERSE_H
+#define TACTUS_TRACE_REVERSE_H
 
 #include "executor/sim.h"
 

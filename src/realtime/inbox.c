@@ -1,4 +1,4 @@
-#include "mailbox/inbox.h"
+#include "realtime/inbox.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,7 +1,7 @@
 /* Where other threads leave letters for the executor, and how they get its attention.
  * tests/spin/inbox.pml is a model of this protocol. */
-#ifndef TACTUS_MAILBOX_INBOX_H
-#define TACTUS_MAILBOX_INBOX_H
+#ifndef TACTUS_REALTIME_INBOX_H
+#define TACTUS_REALTIME_INBOX_H
 
 #include "base/memory.h"
 

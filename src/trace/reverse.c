@@ -1,4 +1,4 @@
-#include "executor/reverse.h"
+#include "trace/reverse.h"
 
 #include "executor/shard.h"
 #include "executor/spread.h"

@@ -136,7 +136,7 @@ bool tac__shard_is_held_up(const tac__shard *shard) {
            tac__journal_size(&shard->outbox.journal) > FULL_JOURNAL;
 }
 
-bool tac__shard_attend(tac__shard *shard) {
+bool tac__shard_housekeep(tac__shard *shard) {
     tac_sim *sim = shard->sim;
     tac__outbox *outbox = &shard->outbox;
     outbox->front.acting = NULL;

@@ -1,0 +1,56 @@
+/* The seam through which a recorder sees all that the host does to a bench. Outside input passes
+ * it too, since the host's thread schedules that. */
+#ifndef TACTUS_MODEL_HOST_OBSERVER_H
+#define TACTUS_MODEL_HOST_OBSERVER_H
+
+#include "model/bench.h"
+
+#include <tactus/schedule.h>
+
+typedef enum tac__host_call_kind {
+    TAC__SCHEDULED,
+    TAC__SCHEDULED_KEYED,
+    TAC__ARMED,
+    TAC__QUERIED, /* for now, so it has no `when` */
+    TAC__CANCELLED,
+    TAC__FAULT_ADDED, /* whose text is the `value` */
+    TAC__STATISTICS_RESET,
+} tac__host_call_kind;
+
+/* A call that has succeeded. */
+typedef struct tac__host_call {
+    tac__host_call_kind kind;
+    const tac__model *model; /* whose key was cancelled */
+    const tac__port *port;   /* NULL unless it schedules or asks */
+    const tac_when *when;
+    const void *value;
+    uint64_t serial; /* of that key */
+} tac__host_call;
+
+typedef struct tac__host_observer {
+    void (*note)(struct tac__host_observer *host_observer, const tac__host_call *call);
+    void (*rest)(
+        struct tac__host_observer *host_observer); /* all that was due by now has been run */
+    void (*batch)(struct tac__host_observer *host_observer,
+                  bool begins); /* brackets calls that come together */
+    /* The instant at `first` is about to run. How far towards `limit` may the run go unasked? */
+    tac_time (*clear)(struct tac__host_observer *host_observer, tac_time first, tac_time limit);
+} tac__host_observer;
+
+/* Tells the host_observer of a model's bench, if it has one and the caller is not that model. A
+ * macro, so that no call is made for nobody. */
+#define tac__observe_host_call(model, ...)                                        \
+    do {                                                                          \
+        tac__host_observer *told =                                                \
+            (model)->outbox->acting ? NULL : tac__bench_of(model)->host_observer; \
+        if (TAC__UNLIKELY(told))                                                  \
+            told->note(told, __VA_ARGS__);                                        \
+    } while (0)
+
+/* To be asked before each stretch of a run, which then ends at the result or sooner. */
+static inline tac_time tac__run_limit(const tac__bench *bench, tac_time first, tac_time limit) {
+    return bench->host_observer ? bench->host_observer->clear(bench->host_observer, first, limit)
+                                : limit;
+}
+
+#endif
