@@ -36,17 +36,17 @@ target_sources(tactus_remote PRIVATE
     call.c
     catalogue.c
     configuration.c
+    dispatcher.c
+    instance.c
     items.c
     lifecycle.c
     listing.c
-    outlet.c
     reading.c
-    relay.c
     remote.c
     reply.c
-    rig.c
     server.c
     session.c
+    sink_reader.c
     steering.c
     stepping.c
     ${sources}

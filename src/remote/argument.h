@@ -1,4 +1,4 @@
-/* The times and payloads of a request, checked and made ours. Any thread. */
+/* The times and payloads of a request, checked and converted. Any thread. */
 #ifndef TACTUS_REMOTE_ARGUMENT_H
 #define TACTUS_REMOTE_ARGUMENT_H
 
@@ -16,6 +16,7 @@ bool tac__read_deadline(const Google__Protobuf__Timestamp *stamp,
                         const Google__Protobuf__Duration *duration, tac_date epoch, tac_when *when,
                         tac__refusal *why);
 
+/* The same, from the `deadline` of a request whose message is named REQUEST. */
 #define TAC__READ_DEADLINE(request, REQUEST, epoch, when, why)                                    \
     tac__read_deadline((request)->deadline_case == SIMULATION__V1__##REQUEST##__DEADLINE_TIME     \
                            ? (request)->time                                                      \

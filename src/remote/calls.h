@@ -1,9 +1,10 @@
-/* The calls of the protocol. Each either answers, now or later, and returns true; or returns false
- * with the refusal that is its answer. Requests that are alike on the wire share a message. */
+/* The calls of the protocol. Each either answers, now or later, and returns true; or fills in `why`
+ * and returns false, which has the refusal sent. Requests that are alike on the wire share a
+ * message. */
 #ifndef TACTUS_REMOTE_CALLS_H
 #define TACTUS_REMOTE_CALLS_H
 
-#include "remote/rig.h"
+#include "remote/instance.h"
 
 /* As `X(Method, function, Message, message)`, by the file that has the function. */
 #define TAC__RPCS(X)                                                              \
@@ -54,11 +55,12 @@ TAC__RPCS(TAC__DECLARE_RPC)
 /* In lifecycle.c: ends the simulation, and any start of one that is in progress. */
 void tac__remote_terminate(tac__remote *remote);
 
-/* In stepping.c: Run, on the running rig, for any call that is answered with a time. */
+/* In stepping.c: Run, on the running instance, for any call that is answered with a time. */
 bool tac__remote_run(tac__remote *remote, tac__call *call, tac__refusal *why);
 
-/* In reading.c: the callback of the sink bell, and the end of every wait for an event. */
-void tac__waiters_attend(uv_async_t *bell);
-void tac__waiters_dismiss(tac__remote *remote);
+/* In reading.c: the first answers the waiting reads that now have an event. The second also ends
+ * the others with an error. */
+void tac__waiters_serve(uv_async_t *wakeup);
+void tac__waiters_end(tac__remote *remote);
 
 #endif

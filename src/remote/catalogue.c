@@ -21,14 +21,17 @@ static const struct {
 static bool split_name(tac__bench *bench, tac__endpoint *endpoint) {
     size_t count = 1;
     for (const char *at = endpoint->name; *at; at++)
-        count += *at == '.';
+        if (*at == '.')
+            count++;
     size_t size = strlen(endpoint->name) + 1;
-    char *copy = tac__arena_take(&bench->names, size, 1);
-    char *rest = copy ? memcpy(copy, endpoint->name, size) : NULL;
+    char *rest = tac__arena_take(&bench->names, size, 1);
     endpoint->segments = tac__arena_take(&bench->arena, count * sizeof(char *), alignof(char *));
-    while (rest && endpoint->segments)
+    if (!rest || !endpoint->segments)
+        return false;
+    memcpy(rest, endpoint->name, size);
+    while (rest)
         endpoint->segments[endpoint->segment_count++] = strsep(&rest, ".");
-    return endpoint->segment_count > 0;
+    return true;
 }
 
 static bool open_sink(tac__endpoint *endpoint) {
@@ -51,9 +54,9 @@ static bool prepare(tac__bench *bench, tac__endpoint *endpoint, tac__refusal *wh
         return tac__refuse(why, TAC__CODE(BENCH_ERROR),
                            "cannot serve %s as \"%s\": its type is not described",
                            tac__path_of(endpoint->port).text, endpoint->name);
-    return (split_name(bench, endpoint) &&
-            (endpoint->role != TAC__EVENT_SINK || open_sink(endpoint))) ||
-           tac__refuse_for_memory(why);
+    if (!split_name(bench, endpoint) || (endpoint->role == TAC__EVENT_SINK && !open_sink(endpoint)))
+        return tac__refuse_for_memory(why);
+    return true;
 }
 
 /* Each source file has its own copy of a description, so they are compared by their schemas. */
@@ -74,12 +77,15 @@ static bool are_alike(const tac__endpoint *a, const tac__endpoint *b) {
            is_same_type(a->port->info->reply.type, b->port->info->reply.type);
 }
 
-static bool may_follow(const tac__endpoint *before, const tac__endpoint *after, tac__refusal *why) {
+/* For two endpoints that are neighbours in the sorted list. */
+static bool check_duplicate(const tac__endpoint *before, const tac__endpoint *after,
+                            tac__refusal *why) {
     if (before->role != after->role || strcmp(before->name, after->name) != 0)
         return true;
     bool share = before->flags & after->flags & TAC_SERVE_SHARED;
-    return (share && are_alike(before, after)) ||
-           tac__refuse(why, roles[after->role].duplicate, "the %s \"%s\" is served twice%s",
+    if (share && are_alike(before, after))
+        return true;
+    return tac__refuse(why, roles[after->role].duplicate, "the %s \"%s\" is served twice%s",
                        roles[after->role].noun, after->name, share ? ", with other types" : "");
 }
 
@@ -98,11 +104,12 @@ bool tac__catalogue_open(tac__catalogue *catalogue, tac__bench *bench, tac__refu
         qsort(all.items, all.count, sizeof *all.items, compare_endpoints);
     for (size_t i = 0; i < all.count; i++) {
         tac__endpoint *endpoint = &all.items[i];
-        if (!prepare(bench, endpoint, why) || (i && !may_follow(endpoint - 1, endpoint, why)))
+        if (!prepare(bench, endpoint, why) || (i && !check_duplicate(endpoint - 1, endpoint, why)))
             return false;
-        tac__endpoints *peers = &catalogue->by_role[endpoint->role];
-        if (peers->count++ == 0)
-            peers->items = endpoint;
+        tac__endpoints *of_role = &catalogue->by_role[endpoint->role];
+        if (!of_role->count)
+            of_role->items = endpoint;
+        of_role->count++;
     }
     return true;
 }
@@ -141,15 +148,17 @@ const tac__endpoint *tac__catalogue_find(const tac__catalogue *catalogue, tac__r
     tac__endpoints all = catalogue->by_role[role];
     const tac__endpoint *found =
         all.count ? bsearch(name.text, all.items, all.count, sizeof *found, compare_name) : NULL;
-    if (!found)
+    if (!found) {
         tac__refuse(why, roles[role].not_found, "there is no %s \"%s\"", roles[role].noun,
                     name.text);
-    while (found && found != all.items && compare_name(name.text, found - 1) == 0)
+        return NULL;
+    }
+    while (found != all.items && compare_name(name.text, found - 1) == 0)
         found--;
     return found;
 }
 
-size_t tac__catalogue_namesakes(const tac__catalogue *catalogue, const tac__endpoint *first) {
+size_t tac__catalogue_count_sharing(const tac__catalogue *catalogue, const tac__endpoint *first) {
     tac__endpoints all = catalogue->by_role[first->role];
     const tac__endpoint *after = first + 1;
     while (after != all.items + all.count && compare_name(first->name, after) == 0)

@@ -18,7 +18,7 @@ const tac__endpoint *tac__catalogue_find(const tac__catalogue *catalogue, tac__r
                                          const Simulation__V1__Path *path, tac__refusal *why);
 
 /* How many endpoints in a row have the name of `first`. */
-size_t tac__catalogue_namesakes(const tac__catalogue *catalogue, const tac__endpoint *first);
+size_t tac__catalogue_count_sharing(const tac__catalogue *catalogue, const tac__endpoint *first);
 
 static inline const tac_type *tac__type_of(const tac__endpoint *endpoint) {
     return endpoint->port->info->value.type;

@@ -7,24 +7,29 @@
 typedef struct {
     tac__attachment attachment;
     TAC__VECTOR(tac__endpoint) list;
-} notes;
+} endpoint_registry;
 
-static void free_notes(tac__attachment *attachment) {
-    tac__vector_free(NULL, &((notes *)attachment)->list);
+static void free_registry(tac__attachment *attachment) {
+    tac__vector_free(NULL, &((endpoint_registry *)attachment)->list);
 }
 
 tac__endpoints tac__endpoints_of(const tac__bench *bench) {
-    const notes *taken = (notes *)tac__bench_attachment(bench, free_notes);
-    return taken ? (tac__endpoints){taken->list.items, taken->list.count} : (tac__endpoints){0};
+    const endpoint_registry *registry =
+        (endpoint_registry *)tac__bench_attachment(bench, free_registry);
+    return registry ? (tac__endpoints){registry->list.items, registry->list.count}
+                    : (tac__endpoints){0};
 }
 
-static notes *notes_for(tac__bench *bench) {
-    notes *taken = (notes *)tac__bench_attachment(bench, free_notes);
-    if (!taken && (taken = tac__arena_new(&bench->arena, notes))) {
-        taken->attachment.free = free_notes;
-        tac__bench_attach(bench, &taken->attachment);
-    }
-    return taken;
+static endpoint_registry *registry_of(tac__bench *bench) {
+    endpoint_registry *registry = (endpoint_registry *)tac__bench_attachment(bench, free_registry);
+    if (registry)
+        return registry;
+    registry = tac__arena_new(&bench->arena, endpoint_registry);
+    if (!registry)
+        return NULL;
+    registry->attachment.free = free_registry;
+    tac__bench_attach(bench, &registry->attachment);
+    return registry;
 }
 
 static tac__role role_of(unsigned kind) {
@@ -33,10 +38,15 @@ static tac__role role_of(unsigned kind) {
     return kind == TAC_PORT_REPLIER ? TAC__QUERY_SOURCE : TAC__EVENT_SINK;
 }
 
-static unsigned flags_for(unsigned kind) {
-    return TAC_SERVE_RAW | (kind & TAC__OUTPUTS ? TAC_SERVE_LATEST : 0) |
-           (role_of(kind) == TAC__EVENT_SINK ? TAC_SERVE_DISABLED : 0) |
-           (kind == TAC_PORT_REPLIER ? TAC_SERVE_SHARED : 0);
+static unsigned allowed_flags(unsigned kind) {
+    unsigned flags = TAC_SERVE_RAW;
+    if (kind & TAC__OUTPUTS)
+        flags |= TAC_SERVE_LATEST;
+    if (role_of(kind) == TAC__EVENT_SINK)
+        flags |= TAC_SERVE_DISABLED;
+    if (kind == TAC_PORT_REPLIER)
+        flags |= TAC_SERVE_SHARED;
+    return flags;
 }
 
 static bool is_good_name(const char *name) {
@@ -45,16 +55,20 @@ static bool is_good_name(const char *name) {
            name[size - 1] != '.' && !strstr(name, "..");
 }
 
-static tac_status take_note(tac__port *port, const char *name, unsigned flags) {
+static tac_status add_endpoint(tac__port *port, const char *name, unsigned flags) {
     tac__bench *bench = tac__bench_of(port->model);
-    notes *taken = notes_for(bench);
+    endpoint_registry *registry = registry_of(bench);
     size_t size = strlen(name) + 1;
     char *copy = tac__arena_take(&bench->names, size, 1);
-    if (!taken || !copy || !tac__vector_reserve(NULL, &taken->list, 1))
+    if (!registry || !copy || !tac__vector_reserve(NULL, &registry->list, 1))
         return tac__report_memory(port->model);
-    size_t order = taken->list.count++;
-    taken->list.items[order] = (tac__endpoint){role_of(port->info->kind), flags,
-                                               memcpy(copy, name, size), order, .port = port};
+    memcpy(copy, name, size);
+    size_t order = registry->list.count++;
+    registry->list.items[order] = (tac__endpoint){.role = role_of(port->info->kind),
+                                                  .flags = flags,
+                                                  .name = copy,
+                                                  .order = order,
+                                                  .port = port};
     return TAC_OK;
 }
 
@@ -72,9 +86,9 @@ tac_status tac__serve(tac__port *port, unsigned kind, const char *name, unsigned
                            "cannot serve %s: a name is up to %d bytes of UTF-8, with no empty "
                            "segment",
                            tac__path_of(port).text, TAC_PATH_MAX);
-    if (flags & ~flags_for(kind))
+    if (flags & ~allowed_flags(kind))
         return tac__report(port->model, TAC_ERR_ARGUMENT,
                            "cannot serve %s: one of the flags is for another kind of port",
                            tac__path_of(port).text);
-    return take_note(port, name, flags);
+    return add_endpoint(port, name, flags);
 }

@@ -8,13 +8,18 @@
 
 #include <tactus/type.h>
 
-enum { TAC__ROOM_FOR_ITEMS = TAC__LARGEST_REPLY - 2 /* for the field that ends the reply */ };
+/* A reply of several items ends with an empty field. */
+enum { TAC__ITEMS_END_BYTES = 2, TAC__ROOM_FOR_ITEMS = TAC__LARGEST_REPLY - TAC__ITEMS_END_BYTES };
 
 /* Any thread. Check the buffer's status. */
 void tac__item_add(tac__buffer *items, const tac_type *type, const void *value,
                    const tac_date *epoch);
 
-/* The whole size of the item that starts here. */
+/* The same, for a byte string. */
+void tac__item_add_bytes(tac__buffer *items, const void *bytes, size_t size);
+
+/* The contents and the whole size of the item that starts here. */
+ProtobufCBinaryData tac__item_cbor(const char *item);
 size_t tac__item_size(const char *item);
 
 /* For a reply that is one item. */

@@ -1,41 +1,40 @@
-/* The calls that list endpoints, and give their schemas. The three roles' replies are alike on the
- * wire, but that only a query's schema has a `reply`, so the query sources' messages serve for all.
- */
+/* The calls that list endpoints, and give their schemas. On the wire, the replies for the three
+ * roles differ only in that a query's schema has a `reply`. So the query sources' messages serve
+ * for all. */
 #include "codec/schema.h"
 #include "remote/calls.h"
 
 #include <stdlib.h>
 
-typedef Simulation__V1__Path path;
-
 /* The parts of a reply that are about one endpoint. */
 typedef struct {
     const tac__endpoint *endpoint;
-    path own_path;
+    Simulation__V1__Path own_path;
     tac__buffer value_schema, reply_schema;
     Simulation__V1__QuerySourceSchema schema;
-} entry;
+} listing_entry;
 
 typedef struct {
-    entry *entries;
+    listing_entry *entries;
     size_t count;
 } listing;
 
 /* A client looks a schema up by the path that it asked with. */
-static void add_entry(listing *self, const tac__endpoint *endpoint, path *asked) {
-    entry *added = &self->entries[self->count++];
-    *added = (entry){endpoint, SIMULATION__V1__PATH__INIT,
-                     .schema = SIMULATION__V1__QUERY_SOURCE_SCHEMA__INIT};
+static void add_entry(listing *self, const tac__endpoint *endpoint, Simulation__V1__Path *asked) {
+    listing_entry *added = &self->entries[self->count++];
+    *added = (listing_entry){endpoint, SIMULATION__V1__PATH__INIT,
+                             .schema = SIMULATION__V1__QUERY_SOURCE_SCHEMA__INIT};
     added->own_path.segments = endpoint->segments;
     added->own_path.n_segments = endpoint->segment_count;
     added->schema.source = asked ? asked : &added->own_path;
 }
 
 /* The client cannot read an empty query schema, so a raw query has the one that allows anything. */
-static bool add_schemas(entry *self) {
+static bool add_schemas(listing_entry *self) {
     bool is_query = self->endpoint->role == TAC__QUERY_SOURCE;
     if (self->endpoint->flags & TAC_SERVE_RAW) {
-        self->schema.request = self->schema.reply = (char *)(is_query ? "{}" : "");
+        self->schema.request = (char *)(is_query ? "{}" : "");
+        self->schema.reply = self->schema.request;
         return true;
     }
     tac__schema_add(&self->value_schema, tac__type_of(self->endpoint));
@@ -48,12 +47,12 @@ static bool add_schemas(entry *self) {
 
 static void add_all(listing *self, const tac__catalogue *catalogue, tac__role role) {
     tac__endpoints all = catalogue->by_role[role];
-    for (size_t i = 0; i < all.count; i += tac__catalogue_namesakes(catalogue, &all.items[i]))
+    for (size_t i = 0; i < all.count; i += tac__catalogue_count_sharing(catalogue, &all.items[i]))
         add_entry(self, &all.items[i], NULL);
 }
 
-static bool add_asked(listing *self, const tac__catalogue *catalogue, tac__role role, path **paths,
-                      size_t count, tac__refusal *why) {
+static bool add_asked(listing *self, const tac__catalogue *catalogue, tac__role role,
+                      Simulation__V1__Path **paths, size_t count, tac__refusal *why) {
     for (size_t i = 0; i < count; i++) {
         const tac__endpoint *found = tac__catalogue_find(catalogue, role, paths[i], why);
         if (!found)
@@ -65,7 +64,7 @@ static bool add_asked(listing *self, const tac__catalogue *catalogue, tac__role 
 
 static bool reply_paths(const listing *self, tac__call *call, tac__refusal *why) {
     Simulation__V1__ListQuerySourcesReply reply = SIMULATION__V1__LIST_QUERY_SOURCES_REPLY__INIT;
-    reply.sources = calloc(self->count + 1, sizeof(path *));
+    reply.sources = calloc(self->count + 1, sizeof(Simulation__V1__Path *));
     if (!reply.sources)
         return tac__refuse_for_memory(why);
     for (size_t i = 0; i < self->count; i++)
@@ -78,8 +77,9 @@ static bool reply_paths(const listing *self, tac__call *call, tac__refusal *why)
 }
 
 static bool add_all_schemas(const listing *self, tac__refusal *why) {
-    for (size_t i = 0, bytes = 0; i < self->count; i++) {
-        entry *next = &self->entries[i];
+    size_t bytes = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        listing_entry *next = &self->entries[i];
         if (!add_schemas(next))
             return tac__refuse_for_memory(why);
         bytes += next->value_schema.size + next->reply_schema.size;
@@ -109,20 +109,20 @@ static bool reply_schemas(const listing *self, tac__call *call, tac__refusal *wh
 }
 
 /* With no paths, it is about every endpoint of the role. */
-static bool describe(const tac__remote *remote, tac__call *call, tac__role role, path **paths,
-                     size_t count, bool reply(const listing *, tac__call *, tac__refusal *),
-                     tac__refusal *why) {
-    const tac__rig *rig = tac__remote_latest(remote, why);
-    if (!rig)
+static bool describe(const tac__remote *remote, tac__call *call, tac__role role,
+                     Simulation__V1__Path **paths, size_t count,
+                     bool reply(const listing *, tac__call *, tac__refusal *), tac__refusal *why) {
+    const tac__instance *instance = tac__remote_latest(remote, why);
+    if (!instance)
         return false;
-    size_t most = count ? count : rig->catalogue.by_role[role].count;
-    listing self = {.entries = calloc(most + 1, sizeof(entry))};
+    size_t most = count ? count : instance->catalogue.by_role[role].count;
+    listing self = {.entries = calloc(most + 1, sizeof(listing_entry))};
     if (!self.entries)
         return tac__refuse_for_memory(why);
     if (!count)
-        add_all(&self, &rig->catalogue, role);
+        add_all(&self, &instance->catalogue, role);
     bool is_answered =
-        add_asked(&self, &rig->catalogue, role, paths, count, why) && reply(&self, call, why);
+        add_asked(&self, &instance->catalogue, role, paths, count, why) && reply(&self, call, why);
     for (size_t i = 0; i < self.count; i++) {
         tac__buffer_free(&self.entries[i].value_schema);
         tac__buffer_free(&self.entries[i].reply_schema);

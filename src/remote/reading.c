@@ -6,33 +6,43 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    const char *name;
-    tac__outlet *outlet;
-    tac__tap tap;
-} open_sink;
-
 /* A ReadEvent that found its sink empty. */
 typedef struct tac__waiter {
     uv_timer_t timer;
     LIST_ENTRY(tac__waiter) link;
     tac__remote *remote;
     tac__call *call;
-    open_sink sink;
+    tac__sink_reader *reader;
 } waiter;
 
-static bool find_sink(const tac__remote *remote, const Simulation__V1__Path *path, open_sink *sink,
-                      tac__refusal *why) {
-    const tac__rig *rig = tac__remote_running(remote, why);
-    const tac__endpoint *found =
-        rig ? tac__catalogue_find(&rig->catalogue, TAC__EVENT_SINK, path, why) : NULL;
-    if (!found)
-        return false;
-    *sink = (open_sink){found->name,
-                        &rig->outlets[found - rig->catalogue.by_role[TAC__EVENT_SINK].items],
-                        {rig->injector, found->port, rig->epoch}};
-    return !sink->outlet->bell || tac__refuse(why, TAC__CODE(SINK_READ_RACE),
-                                              "another call is waiting on \"%s\"", sink->name);
+static tac__sink_reader *find_sink(const tac__remote *remote, const Simulation__V1__Path *path,
+                                   tac__refusal *why) {
+    const tac__instance *instance = tac__remote_running(remote, why);
+    if (!instance)
+        return NULL;
+    const tac__endpoint *sink =
+        tac__catalogue_find(&instance->catalogue, TAC__EVENT_SINK, path, why);
+    return sink ? tac__instance_reader(instance, sink) : NULL;
+}
+
+/* The same, but the path may lead on to the sink's oversized events. */
+static tac__sink_reader *find_reader(const tac__remote *remote, const Simulation__V1__Path *path,
+                                     tac__refusal *why) {
+    if (!path || path->n_segments < 2 ||
+        strcmp(path->segments[path->n_segments - 1], TAC__OVERSIZED_SEGMENT) != 0)
+        return find_sink(remote, path, why);
+    Simulation__V1__Path parent = *path;
+    parent.n_segments--;
+    tac__sink_reader *reader = find_sink(remote, &parent, why);
+    return reader ? reader->oversized : NULL;
+}
+
+/* While a ReadEvent waits, its sink takes no other call. */
+static bool is_free(const tac__sink_reader *reader, tac__refusal *why) {
+    if (reader->wakeup)
+        return tac__refuse(why, TAC__CODE(SINK_READ_RACE), "another call is waiting on \"%s\"",
+                           reader->endpoint->name);
+    return true;
 }
 
 /* Waiting */
@@ -42,52 +52,55 @@ static void free_waiter(uv_handle_t *timer) {
 }
 
 static void stop_waiting(waiter *self) {
-    self->sink.outlet->bell = NULL;
+    self->reader->wakeup = NULL;
     LIST_REMOVE(self, link);
     if (LIST_EMPTY(&self->remote->waiters))
-        tac__injector_listen(self->sink.tap.injector, NULL, NULL);
+        tac__injector_listen(self->reader->injector, NULL, NULL);
     uv_close((uv_handle_t *)&self->timer, free_waiter);
 }
 
 static bool try_to_serve(waiter *self) {
-    bool is_served = tac__outlet_read(self->sink.outlet, self->sink.tap, self->call);
+    bool is_served = tac__sink_reader_read(self->reader, self->call);
     if (is_served)
         stop_waiting(self);
     return is_served;
 }
 
-static void turn_away(waiter *self, tac__code code, const char *cause) {
+static void end_with_error(waiter *self, tac__code code, const char *cause) {
     tac__refusal why;
-    tac__refuse(&why, code, "no event came to \"%s\" before %s", self->sink.name, cause);
+    tac__refuse(&why, code, "no event came to \"%s\" before %s", self->reader->endpoint->name,
+                cause);
     tac__reply_refusal(self->call, &why);
     stop_waiting(self);
 }
 
-static void time_out(uv_timer_t *timer) {
+static void on_timeout(uv_timer_t *timer) {
     if (!try_to_serve((waiter *)timer))
-        turn_away((waiter *)timer, TAC__CODE(SINK_READ_TIMEOUT), "the timeout");
+        end_with_error((waiter *)timer, TAC__CODE(SINK_READ_TIMEOUT), "the timeout");
 }
 
-static void cancel(void *self) {
-    turn_away(self, TAC__CODE(SINK_READ_TIMEOUT), "the call was cancelled");
+static void on_cancel(void *self) {
+    end_with_error(self, TAC__CODE(SINK_READ_TIMEOUT), "the call was cancelled");
 }
 
-void tac__waiters_attend(uv_async_t *bell) {
-    const tac__remote *remote = bell->data;
-    for (waiter *at = LIST_FIRST(&remote->waiters), *next; at; at = next) {
+void tac__waiters_serve(uv_async_t *wakeup) {
+    const tac__remote *remote = wakeup->data;
+    waiter *next;
+    for (waiter *at = LIST_FIRST(&remote->waiters); at; at = next) {
         next = LIST_NEXT(at, link);
         try_to_serve(at);
     }
 }
 
-void tac__waiters_dismiss(tac__remote *remote) {
-    tac__waiters_attend(&remote->sink_bell);
+void tac__waiters_end(tac__remote *remote) {
+    tac__waiters_serve(&remote->sink_wakeup);
     while (!LIST_EMPTY(&remote->waiters))
-        turn_away(LIST_FIRST(&remote->waiters), TAC__CODE(SINK_TERMINATED), "the simulation ended");
+        end_with_error(LIST_FIRST(&remote->waiters), TAC__CODE(SINK_TERMINATED),
+                       "the simulation ended");
 }
 
-static void ring(void *bell) {
-    uv_async_send(bell);
+static void on_sink_value(void *wakeup) {
+    uv_async_send(wakeup);
 }
 
 /* libuv's clock is cut to whole milliseconds, so one more keeps a timeout from coming early. */
@@ -95,18 +108,18 @@ static uint64_t in_milliseconds(tac_time timeout) {
     return timeout ? (uint64_t)((timeout - 1) / TAC_MS(1)) + 2 : 0;
 }
 
-static bool start_waiting(tac__remote *remote, tac__call *call, open_sink sink, tac_time timeout,
-                          tac__refusal *why) {
+static bool start_waiting(tac__remote *remote, tac__call *call, tac__sink_reader *reader,
+                          tac_time timeout, tac__refusal *why) {
     waiter *self = malloc(sizeof *self);
     if (!self)
         return tac__refuse_for_memory(why);
-    *self = (waiter){.remote = remote, .call = call, .sink = sink};
-    sink.outlet->bell = &remote->sink_bell;
+    *self = (waiter){.remote = remote, .call = call, .reader = reader};
+    reader->wakeup = &remote->sink_wakeup;
     LIST_INSERT_HEAD(&remote->waiters, self, link);
     uv_timer_init(&remote->loop, &self->timer);
-    uv_timer_start(&self->timer, time_out, in_milliseconds(timeout), 0);
-    tac__call_on_cancel(call, cancel, self);
-    tac__injector_listen(sink.tap.injector, ring, &remote->sink_bell);
+    uv_timer_start(&self->timer, on_timeout, in_milliseconds(timeout), 0);
+    tac__call_on_cancel(call, on_cancel, self);
+    tac__injector_listen(reader->injector, on_sink_value, &remote->sink_wakeup);
     try_to_serve(self); /* for an event that came before anybody listened */
     return true;
 }
@@ -118,32 +131,33 @@ static tac_time read_timeout(const Google__Protobuf__Duration *timeout) {
 }
 
 TAC__RPC(read_event, ReadEvent) {
-    open_sink sink;
-    if (!find_sink(remote, request->sink, &sink, why))
+    tac__sink_reader *reader = find_reader(remote, request->sink, why);
+    if (!reader || !is_free(reader, why))
         return false;
     tac_time timeout = read_timeout(request->timeout);
     if (timeout < 0)
         return tac__refuse(why, TAC__CODE(INVALID_TIMEOUT), "the timeout is negative or malformed");
-    return tac__outlet_read(sink.outlet, sink.tap, call) ||
-           start_waiting(remote, call, sink, timeout, why);
+    if (tac__sink_reader_read(reader, call))
+        return true;
+    return start_waiting(remote, call, reader, timeout, why);
 }
 
-/* The rest */
+/* The calls that never wait */
 
 TAC__RPC(try_read_events, TryReadEvents) {
-    open_sink sink;
-    if (!find_sink(remote, request->sink, &sink, why))
+    tac__sink_reader *reader = find_reader(remote, request->sink, why);
+    if (!reader || !is_free(reader, why))
         return false;
-    tac__outlet_drain(sink.outlet, sink.tap, call);
+    tac__sink_reader_drain(reader, call);
     return true;
 }
 
 static bool enable(const tac__remote *remote, tac__call *call, const Simulation__V1__Path *path,
                    bool is_enabled, tac__refusal *why) {
-    open_sink sink;
-    if (!find_sink(remote, path, &sink, why))
+    const tac__sink_reader *reader = find_sink(remote, path, why);
+    if (!reader || !is_free(reader, why))
         return false;
-    tac__injector_enable(sink.tap.injector, sink.tap.sink, is_enabled);
+    tac__injector_enable(reader->injector, reader->endpoint->port, is_enabled);
     tac__reply_items(call, &(tac__buffer){0});
     return true;
 }

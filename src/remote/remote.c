@@ -6,8 +6,9 @@
 
 /* Calls may still arrive in the turn of the loop that begins the shutdown. */
 static bool is_open(const tac__remote *remote, tac__refusal *why) {
-    return remote->server ||
-           tac__refuse(why, TAC__CODE(SIMULATION_TERMINATED), "the server is shutting down");
+    if (!remote->server)
+        return tac__refuse(why, TAC__CODE(SIMULATION_TERMINATED), "the server is shutting down");
+    return true;
 }
 
 #define DEFINE_START(Method, function, Message, message)                                           \
@@ -24,7 +25,7 @@ TAC__RPCS(DEFINE_START)
     {#Method, &simulation__v1__##message##_request__descriptor, start_##function},
 static const tac__method methods[] = {TAC__RPCS(METHOD)};
 
-/* With the signals let go, a second one can end a program whose handler is stuck. */
+/* Signals are no longer caught, so that a second one can end a program whose handler is stuck. */
 static void shut_down(tac__remote *remote) {
     tac__remote_terminate(remote);
     tac__server_close(remote->server);
@@ -44,35 +45,35 @@ static bool watch_for(tac__remote *remote, uv_signal_t *handle, int number) {
     return true;
 }
 
-static bool equip(tac__remote *remote) {
-    if (uv_async_init(&remote->loop, &remote->sink_bell, tac__waiters_attend))
+static bool start_handles(tac__remote *remote) {
+    if (uv_async_init(&remote->loop, &remote->sink_wakeup, tac__waiters_serve))
         return false;
-    remote->sink_bell.data = remote;
-    uv_unref((uv_handle_t *)&remote->sink_bell);
+    remote->sink_wakeup.data = remote;
+    uv_unref((uv_handle_t *)&remote->sink_wakeup);
     return watch_for(remote, &remote->interrupt, SIGINT) &&
            watch_for(remote, &remote->terminate, SIGTERM) &&
-           tac__relay_start(&remote->relay, &remote->loop);
+           tac__dispatcher_start(&remote->dispatcher, &remote->loop);
 }
 
 static tac_status refuse_for_resources(tac_error *error) {
     return tac__error_set(error, TAC_ERR_IO, "cannot serve: out of threads or files");
 }
 
-/* The deputy is started after the server, so that it too has SIGPIPE blocked. */
+/* The standby thread is started after the server, so that it too has SIGPIPE blocked. */
 static tac_status serve(tac__remote *remote, const char *address, tac_error *error) {
     tac_status status =
         tac__server_open(&remote->server, &remote->loop, &remote->service, address, error);
     if (status)
         return status;
-    if (!equip(remote)) {
+    if (!start_handles(remote)) {
         tac__server_close(remote->server);
         return refuse_for_resources(error);
     }
     if (!remote->builder->ready(remote->builder->context, tac__server_address(remote->server)))
         shut_down(remote);
-    tac__relay_run(&remote->relay);
-    tac__relay_stop(&remote->relay);
-    tac__rig_release(remote->latest);
+    tac__dispatcher_run(&remote->dispatcher);
+    tac__dispatcher_stop(&remote->dispatcher);
+    tac__instance_release(remote->latest);
     return TAC_OK;
 }
 
@@ -83,8 +84,11 @@ static void close_handle(uv_handle_t *handle, TAC__UNUSED void *data) {
 
 tac_status tac__remote_serve(const tac__builder *builder, const char *address, tac_error *error) {
     tac__remote remote = {.builder = builder,
-                          .service = {"simulation.v1.Simulation", methods, TAC__LENGTH(methods),
-                                      &remote, TAC__SERVICE_LIMITS, .held_bytes = 0}};
+                          .service = {.name = "simulation.v1.Simulation",
+                                      .methods = methods,
+                                      .method_count = TAC__LENGTH(methods),
+                                      .owner = &remote,
+                                      .limits = TAC__SERVICE_LIMITS}};
     if (uv_loop_init(&remote.loop))
         return refuse_for_resources(error);
     remote.loop.data = &remote;

@@ -7,13 +7,14 @@
 #include <string.h>
 
 /* Messages quote clients and models, and may be cut short. One bad byte would spoil the reply. */
-static void mend_utf8(char *text) {
-    for (size_t left = strlen(text), length; left; left -= length, text += length) {
-        length = tac__utf8_length(text, left);
-        if (!length) {
-            *text = '?';
-            length = 1;
-        }
+static void replace_bad_utf8(char *text) {
+    const char *end = text + strlen(text);
+    while (text < end) {
+        size_t length = tac__utf8_length(text, (size_t)(end - text));
+        if (length)
+            text += length;
+        else
+            *text++ = '?';
     }
 }
 
@@ -22,7 +23,7 @@ bool tac__refuse(tac__refusal *why, tac__code code, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(why->message, sizeof why->message, format, arguments);
     va_end(arguments);
-    mend_utf8(why->message);
+    replace_bad_utf8(why->message);
     why->code = code;
     return false;
 }
@@ -72,9 +73,11 @@ void tac__reply_time(tac__call *call, tac_date epoch, tac_time time) {
 }
 
 bool tac__reply_fits(size_t size, tac__code code, tac__refusal *why) {
-    return size <= TAC__LARGEST_REPLY ||
-           tac__refuse(why, code, "the reply would have %zu bytes, and the client takes at most %d",
-                       size, TAC__LARGEST_REPLY);
+    if (size > TAC__LARGEST_REPLY)
+        return tac__refuse(why, code,
+                           "the reply would have %zu bytes, and the client takes at most %d", size,
+                           TAC__LARGEST_REPLY);
+    return true;
 }
 
 void tac__reply_bounded(tac__call *call, const ProtobufCMessage *reply, tac__code code) {

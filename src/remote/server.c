@@ -26,8 +26,8 @@ typedef struct connection {
     tac__server *server;
     tac__session *session;
     LIST_ENTRY(connection) link;
-    STAILQ_ENTRY(connection) due_link;
-    bool is_admitted, is_due, is_writing;
+    STAILQ_ENTRY(connection) flush_link;
+    bool is_admitted, needs_flush, is_writing;
 } connection;
 
 struct tac__server {
@@ -36,9 +36,10 @@ struct tac__server {
     tac__service *service;
     tac__listener listener;
     LIST_HEAD(, connection) connections;
-    STAILQ_HEAD(, connection) due; /* connections that may have output */
+    STAILQ_HEAD(, connection) to_flush; /* connections that may have output */
     size_t connection_count, admitted_count, handle_count;
-    bool has_caller, is_closing;
+    bool has_waiting_client; /* that there was no memory to accept */
+    bool is_closing;
     char address[TAC__ADDRESS_TEXT_SIZE];
     char input[64 << 10]; /* every read is consumed at once, so connections share it */
 };
@@ -64,8 +65,8 @@ static void release(tac__server *server) {
 static void on_connection_closed(uv_handle_t *handle) {
     connection *self = handle->data;
     tac__session_free(self->session);
-    if (self->is_due)
-        STAILQ_REMOVE(&self->server->due, self, connection, due_link);
+    if (self->needs_flush)
+        STAILQ_REMOVE(&self->server->to_flush, self, connection, flush_link);
     release(self->server);
     free(self);
 }
@@ -75,18 +76,19 @@ static void hang_up(connection *self) {
         return;
     LIST_REMOVE(self, link);
     self->server->connection_count--;
-    self->server->admitted_count -= self->is_admitted;
+    if (self->is_admitted)
+        self->server->admitted_count--;
     uv_close(&self->socket.handle, on_connection_closed);
 }
 
 /* Writing waits for the end of the loop's turn. Answers then share a system call, and the owner's
  * callbacks never run inside its own answer to a live call. */
-static void make_due(void *data) {
+static void schedule_flush(void *data) {
     connection *self = data;
-    if (self->is_due)
+    if (self->needs_flush)
         return;
-    self->is_due = true;
-    STAILQ_INSERT_TAIL(&self->server->due, self, due_link);
+    self->needs_flush = true;
+    STAILQ_INSERT_TAIL(&self->server->to_flush, self, flush_link);
 }
 
 static void on_written(uv_write_t *write, int status) {
@@ -97,7 +99,7 @@ static void on_written(uv_write_t *write, int status) {
         return;
     }
     tac__session_written(self->session);
-    make_due(self);
+    schedule_flush(self);
 }
 
 /* Writes until the output ends or the socket is full. False if the connection is broken. */
@@ -130,23 +132,26 @@ static void flush(connection *self) {
         hang_up(self);
 }
 
-static void dismiss(connection *self) {
+static void close_for_shutdown(connection *self) {
     tac__session_close(self->session, "the server is shutting down");
     write_output(self);
     hang_up(self);
 }
 
-static void lend_input(uv_handle_t *handle, TAC__UNUSED size_t suggested, uv_buf_t *buffer) {
+static void give_read_buffer(uv_handle_t *handle, TAC__UNUSED size_t suggested, uv_buf_t *buffer) {
     tac__server *server = ((connection *)handle->data)->server;
     *buffer = uv_buf_init(server->input, sizeof server->input);
 }
 
 static void try_to_admit(connection *self) {
     tac__server *server = self->server;
-    self->is_admitted = server->admitted_count < server->service->limits.connections;
-    server->admitted_count += self->is_admitted;
-    tac__session_set_refusal(self->session,
-                             self->is_admitted ? NULL : "the server has too many connections");
+    if (server->admitted_count >= server->service->limits.connections) {
+        tac__session_set_refusal(self->session, "the server has too many connections");
+        return;
+    }
+    self->is_admitted = true;
+    server->admitted_count++;
+    tac__session_set_refusal(self->session, NULL);
 }
 
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
@@ -158,33 +163,34 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     if (!self->is_admitted)
         try_to_admit(self);
     tac__session_receive(self->session, (const uint8_t *)buffer->base, (size_t)size);
-    make_due(self);
+    schedule_flush(self);
 }
 
-/* With no memory the caller stays waiting, and the next turn of the loop tries again. */
-static void accept_caller(tac__server *server) {
+/* With no memory the client stays waiting, and the next turn of the loop tries again. */
+static void accept_client(tac__server *server) {
     connection *self = calloc(1, sizeof *self);
-    server->has_caller = !self;
+    server->has_waiting_client = !self;
     if (!self)
         return;
     self->server = server;
-    self->session = tac__session_new(server->service, make_due, self);
+    self->session = tac__session_new(server->service, schedule_flush, self);
     init_socket(server, server->socket.handle.loop, &self->socket, self);
     LIST_INSERT_HEAD(&server->connections, self, link);
     size_t most = server->service->limits.connections + SURPLUS_CONNECTIONS;
-    bool has_room = ++server->connection_count <= most;
+    bool has_room = server->connection_count < most;
+    server->connection_count++;
     if (uv_accept(&server->socket.stream, &self->socket.stream) || !has_room || !self->session ||
-        uv_read_start(&self->socket.stream, lend_input, on_read))
+        uv_read_start(&self->socket.stream, give_read_buffer, on_read))
         hang_up(self);
     else
-        make_due(self);
+        schedule_flush(self);
 }
 
 /* The server */
 
-static void on_caller(uv_stream_t *stream, int status) {
+static void on_client(uv_stream_t *stream, int status) {
     if (status == 0)
-        accept_caller(stream->data);
+        accept_client(stream->data);
 }
 
 static void on_server_handle_closed(uv_handle_t *handle) {
@@ -193,18 +199,18 @@ static void on_server_handle_closed(uv_handle_t *handle) {
 
 static void before_wait(uv_prepare_t *prepare) {
     tac__server *server = prepare->data;
-    if (server->has_caller && !server->is_closing)
-        accept_caller(server);
-    while (!STAILQ_EMPTY(&server->due)) {
-        connection *next = STAILQ_FIRST(&server->due);
-        STAILQ_REMOVE_HEAD(&server->due, due_link);
-        next->is_due = false;
+    if (server->has_waiting_client && !server->is_closing)
+        accept_client(server);
+    while (!STAILQ_EMPTY(&server->to_flush)) {
+        connection *next = STAILQ_FIRST(&server->to_flush);
+        STAILQ_REMOVE_HEAD(&server->to_flush, flush_link);
+        next->needs_flush = false;
         flush(next);
     }
     if (!server->is_closing)
         return;
     while (!LIST_EMPTY(&server->connections))
-        dismiss(LIST_FIRST(&server->connections));
+        close_for_shutdown(LIST_FIRST(&server->connections));
     uv_close((uv_handle_t *)prepare, on_server_handle_closed);
 }
 
@@ -217,7 +223,7 @@ static void block_sigpipe(void) {
 }
 
 static int start(tac__server *server, uv_loop_t *loop) {
-    STAILQ_INIT(&server->due);
+    STAILQ_INIT(&server->to_flush);
     uv_prepare_init(loop, &server->before_wait);
     server->before_wait.data = server;
     server->handle_count++;
@@ -229,7 +235,7 @@ static int start(tac__server *server, uv_loop_t *loop) {
                                                    : uv_tcp_open(&server->socket.tcp, fd);
     if (failure)
         close(fd);
-    return failure ? failure : uv_listen(&server->socket.stream, SOMAXCONN, on_caller);
+    return failure ? failure : uv_listen(&server->socket.stream, SOMAXCONN, on_client);
 }
 
 tac_status tac__server_open(tac__server **opened, uv_loop_t *loop, tac__service *service,

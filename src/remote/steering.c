@@ -4,20 +4,20 @@
 #include "remote/calls.h"
 
 TAC__RPC(time, Time) {
-    const tac__rig *rig = tac__remote_running(remote, why);
-    if (!rig)
+    const tac__instance *instance = tac__remote_running(remote, why);
+    if (!instance)
         return false;
     tac_time now = 0;
-    tac_injector_time(rig->injector, &now);
-    tac__reply_time(call, rig->epoch, now);
+    tac_injector_time(instance->injector, &now);
+    tac__reply_time(call, instance->epoch, now);
     return true;
 }
 
 TAC__RPC(halt, Halt) {
-    const tac__rig *rig = tac__remote_running(remote, why);
-    if (!rig)
+    const tac__instance *instance = tac__remote_running(remote, why);
+    if (!instance)
         return false;
-    tac_injector_halt(rig->injector);
+    tac_injector_halt(instance->injector);
     tac__reply_done(call);
     return true;
 }
@@ -51,38 +51,39 @@ static bool holds_time(const tac_type *type) {
     return type->kind == TAC_KIND_TIME || (type->element && holds_time(type->element));
 }
 
-/* A script may schedule any number of events before it steps. With no chore, this is the host. */
-static bool makes_room(const tac__remote *remote, tac_status posted) {
-    return posted == TAC_ERR_FULL && tac__relay_is_idle(&remote->relay) &&
-           tac__rig_collect(remote->running, TAC_TIME_MAX) == TAC_OK;
+/* Empties a full inbox, so that a script may schedule any number of events before it steps. That is
+ * for the host, which this thread is while there is no task. */
+static bool make_room(const tac__remote *remote, tac_status posted) {
+    return posted == TAC_ERR_FULL && tac__dispatcher_is_idle(&remote->dispatcher) &&
+           tac__instance_collect(remote->running, TAC_TIME_MAX) == TAC_OK;
 }
 
 /* With no `when`, the event is for as soon as possible. */
-static bool post(const tac__remote *remote, const tac__rig *rig, const Simulation__V1__Path *path,
-                 ProtobufCBinaryData payload, const tac_when *when, tac_key *key,
-                 tac__refusal *why) {
+static bool post(const tac__remote *remote, const tac__instance *instance,
+                 const Simulation__V1__Path *path, ProtobufCBinaryData payload,
+                 const tac_when *when, tac_key *key, tac__refusal *why) {
     const tac__endpoint *source =
-        tac__catalogue_find(&rig->catalogue, TAC__EVENT_SOURCE, path, why);
+        tac__catalogue_find(&instance->catalogue, TAC__EVENT_SOURCE, path, why);
     if (!source)
         return false;
     const tac_type *type = tac__type_of(source);
-    if (rig->phase != TAC__RIG_STARTED && holds_time(type))
+    if (instance->phase != TAC__INSTANCE_STARTED && holds_time(type))
         return tac__refuse(why, TAC__CODE(SIMULATION_NOT_STARTED),
                            "an event with a time in it must wait for Init, which sets the date");
-    void *event = tac__read_payload(payload, type, rig->epoch, why);
+    void *event = tac__read_payload(payload, type, instance->epoch, why);
     if (!event)
         return false;
-    tac_status status = when ? tac__inject_at(rig->injector, source->port, *when, event, key)
-                             : tac__inject(rig->injector, source->port, event);
-    if (when && makes_room(remote, status))
-        status = tac__inject_at(rig->injector, source->port, *when, event, key);
+    tac_status status = when ? tac__inject_at(instance->injector, source->port, *when, event, key)
+                             : tac__inject(instance->injector, source->port, event);
+    if (when && make_room(remote, status))
+        status = tac__inject_at(instance->injector, source->port, *when, event, key);
     tac__value_free(type, event);
     return is_accepted(status, why);
 }
 
 TAC__RPC(inject_event, InjectEvent) {
-    const tac__rig *rig = tac__remote_latest(remote, why);
-    if (!rig || !post(remote, rig, request->source, request->event, NULL, NULL, why))
+    const tac__instance *instance = tac__remote_latest(remote, why);
+    if (!instance || !post(remote, instance, request->source, request->event, NULL, NULL, why))
         return false;
     tac__reply_done(call);
     return true;
@@ -91,13 +92,15 @@ TAC__RPC(inject_event, InjectEvent) {
 static bool add_period(const Google__Protobuf__Duration *period, tac_when *when,
                        tac__refusal *why) {
     *when = tac_repeat(*when, tac__read_duration(period));
-    return when->period > 0 || tac__refuse(why, TAC__CODE(INVALID_PERIOD),
-                                           "a period must be above zero, and under 292 years");
+    if (when->period <= 0)
+        return tac__refuse(why, TAC__CODE(INVALID_PERIOD),
+                           "a period must be above zero, and under 292 years");
+    return true;
 }
 
-static void reply_key(tac__call *call, uint64_t rig_serial, tac_key key) {
+static void reply_key(tac__call *call, uint64_t instance_serial, tac_key key) {
     Simulation__V1__EventKey sent = SIMULATION__V1__EVENT_KEY__INIT;
-    sent.subkey1 = rig_serial;
+    sent.subkey1 = instance_serial;
     sent.subkey2 = key.serial;
     Simulation__V1__ScheduleEventReply reply = SIMULATION__V1__SCHEDULE_EVENT_REPLY__INIT;
     reply.result_case = SIMULATION__V1__SCHEDULE_EVENT_REPLY__RESULT_KEY;
@@ -106,33 +109,36 @@ static void reply_key(tac__call *call, uint64_t rig_serial, tac_key key) {
 }
 
 TAC__RPC(schedule_event, ScheduleEvent) {
-    const tac__rig *rig = tac__remote_running(remote, why);
+    const tac__instance *instance = tac__remote_running(remote, why);
     tac_when when;
+    if (!instance ||
+        !TAC__READ_DEADLINE(request, SCHEDULE_EVENT_REQUEST, instance->epoch, &when, why))
+        return false;
+    if (request->period && !add_period(request->period, &when, why))
+        return false;
     tac_key key = {0};
-    if (!rig || !TAC__READ_DEADLINE(request, SCHEDULE_EVENT_REQUEST, rig->epoch, &when, why) ||
-        (request->period && !add_period(request->period, &when, why)) ||
-        !post(remote, rig, request->source, request->event, &when, request->with_key ? &key : NULL,
-              why))
+    tac_key *wanted_key = request->with_key ? &key : NULL;
+    if (!post(remote, instance, request->source, request->event, &when, wanted_key, why))
         return false;
     if (request->with_key)
-        reply_key(call, rig->serial, key);
+        reply_key(call, instance->serial, key);
     else
         tac__reply_done(call);
     return true;
 }
 
 TAC__RPC(cancel_event, CancelEvent) {
-    const tac__rig *rig = tac__remote_running(remote, why);
-    if (!rig)
+    const tac__instance *instance = tac__remote_running(remote, why);
+    if (!instance)
         return false;
     if (!request->key)
         return tac__refuse(why, TAC__CODE(MISSING_ARGUMENT), "the request has no key");
-    if (request->key->subkey1 != rig->serial)
+    if (request->key->subkey1 != instance->serial)
         return tac__refuse(why, TAC__CODE(INVALID_KEY), "the key is not of this simulation");
     tac_key key = {TAC__PROXY_MODEL, request->key->subkey2};
-    tac_status status = tac_injector_cancel(rig->injector, key);
-    if (makes_room(remote, status))
-        status = tac_injector_cancel(rig->injector, key);
+    tac_status status = tac_injector_cancel(instance->injector, key);
+    if (make_room(remote, status))
+        status = tac_injector_cancel(instance->injector, key);
     if (!is_accepted(status, why))
         return false;
     tac__reply_done(call);

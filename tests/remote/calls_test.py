@@ -2,8 +2,10 @@
 
 import dataclasses
 import math
+import os
 import unittest
 
+import cbor2
 import served
 from nexosim import exceptions as errors
 from nexosim.time import Duration, MonotonicTime
@@ -108,6 +110,7 @@ class Lifecycle:
             ("SINK_TWICE", errors.DuplicateEventSinkError, '"noted" is served twice'),
             ("UNDESCRIBED", errors.BenchError, "o.out"),
             ("BAD_NAME", errors.BenchError, "empty segment"),
+            ("LONG_NAME", errors.BenchError, "up to 255 bytes"),
             ("BAD_FLAG", errors.BenchError, "another kind of port"),
         ):
             self.refused(error, cause, self.sim.build, {"flaw": flaw})
@@ -429,9 +432,43 @@ class Endpoints:
             sim.process_event("inflate", size)
         for expected in (sizes[:2], sizes[2:3], sizes[3:4]):
             self.assertEqual([len(event) for event in sim.try_read_events("inflated")], expected)
-        self.refused(errors.InvalidMessageError, "was dropped", sim.try_read_events, "inflated")
+        self.refused(errors.InvalidMessageError, "in pieces", sim.try_read_events, "inflated")
         self.assertEqual(sim.try_read_events("inflated"), [bytes(5)])
-        self.refused(errors.InvalidMessageError, "at most", sim.process_query, "zeros", 4 * MIB)
+        self.assertEqual(len(self.read_oversized("inflated")), sizes[4])
+        self.assertEqual(len(sim.process_query("zeros", sizes[3])[0]), sizes[3])
+        self.refused(errors.InvalidMessageError, "at most", sim.process_query, "zeros", sizes[4])
+
+    def read_oversized(self, sink):
+        """Runs the manual's recipe."""
+        recipe = served.documented_scripts()[1].replace("frames", sink)
+        names = {"sim": self.sim, "cbor2": cbor2}
+        exec(recipe, names)
+        return names["event"]
+
+    def test_an_event_too_large_for_a_reply_comes_in_pieces(self):
+        sim = self.sim
+        self.start(None, START)
+        sample = SAMPLE | {"blob": os.urandom(9 * MIB)}
+        sim.process_event("echo", sample)
+        self.refused(
+            errors.InvalidMessageError, '("echoed", ".oversized")', sim.read_event, "echoed", LONG
+        )
+        self.assertTrue(self.read_oversized("echoed") == sample)
+        self.refused(errors.SinkNotFoundError, "", sim.try_read_events, ("nope", ".oversized"))
+        self.refused(errors.SinkNotFoundError, "", sim.enable_sink, ("echoed", ".oversized"))
+
+        for size in (5 * MIB, 4 * MIB):
+            sim.process_event("inflate", size)
+            self.refused(errors.InvalidMessageError, "pieces", sim.try_read_events, "last.inflated")
+        self.assertEqual(len(self.read_oversized("last.inflated")), 4 * MIB)
+
+    def test_the_longest_name_is_matched_whole(self):
+        self.start()
+        self.sim.process_event("inflate", 1)
+        for length in (254, 256):
+            self.refused(errors.SinkNotFoundError, "", self.sim.try_read_events, "x" * length)
+        self.assertEqual(self.sim.try_read_events("x" * 255), [bytes(1)])
+        self.assertEqual(self.sim.try_read_events(("x" * 255, ".oversized")), [])
 
 
 class BlockingTest(Lifecycle, Stepping, Running, Endpoints, served.Served):

@@ -2,8 +2,8 @@
 
 import struct
 
-DATA, HEADERS, RST_STREAM, SETTINGS, PING, WINDOW_UPDATE = 0, 1, 3, 4, 6, 8
-END_STREAM, END_HEADERS = 1, 4
+DATA, HEADERS, RST_STREAM, SETTINGS, PING, GOAWAY, WINDOW_UPDATE = 0, 1, 3, 4, 6, 7, 8
+ACK, END_STREAM, END_HEADERS = 1, 1, 4
 CANCEL = 8
 WIDEST_WINDOW = 2**31 - 1
 
@@ -12,7 +12,7 @@ def frame(kind, flags, stream, payload):
     return len(payload).to_bytes(3, "big") + struct.pack(">BBI", kind, flags, stream) + payload
 
 
-def call_frames(stream, method, request=b""):
+def headers_frame(stream, method):
     fields = {
         ":method": "POST",
         ":scheme": "http",
@@ -21,8 +21,16 @@ def call_frames(stream, method, request=b""):
         "content-type": "application/grpc",
     }
     block = "".join(f"\0{len(k):c}{k}{len(v):c}{v}" for k, v in fields.items()).encode()
-    body = struct.pack(">BI", 0, len(request)) + request
-    return frame(HEADERS, END_HEADERS, stream, block) + frame(DATA, END_STREAM, stream, body)
+    return frame(HEADERS, END_HEADERS, stream, block)
+
+
+def prefix(size):
+    return struct.pack(">BI", 0, size)
+
+
+def call_frames(stream, method, request=b""):
+    body = prefix(len(request)) + request
+    return headers_frame(stream, method) + frame(DATA, END_STREAM, stream, body)
 
 
 GREETING = (

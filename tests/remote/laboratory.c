@@ -1,5 +1,6 @@
 /* A program for the server's tests, with every shape of payload and every way of going wrong. */
 #include <stdlib.h>
+#include <string.h>
 #include <tactus/main.h>
 #include <tactus/tactus.h>
 #include <unistd.h>
@@ -167,17 +168,24 @@ typedef enum {
     SINK_TWICE,
     UNDESCRIBED,
     BAD_NAME,
+    LONG_NAME,
     BAD_FLAG,
     AT_INIT,
     UNSAVABLE
 } Flaw;
 TAC_ENUM(Flaw, NONE, SOURCE_TWICE, QUERY_TWICE, QUERIES_DIFFER, SINK_TWICE, UNDESCRIBED, BAD_NAME,
-         BAD_FLAG, AT_INIT, UNSAVABLE);
+         LONG_NAME, BAD_FLAG, AT_INIT, UNSAVABLE);
 
 typedef struct {
     int64_t factor;
     Flaw flaw;
 } Laboratory;
+
+static void serve_under_long_name(Probe *probe, size_t length) {
+    char name[TAC_PATH_MAX + 2] = "";
+    memset(name, 'x', length);
+    tac_serve(&probe->inflated, name);
+}
 
 static void add_flaw(tac_sim *sim, Probe *probe, Flaw flaw) {
     if (flaw == SOURCE_TWICE)
@@ -190,6 +198,8 @@ static void add_flaw(tac_sim *sim, Probe *probe, Flaw flaw) {
         tac_serve(&probe->stamped, "noted");
     if (flaw == BAD_NAME)
         tac_serve(&probe->note, "a..b");
+    if (flaw == LONG_NAME)
+        serve_under_long_name(probe, TAC_PATH_MAX + 1);
     if (flaw == BAD_FLAG)
         tac_serve_with(&probe->note, "other", TAC_SERVE_LATEST);
     Obscure *obscure = flaw == UNDESCRIBED || flaw == UNSAVABLE ? tac_add(sim, Obscure, "o") : NULL;
@@ -221,6 +231,8 @@ TAC_BENCH(Laboratory) {
     tac_serve(&probe->stamped, "stamped");
     tac_serve(&probe->inflated, "inflated");
     tac_serve_with(&probe->noted, "latest", TAC_SERVE_LATEST | TAC_SERVE_RAW);
+    tac_serve_with(&probe->inflated, "last.inflated", TAC_SERVE_LATEST);
+    serve_under_long_name(probe, TAC_PATH_MAX);
     TAC_FIFO(int64_t) both;
     tac_watch(&probe->noted, &both);
     tac_connect(&twin->noted, &both);

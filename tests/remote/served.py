@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import subprocess
 import tempfile
 import threading
@@ -17,6 +18,11 @@ from nexosim.time import Duration
 PATIENCE = 20  # seconds; only a failing test waits that long
 LONG = Duration(PATIENCE)
 MIB = 1 << 20
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def documented_scripts():
+    return re.findall(r"```python\n(.*?)```", (ROOT / "docs/remote.md").read_text(), re.S)
 
 
 def milliseconds(count):

@@ -11,7 +11,6 @@ import subprocess
 import sys
 import time
 import unittest
-from pathlib import Path
 
 import grpc
 import served
@@ -19,9 +18,8 @@ from frames import GREETING, PING, SETTINGS, call_frames, cancel_frame, frame
 from nexosim import exceptions as errors
 from nexosim._proto import simulation_pb2 as protocol
 from nexosim.time import Duration, MonotonicTime
-from served import LONG, MIB, PATIENCE, milliseconds
+from served import LONG, MIB, PATIENCE, ROOT, milliseconds
 
-ROOT = Path(__file__).resolve().parents[2]
 # With no window, the server can send the head of a reply but not its body.
 SHUT_GREETING = GREETING + frame(SETTINGS, 0, 0, struct.pack(">HI", 4, 0))
 
@@ -102,8 +100,11 @@ class BadClientTest(served.Served):
                 self.assertEqual(self.error_of(method, request), protocol.INVALID_MESSAGE)
         self.assertEqual(self.sim.process_query("scale", 1), [2, -1])
 
-    def test_an_oversized_request_is_refused(self):
-        self.refused(grpc.RpcError, "the limit is", self.sim.restore, bytes(17 * MIB))
+    def test_a_request_may_have_16_mib(self):
+        self.sim.build()
+        largest = 16 * MIB - 5  # a request adds a tag and a length
+        self.refused(errors.RestoreError, "", self.sim.restore, bytes(largest))
+        self.refused(grpc.RpcError, "has 16777217 bytes", self.sim.restore, bytes(largest + 1))
         self.assertEqual(self.sim.step(), MonotonicTime(0))
 
     def test_a_cancelled_wait_frees_its_sink(self):
@@ -301,7 +302,7 @@ class EspressoTest(served.Served):
         self.refused(errors.InvalidMessageError, '"volum"', self.sim.build, {"volum": 1})
 
     def test_the_documented_script_prints_what_it_says(self):
-        script = re.search(r"```python\n(.*?)```", (ROOT / "docs/remote.md").read_text(), re.S)[1]
+        script = served.documented_scripts()[0]
         command = [sys.executable, "-c", script.replace("localhost:41633", self.address)]
         printed = subprocess.check_output(command, text=True, timeout=PATIENCE)
         self.assertEqual(printed.splitlines(), re.findall(r"  # (.*)", script))

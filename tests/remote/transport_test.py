@@ -12,12 +12,25 @@ from pathlib import Path
 import grpc
 import nexosim
 import nexosim.aio
-from frames import DATA, GREETING, PING, call_frames, cancel_frame, frame
+from frames import (
+    ACK,
+    DATA,
+    GOAWAY,
+    GREETING,
+    HEADERS,
+    PING,
+    SETTINGS,
+    call_frames,
+    cancel_frame,
+    frame,
+    headers_frame,
+    prefix,
+)
 from nexosim._proto.simulation_pb2 import EventKey, RestoreRequest
 from nexosim.time import MonotonicTime
 
 PATIENCE = 20  # seconds; only a failing test waits that long
-MIB = 1 << 20
+KIB, MIB = 1 << 10, 1 << 20
 
 
 def message(payload):
@@ -33,7 +46,25 @@ def read_to_end(connection):
         return stream.read()
 
 
-class Transport:
+def read_frame(stream):
+    header = stream.read(9)
+    return header[3], stream.read(int.from_bytes(header[:3], "big"))
+
+
+def kinds_in_answer(connection, frames):
+    """Sends the frames, and returns the kinds of those that the server sends for them."""
+    connection.sendall(frames + frame(PING, 0, 0, b"ordinary"))
+    kinds = set()
+    with connection.makefile("rb") as stream:
+        for last in (b"ordinary", b"the last"):  # a ping's answer may overtake others
+            while (answer := read_frame(stream)) != (PING, last):
+                kinds.add(answer[0])
+            if last == b"ordinary":
+                connection.sendall(frame(PING, 0, 0, b"the last"))
+    return kinds
+
+
+class Mocked:
     """Each test has its own server, which must exit with every call settled and nothing held."""
 
     def start(self, *arguments):
@@ -97,6 +128,8 @@ class Transport:
         self.assertEqual(call.code(), code, call.details())
         self.assertIn(cause, call.details())
 
+
+class Transport(Mocked):
     def test_the_unmodified_client_is_answered(self):
         async def ask():
             async with nexosim.aio.Simulation(self.address) as simulation:
@@ -190,9 +223,8 @@ class Transport:
             self.wait_until(lambda counts: counts["bytes"] > MIB)
             missing = 20 * (5 + len(message(bytes(MIB))))
             while missing:
-                header = slow.read(9)
-                payload = slow.read(int.from_bytes(header[:3], "big"))
-                missing -= len(payload) if header[3] == DATA else 0
+                kind, payload = read_frame(slow)
+                missing -= len(payload) if kind == DATA else 0
         self.expect(written=20, unwritten=0)
 
     def test_a_client_that_floods_without_reading_is_dropped(self):
@@ -229,7 +261,7 @@ class TcpTest(Transport, unittest.TestCase):
         return host, int(port)
 
 
-class UnixTest(Transport, unittest.TestCase):
+class OnUnixSocket:
     family = socket.AF_UNIX
 
     def listen_on(self):
@@ -238,12 +270,91 @@ class UnixTest(Transport, unittest.TestCase):
     def socket_name(self):
         return str(self.path)
 
+
+class UnixTest(OnUnixSocket, Transport, unittest.TestCase):
     def test_a_broken_pipe_is_an_unwritten_reply_and_no_signal(self):
         connection = self.connect(GREETING + call_frames(1, "Wait"))
         self.expect(waiting=1)
         connection.shutdown(socket.SHUT_RD)
         self.call("Release")
         self.expect(unwritten=1, written=0, cancelled=0)
+
+
+class LimitsTest(OnUnixSocket, Mocked, unittest.TestCase):
+    """The default limits, each at its edge and just past it."""
+
+    def connect_wide(self):
+        """A connection that has accepted the server's larger window."""
+        connection = self.connect(b"")
+        kinds_in_answer(connection, GREETING)
+        connection.sendall(frame(SETTINGS, ACK, 0, b""))
+        return connection
+
+    def hold(self, connection, stream, size):
+        """Has an unfinished request hold `size` bytes in all. Returns whether there was room."""
+        declared = size - self.call_bytes
+        frames = headers_frame(stream, "Echo") + frame(DATA, 0, stream, prefix(declared))
+        piece = frame(DATA, 0, stream, bytes(16384))
+        pieces, rest = divmod(declared, 16384)
+        frames += piece * pieces + frame(DATA, 0, stream, bytes(rest))
+        return HEADERS not in kinds_in_answer(connection, frames)
+
+    def setUp(self):
+        super().setUp()
+        idle = self.counts()["bytes"]
+        with self.connect(b"") as connection:
+            kinds_in_answer(connection, GREETING + headers_frame(1, "Echo"))
+            self.call_bytes = self.counts()["bytes"] - idle
+        self.expect(bytes=idle)
+
+    def test_a_connection_may_hold_64_mib(self):
+        connection = self.connect_wide()
+        for stream in (1, 3, 5):
+            self.assertTrue(self.hold(connection, stream, 16 * MIB))
+        self.assertFalse(self.hold(connection, 7, 16 * MIB + 1))
+        self.assertTrue(self.hold(connection, 9, 16 * MIB))
+
+    def test_all_may_hold_256_mib_of_which_the_last_32_in_small_shares(self):
+        self.start("600")  # 512 connections are too few to reach the limit
+        large = [self.connect_wide() for _ in range(4)]
+        for i in range(13):
+            self.assertTrue(self.hold(large[i % 4], 2 * i + 1, 16 * MIB))
+        self.assertFalse(self.hold(large[3], 101, 16 * MIB + 1))
+        self.assertTrue(self.hold(large[3], 103, 16 * MIB))
+        small = [self.connect_wide() for _ in range(513)]
+        self.assertFalse(self.hold(small[0], 1, 64 * KIB + 1))
+        for connection in small[1:]:
+            self.assertTrue(self.hold(connection, 1, 64 * KIB))
+        self.assertFalse(self.hold(small[0], 3, self.call_bytes))
+
+    def test_512_connections_are_served(self):
+        for _ in range(511):
+            last = self.connect(GREETING + call_frames(1, "Wait"))
+        self.expect(waiting=511)
+        surplus = self.new_channel()
+        refused = self.begin("Echo", b"", surplus)
+        self.assert_fails(refused, grpc.StatusCode.RESOURCE_EXHAUSTED, "too many connections")
+        last.close()
+        self.expect(waiting=510)
+        self.assertEqual(self.begin("Echo", b"", surplus).result(), b"")
+
+    def test_the_client_queues_calls_past_1024(self):
+        busy = self.new_channel()
+        self.begin("Echo", b"", busy).result()  # so that it knows the limit
+        calls = [self.begin("Wait", b"", busy) for _ in range(1025)]
+        self.expect(waiting=1024)
+        self.call("Release")
+        self.expect(waiting=1)
+        self.call("Release")
+        self.assertEqual([call.result() for call in calls], [b""] * 1025)
+
+    def test_a_connection_may_cancel_100_000_calls_a_second(self):
+        connection = self.connect(GREETING + call_frames(1, "Wait"))
+        self.assertNotIn(GOAWAY, kinds_in_answer(connection, cancel_frame(1) * 100_000))
+        with self.assertRaises(ConnectionError):
+            for _ in range(1000):
+                connection.sendall(cancel_frame(1) * 10_000)
+        self.expect(waiting=0, cancelled=1)
 
 
 if __name__ == "__main__":
