@@ -16,7 +16,7 @@ enum {
     REVIEW_NS = 4000000,
     REVIEW_WINDOWS = 64,
     LEAST_WINDOW_NS = 4000, /* of work; the barrier costs about half that */
-    STRIKES = 3,
+    STRIKES = 3,            /* poor reviews in a row, after which the islands are gathered */
     MOST_FAILURES = 8,
 };
 
@@ -54,7 +54,7 @@ void tac__balance_change(tac_sim *sim) {
     *balance = (tac__balance){.failures = balance->failures};
     if (spreads && has_changed)
         return;
-    balance->failures += balance->failures < MOST_FAILURES;
+    balance->failures = TAC__MIN(balance->failures + 1, MOST_FAILURES);
     wait_to_retry(sim);
 }
 
@@ -68,9 +68,14 @@ void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns) {
     if (sim->config.always_share ||
         (!is_too_fine && balance->wall_ns < TAC__MAX(REVIEW_NS, cost_of_moving(sim) / 2)))
         return;
-    if (!is_too_fine && balance->busy_ns > balance->wall_ns + balance->wall_ns / 4)
-        balance->strikes = balance->failures = 0;
-    else if (++balance->strikes >= STRIKES)
+    bool pays = !is_too_fine && balance->busy_ns > balance->wall_ns + balance->wall_ns / 4;
+    if (pays) {
+        balance->strikes = 0;
+        balance->failures = 0;
+    } else if (++balance->strikes >= STRIKES) {
         balance->wants_change = true;
-    balance->wall_ns = balance->busy_ns = balance->windows = 0;
+    }
+    balance->wall_ns = 0;
+    balance->busy_ns = 0;
+    balance->windows = 0;
 }

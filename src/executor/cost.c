@@ -17,11 +17,11 @@ enum {
     SMALL_ROUND = 64,       /* with cheap handlers, not even worth looking up */
     REST_MESSAGES = 8192,   /* between two timings of a cheap shape */
     MOST_AT_ONCE = 16384,   /* bounds the memory for sharing, and the cost of a wrong guess */
-    FIRST_CHECK = 16,
-    CLEAR_MARGIN = 4, /* times the least cost, at which a check is less urgent */
-    STRIKES = 3,
+    FIRST_CHECK = 16,       /* shared rounds, after which one is timed inline again */
+    CLEAR_MARGIN = 4,       /* times the least cost, at which a check is less urgent */
+    STRIKES = 3,            /* losses in a row, after which a shape is no longer shared */
     MOST_FAILURES = 4,
-    PROBES = 4,
+    PROBES = 4, /* in the hash table of shapes */
 };
 
 void tac__sharing_note_pace(tac__shard *shard, uint64_t ns_per_message) {
@@ -36,7 +36,8 @@ void tac__sharing_note_pace(tac__shard *shard, uint64_t ns_per_message) {
 static tac__round_shape *shape_of(tac__sharing *sharing, const tac__envelope *round, size_t count) {
     const tac__port *to =
         tac__is_event(round->to) ? ((const tac__event *)round->to)->inner.to : round->to;
-    uintptr_t tag = (uintptr_t)to->info << 6 | (unsigned)__builtin_clzll(count) / 2;
+    unsigned size_class = (unsigned)__builtin_clzll(count) / 2; /* by powers of four */
+    uintptr_t tag = (uintptr_t)to->info << 6 | size_class;
     size_t home = tag * UINT64_C(0x9E3779B97F4A7C15) >> 32;
     tac__round_shape *shape = NULL;
     for (size_t i = 0; i < PROBES; i++) {
@@ -74,9 +75,12 @@ static size_t time_inline(tac__shard *shard, tac__round_shape *shape, const tac_
         stretch *= 4;
     } while (done < count && !shape->is_shared);
     shape->inline_ns = (double)(now - start) / (double)done;
-    if (shape->timings_due && --shape->timings_due)
+    if (shape->timings_due > 0)
+        shape->timings_due--;
+    if (shape->timings_due > 0)
         return done;
-    shape->is_shared |= is_costly(shape, now - start, done, LEAST_ROUND_NS);
+    if (is_costly(shape, now - start, done, LEAST_ROUND_NS))
+        shape->is_shared = true;
     shape->rest = shape->is_shared ? 0 : REST_MESSAGES;
     return done;
 }

@@ -72,7 +72,8 @@ static tac__job *join_open_job(tac__crew *crew) {
     return job;
 }
 
-/* Whoever first runs out of pieces closes the job. A helper's leaving may free it. */
+/* Whoever first runs out of pieces closes the job. Once its last helper has left, its owner
+ * may free it. */
 static void leave(tac__crew *crew, tac__job *job, bool is_helper) {
     lock(crew);
     if (job->is_open) {
@@ -83,7 +84,10 @@ static void leave(tac__crew *crew, tac__job *job, bool is_helper) {
         job->is_open = false;
         atomic_fetch_sub(&crew->open_count, 1);
     }
-    unlock_and_wake(crew, is_helper && atomic_fetch_sub(&job->helpers, 1) == 1);
+    bool was_last_helper = false;
+    if (is_helper)
+        was_last_helper = atomic_fetch_sub(&job->helpers, 1) == 1;
+    unlock_and_wake(crew, was_last_helper);
 }
 
 static void help_until_over(tac__crew *crew, tac__job *own, unsigned worker) {
@@ -121,7 +125,7 @@ static void hire(tac__crew *crew) {
 }
 
 /* To save power, Linux may queue a waking thread behind its waker while other cores idle, and take
- * milliseconds to think again. So workers may use any of the host's cores but the one it is on. */
+ * milliseconds to move it. So workers may use any of the host's cores but the one it is on. */
 static void keep_workers_off_this_core(tac__crew *crew) {
 #ifdef __linux__
     int core = sched_getcpu();
@@ -155,10 +159,7 @@ void tac__crew_run(tac__crew *crew, tac__job *job, unsigned worker) {
 }
 
 bool tac__crew_init(tac__crew *crew, unsigned size, uv_thread_t *threads, bool has_cores_to_spin) {
-    *crew = (tac__crew){.size = size,
-                        .hosts_core = -1,
-
-                        .spin_ns = has_cores_to_spin ? SPIN_NS : 0};
+    *crew = (tac__crew){.size = size, .hosts_core = -1, .spin_ns = has_cores_to_spin ? SPIN_NS : 0};
     crew->threads = threads;
     if (uv_mutex_init(&crew->lock) != 0)
         return false;

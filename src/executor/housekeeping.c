@@ -1,4 +1,4 @@
-/* What a shard does between two rounds when its outbox calls, and every so many messages. */
+/* What a shard does between two rounds when its outbox is alerted, and every so many messages. */
 #include "executor/shard.h"
 
 #include "executor/share.h"
@@ -8,9 +8,9 @@
 #include <stdio.h>
 
 enum {
-    MOST_TO_A_TICK = 1024, /* messages */
+    MOST_TO_A_TICK = 1024, /* messages between two readings of the clock */
     LONGEST_TICK_NS = 500000,
-    FULL_JOURNAL = 256 << 10,
+    FULL_JOURNAL = 256 << 10, /* bytes */
     WATCHED_ROUNDS = 64,
     MOST_NAMED = 8,
 };
@@ -39,8 +39,8 @@ static const tac__model *note_suspects(tac__shard *shard) {
         tac__model *model = envelope->to->model;
         if (tac__is_cancelled(envelope->to))
             continue;
-        fits &=
-            tac__vector_push(outbox->budget, &shard->suspects, (tac__ranked){model->index, model});
+        if (!tac__vector_push(outbox->budget, &shard->suspects, (tac__ranked){model->index, model}))
+            fits = false;
         if (!earliest || model->index < earliest->index)
             earliest = model;
     }
@@ -58,7 +58,10 @@ static void fail_for_loop(tac__shard *shard, const tac__model *culprit) {
     size_t count = 0;
     for (size_t i = 0; i < shard->suspects.count; i++) {
         const tac__model *model = shard->suspects.items[i].item;
-        if (model->island == culprit->island && ++count <= MOST_NAMED)
+        if (model->island != culprit->island)
+            continue;
+        count++;
+        if (count <= MOST_NAMED)
             used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "",
                                      model->path);
     }
@@ -119,12 +122,13 @@ static void tick(tac__shard *shard) {
     shard->tick_ns = now;
     if (sim->spread.count == 1 && now >= sim->balance.retry_at)
         sim->balance.wants_change = true;
-    if (runs_alone(sim) ? sim->balance.wants_change
-                        : now - shard->window_start_ns > TAC__LONGEST_WINDOW_NS)
+    bool ends_window = runs_alone(sim) ? sim->balance.wants_change
+                                       : now - shard->window_start_ns > TAC__LONGEST_WINDOW_NS;
+    if (ends_window)
         atomic_store(&sim->wants_pause, true);
 }
 
-/* A round has at least one message, so a count of messages can also stand guard over rounds. */
+/* A round has at least one message, so the quota of messages also enforces the limit on rounds. */
 static void renew_quota(tac__shard *shard) {
     uint64_t round = tac__round_of(shard->outbox.step);
     uint64_t unwatched = first_watched(shard) > round ? first_watched(shard) - round : 0;

@@ -4,7 +4,7 @@
 #include "executor/share.h"
 #include "model/wire.h"
 
-/* A first link is made right after its list of wires. */
+/* An output's first link lies right after its list of wires, so this fetches both. */
 static void prefetch_wires(const tac__output *output) {
     for (size_t line = 0; output->fanout && line < 3; line++)
         __builtin_prefetch((const char *)output->fanout + line * TAC__CACHE_LINE);
@@ -27,8 +27,10 @@ static void prefetch_coming(const tac__radix *queue) {
         } else if (port->info == &tac__link_info) {
             receiver = ((const tac__link *)port)->to;
         }
-        if (receiver)
-            __builtin_prefetch(receivers[count++] = receiver);
+        if (receiver) {
+            __builtin_prefetch(receiver);
+            receivers[count++] = receiver;
+        }
     }
     for (size_t i = 0; i < count; i++)
         __builtin_prefetch(receivers[i]->model);
@@ -64,29 +66,31 @@ static inline const tac__envelope *swap_rounds(tac__shard *shard) {
 
 enum { LANE_BITS = 32 };
 
-static uint64_t rank_of(const tac__envelope *envelope) {
+/* Orders the envelopes of one time: by phase, then by lane. */
+static uint64_t sort_key_of(const tac__envelope *envelope) {
     const tac__hop *hop = (const tac__hop *)envelope->to;
     return envelope->to->info->is_hop ? (uint64_t)hop->phase << LANE_BITS | hop->lane : 0;
 }
 
 static bool is_one_ordered_phase(const tac__envelope *first, const tac__envelope *end) {
-    uint64_t rank = rank_of(first);
+    uint64_t key = sort_key_of(first);
     for (const tac__envelope *envelope = first + 1; envelope != end; envelope++) {
-        uint64_t before = rank;
-        rank = rank_of(envelope);
-        if (rank < before || rank >> LANE_BITS != before >> LANE_BITS)
+        uint64_t before = key;
+        key = sort_key_of(envelope);
+        if (key < before || key >> LANE_BITS != before >> LANE_BITS)
             return false;
     }
     return true;
 }
 
-static bool rank_round(tac__shard *shard) {
+static bool sort_round(tac__shard *shard) {
     tac__outbox *outbox = &shard->outbox;
     shard->ranking.count = 0;
     if (!tac__vector_reserve(outbox->budget, &shard->ranking, tac__outbox_count(outbox)))
         return false;
     for (tac__envelope *envelope = outbox->first; envelope != outbox->front.top; envelope++)
-        shard->ranking.items[shard->ranking.count++] = (tac__ranked){rank_of(envelope), envelope};
+        shard->ranking.items[shard->ranking.count++] =
+            (tac__ranked){sort_key_of(envelope), envelope};
     return tac__sort(outbox->budget, &shard->ranking);
 }
 
@@ -100,7 +104,7 @@ TAC__INLINE bool keep_in_round(tac__outbox *outbox, const tac__envelope *envelop
 /* Keeps the lowest phase in the round, by lane, and puts the others back. */
 static void keep_lowest_phase(tac__shard *shard) {
     tac__outbox *outbox = &shard->outbox;
-    if (!rank_round(shard)) {
+    if (!sort_round(shard)) {
         tac__shard_fail_for_memory(shard);
         return;
     }
@@ -120,36 +124,38 @@ static void keep_lowest_phase(tac__shard *shard) {
 }
 
 /* The queue orders by time alone, which is all that plain events need. */
-static bool order_by_rank(tac__shard *shard) {
+static bool order_by_phase_and_lane(tac__shard *shard) {
     tac__outbox *outbox = &shard->outbox;
     if (!is_one_ordered_phase(outbox->first, outbox->front.top))
         keep_lowest_phase(shard);
     if (outbox->failure.error.status)
         return false;
-    outbox->step = tac__first_step((unsigned)(rank_of(outbox->first) >> LANE_BITS));
+    outbox->step = tac__first_step((unsigned)(sort_key_of(outbox->first) >> LANE_BITS));
     return true;
 }
 
 /* Moves the entries at the head of the queue that are due at `time` into the round, which has
- * room. Returns whether any has a rank. */
+ * room. Returns whether any has a phase or a lane. */
 TAC__INLINE bool move_ties(tac__shard *shard, uint64_t time) {
     tac__radix *queue = &shard->queue;
     tac__envelope *top = shard->outbox.front.top;
     tac__entry *entry = queue->head;
-    bool has_ranks = false;
+    bool needs_sorting = false;
     do {
         *top = tac__envelope_in(entry);
-        has_ranks |= rank_of(top++) != 0;
-    } while (++entry != queue->tail && entry->key == time);
+        needs_sorting |= sort_key_of(top) != 0;
+        top++;
+        entry++;
+    } while (entry != queue->tail && entry->key == time);
     shard->outbox.front.top = top;
     tac__radix_pop_to(queue, entry);
-    return has_ranks;
+    return needs_sorting;
 }
 
 /* Makes round 0 of the lowest phase at the time of the queue's head. False on failure. */
 TAC__INLINE bool drain(tac__shard *shard, uint64_t time) {
     tac__outbox *outbox = &shard->outbox;
-    bool has_ranks = false;
+    bool needs_sorting = false;
     outbox->front.now = (tac_time)time;
     outbox->step = 0;
     do {
@@ -157,9 +163,9 @@ TAC__INLINE bool drain(tac__shard *shard, uint64_t time) {
             tac__shard_fail_for_memory(shard);
             return false;
         }
-        has_ranks |= move_ties(shard, time);
+        needs_sorting |= move_ties(shard, time);
     } while (tac__radix_peek_tie(&shard->queue, time));
-    return !has_ranks || order_by_rank(shard);
+    return !needs_sorting || order_by_phase_and_lane(shard);
 }
 
 /* Counts a round. False if the shard is to pause. */
@@ -216,7 +222,9 @@ void tac__shard_run(tac__shard *shard) {
         const tac__entry *next = next_live(shard);
         if (!next || (tac_time)next->key > shard->horizon)
             break;
-        if (!(is_alone(&shard->queue, next) ? run_alone(shard, next) : drain(shard, next->key)))
+        bool goes_on =
+            is_alone(&shard->queue, next) ? run_alone(shard, next) : drain(shard, next->key);
+        if (!goes_on)
             break;
     }
     shard->outbox.front.acting = NULL;

@@ -46,7 +46,8 @@ size_t tac__islands_find(tac__bench *bench) {
     uint32_t count = 0;
     for (size_t i = 0; i < bench->models.count; i++) {
         prefetch_ahead_of(bench, i, 1);
-        models[i]->island = models[i]->island == i ? count++ : models[models[i]->island]->island;
+        uint32_t earlier = models[i]->island;
+        models[i]->island = earlier == i ? count++ : models[earlier]->island;
     }
     return count;
 }
@@ -108,15 +109,22 @@ static void fill_adjacency(const tac__island_graph *islands, adjacency *graph) {
 /* Breadth first, so that neighbours end up close together however they were numbered. */
 static void walk_graph(const adjacency *graph, size_t count, bool *is_met, uint32_t *order) {
     size_t met = 0;
-    for (uint32_t seed = 0, left = 0; left < count; left++) {
-        if (left == met) {
-            while (is_met[seed])
-                seed++;
-            is_met[order[met++] = seed] = true;
+    uint32_t first_unmet = 0;
+    for (size_t visited = 0; visited < count; visited++) {
+        if (visited == met) {
+            while (is_met[first_unmet])
+                first_unmet++;
+            is_met[first_unmet] = true;
+            order[met++] = first_unmet;
         }
-        for (size_t i = graph->starts[order[left]]; i < graph->starts[order[left] + 1]; i++)
-            if (!is_met[graph->neighbours[i]])
-                is_met[order[met++] = graph->neighbours[i]] = true;
+        uint32_t island = order[visited];
+        for (size_t i = graph->starts[island]; i < graph->starts[island + 1]; i++) {
+            uint32_t neighbour = graph->neighbours[i];
+            if (!is_met[neighbour]) {
+                is_met[neighbour] = true;
+                order[met++] = neighbour;
+            }
+        }
     }
 }
 
@@ -145,15 +153,16 @@ static size_t cut(const tac__island_graph *islands, const uint32_t *order, unsig
     for (size_t i = 0; i < islands->count; i++) {
         size_t island = order ? order[i] : i;
         double weight = islands->weights[island];
-        if (weight > 0)
-            homes[island] =
-                (uint16_t)(first_home +
-                           TAC__MIN((unsigned)((before + weight / 2) / total * parts), parts - 1));
+        if (weight > 0) {
+            unsigned part = (unsigned)((before + weight / 2) / total * parts);
+            homes[island] = (uint16_t)(first_home + TAC__MIN(part, parts - 1));
+        }
         before += weight;
     }
     size_t crossings = 0;
     for (size_t i = 0; i < islands->edges.count; i++)
-        crossings += homes[islands->edges.items[i].from] != homes[islands->edges.items[i].to];
+        if (homes[islands->edges.items[i].from] != homes[islands->edges.items[i].to])
+            crossings++;
     return crossings;
 }
 

@@ -1,5 +1,6 @@
 /* Islands are groups of models with no query or zero-latency connection between one and another.
- * This finds them, and plans how to deal them out to shards, or to anything else. */
+ * This finds them, and plans how to deal them out to shards or to MPI ranks. An island's home is
+ * the number of the one that it is dealt to. */
 #ifndef TACTUS_EXECUTOR_ISLANDS_H
 #define TACTUS_EXECUTOR_ISLANDS_H
 
@@ -24,7 +25,7 @@ typedef struct tac__island_graph {
 bool tac__island_graph_init(tac__island_graph *islands, const tac__bench *bench, size_t count);
 void tac__island_graph_free(tac__island_graph *islands);
 
-/* The listing alone, for one that has memory of the caller's. It leaves out other ranks. */
+/* Only lists the edges, for a caller that supplies the memory. It leaves out other ranks. */
 bool tac__island_graph_list(tac__island_graph *islands, const tac__bench *bench);
 
 /* Deals islands into `parts` of about equal weight with few edges between them, and sets their

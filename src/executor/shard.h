@@ -6,14 +6,15 @@
 #include "executor/sim.h"
 #include "model/envelope.h"
 
-/* So that output is not held back, nor a poor spread kept. */
+/* On the wall clock. A longer window would hold output back, and keep a poor spread for too long.
+ */
 #define TAC__LONGEST_WINDOW_NS 4000000
 
 typedef struct tac__shard {
     tac__outbox outbox;
     tac__envelope *spare, *spare_end; /* the other round's memory */
     uint64_t messages;                /* delivered so far */
-    size_t share_from;                /* a smaller round is not worth a thought */
+    size_t share_from;                /* a smaller round is always run inline */
     tac_time horizon;                 /* the last time that it may run in this window */
     bool prefetches;
 

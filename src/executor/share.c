@@ -21,7 +21,8 @@ typedef struct tac__effect {
 typedef struct tac__worker_part {
     tac__outbox outbox;
     TAC__VECTOR(tac__effect) effects;
-    uint64_t busy_ns; /* 0 unless it has something to commit */
+    uint64_t busy_ns;
+    bool has_worked; /* in this round, and so has something to commit */
 } tac__worker_part;
 
 typedef struct {
@@ -57,12 +58,16 @@ void tac__sharing_free(tac__shard *shard) {
 }
 
 static tac__worker_part *part_of(tac__shard *shard, unsigned worker) {
-    tac__worker_part **part = &shard->sharing->parts[worker];
-    if (!*part && (*part = tac__block_new(NULL, sizeof **part))) {
-        memset(*part, 0, sizeof **part);
-        tac__outbox_init(&(*part)->outbox, &shard->sim->bench.depot);
-    }
-    return *part;
+    tac__worker_part *part = shard->sharing->parts[worker];
+    if (part)
+        return part;
+    part = tac__block_new(NULL, sizeof *part);
+    if (!part)
+        return NULL;
+    memset(part, 0, sizeof *part);
+    tac__outbox_init(&part->outbox, &shard->sim->bench.depot);
+    shard->sharing->parts[worker] = part;
+    return part;
 }
 
 /* Working. */
@@ -123,7 +128,8 @@ static void work(tac__job *job, unsigned worker) {
     part->outbox.front.acting = NULL;
     tac__outbox_settle_loans(&part->outbox);
     tac__worker_switch(slot, own);
-    part->busy_ns += 1 + uv_hrtime() - start;
+    part->busy_ns += uv_hrtime() - start;
+    part->has_worked = true;
 }
 
 /* Committing. */
@@ -173,10 +179,13 @@ static void commit_the_rest(tac__shard *shard, tac__worker_part *part) {
     outbox->wants_stop |= from->wants_stop;
 
     from->front.top = from->first;
-    from->events.count = part->effects.count = from->cancellations = 0;
+    from->events.count = 0;
+    from->cancellations = 0;
     from->held_queries = 0;
     from->wants_stop = false;
+    part->effects.count = 0;
     part->busy_ns = 0;
+    part->has_worked = false;
 }
 
 static uint64_t commit(tac__shard *shard, size_t count) {
@@ -184,7 +193,7 @@ static uint64_t commit(tac__shard *shard, size_t count) {
     commit_in_order(shard, count);
     for (unsigned worker = 0; worker < shard->sim->config.threads; worker++) {
         tac__worker_part *part = shard->sharing->parts[worker];
-        if (part && part->busy_ns) {
+        if (part && part->has_worked) {
             busy_ns += part->busy_ns;
             commit_the_rest(shard, part);
         }

@@ -12,9 +12,10 @@ typedef struct tac__round_shape {
     double inline_ns;  /* for one message, when last timed */
     uint64_t least_ns; /* what a message must cost to be worth sharing */
     bool is_shared;
-    unsigned strikes, failures;
-    uint64_t wins,
-        next_check;       /* shared rounds since it began to be; when to time it inline again */
+    unsigned strikes;     /* losses in a row */
+    unsigned failures;    /* times in a row that sharing was given up */
+    uint64_t wins;        /* shared rounds that paid */
+    uint64_t next_check;  /* the count of wins at which it is timed inline again */
     unsigned timings_due; /* rounds to run inline first, of which the last has warm caches */
 } tac__round_shape;
 

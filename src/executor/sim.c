@@ -47,9 +47,10 @@ static void take_settings(tac_sim *sim, const tac_config *given) {
         sim->bench.epoch = *given->epoch;
 }
 
-static bool equip(tac_sim *sim, unsigned cores) {
+static bool init_executor(tac_sim *sim, unsigned cores) {
     tac__bench *bench = &sim->bench;
-    unsigned threads = bench->worker_count = sim->config.threads;
+    unsigned threads = sim->config.threads;
+    bench->worker_count = threads;
     bench->worker_slots = tac__arena_zeroed(&bench->arena, threads * sizeof(tac__worker_slot),
                                             alignof(tac__worker_slot));
     bench->threads =
@@ -74,7 +75,7 @@ tac_sim *tac_sim_new(const tac_config *config) {
     unsigned cores = given.threads == 1 ? 1 : uv_available_parallelism();
     sim->config = with_defaults(given, cores);
     if (tac__bench_init(&sim->bench, sim->config.max_pending_bytes)) {
-        if (equip(sim, cores)) {
+        if (init_executor(sim, cores)) {
             take_settings(sim, &given);
             return sim;
         }
@@ -89,6 +90,11 @@ void tac_sim_free(tac_sim *sim) {
         return;
     if (sim->bench.stage == TAC__RUNNING) {
         tac__require_host(tac__model_of(sim), "free the simulation");
+        return;
+    }
+    if (sim->bench.build_depth) {
+        tac__report(tac__model_of(sim), TAC_ERR_STATE,
+                    "cannot free the simulation from a build hook");
         return;
     }
     tac__driver *driver = sim->driver;

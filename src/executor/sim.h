@@ -37,7 +37,7 @@ struct tac_sim {
     struct tac__driver *_Atomic driver; /* NULL unless the simulation is live: see step.h */
     tac__ranking merged_records;
     unsigned parity;   /* which of each shard's two sets of mailbags is being filled */
-    unsigned restores; /* counts them, for the driver */
+    unsigned restores; /* counts restored checkpoints, for the driver */
     bool is_in_shared_window;
     bool is_reversed; /* see trace/reverse.h */
 
@@ -46,7 +46,7 @@ struct tac_sim {
     atomic_bool is_interrupted; /* as by a halt, but only the driver is to know */
     alignas(TAC__CACHE_LINE) atomic_uint running_shards;
     atomic_uint_least64_t shared_rounds;
-    atomic_uint rests;        /* counts them, so that a watchdog can tell two passes from one */
+    atomic_uint rests; /* counts the times that all shards have come to rest at one instant */
     _Atomic tac_time reached; /* the furthest time, as of the latest window or rest */
 };
 

@@ -10,14 +10,16 @@
 #define WEIGHT_OF_EVENTS 0.75
 
 /* A shard with more of the weight than this leaves too little to the others. */
-#define FAIREST_WEIGHT 0.8
+#define MOST_WEIGHT 0.8
 
 bool tac__spread_init(tac__spread *spread, tac_sim *sim, unsigned count) {
     *spread = (tac__spread){
         .shards = calloc(count, sizeof(tac__shard *)), .count = count, .lookahead = TAC_TIME_MAX};
     bool fits = spread->shards != NULL;
-    for (unsigned i = 0; fits && i < count; i++)
-        fits = (spread->shards[i] = tac__shard_new(sim, i, count)) != NULL;
+    for (unsigned i = 0; fits && i < count; i++) {
+        spread->shards[i] = tac__shard_new(sim, i, count);
+        fits = spread->shards[i] != NULL;
+    }
     if (!fits)
         tac__spread_free(spread);
     return fits;
@@ -59,7 +61,8 @@ static void weigh(tac_sim *sim, tac__island_graph *islands) {
     double of_models = events > 0 ? 1 - WEIGHT_OF_EVENTS : 1;
     size_t models = 0;
     for (size_t i = 0; i < bench->models.count; i++)
-        models += tac__is_here(bench, i);
+        if (tac__is_here(bench, i))
+            models++;
     for (size_t i = 0; i < bench->models.count; i++)
         if (tac__is_here(bench, i))
             islands->weights[bench->models.items[i]->island] += of_models / (double)models;
@@ -84,7 +87,7 @@ static bool is_fair(const tac__spread *spread, const tac__island_graph *islands,
     for (size_t i = 0; i < islands->count; i++)
         weights[spread->homes[i]] += islands->weights[i];
     for (unsigned i = 0; i < spread->count; i++)
-        if (weights[i] > FAIREST_WEIGHT)
+        if (weights[i] > MOST_WEIGHT)
             return false;
     return true;
 }
@@ -95,12 +98,12 @@ static bool plan(tac_sim *sim, tac__island_graph *islands, unsigned workers, tac
         return tac__spread_init(spread, sim, 1);
     weigh(sim, islands);
     double leader_weight = set_stoppers_apart(&sim->bench, islands);
-    bool has_leader = leader_weight > 0;
-    if (!tac__spread_init(spread, sim, parts + has_leader))
+    unsigned leaders = leader_weight > 0 ? 1 : 0;
+    if (!tac__spread_init(spread, sim, leaders + parts))
         return false;
-    spread->has_leader = has_leader;
+    spread->has_leader = leaders > 0;
     spread->homes = calloc(islands->count, sizeof *spread->homes);
-    if (!spread->homes || !tac__island_graph_deal(islands, parts, has_leader, spread->homes))
+    if (!spread->homes || !tac__island_graph_deal(islands, parts, leaders, spread->homes))
         return false;
     spread->lookahead = tac__island_graph_lookahead(islands, spread->homes);
     return sim->config.always_share || is_fair(spread, islands, leader_weight);
@@ -111,17 +114,23 @@ static bool plan(tac_sim *sim, tac__island_graph *islands, unsigned workers, tac
 typedef struct {
     const tac__spread *to;
     bool fits;
-} removal;
+} event_copying;
 
 static tac__shard *home_of(const tac__spread *spread, uint32_t island) {
     return spread->shards[spread->homes ? spread->homes[island] : 0];
 }
 
 static bool copy_event(tac__entry *entry, void *context) {
-    removal *moving = context;
-    moving->fits = moving->fits &&
-                   tac__radix_push(&home_of(moving->to, receiver_in(entry)->island)->queue, *entry);
+    event_copying *copying = context;
+    tac__shard *home = home_of(copying->to, receiver_in(entry)->island);
+    copying->fits = copying->fits && tac__radix_push(&home->queue, *entry);
     return true;
+}
+
+static bool copy_events(tac_sim *sim, const tac__spread *to) {
+    event_copying copying = {to, .fits = true};
+    visit_events(sim, copy_event, &copying);
+    return copying.fits;
 }
 
 /* Leaves the old spread in `*spread`. */
@@ -141,7 +150,7 @@ static void move_in(tac_sim *sim, const tac__island_graph *islands, tac__spread 
     *spread = old;
 }
 
-/* With one shard, nothing asks where a link leads. */
+/* With one shard, no link's `shard` is read, so they need not be set. */
 void tac__spread_exchange(tac_sim *sim, tac__spread *single) {
     move_in(sim, &(tac__island_graph){0}, single);
     sim->balance = (tac__balance){.retry_at = UINT64_MAX};
@@ -152,13 +161,11 @@ bool tac__respread(tac_sim *sim, unsigned workers) {
         return false;
     tac__island_graph islands;
     tac__spread spread = {0};
-    removal moving = {&spread, tac__island_graph_init(&islands, &sim->bench, sim->usage.islands)};
-    moving.fits = moving.fits && plan(sim, &islands, workers, &spread);
-    if (moving.fits)
-        visit_events(sim, copy_event, &moving);
-    if (moving.fits)
+    bool is_done = tac__island_graph_init(&islands, &sim->bench, sim->usage.islands) &&
+                   plan(sim, &islands, workers, &spread) && copy_events(sim, &spread);
+    if (is_done)
         move_in(sim, &islands, &spread);
     tac__spread_free(&spread);
     tac__island_graph_free(&islands);
-    return moving.fits;
+    return is_done;
 }

@@ -18,7 +18,7 @@ bool tac__sim_next_time(tac_sim *sim, tac_time *time) {
         if (tac__is_before(frontier, earliest))
             earliest = frontier;
     }
-    /* One less, since the last representable time is not the same as never. */
+    /* Times are compared less one, so that TAC_TIME_MAX is free to mean that there is no event. */
     tac_time before = tac__is_before(earliest, TAC__NEVER) ? earliest.time - 1 : TAC_TIME_MAX;
     before = tac__least_of_ranks(&sim->bench, before);
     if (before == TAC_TIME_MAX)
@@ -85,7 +85,7 @@ tac_status tac_start(tac_sim *sim) {
     return start_if_building(sim, "start the simulation");
 }
 
-/* One that tac_next_time() met, and had no way to report. */
+/* Clears and returns a stop that tac_next_time() met, and had no way to report. */
 static bool takes_stop(tac_sim *sim) {
     tac__outbox *outbox = &sim->spread.shards[0]->outbox;
     bool is_stopped = outbox->wants_stop;
@@ -120,7 +120,7 @@ bool tac__sim_stops_before(tac_sim *sim, tac_time next) {
     return tac__on_any_rank(&sim->bench, stops);
 }
 
-static tac_status run_out(tac_sim *sim, tac__goal goal) {
+static tac_status end_with_nothing_due(tac_sim *sim, tac__goal goal) {
     if (sim->bench.stage == TAC__FAILED) /* the ranks have fallen out of step */
         return sim->bench.error.status;
     if (goal.kind != TAC__TO_DEADLINE)
@@ -133,7 +133,7 @@ static tac_status run_at_full_speed(tac_sim *sim, tac__goal goal) {
     bool is_single = goal.kind == TAC__ONE_INSTANT;
     for (tac_time next; !tac__sim_takes_halt(sim);) {
         if (!tac__sim_next_time(sim, &next) || next > goal.limit)
-            return run_out(sim, goal);
+            return end_with_nothing_due(sim, goal);
         if (tac__sim_stops_before(sim, next))
             return TAC_STOPPED;
         tac_time last = tac__run_limit(&sim->bench, next, goal.limit);

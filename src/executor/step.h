@@ -19,9 +19,9 @@ typedef struct tac__goal {
 typedef struct tac__driver {
     /* Does the whole step, on a simulation that has started, and returns its result. */
     tac_status (*run_to)(struct tac__driver *driver, tac__goal goal);
-    tac_status (*collect)(struct tac__driver *driver);
-    void (*wake)(struct tac__driver *driver);   /* on any thread, and in a signal handler */
-    void (*retire)(struct tac__driver *driver); /* before any of the simulation is freed */
+    tac_status (*collect)(struct tac__driver *driver); /* see tac__sim_collect() */
+    void (*wake)(struct tac__driver *driver);          /* on any thread, and in a signal handler */
+    void (*retire)(struct tac__driver *driver);        /* before any of the simulation is freed */
 } tac__driver;
 
 /* Checks that the host may step towards `goal`, and starts the simulation if need be. */

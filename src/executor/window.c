@@ -27,7 +27,7 @@ static void collect_mail(tac__shard *shard, unsigned parity) {
             }
         }
         if (mail->count)
-            mail->count = 0; /* only then, since the line is the sender's */
+            mail->count = 0; /* a needless write would take the sender's cache line */
     }
 }
 
@@ -81,9 +81,9 @@ static void run_among_others(tac__shard *shard, unsigned worker) {
 static void claim_shards(tac__job *job, unsigned worker) {
     tac_sim *sim = TAC__CONTAINER(job, shared_window, job)->sim;
     const tac__spread *spread = &sim->spread;
+    unsigned leaders = spread->has_leader ? 1 : 0;
     for (unsigned i = 0; i < spread->count; i++) {
-        unsigned turn =
-            spread->has_leader + (sim->is_reversed ? spread->count - 1 - i : worker + i);
+        unsigned turn = leaders + (sim->is_reversed ? spread->count - 1 - i : worker + i);
         tac__shard *shard = spread->shards[turn % spread->count];
         if (atomic_load(&shard->is_claimed) || atomic_exchange(&shard->is_claimed, true))
             continue;
@@ -116,8 +116,8 @@ static unsigned set_horizons(const tac__spread *spread, tac_time start, tac_time
         tac__shard *shard = spread->shards[i];
         bool leads = spread->has_leader && i == 0;
         shard->horizon = tac__ahead(start, leads ? 2 * spread->stride : spread->stride, limit);
-        busy +=
-            shard->frontier.time <= shard->horizon && tac__is_before(shard->frontier, TAC__NEVER);
+        if (shard->frontier.time <= shard->horizon && tac__is_before(shard->frontier, TAC__NEVER))
+            busy++;
         /* The leader's next instant may be the last, so the others go no further than that. */
         if (leads)
             limit = TAC__MIN(limit, shard->frontier.time);

@@ -24,13 +24,19 @@ static tac__stamp earliest_unread(tac__journal *const *journals, size_t count) {
     return earliest;
 }
 
+/* Marks the first unread record as read, and returns the one after it, or NULL. */
+static tac__record *next_record(tac__journal *journal) {
+    journal->read += tac__record_size(tac__journal_peek(journal)->size);
+    return tac__journal_peek(journal);
+}
+
 static bool gather_round(tac__journal *journal, tac__stamp round, tac__ranking *gathered,
                          tac__budget *budget) {
-    tac__record *record;
-    while ((record = tac__journal_peek(journal)) && !tac__is_before(round, record->stamp)) {
+    for (tac__record *record = tac__journal_peek(journal); record; record = next_record(journal)) {
+        if (tac__is_before(round, record->stamp))
+            break;
         if (!tac__vector_push(budget, gathered, (tac__ranked){record->model, record}))
             return false;
-        journal->read += tac__record_size(record->size);
     }
     return true;
 }
@@ -70,10 +76,12 @@ void tac__journal_reclaim(tac__journal *journal) {
 
 bool tac__journals_read(tac__journal *const *journals, size_t count, tac__stamp limit,
                         tac_time *now, tac__ranking *scratch, tac__budget *budget) {
-    for (tac__stamp round; tac__is_before(round = earliest_unread(journals, count), limit);) {
+    tac__stamp round = earliest_unread(journals, count);
+    while (tac__is_before(round, limit)) {
         *now = round.time;
         if (!read_round(journals, count, round, scratch, budget))
             return false;
+        round = earliest_unread(journals, count);
     }
     for (size_t i = 0; i < count; i++)
         tac__journal_reclaim(journals[i]);
@@ -81,9 +89,7 @@ bool tac__journals_read(tac__journal *const *journals, size_t count, tac__stamp 
 }
 
 void tac__journal_free(tac__journal *journal, tac__budget *budget) {
-    for (const tac__record *record; (record = tac__journal_peek(journal));) {
+    for (tac__record *record = tac__journal_peek(journal); record; record = next_record(journal))
         discard(record);
-        journal->read += tac__record_size(record->size);
-    }
     tac__vector_free(budget, &journal->bytes);
 }

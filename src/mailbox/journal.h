@@ -94,7 +94,7 @@ bool tac__journal_move(tac__journal *to, tac__journal *from, tac__budget *budget
 bool tac__journals_read(tac__journal *const *journals, size_t count, tac__stamp limit,
                         tac_time *now, tac__ranking *scratch, tac__budget *budget);
 
-/* Makes room of the records that have been read. */
+/* Lets the memory of the records that have been read be used again. */
 void tac__journal_reclaim(tac__journal *journal);
 
 /* Discards the unread records too. */

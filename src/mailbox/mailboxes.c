@@ -35,10 +35,11 @@ bool tac__mailboxes_fill(tac__mailboxes *mailboxes, const tac__envelope *round, 
 
 void tac__mailboxes_reverse(tac__mailboxes *mailboxes) {
     uint32_t *firsts = mailboxes->firsts.items;
-    for (size_t low = 0, high = mailboxes->firsts.count; low + 1 < high; low++) {
-        uint32_t first = firsts[low];
-        firsts[low] = firsts[--high];
-        firsts[high] = first;
+    size_t count = mailboxes->firsts.count;
+    for (size_t i = 0; i < count / 2; i++) {
+        uint32_t first = firsts[i];
+        firsts[i] = firsts[count - 1 - i];
+        firsts[count - 1 - i] = first;
     }
 }
 

@@ -20,7 +20,7 @@ typedef struct tac__mailbag {
     tac_time earliest;
 } tac__mailbag;
 
-/* Which delivery a message came of. The observer that asks for causes gives it its meaning. */
+/* Names the delivery that caused a message. Only the observer that tracks causes interprets it. */
 typedef struct tac__cause {
     uint64_t model, number;
 } tac__cause;
@@ -34,13 +34,13 @@ typedef struct tac__failure {
 typedef struct tac__outbox {
     alignas(TAC__CACHE_LINE) tac__outbox_front front;
     tac__envelope *first; /* of the next round */
-    uint64_t step;
-    uint64_t quota;     /* the executor looks up once its count of messages reaches this */
-    tac__radix *direct; /* `queue`, when plain events may go straight into it */
+    uint64_t step;        /* as in tac__stamp */
+    uint64_t quota;       /* the shard's count of messages at which it next does its housekeeping */
+    tac__radix *direct;   /* `queue`, when plain events may go straight into it */
 
     tac__radix *queue;       /* NULL for a worker in a shared round... */
     tac__entries events;     /* ...whose events wait here to be committed */
-    tac__mailbag *to_shards; /* one for each shard */
+    tac__mailbag *to_shards; /* by the shard that the mail is for */
     unsigned shard;
     bool has_peers; /* there are other shards or ranks */
     bool tracks_causes;
@@ -102,7 +102,7 @@ static inline bool tac__outbox_reserve(tac__outbox *outbox, size_t extra) {
            tac__outbox_grow(outbox, extra);
 }
 
-/* There is room. */
+/* The caller has made room. */
 static inline void tac__outbox_append(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
     tac__envelope *envelope = outbox->front.top++;
     envelope->to = to;

@@ -9,12 +9,14 @@ target_sources(tactus PRIVATE
     inspect.c
     keeper.c
     keyring.c
+    loans.c
     log.c
     observer.c
     output_file.c
     paths.c
     port_array.c
     query.c
+    recurrence.c
     report.c
     schedule.c
     send.c

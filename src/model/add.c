@@ -89,14 +89,17 @@ static bool keep_refused(tac__model *model) {
     return tac__vector_push(NULL, &tac__bench_of(model)->refused, model);
 }
 
-/* A refused model at this depth comes of a hook that adds submodels for ever. It may add two at a
+/* A refused model at this depth means that a hook adds submodels for ever. It may add two at a
  * time, so nothing more is built until the outermost hook has returned. */
 static void run_build_hook(tac__model *model) {
     tac__bench *bench = tac__bench_of(model);
-    bench->has_runaway_hook |=
-        ++bench->build_depth >= TAC_PATH_MAX && model->index == TAC__UNLISTED;
+    bench->build_depth++;
+    if (bench->build_depth >= TAC_PATH_MAX && model->index == TAC__UNLISTED)
+        bench->has_runaway_hook = true;
     model->class_->spec.build(tac__self_of(model));
-    bench->has_runaway_hook &= --bench->build_depth > 0;
+    bench->build_depth--;
+    if (bench->build_depth == 0)
+        bench->has_runaway_hook = false;
     tac__check_port_arrays(model);
 }
 

@@ -35,7 +35,7 @@ static inline tac__outbox *tac__worker_switch(tac__worker_slot *slot, tac__outbo
 
 /* State that is kept with a bench, and freed after the models' drop hooks. */
 typedef struct tac__attachment {
-    void (*free)(struct tac__attachment *attachment); /* also tells what it is */
+    void (*free)(struct tac__attachment *attachment); /* also identifies its type */
     struct tac__attachment *next;
 } tac__attachment;
 
@@ -50,7 +50,7 @@ typedef struct tac__bench {
     tac__arena names;             /* apart, so that they leave no gaps between models */
     tac__arena reserve;           /* for stand-ins, once there is no other memory */
     tac__arena *model_arena;      /* for models and wires: `arena`, unless it is to be split */
-    TAC__VECTOR(tac_bytes) loans; /* made while building, and so perhaps kept as parameters */
+    TAC__VECTOR(tac_bytes) loans; /* made while building, so models may keep them */
     tac__outbox *first_outbox;    /* where a new model's events go */
 
     tac__class root_class;
@@ -111,7 +111,7 @@ void tac__bench_attach(tac__bench *bench, tac__attachment *attachment);
 tac__attachment *tac__bench_attachment(const tac__bench *bench,
                                        void (*free)(tac__attachment *attachment));
 
-/* Numbers a reader that lasts as long as the bench, so that every rank has a name for it. */
+/* Numbers a reader that lasts as long as the bench, so that MPI ranks can name it to each other. */
 void tac__bench_list_reader(tac__bench *bench, tac__reader *reader);
 
 /* Lists a model, which has its path, of `length` bytes. Returns TAC_ERR_NAME if that is taken. */

@@ -60,7 +60,8 @@ void tac__declare_port(tac__class *class_, const tac__port_spec *spec) {
         last = &(*last)->next;
     *last = info;
     class_->kinds |= spec->kind;
-    class_->has_ports_to_check |= spec->kind != TAC_PORT_OUTPUT && !spec->handler->receive;
+    if (spec->kind != TAC_PORT_OUTPUT && !spec->handler->receive)
+        class_->has_ports_to_check = true;
 }
 
 /* Parameters may have been copied from a live model, so all of the port is set. */
@@ -86,5 +87,6 @@ tac__class *tac__class_for(tac__bench *bench, tac__declaration *declare) {
     declare(made);
     if (made->is_incomplete)
         return NULL;
-    return bench->classes = made;
+    bench->classes = made;
+    return made;
 }

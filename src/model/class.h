@@ -13,7 +13,8 @@ typedef struct tac__value_info {
     bool is_small, holds_bytes;
 } tac__value_info;
 
-/* Says what an envelope to a port means. The engine's own addresses have one too, with no kind. */
+/* How to receive and discard an envelope to a port, and what its model's type says of that port.
+ * The engine's own addresses, such as events and links, have one too, with no kind. */
 typedef struct tac__port_info {
     tac__receiver *receive;
     void (*discard)(tac__outbox *outbox, const tac__envelope *envelope); /* may be NULL */
@@ -38,11 +39,11 @@ typedef struct tac__class {
     const tac_type *state;    /* NULL when undescribed */
     const tac__extent *fixed; /* the members in TAC_FIXED */
     size_t fixed_count;
-    tac__port_info *ports; /* in the order of TAC_PORTS */
-    unsigned kinds;        /* of all its ports */
-    bool has_ports_to_check;
-    bool is_incomplete;   /* memory ran out while it was declared */
-    tac__model *stand_in; /* what tac_add() returns with no memory */
+    tac__port_info *ports;   /* in the order of TAC_PORTS */
+    unsigned kinds;          /* of all its ports */
+    bool has_ports_to_check; /* one may lack a handler, or be badly connected */
+    bool is_incomplete;      /* memory ran out while it was declared */
+    tac__model *stand_in;    /* what tac_add() returns with no memory */
     struct tac__class *next;
 } tac__class;
 
@@ -115,12 +116,17 @@ static inline bool tac__next(tac__cursor *at) {
         at->port = (tac__port *)((char *)at->port + at->info->stride);
         return true;
     }
-    for (at->index = at->count = 0; at->upcoming && !at->count; at->upcoming = at->info->next) {
+    while (at->upcoming) {
         at->info = at->upcoming;
-        if (at->info->kind & at->kinds)
-            at->port = tac__member_ports(at->model, at->info, &at->count);
+        at->upcoming = at->info->next;
+        if (!(at->info->kind & at->kinds))
+            continue;
+        at->index = 0;
+        at->port = tac__member_ports(at->model, at->info, &at->count);
+        if (at->count > 0)
+            return true;
     }
-    return at->count > 0;
+    return false;
 }
 
 #endif

@@ -13,7 +13,9 @@ static bool make_fanout(tac__output *output, size_t needed) {
                         sizeof *made + capacity * sizeof *made->wires, alignof(tac__fanout));
     if (!made)
         return false;
-    *made = (tac__fanout){(uint32_t)count, (uint32_t)capacity, !old || old->is_plain};
+    *made = (tac__fanout){.count = (uint32_t)count,
+                          .capacity = (uint32_t)capacity,
+                          .is_plain = !old || old->is_plain};
     for (size_t i = 0; i < count; i++)
         made->wires[i] = tac__wire_at(output, i);
     output->direct = NULL;
@@ -76,6 +78,12 @@ static tac_status refuse_unlisted(const tac__port *port, const tac__port *other,
     return TAC_ERR_PORT;
 }
 
+static void report_different_simulations(const tac__model *about, const tac__port *first,
+                                         const tac__port *second, const char *action) {
+    tac__report(about, TAC_ERR_PORT, "cannot %s %s and %s: they are in different simulations",
+                action, tac__path_of(first).text, tac__path_of(second).text);
+}
+
 tac_status tac__admit_pair(tac__port **first, tac__port **second, const char *action) {
     if (!(*first)->model)
         return refuse_unlisted(*first, *second, action);
@@ -85,10 +93,8 @@ tac_status tac__admit_pair(tac__port **first, tac__port **second, const char *ac
     *second = tac__resolve(*second);
     if (tac__bench_of((*first)->model) == tac__bench_of((*second)->model))
         return tac__require_building((*first)->model, action);
-    for (int side = 0; side < 2; side++)
-        tac__report((side ? *second : *first)->model, TAC_ERR_PORT,
-                    "cannot %s %s and %s: they are in different simulations", action,
-                    tac__path_of(*first).text, tac__path_of(*second).text);
+    report_different_simulations((*first)->model, *first, *second, action);
+    report_different_simulations((*second)->model, *first, *second, action);
     return TAC_ERR_PORT;
 }
 
@@ -133,7 +139,7 @@ tac_connection tac__connect(tac__port *from, const tac__converter *converter, ta
     return connection;
 }
 
-/* A handle that was never opened holds anything at all, so it is compared before it is followed. */
+/* A handle that was never opened is uninitialised, so its pointer is checked before it is used. */
 tac_connection tac__connect_sink(tac__port *from, const tac__converter *converter,
                                  tac__port *handle, const tac__converter *reply_map) {
     if (!tac__require_listed(from))

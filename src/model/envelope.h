@@ -8,10 +8,11 @@
 #include "base/type.h"
 #include "model/report.h"
 
-/* The start of an address that is more than a port: an event with options, or a link. */
+/* An address on the way to a port, which passes the envelope on: an event with options, or a link.
+ * Events of one time are ordered by `phase`, and then by `lane`. */
 typedef struct tac__hop {
     tac__port port;
-    uint32_t lane;
+    uint32_t lane;  /* 0, or for a link one more than its connection's number */
     uint16_t shard; /* of `port.model`, where `lane` is not 0 */
     uint8_t phase;
     bool is_cancelled;
@@ -86,7 +87,7 @@ static inline tac__parcel tac__parcel_of(const tac__value_info *value_info, cons
     }
 }
 
-/* Addresses a copy of `value`. */
+/* Makes an envelope to `to`, with a copy of `value`. */
 static inline tac_status tac__seal_as(tac__outbox *outbox, tac__port *to,
                                       const tac__value_info *value_info, const void *value,
                                       tac__envelope *envelope) {

@@ -22,20 +22,6 @@ tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *envelope) {
     return event;
 }
 
-bool tac__recurrence_time(const tac__recurrence *recurrence, tac_time *time) {
-    tac_time offset = 0;
-    if (recurrence->repeat == TAC_BY_RATE) {
-        /* A double would lose nanoseconds after 104 days. */
-        long double exact = (long double)recurrence->occurrence * 1e9L / recurrence->hz + 0.5L;
-        if (exact >= (long double)TAC_TIME_MAX)
-            return false;
-        offset = (tac_time)exact;
-    } else if (__builtin_mul_overflow(recurrence->occurrence, recurrence->period, &offset)) {
-        return false;
-    }
-    return !__builtin_add_overflow(recurrence->origin, offset, time);
-}
-
 /* Leaves the inner envelope to the caller. */
 static void retire(tac__outbox *outbox, tac__event *event) {
     tac__model *model = event->hop.port.model;

@@ -4,19 +4,7 @@
 #define TACTUS_MODEL_EVENT_H
 
 #include "model/envelope.h"
-
-#include <tactus/schedule.h>
-
-/* Occurrence n is n periods after `origin`. */
-typedef struct tac__recurrence {
-    tac_repetition repeat;
-    tac_time origin;
-    union {
-        tac_time period;
-        double hz;
-    };
-    uint64_t occurrence;
-} tac__recurrence;
+#include "model/recurrence.h"
 
 typedef struct tac__event {
     tac__hop hop;
@@ -34,14 +22,6 @@ static inline bool tac__is_event(const tac__port *port) {
 
 /* Moves an envelope into a new event, to which it is then addressed. NULL on no memory. */
 tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *envelope);
-
-/* The time of the recurrence's current occurrence. False if that is out of range. */
-bool tac__recurrence_time(const tac__recurrence *recurrence, tac_time *time);
-
-/* Works out the recurrence and first time that `when` means at `now`, or returns what is out of
- * range in it. Whether that time is past is for the caller to say. */
-const char *tac__recurrence_plan(tac__recurrence *recurrence, const tac_when *when, tac_time now,
-                                 tac_time *first);
 
 /* Cancels the model's event with this serial, if there is one. */
 bool tac__event_cancel(tac__model *model, uint64_t serial);

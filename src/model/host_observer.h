@@ -28,17 +28,18 @@ typedef struct tac__host_call {
 } tac__host_call;
 
 typedef struct tac__host_observer {
-    void (*note)(struct tac__host_observer *host_observer, const tac__host_call *call);
-    void (*rest)(
-        struct tac__host_observer *host_observer); /* all that was due by now has been run */
-    void (*batch)(struct tac__host_observer *host_observer,
-                  bool begins); /* brackets calls that come together */
-    /* The instant at `first` is about to run. How far towards `limit` may the run go unasked? */
-    tac_time (*clear)(struct tac__host_observer *host_observer, tac_time first, tac_time limit);
+    void (*note)(struct tac__host_observer *observer, const tac__host_call *call);
+    /* All that was due by now has been run. */
+    void (*rest)(struct tac__host_observer *observer);
+    /* Brackets calls that come together. */
+    void (*batch)(struct tac__host_observer *observer, bool begins);
+    /* The instant at `first` is about to run. Returns how far, up to `limit`, the run may go before
+     * it asks again. */
+    tac_time (*limit_run)(struct tac__host_observer *observer, tac_time first, tac_time limit);
 } tac__host_observer;
 
-/* Tells the host_observer of a model's bench, if it has one and the caller is not that model. A
- * macro, so that no call is made for nobody. */
+/* Tells the bench's observer of a call about `model`, unless the caller is that model's handler.
+ * It is a macro so that, with no observer, the `tac__host_call` is never filled in. */
 #define tac__observe_host_call(model, ...)                                        \
     do {                                                                          \
         tac__host_observer *told =                                                \
@@ -49,8 +50,8 @@ typedef struct tac__host_observer {
 
 /* To be asked before each stretch of a run, which then ends at the result or sooner. */
 static inline tac_time tac__run_limit(const tac__bench *bench, tac_time first, tac_time limit) {
-    return bench->host_observer ? bench->host_observer->clear(bench->host_observer, first, limit)
-                                : limit;
+    tac__host_observer *observer = bench->host_observer;
+    return observer ? observer->limit_run(observer, first, limit) : limit;
 }
 
 #endif

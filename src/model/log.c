@@ -40,7 +40,7 @@ static bool write_line(const tac__model *model, tac_log_level level, const char 
                        va_list arguments) {
     const tac__bench *bench = tac__bench_of(model);
     char *text;
-    if (!tac__is_first_rank(bench)) /* whose host logs the same */
+    if (!tac__is_first_rank(bench)) /* every rank's host logs this line, and one is enough */
         return true;
     if (vasprintf(&text, format, arguments) < 0)
         return false;
@@ -57,8 +57,9 @@ void(tac_log)(const void *self, tac_log_level level, const char *format, ...) {
     tac__outbox *caller = tac__caller(model);
     va_list arguments;
     va_start(arguments, format);
-    if (!(caller ? record_line(caller, level, format, arguments)
-                 : write_line(model, level, format, arguments)))
+    bool is_logged = caller ? record_line(caller, level, format, arguments)
+                            : write_line(model, level, format, arguments);
+    if (!is_logged)
         tac__report_memory(model);
     va_end(arguments);
 }

@@ -71,6 +71,7 @@ static bool awaits_one(tac__query *query) {
     return atomic_load_explicit(&query->waiting, memory_order_acquire) == 1;
 }
 
+/* Counts off one question or reply. The last frees the query. */
 TAC__INLINE void stop_waiting(tac__outbox *outbox, tac__query *query) {
     if (!awaits_one(query) && atomic_fetch_sub(&query->waiting, 1) > 1)
         return;
@@ -88,7 +89,8 @@ static tac__question *add_question(tac__query *query, tac__port *replier, const 
     added->replier = replier;
     added->link = link;
     added->request = request;
-    added->reply = query->replies + query->count++ * query->info->reply.size;
+    added->reply = query->replies + query->count * query->info->reply.size;
+    query->count++;
     return added;
 }
 
@@ -126,9 +128,11 @@ static void ask_along(tac__outbox *outbox, tac__query *query, tac__wire wire) {
 
 void tac__ask(tac__port *port, const void *request, tac_ticket ticket) {
     tac__outbox *outbox = tac__require_own(port, "ask on");
+    if (!outbox)
+        return;
     const tac__output *output = (tac__output *)port;
-    size_t wires = outbox ? tac__wire_count(output) : 0;
-    tac__query *query = outbox ? query_new(outbox, port, wires, request) : NULL;
+    size_t wires = tac__wire_count(output);
+    tac__query *query = query_new(outbox, port, wires, request);
     if (!query)
         return;
 
@@ -244,7 +248,9 @@ static inline void answer(tac__model *model, const tac__envelope *envelope) {
     tac__question *question = envelope->payload.box;
 
     bool holds = question->replier->info->handler.hold != NULL;
-    if (!(holds ? answer_later(outbox, model, question) : answer_now(outbox, model, question))) {
+    bool had_memory =
+        holds ? answer_later(outbox, model, question) : answer_now(outbox, model, question);
+    if (!had_memory) {
         tac__report_memory(model);
         discard_question(outbox, envelope);
     }

@@ -26,7 +26,7 @@ TAC__COLD tac_status tac__report(const tac__model *about, tac_status status, con
 /* The same, for memory that was refused: by the limit or by the system. */
 TAC__COLD tac_status tac__report_memory(const tac__model *about);
 
-/* Words that refusal, without reporting it. */
+/* Gives the status and the message for that, without reporting it. */
 TAC__COLD void tac__explain_no_memory(tac__budget *budget, tac_error *error);
 
 /* Fails the run from outside any handler, as the fault of `model`, which may be the root. */

@@ -5,8 +5,6 @@
 #include "model/host_observer.h"
 #include "model/keyring.h"
 
-#include <math.h>
-
 /* An event that has passed every check. */
 typedef struct {
     tac__port *port;
@@ -30,37 +28,6 @@ TAC__INLINE tac_status admit(tac__port **port) {
     tac_status status = tac__require_host(model, "schedule");
     *port = tac__resolve(*port);
     return status ? status : tac__require_live(*port, "schedule");
-}
-
-static const char *plan_repetition(tac__recurrence *recurrence, const tac_when *when) {
-    *recurrence = (tac__recurrence){.repeat = when->repeat, .occurrence = when->skips_first};
-    if (when->repeat == TAC_BY_RATE) {
-        if (isnan(when->hz) || when->hz <= 0 || when->hz > TAC_HZ_MAX)
-            return "a rate is above 0 Hz and at most " TAC__TEXT(TAC_HZ_MAX) " Hz";
-        recurrence->hz = when->hz;
-    } else if (when->repeat != TAC_ONCE) {
-        if (when->period == TAC_TIME_INVALID)
-            return "the period is NaN or out of range";
-        if (when->period <= 0)
-            return "a period is at least 1 ns";
-        recurrence->period = when->period;
-    }
-    return NULL;
-}
-
-const char *tac__recurrence_plan(tac__recurrence *recurrence, const tac_when *when, tac_time now,
-                                 tac_time *first) {
-    const char *fault = plan_repetition(recurrence, when);
-    if (fault)
-        return fault;
-    if (when->time == TAC_TIME_INVALID)
-        return "the time is NaN or out of range";
-    if (__builtin_add_overflow(when->is_absolute ? 0 : now, when->time, &recurrence->origin) ||
-        !tac__recurrence_time(recurrence, first))
-        return "that is past the last representable time";
-    if (when->phase < 0 || when->phase > TAC_PHASE_MAX)
-        return "a phase is from 0 to " TAC__TEXT(TAC_PHASE_MAX);
-    return NULL;
 }
 
 TAC__INLINE tac_status plan_time(event_plan *plan, const tac_when *when) {
@@ -130,13 +97,14 @@ TAC__INLINE tac_status carry_out(const event_plan *plan, const void *value, tac_
     return tac__post_at(outbox, plan->time, envelope.to, envelope.payload);
 }
 
-static bool shared_truth(const tac__model *model, bool truth) {
-    tac__share_result(model, NULL, &truth, sizeof truth);
-    return truth;
+/* Under MPI only the model's rank knows the answer, and gives it to the others. */
+static bool owners_answer(const tac__model *model, bool answer) {
+    tac__share_result(model, NULL, &answer, sizeof answer);
+    return answer;
 }
 
 static bool cancel(tac__model *model, uint64_t serial) {
-    if (!shared_truth(model, tac__event_cancel(model, serial)))
+    if (!owners_answer(model, tac__event_cancel(model, serial)))
         return false;
     tac__observe_host_call(model, &(tac__host_call){TAC__CANCELLED, model, .serial = serial});
     return true;
@@ -148,17 +116,19 @@ tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void 
     tac_status status = make_plan(&plan, port, when);
     if (!status)
         status = carry_out(&plan, value, key);
-    if (!status && key)
+    if (status)
+        return status;
+    if (key)
         tac__share_result(plan.port->model, NULL, key, sizeof *key);
-    if (!status)
-        tac__observe_host_call(plan.port->model,
-                               &(tac__host_call){key ? TAC__SCHEDULED_KEYED : TAC__SCHEDULED,
-                                                 .port = plan.port, when, value});
-    return status;
+    tac__host_call_kind kind = key ? TAC__SCHEDULED_KEYED : TAC__SCHEDULED;
+    tac__observe_host_call(plan.port->model,
+                           &(tac__host_call){kind, .port = plan.port, when, value});
+    return TAC_OK;
 }
 
-__attribute__((noinline)) static tac_status schedule_spilled(tac__port *port, tac_time delay,
-                                                             tac__parcel payload) {
+/* Apart, so that the usual path need not put its payload on the stack. */
+__attribute__((noinline)) static tac_status schedule_small_slowly(tac__port *port, tac_time delay,
+                                                                  tac__parcel payload) {
     return tac__schedule_fully(port, tac_after(delay), &payload, NULL);
 }
 
@@ -168,7 +138,7 @@ tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payl
     tac_time time;
     if (TAC__UNLIKELY(!model || !tac__is_acting(model) || port->info->alias || delay <= 0 ||
                       __builtin_add_overflow(model->outbox->now, delay, &time)))
-        return schedule_spilled(port, delay, payload);
+        return schedule_small_slowly(port, delay, payload);
     tac__outbox *outbox = tac__outbox_of(model);
     if (TAC__UNLIKELY(!outbox->direct))
         return tac__post_at(outbox, time, port, payload);
@@ -190,7 +160,9 @@ bool(tac_cancel)(const void *self, tac_key key) {
                     "cannot cancel an event for %s: only that model or the host may", owner->path);
         return false;
     }
-    return (caller || !tac__require_host(owner, "cancel")) && cancel(owner, key.serial);
+    if (!caller && tac__require_host(owner, "cancel") != TAC_OK)
+        return false;
+    return cancel(owner, key.serial);
 }
 
 /* The old event goes only once the new one is in, so that a refusal changes nothing. */
@@ -211,7 +183,9 @@ tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *val
 }
 
 bool tac__disarm(tac__port *timer) {
-    return !admit(&timer) && cancel(timer->model, ((tac__timer *)timer)->key.serial);
+    if (admit(&timer) != TAC_OK)
+        return false;
+    return cancel(timer->model, ((tac__timer *)timer)->key.serial);
 }
 
 bool tac__is_armed(tac__port *timer) {
@@ -221,5 +195,5 @@ bool tac__is_armed(tac__port *timer) {
         return false;
     timer = tac__resolve(timer);
     uint64_t serial = ((tac__timer *)timer)->key.serial;
-    return shared_truth(timer->model, tac__keyring_find(timer->model, serial) != NULL);
+    return owners_answer(timer->model, tac__keyring_find(timer->model, serial) != NULL);
 }

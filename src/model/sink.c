@@ -18,7 +18,8 @@ static void unlock(const tac__sink_guard *guard) {
         uv_mutex_unlock(guard->lock);
 }
 
-static void spend(tac__sink *sink, size_t size) {
+/* What is left moves to the front only once it is the lesser part, which keeps the cost linear. */
+static void mark_taken(tac__sink *sink, size_t size) {
     sink->taken += size;
     size_t left = sink->held.count - sink->taken;
     if (left <= sink->taken) {
@@ -39,7 +40,7 @@ bool tac__sink_take(tac__sink *sink, void *value, tac_time *time) {
         tac__payload_release(value_info, oldest);
     if (time)
         memcpy(time, oldest + value_info->size, sizeof *time);
-    spend(sink, stride_of(sink));
+    mark_taken(sink, stride_of(sink));
     return true;
 }
 
@@ -54,7 +55,7 @@ void tac__sink_drop(tac__sink *sink, size_t count) {
     for (size_t i = 0; sink->info.value.holds_bytes && i < count; i++)
         tac__payload_release(&sink->info.value, values.first + i * values.stride);
     if (count)
-        spend(sink, count * values.stride);
+        mark_taken(sink, count * values.stride);
 }
 
 /* Takes over the record's references. */
@@ -166,7 +167,7 @@ tac_connection tac__watch(tac__port *from, tac__port *handle, unsigned kind) {
 }
 
 /* What a handler would find in a sink depends on the threads, so it may not look. */
-static tac__sink *for_host(const tac__port *handle) {
+static tac__sink *sink_for_host(const tac__port *handle) {
     tac__sink *sink = tac__sink_of(handle);
     if (!sink || !tac__caller(sink->port.model))
         return sink;
@@ -175,7 +176,7 @@ static tac__sink *for_host(const tac__port *handle) {
 }
 
 bool tac__take(const tac__port *handle, void *value, tac_time *time) {
-    tac__sink *sink = for_host(handle);
+    tac__sink *sink = sink_for_host(handle);
     if (!sink)
         return false;
     const tac__sink_guard *guard = lock(sink);
@@ -185,7 +186,7 @@ bool tac__take(const tac__port *handle, void *value, tac_time *time) {
 }
 
 size_t tac__sink_count(const tac__port *handle) {
-    const tac__sink *sink = for_host(handle);
+    const tac__sink *sink = sink_for_host(handle);
     if (!sink)
         return 0;
     const tac__sink_guard *guard = lock(sink);
@@ -195,13 +196,13 @@ size_t tac__sink_count(const tac__port *handle) {
 }
 
 void tac__sink_enable(const tac__port *handle, bool enabled) {
-    tac__sink *sink = for_host(handle);
+    tac__sink *sink = sink_for_host(handle);
     if (sink)
         sink->is_enabled = enabled;
 }
 
 void tac__notify(const tac__port *handle, tac__callback *callback, void *context) {
-    tac__sink *sink = for_host(handle);
+    tac__sink *sink = sink_for_host(handle);
     if (!sink)
         return;
     sink->callback = callback;

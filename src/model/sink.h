@@ -22,7 +22,7 @@ typedef struct tac__sink {
     tac__callback *callback;
     void *context;
     TAC__VECTOR(unsigned char) held; /* values, each followed by its time */
-    size_t taken;                    /* bytes at the start of `held` that are spent */
+    size_t taken;                    /* bytes at the start of `held` that have been taken */
 } tac__sink;
 
 /* NULL for a handle whose sink could not be made. */

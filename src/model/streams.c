@@ -56,23 +56,28 @@ static tac__stream *new_place(tac__outbox *outbox) {
 }
 
 static bool give_stream(tac__outbox *outbox, tac__model *model) {
-    if (!model->stream && (model->stream = new_place(outbox)))
-        tac__streams_start(tac__bench_of(model), model->stream, model->path);
-    return model->stream != NULL;
+    if (model->stream)
+        return true;
+    model->stream = new_place(outbox);
+    if (!model->stream)
+        return false;
+    tac__streams_start(tac__bench_of(model), model->stream, model->path);
+    return true;
 }
 
 tac__stream *tac__stream_slowly(tac__model *model) {
     tac__bench *bench = tac__bench_of(model);
     tac__outbox *caller = tac__caller(model);
     tac__outbox *outbox = caller ? caller : &bench->host;
-    if (caller ? caller->front.acting != model : bench->stage == TAC__RUNNING)
+    bool may_draw = caller ? caller->front.acting == model : bench->stage != TAC__RUNNING;
+    if (!may_draw)
         tac__report(model, TAC_ERR_STATE, "cannot draw from the stream of %s during another's turn",
                     *model->path ? model->path : "the host");
     else if (give_stream(outbox, model))
         return model->stream;
     else
         tac__report_memory(model);
-    tac__streams_start(bench, &outbox->spare_stream, ""); /* the draw must still end */
+    tac__streams_start(bench, &outbox->spare_stream, ""); /* the caller needs one to draw from */
     return &outbox->spare_stream;
 }
 

@@ -15,8 +15,9 @@ typedef struct tac__fate {
     tac_time delay; /* on top of the latency; only to an input */
 } tac__fate;
 
-/* Sees each value on a connection in the sender's turn, after any converter, and may change it.
- * The value holds no references. Of a query it sees the reply, whose fate is always to arrive. */
+/* Sees each value on a connection, in the sender's handler and after any converter, and may change
+ * it. The value holds no references. On a query's connection it sees the reply, which always
+ * arrives, whatever the fate. */
 typedef struct tac__interceptor {
     tac__fate (*intercept)(struct tac__interceptor *interceptor, tac_time now, void *value);
 } tac__interceptor;
@@ -26,8 +27,7 @@ typedef struct tac__interceptor {
 typedef struct tac__link {
     tac__hop hop;
     tac__port *to;
-    const tac__value_info
-        *value_info; /* of `to`, whose own memory may be in another core's cache */
+    const tac__value_info *value_info; /* of `to`, which may be in another core's cache */
     tac_time latency;
     tac__interceptor *interceptor;
     const tac__converter *converter, *reply_map;

@@ -157,6 +157,22 @@ TEST(a_port_is_exposed_only_once) {
                  "at 0 s in deaf: cannot expose deaf.in: it is exposed already");
 }
 
+typedef struct {
+    tac_sim *freed;
+} Wrecker;
+
+TAC_BUILD(Wrecker) {
+    tac_sim_free(self->freed);
+}
+
+TAC_MODEL(Wrecker);
+
+TEST(a_build_hook_cannot_free_the_simulation) {
+    tac_add(sim, Wrecker, "wrecker", .freed = sim);
+    assert_error(tac_start(sim), TAC_ERR_STATE,
+                 "at 0 s: cannot free the simulation from a build hook");
+}
+
 TEST(a_latency_is_not_negative) {
     Actor *a = actor("a", NULL);
     tac_set_latency(tac_connect(&a->out, &a->in), -1);
@@ -378,6 +394,7 @@ int main(void) {
         STAGED(a_port_that_is_not_made_yet_cannot_be_used),
         STAGED(an_array_of_ports_need_not_be_made_if_it_is_not_used),
         STAGED(a_port_is_exposed_only_once),
+        STAGED(a_build_hook_cannot_free_the_simulation),
         STAGED(a_latency_is_not_negative),
         STAGED(there_are_256_threads_at_most),
         STAGED(a_mistake_of_the_host_is_refused_and_changes_nothing),

@@ -1,0 +1,25 @@
+/* Bytes that are lent to a handler or the host, and released for them later. */
+#include "model/report.h"
+
+static bool lend(const tac__model *model, tac_bytes bytes) {
+    tac__bench *bench = tac__bench_of(model);
+    if (bench->stage == TAC__BUILDING)
+        return tac__vector_push(NULL, &bench->loans, bytes);
+    tac__outbox *caller = tac__caller(model);
+    tac__outbox *lender = caller ? caller : &bench->host;
+    tac__outbox_alert(lender);
+    return tac__vector_push(lender->budget, &lender->loans, bytes);
+}
+
+tac_bytes(tac_bytes_of)(const void *self, const void *data, size_t size) {
+    const tac__model *model = tac__model_of(self);
+    tac_bytes bytes;
+    tac_status status = tac_bytes_new(&bytes, data, size);
+    if (status == TAC_ERR_ARGUMENT) {
+        tac__report(model, status, "cannot copy %zu bytes%s", size, data ? "" : " from NULL");
+    } else if (status || !lend(model, bytes)) {
+        tac_bytes_release(&bytes);
+        tac__report_memory(model);
+    }
+    return bytes;
+}
