@@ -66,12 +66,16 @@ typedef struct {
     size_t quotes; /* 1 or 2 */
 } writer;
 
+/* There is room for two. */
+static inline char *put_quote(writer json, char *at) {
+    memcpy(at, "\"\"", 2);
+    return at + json.quotes;
+}
+
 static inline void add_quote(writer json) {
     char *at = tac__buffer_room(json.out, 2);
-    if (at) {
-        at[0] = at[1] = '"';
-        json.out->size += json.quotes;
-    }
+    if (at)
+        json.out->size = (size_t)(put_quote(json, at) - json.out->data);
 }
 
 static void add_escape(writer json, uint8_t byte) {
@@ -163,13 +167,23 @@ static void add_array(writer json, const tac_type *type, const void *value) {
     tac__buffer_add_char(json.out, ']');
 }
 
+/* A C name needs no escapes. */
+static void add_field_name(writer json, char before, const char *name) {
+    size_t size = strlen(name);
+    char *at = tac__buffer_room(json.out, size + sizeof ",\"\"\"\":");
+    if (!at)
+        return;
+    *at++ = before;
+    at = put_quote(json, at);
+    tac__copy_short(at, name, size);
+    at = put_quote(json, at + size);
+    *at++ = ':';
+    json.out->size = (size_t)(at - json.out->data);
+}
+
 static void add_struct(writer json, const tac_type *type, const void *value) {
     for (size_t i = 0; i < type->count; i++) {
-        tac__buffer_add_char(json.out, i ? ',' : '{');
-        add_quote(json);
-        tac__buffer_add_text(json.out, type->fields[i].name); /* a C name, which needs no escapes */
-        add_quote(json);
-        tac__buffer_add_char(json.out, ':');
+        add_field_name(json, i ? ',' : '{', type->fields[i].name);
         add_field(json, &type->fields[i], value);
     }
     tac__buffer_add_char(json.out, '}');

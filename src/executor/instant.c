@@ -2,6 +2,7 @@
 #include "executor/shard.h"
 
 #include "executor/share.h"
+#include "model/event.h"
 #include "model/wire.h"
 
 /* An output's first link lies right after its list of wires, so this fetches both. */
@@ -24,6 +25,9 @@ static void prefetch_coming(const tac__radix *queue) {
             receiver = ((const tac__output *)port)->direct;
             if (!receiver)
                 prefetch_wires((const tac__output *)port);
+        } else if (tac__is_event(port)) {
+            receiver = ((const tac__event *)port)->inner.to;
+            __builtin_prefetch((const char *)port + TAC__CACHE_LINE);
         } else if (port->info == &tac__link_info) {
             receiver = ((const tac__link *)port)->to;
         }

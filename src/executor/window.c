@@ -44,6 +44,8 @@ void tac__window_survey(tac_sim *sim) {
         shard->frontier = tac__shard_frontier(shard);
         shard->outbox.has_peers = sim->spread.count > 1 || sim->bench.fleet;
         tac__observers_equip(&sim->bench, &shard->outbox);
+        if (shard->outbox.tracks_causes) /* which puts every entry in a box of its own */
+            shard->prefetches = true;
     }
 }
 

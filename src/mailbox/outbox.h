@@ -110,8 +110,9 @@ static inline void tac__outbox_append(tac__outbox *outbox, tac__port *to, tac__p
     envelope->payload.high = payload.high;
 }
 
-/* A record by the acting model, whose data the caller fills in; or NULL. */
-static inline tac__record *tac__outbox_record(tac__outbox *outbox, tac__reader *reader,
+/* A record by the acting model, whose data the caller fills in; or NULL. It is read when the
+ * executor next looks at the outbox, which may be many rounds later. */
+static inline tac__record *tac__outbox_record_lazily(tac__outbox *outbox, tac__reader *reader,
                                               size_t size) {
     tac__record *record = tac__journal_add(&outbox->journal, outbox->budget, size);
     if (!record)
@@ -119,8 +120,14 @@ static inline tac__record *tac__outbox_record(tac__outbox *outbox, tac__reader *
     record->stamp = tac__outbox_stamp(outbox);
     record->reader = reader;
     record->model = outbox->front.acting->index;
-    tac__outbox_alert(outbox);
     return record;
+}
+
+/* The same, to be read when the round is over. */
+static inline tac__record *tac__outbox_record(tac__outbox *outbox, tac__reader *reader,
+                                              size_t size) {
+    tac__outbox_alert(outbox);
+    return tac__outbox_record_lazily(outbox, reader, size);
 }
 
 /* An envelope waits in the queue as an entry, keyed by its time. */

@@ -37,7 +37,7 @@ tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payl
     tac__envelope envelope = {to, payload};
     if (!note_cause(outbox, &envelope) || !tac__outbox_reserve(outbox, 1))
         return give_up(outbox, envelope);
-    *outbox->front.top++ = envelope;
+    tac__outbox_append(outbox, envelope.to, envelope.payload);
     return TAC_OK;
 }
 

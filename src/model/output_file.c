@@ -65,10 +65,11 @@ int tac__output_file_close(tac__output_file *file) {
     return file->error;
 }
 
-/* A pipe or a device has nothing to cut off, and answers EINVAL. */
+/* A pipe or a device has nothing to cut off, and answers EINVAL. A new file is not truncated, since
+ * ext4 would then write it out as it is closed. */
 static void replace(tac__output_file *file) {
     stop_holding(file);
-    if (!file->error && ftruncate(fileno(file->stream), 0) != 0 && errno != EINVAL)
+    if (!file->is_new && ftruncate(fileno(file->stream), 0) != 0 && errno != EINVAL)
         file->error = errno;
     tac__output_file_write(file, file->backlog.data, file->backlog.size);
     tac__buffer_free(&file->backlog);

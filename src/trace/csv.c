@@ -73,7 +73,7 @@ static char *put_number(char *at, uint64_t number, char after) {
     return at + 1;
 }
 
-static char *put_text(char *at, const char *text, size_t size, char after) {
+TAC__INLINE char *put_text(char *at, const char *text, size_t size, char after) {
     tac__copy_short(at, text, size);
     at[size] = after;
     return at + size + 1;
@@ -84,9 +84,6 @@ static void add_head(tac__buffer *out, const tac__trace_entry *entry) {
     char *at = tac__buffer_room(out, PLAIN_CELLS_ROOM + entry->signal->label_size);
     if (!at)
         return;
-    at = put_number(at, (uint64_t)entry->stamp.time, ',');
-    at = put_number(at, tac__phase_of(entry->stamp.step), ',');
-    at = put_number(at, tac__round_of(entry->stamp.step), ',');
     at = put_text(at, kind, strlen(kind), ',');
     at = put_text(at, entry->signal->label, entry->signal->label_size, ',');
     out->size = (size_t)(at - out->data);
@@ -103,6 +100,7 @@ static void add_tail(tac__buffer *out, const tac__trace_entry *entry) {
     out->size = (size_t)(at - out->data);
 }
 
+/* All but the time, phase and round. */
 static void compose(tac__buffer *out, const tac__trace_file *file, const tac__trace_entry *entry) {
     (void)file;
     add_head(out, entry);
@@ -110,9 +108,29 @@ static void compose(tac__buffer *out, const tac__trace_file *file, const tac__tr
     add_tail(out, entry);
 }
 
-static void begin(tac__trace_file *file) {
-    tac__buffer_add_text(&file->out, "time_ns,phase,round,kind,path,value,replies,id,cause\n");
+/* Those are the same for all entries of a round, so they are spelled once. */
+static void spell_stamp(tac__trace_file *file, tac__stamp stamp) {
+    char *at = put_number(file->csv.stamp_cells, (uint64_t)stamp.time, ',');
+    at = put_number(at, tac__phase_of(stamp.step), ',');
+    at = put_number(at, tac__round_of(stamp.step), ',');
+    file->csv.stamp_size = (size_t)(at - file->csv.stamp_cells);
+    file->csv.stamp = stamp;
 }
 
-const tac__trace_format tac__csv_format = {
-    .extension = ".csv", .add_label = add_label, .begin = begin, .compose = compose};
+static void write_line(tac__trace_file *file, const tac__record *record) {
+    if (record->stamp.time != file->csv.stamp.time || record->stamp.step != file->csv.stamp.step)
+        spell_stamp(file, record->stamp);
+    tac__buffer_add(&file->out, file->csv.stamp_cells, file->csv.stamp_size);
+    tac__buffer_add(&file->out, record->data, record->size);
+}
+
+static void begin(tac__trace_file *file) {
+    tac__buffer_add_text(&file->out, "time_ns,phase,round,kind,path,value,replies,id,cause\n");
+    file->csv.stamp = TAC__NEVER;
+}
+
+const tac__trace_format tac__csv_format = {.extension = ".csv",
+                                           .add_label = add_label,
+                                           .begin = begin,
+                                           .compose = compose,
+                                           .write = write_line};

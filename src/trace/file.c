@@ -6,7 +6,8 @@
 
 #include <errno.h>
 
-enum { CHUNK = 128 << 10 };
+/* In bytes: how many records are merged at a time, and how much text is written. */
+enum { BATCH = 8 << 10, CHUNK = 512 << 10 };
 
 #define CANNOT_WRITE "cannot write the trace %s: %s"
 
@@ -61,11 +62,13 @@ void tac__trace_file_record(tac__trace_file *file, tac__outbox *outbox, tac__tra
     if (!text->size && !text->status)
         return;
     tac__record *record =
-        text->status ? NULL : tac__outbox_record(outbox, &file->reader, text->size);
+        text->status ? NULL : tac__outbox_record_lazily(outbox, &file->reader, text->size);
     if (record)
         memcpy(record->data, text->data, text->size);
     else
         tac__report_memory(delivery->model);
+    if (tac__journal_size(&outbox->journal) >= BATCH)
+        tac__outbox_alert(outbox);
 }
 
 /* Opening and closing. */

@@ -6,6 +6,7 @@
 #ifndef TACTUS_TRACE_FILE_H
 #define TACTUS_TRACE_FILE_H
 
+#include "codec/number_text.h"
 #include "model/observer.h"
 #include "model/output_file.h"
 #include "trace/schema.h"
@@ -38,6 +39,11 @@ typedef struct tac__trace_file {
     tac__output_file output;
     bool has_entries;
     union {
+        struct {
+            tac__stamp stamp; /* of the last line */
+            char stamp_cells[3 * TAC__DIGITS_ROOM];
+            size_t stamp_size;
+        } csv;
         struct {
             tac_time start, time; /* the first that it keeps; the last that was written, or -1 */
             tac__buffer

@@ -83,7 +83,8 @@ __attribute__((flatten)) static uint64_t hash_value(tac__outbox *outbox, const t
     }
 }
 
-static void observe(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery) {
+__attribute__((flatten)) static void observe(tac__observer *observer, tac__outbox *outbox,
+                                             const tac__delivery *delivery) {
     const fingerprinter *self = TAC__CONTAINER(observer, fingerprinter, observer);
     const tac__port *port = delivery->port;
     uint64_t *hash = tac__per_model_at(&self->hashes, delivery->model);
@@ -92,19 +93,23 @@ static void observe(tac__observer *observer, tac__outbox *outbox, const tac__del
         return;
     }
     const port_plan *plan = &self->plans[port->info->number];
-    *hash = hash_value(outbox, &plan->value, delivery->value, *hash + name_of(self, port));
+    uint64_t next = hash_value(outbox, &plan->value, delivery->value, *hash + name_of(self, port));
     const char *reply = delivery->replies;
     for (size_t i = 0; i < delivery->reply_count; i++, reply += port->info->reply.size)
-        *hash = hash_value(outbox, &plan->reply, reply, *hash);
+        next = hash_value(outbox, &plan->reply, reply, next);
+    *hash = next;
 }
 
-/* The same for an input, with nothing left to decide. */
+/* The same for an input, with nothing left to decide. The hash is stored last, so that the
+ * handler's loads need not wait to learn where that store goes. */
 TAC__INLINE void receive_dense(tac__model *model, const tac__envelope *envelope, size_t size) {
     const tac__outbox *outbox = tac__outbox_of(model);
     const fingerprinter *self = TAC__CONTAINER(outbox->observers, fingerprinter, observer);
     uint64_t *hash = tac__per_model_at(&self->hashes, model);
-    *hash = hash_dense(outbox, &envelope->payload, size, *hash + name_of(self, envelope->to));
+    uint64_t next =
+        hash_dense(outbox, &envelope->payload, size, *hash + name_of(self, envelope->to));
     envelope->to->info->handler.receive(model, envelope);
+    *hash = next;
 }
 
 #define DEFINE_RECEIVER(size)                                                            \

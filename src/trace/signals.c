@@ -73,6 +73,8 @@ static size_t count_members(const tac__class *class_) {
 
 /* `port_count` is how many ports its member has. */
 static tac__signal *make_signal(tac__signals *signals, const tac__port *port, size_t port_count) {
+    if (!tac__is_init(port))
+        signals->members[port->info->number] = true;
     tac__signal ***members = &signals->models[port->model->index];
     if (!*members)
         *members = NEW_ZEROED(&signals->arena, count_members(port->model->class_), tac__signal *);
@@ -127,7 +129,8 @@ tac_status tac__signals_choose(tac__signals *signals, tac__bench *bench,
     while (self.pattern_count < TAC_TRACE_PATHS_MAX && filter->paths[self.pattern_count])
         self.pattern_count++;
     signals->models = NEW_ZEROED(&signals->arena, bench->models.count + 1, tac__signal **);
-    tac_status status = signals->models ? TAC_OK : tac__report_memory(root);
+    signals->members = NEW_ZEROED(&signals->arena, bench->port_info_count + 1, bool);
+    tac_status status = signals->models && signals->members ? TAC_OK : tac__report_memory(root);
     for (size_t i = 0; !status && i < bench->models.count; i++)
         status = consider_model(&self, bench->models.items[i]);
     for (size_t i = 0; !status && i < self.pattern_count; i++)

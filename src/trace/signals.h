@@ -17,6 +17,7 @@ typedef struct tac__signal {
 /* All zeros is an empty set. */
 typedef struct tac__signals {
     tac__arena arena;
+    bool *members; /* by the number of a port's info: whether any model has a signal there */
     tac__signal ***models; /* by model, member and index; NULL where none of them is kept */
 } tac__signals;
 
@@ -40,6 +41,8 @@ static inline size_t tac__member_of(const tac__port *port) {
 
 /* NULL if the port is left out. */
 static inline tac__signal *tac__signal_for(const tac__signals *signals, const tac__port *port) {
+    if (!tac__is_init(port) && !signals->members[port->info->number])
+        return NULL;
     tac__signal **members = signals->models[port->model->index];
     tac__signal *member = members ? members[tac__member_of(port)] : NULL;
     tac__signal *signal = member ? &member[tac__index_of(port)] : NULL;
