@@ -7,6 +7,7 @@ target_sources(tactus PRIVATE
     faulty_link.c
     histogram.c
     line.c
+    port_lookup.c
     queueing.c
     results.c
     results_text.c

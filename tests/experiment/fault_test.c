@@ -93,6 +93,11 @@ TEST(each_kind_acts_within_its_window) {
         {"freeze ear.in from=3s until=5s", 12225, 12345, 12345},
         {"freeze old clock.out", 11111, 12345, 11111},
         {"override ear.in value=9 from=4s", 12399, 12345, 12345},
+        {"duplicate old clock.out from=5s", 123455, 123455, 123455},
+        {"override old clock.out value=8 from=5s", 12348, 12345, 12348},
+        {"delay old clock.out -> ear.in by=1s", 1234, 2345, 12345},
+        {"freeze old clock.tell from=4s", 12345, 12333, 12345},
+        {"override ear.ask -> old clock.tell value=6 from=5s", 12345, 12346, 12345},
         {"freeze ear.ask from=3s", 12345, 12222, 12345},
         {"override old clock.tell value=7 until=2s", 12345, 72345, 12345},
         {" Override\tear.in  VALUE = 9  From = 4 s  P = 100 %\r\n", 12399, 12345, 12345},
@@ -114,10 +119,13 @@ TEST(a_refused_fault_names_its_cause_and_changes_nothing) {
         {"drop", "a port is missing"},
         {"drop p=0.5", "a port is missing"},
         {"drop ear.in ->", "a port is missing"},
-        {"drop ear.inn", "there is no port \"ear.inn\""},
-        {"drop ear", "that is a model"},
-        {"drop old clock.tick", "no such connection"},
-        {"drop ear.in -> old clock.out", "no such connection"},
+        {"drop ear.inn", "no port \"ear.inn\": the ports of ear are: in, heard, told, ask"},
+        {"drop eat.in", "no model has the path \"eat\""},
+        {"drop in", "start with its model's path"},
+        {"drop ear.in 0.5", "a setting is written NAME=VALUE"},
+        {"drop ear", "that is a model, and the ports of ear are: in,"},
+        {"drop old clock.tick", "no such connection: the port is not connected"},
+        {"drop ear.in -> old clock.out", "no such connection: the first port does not send"},
         {"drop ear.in p=2", "from 0 to 1"},
         {"drop ear.in p=nan", "from 0 to 1"},
         {"drop ear.in p=", "is not a number"},
@@ -127,8 +135,10 @@ TEST(a_refused_fault_names_its_cause_and_changes_nothing) {
         {"delay ear.in", "needs by=TIME"},
         {"delay ear.in by=-1s", "cannot be negative"},
         {"delay ear.in by=100000d jitter=100000d", "over 292 years"},
-        {"delay old clock.out by=1s", "sink cannot be delayed"},
-        {"drop ear.ask", "only freeze or override"},
+        {"delay old clock.out by=1s", "on old clock.out -> a sink, a sink cannot be delayed"},
+        {"drop ear.ask", "on ear.ask -> old clock.tell, a query must be answered exactly once"},
+        {"duplicate old clock.tell", "only freeze and override apply"},
+        {"delay ear.ask -> old clock.tell by=1s", "only freeze and override apply"},
         {"override ear.in", "needs value=X"},
         {"override ear.in value=x", "is not an integer"},
         {"override old clock.notes value=1", "try value.count"},
@@ -155,6 +165,52 @@ TEST(members_are_overridden_and_bytes_held) {
     assert_string_equal(note.text.data, "all is well");
     tac_bytes_release(&note.text);
     tac_sim_free(rig.sim);
+}
+
+/* Answers with bytes, which a frozen reply must keep alive. */
+typedef struct {
+    TAC_REPLIER(int, Note) spell;
+    TAC_INPUT(int) in;
+    TAC_SINGLE_REQUEST(int, Note) ask;
+    TAC_OUTPUT(Note) out;
+} Speller;
+
+TAC_ANSWER(Speller, spell, int count) {
+    return (Note){count, tac_bytes_of(self, "abcdef", (size_t)count)};
+}
+
+TAC_HANDLER(Speller, in, int count) {
+    tac_ask(&self->ask, count);
+}
+
+TAC_REPLY(Speller, ask, int count, Note note) {
+    (void)count;
+    tac_send(&self->out, note);
+}
+
+TAC_MODEL(Speller, TAC_PORTS((spell, auto, Note), in, (ask, auto, Note), (out, Note)));
+
+TEST(the_bytes_of_a_reply_are_frozen_and_overridden) {
+    static const char *const expected[] = {"a", "ab", "ab", "other", "abcde"};
+    tac_sim *sim = seeded(0);
+    Speller *asker = tac_add(sim, Speller, "asker");
+    Speller *replier = tac_add(sim, Speller, "replier");
+    tac_connect(&asker->ask, &replier->spell);
+    tac_connect(&replier->ask, &asker->spell);
+    TAC_FIFO(Note) notes;
+    tac_watch(&asker->out, &notes);
+    tac_add_fault(sim, "freeze asker.ask from=3s until=4s");
+    tac_add_fault(sim, "override replier.spell value.text=other from=4s until=5s");
+    for (int count = 1; count <= 5; count++)
+        tac_schedule(&asker->in, tac_at(TAC_SECONDS(count)), count);
+    assert_int_equal(tac_run(sim), TAC_IDLE);
+    for (size_t i = 0; i < LENGTH(expected); i++) {
+        Note note;
+        assert_true(tac_take(&notes, &note));
+        assert_string_equal(note.text.data, expected[i]);
+        tac_bytes_release(&note.text);
+    }
+    tac_sim_free(sim);
 }
 
 TEST(a_fault_strikes_with_its_probability_whatever_others_do) {
@@ -184,6 +240,7 @@ int test_faults(void) {
         cmocka_unit_test(each_kind_acts_within_its_window),
         cmocka_unit_test(a_refused_fault_names_its_cause_and_changes_nothing),
         cmocka_unit_test(members_are_overridden_and_bytes_held),
+        cmocka_unit_test(the_bytes_of_a_reply_are_frozen_and_overridden),
         cmocka_unit_test(a_fault_strikes_with_its_probability_whatever_others_do),
         cmocka_unit_test(a_delay_past_the_end_of_time_fails_the_run),
     };
