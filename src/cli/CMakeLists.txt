@@ -14,24 +14,25 @@ target_sources(tactus_cli PRIVATE
     main.c
     parameter_file.c
     parameters.c
+    repeat_command.c
     run.c
+    stray_word.c
     study_log.c
     suggest.c
     watch.c
 )
 
-# The features, in the order of features.c.
+# The features.
 target_sources(tactus_cli PRIVATE
     basics.c
     ranks.c
     set.c
     trace.c
-    chance.c
+    seed.c
+    fault.c
     real_time.c
     recording.c
-
     checkpoint.c
-
     graph.c
     profile.c
     check.c

@@ -1,7 +1,7 @@
 #include "cli/arguments.h"
 
 #include "cli/parameters.h"
-#include "cli/suggest.h"
+#include "cli/stray_word.h"
 
 #include <string.h>
 
@@ -15,7 +15,8 @@ static tac__argument *find(const tac__arguments *arguments, const char *name, si
 }
 
 static void *member_for(const tac__argument *argument, const tac__run *plan) {
-    char *own = argument->feature < tac__feature_count ? plan->owns[argument->feature] : plan->self;
+    char *own =
+        argument->feature < tac__feature_count ? plan->feature_data[argument->feature] : plan->self;
     return own + argument->option.offset;
 }
 
@@ -34,35 +35,31 @@ static tac_status store(const tac__argument *argument, const char *value, tac__r
     return TAC_OK;
 }
 
-/* Listing. */
+/* Collecting the options. */
 
-static tac_status out_of_memory(tac__run *plan) {
-    return tac__error_set(&plan->error, TAC_ERR_MEMORY, "out of memory");
-}
-
-static tac_status list(tac__arguments *arguments, tac__argument argument, tac__run *plan) {
+static tac_status add_option(tac__arguments *arguments, tac__argument argument, tac__run *plan) {
     const tac__option *option = &argument.option;
     if (find(arguments, option->name, strlen(option->name)))
         return tac__error_set(&plan->error, TAC_ERR_NAME,
                               "the program declares --%s, which is a standard option",
                               option->name);
     if (!tac__vector_push(NULL, &arguments->known, argument))
-        return out_of_memory(plan);
+        return tac__error_no_memory(&plan->error);
     return option->initial ? store(&argument, option->initial, plan) : TAC_OK;
 }
 
-static tac_status list_own(tac__arguments *arguments, const tac_field *field,
-                           const tac__setting *setting, tac__run *plan) {
+static tac_status add_own_option(tac__arguments *arguments, const tac_field *field,
+                                 const tac__setting *setting, tac__run *plan) {
     char *name = tac__arena_zeroed(&arguments->arena, strlen(field->name) + 1, 1);
     if (!name)
-        return out_of_memory(plan);
+        return tac__error_no_memory(&plan->error);
     for (size_t i = 0; field->name[i]; i++)
         name[i] = (char)(field->name[i] == '_' ? '-' : field->name[i]);
     tac__option option = {name, setting->value_name, setting->help, field->offset,
                           .type = field->type};
     if (!option.value_name && field->type->kind != TAC_KIND_BOOL)
         option.value_name = "VALUE";
-    return list(arguments, (tac__argument){option, .feature = tac__feature_count}, plan);
+    return add_option(arguments, (tac__argument){option, .feature = tac__feature_count}, plan);
 }
 
 tac_status tac__arguments_init(tac__arguments *arguments, tac__run *plan) {
@@ -70,9 +67,9 @@ tac_status tac__arguments_init(tac__arguments *arguments, tac__run *plan) {
     tac_status status = TAC_OK;
     for (size_t i = 0; i < tac__feature_count; i++)
         for (const tac__option *each = tac__features[i]->options; !status && each->name; each++)
-            status = list(arguments, (tac__argument){*each, .feature = i}, plan);
+            status = add_option(arguments, (tac__argument){*each, .feature = i}, plan);
     for (size_t i = 0; !status && i < tac__settings_count(own); i++)
-        status = list_own(arguments, &own->type->fields[i], &own->items[i], plan);
+        status = add_own_option(arguments, &own->type->fields[i], &own->items[i], plan);
     return status;
 }
 
@@ -83,37 +80,16 @@ void tac__arguments_free(tac__arguments *arguments) {
 
 /* Reading. */
 
-static tac_status refuse_word(const tac__arguments *arguments, const char *word, tac__run *plan) {
-    const char *name = word + strspn(word, "-");
-    size_t length = strcspn(name, "=");
-    if (name == word && name[length])
-        return tac__error_set(&plan->error, TAC_ERR_NAME,
-                              "unexpected \"%.80s\"; did you mean --set %.80s?", word, word);
-    tac__suggestion nearest = tac__suggestion_for(name, length);
-    for (size_t i = 0; i < arguments->known.count; i++)
-        tac__suggestion_offer(&nearest, arguments->known.items[i].option.name);
-    const tac_field *parameter = tac__parameter_find(plan->command, name, length);
-    const char *what = name == word ? "unexpected" : "unknown option";
-    if (parameter)
-        return tac__error_set(&plan->error, TAC_ERR_NAME,
-                              "%s \"%.80s\"; did you mean --set %s=VALUE?", what, word,
-                              parameter->name);
-    if (nearest.name)
-        return tac__error_set(&plan->error, TAC_ERR_NAME, "%s \"%.80s\"; did you mean --%s?", what,
-                              word, nearest.name);
-    return tac__error_set(&plan->error, TAC_ERR_NAME, "%s \"%.80s\"; --help lists the options",
-                          what, word);
-}
-
-static const char *fault_in(const tac__argument *argument, const char *value) {
+static tac_status check_value(const tac__argument *argument, const char *value, tac_error *error) {
     const tac__option *option = &argument->option;
-    if (!option->value_name)
-        return value ? "takes no value" : NULL;
-    if (!value || (!*value && !option->type))
-        return "needs a value";
+    if (!option->value_name && value)
+        return tac__error_set(error, TAC_ERR_ARGUMENT, "--%s takes no value", option->name);
+    if (option->value_name && (!value || (!*value && !option->type)))
+        return tac__error_set(error, TAC_ERR_ARGUMENT, "--%s needs a value: --%s %s", option->name,
+                              option->name, option->value_name);
     if (option->file && !option->repeats && argument->values.count)
-        return "can be given only once";
-    return NULL;
+        return tac__error_set(error, TAC_ERR_ARGUMENT, "--%s can be given only once", option->name);
+    return TAC_OK;
 }
 
 static tac_status take(tac__arguments *arguments, tac__argument *argument, const char *value,
@@ -123,15 +99,14 @@ static tac_status take(tac__arguments *arguments, tac__argument *argument, const
         return tac__error_set(&plan->error, TAC_ERR_STATE,
                               "--%s needs the library %s, which was left out of this build", name,
                               tac__features[argument->feature]->lacks);
-    const char *fault = fault_in(argument, value);
-    if (fault)
-        return tac__error_set(&plan->error, TAC_ERR_ARGUMENT, "--%s %s", name, fault);
+    if (check_value(argument, value, &plan->error))
+        return plan->error.status;
     tac__texts *values = &argument->values;
     if (!values->items)
         values->items = tac__arena_take(
             &arguments->arena, (size_t)plan->command->argc * sizeof(char *), alignof(char *));
     if (!values->items)
-        return out_of_memory(plan);
+        return tac__error_no_memory(&plan->error);
     values->items[values->count++] = value;
     arguments->features_given |= UINT64_C(1) << argument->feature;
     return store(argument, value, plan);
@@ -141,16 +116,22 @@ static bool is_option(const char *word) {
     return strncmp(word, "--", 2) == 0;
 }
 
-/* Reads the option at `*words`, and steps past it and its value. */
-static tac_status read_option(tac__arguments *arguments, char ***words, tac__run *plan) {
-    const char *word = *(*words)++;
+typedef struct {
+    char **next;
+    const tac__option *previous; /* NULL at the start */
+} word_reader;
+
+/* Reads the next option, and steps past it and its value. */
+static tac_status read_option(tac__arguments *arguments, word_reader *words, tac__run *plan) {
+    const char *word = *words->next++;
     size_t length = strcspn(word, "=");
     tac__argument *argument = is_option(word) ? find(arguments, word + 2, length - 2) : NULL;
     if (!argument)
-        return refuse_word(arguments, word, plan);
+        return tac__word_refuse(plan->command, word, words->previous, &plan->error);
+    words->previous = &argument->option;
     const char *value = word[length] ? word + length + 1 : argument->option.implied;
-    if (!value && argument->option.value_name && **words && !is_option(**words))
-        value = *(*words)++;
+    if (!value && argument->option.value_name && *words->next && !is_option(*words->next))
+        value = *words->next++;
     return take(arguments, argument, value, plan);
 }
 
@@ -161,13 +142,13 @@ static const char *first_given(const tac__arguments *arguments, const char *name
         const tac__argument *argument = find(arguments, names, length);
         if (argument && argument->values.count)
             return argument->option.name;
-        names += length + (names[length] == ' ');
+        names += length + strspn(names + length, " ");
     }
     return NULL;
 }
 
-static tac_status check_company(const tac__arguments *arguments, const tac__option *option,
-                                tac_error *error) {
+static tac_status check_combination(const tac__arguments *arguments, const tac__option *option,
+                                    tac_error *error) {
     const char *rival = first_given(arguments, option->excludes);
     if (rival)
         return tac__error_set(error, TAC_ERR_ARGUMENT, "--%s cannot be used with --%s",
@@ -180,11 +161,13 @@ static tac_status check_company(const tac__arguments *arguments, const tac__opti
 
 tac_status tac__arguments_read(tac__arguments *arguments, tac__run *plan) {
     tac_status status = TAC_OK;
-    for (char **words = plan->command->argv + (plan->command->argc > 0); !status && *words;)
+    const tac__command *command = plan->command;
+    word_reader words = {.next = command->argc > 0 ? command->argv + 1 : command->argv};
+    while (!status && *words.next)
         status = read_option(arguments, &words, plan);
     for (size_t i = 0; !status && i < arguments->known.count; i++)
         if (arguments->known.items[i].values.count)
-            status = check_company(arguments, &arguments->known.items[i].option, &plan->error);
+            status = check_combination(arguments, &arguments->known.items[i].option, &plan->error);
     return status;
 }
 

@@ -52,7 +52,7 @@ static const tac__option options[] = {
 };
 
 const tac__feature tac__check_feature = {
-    "Seeing",
+    "Observing",
     options,
     sizeof(bool),
 #ifdef TACTUS_WITH_TRACE

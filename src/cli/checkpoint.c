@@ -33,7 +33,7 @@ static const tac__option options[] = {
 };
 
 const tac__feature tac__checkpoint_feature = {
-    "Keeping",          options,          sizeof(paths),
+    "Checkpoints",      options,          sizeof(paths),
 #ifdef TACTUS_WITH_CHECKPOINT
     .prepare = prepare, .finish = finish,
 #else

@@ -35,7 +35,7 @@ typedef struct tac__option {
 } tac__option;
 
 /* On failure it leaves the cause in `run->error`, or else in the simulation. */
-typedef tac_status tac__step(tac__run *run, void *own);
+typedef tac_status tac__feature_hook(tac__run *run, void *own);
 
 /* Its hooks, any of which may be NULL, are called only if one of its options was given. */
 typedef struct tac__feature {
@@ -46,18 +46,20 @@ typedef struct tac__feature {
     const char *lacks; /* a library that was left out of the build, so that it is refused */
 
     /* Once, on the plan that every run is copied from. */
-    tac__step *validate;
-    tac__step *drive; /* instead of the one run; makes its own with run.h */
+    tac__feature_hook *validate;
+    tac__feature_hook *drive; /* instead of the one run; makes its own with run.h */
 
     /* For each run, on that run's thread. */
-    tac__step *configure; /* before there is a simulation */
-    tac__step *equip;     /* on the empty simulation */
-    tac__step *prepare;   /* once the bench is built */
-    tac__step *open;      /* once nothing else can refuse the run: replaces old files */
-    tac__step *lead_in;   /* runs the first stretch; anything but TAC_OK ends the run */
-    tac__step *advance;   /* instead of tac__run_to_end() */
-    tac__step *finish;    /* after the run, even if `run->status` is an error: completes files */
-    tac__step *report;    /* prints, after the program's summary, unless it failed or is quiet */
+    tac__feature_hook *configure; /* before there is a simulation */
+    tac__feature_hook *equip;     /* on the empty simulation */
+    tac__feature_hook *prepare;   /* once the bench is built */
+    tac__feature_hook *open;      /* once nothing else can refuse the run: replaces old files */
+    tac__feature_hook *lead_in;   /* runs the first stretch; anything but TAC_OK ends the run */
+    tac__feature_hook *advance;   /* instead of tac__run_to_end() */
+    tac__feature_hook
+        *finish; /* after the run, even if `run->status` is an error: completes files */
+    tac__feature_hook
+        *report; /* prints, after the program's summary, unless it failed or is quiet */
     void (*close)(tac__run *run, void *own); /* always, before the simulation is freed */
 } tac__feature;
 

@@ -5,10 +5,10 @@
 /* The order matters: observers and faults are attached before a checkpoint is restored, which
  * has their state, and the fingerprint is the last line printed. */
 #define FEATURES(X)         \
+    /* Setting up. */       \
     X(basics)               \
     X(ranks)                \
     X(set)                  \
-    /* Setting up. */       \
                             \
     /* Observing. */        \
     X(graph)                \
@@ -16,7 +16,8 @@
     X(trace)                \
                             \
     /* Disturbing. */       \
-    X(chance)               \
+    X(seed)                 \
+    X(fault)                \
                             \
     /* Restoring. */        \
     X(checkpoint)           \

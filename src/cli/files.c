@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A file by what it is, however it was spelled. One that is yet to be made is a name in a folder.
- */
+/* A file is known by its inode, however it is spelled. One that does not exist yet is known by its
+ * folder's inode and its name. */
 typedef struct {
     const tac__option *option;
     const char *path;
@@ -60,11 +60,15 @@ static bool clash(const named_file *a, const named_file *b) {
 }
 
 static tac_status admit(named_files *files, named_file file, tac_error *error) {
-    int fault = identify(&file);
-    if (fault)
+    if (strcmp(file.path, "-") == 0)
+        return tac__error_set(error, TAC_ERR_ARGUMENT,
+                              "--%s: for a standard stream, write %s and not -", file.option->name,
+                              file.option->file == TAC__READS_FILE ? "/dev/stdin" : "/dev/stdout");
+    int failure = identify(&file);
+    if (failure)
         return tac__error_set(error, TAC_ERR_ARGUMENT, "--%s: cannot %s %s: %s", file.option->name,
                               file.option->file == TAC__READS_FILE ? "read" : "write", file.path,
-                              strerror(fault));
+                              strerror(failure));
     for (size_t i = 0; i < files->count; i++)
         if (clash(&files->items[i], &file))
             return tac__error_set(error, TAC_ERR_ARGUMENT,
@@ -73,7 +77,7 @@ static tac_status admit(named_files *files, named_file file, tac_error *error) {
                                   files->items[i].option->name, files->items[i].path,
                                   file.option->name, file.path);
     if (!tac__vector_push(NULL, files, file))
-        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        return tac__error_no_memory(error);
     return TAC_OK;
 }
 

@@ -1,4 +1,4 @@
-/* --fingerprint */
+/* --fingerprint. */
 #include "cli/feature.h"
 
 #ifdef TACTUS_WITH_TRACE
@@ -24,12 +24,13 @@ static tac_status report(tac__run *run, void *own) {
 #endif
 
 static const tac__option options[] = {
-    {"fingerprint", .help = "End with the time and a hash of every delivery"},
+    {"fingerprint", .help = "End with the time and a hash of every delivery",
+     .excludes = "runs sweep"},
     {0},
 };
 
 const tac__feature tac__fingerprint_feature = {
-    "Seeing",       options,          sizeof(bool),
+    "Observing",    options,          sizeof(bool),
 #ifdef TACTUS_WITH_TRACE
     .equip = equip, .report = report,
 #else

@@ -1,9 +1,22 @@
 /* --graph. */
 #include "cli/feature.h"
+#include "codec/text.h"
 #include "model/bench.h"
 
 #include <errno.h>
 #include <tactus/graph.h>
+
+static tac_status refuse_pictures(tac__run *plan, void *own) {
+    static const char *const formats[] = {"svg", "png", "pdf"};
+    const char *dot = strrchr(*(const char **)own, '.');
+    for (size_t i = 0; dot && i < TAC__LENGTH(formats); i++)
+        if (tac__is_word(dot + 1, formats[i]))
+            return tac__error_set(
+                &plan->error, TAC_ERR_ARGUMENT,
+                "--graph writes Graphviz text: name a .dot file, and draw it with dot -T%s",
+                formats[i]);
+    return TAC_OK;
+}
 
 static tac_status write_graph(tac__run *run, void *own) {
     const char *path = *(const char **)own;
@@ -32,5 +45,5 @@ static const tac__option options[] = {
     {0},
 };
 
-const tac__feature tac__graph_feature = {"Seeing", options, sizeof(const char *),
-                                         .open = check_and_write};
+const tac__feature tac__graph_feature = {"Observing", options, sizeof(const char *),
+                                         .validate = refuse_pictures, .open = check_and_write};

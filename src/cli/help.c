@@ -6,7 +6,7 @@
 
 enum { HELP_COLUMN = 28 };
 
-/* Goes on to the column of the help, from a line that has `used` characters. */
+/* Prints the help in its column, after the `used` characters of this line or else on the next. */
 static void print_help(int used, const char *help) {
     if (used + 2 > HELP_COLUMN) {
         putchar('\n');
@@ -39,10 +39,11 @@ static void print_option(const tac__option *option, const char *initial) {
 }
 
 static void print_parameters(const tac__settings *parameters, tac__buffer *scratch) {
+    if (tac__settings_count(parameters))
+        puts("\nParameters for --set, with their defaults:");
     for (size_t i = 0; i < tac__settings_count(parameters); i++) {
         const tac_field *field = &parameters->type->fields[i];
         const tac__setting *setting = &parameters->items[i];
-        fputs(i ? "" : "\nParameters, with their defaults:\n", stdout);
         print_help(printf("  %s=%s", field->name, text_of(scratch, field->type, setting->initial)),
                    setting->help);
         print_choices(field->type);
@@ -55,11 +56,11 @@ static void print_own_options(const tac__command *command, tac__buffer *scratch)
     size_t count = tac__settings_count(own);
     const tac__argument *first =
         command->arguments->known.items + command->arguments->known.count - count;
-    for (size_t i = 0; i < count; i++) {
-        fputs(i ? "" : "\nThis program:\n", stdout);
+    if (count)
+        puts("\nThis program:");
+    for (size_t i = 0; i < count; i++)
         print_option(&first[i].option,
                      text_of(scratch, first[i].option.type, own->items[i].initial));
-    }
 }
 
 static bool share_heading(size_t feature, size_t other) {
@@ -86,7 +87,7 @@ void tac__help_print(const tac__run *plan) {
     if (plan->until == TAC__NO_END)
         puts("By default it runs until nothing is left to do.");
     else
-        printf("By default it runs until %s.\n", tac_time_text(plan->until).text);
+        printf("By default it runs until %s.\n", tac__time_as_typed(plan->until).text);
 
     tac__buffer scratch = {0};
     print_parameters(&command->spec.parameters, &scratch);

@@ -56,4 +56,4 @@ static const tac__option options[] = {
     {0},
 };
 
-const tac__feature tac__list_feature = {"Seeing", options, sizeof(bool), .drive = list};
+const tac__feature tac__list_feature = {"Observing", options, sizeof(bool), .drive = list};

@@ -3,6 +3,7 @@
 #include "cli/arguments.h"
 #include "cli/ranks.h"
 #include "cli/watch.h"
+#include "codec/text.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -26,7 +27,7 @@ static tac_status read_epoch(tac__command *command, tac__run *plan) {
     return TAC_OK;
 }
 
-static tac_status obey(tac__command *command, tac__run *plan) {
+static tac_status execute(tac__command *command, tac__run *plan) {
     if (tac__ranks_join(command, &plan->error) || tac__arguments_init(command->arguments, plan) ||
         read_epoch(command, plan))
         return plan->error.status;
@@ -48,14 +49,14 @@ static int exit_code(const tac__run *plan, tac_status status) {
     int signal_number = plan->command->watch->signal;
     if (status >= 0)
         return status == TAC_HALTED && signal_number ? EXIT_SIGNALLED + signal_number : 0;
-    bool is_the_systems = status == TAC_ERR_IO || status == TAC_ERR_MEMORY;
-    return plan->has_started || is_the_systems ? EXIT_FAILED : EXIT_MISUSED;
+    bool is_system_failure = status == TAC_ERR_IO || status == TAC_ERR_MEMORY;
+    return plan->has_started || is_system_failure ? EXIT_FAILED : EXIT_MISUSED;
 }
 
-/* A message may quote a file, which must not drive the terminal. */
+/* A message may quote a file, whose control characters must not reach the terminal. */
 void tac__complain(const tac__command *command, char *message) {
     for (char *at = message; *at; at++)
-        if ((unsigned char)*at < ' ' || *at == 0x7F)
+        if (tac__is_control(*at))
             *at = '?';
     fprintf(stderr, "%s: %s\n", command->name, message);
 }
@@ -87,7 +88,7 @@ int tac__main(int argc, char **argv, tac__program_spec spec, const tac_program *
         fprintf(stderr, "%s: out of memory\n", command.name);
         return EXIT_FAILED;
     }
-    tac_status status = tac__ranks_settle(plan, obey(&command, plan));
+    tac_status status = tac__ranks_settle(plan, execute(&command, plan));
     bool is_incomplete = has_lost_output(&command);
     if (status < 0 && !command.is_silent)
         tac__complain(&command, plan->error.message);

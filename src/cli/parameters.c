@@ -1,11 +1,16 @@
 #include "cli/parameters.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/type.h"
+#include "cli/feature.h"
 #include "cli/suggest.h"
 #include "codec/json.h"
 #include "codec/parse.h"
 #include "codec/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 void tac__settings_reset(const tac__settings *settings, void *self) {
     for (size_t i = 0; i < tac__settings_count(settings); i++) {
@@ -22,9 +27,25 @@ tac_status tac__setting_parse(const tac_type *type, const char *text, void *valu
     return tac__value_parse(type, text, value, error);
 }
 
+tac_text tac__time_as_typed(tac_time time) {
+    static const struct {
+        tac_time seconds;
+        const char *name;
+    } units[] = {{86400, "d"}, {3600, "h"}, {60, "min"}};
+    for (size_t i = 0; time > 0 && i < TAC__LENGTH(units); i++) {
+        tac_time unit = TAC_SECONDS(units[i].seconds);
+        if (time % unit == 0) {
+            tac_text text;
+            snprintf(text.text, sizeof text.text, "%" PRId64 " %s", time / unit, units[i].name);
+            return text;
+        }
+    }
+    return tac_time_text(time);
+}
+
 void tac__setting_add_text(tac__buffer *out, const tac_type *type, const void *value) {
     if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION) {
-        tac__buffer_add_text(out, tac_time_text(*(const tac_time *)value).text);
+        tac__buffer_add_text(out, tac__time_as_typed(*(const tac_time *)value).text);
     } else if (type->kind == TAC_KIND_BYTES) {
         const tac_bytes *bytes = value;
         tac__buffer_add(out, bytes->data, bytes->size);
@@ -39,7 +60,8 @@ void tac__setting_add_text(tac__buffer *out, const tac_type *type, const void *v
     }
 }
 
-static bool is_loosely(const char *typed, size_t length, const char *name) {
+/* Case does not count, and a hyphen or a space stands for an underscore. */
+static bool matches_loosely(const char *typed, size_t length, const char *name) {
     for (size_t i = 0; i < length; i++) {
         int plain = typed[i] == '-' || typed[i] == ' ' ? '_' : tac__lower(typed[i]);
         if (!name[i] || plain != tac__lower(name[i]))
@@ -54,7 +76,7 @@ const tac_field *tac__parameter_find(const tac__command *command, const char *na
     size_t matches = 0;
     for (size_t i = 0; i < tac__settings_count(parameters); i++) {
         const tac_field *field = &parameters->type->fields[i];
-        if (!is_loosely(name, length, field->name))
+        if (!matches_loosely(name, length, field->name))
             continue;
         if (strncmp(name, field->name, length) == 0)
             return field;
@@ -64,12 +86,24 @@ const tac_field *tac__parameter_find(const tac__command *command, const char *na
     return matches == 1 ? found : NULL;
 }
 
+static const char *find_standard_option(const char *name, size_t length) {
+    for (size_t i = 0; i < tac__feature_count; i++)
+        for (const tac__option *option = tac__features[i]->options; option->name; option++)
+            if (tac__spells(name, length, option->name))
+                return option->name;
+    return NULL;
+}
+
 static tac_status refuse_name(const tac__settings *parameters, const char *name, size_t length,
                               tac_error *error) {
+    const char *option = find_standard_option(name, length);
+    if (option)
+        return tac__error_set(error, TAC_ERR_NAME, "%s is not a parameter, but an option: --%s",
+                              option, option);
     tac__suggestion nearest = tac__suggestion_for(name, length);
     for (size_t i = 0; i < tac__settings_count(parameters); i++)
         tac__suggestion_offer(&nearest, parameters->type->fields[i].name);
-    int shown = (int)(length < 80 ? length : 80);
+    int shown = (int)TAC__MIN(length, 80);
     if (nearest.name)
         return tac__error_set(error, TAC_ERR_NAME, "unknown parameter \"%.*s\"; did you mean %s?",
                               shown, name, nearest.name);

@@ -16,6 +16,9 @@ void tac__settings_reset(const tac__settings *settings, void *self);
 tac_status tac__setting_parse(const tac_type *type, const char *text, void *value,
                               tac_error *error);
 
+/* As tac_time_text(), but in days, hours or minutes if it is a whole number of them. */
+tac_text tac__time_as_typed(tac_time time);
+
 /* A value as text that reads back the same. */
 void tac__setting_add_text(tac__buffer *out, const tac_type *type, const void *value);
 

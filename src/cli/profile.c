@@ -19,5 +19,5 @@ static const tac__option options[] = {
     {0},
 };
 
-const tac__feature tac__profile_feature = {"Seeing", options, sizeof(bool), .prepare = start,
+const tac__feature tac__profile_feature = {"Observing", options, sizeof(bool), .prepare = start,
                                            .report = print};

@@ -33,7 +33,7 @@ static tac__run *zeroed_run(const tac__command *command) {
     run->self = (char *)run + head_size();
     char *part = (char *)run->self + part_size(command->spec.size);
     for (size_t i = 0; i < tac__feature_count; i++) {
-        run->owns[i] = part;
+        run->feature_data[i] = part;
         part += part_size(tac__features[i]->size);
     }
     return run;
@@ -64,7 +64,7 @@ tac__run *tac__run_copy(const tac__run *plan) {
     tac__value_retain(spec->parameters.type, run->self);
     tac__value_retain(spec->options.type, run->self);
     for (size_t i = 0; i < tac__feature_count; i++)
-        memcpy(run->owns[i], plan->owns[i], tac__features[i]->size);
+        memcpy(run->feature_data[i], plan->feature_data[i], tac__features[i]->size);
     return run;
 }
 
@@ -76,7 +76,7 @@ void tac__run_free(tac__run *run) {
         tac__watch_remove(run->command->watch, run);
         for (size_t i = tac__feature_count; i-- > 0;)
             if (tac__features[i]->close && tac__feature_is_on(run->command->arguments, i))
-                tac__features[i]->close(run, run->owns[i]);
+                tac__features[i]->close(run, run->feature_data[i]);
         tac_sim_free(run->sim);
         if (spec->drop)
             spec->drop(run->self);
@@ -90,7 +90,7 @@ void *tac__run_own(const tac__run *run, const tac__feature *feature) {
     size_t i = 0;
     while (tac__features[i] != feature)
         i++;
-    return run->owns[i];
+    return run->feature_data[i];
 }
 
 tac_status tac__run_note(tac__run *run, tac_status status) {
@@ -103,8 +103,10 @@ tac_status tac__run_note(tac__run *run, tac_status status) {
     return status;
 }
 
-static tac__step *hook_of(const tac__run *run, size_t feature, size_t offset) {
-    tac__step *hook = *(tac__step *const *)((const char *)tac__features[feature] + offset);
+/* A hook is named by its offset in `tac__feature`. NULL if the feature lacks it, or is off. */
+static tac__feature_hook *hook_of(const tac__run *run, size_t feature, size_t offset) {
+    tac__feature_hook *hook =
+        *(tac__feature_hook *const *)((const char *)tac__features[feature] + offset);
     return hook && tac__feature_is_on(run->command->arguments, feature) ? hook : NULL;
 }
 
@@ -112,8 +114,8 @@ static tac__step *hook_of(const tac__run *run, size_t feature, size_t offset) {
 
 static tac_status call_each(tac__run *run, size_t offset) {
     for (size_t i = 0; i < tac__feature_count; i++) {
-        tac__step *hook = hook_of(run, i, offset);
-        if (hook && tac__run_note(run, hook(run, run->owns[i])) < 0)
+        tac__feature_hook *hook = hook_of(run, i, offset);
+        if (hook && tac__run_note(run, hook(run, run->feature_data[i])) < 0)
             return run->status;
     }
     return TAC_OK;
@@ -121,9 +123,9 @@ static tac_status call_each(tac__run *run, size_t offset) {
 
 static tac_status call_first(tac__run *run, size_t offset, tac_status otherwise(tac__run *)) {
     for (size_t i = 0; i < tac__feature_count; i++) {
-        tac__step *hook = hook_of(run, i, offset);
+        tac__feature_hook *hook = hook_of(run, i, offset);
         if (hook)
-            return hook(run, run->owns[i]);
+            return hook(run, run->feature_data[i]);
     }
     return otherwise ? otherwise(run) : TAC_OK;
 }
@@ -139,7 +141,8 @@ static tac_status check_end(tac__run *run) {
     return tac__error_set(&run->error, TAC_ERR_PAST,
                           "the run would end at %s, but is already at %s: --until counts from "
                           "the start of the simulation",
-                          tac_time_text(run->until).text, tac_time_text(tac_now(run->sim)).text);
+                          tac__time_as_typed(run->until).text,
+                          tac_time_text(tac_now(run->sim)).text);
 }
 
 tac_status tac__run_build(tac__run *run) {
@@ -165,11 +168,11 @@ tac_status tac__run_to_end(tac__run *run) {
 
 static void complete_files(tac__run *run) {
     for (size_t i = 0; i < tac__feature_count; i++) {
-        tac__step *finish = hook_of(run, i, HOOK(finish));
+        tac__feature_hook *finish = hook_of(run, i, HOOK(finish));
         if (!finish)
             continue;
         tac_error first = run->error;
-        tac__run_note(run, finish(run, run->owns[i]));
+        tac__run_note(run, finish(run, run->feature_data[i]));
         if (first.status)
             run->error = first;
     }

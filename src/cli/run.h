@@ -38,7 +38,7 @@ typedef struct tac__run {
     tac_error error;   /* its first failure */
 
     struct tac__run *next_watched;
-    void *owns[]; /* by feature */
+    void *feature_data[]; /* each feature's struct, which its hooks get as `own` */
 } tac__run;
 
 /* The plan: a run with the program's defaults, which is never built itself. NULL on no memory. */

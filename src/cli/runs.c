@@ -1,16 +1,15 @@
 /* --runs and --sweep. */
 #include "base/buffer.h"
-#include "cli/arguments.h"
 #include "cli/parameters.h"
 #include "cli/ranks.h"
+#include "cli/repeat_command.h"
 #include "cli/statistics.h"
 #include "cli/study_log.h"
-#include "codec/number_text.h"
 #include "experiment/results.h"
 #include "experiment/study.h"
 
 typedef struct {
-    uint32_t runs;
+    int64_t runs;
     tac__texts sweeps;
 } run_options;
 
@@ -94,51 +93,7 @@ static tac_status make_runs(series *self, tac_study *study) {
     return status || is_log_whole ? status : TAC_ERR_MEMORY;
 }
 
-/* The command that repeats one run. */
-
-static void add_quoted(tac__buffer *out, const char *word) {
-    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
-                                "%+,-./:=@_";
-    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
-    tac__buffer_add_text(out, quote);
-    for (; *word; word++)
-        tac__buffer_add(out, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
-    tac__buffer_add_text(out, quote);
-}
-
-static void add_option(tac__buffer *out, const char *name, const char *value) {
-    tac__buffer_add_text(out, " --");
-    tac__buffer_add_text(out, name);
-    if (value) {
-        tac__buffer_add_char(out, '=');
-        add_quoted(out, value);
-    }
-}
-
-/* The file of --csv has the other runs, and must not be written over. */
-static bool is_repeated(const char *option) {
-    static const char *const left_out[] = {"runs", "sweep", "csv", "replication", "mpi"};
-    for (size_t i = 0; i < TAC__LENGTH(left_out); i++)
-        if (strcmp(option, left_out[i]) == 0)
-            return false;
-    return true;
-}
-
-static void add_command(tac__buffer *out, const tac__command *command, const tac_trial *trial) {
-    add_quoted(out, command->argv[0]);
-    for (size_t i = 0; i < command->arguments->known.count; i++) {
-        const tac__argument *given = &command->arguments->known.items[i];
-        for (size_t k = 0; k < given->values.count && is_repeated(given->option.name); k++)
-            add_option(out, given->option.name, given->values.items[k]);
-    }
-    for (size_t i = 0; i < trial->study->sweep_count; i++) {
-        add_option(out, "set", trial->study->sweeps[i].name);
-        tac__buffer_add_char(out, '=');
-        add_quoted(out, tac__sweep_value(trial->study, i, trial->point));
-    }
-    tac__buffer_add_text(out, " --replication=");
-    tac__text_add_unsigned(out, trial->config.replication);
-}
+/* Reporting. */
 
 static void report_failure(const tac__command *command, const tac_study *study, size_t index) {
     char line[TAC_MESSAGE_SIZE + 32];
@@ -147,15 +102,13 @@ static void report_failure(const tac__command *command, const tac_study *study, 
     tac__complain(command, line);
     tac_trial trial = tac_study_trial(study, index);
     tac__buffer repeat = {0};
-    add_command(&repeat, command, &trial);
+    tac__repeat_command_add(&repeat, command, &trial);
     if (tac__buffer_text(&repeat))
         fprintf(stderr, "  to repeat it: %s\n", repeat.data);
     tac__buffer_free(&repeat);
 }
 
-/* Reporting. */
-
-/* A mistake on the command line, which no run got past, is told once. */
+/* Whether every run was refused for the same mistake, which is then reported once. */
 static bool is_one_mistake(const tac__run *plan, const tac_study *study) {
     bool is_one = !plan->has_started && tac_study_failures(study) == tac_study_size(study);
     for (size_t i = 1; is_one && i < tac_study_size(study); i++)
@@ -169,7 +122,8 @@ static tac_status conclude(tac__run *plan, const tac_study *study) {
     tac_status status = TAC_OK;
     for (size_t i = 0; i < size; i++) {
         tac_status ending = tac_study_outcome(study, i).status;
-        halted += ending == TAC_HALTED;
+        if (ending == TAC_HALTED)
+            halted++;
         if (ending < 0) {
             report_failure(plan->command, study, i);
             status = ending;
@@ -188,20 +142,12 @@ static tac_status write_study(const void *study, FILE *file) {
     return tac_study_write_csv(study, file);
 }
 
-static tac_status carry_out(series *self, tac_study *study) {
-    tac__run *plan = self->plan;
-    tac_status status = check_sweeps(plan, study);
-    if (status)
-        return status;
-    status = make_runs(self, study);
-    if (status || plan->command->is_silent || (status = tac__study_close(study)))
-        return status;
-    plan->has_started = atomic_load(&self->has_started);
+static tac_status report(tac__run *plan, const tac_study *study) {
     tac_outcome first = tac_study_outcome(study, 0);
     if (is_one_mistake(plan, study))
         return tac__error_set(&plan->error, first.status, "%s", first.error);
     tac_status printed = study->columns.count ? tac_study_print(study, stdout) : TAC_OK;
-    status = conclude(plan, study);
+    tac_status status = conclude(plan, study);
     if (!status && !study->columns.count)
         tac__tell_of_no_statistics(plan);
     tac_status written = plan->has_started ? tac__csv_write(plan, write_study, study) : TAC_OK;
@@ -210,9 +156,23 @@ static tac_status carry_out(series *self, tac_study *study) {
     return status ? status : printed;
 }
 
+static tac_status carry_out(series *self, tac_study *study) {
+    tac__run *plan = self->plan;
+    tac_status status = check_sweeps(plan, study);
+    if (!status)
+        status = make_runs(self, study);
+    if (status || plan->command->is_silent)
+        return status;
+    status = tac__study_close(study);
+    if (status)
+        return status;
+    plan->has_started = atomic_load(&self->has_started);
+    return report(plan, study);
+}
+
 static tac_status drive(tac__run *plan, void *own) {
     const run_options *given = own;
-    if (tac__run_has(plan, "runs") && !given->runs)
+    if (tac__run_has(plan, "runs") && given->runs < 1)
         return tac__error_set(&plan->error, TAC_ERR_RANGE, "--runs needs at least 1");
     if (given->runs && tac__run_has(plan, "replication") && !plan->config.replication)
         return tac__error_set(&plan->error, TAC_ERR_RANGE,
@@ -221,8 +181,10 @@ static tac_status drive(tac__run *plan, void *own) {
         return tac__error_set(&plan->error, TAC_ERR_LIMIT, "--sweep can be given at most %d times",
                               TAC_SWEEPS_MAX);
     series self = {.plan = plan};
-    tac_plan design = {
-        .runs = given->runs, .config = plan->config, .progress = show_progress, .context = &self};
+    tac_plan design = {.runs = (size_t)given->runs,
+                       .config = plan->config,
+                       .progress = show_progress,
+                       .context = &self};
     for (size_t i = 0; i < given->sweeps.count; i++)
         design.sweeps[i] = given->sweeps.items[i];
     tac_study *study = tac__study_new(&design, &plan->error);
@@ -233,7 +195,7 @@ static tac_status drive(tac__run *plan, void *own) {
 
 static const tac__option options[] = {
     {"runs", "N", "Make N replications side by side, with confidence intervals",
-     offsetof(run_options, runs), .type = TAC_TYPE(uint32_t)},
+     offsetof(run_options, runs), .type = TAC_TYPE(int64_t)},
     {"sweep", "NAME=A,B", "Run with each of these values of a parameter",
      offsetof(run_options, sweeps), .repeats = true},
     {0},

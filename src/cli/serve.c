@@ -17,10 +17,10 @@ enum { KEPT_BLOCK = 8 << 20, KEPT_HEAP = 32 << 20 };
 typedef struct {
     const tac__run *plan;
     atomic_uint builds;
-} workshop;
+} server_context;
 
 static void *draft(void *context, void **parameters) {
-    workshop *self = context;
+    server_context *self = context;
     tac__run *run = tac__run_copy(self->plan);
     if (!run)
         return NULL;
@@ -56,7 +56,7 @@ static void discard(void *drafted) {
 static bool announce(void *context, const char *address) {
     printf("serving on %s\n", address);
     fflush(stdout);
-    return !tac__run_signal(((const workshop *)context)->plan);
+    return !tac__run_signal(((const server_context *)context)->plan);
 }
 
 /* Scripts build and drop one bench after another, and read one large reply after another. If the
@@ -69,9 +69,9 @@ static void keep_freed_memory(void) {
 static tac_status serve(tac__run *plan, void *own) {
     keep_freed_memory();
     const serving *given = own;
-    workshop shop = {plan, 0};
+    server_context context = {plan, 0};
     const tac__builder builder = {
-        plan->command->spec.parameters.type, &shop, draft, build, fail, discard, announce};
+        plan->command->spec.parameters.type, &context, draft, build, fail, discard, announce};
     return tac__remote_serve(&builder, given->address, &plan->error);
 }
 #endif

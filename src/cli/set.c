@@ -29,8 +29,8 @@ static tac_status set_parameters(tac__run *plan, void *own) {
 }
 
 static const tac__option options[] = {
-    {"set", "NAME=VALUE", "Set a parameter, over any file", offsetof(set_options, assignments),
-     .repeats = true},
+    {"set", "NAME=VALUE", "Set a parameter, overriding any file",
+     offsetof(set_options, assignments), .repeats = true},
     {"set-file", "FILE", "Set parameters from lines of name = value", offsetof(set_options, files),
      .repeats = true, .file = TAC__READS_FILE},
     {0},

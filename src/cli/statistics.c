@@ -1,6 +1,7 @@
 /* --warm-up, --csv, and the table of statistics. */
 #include "cli/statistics.h"
 
+#include "cli/parameters.h"
 #include "experiment/results.h"
 
 #include <errno.h>
@@ -22,7 +23,7 @@ static tac_status check_warm_up(tac__run *run, void *own) {
     if (run->until != TAC__NO_END && end >= run->until)
         return tac__error_set(&run->error, TAC_ERR_RANGE,
                               "--warm-up: %s leaves nothing of a run that ends at %s",
-                              tac_time_text(end).text, tac_time_text(run->until).text);
+                              tac__time_as_typed(end).text, tac__time_as_typed(run->until).text);
     return TAC_OK;
 }
 

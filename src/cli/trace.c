@@ -78,12 +78,10 @@ static const tac__option options[] = {
 };
 
 const tac__feature tac__trace_feature = {
-    "Seeing",
-    options,
+    "Observing",          options,
     sizeof(settings),
 #ifdef TACTUS_WITH_TRACE
-    .validate = validate,
-    .prepare = open_files,
+    .validate = validate, .prepare = open_files,
     .finish = finish,
 #else
     .lacks = "tactus_trace",

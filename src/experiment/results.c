@@ -32,28 +32,39 @@ bool tac__is_statistic(const tac_type *type) {
 bool tac__holds_statistics(const tac_type *type) {
     if (type->kind == TAC_KIND_ARRAY)
         return tac__holds_statistics(type->element);
-    bool holds = tac__is_statistic(type);
-    for (size_t i = 0; !holds && type->fields && type->kind != TAC_KIND_ENUM && i < type->count;
-         i++)
-        holds = tac__holds_statistics(type->fields[i].type);
-    return holds;
+    if (tac__is_statistic(type))
+        return true;
+    for (size_t i = 0; tac__type_has_members(type) && i < type->count; i++)
+        if (tac__holds_statistics(type->fields[i].type))
+            return true;
+    return false;
+}
+
+static void search_value(search *at, const tac_type *type, char *value);
+
+/* An element of an array, or a field of anything else. */
+static void search_part(search *at, const tac_type *type, char *value, size_t index) {
+    if (type->kind == TAC_KIND_ARRAY) {
+        tac__buffer_add_text(&at->path, TAC_INDEXED("", index));
+        search_value(at, type->element, value + index * type->element->size);
+        return;
+    }
+    const tac_field *field = &type->fields[index];
+    if (type->kind == TAC_KIND_STRUCT || field == tac__live_field(type, value)) {
+        tac__buffer_add_char(&at->path, '.');
+        tac__buffer_add_text(&at->path, field->name);
+        search_value(at, field->type, value + field->offset);
+    }
 }
 
 static void search_value(search *at, const tac_type *type, char *value) {
     if (tac__is_statistic(type)) {
         at->visit(at, type, value);
-        return;
-    }
-    size_t parts = tac__holds_statistics(type) ? type->count : 0;
-    for (size_t i = 0, stem = at->path.size; i < parts; i++, at->path.size = stem) {
-        if (type->kind == TAC_KIND_ARRAY) {
-            tac__buffer_add_text(&at->path, TAC_INDEXED("", i));
-            search_value(at, type->element, value + i * type->element->size);
-        } else if (type->kind == TAC_KIND_STRUCT ||
-                   &type->fields[i] == tac__live_field(type, value)) {
-            tac__buffer_add_char(&at->path, '.');
-            tac__buffer_add_text(&at->path, type->fields[i].name);
-            search_value(at, type->fields[i].type, value + type->fields[i].offset);
+    } else if (tac__holds_statistics(type)) {
+        size_t path_size = at->path.size;
+        for (size_t i = 0; i < type->count; i++) {
+            search_part(at, type, value, i);
+            at->path.size = path_size;
         }
     }
 }
@@ -69,17 +80,21 @@ static void search_models(search *at) {
         tac__buffer_add_text(&at->path, model->path);
         search_value(at, model->class_->state, tac__self_of(model));
     }
-    at->paths.status = at->paths.status ? at->paths.status : at->path.status;
+    if (at->path.status)
+        at->paths.status = at->path.status;
     tac__buffer_free(&at->path);
 }
 
 static void reset(search *at, const tac_type *type, void *statistic) {
-    tac_level *level = statistic;
-    size_t kept = type == TAC_TYPE(tac_histogram) ? offsetof(tac_histogram, tally) : 0;
-    if (type == TAC_TYPE(tac_level))
+    if (type == TAC_TYPE(tac_level)) {
+        tac_level *level = statistic;
         *level = (tac_level){.value = level->value, .since = tac_now(at->sim)};
-    else
-        memset((char *)statistic + kept, 0, type->size - kept);
+    } else if (type == TAC_TYPE(tac_histogram)) {
+        tac_histogram *histogram = statistic;
+        *histogram = (tac_histogram){.low = histogram->low, .high = histogram->high};
+    } else {
+        memset(statistic, 0, type->size);
+    }
 }
 
 tac_status tac_reset_statistics(tac_sim *sim) {

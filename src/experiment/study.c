@@ -10,22 +10,21 @@
 
 /* Planning. */
 
-static tac_status out_of_memory(tac_error *error) {
-    return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
-}
-
 static tac_status read_sweep(tac__arena *arena, const char *text, tac__sweep *sweep,
                              tac_error *error) {
     size_t size = strlen(text) + 1;
     char *rest = tac__arena_take(arena, size, 1);
     sweep->values = tac__arena_take(arena, size * sizeof(char *), alignof(char *));
     if (!rest || !sweep->values)
-        return out_of_memory(error);
+        return tac__error_no_memory(error);
     memcpy(rest, text, size);
     sweep->name = tac__trim(strsep(&rest, "="));
     bool is_whole = *sweep->name && rest;
-    while (is_whole && rest)
-        is_whole = *(sweep->values[sweep->count++] = tac__trim(strsep(&rest, ",")));
+    while (is_whole && rest) {
+        const char *value = tac__trim(strsep(&rest, ","));
+        sweep->values[sweep->count++] = value;
+        is_whole = *value != '\0';
+    }
     if (is_whole)
         return TAC_OK;
     return tac__error_set(error, TAC_ERR_FORMAT,
@@ -73,10 +72,12 @@ static tac_status lay_out(tac_study *study, tac_error *error) {
     if (plan->config.threads > TAC_THREADS_MAX)
         return tac__error_set(error, TAC_ERR_RANGE, "a study has at most %d threads",
                               TAC_THREADS_MAX);
-    plan->config.replication += plan->runs && !plan->config.replication;
+    if (plan->runs && !plan->config.replication)
+        plan->config.replication = 1;
     deal_threads(study);
-    if (!(study->endings = calloc(tac_study_size(study), sizeof *study->endings)))
-        return out_of_memory(error);
+    study->endings = calloc(tac_study_size(study), sizeof *study->endings);
+    if (!study->endings)
+        return tac__error_no_memory(error);
     for (size_t i = 0; i < tac_study_size(study); i++)
         study->endings[i].status = TAC_HALTED;
     return TAC_OK;
@@ -85,7 +86,7 @@ static tac_status lay_out(tac_study *study, tac_error *error) {
 tac_study *tac__study_new(const tac_plan *plan, tac_error *error) {
     tac_study *study = malloc(sizeof *study);
     if (!study) {
-        out_of_memory(error);
+        tac__error_no_memory(error);
         return NULL;
     }
     *study = (tac_study){.plan = *plan, .points = 1, .shares = 1, .runs = TAC__MAX(plan->runs, 1)};
@@ -117,9 +118,9 @@ typedef struct {
     atomic_size_t next;
     uv_mutex_t lock;
     size_t done;
-} campaign;
+} study_job;
 
-static void tell_progress(campaign *self) {
+static void report_progress(study_job *self) {
     const tac_plan *plan = &self->study->plan;
     uv_mutex_lock(&self->lock);
     if (plan->progress)
@@ -127,22 +128,26 @@ static void tell_progress(campaign *self) {
     uv_mutex_unlock(&self->lock);
 }
 
+static size_t claim(study_job *self) {
+    return atomic_fetch_add(&self->next, self->study->shares);
+}
+
 static void claim_runs(tac__job *job, unsigned worker) {
     (void)worker;
-    campaign *self = TAC__CONTAINER(job, campaign, job);
+    study_job *self = TAC__CONTAINER(job, study_job, job);
     size_t size = tac_study_size(self->study);
-    for (size_t index; (index = atomic_fetch_add(&self->next, self->study->shares)) < size;) {
+    for (size_t index = claim(self); index < size; index = claim(self)) {
         tac_trial trial = tac_study_trial(self->study, index);
         self->perform(self->study, &trial);
         if (self->study->endings[index].status == TAC_HALTED)
             atomic_store(&self->next, size);
         else
-            tell_progress(self);
+            report_progress(self);
     }
 }
 
 tac_status tac__study_perform(tac_study *study, tac__performer *perform) {
-    campaign self = {
+    study_job self = {
         .job.work = claim_runs, .study = study, .perform = perform, .next = study->share};
     uv_thread_t threads[TAC_THREADS_MAX];
     tac__crew crew;
@@ -192,7 +197,7 @@ tac_study *tac_study_run(const tac_plan *plan, tac_error *error) {
     tac_study *study = tac__study_new(plan, error);
     if (!study || (!tac__study_perform(study, perform_planned) && !tac__study_close(study)))
         return study;
-    out_of_memory(error);
+    tac__error_no_memory(error);
     tac_study_free(study);
     return NULL;
 }
@@ -206,7 +211,8 @@ size_t tac_study_size(const tac_study *study) {
 size_t tac_study_failures(const tac_study *study) {
     size_t failures = 0;
     for (size_t i = 0; i < tac_study_size(study); i++)
-        failures += study->endings[i].status < 0;
+        if (study->endings[i].status < 0)
+            failures++;
     return failures;
 }
 

@@ -42,6 +42,9 @@ class OneRun(Experiment):
         self.assertEqual(tables[0], tables[1])
         self.assertEqual(len(set(tables)), 3)
 
+    def test_help_gives_a_long_time_in_a_large_unit(self):
+        self.assertIn("runs until 10 d.", self.run_program("--help")[0])
+
     def test_a_warm_up_is_left_out(self):
         def created(*arguments):
             return int(self.statistics(*arguments)["source.created"]["count"])
@@ -59,7 +62,7 @@ class OneRun(Experiment):
 
     def test_mistakes(self):
         self.assert_refused(["--seed=-1"], "--seed")
-        self.assert_refused(["--warm-up=2h", "--until=1h"], "leaves nothing")
+        self.assert_refused(["--warm-up=2h", "--until=90m"], "2 h leaves nothing of a run that ends at 90 min")
         self.assert_refused(["--warm-up=-1s"], "before the start")
         self.assert_refused(["--fault=drop source.ou"], 'no port "source.ou"')
         self.assert_refused(["--csv=absent/out.csv"], "cannot write")
@@ -133,6 +136,8 @@ class ManyRuns(Experiment):
 
     def test_mistakes(self):
         self.assert_refused(["--runs=0"], "at least 1")
+        self.assert_refused(["--runs=-1"], "at least 1")
+        self.assert_refused(["--runs=2", "--fingerprint"], "--fingerprint")
         self.assert_refused(["--runs=2", "--replication=0"], "numbered from 1")
         self.assert_refused(["--runs=1000001"], "at most 1000000 runs")
         self.assert_refused(["--sweep=arrival_rate"], "name=a,b,c")
