@@ -19,12 +19,3 @@ void tac__stream_stir(tac__stream *stream, uint64_t seed, uint64_t replication, 
         stream->words[i] = word;
     }
 }
-
-uint64_t tac__stream_up_to(tac__stream *stream, uint64_t most) {
-    int spare_bits = __builtin_clzll(most | 1);
-    uint64_t drawn;
-    do
-        drawn = tac__stream_next(stream) >> spare_bits;
-    while (drawn > most);
-    return drawn;
-}

@@ -1,6 +1,6 @@
 #include <tactus/random.h>
 
-#include "base/stream.h"
+#include "experiment/uniform.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "experiment/faulty_link.h"
 
-#include "base/stream.h"
+#include "experiment/uniform.h"
 #include "model/keeper.h"
 #include "model/streams.h"
 

@@ -1,4 +1,5 @@
 /* The faults of a random bench: choosing them, telling the engine, and the textbook's own. */
+#include "experiment/uniform.h"
 #include "queue/dice.h"
 #include "random/bench.h"
 #include "random/world.h"
