@@ -4,6 +4,7 @@
 #include "codec/parse.h"
 #include "codec/text.h"
 #include "executor/crew.h"
+#include "experiment/results.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -90,6 +91,11 @@ tac_study *tac__study_new(const tac_plan *plan, tac_error *error) {
         return NULL;
     }
     *study = (tac_study){.plan = *plan, .points = 1, .shares = 1, .runs = TAC__MAX(plan->runs, 1)};
+    if (uv_mutex_init(&study->arena_lock) != 0) {
+        free(study);
+        tac__error_no_memory(error);
+        return NULL;
+    }
     if (lay_out(study, error) == TAC_OK)
         return study;
     tac_study_free(study);
@@ -99,10 +105,7 @@ tac_study *tac__study_new(const tac_plan *plan, tac_error *error) {
 void tac_study_free(tac_study *study) {
     if (!study)
         return;
-    for (size_t i = 0; study->endings && i < tac_study_size(study); i++) {
-        free(study->endings[i].error);
-        tac_results_free(study->endings[i].results);
-    }
+    uv_mutex_destroy(&study->arena_lock);
     free(study->endings);
     tac__study_free_columns(study);
     tac__arena_free(&study->arena);
@@ -162,16 +165,25 @@ tac_status tac__study_perform(tac_study *study, tac__performer *perform) {
     return has_crew ? TAC_OK : TAC_ERR_MEMORY;
 }
 
+/* Left on the heap, small blocks would outlive their simulations and split the space that those
+ * free, which can waste kilobytes for each run. */
+static void *keep_copy(tac_study *study, const void *data, size_t size) {
+    uv_mutex_lock(&study->arena_lock);
+    void *copy = tac__arena_take(&study->arena, size, alignof(tac_results));
+    uv_mutex_unlock(&study->arena_lock);
+    return copy ? memcpy(copy, data, size) : NULL;
+}
+
 void tac__study_record(tac_study *study, size_t index, tac_status status, const char *error,
                        tac_results *results) {
     tac__ending *ending = &study->endings[index];
     bool is_complete = status >= 0 && status != TAC_HALTED;
-    ending->status = is_complete && !results ? TAC_ERR_MEMORY : status;
-    ending->error = status < 0 && *error ? strdup(error) : NULL;
-    if (is_complete)
-        ending->results = results;
-    else
-        tac_results_free(results);
+    if (is_complete && results)
+        ending->results = keep_copy(study, results, results->size);
+    if (status < 0 && *error)
+        ending->error = keep_copy(study, error, strlen(error) + 1);
+    ending->status = is_complete && !ending->results ? TAC_ERR_MEMORY : status;
+    tac_results_free(results);
 }
 
 /* A trial that ignores an error of its simulation has failed all the same. */

@@ -6,6 +6,7 @@
 #include "base/arena.h"
 
 #include <tactus/study.h>
+#include <uv.h>
 
 typedef struct tac__sweep {
     const char *name;
@@ -36,6 +37,7 @@ struct tac_study {
     TAC__VECTOR(tac__column *) columns; /* in the order of first appearance */
     void *columns_by_name;
     tac__arena arena;
+    uv_mutex_t arena_lock; /* for recording an ending */
 };
 
 /* Makes one run, and records its ending. */

@@ -1,5 +1,7 @@
 """Limits of the standard command line, and of the `tactus` tool."""
 
+import os
+import subprocess
 import unittest
 
 from programs import BUILD, ProgramTest
@@ -28,6 +30,20 @@ class CommandLine(ProgramTest):
         rows = (self.folder / "runs.csv").read_text().splitlines()
         self.assertEqual([row.split(",")[7] for row in rows], ["label", "a", "b"])
         self.assert_refused([*sweeps, "--sweep=note=a"], "--sweep can be given at most 8 times")
+
+    def peak_bytes(self, *arguments):
+        process = self.start(*arguments, stdout=subprocess.DEVNULL, stderr=None)
+        _, status, usage = os.wait4(process.pid, 0)
+        self.assertEqual(status, 0)
+        return usage.ru_maxrss * 1024
+
+    def test_a_finished_run_takes_little_memory(self):
+        """Whether the heap fragments depends on how it is laid out, which a parameter shifts."""
+        allowed = self.peak_bytes("--runs=1") + 10_000 * 1000
+        for length in (1, 20):
+            for size in (1, 30, 100, 300, 1000):
+                settings = [f"--set=label={'x' * length}", f"--set=note={'x' * size}"]
+                self.assertLess(self.peak_bytes("--runs=10000", "--threads=1", *settings), allowed)
 
     @unittest.skipUnless(TOOL.exists(), "traces are not built")
     def test_the_count_of_patterns(self):
