@@ -115,7 +115,9 @@ bool tac__sim_stops_before(tac_sim *sim, tac_time next) {
     if (!sim->predicate)
         return false;
     sim->bench.stage = TAC__RUNNING; /* so that it cannot step */
+    tac__mark_predicate(&sim->bench, true);
     bool stops = sim->predicate(next, sim->predicate_context);
+    tac__mark_predicate(&sim->bench, false);
     sim->bench.stage = TAC__READY;
     return tac__on_any_rank(&sim->bench, stops);
 }

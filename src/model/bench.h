@@ -71,7 +71,7 @@ typedef struct tac__bench {
     struct tac__streams *streams;
     tac__reader *readers;                     /* the newest first */
     struct tac__fleet *fleet;                 /* NULL unless it is to be split among ranks */
-    struct tac__host_observer *host_observer; /* NULL unless it is being recorded */
+    struct tac__host_observer *host_observer; /* NULL unless it is recorded or on ranks */
     struct tac__sink_guard *sink_guard;       /* NULL unless other threads may use the sinks */
     struct tac__output_file *held_files;
     unsigned file_holds; /* see output_file.h */

@@ -1,5 +1,6 @@
-/* The seam through which a bench is split among processes, called ranks. Each builds all of it and
- * runs its own islands. Their hosts make the same calls, so every hook here is collective. */
+/* The seam through which a bench is split among a fleet of processes, called ranks. Each builds all
+ * of it and runs its own islands. Their hosts make the same calls, so all ranks call each hook here
+ * together. */
 #ifndef TACTUS_MODEL_FLEET_H
 #define TACTUS_MODEL_FLEET_H
 
@@ -31,7 +32,7 @@ typedef struct tac__fleet {
     /* Deals out a bench that has just been frozen, or fails it on all ranks if it has on one. */
     tac_status (*split)(struct tac__fleet *fleet);
 
-    /* Gives every rank the first rank's error that is one. */
+    /* If any rank has an error, gives all that of the lowest such rank. */
     tac_status (*agree)(struct tac__fleet *fleet, tac_error *error);
     /* The same, and an error if they have not all the same `digest` of their `things`. */
     tac_status (*compare)(struct tac__fleet *fleet, uint64_t digest, const char *things,
@@ -46,6 +47,7 @@ typedef struct tac__fleet {
     /* Brings up to date the statistics, observables and fingerprints of other ranks' models. */
     tac_status (*gather_results)(struct tac__fleet *fleet);
     tac__gathered gathered;
+    bool is_in_predicate; /* which, unlike a callback or a hook, every rank runs at once */
 
     /* Memory in a file, for one buffer that has something of every model; or NULL if the bench is
      * too small to need that. Closing frees it. */
@@ -94,13 +96,19 @@ static inline tac_status tac__ranks_gather(const tac__bench *bench) {
     return fleet ? fleet->gather_results(fleet) : TAC_OK;
 }
 
+static inline void tac__mark_predicate(const tac__bench *bench, bool is_in_it) {
+    if (bench->fleet)
+        bench->fleet->is_in_predicate = is_in_it;
+}
+
 /* What came of the host's call on a model is known only on that model's rank. */
 static inline void tac__share_result(const tac__model *model, const tac_type *type, void *result,
                                      size_t size) {
     const tac__bench *bench = tac__bench_of(model);
-    if (!model->outbox->acting && tac__fleet_of(bench) && bench->stage == TAC__READY &&
+    tac__fleet *fleet = model->outbox->acting ? NULL : tac__fleet_of(bench);
+    if (fleet && (bench->stage == TAC__READY || fleet->is_in_predicate) &&
         model->index != TAC__UNLISTED)
-        bench->fleet->share(bench->fleet, model, type, result, size);
+        fleet->share(fleet, model, type, result, size);
 }
 
 #endif

@@ -1,5 +1,5 @@
-/* The seam through which a recorder sees all that the host does to a bench. Outside input passes
- * it too, since the host's thread schedules that. */
+/* The seam through which a recorder, or an MPI rank, sees all that the host does to a bench.
+ * Outside input passes it too, since the host's thread schedules that. */
 #ifndef TACTUS_MODEL_HOST_OBSERVER_H
 #define TACTUS_MODEL_HOST_OBSERVER_H
 

@@ -2,9 +2,11 @@ tactus_library(tactus_mpi USES tactus_checkpoint NEEDS ompi-c libxxhash>=0.8)
 if(TARGET tactus_mpi)
     target_sources(tactus_mpi PRIVATE
         body.c
+        calls.c
         compare.c
         deal.c
         gather.c
+        hasher.c
         job.c
         mail.c
         partition.c

@@ -107,10 +107,15 @@ tac_status tac__check_gatherable(tac_sim *sim, const char *for_what, tac_error *
 
 tac_status tac_mpi_gather(tac_sim *sim) {
     const tac__model *root = tac__model_of(sim);
-    if (tac__caller(root))
+    const tac__fleet *fleet = sim->bench.fleet;
+    bool is_in_predicate = fleet && fleet->is_in_predicate;
+    if (tac__caller(root) || (fleet && sim->bench.stage == TAC__RUNNING && !is_in_predicate))
         return tac__require_host(root, "gather the models");
     tac_error error = {0};
     if (tac__check_gatherable(sim, "", &error))
         return tac__report(root, error.status, "%s", error.message);
-    return gather(sim, TAC__GATHERED_STATES, false);
+    tac__mark_predicate(&sim->bench, false); /* while the models' hooks run */
+    tac_status status = gather(sim, TAC__GATHERED_STATES, false);
+    tac__mark_predicate(&sim->bench, is_in_predicate);
+    return status;
 }

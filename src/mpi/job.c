@@ -32,7 +32,8 @@ static const tac__buffer *body_for(const tac_mpi *mpi, const tac__exchange_plan 
 }
 
 static bool swap_headers(tac_mpi *mpi, const tac__exchange_plan *plan) {
-    tac__header header = {(uint8_t)plan->topic, .has_error = plan->error && plan->error->status};
+    tac__header header = {(uint8_t)plan->topic, .has_error = plan->error && plan->error->status,
+                          .calls = (uint32_t)plan->calls};
     if (plan->note)
         memcpy(header.note, plan->note, plan->note_size);
     for (unsigned i = 0; i < mpi->size; i++)
@@ -53,19 +54,32 @@ static void spread_first_error(tac_mpi *mpi, tac_error *error) {
         check(mpi, MPI_Bcast(error, sizeof *error, MPI_BYTE, (int)first, mpi->transport->comm));
 }
 
-/* A rank that has left with an error of its own is why they differ. */
-static void check_topics(tac_mpi *mpi, const tac_error *error) {
+static void explain_breakdown(tac_mpi *mpi, unsigned rank) {
 #define WORDS(name, words) words,
     static const char *const doings[] = {TAC__TOPICS(WORDS)};
+    uint8_t first = mpi->received[0].topic;
+    uint8_t other = mpi->received[rank].topic;
+    if (first == other)
+        tac__error_set(&mpi->breakdown, TAC_ERR_STATE,
+                       "the ranks must make the same calls, but those of ranks 0 and %u have "
+                       "differed in kind, number or arguments",
+                       rank);
+    else
+        tac__error_set(&mpi->breakdown, TAC_ERR_STATE,
+                       "the ranks must make the same calls, but rank 0 is %s and rank %u is %s",
+                       doings[first], rank, doings[other]);
+}
+
+/* If a rank has an error, that is why it is out of step, and so the better explanation. */
+static void check_in_step(tac_mpi *mpi, const tac_error *error) {
+    const tac__header *headers = mpi->received;
     for (unsigned i = 1; i < mpi->size && !mpi->breakdown.status; i++) {
-        if (mpi->received[i].topic == mpi->received[0].topic)
+        if (headers[i].topic == headers[0].topic && headers[i].calls == headers[0].calls)
             continue;
         if (error->status)
             mpi->breakdown = *error;
         else
-            tac__error_set(&mpi->breakdown, TAC_ERR_STATE,
-                           "the ranks must make the same calls, but rank 0 is %s and rank %u is %s",
-                           doings[mpi->received[0].topic], i, doings[mpi->received[i].topic]);
+            explain_breakdown(mpi, i);
     }
 }
 
@@ -83,7 +97,7 @@ static int piece_at(const tac_mpi *mpi, size_t offset, size_t size) {
 }
 
 /* A piece that there is no room for is still received, cut to nothing, so that its sender goes on.
- * MPI calls that an error, which is expected unless all `is_whole`. */
+ * MPI calls that an error, so its errors count only if there was room for all: `is_whole`. */
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it cannot follow an array of requests
 static void swap_pieces(tac_mpi *mpi, const tac__exchange_plan *plan, size_t offset,
                         bool is_whole) {
@@ -126,7 +140,7 @@ tac_status tac__mpi_exchange(tac_mpi *mpi, tac__exchange_plan plan) {
     memset(mpi->in, 0, mpi->size * sizeof *mpi->in);
     if (!mpi->breakdown.status && swap_headers(mpi, &plan)) {
         spread_first_error(mpi, error);
-        check_topics(mpi, error);
+        check_in_step(mpi, error);
     }
     bool is_whole = !mpi->breakdown.status && swap_bodies(mpi, &plan);
     for (unsigned i = 0; i < mpi->size; i++) {
@@ -155,7 +169,7 @@ tac_status tac__mpi_compare(tac_mpi *mpi, uint64_t digest, const char *things, t
 
 static tac_status combine(tac_mpi *mpi, uint64_t *number, bool adds) {
     tac_status status = tac__mpi_exchange(
-        mpi, (tac__exchange_plan){TAC__COUNTING, .note = number, .note_size = sizeof *number});
+        mpi, (tac__exchange_plan){TAC__COUNTING, number, sizeof *number, .calls = adds});
     for (unsigned i = 0; !status && i < mpi->size; i++) {
         uint64_t theirs = i == mpi->rank ? 0 : tac__mpi_note(mpi, i, uint64_t);
         *number = adds ? *number + theirs : TAC__MAX(*number, theirs);

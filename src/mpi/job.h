@@ -29,8 +29,9 @@ enum { TAC__NOTE_BYTES = 96 };
 typedef struct tac__header {
     uint8_t topic;
     bool has_error;
-    bool is_short; /* one of its bodies could not be made */
-    uint64_t size; /* of the body that follows */
+    bool is_short;  /* one of its bodies could not be made */
+    uint32_t calls; /* half of the plan's */
+    uint64_t size;  /* of the body that follows */
     alignas(uint64_t) char note[TAC__NOTE_BYTES];
 } tac__header;
 
@@ -49,7 +50,8 @@ typedef struct tac__exchange_plan {
     const void *note; /* for all, in the header */
     size_t note_size;
     const tac__buffer *to_all; /* instead of `out` */
-    tac_error *error;          /* may be NULL; is replaced by the first rank's that is one */
+    tac_error *error; /* may be NULL; is replaced by that of the lowest rank that has one */
+    uint64_t calls;   /* a hash of the calls that led here, which must be the same on all ranks */
 } tac__exchange_plan;
 
 /* Sends and empties `out`, and fills `received` and `in`. TAC_ERR_MEMORY means that a body was

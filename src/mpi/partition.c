@@ -8,6 +8,7 @@
 
 tac_status tac__partition_exchange(tac__partition *self, tac__exchange_plan plan) {
     tac__bench *bench = &self->sim->bench;
+    plan.calls = self->calls;
     tac_status status = tac__mpi_exchange(self->mpi, plan);
     if (self->mpi->breakdown.status && bench->stage != TAC__FAILED) {
         bench->error = self->mpi->breakdown;
@@ -46,6 +47,7 @@ static void share(tac__fleet *fleet, const tac__model *model, const tac_type *ty
                   size_t size) {
     tac__partition *self = tac__partition_of(fleet);
     unsigned owner = fleet->ranks[model->index];
+    tac__mix_numbers(&self->calls, model->index, size);
     for (unsigned i = 0; owner == fleet->rank && i < self->mpi->size; i++)
         if (i != owner)
             tac__body_add_value(&self->mpi->out[i], type, value, size);
@@ -78,6 +80,7 @@ static void free_partition(tac__fleet *fleet) {
     tac__vector_free(NULL, &self->readers);
     tac__vector_free(NULL, &self->remote_journals);
     tac__vector_free(NULL, &self->reading);
+    tac__hasher_free(&self->hasher);
     tac__arena_free(&self->model_arena);
     tac__spill_free(&self->spill);
     free(fleet->ranks);

@@ -4,6 +4,8 @@
 
 #include "executor/progress.h"
 #include "model/fleet.h"
+#include "model/host_observer.h"
+#include "mpi/hasher.h"
 #include "mpi/job.h"
 #include "mpi/spill.h"
 
@@ -19,6 +21,10 @@ typedef struct tac__partition {
     tac__spill spill, scratch;
     tac__arena model_arena;
     TAC__VECTOR(tac__hint) hints;
+
+    tac__host_observer host_observer;
+    tac__hasher hasher;
+    uint64_t calls; /* a hash of all that the host has asked for since the split */
 
     tac__ranking arrivals; /* the links from other ranks, by lane */
     tac_time lookahead;    /* the least latency from one rank to another */
@@ -45,11 +51,15 @@ static inline tac__partition *tac__partition_of(tac__fleet *fleet) {
     return TAC__CONTAINER(fleet, tac__partition, fleet);
 }
 
-/* tac__mpi_exchange(), which also fails the simulation if the ranks are out of step. */
+/* tac__mpi_exchange(), which also compares `calls`, and fails the simulation if the ranks are out
+ * of step. */
 tac_status tac__partition_exchange(tac__partition *self, tac__exchange_plan plan);
 
 /* Fails the run on this rank. The others learn of it at the next meeting. */
 void tac__partition_fail_for_memory(tac__partition *self);
+
+/* In calls.c: keeps `calls` up to date from now on. */
+void tac__observe_calls(tac__partition *self);
 
 /* In compare.c: checks that all ranks have built one bench, and that none has failed to. */
 tac_status tac__compare_benches(tac__partition *self, tac_error *error);

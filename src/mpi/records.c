@@ -109,8 +109,18 @@ bool tac__records_unload(tac__partition *self, tac_status exchanged) {
     return !exchanged && (!is_due || read_all_journals(self, self->records_limit));
 }
 
+/* The last records do not wait for the meeting that ends the run: reading them may fail, and that
+ * meeting must be able to tell of it. */
+static void send_last_records(tac__partition *self) {
+    tac__exchange_plan plan = {TAC__RELEASING, .calls = self->calls};
+    if (!tac__records_unload(self, tac__mpi_exchange(self->mpi, plan)))
+        tac__partition_fail_for_memory(self);
+}
+
 void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit, bool is_last) {
     tac__partition *self = tac__partition_of(fleet);
+    /* One host may have asked for a step and another for a run. */
+    tac__mix_numbers(&self->calls, (uint64_t)limit.time, limit.step);
     self->has_records_on_way = tac__is_before(self->first_record, limit);
     self->records_limit = limit;
     if (self->has_records_on_way && fleet->rank != 0)
@@ -118,11 +128,8 @@ void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit, bool is_last) {
     if (!self->has_records_on_way && fleet->rank == 0)
         tac__sim_release(self->sim, limit);
 
-    /* Reading may fail the run, and the meeting that ends it must be able to tell of that. */
-    if (is_last && self->has_records_on_way &&
-        !tac__records_unload(
-            self, tac__mpi_exchange(self->mpi, (tac__exchange_plan){.topic = TAC__RELEASING})))
-        tac__partition_fail_for_memory(self);
+    if (is_last && self->has_records_on_way)
+        send_last_records(self);
     if (is_last)
         tac__spill_resume(&self->spill);
 }

@@ -148,5 +148,6 @@ tac_status tac__split(tac__fleet *fleet) {
         bench->error = error;
         bench->stage = TAC__FAILED;
     }
+    tac__observe_calls(self);
     return error.status;
 }

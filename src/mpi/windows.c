@@ -86,7 +86,7 @@ void tac__meet(tac__fleet *fleet, tac__progress *made) {
     tac__discard_held_events(&self->sim->bench.host);
     report own = own_report(self, made);
     tac_status status = tac__mpi_exchange(
-        self->mpi, (tac__exchange_plan){TAC__MEETING, .note = &own, .note_size = sizeof own});
+        self->mpi, (tac__exchange_plan){TAC__MEETING, .note = &own, .note_size = sizeof own, .calls = self->calls});
     if (self->mpi->breakdown.status) {
         give_up(self, made);
         return;

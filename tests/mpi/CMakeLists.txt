@@ -6,7 +6,7 @@ function(mpi_python_test name script)
                          "TACTUS_BUILD=${PROJECT_BINARY_DIR};TACTUS_SANITIZE=${TACTUS_SANITIZE}")
 endfunction()
 
-tactus_program(ranks_test SOURCES main.c host_test.c random_test.c
+tactus_program(ranks_test SOURCES main.c calls_test.c host_test.c random_test.c
                LIBRARIES random_bench tactus_mpi tactus_trace tactus_checkpoint PkgConfig::CMOCKA)
 set_target_properties(ranks_test PROPERTIES ENABLE_EXPORTS ON)
 foreach(ranks 1 2 3 4)

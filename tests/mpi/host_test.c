@@ -97,10 +97,6 @@ enum { FEW = 8, MANY = 20000 };
 static tac_sim *sim;
 static Cell *cells[MANY];
 
-static bool is_last_rank(void) {
-    return tac_mpi_rank(job) + 1 == tac_mpi_size(job);
-}
-
 static int free_sim(void **fixture) {
     (void)fixture;
     tac_sim_free(sim);
@@ -292,6 +288,20 @@ TEST(a_model_that_is_not_described_in_full_is_not_gathered) {
     assert_int_equal(tac_run(sim), TAC_IDLE);
 }
 
+typedef struct {
+    TAC_INPUT(int) buttons[2];
+} Panel;
+
+TAC_ARRAY_HANDLER(Panel, buttons, size_t button, int presses) {
+    tac_log(self, TAC_LOG_DEBUG, "%d presses of %zu", presses, button);
+}
+
+TAC_MODEL(Panel, TAC_PORTS(buttons));
+
+TAC_MAP(add_tag, int, value, int) {
+    return value + (int)tag;
+}
+
 TEST(different_benches_are_refused) {
     build_ring(FEW + is_last_rank(), 1);
     assert_not_started(TAC_ERR_STATE, "have built different benches: 8 models against 9");
@@ -312,6 +322,12 @@ TEST(different_benches_are_refused) {
     build_ring(FEW, 1);
     tac_schedule(&cells[0]->in, tac_repeat(tac_at(1), 1 + is_last_rank()), 0);
     assert_not_started(TAC_ERR_STATE, "their first events");
+    build_ring(FEW, 1);
+    tac_schedule(&tac_add(sim, Panel, "panel")->buttons[is_last_rank()], tac_at(1), 0);
+    assert_not_started(TAC_ERR_STATE, "their first events");
+    build_ring(FEW, 1);
+    tac_set_tag(tac_connect_via(&cells[0]->out, add_tag, &cells[0]->in), is_last_rank());
+    assert_not_started(TAC_ERR_STATE, "converters");
     build_ring(FEW, 1);
     tac_mpi_place(cells[0], is_last_rank(), 2);
     assert_not_started(TAC_ERR_STATE, "placing");
@@ -376,14 +392,6 @@ TEST(a_bench_of_over_512_gib_is_refused) {
     assert_not_started(TAC_ERR_LIMIT, "is at most 512 GiB");
 }
 
-TEST(ranks_that_make_different_calls_do_not_hang) {
-    build_ring(FEW, 1);
-    assert_done(sim, tac_start(sim));
-    tac_status status = is_last_rank() ? tac_process(&cells[0]->in, 1) : tac_run(sim);
-    assert_refused(sim, status, TAC_ERR_STATE, "the same calls, but rank 0 is between steps");
-    assert_int_equal(tac_mpi_sum(job, &(uint64_t){1}), TAC_ERR_STATE);
-}
-
 #define CASE(name) cmocka_unit_test_teardown(name, free_sim)
 
 int run_host_tests(void) {
@@ -409,7 +417,6 @@ int run_host_tests(void) {
         CASE(a_gather_for_the_first_rank_spares_the_others),
         CASE(a_large_bench_needs_somewhere_to_be_built),
         CASE(a_bench_of_over_512_gib_is_refused),
-        CASE(ranks_that_make_different_calls_do_not_hang),
     };
     return cmocka_run_group_tests(on_any, NULL, NULL) ||
            (tac_mpi_size(job) > 1 && cmocka_run_group_tests(on_several, NULL, NULL));

@@ -25,7 +25,7 @@ static void check_for_leaks(void) {
 int main(void) {
     prctl(PR_SET_TIMERSLACK, 10000);
     job = tac_mpi_open(NULL);
-    int failures = !job || run_random_tests() || run_host_tests();
+    int failures = !job || run_random_tests() || run_host_tests() || run_calls_tests();
     check_for_leaks();
     tac_mpi_close(job);
     return failures;

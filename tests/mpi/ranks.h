@@ -8,8 +8,13 @@
 
 extern tac_mpi *job;
 
-/* Each returns how many failed. The second ends with the ranks out of step, so it comes last. */
+static inline bool is_last_rank(void) {
+    return tac_mpi_rank(job) + 1 == tac_mpi_size(job);
+}
+
+/* Each returns how many failed. */
 int run_random_tests(void);
 int run_host_tests(void);
+int run_calls_tests(void);
 
 #endif

@@ -1,0 +1,133 @@
+/* What the hosts may ask while ranks run, and what happens if they do not all ask the same. */
+#include "ranks.h"
+
+#include <tactus/tactus.h>
+
+typedef struct {
+    TAC_TIMER(int) bell;
+    TAC_OUTPUT(int) rung;
+} Alarm;
+
+TAC_HANDLER(Alarm, bell, int tone) {
+    tac_send(&self->rung, tone);
+}
+
+TAC_MODEL(Alarm, TAC_PORTS(bell, rung));
+
+static tac_mpi *own_job;
+static tac_sim *sim;
+static Alarm *first, *last;
+static TAC_SLOT(int) tone;
+
+/* Ranks that are out of step stay so, so each test joins them anew. */
+static int join(void **fixture) {
+    (void)fixture;
+    own_job = tac_mpi_open(NULL);
+    sim = tac_sim_new(&(tac_config){.threads = 1});
+    tac_mpi_attach(own_job, sim);
+    first = tac_add(sim, Alarm, "first");
+    last = tac_add(sim, Alarm, "last");
+    tac_mpi_place(last, 99, 100);
+    tac_watch(&last->rung, &tone);
+    tac_arm(&first->bell, tac_at(10), 1);
+    tac_arm(&last->bell, tac_at(20), 2);
+    return tac_start(sim);
+}
+
+static int leave(void **fixture) {
+    (void)fixture;
+    tac_sim_free(sim);
+    tac_mpi_close(own_job);
+    return 0;
+}
+
+#define assert_out_of_step(call) assert_refused(sim, call, TAC_ERR_STATE, "the same calls")
+
+TEST(another_call_is_named) {
+    tac_status status = is_last_rank() ? tac_process(&first->bell, 1) : tac_run(sim);
+    assert_refused(sim, status, TAC_ERR_STATE, "the same calls, but rank 0 is between steps");
+    assert_int_equal(tac_mpi_sum(own_job, &(uint64_t){1}), TAC_ERR_STATE);
+}
+
+/* As when a host acts on a sink, which fills on rank 0 alone. */
+TEST(an_event_that_one_rank_schedules_is_noticed) {
+    assert_int_equal(tac_run(sim), TAC_IDLE);
+    if (tac_take(&tone, NULL))
+        tac_schedule(&last->rung, tac_after(1), 3);
+    assert_out_of_step(tac_run(sim));
+}
+
+TEST(another_value_is_noticed) {
+    assert_out_of_step(tac_process(&last->rung, is_last_rank()));
+}
+
+TEST(another_time_is_noticed) {
+    tac_arm(&last->bell, tac_at(30 + is_last_rank()), 1);
+    assert_out_of_step(tac_run(sim));
+}
+
+TEST(another_fault_is_noticed) {
+    assert_done(sim, tac_add_fault(sim, "drop last.rung p=%d", is_last_rank()));
+    assert_out_of_step(tac_run(sim));
+}
+
+TEST(another_deadline_is_noticed) {
+    assert_out_of_step(tac_run_until(sim, 12 + is_last_rank()));
+}
+
+TEST(another_deadline_with_no_event_before_it_is_noticed) {
+    tac_run_until(sim, 1 + is_last_rank());
+    assert_out_of_step(tac_run(sim));
+}
+
+TEST(a_question_about_another_model_is_noticed) {
+    (void)tac_is_armed(is_last_rank() ? &first->bell : &last->bell);
+    assert_out_of_step(tac_run(sim));
+}
+
+TEST(a_sum_is_not_a_maximum) {
+    uint64_t number = 1;
+    assert_int_equal((is_last_rank() ? tac_mpi_sum : tac_mpi_max)(own_job, &number), TAC_ERR_STATE);
+}
+
+static bool has_first_rung(tac_time next, void *context) {
+    (void)next;
+    (void)context;
+    return !tac_is_armed(&first->bell);
+}
+
+TEST(a_predicate_sees_the_timers_of_other_ranks) {
+    tac_stop_when(sim, has_first_rung, NULL);
+    assert_int_equal(tac_run(sim), TAC_STOPPED);
+    assert_int_equal(tac_now(sim), 10);
+}
+
+TAC_CALLBACK(gather, tac_status, status, int, heard) {
+    *status = tac_mpi_gather(sim);
+}
+
+TEST(a_callback_cannot_gather) {
+    tac_status status = TAC_OK;
+    tac_notify(&tone, gather, &status);
+    assert_int_equal(tac_run(sim), TAC_IDLE);
+    assert_int_equal(status, tac_mpi_rank(job) == 0 ? TAC_ERR_STATE : TAC_OK);
+}
+
+#define CASE(name) cmocka_unit_test_setup_teardown(name, join, leave)
+
+int run_calls_tests(void) {
+    const struct CMUnitTest tests[] = {
+        CASE(another_call_is_named),
+        CASE(an_event_that_one_rank_schedules_is_noticed),
+        CASE(another_value_is_noticed),
+        CASE(another_time_is_noticed),
+        CASE(another_fault_is_noticed),
+        CASE(another_deadline_is_noticed),
+        CASE(another_deadline_with_no_event_before_it_is_noticed),
+        CASE(a_question_about_another_model_is_noticed),
+        CASE(a_sum_is_not_a_maximum),
+        CASE(a_predicate_sees_the_timers_of_other_ranks),
+        CASE(a_callback_cannot_gather),
+    };
+    return tac_mpi_size(job) > 1 && cmocka_run_group_tests(tests, NULL, NULL);
+}
