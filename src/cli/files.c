@@ -81,11 +81,14 @@ static tac_status admit(named_files *files, named_file file, tac_error *error) {
     return TAC_OK;
 }
 
-tac_status tac__files_check(const tac__arguments *arguments, tac_error *error) {
+tac_status tac__files_check(const tac__command *command, tac_error *error) {
+    const tac__arguments *arguments = command->arguments;
     named_files files = {0};
     tac_status status = TAC_OK;
     for (size_t i = 0; i < arguments->known.count; i++) {
         const tac__argument *each = &arguments->known.items[i];
+        if (command->is_silent && each->option.file == TAC__WRITES_FILE)
+            continue; /* rank 0 writes it, perhaps on another machine */
         for (size_t k = 0; !status && each->option.file && k < each->values.count; k++)
             status =
                 admit(&files, (named_file){&each->option, .path = each->values.items[k]}, error);

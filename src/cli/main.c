@@ -36,8 +36,7 @@ static tac_status execute(tac__command *command, tac__run *plan) {
             tac__help_print(plan);
         return TAC_OK;
     }
-    if (tac__arguments_read(command->arguments, plan) ||
-        tac__files_check(command->arguments, &plan->error) ||
+    if (tac__arguments_read(command->arguments, plan) || tac__files_check(command, &plan->error) ||
         tac__watch_start(command->watch, &plan->error))
         return plan->error.status;
     tac_status status = tac__plan_carry_out(plan);

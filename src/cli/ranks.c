@@ -23,7 +23,6 @@ tac_status tac__ranks_join(tac__command *command, tac_error *error) {
         if (strcmp(command->argv[i], "--mpi") == 0 && !(command->mpi = tac_mpi_open(error)))
             return error->status;
     command->is_silent = command->mpi && tac_mpi_rank(command->mpi) != 0;
-
     return TAC_OK;
 }
 
@@ -79,8 +78,8 @@ static tac_status compare_commands(tac__run *run) {
     return tac__mpi_compare(run->command->mpi, digest, "options or parameters", &run->error);
 }
 
-/* This rank's runs of a study. They have a thread of their own, since only the first may use MPI.
- */
+/* This rank's runs of a study. They have a thread of their own, so that the main thread, which
+ * alone may use MPI, is free to talk to the other ranks meanwhile. */
 typedef struct {
     tac_study *study;
     tac__performer *perform;
@@ -188,6 +187,8 @@ static tac_status prepare(tac__run *run, void *own) {
 /* For the summary, the statistics and the fingerprint, which rank 0 then reads alone. */
 static tac_status finish(tac__run *run, void *own) {
     (void)own;
+    if (splits(run) && !tac__fleet_of(&run->sim->bench)) /* the first step has refused the bench */
+        run->has_started = false;
     tac__gathered wanted =
         run->command->spec.summary ? TAC__GATHERED_STATES : TAC__GATHERED_RESULTS;
     return run->status < 0 ? TAC_OK : tac__gather_on_first_rank(run->sim, wanted);

@@ -14,8 +14,8 @@ tac_status tac__ranks_settle(tac__run *plan, tac_status status);
 /* Once all is printed, since `mpirun` ends the job when a rank fails. Returns the job's code. */
 int tac__ranks_leave(tac__command *command, int exit_code);
 
-/* tac__study_perform(). It leaves rank 0 with every ending, and sets whether any run has started.
- */
+/* tac__study_perform(). It leaves rank 0 with the outcome of every run, and sets `has_started` if
+ * any rank's is set. */
 tac_status tac__ranks_perform(tac__run *plan, tac_study *study, tac__performer *perform,
                               atomic_bool *has_started);
 

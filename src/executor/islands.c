@@ -146,10 +146,10 @@ static bool order_by_nearness(const tac__island_graph *islands, uint32_t *order)
 /* Cuts `order`, or the order of creation, into stretches. Returns how many edges that cuts. */
 static size_t cut(const tac__island_graph *islands, const uint32_t *order, unsigned parts,
                   unsigned first_home, uint16_t *homes) {
-    double total = 0;
+    double total = islands->head_start;
     for (size_t i = 0; i < islands->count; i++)
         total += islands->weights[i];
-    double before = 0;
+    double before = islands->head_start;
     for (size_t i = 0; i < islands->count; i++) {
         size_t island = order ? order[i] : i;
         double weight = islands->weights[island];

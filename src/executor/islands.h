@@ -19,6 +19,7 @@ typedef struct tac__island_graph {
     size_t count;
     double *weights; /* by island: its share of the work; 0 for one that is not to be dealt */
     TAC__VECTOR(tac__island_edge) edges;
+    double head_start; /* weight that the first part has already; at most its fair share */
 } tac__island_graph;
 
 /* Lists the edges, and sets every weight to 0. False when there is no memory. */

@@ -38,6 +38,6 @@ static tac_time note_deadline(tac__host_observer *observer, tac_time first, tac_
 }
 
 void tac__observe_calls(tac__partition *self) {
-    self->host_observer = (tac__host_observer){note_call, note_time, .clear = note_deadline};
+    self->host_observer = (tac__host_observer){note_call, note_time, .limit_run = note_deadline};
     self->sim->bench.host_observer = &self->host_observer;
 }

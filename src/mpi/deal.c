@@ -5,8 +5,10 @@
 
 #include <stdlib.h>
 
-#define UNPLACED UINT16_MAX
+/* What an island has for a home until it is dealt. */
+enum { UNPLACED = TAC_RANKS_MAX, WITH_STOPPER };
 
+/* Returns a port whose connection joins two models into one island, or NULL. */
 static const tac__port *find_joint(const tac__bench *bench, const tac__port **to) {
     for (size_t i = 0; i < bench->models.count; i++) {
         for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__OUTPUTS | TAC__REQUESTS);
@@ -58,21 +60,46 @@ static tac_status follow_hints(const tac__partition *self, uint16_t *homes, tac_
     return TAC_OK;
 }
 
-/* No model has run yet, so an island weighs as many models as it has. Those that may stop the run
- * go to rank 0, which the others never overtake. */
-static void weigh(tac__partition *self, tac__island_graph *islands, uint16_t *homes) {
+/* Islands that may stop the run go to rank 0, which the others never overtake. */
+static tac_status place_stoppers(tac__partition *self, uint16_t *homes, tac_error *error) {
     const tac__bench *bench = &self->sim->bench;
+    const tac__model *stopper = NULL;
+    size_t islands = 0;
     for (size_t i = 0; i < bench->models.count; i++) {
         const tac__model *model = bench->models.items[i];
-        islands->weights[model->island]++;
-        if (model->class_->kinds & TAC_PORT_STOPPER) {
-            homes[model->island] = 0;
-            self->has_leader = true;
+        if ((model->class_->kinds & TAC_PORT_STOPPER) && homes[model->island] != WITH_STOPPER) {
+            homes[model->island] = WITH_STOPPER;
+            stopper = model;
+            islands++;
         }
     }
+    self->has_leader = stopper != NULL;
+    if (!stopper || islands < self->sim->usage.islands)
+        return TAC_OK;
+    return tac__error_set(error, TAC_ERR_PORT,
+                          "cannot split the bench among ranks: islands with a tac_stopper run on "
+                          "rank 0, and all its %zu islands have one, such as that of %s",
+                          islands, stopper->path);
+}
+
+/* No model has run yet, so an island weighs as many models as it has. */
+static void weigh(const tac__partition *self, tac__island_graph *islands, uint16_t *homes) {
+    const tac__bench *bench = &self->sim->bench;
+    double with_stoppers = 0;
+    double unplaced = 0;
+    for (size_t i = 0; i < bench->models.count; i++) {
+        size_t island = bench->models.items[i]->island;
+        if (homes[island] == WITH_STOPPER) {
+            with_stoppers++;
+        } else if (homes[island] == UNPLACED) {
+            islands->weights[island]++;
+            unplaced++;
+        }
+    }
+    islands->head_start = TAC__MIN(with_stoppers, unplaced / (self->mpi->size - 1));
     for (size_t i = 0; i < islands->count; i++)
-        if (homes[i] != UNPLACED)
-            islands->weights[i] = 0;
+        if (homes[i] == WITH_STOPPER)
+            homes[i] = 0;
 }
 
 /* The edges are as many as the whole bench's connections, so they too go in the spill. */
@@ -100,11 +127,14 @@ tac_status tac__deal(tac__partition *self, uint16_t *ranks, tac_error *error) {
     if (count < 2)
         return refuse_whole(bench, error);
     uint16_t *homes = calloc(count, sizeof *homes);
-    for (size_t i = 0; homes && i < count; i++)
+    if (!homes)
+        return tac__error_no_memory(error);
+    for (size_t i = 0; i < count; i++)
         homes[i] = UNPLACED;
-    if (!homes || (!follow_hints(self, homes, error) && !deal_the_rest(self, homes)))
+    if (!follow_hints(self, homes, error) && !place_stoppers(self, homes, error) &&
+        !deal_the_rest(self, homes))
         tac__error_no_memory(error);
-    for (size_t i = 0; homes && !error->status && i < bench->models.count; i++)
+    for (size_t i = 0; !error->status && i < bench->models.count; i++)
         ranks[i] = homes[bench->models.items[i]->island];
     free(homes);
     return error->status;

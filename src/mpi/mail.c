@@ -57,6 +57,7 @@ tac__arrival_times tac__mail_load(tac__partition *self) {
     return times;
 }
 
+/* A binary search with no branch to mispredict. The lane is always there. */
 static tac__link *link_of(const tac__ranking *arrivals, uint32_t lane) {
     const tac__ranked *first = arrivals->items;
     for (size_t count = arrivals->count; count > 1; count -= count / 2)

@@ -84,7 +84,7 @@ bool tac__mail_unload(tac__partition *self); /* false when there is no memory */
 tac__stamp tac__first_unsent_record(const tac__partition *self);
 void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit, bool is_last);
 
-/* Reads any that came in an exchange, whose status is given. False if some were lost. */
+/* Reads the records that came in an exchange, whose status is given. False if some were lost. */
 bool tac__records_unload(tac__partition *self, tac_status exchanged);
 
 /* In windows.c. */

@@ -53,7 +53,8 @@ static bool list_readers(tac__partition *self) {
     return true;
 }
 
-/* A journal is in the order of its stamps, so a step back starts another. */
+/* A rank sends the journals of its shards end to end. Each is in the order of its stamps, so an
+ * earlier stamp starts the next. */
 static bool unload_journals(tac__partition *self, tac__body from) {
     for (tac__stamp latest = TAC__NEVER; from.next != from.end && !from.lacks_bytes;) {
         label head;

@@ -116,7 +116,12 @@ static void *open_file(tac__spill *spill) {
     if (!code)
         return spill->base;
     close(spill->file);
-    return fail(spill, code);
+    if (code != ENOMEM)
+        return fail(spill, code);
+    tac__error_set(&spill->quarry.error, TAC_ERR_IO,
+                   "cannot reserve %d GiB of addresses (see ulimit -v) for a temporary file",
+                   MOST_GIB);
+    return NULL;
 }
 
 /* The disk is claimed now, since a write to a page that it has no room for would be a signal. */
@@ -171,8 +176,8 @@ void tac__spill_want(tac__spill *spill, const void *start, size_t size) {
 }
 
 static bool read_back(const tac__spill *spill, tac__stretch stretch) {
-    ASAN_UNPOISON_MEMORY_REGION(spill->base + stretch.start,
-                                stretch.size); /* it may have free boxes */
+    /* The pool has poisoned any free boxes that are in it. */
+    ASAN_UNPOISON_MEMORY_REGION(spill->base + stretch.start, stretch.size);
     for (size_t at = stretch.start, end = at + stretch.size; at < end;) {
         ssize_t got = pread(spill->file, spill->base + at, end - at, (off_t)at);
         if (got <= 0)

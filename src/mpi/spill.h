@@ -25,7 +25,7 @@ typedef struct tac__spill {
 
     uv_thread_t sweeper;
     atomic_bool is_paused;
-    uv_mutex_t lock; /* for the rest, and `size` */
+    uv_mutex_t lock; /* for `size` and what follows */
     uv_cond_t changed;
     TAC__VECTOR(tac__stretch) kept;
     bool is_closing;
@@ -34,7 +34,8 @@ typedef struct tac__spill {
 void tac__spill_init(tac__spill *spill);
 void tac__spill_free(tac__spill *spill);
 
-/* While windows run, the thread has nothing to drop, and each time it woke all ranks would wait. */
+/* For as long as windows run. They hardly touch the file, and whenever the thread took this rank's
+ * core, every other rank would wait for it. */
 static inline void tac__spill_pause(tac__spill *spill) {
     atomic_store_explicit(&spill->is_paused, true, memory_order_relaxed);
 }

@@ -5,8 +5,9 @@
 #include "mpi/partition.h"
 
 typedef struct {
-    tac__stamp frontier; /* which counts the mail that it is sending */
-    tac_time leader_next, furthest, stopped_at;
+    tac__stamp frontier;  /* which counts the mail that it is sending */
+    tac_time leader_next; /* of rank 0: its next instant; of another, its first mail for rank 0 */
+    tac_time furthest, stopped_at;
     tac__stamp first_record, failed_at;
     uint32_t culprit;
     bool has_failed, has_stopped, wants_halt, wants_change, was_cut_short;
@@ -86,7 +87,8 @@ void tac__meet(tac__fleet *fleet, tac__progress *made) {
     tac__discard_held_events(&self->sim->bench.host);
     report own = own_report(self, made);
     tac_status status = tac__mpi_exchange(
-        self->mpi, (tac__exchange_plan){TAC__MEETING, .note = &own, .note_size = sizeof own, .calls = self->calls});
+        self->mpi, (tac__exchange_plan){TAC__MEETING, .note = &own, .note_size = sizeof own,
+                                        .calls = self->calls});
     if (self->mpi->breakdown.status) {
         give_up(self, made);
         return;

@@ -5,6 +5,7 @@
 
 #include <mpi.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <tactus/checkpoint.h>
 #include <tactus/recording.h>
 #include <tactus/tactus.h>
@@ -221,6 +222,7 @@ TEST(what_needs_one_process_is_refused) {
     assert_refused(sim, tac_set_tick(sim, 1), TAC_ERR_STATE, "no real time or outside input");
     assert_null(tac_injector_open(sim));
     assert_refused(sim, tac_record(sim, "never.rec"), TAC_ERR_STATE, "on MPI ranks");
+    assert_done(sim, tac_record_finish(sim));
     assert_refused(sim, tac_replay(sim, "/dev/null", 0, NULL), TAC_ERR_STATE, "on MPI ranks");
     assert_refused(sim, tac_save(sim, "nowhere/never"), TAC_ERR_TYPE, "listen");
 }
@@ -262,6 +264,40 @@ TEST(a_bench_that_cannot_be_split_is_refused) {
     tac_mpi_place(cells[2], 0, 2);
     tac_mpi_place(cells[5], 1, 2);
     assert_not_started(TAC_ERR_PORT, "cannot place cell[2] on rank 0 and cell[5] on rank");
+}
+
+typedef struct {
+    tac_stopper stopper;
+} Guard;
+
+TAC_MODEL(Guard, TAC_PORTS(stopper));
+
+static void add_guards(size_t count) {
+    for (size_t i = 0; i < count; i++)
+        tac_add(sim, Guard, TAC_INDEXED("guard", i));
+}
+
+TEST(a_bench_with_a_stopper_in_every_island_is_refused) {
+    build_ring(0, 1);
+    add_guards(3);
+    assert_not_started(TAC_ERR_PORT, "all its 3 islands have one, such as that of guard[2]");
+}
+
+TEST(stoppers_count_towards_the_share_of_the_first_rank) {
+    size_t ranks = tac_mpi_size(job);
+    for (size_t guards = 3; guards <= 15; guards += 6) {
+        size_t left_for_first = guards < 6 ? 6 - guards : 0;
+        build_ring(6 * (ranks - 1) + left_for_first, 1);
+        add_guards(guards);
+        assert_done(sim, tac_start(sim));
+        size_t counts[2] = {0};
+        for (size_t i = 0; i < tac_model_count(sim); i++) {
+            counts[0] += tac_mpi_rank_of(tac_model_at(sim, i)) == 0;
+            counts[1] += tac_mpi_rank_of(tac_model_at(sim, i)) == ranks - 1;
+        }
+        assert_int_equal(counts[0], guards + left_for_first);
+        assert_int_equal(counts[1], 6);
+    }
 }
 
 TEST(only_a_cut_connection_needs_a_described_type) {
@@ -386,6 +422,20 @@ TEST(a_large_bench_needs_somewhere_to_be_built) {
     assert_not_started(TAC_ERR_IO, "a temporary file under nowhere (see TMPDIR)");
 }
 
+TEST(a_limit_on_addresses_is_named) {
+    struct rlimit usual;
+    getrlimit(RLIMIT_AS, &usual);
+    char pages[32] = "";
+    FILE *figures = fopen("/proc/self/statm", "r");
+    assert_non_null(fgets(pages, sizeof pages, figures));
+    fclose(figures);
+    rlim_t used = strtoul(pages, NULL, 10) * (rlim_t)getpagesize();
+    setrlimit(RLIMIT_AS, &(struct rlimit){used + ((rlim_t)8 << 30), usual.rlim_max});
+    build_ring(MANY, 1);
+    setrlimit(RLIMIT_AS, &usual);
+    assert_not_started(TAC_ERR_IO, "cannot reserve 512 GiB of addresses (see ulimit -v)");
+}
+
 TEST(a_bench_of_over_512_gib_is_refused) {
     build_ring(FEW, 1);
     tac__arena_take(sim->bench.model_arena, ((size_t)512 << 30) + 1, 1);
@@ -409,6 +459,8 @@ int run_host_tests(void) {
     };
     const struct CMUnitTest on_several[] = {
         CASE(a_bench_that_cannot_be_split_is_refused),
+        CASE(a_bench_with_a_stopper_in_every_island_is_refused),
+        CASE(stoppers_count_towards_the_share_of_the_first_rank),
         CASE(only_a_cut_connection_needs_a_described_type),
         CASE(a_model_that_is_not_described_in_full_is_not_gathered),
         CASE(different_benches_are_refused),
@@ -416,6 +468,7 @@ int run_host_tests(void) {
         CASE(a_file_that_one_rank_cannot_use_is_refused_on_all),
         CASE(a_gather_for_the_first_rank_spares_the_others),
         CASE(a_large_bench_needs_somewhere_to_be_built),
+        CASE(a_limit_on_addresses_is_named),
         CASE(a_bench_of_over_512_gib_is_refused),
     };
     return cmocka_run_group_tests(on_any, NULL, NULL) ||

@@ -133,7 +133,7 @@ class RanksTest(unittest.TestCase):
             (["--unknown"], 2, "--unknown"),
             (["--real-time"], 2, "--real-time"),
             (["--set", "spy=true"], 2, "for the summary: spy, a Spy, has a member that is not"),
-            (["--set", "latency=0s"], 1, "cannot split the bench"),
+            (["--set", "latency=0s"], 2, "cannot split the bench"),
             (["--trace", "full.csv", "--until", "10s"], 1, "no space left"),
         ]:
             (self.folder / "full.csv").unlink(missing_ok=True)
@@ -163,6 +163,25 @@ class RanksTest(unittest.TestCase):
         self.run_on(0, RING, "--until", "2ms", "--save", "other/start")
         study += ["2", "--restore", "start"]
         self.assert_refused_apart(study, study, "different checkpoints")
+
+    def test_only_the_first_rank_needs_the_folder_for_output(self):
+        (self.folder / "other").mkdir()
+        (self.folder / "out").mkdir()
+        words = [
+            RING,
+            "--until",
+            "9ms",
+            "--trace",
+            "out/a.csv",
+            "--csv",
+            "out/b",
+            "--save",
+            "out/c",
+        ]
+        other = [":", "-n", "1", "-wdir", self.folder / "other", *words]
+        code, _, errors = self.run_on(1, *words, "--mpi", *other)
+        self.assertEqual((code, errors), (0, ""))
+        self.assertEqual(sorted(os.listdir(self.folder / "out")), ["a.csv", "b", "c"])
 
     def test_a_signal_to_one_rank_halts_a_whole_study(self):
         code, _, errors = self.run_on(2, RING, "--sweep", "interrupt_at=0,20")

@@ -40,13 +40,25 @@ static void drop_output(Story *story) {
     story->lines.count = kept;
 }
 
+static bool is_refused_for_stoppers(void) {
+    size_t sentries = 0;
+    for (size_t i = 0; i < plan.model_count; i++)
+        sentries += plan.minds[i].role == SENTRY;
+    if (sentries < 2)
+        return false;
+    build_split(1);
+    bool is_refused = tac_start(split.sim) && strstr(tac_sim_error(split.sim), "tac_stopper");
+    bench_free(&split);
+    return is_refused;
+}
+
 /* The story that this rank's host is to have. False if the bench cannot be split. */
 static bool make_plan(uint64_t seed, unsigned features, Story *textbook) {
     plan_make(&plan, seed, features);
     *textbook = textbook_run(&plan);
     if (tac_mpi_rank(job) != 0)
         drop_output(textbook);
-    if (textbook->islands > 1 || tac_mpi_size(job) == 1)
+    if (tac_mpi_size(job) == 1 || (textbook->islands > 1 && !is_refused_for_stoppers()))
         return true;
     story_free(textbook);
     return false;
