@@ -77,9 +77,12 @@
             "the handler must be: void handle(Agenda *, State *, Event)");                         \
         tac__event_type tac__next;                                                                 \
         bool tac__done = false;                                                                    \
-        while (!tac__agenda->tac__refusal && !(tac__done = (done)) &&                              \
-               tac_queue_pop(&tac__agenda->queue, &tac__agenda->now, &tac__next))                  \
+        while (!tac__agenda->tac__refusal) {                                                       \
+            tac__done = (done);                                                                    \
+            if (tac__done || !tac_queue_pop(&tac__agenda->queue, &tac__agenda->now, &tac__next))   \
+                break;                                                                             \
             tac__handle(tac__agenda, tac__state, tac__next);                                       \
+        }                                                                                          \
         tac__agenda_outcome(&tac__agenda->tac__refusal, tac__done);                                \
     })
 

@@ -4,21 +4,21 @@
 #include <string.h>
 
 /* Blocks double, so that a tiny simulation stays tiny and a large one makes few calls. */
-enum { FIRST_BLOCK = 8 << 10, SMALLEST_QUARRIED = 256 << 10, LARGEST_BLOCK = 2 << 20 };
+enum { FIRST_BLOCK = 8 << 10, SMALLEST_BACKED = 256 << 10, LARGEST_BLOCK = 2 << 20 };
 
 typedef struct tac__arena_block {
     struct tac__arena_block *older;
     size_t size;
-    bool is_quarried;
+    bool is_from_heap;
     alignas(TAC__CACHE_LINE) char space[];
 } block;
 
-static bool adopt(tac__arena *arena, block *added, size_t size) {
+static bool adopt(tac__arena *arena, block *added, size_t size, bool is_from_heap) {
     if (!added)
         return false;
     added->older = arena->newest;
     added->size = size;
-    added->is_quarried = false;
+    added->is_from_heap = is_from_heap;
     arena->newest = added;
     arena->top = added->space;
     arena->room = size - sizeof(block);
@@ -30,14 +30,14 @@ static bool add_block(tac__arena *arena, size_t needed) {
         return false;
     size_t size = arena->newest ? TAC__MIN(2 * arena->newest->size, LARGEST_BLOCK) : FIRST_BLOCK;
     size = TAC__MAX(size, sizeof(block) + tac__round_up(needed, TAC__CACHE_LINE));
-    if (!arena->quarry || size < SMALLEST_QUARRIED)
-        return adopt(arena, tac__block_new(arena->budget, size), size);
-    return adopt(arena, arena->quarry->cut(arena->quarry, size), size) &&
-           (arena->newest->is_quarried = true);
+    bool is_from_heap = !arena->backing || size < SMALLEST_BACKED;
+    block *added = is_from_heap ? tac__block_new(arena->budget, size)
+                                : arena->backing->allocate(arena->backing, size);
+    return adopt(arena, added, size, is_from_heap);
 }
 
 bool tac__arena_set_aside(tac__arena *arena, size_t size) {
-    return adopt(arena, aligned_alloc(alignof(block), size), size);
+    return adopt(arena, aligned_alloc(alignof(block), size), size, true);
 }
 
 static size_t padding_for(const tac__arena *arena, size_t alignment) {
@@ -66,7 +66,7 @@ void tac__arena_free(tac__arena *arena) {
     for (block *next = arena->newest; next;) {
         block *freed = next;
         next = freed->older;
-        if (!freed->is_quarried)
+        if (freed->is_from_heap)
             tac__block_free(arena->budget, freed, freed->size);
     }
     *arena = (tac__arena){.budget = arena->budget};

@@ -6,11 +6,12 @@
 
 #include <tactus/status.h>
 
-/* Another source of large blocks, which outlasts the arena and is not given them back. */
-typedef struct tac__quarry {
-    void *(*cut)(struct tac__quarry *quarry, size_t size); /* NULL on failure */
-    tac_error error;                                       /* why */
-} tac__quarry;
+/* Where large blocks may come from instead of the heap, such as a mapped file. It outlasts those
+ * who use it, and they never give a block back. */
+typedef struct tac__backing {
+    void *(*allocate)(struct tac__backing *backing, size_t size); /* NULL on failure */
+    tac_error error;                                              /* why it failed */
+} tac__backing;
 
 /* All zeros is an empty arena with no cap. */
 typedef struct tac__arena {
@@ -18,11 +19,11 @@ typedef struct tac__arena {
     struct tac__arena_block *newest;
     char *top;
     size_t room;
-    tac__quarry *quarry; /* may be NULL */
+    tac__backing *backing; /* may be NULL */
 } tac__arena;
 
 /* Gives an arena with no cap a block of `size`, in whole cache lines, that may never be used.
- * Its pages are left untouched, so until then it costs only addresses. */
+ * Its pages are left untouched, so until then it takes no memory. */
 bool tac__arena_set_aside(tac__arena *arena, size_t size);
 
 /* Uninitialised memory, or NULL. `alignment` is a power of two. */

@@ -4,16 +4,16 @@
 
 #include <stdlib.h>
 
-enum { CUT = 2 << 20 };
+enum { BACKED_STEP = 2 << 20 };
 
 static bool extend(tac__buffer *buffer, size_t capacity) {
-    if (!buffer->quarry)
+    if (!buffer->backing)
         return tac__grow(NULL, &buffer->data, &buffer->capacity, capacity, 1);
-    size_t added = tac__round_up(capacity - buffer->capacity, CUT);
-    char *cut = buffer->quarry->cut(buffer->quarry, added);
-    if (!cut)
+    size_t added = tac__round_up(capacity - buffer->capacity, BACKED_STEP);
+    char *more = buffer->backing->allocate(buffer->backing, added);
+    if (!more)
         return false;
-    buffer->data = cut - buffer->capacity;
+    buffer->data = more - buffer->capacity;
     buffer->capacity += added;
     return true;
 }
@@ -34,7 +34,7 @@ const char *tac__buffer_text(tac__buffer *buffer) {
 }
 
 void tac__buffer_free(tac__buffer *buffer) {
-    if (!buffer->quarry)
+    if (!buffer->backing)
         free(buffer->data);
     *buffer = (tac__buffer){0};
 }

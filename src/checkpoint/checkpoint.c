@@ -55,19 +55,19 @@ static tac_status require(request *self, const void *argument, const char *name)
 /* A bench that is split among ranks may have a checkpoint that is too large for any one of them. */
 static tac__buffer buffer_for_file(const request *self) {
     tac__fleet *fleet = self->sim->bench.fleet;
-    return (tac__buffer){.quarry = fleet ? fleet->open_scratch(fleet) : NULL};
+    return (tac__buffer){.backing = fleet ? fleet->open_scratch(fleet) : NULL};
 }
 
 static void check_buffer(request *self, const tac__buffer *buffer) {
-    if (buffer->quarry && buffer->quarry->error.status)
-        self->error = buffer->quarry->error;
+    if (buffer->backing && buffer->backing->error.status)
+        self->error = buffer->backing->error;
     else if (buffer->status && !self->error.status)
         from_system(self, UV_ENOMEM);
 }
 
 static void free_buffer(const request *self, tac__buffer *buffer) {
     tac__fleet *fleet = self->sim->bench.fleet;
-    if (buffer->quarry)
+    if (buffer->backing)
         fleet->close_scratch(fleet);
     tac__buffer_free(buffer);
 }

@@ -68,7 +68,8 @@ typedef struct {
 
 /* There is room for two. */
 static inline char *put_quote(writer json, char *at) {
-    memcpy(at, "\"\"", 2);
+    at[0] = '"';
+    at[1] = '"';
     return at + json.quotes;
 }
 

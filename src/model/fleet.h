@@ -51,7 +51,7 @@ typedef struct tac__fleet {
 
     /* Memory in a file, for one buffer that has something of every model; or NULL if the bench is
      * too small to need that. Closing frees it. */
-    tac__quarry *(*open_scratch)(struct tac__fleet *fleet);
+    tac__backing *(*open_scratch)(struct tac__fleet *fleet);
     void (*close_scratch)(struct tac__fleet *fleet);
 
     /* The three stages of a window: see executor/run.c. */

@@ -63,10 +63,10 @@ static void share(tac__fleet *fleet, const tac__model *model, const tac_type *ty
         tac__partition_fail_for_memory(self);
 }
 
-static tac__quarry *open_scratch(tac__fleet *fleet) {
+static tac__backing *open_scratch(tac__fleet *fleet) {
     tac__partition *self = tac__partition_of(fleet);
     tac__spill_init(&self->scratch);
-    return self->spill.base ? &self->scratch.quarry : NULL;
+    return self->spill.base ? &self->scratch.backing : NULL;
 }
 
 static void close_scratch(tac__fleet *fleet) {
@@ -89,11 +89,11 @@ static void free_partition(tac__fleet *fleet) {
 
 static void build_in_spill(tac__partition *self) {
     tac__bench *bench = &self->sim->bench;
-    tac__quarry *quarry = &self->spill.quarry;
-    self->model_arena.quarry = quarry;
-    bench->names.quarry = quarry;
-    bench->depot.arena.quarry = quarry;
-    bench->first_outbox->queue->arena.quarry = quarry;
+    tac__backing *backing = &self->spill.backing;
+    self->model_arena.backing = backing;
+    bench->names.backing = backing;
+    bench->depot.arena.backing = backing;
+    bench->first_outbox->queue->arena.backing = backing;
     bench->model_arena = &self->model_arena;
 }
 

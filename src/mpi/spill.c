@@ -87,7 +87,7 @@ static const char *folder(void) {
 }
 
 static void *fail(tac__spill *spill, int code) {
-    tac__error_set(&spill->quarry.error, TAC_ERR_IO,
+    tac__error_set(&spill->backing.error, TAC_ERR_IO,
                    "cannot use a temporary file under %s (see TMPDIR): %s", folder(),
                    tac__system_error(code));
     return NULL;
@@ -125,13 +125,13 @@ static void *open_file(tac__spill *spill) {
 }
 
 /* The disk is claimed now, since a write to a page that it has no room for would be a signal. */
-static void *cut(tac__quarry *quarry, size_t size) {
-    tac__spill *spill = TAC__CONTAINER(quarry, tac__spill, quarry);
-    if (spill->quarry.error.status || (!spill->base && !open_file(spill)))
+static void *allocate(tac__backing *backing, size_t size) {
+    tac__spill *spill = TAC__CONTAINER(backing, tac__spill, backing);
+    if (spill->backing.error.status || (!spill->base && !open_file(spill)))
         return NULL;
     size = tac__round_up(size, PIECE);
     if (size > MOST_BYTES - spill->size) {
-        tac__error_set(&quarry->error, TAC_ERR_LIMIT,
+        tac__error_set(&backing->error, TAC_ERR_LIMIT,
                        "a bench that is split among ranks, or its checkpoint, is at most %d GiB",
                        MOST_GIB);
         return NULL;
@@ -146,7 +146,7 @@ static void *cut(tac__quarry *quarry, size_t size) {
 }
 
 void tac__spill_init(tac__spill *spill) {
-    *spill = (tac__spill){.quarry.cut = cut};
+    *spill = (tac__spill){.backing.allocate = allocate};
 }
 
 void tac__spill_free(tac__spill *spill) {

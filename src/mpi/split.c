@@ -94,7 +94,7 @@ static void abandon_free_boxes(tac__bench *bench) {
     tac__pool_close(&bench->first_outbox->pool);
     tac__pool_close(&bench->host.pool);
     memset(bench->depot.batches, 0, sizeof bench->depot.batches);
-    bench->depot.arena.quarry = NULL;
+    bench->depot.arena.backing = NULL;
     bench->depot.arena.room = 0;
 }
 
@@ -140,7 +140,7 @@ static void split_alike_bench(tac__partition *self, tac_error *error) {
 tac_status tac__split(tac__fleet *fleet) {
     tac__partition *self = tac__partition_of(fleet);
     tac__bench *bench = &self->sim->bench;
-    tac_error error = self->spill.quarry.error.status ? self->spill.quarry.error : bench->error;
+    tac_error error = self->spill.backing.error.status ? self->spill.backing.error : bench->error;
     if (!tac__compare_benches(self, &error))
         split_alike_bench(self, &error);
     fleet->gathered = TAC__GATHERED_STATES;
