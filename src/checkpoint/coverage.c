@@ -2,8 +2,11 @@
 
 #include "base/error.h"
 #include "base/type.h"
+#include "model/layout.h"
 
-enum { LONGEST_LIST = 48 };
+#define UNLISTED_MEMBER                                                                            \
+    "has a member that is not described, at byte %zu: list it in TAC_STATE or TAC_FIXED, or give " \
+    "the model TAC_SAVE and TAC_LOAD"
 
 /* For a message, so the search costs nothing while all is well. */
 static const char *first_path(const tac__class *class_) {
@@ -14,27 +17,14 @@ static const char *first_path(const tac__class *class_) {
     return class_->spec.name;
 }
 
-/* The members that a description, or TAC_MODEL, lists. */
-typedef struct {
-    tac__extent items[3 * LONGEST_LIST];
-    size_t count;
-} listed;
-
-static void list_fields(const tac_type *type, listed *members) {
-    for (size_t i = 0; type && i < type->count; i++) {
-        const tac_field *field = &type->fields[i];
-        members->items[members->count++] =
-            (tac__extent){field->offset, field->type->size, field->type->alignment};
-    }
-}
-
 /* Finds the offset of the first other member, or leaves it alone if there is none. */
-static tac_status find_exactly(tac__hook *clear_padding, size_t size, const listed *members,
+static tac_status find_exactly(tac__hook *clear_padding, size_t size, const tac__members *members,
                                size_t *offset, tac_error *error) {
     char *unlisted = tac__block_new(NULL, size);
     if (!unlisted)
         return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
-    clear_padding(memset(unlisted, UINT8_MAX, size));
+    memset(unlisted, UINT8_MAX, size);
+    clear_padding(unlisted);
     for (size_t i = 0; i < members->count; i++)
         memset(unlisted + members->items[i].offset, 0, members->items[i].size);
     for (size_t i = size; i-- > 0;)
@@ -45,8 +35,8 @@ static tac_status find_exactly(tac__hook *clear_padding, size_t size, const list
 }
 
 static tac_status check_fields(const tac_type *type, tac_error *error) {
-    listed members = {.count = 0};
-    list_fields(type, &members);
+    tac__members members;
+    tac__members_of_type(type, &members);
     size_t offset = SIZE_MAX;
     tac_status status = find_exactly(type->clear_padding, type->size, &members, &offset, error);
     if (status || offset == SIZE_MAX)
@@ -111,55 +101,30 @@ static tac_status check_hooks(const tac__class *class_, tac_error *error) {
                  : TAC_OK;
 }
 
-static void list_members(const tac__class *class_, listed *members) {
-    for (const tac__port_info *info = class_->ports; info; info = info->next)
-        members->items[members->count++] = tac__extent_of_ports(info);
-    for (size_t i = 0; i < class_->fixed_count; i++)
-        members->items[members->count++] = class_->fixed[i];
-    list_fields(class_->state, members);
-}
-
-/* The first member that starts at `offset` or later; the model's end counts as an empty one. */
-static tac__extent next_member(size_t size, const listed *members, size_t offset) {
-    tac__extent end = {size, 0, 1};
-    const tac__extent *next = &end;
-    for (const tac__extent *each = members->items; each < members->items + members->count; each++) {
-        end.alignment = TAC__MAX(end.alignment, each->alignment);
-        if (each->size && each->offset >= offset && each->offset < next->offset)
-            next = each;
-    }
-    return *next;
-}
-
-/* The offset of the first gap that cannot be padding, or SIZE_MAX. */
-static size_t find_by_layout(size_t size, const listed *members) {
-    for (size_t covered = 0; covered < size;) {
-        tac__extent next = next_member(size, members, covered);
-        if (next.offset > tac__round_up(covered, next.alignment))
-            return covered;
-        covered = next.offset + next.size;
-    }
-    return SIZE_MAX;
-}
-
 static tac_status check_members(const tac__class *class_, tac_error *error) {
-    listed members = {.count = 0};
-    list_members(class_, &members);
+    tac__members members;
+    tac__members_of_class(class_, &members);
     size_t offset = SIZE_MAX;
     if (!class_->spec.clear_padding)
-        offset = find_by_layout(class_->spec.size, &members);
+        offset = tac__find_wide_gap(&members, class_->spec.size);
     else if (find_exactly(class_->spec.clear_padding, class_->spec.size, &members, &offset, error))
         return error->status;
     if (offset == SIZE_MAX)
         return TAC_OK;
-    return tac__error_set(error, TAC_ERR_TYPE,
-                          "%s, a %s, has a member that is not described, at byte %zu: list it in "
-                          "TAC_STATE or TAC_FIXED, or give the model TAC_SAVE and TAC_LOAD",
-                          first_path(class_), class_->spec.name, offset);
+    return tac__error_set(error, TAC_ERR_TYPE, "%s, a %s, " UNLISTED_MEMBER, first_path(class_),
+                          class_->spec.name, offset);
+}
+
+tac_status tac__check_padding(tac__model *model, tac_error *error) {
+    size_t offset = tac__find_changed_padding(model);
+    if (offset == SIZE_MAX)
+        return TAC_OK;
+    return tac__error_set(error, TAC_ERR_TYPE, "this %s " UNLISTED_MEMBER, model->class_->spec.name,
+                          offset);
 }
 
 static tac_status check_class(const tac__class *class_, unsigned port_kinds, tac_error *error) {
- if (check_ports(class_, port_kinds, error) || check_state(class_, error))
+    if (check_ports(class_, port_kinds, error) || check_state(class_, error))
         return error->status;
     bool has_hooks = class_->spec.save || class_->spec.load;
     return has_hooks ? check_hooks(class_, error) : check_members(class_, error);

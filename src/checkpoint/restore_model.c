@@ -1,5 +1,6 @@
 /* Restoring one model's part. */
 #include "base/error.h"
+#include "checkpoint/coverage.h"
 #include "checkpoint/format.h"
 #include "checkpoint/restore.h"
 
@@ -86,6 +87,8 @@ static bool restore_ports(tac__restorer *restorer, tac__cbor_reader *part, tac__
 }
 
 bool tac__restore_state(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model) {
+    if (tac__check_padding(model, restorer->error))
+        return false;
     return restore_values(restorer, part, model) && restore_ports(restorer, part, model);
 }
 

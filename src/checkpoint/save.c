@@ -120,6 +120,8 @@ static void add_ports(tac__model *model, tac__buffer *out) {
 }
 
 bool tac__save_state(tac__saver *saver, tac__model *model, tac__buffer *out) {
+    if (tac__check_padding(model, saver->error))
+        return false;
     add_values(saver, model, out);
     add_ports(model, out);
     return check_buffer(saver, out);

@@ -1,8 +1,8 @@
 #include "checkpoint/undo.h"
 
-#include "checkpoint/coverage.h"
 #include "codec/value.h"
 #include "model/keyring.h"
+#include "model/layout.h"
 
 #include <stdlib.h>
 

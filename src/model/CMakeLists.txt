@@ -10,6 +10,7 @@ target_sources(tactus PRIVATE
     keeper.c
     keyring.c
     loans.c
+    layout.c
     log.c
     observer.c
     output_file.c

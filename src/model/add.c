@@ -1,3 +1,4 @@
+#include "model/layout.h"
 #include "model/port_array.h"
 #include "model/wire.h"
 
@@ -28,8 +29,10 @@ static tac__model *model_new(tac__model *parent, tac__declaration *declare, cons
                           .class_ = class_,
                           .path = parent->path,
                           .index = TAC__UNLISTED};
-    if (initial)
+    if (initial) {
         memcpy(tac__self_of(model), initial, class_->spec.size);
+        tac__copy_padding(model);
+    }
     bind_ports(model);
     return model;
 }

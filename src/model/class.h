@@ -39,6 +39,8 @@ typedef struct tac__class {
     const tac_type *state;    /* NULL when undescribed */
     const tac__extent *fixed; /* the members in TAC_FIXED */
     size_t fixed_count;
+    size_t *padding; /* the offsets of the bytes that may hide a member: see layout.h */
+    size_t padding_count;
     tac__port_info *ports;   /* in the order of TAC_PORTS */
     unsigned kinds;          /* of all its ports */
     bool has_ports_to_check; /* one may lack a handler, or be badly connected */
@@ -52,7 +54,8 @@ tac__class *tac__class_for(struct tac__bench *bench, tac__declaration *declare);
 
 /* The memory of one model, with its header. */
 static inline size_t tac__model_size(const tac__class *class_) {
-    return sizeof(tac__model) + tac__round_up(class_->spec.size, alignof(tac__model));
+    return sizeof(tac__model) +
+           tac__round_up(class_->spec.size + class_->padding_count, alignof(tac__model));
 }
 
 tac__value_info tac__value_info_of(const tac__layout *layout);

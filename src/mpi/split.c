@@ -16,7 +16,7 @@ typedef struct {
 } splitter;
 
 static void want_model(tac__spill *spill, tac__model *model) {
-    tac__spill_want(spill, model, sizeof *model + model->class_->spec.size);
+    tac__spill_want(spill, model, tac__model_size(model->class_));
     tac__spill_want(spill, model->path, strlen(model->path) + 1);
     tac__spill_want(spill, model->stream, sizeof *model->stream);
     if (model->keys)

@@ -72,11 +72,32 @@ typedef struct {
 } Snug;
 TAC_MODEL(Snug, TAC_STATE(wide, kept));
 
+#if __has_builtin(__builtin_clear_padding)
+
 TEST(a_member_that_could_pass_for_padding) {
-    if (!tac__model_of(tac_add(sim, Snug, "snug"))->class_->spec.clear_padding)
-        skip();
+    tac_add(sim, Snug, "snug");
     assert_undescribed("snug, a Snug, has a member that is not described, at byte 12");
 }
+
+#else
+
+/* It is refused once it has changed, which is when there is something to lose. */
+TEST(a_member_that_could_pass_for_padding) {
+    Snug *snug = tac_add(sim, Snug, "snug", .forgotten = true);
+    tac_bytes checkpoint;
+    assert_int_equal(tac_save_bytes(sim, &checkpoint), TAC_OK);
+    assert_int_equal(tac_restore_bytes(sim, checkpoint.data, checkpoint.size), TAC_OK);
+    assert_true(snug->forgotten);
+
+    snug->forgotten = false;
+    const char *cause = "snug: this Snug has a member that is not described, at byte 12";
+    assert_refused(sim, tac_restore_bytes(sim, checkpoint.data, checkpoint.size), TAC_ERR_TYPE,
+                   cause);
+    assert_unsavable(TAC_ERR_TYPE, cause);
+    tac_bytes_release(&checkpoint);
+}
+
+#endif
 
 /* Clang refuses these descriptions as it compiles. */
 #if __has_builtin(__builtin_clear_padding)
