@@ -38,6 +38,7 @@ typedef struct tac__remote {
     tac__instance *latest;  /* the last to be built, which is listed and injected into; or NULL */
     tac__instance *running; /* the last to be started; or NULL */
     uint64_t instances_built, terminations;
+    tac__refusal step_refusal; /* shared by the tasks that step, since they run one at a time */
 
     LIST_HEAD(, tac__waiter) waiters; /* of the running instance's sinks */
     uv_async_t sink_wakeup;

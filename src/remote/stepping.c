@@ -28,7 +28,7 @@ struct step_task {
     tac__buffer replies;
     tac_bytes state;
     bool has_succeeded;
-    tac__refusal why;
+    tac__refusal *why;
 };
 
 static void free_task(step_task *self) {
@@ -41,9 +41,9 @@ static void free_task(step_task *self) {
 static bool is_usable(step_task *self) {
     const tac__instance *instance = self->instance;
     if (instance->is_retired)
-        return tac__instance_check(instance, TAC_HALTED, &self->why);
+        return tac__instance_check(instance, TAC_HALTED, self->why);
     if (instance->sim->bench.stage == TAC__FAILED)
-        return tac__refuse(&self->why, TAC__CODE(SIMULATION_TERMINATED), "the simulation failed %s",
+        return tac__refuse(self->why, TAC__CODE(SIMULATION_TERMINATED), "the simulation failed %s",
                            tac_sim_error(instance->sim));
     return true;
 }
@@ -58,7 +58,7 @@ static void done(tac__task *task) {
     if (self->has_succeeded)
         self->asked.answer(self);
     else
-        tac__reply_refusal(self->call, &self->why);
+        tac__reply_refusal(self->call, self->why);
     free_task(self);
 }
 
@@ -81,14 +81,15 @@ static bool submit(tac__remote *remote, tac__call *call, step_request asked, tac
                         .dispatcher = &remote->dispatcher,
                         .call = call,
                         .instance = tac__instance_retain(remote->running),
-                        .asked = asked};
+                        .asked = asked,
+                        .why = &remote->step_refusal};
     tac__call_on_cancel(call, on_cancel, self);
     tac__dispatcher_submit(self->dispatcher, &self->task);
     return true;
 }
 
 static bool check(step_task *self, tac_status status) {
-    return tac__instance_check(self->instance, status, &self->why);
+    return tac__instance_check(self->instance, status, self->why);
 }
 
 static bool collect(step_task *self, tac_time limit) {
@@ -113,10 +114,10 @@ static bool step_until(step_task *self) {
     tac_time now = tac_now(self->instance->sim);
     tac_time deadline = self->asked.deadline.time;
     if (!self->asked.deadline.is_absolute && __builtin_add_overflow(now, deadline, &deadline))
-        return tac__refuse(&self->why, TAC__CODE(INVALID_DEADLINE),
+        return tac__refuse(self->why, TAC__CODE(INVALID_DEADLINE),
                            "the deadline is over 292 years from the start");
     if (deadline < now)
-        return tac__refuse(&self->why, TAC__CODE(INVALID_DEADLINE), "the deadline is in the past");
+        return tac__refuse(self->why, TAC__CODE(INVALID_DEADLINE), "the deadline is in the past");
     return collect(self, deadline) && check(self, tac_run_until(self->instance->sim, deadline));
 }
 
@@ -146,7 +147,7 @@ TAC__RPC(step_until, StepUntil) {
 /* As in NeXosim, these calls consume a pending halt too. */
 static bool deliver_payload(step_task *self, bool deliver(step_task *self, const void *value)) {
     const tac_type *type = tac__type_of(self->asked.source);
-    void *value = tac__read_payload(self->asked.payload, type, self->instance->epoch, &self->why);
+    void *value = tac__read_payload(self->asked.payload, type, self->instance->epoch, self->why);
     if (!value)
         return false;
     bool is_delivered =
@@ -161,7 +162,7 @@ static bool send_event(step_task *self, const void *event) {
 
 static bool ask(step_task *self, tac__port *replier, const void *request) {
     const tac_type *type = replier->info->reply.type;
-    void *reply = tac__value_new(type, &self->why);
+    void *reply = tac__value_new(type, self->why);
     if (!reply)
         return false;
     bool has_reply = check(self, tac__query_now(replier, request, reply));
@@ -169,7 +170,7 @@ static bool ask(step_task *self, tac__port *replier, const void *request) {
         tac__item_add(&self->replies, type, reply, &self->instance->epoch);
     tac__value_free(type, reply);
     if (self->replies.status)
-        return tac__refuse_for_memory(&self->why);
+        return tac__refuse_for_memory(self->why);
     return has_reply;
 }
 
@@ -179,7 +180,7 @@ static bool ask_all(step_task *self, const void *request) {
         if (!ask(self, self->asked.source[i].port, request))
             return false;
     size_t size = self->replies.size + TAC__ITEMS_END_BYTES;
-    return tac__reply_fits(size, TAC__CODE(INVALID_MESSAGE), &self->why);
+    return tac__reply_fits(size, TAC__CODE(INVALID_MESSAGE), self->why);
 }
 
 static bool process_event(step_task *self) {
@@ -225,7 +226,7 @@ static bool save(step_task *self) {
     if (!collect(self, TAC_TIME_MAX))
         return false;
     if (tac_save_bytes(sim, &self->state) != TAC_OK)
-        return tac__refuse(&self->why, TAC__CODE(SAVE_ERROR), "%s", tac_sim_error(sim));
+        return tac__refuse(self->why, TAC__CODE(SAVE_ERROR), "%s", tac_sim_error(sim));
     return true;
 }
 
