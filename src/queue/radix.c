@@ -13,7 +13,7 @@ enum {
 static_assert(TAC__CHUNK_ENTRIES == 1 << INDEX_BITS, "a rank's low bits index one chunk");
 
 void tac__radix_init(tac__radix *queue, tac__budget *budget, const tac__order *order) {
-    memset(queue, 0, sizeof *queue);
+    memset(queue, 0, offsetof(tac__radix, run));
     memset(queue->digit_masks, WHOLE_DIGIT, sizeof queue->digit_masks);
     queue->head = queue->tail = queue->run;
     queue->arena.budget = budget;
@@ -42,6 +42,8 @@ static size_t chunks_for(size_t entries) {
 }
 
 static bool make_room(tac__radix *queue) {
+    if (!queue->chunk_count) /* they are most of its size, so an unused queue leaves them alone */
+        memset(queue->buckets, 0, sizeof queue->buckets);
     size_t capacity = queue->count + (queue->count < 2 * BUCKETS ? 1 : TAC__CHUNK_ENTRIES);
     for (; queue->chunk_count < chunks_for(capacity); queue->chunk_count++) {
         tac__chunk *chunk = tac__arena_take(&queue->arena, sizeof *chunk, alignof(tac__chunk));
