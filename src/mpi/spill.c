@@ -118,7 +118,7 @@ static void *open_file(tac__spill *spill) {
     close(spill->file);
     if (code != ENOMEM)
         return fail(spill, code);
-    tac__error_set(&spill->quarry.error, TAC_ERR_IO,
+    tac__error_set(&spill->backing.error, TAC_ERR_IO,
                    "cannot reserve %d GiB of addresses (see ulimit -v) for a temporary file",
                    MOST_GIB);
     return NULL;
