@@ -20,19 +20,19 @@ struct tac_bridge {
 
 static tac_status start_pump(tac_bridge *bridge) {
     const tac__model *model = bridge->pump.input->model;
-    tac__transport *transport = &bridge->pump.transport;
+    tac__channel *channel = &bridge->pump.channel;
     if (!tac__inbox_open_bell(&bridge->pump.outgoing))
         return tac__report(model, TAC_ERR_IO, "cannot open %s: %s", bridge->address,
                            tac__system_error(errno));
     tac_error error;
-    if (tac__transport_open(transport, &bridge->far_end, &error))
+    if (tac__channel_open(channel, &bridge->far_end, &error))
         return tac__report(model, error.status, "%s", error.message);
-    if (transport->medium == TAC_UDP_SERVER || transport->medium == TAC_STREAM_SERVER)
-        tac__address_format(&transport->listener.address, bridge->address);
+    if (channel->medium == TAC_UDP_SERVER || channel->medium == TAC_STREAM_SERVER)
+        tac__address_format(&channel->listener.address, bridge->address);
     bridge->is_open = uv_thread_create(&bridge->thread, tac__pump_run, &bridge->pump) == 0;
     if (bridge->is_open)
         return TAC_OK;
-    tac__transport_close(transport);
+    tac__channel_close(channel);
     return tac__report(model, TAC_ERR_MEMORY, "cannot start a thread for %s", bridge->address);
 }
 
@@ -54,7 +54,7 @@ static void free_bridge(tac__attachment *attachment) {
     if (bridge->is_open) {
         tac__pump_stop(&bridge->pump);
         uv_thread_join(&bridge->thread);
-        tac__transport_close(&bridge->pump.transport);
+        tac__channel_close(&bridge->pump.channel);
     }
     tac_injector_close(bridge->pump.injector);
     tac__pump_free(&bridge->pump);

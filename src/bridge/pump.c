@@ -48,8 +48,7 @@ static void finish_message(tac__pump *pump, tac_bytes *message) {
 static bool send_message(tac__pump *pump, tac_bytes *message) {
     do {
         const char *rest = tac_bytes_text(*message) + pump->part_sent;
-        ssize_t count =
-            tac__transport_write(&pump->transport, rest, message->size - pump->part_sent);
+        ssize_t count = tac__channel_write(&pump->channel, rest, message->size - pump->part_sent);
         if (count == TAC__WOULD_BLOCK)
             return false;
         if (count == TAC__NO_PEER)
@@ -82,7 +81,7 @@ static bool is_far_ahead(tac__pump *pump) {
     if (takes != pump->takes_seen)
         pump->read_ahead = 0;
     pump->takes_seen = takes;
-    return pump->read_ahead >= MAX_READ_AHEAD && !tac__carries_datagrams(pump->transport.medium);
+    return pump->read_ahead >= MAX_READ_AHEAD && !tac__carries_datagrams(pump->channel.medium);
 }
 
 /* Until this succeeds nothing more is read, which slows the peer of a stream down. */
@@ -103,9 +102,9 @@ static void inject_arrival(tac__pump *pump) {
 
 static void receive(tac__pump *pump) {
     char data[LARGEST_READ];
-    size_t most = tac__carries_datagrams(pump->transport.medium) ? sizeof data : pump->max_read;
-    ssize_t count = tac__transport_read(&pump->transport, data, TAC__MIN(most, sizeof data));
-    if (count == TAC__NO_PEER && pump->transport.medium != TAC_STREAM_SERVER)
+    size_t most = tac__carries_datagrams(pump->channel.medium) ? sizeof data : pump->max_read;
+    ssize_t count = tac__channel_read(&pump->channel, data, TAC__MIN(most, sizeof data));
+    if (count == TAC__NO_PEER && pump->channel.medium != TAC_STREAM_SERVER)
         tac_injector_keep_alive(pump->injector, false);
     if (count < 0)
         return;
@@ -116,7 +115,7 @@ static void receive(tac__pump *pump) {
 
 /* A new peer gets nothing that was queued for the last. */
 static void accept_peer(tac__pump *pump) {
-    int result = tac__transport_accept(&pump->transport);
+    int result = tac__channel_accept(&pump->channel);
     if (result == TAC__NO_PEER)
         uv_sleep(RETRY_MS); /* out of descriptors, and the listener stays readable */
     else if (result == 0)
@@ -124,7 +123,7 @@ static void accept_peer(tac__pump *pump) {
 }
 
 static void pump_once(tac__pump *pump) {
-    const tac__transport *transport = &pump->transport;
+    const tac__channel *channel = &pump->channel;
     bool is_congested = !send_batch(pump);
     int timeout = pump->has_arrival ? RETRY_MS : -1;
     if (!is_congested && !tac__inbox_look_away(&pump->outgoing, TAC__ASLEEP))
@@ -132,9 +131,9 @@ static void pump_once(tac__pump *pump) {
     enum { BELL, LISTENER, IN, OUT };
     struct pollfd watched[] = {
         [BELL] = {pump->outgoing.bell, POLLIN, 0},
-        [LISTENER] = {transport->in < 0 ? transport->listener.socket : -1, POLLIN, 0},
-        [IN] = {pump->has_arrival ? -1 : transport->in, POLLIN, 0},
-        [OUT] = {is_congested ? transport->out : -1, POLLOUT, 0},
+        [LISTENER] = {channel->in < 0 ? channel->listener.socket : -1, POLLIN, 0},
+        [IN] = {pump->has_arrival ? -1 : channel->in, POLLIN, 0},
+        [OUT] = {is_congested ? channel->out : -1, POLLOUT, 0},
     };
     poll(watched, TAC__LENGTH(watched), timeout);
     if (watched[BELL].revents)
@@ -149,7 +148,7 @@ static void pump_once(tac__pump *pump) {
 
 static void linger(tac__pump *pump) {
     uint64_t deadline = uv_hrtime() + LINGER_NS;
-    struct pollfd out = {.fd = pump->transport.out, .events = POLLOUT};
+    struct pollfd out = {.fd = pump->channel.out, .events = POLLOUT};
     while (next_message(pump) && uv_hrtime() < deadline)
         if (!send_batch(pump))
             poll(&out, 1, RETRY_MS);

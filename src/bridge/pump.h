@@ -1,18 +1,18 @@
-/* The thread that carries bytes between a transport and a simulation.
+/* The thread that carries bytes between a channel and a simulation.
  *
  * It waits in poll(2), and not in a libuv loop. A far end may be a regular file or /dev/null, as
  * when standard input is redirected, and libuv's epoll cannot watch those. */
 #ifndef TACTUS_BRIDGE_PUMP_H
 #define TACTUS_BRIDGE_PUMP_H
 
-#include "bridge/transport.h"
+#include "bridge/channel.h"
 #include "realtime/inbox.h"
 
 #include <tactus/inject.h>
 
 typedef struct tac__pump {
     tac__inbox outgoing; /* each letter is a `tac_bytes` */
-    tac__transport transport;
+    tac__channel channel;
     tac_injector *injector;
     tac__port *input;
     size_t max_read; /* the most to read from a stream at once */

@@ -17,10 +17,11 @@ typedef struct {
 typedef struct {
     listing_entry *entries;
     size_t count;
-} listing;
+} endpoint_listing;
 
 /* A client looks a schema up by the path that it asked with. */
-static void add_entry(listing *self, const tac__endpoint *endpoint, Simulation__V1__Path *asked) {
+static void add_entry(endpoint_listing *self, const tac__endpoint *endpoint,
+                      Simulation__V1__Path *asked) {
     listing_entry *added = &self->entries[self->count++];
     *added = (listing_entry){endpoint, SIMULATION__V1__PATH__INIT,
                              .schema = SIMULATION__V1__QUERY_SOURCE_SCHEMA__INIT};
@@ -45,13 +46,13 @@ static bool add_schemas(listing_entry *self) {
     return self->schema.request && self->schema.reply;
 }
 
-static void add_all(listing *self, const tac__catalogue *catalogue, tac__role role) {
+static void add_all(endpoint_listing *self, const tac__catalogue *catalogue, tac__role role) {
     tac__endpoints all = catalogue->by_role[role];
     for (size_t i = 0; i < all.count; i += tac__catalogue_count_sharing(catalogue, &all.items[i]))
         add_entry(self, &all.items[i], NULL);
 }
 
-static bool add_asked(listing *self, const tac__catalogue *catalogue, tac__role role,
+static bool add_asked(endpoint_listing *self, const tac__catalogue *catalogue, tac__role role,
                       Simulation__V1__Path **paths, size_t count, tac__refusal *why) {
     for (size_t i = 0; i < count; i++) {
         const tac__endpoint *found = tac__catalogue_find(catalogue, role, paths[i], why);
@@ -62,7 +63,7 @@ static bool add_asked(listing *self, const tac__catalogue *catalogue, tac__role 
     return true;
 }
 
-static bool reply_paths(const listing *self, tac__call *call, tac__refusal *why) {
+static bool reply_paths(const endpoint_listing *self, tac__call *call, tac__refusal *why) {
     Simulation__V1__ListQuerySourcesReply reply = SIMULATION__V1__LIST_QUERY_SOURCES_REPLY__INIT;
     reply.sources = calloc(self->count + 1, sizeof(Simulation__V1__Path *));
     if (!reply.sources)
@@ -76,7 +77,7 @@ static bool reply_paths(const listing *self, tac__call *call, tac__refusal *why)
     return true;
 }
 
-static bool add_all_schemas(const listing *self, tac__refusal *why) {
+static bool add_all_schemas(const endpoint_listing *self, tac__refusal *why) {
     size_t bytes = 0;
     for (size_t i = 0; i < self->count; i++) {
         listing_entry *next = &self->entries[i];
@@ -91,7 +92,7 @@ static bool add_all_schemas(const listing *self, tac__refusal *why) {
     return true;
 }
 
-static bool reply_schemas(const listing *self, tac__call *call, tac__refusal *why) {
+static bool reply_schemas(const endpoint_listing *self, tac__call *call, tac__refusal *why) {
     if (!add_all_schemas(self, why))
         return false;
     Simulation__V1__GetQuerySourceSchemasReply reply =
@@ -111,12 +112,13 @@ static bool reply_schemas(const listing *self, tac__call *call, tac__refusal *wh
 /* With no paths, it is about every endpoint of the role. */
 static bool describe(const tac__remote *remote, tac__call *call, tac__role role,
                      Simulation__V1__Path **paths, size_t count,
-                     bool reply(const listing *, tac__call *, tac__refusal *), tac__refusal *why) {
+                     bool reply(const endpoint_listing *, tac__call *, tac__refusal *),
+                     tac__refusal *why) {
     const tac__instance *instance = tac__remote_latest(remote, why);
     if (!instance)
         return false;
     size_t most = count ? count : instance->catalogue.by_role[role].count;
-    listing self = {.entries = calloc(most + 1, sizeof(listing_entry))};
+    endpoint_listing self = {.entries = calloc(most + 1, sizeof(listing_entry))};
     if (!self.entries)
         return tac__refuse_for_memory(why);
     if (!count)

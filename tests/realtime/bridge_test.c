@@ -1,4 +1,4 @@
-#include "bridge/transport.h"
+#include "bridge/channel.h"
 #include "rig.h"
 
 #include <fcntl.h>
@@ -161,20 +161,20 @@ TEST(a_stream_client_runs_until_its_peer_leaves) {
 }
 
 TEST(a_quiet_tcp_peer_is_probed) {
-    tac__transport server;
+    tac__channel server;
     char address[TAC__ADDRESS_TEXT_SIZE];
     int peer;
     tac_far_end far_end = tac_stream_server("0");
-    assert_int_equal(tac__transport_open(&server, &far_end, NULL), TAC_OK);
+    assert_int_equal(tac__channel_open(&server, &far_end, NULL), TAC_OK);
     tac__address_format(&server.listener.address, address);
     assert_int_equal(tac__socket_connect(&peer, address, SOCK_STREAM, NULL), TAC_OK);
-    while (tac__transport_accept(&server) == TAC__WOULD_BLOCK)
+    while (tac__channel_accept(&server) == TAC__WOULD_BLOCK)
         uv_sleep(1);
     int probes = 0;
     getsockopt(server.in, SOL_SOCKET, SO_KEEPALIVE, &probes, &(socklen_t){sizeof probes});
     assert_true(probes);
     close(peer);
-    tac__transport_close(&server);
+    tac__channel_close(&server);
 }
 
 static int open_terminal(char path[64]) {
