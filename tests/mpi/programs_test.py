@@ -181,7 +181,7 @@ class RanksTest(unittest.TestCase):
         other = [":", "-n", "1", "-wdir", self.folder / "other", *words]
         code, _, errors = self.run_on(1, *words, "--mpi", *other)
         self.assertEqual((code, errors), (0, ""))
-        self.assertEqual(sorted(os.listdir(self.folder / "out")), ["a.csv", "b", "c"])
+        self.assertEqual({path.name for path in self.folder.glob("out/*")}, {"a.csv", "b", "c"})
 
     def test_a_signal_to_one_rank_halts_a_whole_study(self):
         code, _, errors = self.run_on(2, RING, "--sweep", "interrupt_at=0,20")
