@@ -62,7 +62,9 @@ class OneRun(Experiment):
 
     def test_mistakes(self):
         self.assert_refused(["--seed=-1"], "--seed")
-        self.assert_refused(["--warm-up=2h", "--until=90m"], "2 h leaves nothing of a run that ends at 90 min")
+        self.assert_refused(
+            ["--warm-up=2h", "--until=90m"], "2 h leaves nothing of a run that ends at 90 min"
+        )
         self.assert_refused(["--warm-up=-1s"], "before the start")
         self.assert_refused(["--fault=drop source.ou"], 'no port "source.ou"')
         self.assert_refused(["--csv=absent/out.csv"], "cannot write")
