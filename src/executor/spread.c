@@ -94,7 +94,7 @@ static bool is_fair(const tac__spread *spread, const tac__island_graph *islands,
 
 static bool plan(tac_sim *sim, tac__island_graph *islands, unsigned workers, tac__spread *spread) {
     unsigned parts = (unsigned)TAC__MIN(workers, islands->count);
-    if (parts == 1)
+    if (parts <= 1)
         return tac__spread_init(spread, sim, 1);
     weigh(sim, islands);
     double leader_weight = set_stoppers_apart(&sim->bench, islands);
