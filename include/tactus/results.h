@@ -45,11 +45,7 @@ tac_status tac_reset_statistics(tac_sim *sim);
 /** tac_run_until() and then, if that time was reached, tac_reset_statistics(). */
 tac_status tac_warm_up(tac_sim *sim, tac_time until);
 
-/** Sums up the statistics now. NULL if out of memory, or refused. For the host, between steps.
- *
- * If a model has sampled a statistic that its TAC_STATE() leaves out, the others are returned, and
- * tac_sim_status() becomes ::TAC_ERR_TYPE. A model with a TAC_SAVE() hook is not checked.
- */
+/** Sums up the statistics now. NULL if out of memory, or refused. For the host, between steps. */
 tac_results *tac_results_new(const tac_sim *sim);
 
 /** Frees results. Accepts NULL. */

@@ -4,7 +4,6 @@
  * A statistic is a member of a model, and starts as zeros. Listing it in TAC_STATE(), as in
  * `(wait, tac_tally)`, registers it as `path.wait`: it is then reported, reset after a warm-up,
  * and saved. It may be in an array, or in a described struct. Each is plain data.
- * tac_results_new() reports one that was sampled but not listed.
  *
  * The calls are for the model's own handlers, or the host between steps.
  */
@@ -18,7 +17,6 @@ TAC__BEGIN_API
 /** Counts events. */
 typedef struct tac_counter {
     uint64_t count; /**< How many there were. */
-    uintptr_t mark; /**< Private. */
 } tac_counter;
 
 /** Sums up observations, by Welford's method, so that a large offset costs no precision. */
@@ -28,7 +26,6 @@ typedef struct tac_tally {
     double squares; /**< The sum of their squared distances from the mean. */
     double min;     /**< The least. */
     double max;     /**< The greatest. */
-    uintptr_t mark; /**< Private. */
 } tac_tally;
 
 /** A quantity that holds between changes, such as the length of a queue. Each value counts for as
@@ -55,25 +52,14 @@ typedef struct tac_histogram {
     uint64_t bins[TAC_HISTOGRAM_BINS]; /**< How many fell in each bin. */
 } tac_histogram;
 
-/* The first sample leaves a mark, by which a statistic can be found among a model's unlisted
- * members. It depends on its own address, so that no copy and no other data can pass for one. */
-TAC__INLINE uintptr_t tac__mark_at(const void *address) {
-    return ~(uintptr_t)address;
-}
-
 /** Adds to a counter. */
 TAC__INLINE void tac_counter_add(tac_counter *counter, uint64_t events) {
-    if (TAC__UNLIKELY(counter->count == 0))
-        counter->mark = tac__mark_at(&counter->mark);
     counter->count += events;
 }
 
-/* Adds an observation of some weight. `total` is the weight of all, this one included. */
 TAC__INLINE void tac__tally_weigh(tac_tally *tally, double value, double weight, double total) {
-    if (TAC__UNLIKELY(tally->count++ == 0)) {
+    if (TAC__UNLIKELY(tally->count++ == 0))
         tally->min = tally->max = tally->mean = value;
-        tally->mark = tac__mark_at(&tally->mark);
-    }
     double distance = value - tally->mean;
     tally->mean += distance * (weight / total);
     tally->squares += weight * distance * (value - tally->mean);

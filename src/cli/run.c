@@ -93,7 +93,8 @@ void *tac__run_own(const tac__run *run, const tac__feature *feature) {
     return run->feature_data[i];
 }
 
-tac_status tac__run_note(tac__run *run, tac_status status) {
+/* Keeps the first failure with its cause, which a later one must not hide. */
+static tac_status note(tac__run *run, tac_status status) {
     if (status >= 0 || run->status < 0)
         return status;
     const char *cause = run->sim ? tac_sim_error(run->sim) : "";
@@ -115,7 +116,7 @@ static tac__feature_hook *hook_of(const tac__run *run, size_t feature, size_t of
 static tac_status call_each(tac__run *run, size_t offset) {
     for (size_t i = 0; i < tac__feature_count; i++) {
         tac__feature_hook *hook = hook_of(run, i, offset);
-        if (hook && tac__run_note(run, hook(run, run->feature_data[i])) < 0)
+        if (hook && note(run, hook(run, run->feature_data[i])) < 0)
             return run->status;
     }
     return TAC_OK;
@@ -132,7 +133,7 @@ static tac_status call_first(tac__run *run, size_t offset, tac_status otherwise(
 
 static tac_status build_bench(tac__run *run) {
     run->command->spec.bench(run->sim, run->self);
-    return tac__run_note(run, tac_sim_status(run->sim));
+    return note(run, tac_sim_status(run->sim));
 }
 
 static tac_status check_end(tac__run *run) {
@@ -150,11 +151,11 @@ tac_status tac__run_build(tac__run *run) {
         return run->status;
     run->sim = tac_sim_new(&run->config);
     if (!run->sim)
-        return tac__run_note(run, TAC_ERR_MEMORY);
+        return note(run, TAC_ERR_MEMORY);
     tac__bench *bench = tac__bench_of(tac__model_of(run->sim));
     tac__output_files_hold(bench);
     if (call_each(run, HOOK(equip)) || build_bench(run) || call_each(run, HOOK(prepare)) ||
-        tac__run_note(run, check_end(run)) || call_each(run, HOOK(open)))
+        note(run, check_end(run)) || call_each(run, HOOK(open)))
         return run->status;
     tac__output_files_release(bench);
     run->has_started = true;
@@ -172,7 +173,7 @@ static void complete_files(tac__run *run) {
         if (!finish)
             continue;
         tac_error first = run->error;
-        tac__run_note(run, finish(run, run->feature_data[i]));
+        note(run, finish(run, run->feature_data[i]));
         if (first.status)
             run->error = first;
     }
@@ -180,7 +181,7 @@ static void complete_files(tac__run *run) {
 
 tac_status tac__run_finish(tac__run *run, tac_status status) {
     tac__watch_remove(run->command->watch, run);
-    if (tac__run_note(run, status) >= 0)
+    if (note(run, status) >= 0)
         run->status = status;
     complete_files(run);
     if (run->status < 0 || run->is_quiet || run->command->is_silent)
@@ -203,7 +204,7 @@ tac_status tac__run_perform(tac__run *run) {
 
 tac_status tac__run_adopt(tac__run *plan, const tac__run *run) {
     if (!run)
-        return tac__run_note(plan, TAC_ERR_MEMORY);
+        return note(plan, TAC_ERR_MEMORY);
     plan->has_started = run->has_started;
     plan->error = run->error;
     plan->status = run->status;
@@ -222,5 +223,5 @@ static tac_status perform_once(tac__run *plan) {
 tac_status tac__plan_carry_out(tac__run *plan) {
     if (call_each(plan, HOOK(validate)))
         return plan->status;
-    return tac__run_note(plan, call_first(plan, HOOK(drive), perform_once));
+    return note(plan, call_first(plan, HOOK(drive), perform_once));
 }

@@ -56,9 +56,6 @@ tac_status tac__run_build(tac__run *run);
 /* Steps to `run->until`. This is what a run does unless a feature advances it. */
 tac_status tac__run_to_end(tac__run *run);
 
-/* Keeps the first failure with its cause, which a later one must not hide. Returns `status`. */
-tac_status tac__run_note(tac__run *run, tac_status status);
-
 /* Takes why the run ended, completes its files and prints its results. Returns `run->status`. */
 tac_status tac__run_finish(tac__run *run, tac_status status);
 

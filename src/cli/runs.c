@@ -5,7 +5,6 @@
 #include "cli/repeat_command.h"
 #include "cli/statistics.h"
 #include "cli/study_log.h"
-#include "experiment/results.h"
 #include "experiment/study.h"
 
 typedef struct {
@@ -61,12 +60,8 @@ static void perform(tac_study *study, const tac_trial *trial) {
         return;
     }
     tac_status status = perform_copy(run, trial);
-    tac_results *results = NULL;
-    if (status >= 0 && status != TAC_HALTED) {
-        tac__run_note(run, tac__results_make(run->sim, &results));
-        status = run->status;
-    }
-    tac__study_record(study, trial->index, status, run->error.message, results);
+    tac__study_record(study, trial->index, status, run->error.message,
+                      run->sim ? tac_results_new(run->sim) : NULL);
     if (run->has_started)
         atomic_store(&self->has_started, true);
     tac__run_free(run);

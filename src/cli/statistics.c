@@ -2,9 +2,9 @@
 #include "cli/statistics.h"
 
 #include "cli/parameters.h"
-#include "experiment/results.h"
 
 #include <errno.h>
+#include <tactus/results.h>
 
 typedef struct {
     tac_time warm_up;
@@ -62,19 +62,15 @@ static tac_status write_results(const void *results, FILE *file) {
 
 static tac_status report(tac__run *run, void *own) {
     (void)own;
-    tac_results *results;
-    tac_status made = tac__results_make(run->sim, &results);
+    tac_results *results = tac_results_new(run->sim);
     if (!results)
-        return made;
-    bool are_expected = tac__run_has(run, "csv") || tac__run_has(run, "warm-up");
-    if (!made && !tac_results_count(results) && are_expected)
+        return TAC_ERR_MEMORY;
+    if (!tac_results_count(results) && (tac__run_has(run, "csv") || tac__run_has(run, "warm-up")))
         tac__tell_of_no_statistics(run);
     tac_status printed = tac_results_count(results) ? tac_results_print(results, stdout) : TAC_OK;
     tac_status written = tac__csv_write(run, write_results, results);
     tac_results_free(results);
-    if (written)
-        return written;
-    return made ? made : printed;
+    return written ? written : printed;
 }
 
 static const tac__option options[] = {

@@ -15,7 +15,6 @@ target_sources(tactus PRIVATE
     student.c
     study.c
     study_text.c
-    unlisted.c
     ziggurat.c
     ziggurat_edges.c
 )

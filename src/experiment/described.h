@@ -4,16 +4,8 @@
 
 #include <tactus/type.h>
 
-#define TAC__EXPORT_STRUCT(Name, ...)                    \
-    TAC__STRUCT(local_##Name, Name, false, __VA_ARGS__); \
-    TAC__EXPORT(Name, __VA_ARGS__)
-
-/* The same, for a struct that also has members which are neither shown nor saved. */
-#define TAC__EXPORT_FIELDS(Name, ...)                      \
-    TAC__DESCRIBE_FIELDS(local_##Name, Name, __VA_ARGS__); \
-    TAC__EXPORT(Name, __VA_ARGS__)
-
-#define TAC__EXPORT(Name, ...)                                                 \
+#define TAC__EXPORT_STRUCT(Name, ...)                                          \
+    TAC__STRUCT(local_##Name, Name, false, __VA_ARGS__);                       \
     const tac_type TAC__DESCRIPTION(Name) = {.name = #Name,                    \
                                              .kind = TAC_KIND_STRUCT,          \
                                              .size = sizeof(Name),             \

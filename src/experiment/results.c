@@ -4,7 +4,6 @@
 #include "base/buffer.h"
 #include "base/type.h"
 #include "experiment/described.h"
-#include "experiment/unlisted.h"
 #include "model/fleet.h"
 #include "model/host_observer.h"
 #include "model/report.h"
@@ -12,8 +11,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-TAC__EXPORT_FIELDS(tac_counter, count);
-TAC__EXPORT_FIELDS(tac_tally, count, mean, squares, min, max);
+TAC__EXPORT_STRUCT(tac_counter, count);
+TAC__EXPORT_STRUCT(tac_tally, count, mean, squares, min, max);
 TAC__EXPORT_STRUCT(tac_level, value, (since, tac_time), (span, tac_duration), (past, tac_tally));
 TAC__EXPORT_STRUCT(tac_histogram, low, high, (tally, tac_tally), bins);
 
@@ -163,39 +162,23 @@ static void add_row(search *at, const tac_type *type, void *statistic) {
     tac__buffer_add_char(&at->paths, '\0');
 }
 
-static tac_results *pack(const tac__buffer *rows, const tac__buffer *paths) {
-    size_t size = sizeof(tac_results) + rows->size + paths->size;
-    tac_results *results = rows->status || paths->status ? NULL : malloc(size);
-    if (!results)
-        return NULL;
-    *results = (tac_results){size, rows->size / sizeof(tac__result)};
-    if (results->count) {
-        memcpy(results->rows, rows->data, rows->size);
-        memcpy(results->rows + results->count, paths->data, paths->size);
-    }
-    return results;
-}
-
-tac_status tac__results_make(const tac_sim *sim, tac_results **results) {
+tac_results *tac_results_new(const tac_sim *sim) {
     const tac__model *root = tac__model_of(sim);
-    const tac__bench *bench = tac__bench_of(root);
-    *results = NULL;
-    if (bench->stage == TAC__RUNNING)
-        return tac__require_host(root, "read the results");
-    tac_status status = tac__ranks_gather(bench);
-    if (status)
-        return status;
+    if (tac__bench_of(root)->stage == TAC__RUNNING && tac__require_host(root, "read the results"))
+        return NULL;
+    if (tac__ranks_gather(tac__bench_of(root)))
+        return NULL;
     search found = {.visit = add_row, .sim = sim};
     search_models(&found);
-    *results = pack(&found.rows, &found.paths);
+    size_t size = sizeof(tac_results) + found.rows.size + found.paths.size;
+    tac_results *results = found.rows.status || found.paths.status ? NULL : malloc(size);
+    if (results)
+        *results = (tac_results){size, found.rows.size / sizeof(tac__result)};
+    if (results && results->count)
+        memcpy(mempcpy(results->rows, found.rows.data, found.rows.size), found.paths.data,
+               found.paths.size);
     tac__buffer_free(&found.rows);
     tac__buffer_free(&found.paths);
-    return *results ? tac__require_listed_statistics(bench) : TAC_ERR_MEMORY;
-}
-
-tac_results *tac_results_new(const tac_sim *sim) {
-    tac_results *results;
-    tac__results_make(sim, &results);
     return results;
 }
 

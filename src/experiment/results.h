@@ -19,9 +19,6 @@ bool tac__is_statistic(const tac_type *type);
 /* Whether it is one, or has one among its parts. */
 bool tac__holds_statistics(const tac_type *type);
 
-/* tac_results_new() with its status. An unlisted statistic gives both an error and results. */
-tac_status tac__results_make(const tac_sim *sim, tac_results **results);
-
 tac_summary tac__tally_summary(const tac_tally *tally);
 
 #endif

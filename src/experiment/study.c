@@ -194,10 +194,9 @@ static void perform_planned(tac_study *study, const tac_trial *trial) {
         return;
     }
     tac_status status = study->plan.trial(sim, trial, study->plan.context);
-    tac_results *results = status < 0 || tac_sim_status(sim) < 0 ? NULL : tac_results_new(sim);
-    if (tac_sim_status(sim) < 0)
-        status = tac_sim_status(sim);
-    tac__study_record(study, trial->index, status, tac_sim_error(sim), results);
+    tac_status health = tac_sim_status(sim);
+    tac__study_record(study, trial->index, health < 0 ? health : status, tac_sim_error(sim),
+                      tac_results_new(sim));
     tac_sim_free(sim);
 }
 

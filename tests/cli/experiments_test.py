@@ -83,12 +83,6 @@ class NothingToMeasure(ProgramTest):
         for option in ("--csv=out.csv", "--warm-up=1s", "--runs=2"):
             self.assertIn("no statistics", self.run_program(option)[1])
 
-    def test_an_unlisted_statistic_is_an_error(self):
-        cause = "at 60 s in quitter: the statistic around byte"
-        self.assert_refused(["--forgetful", "--csv=out.csv"], cause, code=1)
-        errors = self.run_program("--forgetful", "--runs=2", code=1)[1]
-        self.assertEqual(errors.count(cause), 2)
-
 
 class SatelliteFaults(ProgramTest):
     program = SATELLITE

@@ -1,5 +1,5 @@
 /* A program with no statistics, whose model stops the run after a minute. The type of its
- * reply is not described. With --forgetful, it samples a statistic that it does not list. */
+ * reply is not described. */
 #include <tactus/main.h>
 #include <tactus/tactus.h>
 
@@ -11,13 +11,9 @@ typedef struct {
     TAC_INPUT(void) quit;
     TAC_INPUT(Letter) reply;
     tac_stopper stopper;
-    bool is_forgetful;
-    tac_counter quits;
 } Quitter;
 
 TAC_HANDLER(Quitter, quit) {
-    if (self->is_forgetful)
-        tac_counter_add(&self->quits, 1);
     tac_stop(&self->stopper);
 }
 
@@ -28,16 +24,15 @@ TAC_HANDLER(Quitter, reply, Letter letter) {
 TAC_MODEL(Quitter, TAC_PORTS(quit, reply, stopper));
 
 typedef struct {
-    bool forgetful;
     Quitter *quitter;
 } Shift;
 
 TAC_BENCH(Shift) {
-    self->quitter = tac_add(sim, Quitter, "quitter", .is_forgetful = self->forgetful);
+    self->quitter = tac_add(sim, Quitter, "quitter");
     tac_schedule(&self->quitter->quit, tac_at(TAC_SECONDS(60)));
 }
 
-TAC_PROGRAM(Shift, TAC_OPTIONS((forgetful, false, "Count in an unlisted statistic")));
+TAC_PROGRAM(Shift);
 
 int main(int argc, char **argv) {
     return tac_main(argc, argv, Shift, .about = "Stops early.");

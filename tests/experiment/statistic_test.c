@@ -79,93 +79,11 @@ TAC_MODEL(Rack, TAC_STATE((spares, Spare)));
 
 TEST(an_optional_statistic_is_reported_while_it_is_present) {
     tac_sim *sim = seeded(0);
-    tac_add(sim, Rack, "rack", .spares = {{false, {.count = 3}}, {true, {.count = 4}}});
+    tac_add(sim, Rack, "rack", .spares = {{false, {3}}, {true, {4}}});
     tac_results *results = tac_results_new(sim);
     assert_int_equal(tac_results_count(results), 1);
     assert_int_equal(summary_of(sim, "rack.spares[1].hits").count, 4);
     tac_results_free(results);
-    tac_sim_free(sim);
-}
-
-/* Samples the statistic that it is told to. Only the first is listed. */
-typedef struct {
-    TAC_INPUT(tac_statistic_kind) sample;
-    tac_tally listed, copy;
-    tac_counter counter;
-    tac_tally tally;
-    tac_level level;
-    tac_histogram histogram;
-} Forgetful;
-
-TAC_HANDLER(Forgetful, sample, tac_statistic_kind kind) {
-    if (kind == TAC_STATISTIC_COUNTER)
-        tac_counter_add(&self->counter, 1);
-    else if (kind == TAC_STATISTIC_TALLY)
-        tac_tally_add(&self->tally, 1);
-    else if (kind == TAC_STATISTIC_LEVEL)
-        tac_level_set(self, &self->level, 1);
-    else
-        tac_histogram_add(&self->histogram, 1);
-}
-
-TAC_INIT(Forgetful) {
-    tac_tally_add(&self->listed, 7);
-    self->copy = self->listed;
-}
-
-TAC_MODEL(Forgetful, TAC_PORTS(sample), TAC_STATE((listed, tac_tally)));
-
-TEST(an_unlisted_statistic_is_reported_once_it_is_sampled) {
-    for (tac_statistic_kind kind = 0; kind <= TAC_STATISTIC_HISTOGRAM; kind++) {
-        tac_sim *sim = seeded(0);
-        Forgetful *model = tac_add(sim, Forgetful, "m");
-        tac_schedule(&model->sample, tac_at(TAC_SECONDS(2)), kind);
-        tac_run_until(sim, TAC_SECONDS(1));
-        assert_true(summary_of(sim, "m.listed").mean == 7);
-        assert_int_equal(tac_sim_status(sim), TAC_OK);
-        tac_run(sim);
-        assert_true(summary_of(sim, "m.listed").mean == 7);
-        assert_int_equal(tac_sim_status(sim), TAC_ERR_TYPE);
-        assert_contains(tac_sim_error(sim), "in m: the statistic around byte");
-        assert_contains(tac_sim_error(sim), "not listed in TAC_MODEL(Forgetful, TAC_STATE(...))");
-        tac_sim_free(sim);
-    }
-}
-
-static tac_status forget(tac_sim *sim, const tac_trial *trial, void *context) {
-    (void)trial;
-    (void)context;
-    Forgetful *model = tac_add(sim, Forgetful, "m");
-    tac_schedule(&model->sample, tac_at(0), TAC_STATISTIC_COUNTER);
-    return tac_run(sim);
-}
-
-TEST(an_unlisted_statistic_fails_the_run_of_a_study) {
-    tac_study *study = tac_study_run(&(tac_plan){.trial = forget}, NULL);
-    assert_int_equal(tac_study_outcome(study, 0).status, TAC_ERR_TYPE);
-    assert_contains(tac_study_outcome(study, 0).error, "not listed");
-    tac_study_free(study);
-}
-
-typedef struct {
-    tac_tally own;
-} Keeper;
-
-TAC_INIT(Keeper) {
-    tac_tally_add(&self->own, 1);
-}
-
-TAC_SAVE(Keeper) {}
-
-TAC_MODEL(Keeper);
-
-TEST(a_model_that_saves_itself_may_keep_a_statistic_private) {
-    tac_sim *sim = seeded(0);
-    Keeper *keeper = tac_add(sim, Keeper, "k");
-    tac_run(sim);
-    tac_results_free(tac_results_new(sim));
-    assert_int_equal(keeper->own.count, 1);
-    assert_int_equal(tac_sim_status(sim), TAC_OK);
     tac_sim_free(sim);
 }
 
@@ -248,9 +166,6 @@ int test_statistics(void) {
         cmocka_unit_test(a_level_weighs_each_value_by_its_time),
         cmocka_unit_test(a_warm_up_forgets_all_but_present_levels_and_ranges),
         cmocka_unit_test(an_optional_statistic_is_reported_while_it_is_present),
-        cmocka_unit_test(an_unlisted_statistic_is_reported_once_it_is_sampled),
-        cmocka_unit_test(an_unlisted_statistic_fails_the_run_of_a_study),
-        cmocka_unit_test(a_model_that_saves_itself_may_keep_a_statistic_private),
         cmocka_unit_test(quantiles_are_close_at_any_scale_and_sign),
         cmocka_unit_test(a_histogram_with_a_range_resolves_it_and_keeps_outliers),
         cmocka_unit_test(a_quantile_beyond_the_range_is_not_made_up),
