@@ -16,12 +16,37 @@ static void open_event(tac__buffer *out, const char *type, const tac__model *mod
     tac__text_add_unsigned(out, (uint64_t)model->index + 1);
 }
 
+/* Perfetto 52 never finishes loading an event that has \" within its arguments. So quotes and
+ * backslashes in strings are spelled by their codes, which means the same in JSON. */
+static void add_respelled(tac__buffer *out, const char *json, size_t size) {
+    const char *end = json + size;
+    const char *escape = memchr(json, '\\', size);
+    while (escape) {
+        tac__buffer_add(out, json, (size_t)(escape - json));
+        if (escape[1] == '"')
+            tac__buffer_add_text(out, "\\u0022");
+        else if (escape[1] == '\\')
+            tac__buffer_add_text(out, "\\u005c");
+        else
+            tac__buffer_add(out, escape, 2);
+        json = escape + 2;
+        escape = memchr(json, '\\', (size_t)(end - json));
+    }
+    tac__buffer_add(out, json, (size_t)(end - json));
+}
+
 static void name_track(tac__buffer *out, const tac__model *model) {
+    tac__buffer name = {0};
+    tac__json_add_text(&name, model->path);
     tac__buffer_add_text(out, ",\n");
     open_event(out, "M", model);
     tac__buffer_add_text(out, ",\"name\":\"thread_name\",\"args\":{\"name\":");
-    tac__json_add_text(out, model->path);
+    if (name.status)
+        out->status = name.status;
+    else
+        add_respelled(out, name.data, name.size);
     tac__buffer_add_text(out, "}}");
+    tac__buffer_free(&name);
 }
 
 static void begin(tac__trace_file *file) {
@@ -96,7 +121,7 @@ static void write_events(tac__trace_file *file, const tac__record *record) {
     for (const unsigned char *line = record->data; line < end;) {
         const unsigned char *newline = memchr(line, '\n', (size_t)(end - line));
         tac__buffer_add_text(out, ",\n");
-        tac__buffer_add(out, line, (size_t)(newline - line));
+        add_respelled(out, (const char *)line, (size_t)(newline - line));
         tac__buffer_add_text(out, ",\"ts\":");
         add_microseconds(out, time);
         tac__buffer_add_char(out, '}');

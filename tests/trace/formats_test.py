@@ -102,6 +102,10 @@ class Perfetto(PlantTest):
             self.assertEqual(".".join([tracks[event["tid"]], *port]), event["args"]["path"])
             self.assertLess(abs(event["ts"] * 1000 - event["args"]["time_ns"]), 20)
 
+    def test_it_avoids_the_escapes_on_which_perfetto_hangs(self):
+        escapes = set(re.findall(r"\\(u....|.)", (self.folder / "run.json").read_text("utf-8")))
+        self.assertEqual(escapes & {'"', "\\", "u0022", "u005c"}, {"u0022", "u005c"})
+
     def test_arrows_lead_from_cause_to_effect(self):
         places = {(event["tid"], event["ts"]): event for event in self.slices}
         self.assertEqual(len(places), len(self.slices))
