@@ -52,7 +52,8 @@ static bool starts_with_signature(const uint8_t *data, size_t size) {
 
 bool tac__frame_may_go_on(const void *data, size_t size) {
     const uint8_t *bytes = data;
-    return starts_with_signature(bytes, size) && (size < BODY_AT || size <= load_word(bytes + SIZE_AT));
+    return starts_with_signature(bytes, size) &&
+           (size < BODY_AT || size <= load_word(bytes + SIZE_AT));
 }
 
 static bool check_head(tac__cbor_reader *reader, const uint8_t *data, size_t size) {

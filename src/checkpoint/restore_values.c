@@ -10,7 +10,8 @@ bool tac__cbor_get_record(tac__cbor_reader *reader, size_t items) {
     if (!tac__cbor_get_array(reader, &count))
         return false;
     if (count != items)
-        return tac__cbor_fail(reader, TAC_ERR_FORMAT, "expected %zu items, found %zu", items, count);
+        return tac__cbor_fail(reader, TAC_ERR_FORMAT, "expected %zu items, found %zu", items,
+                              count);
     return true;
 }
 
@@ -172,16 +173,16 @@ static void run_keeper(tac__restorer *restorer, tac__keeper *keeper, tac__model 
         return;
     }
     restorer->values.count = 0;
-    bool has_values =
-        !model || tac__directory_open(&restorer->model_features, keeper->name, restorer->error, &values);
+    bool has_values = !model || tac__directory_open(&restorer->model_features, keeper->name,
+                                                    restorer->error, &values);
     if (!has_values || tac__directory_read(&restorer->values, &values))
         tac__keeper_call(keeper, archive_for(restorer, false), model);
 }
 
 bool tac__run_keepers(tac__restorer *restorer, tac__cbor_reader *reader, tac__model *model) {
     tac__directory_read(model ? &restorer->model_features : &restorer->bench_features, reader);
-    for (tac__keeper *keeper = restorer->sim->bench.keepers; has_not_failed(restorer, reader) && keeper;
-         keeper = keeper->next)
+    for (tac__keeper *keeper = restorer->sim->bench.keepers;
+         has_not_failed(restorer, reader) && keeper; keeper = keeper->next)
         run_keeper(restorer, keeper, model);
     return !reader->failed;
 }

@@ -9,7 +9,7 @@
 typedef struct tac__route {
     const tac__output *from;
     uint32_t position; /* among the wires of `from` */
-    uint32_t ordinal;     /* how many earlier connections have the same two ends */
+    uint32_t ordinal;  /* how many earlier connections have the same two ends */
 } tac__route;
 
 /* All zeros until it is first needed. */

@@ -17,7 +17,6 @@ typedef struct tac__pending {
     uint32_t model, island;
 } tac__pending;
 
-
 typedef struct tac__saver {
     tac_sim *sim;
     tac_error *error;

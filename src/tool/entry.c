@@ -76,11 +76,11 @@ static void print_value(FILE *out, const char *before, tac__optional_json value)
 
 void tac__entry_print(FILE *out, const char *file, const tac__read_entry *entry) {
     static const char *const verbs[TAC__TRACE_KINDS] = {[TAC__INIT] = "ran its init handler",
-                                                       [TAC__RECEIVE] = "received",
-                                                       [TAC__QUERY] = "was asked",
-                                                       [TAC__REPLY] = "got the replies",
-                                                       [TAC__SEND] = "sent",
-                                                       [TAC__ANSWER] = "answered"};
+                                                        [TAC__RECEIVE] = "received",
+                                                        [TAC__QUERY] = "was asked",
+                                                        [TAC__REPLY] = "got the replies",
+                                                        [TAC__SEND] = "sent",
+                                                        [TAC__ANSWER] = "answered"};
     fprintf(out, "%s:%" PRIu64 ": %s, ", file, entry->start.lines_before + 1,
             tac_time_text(entry->time).text);
     if (entry->phase)

@@ -9,8 +9,8 @@
 
 typedef enum { TIME, PHASE, ROUND, KIND, PATH, VALUE, REPLIES, ID, CAUSE } column;
 
-static const char *const column_names[TAC__COLUMN_COUNT] = {"time_ns", "phase",   "round", "kind", "path",
-                                                     "value",   "replies", "id",    "cause"};
+static const char *const column_names[TAC__COLUMN_COUNT] = {
+    "time_ns", "phase", "round", "kind", "path", "value", "replies", "id", "cause"};
 
 enum { DEEPEST_JSON = 256, MOST_TITLE_LINES = 20 };
 
@@ -62,7 +62,8 @@ static bool read_texts(tac__trace_reader *self, const char *const *texts) {
     tac__lines *lines = &self->lines;
     for (column which = 0; which < TAC__COLUMN_COUNT; which++)
         if (!holds_json(which) && (!texts[which] || !*texts[which]))
-            return tac__lines_fail(lines, "the entry has no %s: was it cut short?", column_names[which]);
+            return tac__lines_fail(lines, "the entry has no %s: was it cut short?",
+                                   column_names[which]);
     entry->path = texts[PATH];
     return read_number(lines, texts, TIME, (uint64_t *)&entry->time) &&
            read_number(lines, texts, PHASE, &entry->phase) &&
@@ -101,7 +102,8 @@ static bool read_object(tac__trace_reader *self) {
     const char *texts[TAC__COLUMN_COUNT] = {0};
     for (column which = 0; which < TAC__COLUMN_COUNT; which++)
         if (!holds_json(which))
-            texts[which] = json_object_get_string(json_object_object_get(self->row, column_names[which]));
+            texts[which] =
+                json_object_get_string(json_object_object_get(self->row, column_names[which]));
     return read_texts(self, texts);
 }
 
@@ -161,7 +163,8 @@ static bool find_columns(tac__trace_reader *self) {
             if (!spells(cell, column_names[which]))
                 continue;
             if (self->positions[which] != ABSENT)
-                return tac__lines_fail(&self->lines, "two columns are named %s", column_names[which]);
+                return tac__lines_fail(&self->lines, "two columns are named %s",
+                                       column_names[which]);
             self->positions[which] = position;
         }
     }

@@ -52,7 +52,9 @@ class Diff(ToolTest):
         self.trace("b.csv", "--trace-from=1h")
         self.trace("c.csv")
         self.assertIn("agree, in 0 entries", self.tactus("diff", "a.jsonl", "b.csv"))
-        self.assertIn("a.jsonl: the trace has ended", self.tactus("diff", "a.jsonl", "c.csv", status=1))
+        self.assertIn(
+            "a.jsonl: the trace has ended", self.tactus("diff", "a.jsonl", "c.csv", status=1)
+        )
         self.assertIn("has no entry", self.tactus("why", "a.jsonl", "meter", "1s", status=1))
 
     def test_it_reads_a_pipe(self):
