@@ -124,6 +124,11 @@ void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit, bool is_last) {
     tac__mix_numbers(&self->calls, (uint64_t)limit.time, limit.step);
     self->has_records_on_way = tac__is_before(self->first_record, limit);
     self->records_limit = limit;
+    /* The host may read any model, and so may a reader, as the log does for a path. */
+    if (is_last || (self->has_records_on_way && fleet->rank == 0))
+        tac__spill_resume(&self->spill);
+    else
+        tac__spill_pause(&self->spill);
     if (self->has_records_on_way && fleet->rank != 0)
         load_records(self, limit);
     if (!self->has_records_on_way && fleet->rank == 0)
@@ -131,6 +136,4 @@ void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit, bool is_last) {
 
     if (is_last && self->has_records_on_way)
         send_last_records(self);
-    if (is_last)
-        tac__spill_resume(&self->spill);
 }

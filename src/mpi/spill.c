@@ -48,7 +48,7 @@ static void keep_sweeping(void *spill) {
 }
 
 void tac__spill_resume(tac__spill *spill) {
-    if (!spill->base)
+    if (!spill->base || !atomic_load(&spill->is_paused))
         return;
     uv_mutex_lock(&spill->lock);
     atomic_store(&spill->is_paused, false);

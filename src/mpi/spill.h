@@ -34,8 +34,8 @@ typedef struct tac__spill {
 void tac__spill_init(tac__spill *spill);
 void tac__spill_free(tac__spill *spill);
 
-/* For as long as windows run. They hardly touch the file, and whenever the thread took this rank's
- * core, every other rank would wait for it. */
+/* For windows in which nothing reads the file. Whenever the thread takes this rank's core, every
+ * other rank has to wait. */
 static inline void tac__spill_pause(tac__spill *spill) {
     atomic_store_explicit(&spill->is_paused, true, memory_order_relaxed);
 }

@@ -113,7 +113,6 @@ void tac__meet(tac__fleet *fleet, tac__progress *made) {
  * of the lookahead, so that it can run the other half meanwhile. */
 void tac__run_until_meeting(tac__fleet *fleet, tac_time start, tac_time limit) {
     tac__partition *self = tac__partition_of(fleet);
-    tac__spill_pause(&self->spill);
     limit = tac__ahead(start, self->lookahead - 1, limit);
     tac_time horizon = limit;
     if (self->has_leader && fleet->rank != 0)

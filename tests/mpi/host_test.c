@@ -415,6 +415,22 @@ TEST(a_gather_for_the_first_rank_spares_the_others) {
     }
 }
 
+static void count_swept_lines(const tac_log_line *line, void *count) {
+    (void)line;
+    *(size_t *)count += !atomic_load(&tac__partition_of(sim->bench.fleet)->spill.is_paused);
+}
+
+/* Or else rank 0 would end up with every model that has logged in its memory. */
+TEST(the_file_is_swept_while_the_log_reads_it) {
+    size_t count = 0;
+    build_ring(MANY, 1);
+    tac_set_logger(sim, TAC_LOG_DEBUG, count_swept_lines, &count);
+    Panel *panel = tac_add(sim, Panel, "panel");
+    tac_schedule(&panel->buttons[0], tac_every(1), 1);
+    assert_int_equal(tac_run_until(sim, FEW), TAC_DEADLINE);
+    assert_int_equal(count, tac_mpi_rank(job) == 0 ? FEW : 0);
+}
+
 TEST(a_large_bench_needs_somewhere_to_be_built) {
     setenv("TMPDIR", "nowhere", true);
     build_ring(MANY, 1);
@@ -467,6 +483,7 @@ int run_host_tests(void) {
         CASE(different_checkpoints_are_refused),
         CASE(a_file_that_one_rank_cannot_use_is_refused_on_all),
         CASE(a_gather_for_the_first_rank_spares_the_others),
+        CASE(the_file_is_swept_while_the_log_reads_it),
         CASE(a_large_bench_needs_somewhere_to_be_built),
         CASE(a_limit_on_addresses_is_named),
         CASE(a_bench_of_over_512_gib_is_refused),
