@@ -251,7 +251,7 @@ ProtobufCBinaryData tac__session_output(tac__session *session) {
 
 /* Ends the oldest written calls, until the others hold at most `room` bytes. */
 static void trim_written(tac__session *session, size_t room) {
-    while (session->written_bytes > room)
+    while (!TAILQ_EMPTY(&session->written) && session->written_bytes > room)
         end_written_call(session, TAILQ_FIRST(&session->written), true);
 }
 
