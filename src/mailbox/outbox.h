@@ -113,7 +113,7 @@ static inline void tac__outbox_append(tac__outbox *outbox, tac__port *to, tac__p
 /* A record by the acting model, whose data the caller fills in; or NULL. It is read when the
  * executor next looks at the outbox, which may be many rounds later. */
 static inline tac__record *tac__outbox_record_lazily(tac__outbox *outbox, tac__reader *reader,
-                                              size_t size) {
+                                                     size_t size) {
     tac__record *record = tac__journal_add(&outbox->journal, outbox->budget, size);
     if (!record)
         return NULL;
