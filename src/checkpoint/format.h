@@ -1,4 +1,4 @@
-/* The shapes of version 1, where saving and restoring must agree. docs/checkpoints.md has them. */
+/* The shapes of version 1, where saving and restoring must agree. docs/formats.md has them. */
 #ifndef TACTUS_CHECKPOINT_FORMAT_H
 #define TACTUS_CHECKPOINT_FORMAT_H
 

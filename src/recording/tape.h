@@ -1,5 +1,5 @@
 /* The file of a recording: a signature, and then records that can each be checked as they are read.
- * docs/recordings.md has the format, which must never change within a version. */
+ * docs/formats.md has the format, which must never change within a version. */
 #ifndef TACTUS_RECORDING_TAPE_H
 #define TACTUS_RECORDING_TAPE_H
 
