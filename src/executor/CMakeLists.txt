@@ -5,6 +5,7 @@ target_sources(tactus PRIVATE
     housekeeping.c
     instant.c
     islands.c
+    phases.c
     run.c
     shard.c
     share.c

@@ -1,6 +1,7 @@
 /* The main loop: drain the instant, run its rounds, advance. */
 #include "executor/shard.h"
 
+#include "executor/phases.h"
 #include "executor/share.h"
 #include "model/event.h"
 #include "model/wire.h"
@@ -55,89 +56,6 @@ static inline const tac__entry *next_live(tac__shard *shard) {
     }
 }
 
-/* Takes the pending round out of the outbox, which then collects the next. Returns its end. */
-static inline const tac__envelope *swap_rounds(tac__shard *shard) {
-    tac__outbox *outbox = &shard->outbox;
-    tac__envelope *first = outbox->first;
-    tac__envelope *top = outbox->front.top;
-    tac__envelope *end = outbox->front.end;
-    outbox->first = outbox->front.top = shard->spare;
-    outbox->front.end = shard->spare_end;
-    shard->spare = first;
-    shard->spare_end = end;
-    return top;
-}
-
-enum { LANE_BITS = 32 };
-
-/* Orders the envelopes of one time: by phase, then by lane. */
-static uint64_t sort_key_of(const tac__envelope *envelope) {
-    const tac__hop *hop = (const tac__hop *)envelope->to;
-    return envelope->to->info->is_hop ? (uint64_t)hop->phase << LANE_BITS | hop->lane : 0;
-}
-
-static bool is_one_ordered_phase(const tac__envelope *first, const tac__envelope *end) {
-    uint64_t key = sort_key_of(first);
-    for (const tac__envelope *envelope = first + 1; envelope != end; envelope++) {
-        uint64_t before = key;
-        key = sort_key_of(envelope);
-        if (key < before || key >> LANE_BITS != before >> LANE_BITS)
-            return false;
-    }
-    return true;
-}
-
-static bool sort_round(tac__shard *shard) {
-    tac__outbox *outbox = &shard->outbox;
-    shard->ranking.count = 0;
-    if (!tac__vector_reserve(outbox->budget, &shard->ranking, tac__outbox_count(outbox)))
-        return false;
-    for (tac__envelope *envelope = outbox->first; envelope != outbox->front.top; envelope++)
-        shard->ranking.items[shard->ranking.count++] =
-            (tac__ranked){sort_key_of(envelope), envelope};
-    return tac__sort(outbox->budget, &shard->ranking);
-}
-
-TAC__INLINE bool keep_in_round(tac__outbox *outbox, const tac__envelope *envelope) {
-    if (!tac__outbox_reserve(outbox, 1))
-        return false;
-    tac__outbox_append(outbox, envelope->to, envelope->payload);
-    return true;
-}
-
-/* Keeps the lowest phase in the round, by lane, and puts the others back. */
-static void keep_lowest_phase(tac__shard *shard) {
-    tac__outbox *outbox = &shard->outbox;
-    if (!sort_round(shard)) {
-        tac__shard_fail_for_memory(shard);
-        return;
-    }
-    swap_rounds(shard);
-    const tac__ranked *ranked = shard->ranking.items;
-    for (size_t i = 0; i < shard->ranking.count; i++) {
-        const tac__envelope *envelope = ranked[i].item;
-        bool is_kept =
-            ranked[i].key >> LANE_BITS == ranked[0].key >> LANE_BITS
-                ? keep_in_round(outbox, envelope)
-                : tac__radix_push(&shard->queue, tac__entry_for(outbox->front.now, *envelope));
-        if (!is_kept) {
-            tac__discard(outbox, envelope);
-            tac__shard_fail_for_memory(shard);
-        }
-    }
-}
-
-/* The queue orders by time alone, which is all that plain events need. */
-static bool order_by_phase_and_lane(tac__shard *shard) {
-    tac__outbox *outbox = &shard->outbox;
-    if (!is_one_ordered_phase(outbox->first, outbox->front.top))
-        keep_lowest_phase(shard);
-    if (outbox->failure.error.status)
-        return false;
-    outbox->step = tac__first_step((unsigned)(sort_key_of(outbox->first) >> LANE_BITS));
-    return true;
-}
-
 /* Moves the entries at the head of the queue that are due at `time` into the round, which has
  * room. Returns whether any has a phase or a lane. */
 TAC__INLINE bool move_ties(tac__shard *shard, uint64_t time) {
@@ -147,7 +65,7 @@ TAC__INLINE bool move_ties(tac__shard *shard, uint64_t time) {
     bool needs_sorting = false;
     do {
         *top = tac__envelope_in(entry);
-        needs_sorting |= sort_key_of(top) != 0;
+        needs_sorting |= tac__sort_key_of(top) != 0;
         top++;
         entry++;
     } while (entry != queue->tail && entry->key == time);
@@ -169,7 +87,7 @@ TAC__INLINE bool drain(tac__shard *shard, uint64_t time) {
         }
         needs_sorting |= move_ties(shard, time);
     } while (tac__radix_peek_tie(&shard->queue, time));
-    return !needs_sorting || order_by_phase_and_lane(shard);
+    return !needs_sorting || tac__shard_open_phase(shard);
 }
 
 /* Counts a round. False if the shard is to pause. */
@@ -200,7 +118,7 @@ TAC__INLINE bool run_alone(tac__shard *shard, const tac__entry *head) {
 static inline bool run_rounds(tac__shard *shard) {
     tac__outbox *outbox = &shard->outbox;
     while (outbox->front.top != outbox->first) {
-        const tac__envelope *end = swap_rounds(shard);
+        const tac__envelope *end = tac__shard_swap_rounds(shard);
         const tac__envelope *first = shard->spare;
         size_t count = (size_t)(end - first);
         if (count < shard->share_from)

@@ -6,8 +6,7 @@
 #include "executor/sim.h"
 #include "model/envelope.h"
 
-/* On the wall clock. A longer window would hold output back, and keep a poor spread for too long.
- */
+/* On the wall clock. A longer window would hold output back, and keep a poor spread too long. */
 #define TAC__LONGEST_WINDOW_NS 4000000
 
 typedef struct tac__shard {
@@ -67,6 +66,19 @@ static inline bool tac__shard_has(const tac__shard *shard, const tac__model *mod
 static inline void tac__shard_fail_for_memory(tac__shard *shard) {
     tac__fail_for_memory(&shard->outbox, tac__outbox_stamp(&shard->outbox),
                          tac__model_of(shard->sim));
+}
+
+/* Takes the pending round out of the outbox, which then collects the next. Returns its end. */
+static inline const tac__envelope *tac__shard_swap_rounds(tac__shard *shard) {
+    tac__outbox *outbox = &shard->outbox;
+    tac__envelope *first = outbox->first;
+    tac__envelope *top = outbox->front.top;
+    tac__envelope *end = outbox->front.end;
+    outbox->first = outbox->front.top = shard->spare;
+    outbox->front.end = shard->spare_end;
+    shard->spare = first;
+    shard->spare_end = end;
+    return top;
 }
 
 static inline void tac__deliver_inline(tac__outbox *outbox, const tac__envelope *first,
