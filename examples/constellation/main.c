@@ -40,10 +40,9 @@ TAC_BENCH(Constellation) {
     Place grid = {self->planes, self->slots};
     for (int plane = 0; plane < self->planes; plane++) {
         for (int slot = 0; slot < self->slots; slot++) {
-            char name[32];
-            snprintf(name, sizeof name, "sat-%d-%d", plane, slot);
-            self->satellites[plane][slot] = tac_add(sim, Satellite, name, .place = {plane, slot},
-                                                    .grid = grid, .rate = self->rate);
+            self->satellites[plane][slot] =
+                tac_add(sim, Satellite, TAC_INDEXED(TAC_INDEXED("sat", plane), slot),
+                        .place = {plane, slot}, .grid = grid, .rate = self->rate);
         }
     }
     for (int plane = 0; plane < self->planes; plane++)

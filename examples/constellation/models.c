@@ -1,7 +1,5 @@
 #include "constellation.h"
 
-#include <string.h>
-
 #define TIME_TO_TRANSMIT TAC_US(250)
 #define LONGEST_WAIT TAC_MS(20)
 
@@ -46,10 +44,9 @@ TAC_INIT(Satellite) {
 }
 
 TAC_HANDLER(Satellite, user) {
-    const char *name = tac_path(self);
     route(self, (Packet){.to = gateway_place(self->grid, tac_uniform_int(self, 0, GATEWAYS - 1)),
                          .sent = tac_now(self),
-                         .text = tac_bytes_of(self, name, strlen(name))});
+                         .text = tac_bytes_printf(self, "%s", tac_path(self))});
     await_user(self);
 }
 

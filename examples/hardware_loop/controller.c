@@ -22,9 +22,7 @@ TAC_INIT(Thermostat) {
 }
 
 TAC_HANDLER(Thermostat, tick) {
-    char line[32];
-    snprintf(line, sizeof line, "%.1f\n", self->power);
-    tac_send(&self->transmit, tac_bytes_of(self, line, strlen(line)));
+    tac_send(&self->transmit, tac_bytes_printf(self, "%.1f\n", self->power));
 }
 
 TAC_HANDLER(Thermostat, receive, tac_bytes datagram) {

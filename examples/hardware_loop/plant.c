@@ -51,22 +51,17 @@ static bool read_number(tac_bytes datagram, double *number) {
     return has_digits && end == text + datagram.size && isfinite(*number);
 }
 
-static void say(Terminal *self, const char *line) {
-    tac_send(&self->transmit, tac_bytes_of(self, line, strlen(line)));
-}
-
 TAC_HANDLER(Terminal, receive, tac_bytes datagram) {
     double power;
     if (read_number(datagram, &power))
         tac_ask(&self->heat, power);
     else
-        say(self, "error: send the power in watts, such as 250.5\n");
+        tac_send(&self->transmit,
+                 tac_bytes_printf(self, "error: send the power in watts, such as 250.5\n"));
 }
 
 TAC_REPLY(Terminal, heat, double power, double temperature) {
-    char line[32];
-    snprintf(line, sizeof line, "%.6g\n", temperature);
-    say(self, line);
+    tac_send(&self->transmit, tac_bytes_printf(self, "%.6g\n", temperature));
     self->commands++;
 }
 

@@ -62,10 +62,12 @@ tac_status tac_set_tag(tac_connection connection, uint64_t tag);
 
 /** Makes a model's port stand for a port of a submodel, of the same kind and types. Whatever is
  * then connected to it or scheduled on it reaches the submodel, with no extra round. Returns a
- * status.
+ * status. The parent's port comes first.
  */
 #define tac_expose(outer, inner)                                                             \
     __extension__({                                                                          \
+        TAC__REQUIRE_ADDRESS(outer);                                                         \
+        TAC__REQUIRE_ADDRESS(inner);                                                         \
         static_assert(TAC__CAN_STAND_FOR(outer, inner), "the ports are of different kinds"); \
         static_assert(!TAC__IS(outer, TAC_PORT_OBSERVABLE),                                  \
                       "expose an observable through a TAC_OUTPUT");                          \
@@ -79,6 +81,8 @@ tac_status tac_set_tag(tac_connection connection, uint64_t tag);
  */
 #define tac_forward(inner, outer)                                                      \
     __extension__({                                                                    \
+        TAC__REQUIRE_ADDRESS(inner);                                                   \
+        TAC__REQUIRE_ADDRESS(outer);                                                   \
         static_assert(TAC__IS(inner, TAC__OUTPUTS) && TAC__IS(outer, TAC_PORT_OUTPUT), \
                       "tac_forward needs two outputs");                                \
         TAC__CHECK_VALUES(TAC__VALUE_OF(inner), TAC__VALUE_OF(outer));                 \
@@ -144,6 +148,8 @@ typedef struct tac__converter {
     TAC__TYPE_IF(TAC__IS(port, TAC_PORT_REPLIER), TAC__REPLY_OF(port), TAC__VALUE_OF(port))
 
 #define TAC__CHECK_KINDS(from, to)                                                          \
+    TAC__REQUIRE_ADDRESS(from);                                                             \
+    TAC__REQUIRE_ADDRESS(to);                                                               \
     static_assert((TAC__IS(from, TAC__OUTPUTS) && TAC__IS(to, TAC__INPUTS | TAC__SINKS)) || \
                       (TAC__IS(from, TAC__REQUESTS) && TAC__IS(to, TAC_PORT_REPLIER)) ||    \
                       (TAC__IS(from, TAC_PORT_REPLIER) && TAC__IS(to, TAC__SINKS)),         \

@@ -1,5 +1,5 @@
 /** @file
- * The handle by which a scheduled event is cancelled.
+ * The handle by which a scheduled event is cancelled. It may be copied on any thread.
  */
 #ifndef TACTUS_KEY_H
 #define TACTUS_KEY_H

@@ -1,5 +1,5 @@
 /** @file
- * The standard command line, from the library `tactus_cli`.
+ * The standard command line, from the library `tactus_cli`. It includes `<tactus/tactus.h>`.
  *
  * A program is a struct of the user's. Some members are parameters or options, which the command
  * line sets; the others start as zero, and hold what a run needs, such as sinks. Every run has a
@@ -9,6 +9,7 @@
 #define TACTUS_MAIN_H
 
 #include <tactus/detail/program.h>
+#include <tactus/tactus.h>
 
 TAC__BEGIN_API
 

@@ -54,6 +54,7 @@ TAC__BEGIN_API
 
 /** A third part for TAC_MODEL(): the members that building sets and nothing changes, such as a
  * pointer to a submodel, a function or a table. A checkpoint neither saves nor restores them.
+ * Each is a name, or an item as in TAC_STATE().
  */
 #define TAC_FIXED(...) (TAC__FIXED_, __VA_ARGS__)
 
@@ -81,8 +82,8 @@ TAC__BEGIN_API
 /** The most bytes that the path of a model may have. */
 #define TAC_PATH_MAX 255
 
-/** The name `"base[index]"`, valid until the end of the statement. Any thread. */
-#define TAC_INDEXED(base, index) (tac__indexed(base, index).text)
+/** The name `"base[index]"`, valid until the end of the statement. It nests. Any thread. */
+#define TAC_INDEXED(base, index) (tac__indexed(base, (size_t)(index)).text)
 
 /** The current time. For the model's own handlers, or the host. */
 TAC__INLINE tac_time tac_now(const void *self) {
@@ -95,7 +96,7 @@ TAC__INLINE const char *tac_path(const void *self) {
 }
 
 /** Fails the run with ::TAC_ERR_MODEL and this message, once the round is finished. It returns
- * to the caller. For the model's own handlers and its build hook.
+ * to the caller. For the model's own handlers and its build hook, or the host while building.
  */
 void tac_fail(const void *self, const char *format, ...) TAC__PRINTF(2, 3);
 
@@ -106,6 +107,9 @@ void tac_fail(const void *self, const char *format, ...) TAC__PRINTF(2, 3);
  * For the model's own handlers, or the host.
  */
 tac_bytes tac_bytes_of(const void *self, const void *data, size_t size);
+
+/** tac_bytes_of() text that is formatted as by printf, without its terminating zero. */
+tac_bytes tac_bytes_printf(const void *self, const char *format, ...) TAC__PRINTF(2, 3);
 
 typedef struct tac__name {
     char text[TAC_PATH_MAX + sizeof "[18446744073709551615]"];
@@ -118,6 +122,7 @@ tac__name tac__indexed(const char *base, size_t index);
 #define tac_path(self) tac_path(TAC__AS_MODEL(self))
 #define tac_fail(self, ...) tac_fail(TAC__AS_MODEL(self), __VA_ARGS__)
 #define tac_bytes_of(self, ...) tac_bytes_of(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_bytes_printf(self, ...) tac_bytes_printf(TAC__AS_MODEL(self), __VA_ARGS__)
 /** @endcond */
 
 TAC__END_API

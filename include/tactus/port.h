@@ -60,6 +60,7 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
  */
 #define tac_set(observable, ...)                                                                   \
     __extension__({                                                                                \
+        TAC__REQUIRE_ADDRESS(observable);                                                          \
         static_assert(TAC__IS(observable, TAC_PORT_OBSERVABLE), "tac_set needs a TAC_OBSERVABLE"); \
         TAC__FITTED(TAC__VALUE_OF(observable), tac__new_value, __VA_ARGS__);                       \
         tac__set(TAC__BASE(observable), &tac__new_value);                                          \
@@ -91,6 +92,7 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
 
 #define TAC__SEND(port, ...)                                                                       \
     __extension__({                                                                                \
+        TAC__REQUIRE_ADDRESS(port);                                                                \
         static_assert(TAC__IS(port, TAC__OUTPUTS), "tac_send needs an output");                    \
         TAC__ARGUMENT(port, tac__sent, __VA_ARGS__);                                               \
         tac__send(&(port)->tac__core, &tac__sent, sizeof tac__sent, alignof(TAC__VALUE_OF(port))); \

@@ -1,7 +1,8 @@
 /** @file
  * Queries: a request that every connected replier answers, within the instant.
  *
- * A request may be `void`, and its argument and parameter are then left out.
+ * A request may be `void`, and its argument and parameter are then left out. The calls are
+ * for the model's own handlers, which may run on any thread.
  */
 #ifndef TACTUS_QUERY_H
 #define TACTUS_QUERY_H
@@ -45,21 +46,21 @@ typedef uint64_t tac_ticket;
 #define TAC_REPLIES(Model, ...) \
     TAC__PASTE(TAC__REPLIES_, TAC__COUNT(__VA_ARGS__))(Model, __VA_ARGS__)
 
-/** `tac_ask(&self->port, request)` asks every replier. For the model's own handlers. */
+/** `tac_ask(&self->port, request)` asks every replier. */
 #define tac_ask(...) TAC__ASK(0, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
 
 /** `tac_ask_for(ticket, &self->port, request)` asks on behalf of a held query, whose ticket the
- * reply handler gets back from tac_asked_for(). For the model's own handlers.
+ * reply handler gets back from tac_asked_for().
  */
 #define tac_ask_for(ticket, ...) TAC__ASK(ticket, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
 
 /** In a reply handler, the ticket that was given to tac_ask_for(); otherwise 0. */
 tac_ticket tac_asked_for(const void *self);
 
-/** `tac_answer(&self->replier, ticket, reply)` answers a held query. For the model's own handlers.
- */
+/** `tac_answer(&self->replier, ticket, reply)` answers a held query. */
 #define tac_answer(replier, ticket, ...)                                                 \
     __extension__({                                                                      \
+        TAC__REQUIRE_ADDRESS(replier);                                                   \
         static_assert(TAC__IS(replier, TAC_PORT_REPLIER), "tac_answer needs a replier"); \
         TAC__FITTED(TAC__REPLY_OF(replier), tac__answered, __VA_ARGS__);                 \
         tac__answer(TAC__BASE(replier), ticket, &tac__answered);                         \
@@ -67,6 +68,7 @@ tac_ticket tac_asked_for(const void *self);
 
 #define TAC__ASK(ticket, port, ...)                                                  \
     __extension__({                                                                  \
+        TAC__REQUIRE_ADDRESS(port);                                                  \
         static_assert(TAC__IS(port, TAC__REQUESTS), "tac_ask needs a request port"); \
         TAC__ARGUMENT(port, tac__asked, __VA_ARGS__);                                \
         tac__ask(TAC__BASE(port), &tac__asked, ticket);                              \

@@ -21,6 +21,8 @@
  * whenever a server is free. Both have the statistics `length`, `wait` and `rejections`.
  * A `limit` or `capacity` of 0 is none, and a `count` of 0 is one. A router with no weights takes
  * its ways in turn.
+ *
+ * The macros stand at file scope. The models have no calls of their own, and run on any thread.
  */
 #ifndef TACTUS_QUEUEING_H
 #define TACTUS_QUEUEING_H

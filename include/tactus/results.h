@@ -1,5 +1,7 @@
 /** @file
  * The statistics of a whole simulation: resetting them, reading them, and writing them out.
+ *
+ * A call that takes the simulation is for the host, between steps. The rest are for any thread.
  */
 #ifndef TACTUS_RESULTS_H
 #define TACTUS_RESULTS_H
@@ -38,14 +40,14 @@ typedef struct tac_summary {
 typedef struct tac_results tac_results;
 
 /** Forgets all that the statistics have seen. Levels keep their present values, and histograms
- * their ranges. For the host, between steps.
+ * their ranges.
  */
 tac_status tac_reset_statistics(tac_sim *sim);
 
 /** tac_run_until() and then, if that time was reached, tac_reset_statistics(). */
 tac_status tac_warm_up(tac_sim *sim, tac_time until);
 
-/** Sums up the statistics now. NULL if out of memory, or refused. For the host, between steps. */
+/** Sums up the statistics now. NULL if out of memory, or refused. */
 tac_results *tac_results_new(const tac_sim *sim);
 
 /** Frees results. Accepts NULL. */

@@ -130,12 +130,14 @@ bool tac_cancel(const void *self, tac_key key);
 
 #define TAC__TIMER(timer)                                                             \
     __extension__({                                                                   \
+        TAC__REQUIRE_ADDRESS(timer);                                                  \
         static_assert(TAC__IS(timer, TAC_PORT_TIMER), "this call needs a TAC_TIMER"); \
         TAC__BASE(timer);                                                             \
     })
 
 #define TAC__SCHEDULE(port, call, ...)                                              \
     __extension__({                                                                 \
+        TAC__REQUIRE_ADDRESS(port);                                                 \
         static_assert(TAC__IS(port, TAC__SCHEDULABLE),                              \
                       "only an input, an output or a replier can be scheduled on"); \
         TAC__ARGUMENT(port, tac__scheduled, __VA_ARGS__);                           \

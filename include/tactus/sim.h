@@ -87,6 +87,7 @@ tac_status tac_start(tac_sim *sim);
  */
 #define tac_query(replier, ...)                                                         \
     __extension__({                                                                     \
+        TAC__REQUIRE_ADDRESS(replier);                                                  \
         static_assert(TAC__IS(replier, TAC_PORT_REPLIER), "tac_query needs a replier"); \
         static_assert(TAC__POINTS_TO(TAC__FIRST(__VA_ARGS__), TAC__REPLY_OF(replier)),  \
                       "the variable is not of the type of the reply");                  \
@@ -147,6 +148,7 @@ tac_usage tac_sim_usage(const tac_sim *sim);
 
 #define TAC__PROCESS(port, ...)                                              \
     __extension__({                                                          \
+        TAC__REQUIRE_ADDRESS(port);                                          \
         static_assert(TAC__IS(port, TAC__SCHEDULABLE),                       \
                       "tac_process needs an input, an output or a replier"); \
         TAC__ARGUMENT(port, tac__processed, __VA_ARGS__);                    \

@@ -24,11 +24,12 @@ TAC__BEGIN_API
  */
 #define tac_watch(from, sink)                                                                 \
     __extension__({                                                                           \
+        TAC__REQUIRE_ADDRESS(sink);                                                           \
         static_assert(TAC__IS(sink, TAC__SINKS), "tac_watch needs a TAC_SLOT or a TAC_FIFO"); \
         TAC__CHECK_KINDS(from, sink);                                                         \
         static_assert(TAC__SAME(TAC__SENT_BY(from), TAC__VALUE_OF(sink)),                     \
                       "the port and the sink carry different types");                         \
-        tac__watch(TAC__BASE(from), TAC__BASE(sink), TAC__KIND_OF(sink));                     \
+        tac__sink_watch(TAC__BASE(from), TAC__BASE(sink), TAC__KIND_OF(sink));                \
     })
 
 /** `tac_sink_open(sim, &sink)` makes a new sink with nothing connected, for tac_connect_via().
@@ -85,11 +86,13 @@ TAC__BEGIN_API
 
 #define TAC__SINK(sink)                                                                       \
     __extension__({                                                                           \
+        TAC__REQUIRE_ADDRESS(sink);                                                           \
         static_assert(TAC__IS(sink, TAC__SINKS), "this call needs a TAC_SLOT or a TAC_FIFO"); \
         TAC__BASE(sink);                                                                      \
     })
 
 #define TAC__CHECK_TAKEN(sink, value)                            \
+    TAC__REQUIRE_ADDRESS(sink);                                  \
     static_assert(TAC__MAY_POINT_TO(value, TAC__VALUE_OF(sink)), \
                   "the variable is not of the type that the sink holds")
 
@@ -106,7 +109,7 @@ TAC__BEGIN_API
 
 typedef void tac__callback(void *context, tac_time time, const void *value);
 
-tac_connection tac__watch(tac__port *from, tac__port *handle, unsigned kind);
+tac_connection tac__sink_watch(tac__port *from, tac__port *handle, unsigned kind);
 tac_status tac__sink_open(tac__model *root, tac__port *handle, unsigned kind,
                           const tac__layout *layout);
 bool tac__take(const tac__port *handle, void *value, tac_time *time);

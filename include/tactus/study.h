@@ -3,7 +3,7 @@
  *
  * A *point* is one choice of a value from each sweep, and each point has the same replications.
  * Runs are numbered from 0, point by point, with the last sweep changing fastest. Nothing that a
- * study gives depends on its threads.
+ * study gives depends on its threads. All of this is safe on any thread, but not for a handler.
  */
 #ifndef TACTUS_STUDY_H
 #define TACTUS_STUDY_H

@@ -112,7 +112,7 @@ tac_bridge *tac__bridge_add(tac__port *input, tac__port *output, tac_far_end far
     if (!bridge)
         return NULL;
     TAC_FIFO(tac_bytes) outgoing;
-    tac__watch(output, TAC__BASE(&outgoing), TAC_PORT_FIFO);
+    tac__sink_watch(output, TAC__BASE(&outgoing), TAC_PORT_FIFO);
     tac_notify(&outgoing, post_to_peer, &bridge->pump);
     bridge->feed = (tac__feed){open_feed, live->unopened};
     live->unopened = &bridge->feed;

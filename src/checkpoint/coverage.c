@@ -4,10 +4,6 @@
 #include "base/type.h"
 #include "model/layout.h"
 
-#define UNLISTED_MEMBER                                                                            \
-    "has a member that is not described, at byte %zu: list it in TAC_STATE or TAC_FIXED, or give " \
-    "the model TAC_SAVE and TAC_LOAD"
-
 /* For a message, so the search costs nothing while all is well. */
 static const char *first_path(const tac__class *class_) {
     const tac__bench *bench = class_->bench;
@@ -101,6 +97,31 @@ static tac_status check_hooks(const tac__class *class_, tac_error *error) {
                  : TAC_OK;
 }
 
+/* The last port or member of the state that starts before `offset`, or NULL. */
+static const char *name_before(const tac__class *class_, size_t offset) {
+    tac_field last = {0};
+    for (const tac__port_info *info = class_->ports; info; info = info->next)
+        if (info->offset < offset && info->offset >= last.offset)
+            last = (tac_field){.name = info->name, .offset = info->offset};
+    for (size_t i = 0; class_->state && i < class_->state->count; i++) {
+        const tac_field *field = &class_->state->fields[i];
+        if (field->offset < offset && field->offset >= last.offset)
+            last = *field;
+    }
+    return last.name;
+}
+
+static tac_status refuse_member(const tac__class *class_, const char *path, size_t offset,
+                                tac_error *error) {
+    const char *before = name_before(class_, offset);
+    return tac__error_set(error, TAC_ERR_TYPE,
+                          "%s, a %s, has a member that is not described, at byte %zu%s%s: list it "
+                          "in TAC_PORTS, TAC_STATE or TAC_FIXED, or give the model TAC_SAVE and "
+                          "TAC_LOAD",
+                          path, class_->spec.name, offset, before ? ", after " : "",
+                          before ? before : "");
+}
+
 static tac_status check_members(const tac__class *class_, tac_error *error) {
     tac__members members;
     tac__members_of_class(class_, &members);
@@ -109,18 +130,12 @@ static tac_status check_members(const tac__class *class_, tac_error *error) {
         offset = tac__find_wide_gap(&members, class_->spec.size);
     else if (find_exactly(class_->spec.clear_padding, class_->spec.size, &members, &offset, error))
         return error->status;
-    if (offset == SIZE_MAX)
-        return TAC_OK;
-    return tac__error_set(error, TAC_ERR_TYPE, "%s, a %s, " UNLISTED_MEMBER, first_path(class_),
-                          class_->spec.name, offset);
+    return offset == SIZE_MAX ? TAC_OK : refuse_member(class_, first_path(class_), offset, error);
 }
 
 tac_status tac__check_padding(tac__model *model, tac_error *error) {
     size_t offset = tac__find_changed_padding(model);
-    if (offset == SIZE_MAX)
-        return TAC_OK;
-    return tac__error_set(error, TAC_ERR_TYPE, "this %s " UNLISTED_MEMBER, model->class_->spec.name,
-                          offset);
+    return offset == SIZE_MAX ? TAC_OK : refuse_member(model->class_, "this model", offset, error);
 }
 
 static tac_status check_class(const tac__class *class_, unsigned port_kinds, tac_error *error) {

@@ -183,6 +183,8 @@ tac_status tac__run_finish(tac__run *run, tac_status status) {
     tac__watch_remove(run->command->watch, run);
     if (note(run, status) >= 0)
         run->status = status;
+    if (tac__bench_of(tac__model_of(run->sim))->is_refused)
+        run->has_started = false;
     complete_files(run);
     if (run->status < 0 || run->is_quiet || run->command->is_silent)
         return run->status;

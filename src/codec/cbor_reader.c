@@ -211,14 +211,6 @@ bool tac__cbor_get_span(tac__cbor_reader *reader, tac__span *span) {
     return true;
 }
 
-bool tac__cbor_get_key(tac__cbor_reader *reader, const char *name) {
-    tac__span key;
-    if (tac__cbor_get_span(reader, &key) && tac__span_is(key, name))
-        return true;
-    return tac__cbor_fail(reader, TAC_ERR_FORMAT, "expected \"%s\", found \"%s\"", name,
-                          tac__span_text(key).text);
-}
-
 bool tac__cbor_skip(tac__cbor_reader *reader) {
     for (uint64_t pending = 1; pending; pending--) {
         tac__cbor_item item;

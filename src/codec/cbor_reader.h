@@ -71,9 +71,6 @@ bool tac__cbor_get_map(tac__cbor_reader *reader, size_t *count);
 /* A text or byte string. Text is not checked to be UTF-8. */
 bool tac__cbor_get_span(tac__cbor_reader *reader, tac__span *span);
 
-/* A string that must be `name`. */
-bool tac__cbor_get_key(tac__cbor_reader *reader, const char *name);
-
 /* Steps over one item and all that it contains. */
 bool tac__cbor_skip(tac__cbor_reader *reader);
 

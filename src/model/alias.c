@@ -21,11 +21,20 @@ static tac_status make_alias(tac__port *handle, const tac__port_info *like, tac_
     return TAC_OK;
 }
 
+static bool is_within(const tac__model *model, const tac__model *parent) {
+    if (model->index == TAC__UNLISTED || parent->index == TAC__UNLISTED)
+        return false;
+    size_t length = strlen(parent->path);
+    return strncmp(model->path, parent->path, length) == 0 && model->path[length] == '.';
+}
+
 static const char *fault_in_exposing(const tac__port *outer, const tac__port *inner) {
     if (outer->info->alias)
         return "it is exposed already";
     if (inner == outer)
         return "it would stand for itself";
+    if (is_within(outer->model, inner->model))
+        return "the parent's port comes first, and the submodel's second";
     if ((outer->info->kind & TAC__SOURCES) && tac__wire_count((const tac__output *)outer))
         return "it is connected already";
     return NULL;

@@ -83,7 +83,8 @@ tac_status tac__bench_check(tac__bench *bench) {
 }
 
 tac_status tac__bench_freeze(tac__bench *bench) {
-    bench->stage = tac__bench_check(bench) ? TAC__FAILED : TAC__READY;
+    bench->is_refused = tac__bench_check(bench) != TAC_OK;
+    bench->stage = bench->is_refused ? TAC__FAILED : TAC__READY;
     return bench->error.status;
 }
 

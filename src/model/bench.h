@@ -65,6 +65,7 @@ typedef struct tac__bench {
     uint32_t connection_count;
     unsigned build_depth; /* how many build hooks are running */
     bool has_runaway_hook;
+    bool is_refused; /* building ended in a mistake, so nothing has run */
     struct tac__observer *observers;
     struct tac__keeper *keepers;
     tac__attachment *attachments;

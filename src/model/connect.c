@@ -73,7 +73,7 @@ static tac_status refuse_unlisted(const tac__port *port, const tac__port *other,
         tac__report_unlisted(port);
     else if (!tac__report_placeholder(tac__bench_of(other->model), port))
         tac__report(other->model, TAC_ERR_PORT,
-                    "cannot %s %s: the other port is not listed in its TAC_MODEL", action,
+                    "cannot %s %s: the other port is not listed in its model's TAC_PORTS", action,
                     tac__path_of(other).text);
     return TAC_ERR_PORT;
 }

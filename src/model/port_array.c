@@ -16,7 +16,7 @@ typedef struct tac__placeholder {
     char zeros[TAC_UNMADE_PORTS_BYTES];
 } tac__placeholder;
 
-tac__port *tac__placeholder_new(tac__class *class_, const tac__port_info *member) {
+tac__port *tac__placeholder_new(const tac__class *class_, const tac__port_info *member) {
     tac__placeholder *made = mmap(NULL, sizeof *made, PROT_READ | PROT_WRITE,
                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (made == MAP_FAILED)
@@ -93,6 +93,25 @@ static char *ports_new(tac__model *model, const tac__port_info *info, size_t cou
     return first;
 }
 
+/* The caller goes on to index the member, which is NULL since no list names it. */
+static tac_status refuse_unlisted_member(tac__model *model, void *member) {
+    static const tac__port_info unlisted = {.name = "(unlisted)", .stride = sizeof(tac__port)};
+    void *first;
+    memcpy(&first, member, sizeof first);
+    if (!first) {
+        tac__placeholder *shared = tac__bench_of(model)->placeholders;
+        while (shared && shared->member != &unlisted)
+            shared = shared->next;
+        first =
+            shared ? (tac__port *)shared->zeros : tac__placeholder_new(model->class_, &unlisted);
+        memcpy(member, &first, sizeof first);
+    }
+    return tac__report(model, TAC_ERR_PORT,
+                       "cannot make ports for a member that is not listed in "
+                       "TAC_MODEL(%s, TAC_PORTS(...))",
+                       model->class_->spec.name);
+}
+
 tac_status tac__make_ports(tac__model *model, void *member, size_t count) {
     bool is_in_hook = tac__bench_of(model)->build_depth && model->index == TAC__UNLISTED;
     tac_status status = is_in_hook ? TAC_OK : tac__require_building(model, "make ports");
@@ -100,10 +119,7 @@ tac_status tac__make_ports(tac__model *model, void *member, size_t count) {
         return status;
     const tac__port_info *info = unsized_member(model, member);
     if (!info)
-        return tac__report(
-            model, TAC_ERR_PORT,
-            "cannot make ports for a member that is not listed in TAC_MODEL(%s, ...)",
-            model->class_->spec.name);
+        return refuse_unlisted_member(model, member);
     if (has_ports(model, info))
         return tac__report(model, TAC_ERR_PORT, "%s has its ports already", info->name);
     if (count > INT32_MAX)

@@ -5,7 +5,7 @@
 #include "model/bench.h"
 
 /* What a member points to until it has its ports. NULL when there is no memory. */
-tac__port *tac__placeholder_new(tac__class *class_, const tac__port_info *member);
+tac__port *tac__placeholder_new(const tac__class *class_, const tac__port_info *member);
 void tac__placeholders_free(tac__bench *bench);
 
 /* If `port` is in one of the bench's placeholders, reports that and returns true. */

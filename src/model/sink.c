@@ -155,7 +155,7 @@ tac_status tac__sink_open(tac__model *root, tac__port *handle, unsigned kind,
     return open_sink(root, handle, kind, tac__value_info_of(layout));
 }
 
-tac_connection tac__watch(tac__port *from, tac__port *handle, unsigned kind) {
+tac_connection tac__sink_watch(tac__port *from, tac__port *handle, unsigned kind) {
     *handle = (tac__port){0};
     if (!tac__require_listed(from))
         return (tac_connection){0};

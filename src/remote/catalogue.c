@@ -37,7 +37,7 @@ static bool split_name(tac__bench *bench, tac__endpoint *endpoint) {
 static bool open_sink(tac__endpoint *endpoint) {
     tac__port handle = *endpoint->port;
     unsigned kind = endpoint->flags & TAC_SERVE_LATEST ? TAC_PORT_SLOT : TAC_PORT_FIFO;
-    if (!(handle.info->kind & TAC__SINKS) && !tac__watch(endpoint->port, &handle, kind).source)
+    if (!(handle.info->kind & TAC__SINKS) && !tac__sink_watch(endpoint->port, &handle, kind).source)
         return false;
     endpoint->port = &tac__sink_of(&handle)->port;
     if (endpoint->flags & TAC_SERVE_DISABLED)

@@ -112,8 +112,11 @@ bool tac__why(FILE *out, tac__trace_reader *trace, const tac__why_question *ques
     const tac_error *error = trace->lines.error;
     effect found = find_effect(&self, question);
     if (!found.count && !error->status)
-        fprintf(out, "%s has no entry for %s at or before %s.\n", trace->lines.name,
-                question->pattern, tac_time_text(question->time).text);
+        fprintf(out,
+                "%s has no entry for %s at or before %s.\n"
+                "A path starts at the outermost model, and an exposed port goes by its submodel's. "
+                "Use * for any text.\n",
+                trace->lines.name, question->pattern, tac_time_text(question->time).text);
     if (found.count && !error->status && tac__trace_reader_seek(trace, found.start)) {
         print_heading(out, &found, question->time);
         const char *ending = print_chain(out, &self, question->most_causes);

@@ -42,8 +42,6 @@ TEST(a_port_infers_or_names_its_type) {
     assert_ptr_equal(TAC__ITEM_TYPE(int64_t, (in, tac_time)), TAC_TYPE(tac_time));
     assert_ptr_equal(TAC__ITEM_TYPE(Vec3, (in, Vec3)), TAC_TYPE(Vec3));
     assert_null(TAC__ITEM_TYPE(Vec3, in));
-    assert_false(TAC__ITEM_IS_DESCRIBED(Vec3, in));
-    assert_true(TAC__ITEM_IS_DESCRIBED(Vec3, (in, Vec3)));
 }
 
 TEST(bytes_and_undescribed_parts_are_found_at_any_depth) {

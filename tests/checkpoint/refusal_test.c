@@ -41,7 +41,8 @@ TAC_MODEL(Partial, TAC_STATE(kept));
 TEST(a_member_that_is_not_described) {
     tac_add(sim, Partial, "first");
     tac_add(sim, Partial, "second");
-    assert_undescribed("first, a Partial, has a member that is not described, at byte 8");
+    assert_undescribed(
+        "first, a Partial, has a member that is not described, at byte 8, after kept:");
 }
 
 typedef struct {
@@ -52,7 +53,7 @@ TAC_MODEL(Bare, TAC_PORTS(out));
 
 TEST(a_model_with_no_state_described) {
     tac_add(sim, Bare, "bare");
-    assert_undescribed("bare, a Bare, has a member that is not described");
+    assert_undescribed("bare, a Bare, has a member that is not described, at byte 32, after out:");
 }
 
 typedef struct {
@@ -62,7 +63,7 @@ TAC_MODEL(Hollow, TAC_STATE(last));
 
 TEST(a_member_before_those_that_are_described) {
     tac_add(sim, Hollow, "hollow");
-    assert_undescribed("hollow, a Hollow, has a member that is not described, at byte 0");
+    assert_undescribed("hollow, a Hollow, has a member that is not described, at byte 0:");
 }
 
 typedef struct {
@@ -90,7 +91,7 @@ TEST(a_member_that_could_pass_for_padding) {
     assert_true(snug->forgotten);
 
     snug->forgotten = false;
-    const char *cause = "snug: this Snug has a member that is not described, at byte 12";
+    const char *cause = "snug: this model, a Snug, has a member that is not described, at byte 12";
     assert_refused(sim, tac_restore_bytes(sim, checkpoint.data, checkpoint.size), TAC_ERR_TYPE,
                    cause);
     assert_unsavable(TAC_ERR_TYPE, cause);

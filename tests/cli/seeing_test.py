@@ -50,7 +50,7 @@ class Graph(ProgramTest):
         for name in ("g.dot", "t.csv"):
             (self.folder / name).write_text("old")
         options = ["--fingerprint", "--trace=t.csv", "--trace-path=quitter.quit"]
-        self.assert_refused(options, "cannot fingerprint quitter.reply", code=1)
+        self.assert_refused(options, "cannot fingerprint quitter.reply")
         self.assert_refused([*options, "--graph=g.dot"], "cannot fingerprint quitter.reply")
         self.assertEqual([path.read_text() for path in self.folder.iterdir()], ["old", "old"])
 

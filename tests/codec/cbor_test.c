@@ -229,16 +229,18 @@ TEST(a_document_is_read_item_by_item) {
     int64_t least;
     uint64_t most;
     bool truth;
+    tac__span key;
     assert_true(tac__cbor_get_map(&reader, &count) && count == 2);
-    assert_true(tac__cbor_get_key(&reader, "deep") && tac__cbor_skip(&reader));
-    assert_true(tac__cbor_get_key(&reader, "list"));
+    assert_true(tac__cbor_get_span(&reader, &key) && tac__span_is(key, "deep"));
+    assert_true(tac__cbor_skip(&reader));
+    assert_true(tac__cbor_get_span(&reader, &key) && tac__span_is(key, "list"));
     assert_true(tac__cbor_get_array(&reader, &count) && count == 4);
     assert_true(tac__cbor_get_signed(&reader, &least) && least == INT64_MIN);
     assert_true(tac__cbor_get_unsigned(&reader, &most) && most == UINT64_MAX);
     assert_true(tac__cbor_get_bool(&reader, &truth) && truth);
-    assert_false(tac__cbor_get_key(&reader, "that"));
+    assert_false(tac__cbor_get_bool(&reader, &truth));
     assert_false(tac__cbor_finish(&reader));
-    assert_string_equal(error.message, "expected \"that\", found \"this\"");
+    assert_int_equal(error.status, TAC_ERR_TYPE);
     tac__buffer_free(&out);
 }
 

@@ -34,7 +34,7 @@ TAC_HANDLER(Box, out, int value) {}
 #ifdef ANSWER_FOR_INPUT /* refused: which Box.spare is not */
 TAC_ANSWER(Box, spare, int value) {}
 #endif
-#ifdef ONE_REPLY_FOR_MANY /* refused: which Box.ask is not */
+#ifdef ONE_REPLY_FOR_MANY /* refused: for a TAC_SINGLE_REQUEST, which Box.ask is not */
 TAC_REPLY(Box, ask, int request, double reply) {}
 #endif
 #ifdef REPLIES_OF_OTHER_TYPE /* refused: parameters do not match Box.ask */
@@ -45,6 +45,9 @@ TAC_MODEL(Box, TAC_PORTS(frames));
 #endif
 #ifdef SINK_FOR_PORT /* refused: Box.slot is a sink, not a port */
 TAC_MODEL(Box, TAC_PORTS(slot));
+#endif
+#ifdef BARE_LIST_OF_PORTS /* refused: within TAC_PORTS() */
+TAC_MODEL(Box, spare, out);
 #endif
 
 void wire(Box *box, double *real) {
@@ -104,4 +107,14 @@ void wire(Box *box, double *real) {
 #endif
     tac_connect_via(&box->out, halve, &box->real);
     *real = 0;
+}
+
+void forget_the_address(Box *box) {
+#ifdef SEND_WITHOUT_ADDRESS /* refused in C: passed by address */
+    tac_send(box->out, 1);
+#endif
+#ifdef CONNECT_WITHOUT_ADDRESS /* refused in C: passed by address */
+    tac_connect(&box->out, box->spare);
+#endif
+    tac_send(&box->out, 1);
 }

@@ -1,6 +1,6 @@
 #include <tactus/check.h>
+#include <tactus/main.h>
 #include <tactus/recording.h>
-#include <tactus/tactus.h>
 
 typedef struct {
     TAC_TIMER(void) tick;
@@ -86,3 +86,26 @@ struct Named {
 };
 TAC_MODEL(Named);
 #endif
+
+typedef struct {
+    tac_duration period;
+} Timed;
+
+TAC_MODEL(Timed, TAC_FIXED((period, tac_duration)));
+
+typedef Timed Program;
+TAC_BENCH(Program) {}
+
+#ifdef FLOATING_DEFAULT /* refused: such as TAC_SECONDS(1.5) */
+TAC_PROGRAM(Program, TAC_PARAMETERS(((period, tac_duration), 1.5, "A period")));
+#endif
+#ifdef PARAMETER_WITHOUT_HELP /* refused: is (item, default, help) */
+TAC_PROGRAM(Program, TAC_PARAMETERS(((period, tac_duration), 0)));
+#endif
+#if !defined(FLOATING_DEFAULT) && !defined(PARAMETER_WITHOUT_HELP)
+TAC_PROGRAM(Program, TAC_PARAMETERS(((period, tac_duration), TAC_SECONDS(1.5), "A period")));
+#endif
+
+int main(int argc, char **argv) {
+    return tac_main(argc, argv, Program);
+}

@@ -215,6 +215,13 @@ TAC_HANDLER(Sign, show) {
 
 TAC_MODEL(Sign, TAC_PORTS(show));
 
+TEST(formatted_bytes_have_any_length_and_do_not_count_their_zero) {
+    assert_int_equal(tac_bytes_printf(sim, "%s", "").size, 0);
+    assert_int_equal(tac_bytes_printf(sim, "%5000d", 1).size, 5000);
+    assert_string_equal(tac_bytes_text(tac_bytes_printf(sim, "%.1f W", 2.5)), "2.5 W");
+    assert_status(tac_start(sim), TAC_OK);
+}
+
 TEST(bytes_that_are_lent_while_building_can_be_a_parameter) {
     Sign *sign = tac_add(sim, Sign, "sign", .text = tac_bytes_of(sim, "open", 4));
     tac_start(sim);
@@ -344,6 +351,7 @@ int main(void) {
         STAGED(a_fifo_orders_by_time_and_then_by_creation),
         STAGED(a_disabled_sink_accepts_nothing_and_keeps_what_it_had),
         STAGED(a_sink_with_a_callback_keeps_nothing),
+        STAGED(formatted_bytes_have_any_length_and_do_not_count_their_zero),
         STAGED(bytes_that_are_lent_while_building_can_be_a_parameter),
         STAGED(bytes_fan_out_with_no_copy_even_in_the_first_call),
         STAGED(the_log_prints_lines_from_its_threshold_up_with_controls_escaped),

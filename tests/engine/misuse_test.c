@@ -71,6 +71,27 @@ TEST(a_port_that_is_not_listed_is_reported_when_connected_or_sent_on) {
 }
 
 typedef struct {
+    TAC_OUTPUT(int) *forgotten;
+} Spreader;
+
+TAC_BUILD(Spreader) {
+    tac_make_ports(self, &self->forgotten, 3);
+}
+
+TAC_MODEL(Spreader);
+
+TEST(an_array_of_ports_that_is_not_listed_is_reported_and_can_be_wired) {
+    for (size_t i = 0; i < 3; i++) {
+        Spreader *spreader = tac_add(sim, Spreader, TAC_INDEXED("spreader", i));
+        tac_connect(&spreader->forgotten[i], &actor(TAC_INDEXED("a", i), NULL)->in);
+        tac_schedule(&spreader->forgotten[i], at_second(1), 0);
+    }
+    assert_error(tac_start(sim), TAC_ERR_PORT,
+                 "at 0 s in spreader[0]: cannot make ports for a member that is not listed in "
+                 "TAC_MODEL(Spreader, TAC_PORTS(...))");
+}
+
+typedef struct {
     TAC_INPUT(int) in;
     TAC_OUTPUT(int) *outs;
 } Deaf;
@@ -147,6 +168,14 @@ TEST(an_array_of_ports_need_not_be_made_if_it_is_not_used) {
     assert_false(tac_find_port(sim, "hub.outs[0]", &view));
     assert_status(tac_process(&hub->ins[0], 0), TAC_ERR_PORT);
     assert_status(tac_run(sim), TAC_IDLE);
+}
+
+TEST(a_submodels_port_cannot_stand_for_its_parents) {
+    Deaf *deaf = tac_add(sim, Deaf, "deaf");
+    Actor *inner = tac_add(deaf, Actor, "inner");
+    assert_error(tac_expose(&inner->in, &deaf->in), TAC_ERR_PORT,
+                 "at 0 s in deaf.inner: cannot expose deaf.inner.in: the parent's port comes "
+                 "first, and the submodel's second");
 }
 
 TEST(a_port_is_exposed_only_once) {
@@ -389,10 +418,12 @@ int main(void) {
         STAGED(a_name_is_not_empty_or_too_long_and_has_no_dot_or_control),
         STAGED(ports_of_two_simulations_fail_both),
         STAGED(a_port_that_is_not_listed_is_reported_when_connected_or_sent_on),
+        STAGED(an_array_of_ports_that_is_not_listed_is_reported_and_can_be_wired),
         STAGED(an_input_needs_a_handler),
         STAGED(ports_are_made_only_once),
         STAGED(a_port_that_is_not_made_yet_cannot_be_used),
         STAGED(an_array_of_ports_need_not_be_made_if_it_is_not_used),
+        STAGED(a_submodels_port_cannot_stand_for_its_parents),
         STAGED(a_port_is_exposed_only_once),
         STAGED(a_build_hook_cannot_free_the_simulation),
         STAGED(a_latency_is_not_negative),

@@ -24,6 +24,7 @@ endfunction()
 
 tactus_starve(agenda)
 tactus_starve(assembly)
+tactus_starve(constellation --until=100ms --threads=1 --set=planes=4 --set=slots=1 --set=rate=20)
 tactus_starve(delayed_multiplier)
 tactus_starve(espresso_machine)
 tactus_starve(mm1 --until=10s --sweep=arrival_rate=2 --threads=1 "--fault=freeze sink.in")

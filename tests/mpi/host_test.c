@@ -320,7 +320,7 @@ TEST(a_model_that_is_not_described_in_full_is_not_gathered) {
     build_ring(FEW, 1);
     tac_add(sim, Forgetful, "forgetful");
     assert_done(sim, tac_start(sim));
-    assert_refused(sim, tac_mpi_gather(sim), TAC_ERR_TYPE, "list it in TAC_STATE or TAC_FIXED");
+    assert_refused(sim, tac_mpi_gather(sim), TAC_ERR_TYPE, "not described, at byte 8");
     assert_int_equal(tac_run(sim), TAC_IDLE);
 }
 

@@ -68,10 +68,10 @@ class RanksTest(unittest.TestCase):
     def test_logs_traces_statistics_and_checkpoints_are_the_same(self):
         printed = self.assert_as_one(
             *(3, *SMALL, "--until", "150ms", "--warm-up", "20ms", "--log", "info"),
-            *("--fault", "drop sat-3-0.in p=0.1", "--threads", "2", "--always-share"),
+            *("--fault", "drop sat[3][0].in p=0.1", "--threads", "2", "--always-share"),
             *("--trace", "a.jsonl", "--trace", "b.vcd", "--csv", "c.csv", "--save", "d"),
         )
-        self.assertIn("dropped a packet from sat-", printed)
+        self.assertIn("dropped a packet from sat[", printed)
 
     def test_a_checkpoint_restores_on_another_number_of_ranks(self):
         self.run_on(3, *SMALL, "--fingerprint", "--until", "40ms", "--save", "half")

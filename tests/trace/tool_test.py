@@ -55,7 +55,8 @@ class Diff(ToolTest):
         self.assertIn(
             "a.jsonl: the trace has ended", self.tactus("diff", "a.jsonl", "c.csv", status=1)
         )
-        self.assertIn("has no entry", self.tactus("why", "a.jsonl", "meter", "1s", status=1))
+        nothing = self.tactus("why", "a.jsonl", "meter", "1s", status=1)
+        self.assertRegex(nothing, "has no entry .*\n.*an exposed port goes by its submodel's")
 
     def test_it_reads_a_pipe(self):
         text = self.trace("a.csv").encode()

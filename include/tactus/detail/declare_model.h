@@ -10,6 +10,9 @@
 
 #define TAC__MODEL(...) TAC__MODEL_(__VA_ARGS__, TAC__NO_PART, TAC__NO_PART, TAC__NO_PART, ~)
 #define TAC__MODEL_(Model, first, second, third, ...)                                     \
+    TAC__REQUIRE_PART(first);                                                             \
+    TAC__REQUIRE_PART(second);                                                            \
+    TAC__REQUIRE_PART(third);                                                             \
     TAC__DEFAULT_HOOKS(Model)                                                             \
     TAC__MODEL_PARTS(BEFORE, Model, first, second, third)                                 \
     TAC__EXTERN tac__declaration tac__declare_##Model;                                    \
@@ -19,6 +22,10 @@
         TAC__MODEL_PARTS(WITHIN, Model, first, second, third)                             \
     }                                                                                     \
     TAC__REQUIRE_STORABLE(Model, #Model)
+
+#define TAC__REQUIRE_PART(part)                       \
+    static_assert(TAC__BY_FORM(TAC__IS_TUPLE_, part), \
+                  "list the members within TAC_PORTS(), TAC_STATE() or TAC_FIXED()")
 
 #define TAC__DEFAULT_HOOKS(Model)   \
     TAC__DEFAULT_HOOK(Model, build) \
@@ -59,7 +66,8 @@
 #define TAC__FIXED_WITHIN(Model, ...)                                                     \
     static const tac__extent tac__fixed[] = {TAC__EACH(TAC__EXTENT, Model, __VA_ARGS__)}; \
     tac__declare_fixed(tac__declared, tac__fixed, TAC__COUNT(__VA_ARGS__));
-#define TAC__EXTENT(Model, member)                                            \
+#define TAC__EXTENT(Model, item) TAC__EXTENT_(Model, TAC__ITEM_NAME(item))
+#define TAC__EXTENT_(Model, member)                                           \
     {offsetof(Model, member), sizeof(__typeof__(TAC__MEMBER(Model, member))), \
      alignof(__typeof__(TAC__MEMBER(Model, member)))},
 

@@ -14,15 +14,19 @@
         call;                                                                                     \
     }
 
-#define TAC__QUERY_HANDLER(Model, port, kind, holds, Result, parameters, types, call)  \
-    typedef Result TAC__RESULT(Model, port);                                           \
-    static TAC__RESULT(Model, port) TAC__ON(Model, port) parameters;                   \
-    static_assert(TAC__IS(TAC__SAMPLE(Model, port), kind),                             \
-                  "this macro is for a " #kind ", which " #Model "." #port " is not"); \
-    TAC__REQUIRE_SIGNATURE(Model, port, TAC__RESULT(Model, port) types);               \
-    TAC__QUERY_THUNK(Model, port, call)                                                \
-    TAC__DEFINE_HANDLER(Model, port, NULL, holds ? NULL : TAC__THUNK(Model, port),     \
-                        holds ? TAC__THUNK(Model, port) : NULL)                        \
+#define TAC__MACROS_OF_TAC_PORT_REPLIER "an answer is for a TAC_REPLIER"
+#define TAC__MACROS_OF_TAC_PORT_REQUEST "TAC_REPLIES is for a TAC_REQUEST"
+#define TAC__MACROS_OF_TAC_PORT_SINGLE_REQUEST "TAC_REPLY is for a TAC_SINGLE_REQUEST"
+
+#define TAC__QUERY_HANDLER(Model, port, kind, holds, Result, parameters, types, call) \
+    typedef Result TAC__RESULT(Model, port);                                          \
+    static TAC__RESULT(Model, port) TAC__ON(Model, port) parameters;                  \
+    static_assert(TAC__IS(TAC__SAMPLE(Model, port), kind),                            \
+                  TAC__MACROS_OF_##kind ", which " #Model "." #port " is not");       \
+    TAC__REQUIRE_SIGNATURE(Model, port, TAC__RESULT(Model, port) types);              \
+    TAC__QUERY_THUNK(Model, port, call)                                               \
+    TAC__DEFINE_HANDLER(Model, port, NULL, holds ? NULL : TAC__THUNK(Model, port),    \
+                        holds ? TAC__THUNK(Model, port) : NULL)                       \
     static TAC__RESULT(Model, port) TAC__ON(Model, port) parameters
 #define TAC__RESULT(Model, port) tac__Result_##Model##_##port
 

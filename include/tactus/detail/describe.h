@@ -14,16 +14,12 @@
                                             sizeof(Name), alignof(Name), count,     NULL,     \
                                             fields,       clear_padding}
 
-/* Ports: the description of a payload, or NULL; and whether there is one, as a constant. */
+/* Ports: the description of a payload, or NULL. */
 
 #define TAC__ITEM_TYPE(T, item) TAC__BY_FORM(TAC__ITEM_TYPE_, item)(T, item)
 #define TAC__ITEM_TYPE_NAME(T, item) (TAC__BUILTIN(T) != 0 ? &TAC__INFER(T) : (const tac_type *)0)
 #define TAC__ITEM_TYPE_TUPLE(T, item) \
     (TAC__LEAF_TUPLE(T, item) + 0 * TAC__REQUIRE_SAME(T, TAC__ITEM_SECOND(item)))
-
-#define TAC__ITEM_IS_DESCRIBED(T, item) TAC__BY_FORM(TAC__ITEM_IS_DESCRIBED_, item)(T)
-#define TAC__ITEM_IS_DESCRIBED_NAME(T) (TAC__BUILTIN(T) != 0)
-#define TAC__ITEM_IS_DESCRIBED_TUPLE(T) 1
 
 /* Members. `part##_0` is the member's type, and `_1` and `_2` are that with one and two array
  * dimensions peeled off. Nothing refers to the array descriptions that turn out to be needless. */

@@ -77,11 +77,24 @@ template <class Program> struct tac__summary_tag {};
 #define TAC__INITIAL_OF(id, item) TAC__PASTE(TAC__PART(id, item), _initial)
 #define TAC__WITH_ENTRY(macro, ...) macro(__VA_ARGS__, NULL, ~)
 
-#define TAC__DECLARE_SETTING(id, entry) \
+/* A floating default for a time would silently be cut to a few nanoseconds. */
+#define TAC__CHECK_DEFAULT(item) TAC__BY_FORM(TAC__CHECK_DEFAULT_, item)(item)
+#define TAC__CHECK_DEFAULT_NAME(item) TAC__ANY_DEFAULT
+#define TAC__CHECK_DEFAULT_TUPLE(item) \
+    TAC__SECOND(TAC__PASTE(TAC__DEFAULT_OF_, TAC__ITEM_SECOND(item)), TAC__ANY_DEFAULT)
+#define TAC__DEFAULT_OF_tac_time ~, TAC__WHOLE_DEFAULT
+#define TAC__DEFAULT_OF_tac_duration ~, TAC__WHOLE_DEFAULT
+#define TAC__ANY_DEFAULT(initial)
+#define TAC__WHOLE_DEFAULT(initial) \
+    static_assert(TAC__IS_INTEGER(TAC__VALUE_TYPE(initial)), TAC__NOT_A_TIME);
+
+#define TAC__DECLARE_SETTING(id, entry)                                                        \
+    static_assert(TAC__COUNT entry >= 3, "a parameter or an option is (item, default, help)"); \
     TAC__WITH_ENTRY(TAC__DECLARE_SETTING_, id, TAC__UNWRAP entry)
-#define TAC__DECLARE_SETTING_(id, item, initial, ...) \
-    TAC__DECLARE_MEMBER(id, item)                     \
-    static const __typeof__(TAC__LVALUE(id, item)) TAC__INITIAL_OF(id, item) = initial;
+#define TAC__DECLARE_SETTING_(id, item, initial, ...)                            \
+    TAC__CHECK_DEFAULT(item)                                                     \
+    (initial) TAC__DECLARE_MEMBER(id, item) static const __typeof__(TAC__LVALUE( \
+        id, item)) TAC__INITIAL_OF(id, item) = initial;
 
 #define TAC__SETTING_FIELD(id, entry) TAC__WITH_ENTRY(TAC__SETTING_FIELD_, id, TAC__UNWRAP entry)
 #define TAC__SETTING_FIELD_(id, item, ...) TAC__MEMBER_FIELD(id, item)

@@ -30,6 +30,15 @@
 
 #define TAC__BASE(port) (&(port)->tac__base)
 
+/* Goes before those, so that a forgotten `&` is the first error. C++ compilers say so themselves.
+ */
+#ifdef __cplusplus
+#define TAC__REQUIRE_ADDRESS(port) static_assert(true)
+#else
+#define TAC__REQUIRE_ADDRESS(port) \
+    static_assert(TAC__DECAYS_TO_POINTER(port), "a port or a sink is passed by address: add &")
+#endif
+
 /* Declares `name`, a `T` that holds the given value, once the compiler agrees that it fits.
  * C++ allows no statement expression or lambda in a template's argument, and a value may be one. */
 #define TAC__MISFIT "the value does not fit the type of the port"
