@@ -13,9 +13,9 @@ TAC__BEGIN_API
  * whatever the host schedules, cancels, processes and asks, the faults that it adds, its resets of
  * the statistics, and how far it runs.
  *
- * Each record is handed to the system before it has any effect on a model. Every input and replier
- * needs a described type. If a record cannot be written, the simulation fails. An older file is
- * replaced only once the simulation has started.
+ * Each record is handed to the system before it has any effect on a model. If one cannot be
+ * written, the simulation fails, though the round that it starts may still run. Every input and
+ * replier needs a described type. An older file is replaced only once the simulation has started.
  */
 tac_status tac_record(tac_sim *sim, const char *path);
 

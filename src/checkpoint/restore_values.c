@@ -92,11 +92,10 @@ static bool read_elements(const tac__restorer *restorer, tac__cbor_reader *reade
 static bool read_list(tac__restorer *restorer, tac__cbor_reader *reader, const tac__item *list) {
     char *items = NULL;
     size_t count = 0;
-    if (read_elements(restorer, reader, list->type, &items, &count) && list->is_lasting &&
-        !tac__undo_list(&restorer->undo, list))
-        tac__cbor_no_memory(reader);
-    if (reader->failed) {
-        tac__list_free(list->type, items, count);
+    if (!read_elements(restorer, reader, list->type, &items, &count)) {
+        for (size_t i = 0; i < count; i++)
+            tac__value_release(list->type, items + i * list->type->size);
+        free(items);
         return false;
     }
     memcpy(list->place, (const void *)&items, sizeof items);

@@ -4,8 +4,6 @@
 #include "model/keyring.h"
 #include "model/layout.h"
 
-#include <stdlib.h>
-
 typedef struct tac__change {
     void (*settle)(struct tac__change *change, bool is_accepted);
     struct tac__change *earlier;
@@ -13,20 +11,14 @@ typedef struct tac__change {
     void *place, *old;
 } tac__change;
 
-typedef struct {
-    tac__change change;
-    size_t *count, old_count;
-} list_change;
-
-/* `size` is that of the struct that starts with the change. */
-static void *note(tac__undo *undo, tac__change change, size_t size) {
-    tac__change *noted = tac__arena_take(&undo->arena, size, alignof(tac__change));
+static bool note(tac__undo *undo, tac__change change) {
+    tac__change *noted = tac__arena_take(&undo->arena, sizeof *noted, alignof(tac__change));
     if (!noted)
-        return NULL;
+        return false;
     *noted = change;
     noted->earlier = undo->latest;
     undo->latest = noted;
-    return noted;
+    return true;
 }
 
 static void settle_value(tac__change *change, bool is_accepted) {
@@ -38,38 +30,10 @@ static void settle_value(tac__change *change, bool is_accepted) {
 
 bool tac__undo_value(tac__undo *undo, const tac_type *type, void *place) {
     void *old = tac__arena_take(&undo->arena, type->size, type->alignment);
-    if (!old ||
-        !note(undo, (tac__change){settle_value, NULL, type, place, old}, sizeof(tac__change)))
+    if (!old || !note(undo, (tac__change){settle_value, NULL, type, place, old}))
         return false;
     memcpy(old, place, type->size);
     tac__value_retain(type, old);
-    return true;
-}
-
-void tac__list_free(const tac_type *type, void *items, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        tac__value_release(type, (char *)items + i * type->size);
-    free(items);
-}
-
-static void settle_list(tac__change *change, bool is_accepted) {
-    const list_change *list = (list_change *)change;
-    if (is_accepted) {
-        tac__list_free(change->type, change->old, list->old_count);
-        return;
-    }
-    tac__list_free(change->type, tac__list_at(change->place), *list->count);
-    memcpy(change->place, (const void *)&change->old, sizeof change->old);
-    *list->count = list->old_count;
-}
-
-bool tac__undo_list(tac__undo *undo, const tac__item *list) {
-    tac__change change = {settle_list, NULL, list->type, list->place, tac__list_at(list->place)};
-    list_change *noted = note(undo, change, sizeof *noted);
-    if (!noted)
-        return false;
-    noted->count = list->count;
-    noted->old_count = *list->count;
     return true;
 }
 
@@ -83,8 +47,7 @@ static void settle_keys(tac__change *change, bool is_accepted) {
 }
 
 bool tac__undo_keys(tac__undo *undo, tac__model *model) {
-    if (!note(undo, (tac__change){settle_keys, .place = model, .old = model->keys},
-              sizeof(tac__change)))
+    if (!note(undo, (tac__change){settle_keys, .place = model, .old = model->keys}))
         return false;
     model->keys = NULL;
     return true;
@@ -118,8 +81,7 @@ static void settle_contents(tac__change *change, bool is_accepted) {
 
 const void *tac__undo_contents(tac__undo *undo, tac__model *model) {
     char *old = tac__arena_zeroed(&undo->arena, model->class_->spec.size, alignof(tac__model));
-    if (!old || !note(undo, (tac__change){settle_contents, .place = model, .old = old},
-                      sizeof(tac__change)))
+    if (!old || !note(undo, (tac__change){settle_contents, .place = model, .old = old}))
         return NULL;
     swap_contents(model, old);
     for (const tac__port_info *info = model->class_->ports; info; info = info->next)

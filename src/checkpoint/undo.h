@@ -15,9 +15,6 @@ typedef struct tac__undo {
 
 bool tac__undo_value(tac__undo *undo, const tac_type *type, void *place);
 
-/* It takes the list, which the caller replaces at once. */
-bool tac__undo_list(tac__undo *undo, const tac__item *list);
-
 /* It takes the keyring, and leaves the model none. */
 bool tac__undo_keys(tac__undo *undo, tac__model *model);
 
@@ -26,8 +23,5 @@ const void *tac__undo_contents(tac__undo *undo, tac__model *model);
 
 /* Frees what was replaced; or puts it back, and frees what replaced it. */
 void tac__undo_settle(tac__undo *undo, bool is_accepted);
-
-/* Frees a list from malloc(), and the bytes that its values hold. */
-void tac__list_free(const tac_type *type, void *items, size_t count);
 
 #endif

@@ -20,11 +20,6 @@ bool tac__keep(tac_archive *archive, const char *name, const tac_type *type, voi
     return archive->keep(archive, &(tac__item){name, type, value, .is_lasting = true});
 }
 
-bool tac__keep_list(tac_archive *archive, const char *name, const tac_type *type, void *items,
-                    size_t *count) {
-    return archive->keep(archive, &(tac__item){name, type, items, count, .is_lasting = true});
-}
-
 bool tac__keep_local(tac_archive *archive, const char *name, const tac_type *type, void *value) {
     return archive->keep(archive, &(tac__item){name, type, value, .is_lasting = false});
 }

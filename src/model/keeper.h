@@ -1,6 +1,6 @@
 /* The seam through which a feature has its own state saved in checkpoints, and restored.
  *
- * A keeper names its state with tac__keep() and tac__keep_list(), in one function that serves both
+ * A keeper names its state with tac__keep() , in one function that serves both
  * ways. A restore writes in place; if the checkpoint is then refused, all of that is undone.
  *
  * A run may be restored with other features than it was saved with. So what the checkpoint has and
@@ -54,12 +54,6 @@ struct tac_archive {
 /* Saves or restores `*value`, which stays where it is until the restore is over. False, with the
  * value unchanged, if the checkpoint lacks it or is being refused. */
 bool tac__keep(tac_archive *archive, const char *name, const tac_type *type, void *value);
-
-/* The same for `*count` values at the pointer whose address is `items`. That is NULL or comes from
- * malloc(): a restore frees it, and stores a new one whose capacity is to be taken as the new
- * count. */
-bool tac__keep_list(tac_archive *archive, const char *name, const tac_type *type, void *items,
-                    size_t *count);
 
 /* As tac__keep(), for a local variable: a refusal does not put its old value back. */
 bool tac__keep_local(tac_archive *archive, const char *name, const tac_type *type, void *value);

@@ -22,6 +22,7 @@ static const char usage[] =
     "\n"
     "  --causes N  Follow a chain for at most N causes (default: 100)\n"
     "  --help      Show this\n"
+    "  --version   Show the version of Tactus\n"
     "\n"
     "Exits 0 if the traces agree or the entry is found, 1 if not, and 2 on an error.\n";
 
@@ -71,8 +72,10 @@ static bool run_command(int count, char **words, const char *causes, tac_error *
 }
 
 int main(int argc, char **argv) {
-    static const struct option options[] = {
-        {"causes", required_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'}, {0}};
+    static const struct option options[] = {{"causes", required_argument, NULL, 'c'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {"version", no_argument, NULL, 'v'},
+                                            {0}};
     const char *causes = NULL;
     int option;
     while ((option = getopt_long(argc, argv, "h", options, NULL)) == 'c')
@@ -80,8 +83,13 @@ int main(int argc, char **argv) {
     if (option == '?')
         return EXIT_ERROR;
     tac_error error = {0};
-    bool is_yes = option == 'h' ? fputs(usage, stdout) != EOF
-                                : run_command(argc - optind, argv + optind, causes, &error);
+    bool is_yes = true;
+    if (option == 'h')
+        fputs(usage, stdout);
+    else if (option == 'v')
+        puts("tactus " TACTUS_VERSION);
+    else
+        is_yes = run_command(argc - optind, argv + optind, causes, &error);
     if (fflush(stdout) || ferror(stdout))
         tac__error_set(&error, TAC_ERR_IO, "cannot write the output: %s", strerror(errno));
     if (!error.status)

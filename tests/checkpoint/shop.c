@@ -188,13 +188,17 @@ typedef struct {
 } Account;
 TAC_STRUCT(Account, deliveries, digest);
 
+typedef struct {
+    int pages[2];
+} Book;
+TAC_STRUCT(Book, pages);
+
 typedef struct Ledger {
     tac__attachment attachment;
     tac__observer observer;
     tac__keeper keeper;
     Account accounts[MODELS];
-    int *pages;
-    size_t page_count;
+    Book book;
 } Ledger;
 
 static void enter(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery) {
@@ -206,7 +210,7 @@ static void enter(tac__observer *observer, tac__outbox *outbox, const tac__deliv
 
 static void keep_pages(tac__keeper *keeper, tac_archive *archive) {
     Ledger *ledger = TAC__CONTAINER(keeper, Ledger, keeper);
-    tac__keep_list(archive, "pages", TAC_TYPE(int), (void *)&ledger->pages, &ledger->page_count);
+    tac__keep(archive, "pages", TAC_TYPE(Book)->fields->type, ledger->book.pages);
 }
 
 static void keep_account(tac__keeper *keeper, tac_archive *archive, tac__model *model) {
@@ -215,19 +219,17 @@ static void keep_account(tac__keeper *keeper, tac_archive *archive, tac__model *
 }
 
 static void free_ledger(tac__attachment *attachment) {
-    free(((Ledger *)attachment)->pages);
+
     free(attachment);
 }
 
 static Ledger *open_ledger(tac_sim *sim) {
     tac__bench *bench = tac__bench_of(tac__model_of(sim));
     Ledger *ledger = malloc(sizeof *ledger);
-    *ledger =
-        (Ledger){.attachment.free = free_ledger,
-                 .observer = {.before = enter, .tracks_causes = true},
-                 .keeper = {.name = "ledger", .keep_whole = keep_pages, .keep_model = keep_account},
-                 .pages = calloc(2, sizeof(int)),
-                 .page_count = 2};
+    *ledger = (Ledger){
+        .attachment.free = free_ledger,
+        .observer = {.before = enter, .tracks_causes = true},
+        .keeper = {.name = "ledger", .keep_whole = keep_pages, .keep_model = keep_account}};
     tac__bench_attach(bench, &ledger->attachment);
     tac__bench_observe(bench, &ledger->observer);
     tac__bench_keep(bench, &ledger->keeper);

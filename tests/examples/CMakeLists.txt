@@ -14,11 +14,16 @@ foreach(function malloc calloc realloc aligned_alloc strdup free)
     target_link_options(famine INTERFACE LINKER:--wrap=${function})
 endforeach()
 
-# tactus_starve(EXAMPLE [ARGUMENT...]): runs it with each allocation refused in turn.
-function(tactus_starve example)
+# tactus_starved_program(EXAMPLE): builds it with famine.c, as EXAMPLE_starved.
+function(tactus_starved_program example)
     get_target_property(libraries ${example} LINK_LIBRARIES)
     tactus_program(${example}_starved SOURCES $<TARGET_OBJECTS:${example}>
                    LIBRARIES famine ${libraries})
+endfunction()
+
+# tactus_starve(EXAMPLE [ARGUMENT...]): runs it with each allocation refused in turn.
+function(tactus_starve example)
+    tactus_starved_program(${example})
     add_test(NAME starve_${example} COMMAND ${harness} starve $<TARGET_FILE:${example}_starved> ${ARGN})
 endfunction()
 
@@ -27,6 +32,7 @@ tactus_starve(assembly)
 tactus_starve(constellation --until=100ms --threads=1 --set=planes=4 --set=slots=1 --set=rate=20)
 tactus_starve(delayed_multiplier)
 tactus_starve(espresso_machine)
+tactus_starve(hardware_controller --plant=@peer --until=1ms)
 tactus_starve(mm1 --until=10s --sweep=arrival_rate=2 --threads=1 "--fault=freeze sink.in")
 tactus_starve(power_supply)
 tactus_starve(satellite --until 10s)

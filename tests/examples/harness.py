@@ -6,10 +6,12 @@
 To starve a program that is linked with famine.c is to refuse each of its allocations in turn: first
 that one alone, then that one and all after it. Each time it must either print what it always does,
 or exit with 1 and blame nothing but memory. Under AddressSanitizer a leak is a fault too.
+In an argument, @peer stands for the address of a UDP socket that never answers.
 """
 
 import os
 import re
+import socket
 import subprocess
 import sys
 import tempfile
@@ -43,6 +45,13 @@ def ends_well(starved, fed):
 
 
 def starve(*command):
+    with socket.socket(type=socket.SOCK_DGRAM) as peer:
+        peer.bind(("127.0.0.1", 0))
+        address = "{}:{}".format(*peer.getsockname())
+        return refuse_each([word.replace("@peer", address) for word in command])
+
+
+def refuse_each(command):
     fed = run(command, FAMINE="0 0")
     if fed.returncode:
         return f"fails with all the memory that it wants:\n{fed.stderr}"

@@ -25,4 +25,6 @@ remote_python_test(calls_test ${servers})
 if(TACTUS_EXAMPLES)
     remote_python_test(serving_test ${servers} ESPRESSO_SERVER=$<TARGET_FILE:espresso_server>
                        SATELLITE=$<TARGET_FILE:satellite>)
+    tactus_starved_program(espresso_server)
+    remote_python_test(starving_test STARVED_SERVER=$<TARGET_FILE:espresso_server_starved>)
 endif()

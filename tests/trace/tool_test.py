@@ -186,6 +186,7 @@ class Reading(ToolTest):
 
     def test_a_bad_command_exits_2(self):
         self.assertIn("usage:", self.tactus("--help"))
+        self.assertRegex(self.tactus("--version"), r"^tactus \d+\.\d+\.\d+\n$")
         for arguments, cause in [
             ([], "expected 'diff A B'"),
             (["diff", "run.csv", "lost.csv"], "cannot read lost.csv"),
