@@ -75,10 +75,13 @@ static bool read_texts(tac__trace_reader *self, const char *const *texts) {
 static bool parse_json(tac__trace_reader *self, const char *text, const char *what,
                        json_object **json) {
     json_tokener_reset(self->tokener);
-    *json = json_tokener_parse_ex(self->tokener, text, (int)strlen(text) + 1);
+    size_t length = strlen(text);
+    *json = json_tokener_parse_ex(self->tokener, text, (int)length + 1);
     enum json_tokener_error fault = json_tokener_get_error(self->tokener);
-    if (fault == json_tokener_success &&
-        !*tac__skip_spaces(text + json_tokener_get_parse_end(self->tokener)))
+    size_t end = json_tokener_get_parse_end(self->tokener);
+    if (end > length) /* json-c takes the terminator as part of a comment, and may claim success */
+        fault = json_tokener_error_parse_eof;
+    if (fault == json_tokener_success && !*tac__skip_spaces(text + end))
         return true;
     if (fault == json_tokener_error_depth)
         return tac__lines_fail(&self->lines, "%s is nested over %d deep", what, DEEPEST_JSON);

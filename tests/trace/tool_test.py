@@ -171,6 +171,8 @@ class Reading(ToolTest):
             "cut short": self.csv[:-12],
             "is not JSON: unexpected end": self.jsonl[:-9],
             "'0,75', is not JSON": self.csv.replace("0.75", '"0,75"'),
+            "'[1//', is not JSON: unexpected end": self.csv.replace("0.75", "[1//"),
+            "'[1] 2', is not JSON": self.csv.replace("0.75", "[1] 2"),
             "quotes of cell 6": self.csv.replace("0.75", '"0.75'),
             "'sent' is no kind": self.csv.replace("send", "sent"),
             "nested over 256 deep": self.csv.replace("0.75", "[" * 1000),
