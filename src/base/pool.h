@@ -51,6 +51,11 @@ bool tac__pool_restock(tac__pool *pool, unsigned size_class);
 void tac__pool_make_room(tac__pool *pool, unsigned size_class);
 
 static inline unsigned tac__box_class(size_t size) {
+    /* Counting leading zeros is slow on some processors, and most boxes are small. */
+    static const uint8_t by_units[] = {0, 1, 2, 2, 3, 3, 3, 3};
+    size_t units = (size - 1) >> TAC__SMALLEST_BOX_BITS;
+    if (TAC__LIKELY(units < sizeof by_units))
+        return by_units[units];
     size_t rounded = (size - 1) | ((1U << TAC__SMALLEST_BOX_BITS) - 1);
     return (unsigned)(64 - TAC__SMALLEST_BOX_BITS - __builtin_clzll(rounded));
 }

@@ -82,8 +82,8 @@ TAC__INLINE void stop_waiting(tac__outbox *outbox, tac__query *query) {
     tac__pool_give(&outbox->pool, query, query->size);
 }
 
-static tac__question *add_question(tac__query *query, tac__port *replier, const tac__link *link,
-                                   void *request) {
+TAC__INLINE tac__question *add_question(tac__query *query, tac__port *replier,
+                                        const tac__link *link, void *request) {
     tac__question *added = &query->questions[query->count];
     added->query = query;
     added->replier = replier;
@@ -126,10 +126,7 @@ static void ask_along(tac__outbox *outbox, tac__query *query, tac__wire wire) {
     add_question(query, link->to, link, request);
 }
 
-void tac__ask(tac__port *port, const void *request, tac_ticket ticket) {
-    tac__outbox *outbox = tac__require_own(port, "ask on");
-    if (!outbox)
-        return;
+static void ask_all(tac__outbox *outbox, tac__port *port, const void *request, tac_ticket ticket) {
     const tac__output *output = (tac__output *)port;
     size_t wires = tac__wire_count(output);
     tac__query *query = query_new(outbox, port, wires, request);
@@ -150,6 +147,24 @@ void tac__ask(tac__port *port, const void *request, tac_ticket ticket) {
         tac__envelope asked = envelope_for(&query->questions[i]);
         tac__post(outbox, asked.to, asked.payload);
     }
+}
+
+/* Most request ports have one plain connection, and so need none of those loops. */
+void tac__ask(tac__port *port, const void *request, tac_ticket ticket) {
+    tac__outbox *outbox = tac__require_own(port, "ask on");
+    if (!outbox)
+        return;
+    tac__port *replier = ((const tac__output *)port)->direct;
+    if (!replier) {
+        ask_all(outbox, port, request, ticket);
+        return;
+    }
+    tac__query *query = query_new(outbox, port, 1, request);
+    if (!query)
+        return;
+    query->ticket = ticket;
+    tac__envelope asked = envelope_for(add_question(query, replier, NULL, query->request));
+    tac__post(outbox, asked.to, asked.payload);
 }
 
 tac_status tac__ask_for_host(tac__port *replier, const void *request, void *reply) {
@@ -213,7 +228,7 @@ TAC__INLINE void finish(tac__outbox *outbox, tac__question *question, const void
         reply_to_host(outbox, question);
 }
 
-static bool answer_now(tac__outbox *outbox, tac__model *model, tac__question *question) {
+TAC__INLINE bool answer_now(tac__outbox *outbox, tac__model *model, tac__question *question) {
     const tac__port_info *info = question->replier->info;
     bool is_mapped = reply_map_of(question) != NULL;
     void *reply = is_mapped ? tac__pool_take(&outbox->pool, info->reply.size) : question->reply;
@@ -227,7 +242,8 @@ static bool answer_now(tac__outbox *outbox, tac__model *model, tac__question *qu
 }
 
 /* The handler may answer at once, which can free the request, so it is given a copy. */
-static bool answer_later(tac__outbox *outbox, tac__model *model, tac__question *question) {
+__attribute__((noinline)) static bool answer_later(tac__outbox *outbox, tac__model *model,
+                                                   tac__question *question) {
     const tac__port_info *info = question->replier->info;
     tac__envelope copy;
     if (tac__seal(outbox, question->replier, question->request, &copy))
@@ -243,7 +259,7 @@ static bool answer_later(tac__outbox *outbox, tac__model *model, tac__question *
     return ticket != 0;
 }
 
-static inline void answer(tac__model *model, const tac__envelope *envelope) {
+TAC__INLINE void answer(tac__model *model, const tac__envelope *envelope) {
     tac__outbox *outbox = tac__outbox_of(model);
     tac__question *question = envelope->payload.box;
 
