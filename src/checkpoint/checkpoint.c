@@ -9,6 +9,7 @@
 #include "checkpoint/save.h"
 #include "executor/step.h"
 #include "model/fleet.h"
+#include "model/host_observer.h"
 
 #include <xxhash.h>
 
@@ -180,7 +181,7 @@ static tac_status decode(request *self, const void *data, size_t size) {
     tac__bench *bench = &self->sim->bench;
     if (check_copies(self, data, size))
         return self->error.status;
-    if (bench->host_observer && !bench->fleet) /* which has one of its own */
+    if (tac__is_recorded(bench))
         return tac__error_set(&self->error, TAC_ERR_STATE, "a recording is under way");
     /* A rank restores only its own models, so it must know them, and there is no way back. */
     bool splits = bench->fleet && bench->stage == TAC__BUILDING;

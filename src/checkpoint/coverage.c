@@ -18,7 +18,7 @@ static tac_status find_exactly(tac__hook *clear_padding, size_t size, const tac_
                                size_t *offset, tac_error *error) {
     char *unlisted = tac__block_new(NULL, size);
     if (!unlisted)
-        return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        return tac__error_no_memory(error);
     memset(unlisted, UINT8_MAX, size);
     clear_padding(unlisted);
     for (size_t i = 0; i < members->count; i++)

@@ -187,8 +187,6 @@ static tac_status prepare(tac__run *run, void *own) {
 /* For the summary, the statistics and the fingerprint, which rank 0 then reads alone. */
 static tac_status finish(tac__run *run, void *own) {
     (void)own;
-    if (splits(run) && !tac__fleet_of(&run->sim->bench)) /* the first step has refused the bench */
-        run->has_started = false;
     tac__gathered wanted =
         run->command->spec.summary ? TAC__GATHERED_STATES : TAC__GATHERED_RESULTS;
     return run->status < 0 ? TAC_OK : tac__gather_on_first_rank(run->sim, wanted);

@@ -48,6 +48,11 @@ typedef struct tac__host_observer {
             told->note(told, __VA_ARGS__);                                        \
     } while (0)
 
+/* The observer of a bench on ranks is not a recorder: it compares their hosts' calls. */
+static inline bool tac__is_recorded(const tac__bench *bench) {
+    return bench->host_observer && !bench->fleet;
+}
+
 /* To be asked before each stretch of a run, which then ends at the result or sooner. */
 static inline tac_time tac__run_limit(const tac__bench *bench, tac_time first, tac_time limit) {
     tac__host_observer *observer = bench->host_observer;

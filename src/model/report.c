@@ -81,7 +81,7 @@ void tac__explain_no_memory(tac__budget *budget, tac_error *error) {
                        "(max_pending_bytes)",
                        budget->limit);
     else
-        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        tac__error_no_memory(error);
 }
 
 tac_status tac__report_memory(const tac__model *about) {

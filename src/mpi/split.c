@@ -147,6 +147,7 @@ tac_status tac__split(tac__fleet *fleet) {
     if (error.status) {
         bench->error = error;
         bench->stage = TAC__FAILED;
+        bench->is_refused = true;
     }
     tac__observe_calls(self);
     return error.status;

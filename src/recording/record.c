@@ -284,7 +284,7 @@ tac_status tac_record_finish(tac_sim *sim) {
     const tac__model *root = tac__model_of(sim);
     if (sim->bench.stage == TAC__RUNNING)
         return tac__require_host(root, "end the recording");
-    if (!sim->bench.host_observer || sim->bench.fleet) /* which has one of its own */
+    if (!tac__is_recorded(&sim->bench))
         return TAC_OK;
     recorder *self = TAC__CONTAINER(sim->bench.host_observer, recorder, host_observer);
     finish(self);

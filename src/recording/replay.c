@@ -27,7 +27,7 @@ tac_status tac__player_refuse_record(tac__player *player, const char *cause) {
 }
 
 tac_status tac__player_no_memory(tac__player *player) {
-    return tac__error_set(&player->error, TAC_ERR_MEMORY, "out of memory");
+    return tac__error_no_memory(&player->error);
 }
 
 tac_status tac__player_next(tac__player *player) {

@@ -75,7 +75,7 @@ static tac_status read_contents(tac__tape_reader *reader, size_t size, tac_error
         size_t piece = TAC__MIN(size - record->size, LARGEST_READ);
         char *room = tac__buffer_room(record, piece);
         if (!room)
-            return tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+            return tac__error_no_memory(error);
         status = read_exactly(reader->file, room, piece, error);
         record->size += piece;
     }

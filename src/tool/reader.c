@@ -250,7 +250,7 @@ bool tac__trace_reader_seek(tac__trace_reader *reader, tac__line_start start) {
 tac__trace_reader tac__trace_reader_open(FILE *stream, const char *name, tac_error *error) {
     json_tokener *tokener = json_tokener_new_ex(DEEPEST_JSON + 1); /* a number is a level too */
     if (!tokener)
-        tac__error_set(error, TAC_ERR_MEMORY, "out of memory");
+        tac__error_no_memory(error);
     return (tac__trace_reader){.lines = {.stream = stream, .name = name, .error = error},
                                .tokener = tokener};
 }

@@ -181,7 +181,7 @@ static tac_status compare_slice(const comparison *self) {
     const tac__history *one = self->first.history;
     const tac__history *other = self->second.history;
     if (one->text.status || other->text.status)
-        return tac__error_set(&self->verdict->error, TAC_ERR_MEMORY, "out of memory");
+        return tac__error_no_memory(&self->verdict->error);
     size_t shared = TAC__MIN(one->actions.count, other->actions.count);
     for (size_t i = 0; i < shared; i++, self->verdict->compared++)
         if (!are_same(one, i, other, i))
