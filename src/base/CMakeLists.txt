@@ -1,5 +1,6 @@
 target_sources(tactus PRIVATE
     arena.c
+    background.c
     buffer.c
     bytes.c
     date.c

@@ -20,7 +20,7 @@ enum { PIECE = 64 << 10, SWEEP_MS = 2 };
 /* Sweeping. Dropping a page of a shared mapping loses nothing, whoever is using it. */
 
 static void sweep(tac__spill *spill) {
-    uv_mutex_lock(&spill->lock);
+    uv_mutex_lock(&spill->sweeper.lock);
     size_t start = 0;
     for (size_t i = 0; i < spill->kept.count; i++) {
         tac__stretch kept = spill->kept.items[i];
@@ -28,17 +28,17 @@ static void sweep(tac__spill *spill) {
         start = kept.start + kept.size;
     }
     madvise(spill->base + start, spill->size - start, MADV_DONTNEED);
-    uv_mutex_unlock(&spill->lock);
+    uv_mutex_unlock(&spill->sweeper.lock);
 }
 
 /* False once the spill is being freed. */
 static bool wait_for_turn(tac__spill *spill) {
     uv_sleep(SWEEP_MS);
-    uv_mutex_lock(&spill->lock);
-    while (atomic_load(&spill->is_paused) && !spill->is_closing)
-        uv_cond_wait(&spill->changed, &spill->lock);
-    bool goes_on = !spill->is_closing;
-    uv_mutex_unlock(&spill->lock);
+    uv_mutex_lock(&spill->sweeper.lock);
+    while (atomic_load(&spill->is_paused) && !spill->sweeper.is_stopping)
+        uv_cond_wait(&spill->sweeper.news, &spill->sweeper.lock);
+    bool goes_on = !spill->sweeper.is_stopping;
+    uv_mutex_unlock(&spill->sweeper.lock);
     return goes_on;
 }
 
@@ -50,32 +50,10 @@ static void keep_sweeping(void *spill) {
 void tac__spill_resume(tac__spill *spill) {
     if (!spill->base || !atomic_load(&spill->is_paused))
         return;
-    uv_mutex_lock(&spill->lock);
+    uv_mutex_lock(&spill->sweeper.lock);
     atomic_store(&spill->is_paused, false);
-    uv_cond_signal(&spill->changed);
-    uv_mutex_unlock(&spill->lock);
-}
-
-static bool start_sweeping(tac__spill *spill) {
-    if (uv_mutex_init(&spill->lock) != 0)
-        return false;
-    if (uv_cond_init(&spill->changed) == 0) {
-        if (uv_thread_create(&spill->sweeper, keep_sweeping, spill) == 0)
-            return true;
-        uv_cond_destroy(&spill->changed);
-    }
-    uv_mutex_destroy(&spill->lock);
-    return false;
-}
-
-static void stop_sweeping(tac__spill *spill) {
-    uv_mutex_lock(&spill->lock);
-    spill->is_closing = true;
-    uv_cond_signal(&spill->changed);
-    uv_mutex_unlock(&spill->lock);
-    uv_thread_join(&spill->sweeper);
-    uv_cond_destroy(&spill->changed);
-    uv_mutex_destroy(&spill->lock);
+    uv_cond_signal(&spill->sweeper.news);
+    uv_mutex_unlock(&spill->sweeper.lock);
 }
 
 /* Growing. */
@@ -98,7 +76,7 @@ static int map_and_sweep(tac__spill *spill) {
     if (base == MAP_FAILED)
         return errno;
     spill->base = base;
-    if (start_sweeping(spill))
+    if (tac__background_start(&spill->sweeper, keep_sweeping, spill))
         return 0;
     munmap(base, MOST_BYTES);
     spill->base = NULL;
@@ -139,9 +117,9 @@ static void *allocate(tac__backing *backing, size_t size) {
     int code = posix_fallocate(spill->file, (off_t)spill->size, (off_t)size);
     if (code)
         return fail(spill, code);
-    uv_mutex_lock(&spill->lock);
+    uv_mutex_lock(&spill->sweeper.lock);
     spill->size += size;
-    uv_mutex_unlock(&spill->lock);
+    uv_mutex_unlock(&spill->sweeper.lock);
     return spill->base + spill->size - size;
 }
 
@@ -153,7 +131,7 @@ void tac__spill_free(tac__spill *spill) {
     free(spill->is_wanted);
     if (!spill->base)
         return;
-    stop_sweeping(spill);
+    tac__background_stop(&spill->sweeper);
     tac__vector_free(NULL, &spill->kept);
     ASAN_UNPOISON_MEMORY_REGION(spill->base, spill->size);
     munmap(spill->base, MOST_BYTES);
@@ -213,10 +191,10 @@ tac_status tac__spill_keep(tac__spill *spill, tac_error *error) {
         size_t end = first;
         while (spill->is_wanted[end]) /* the list ends with one that is not */
             end++;
-        uv_mutex_lock(&spill->lock);
+        uv_mutex_lock(&spill->sweeper.lock);
         fits = end == first ||
                keep_stretch(spill, (tac__stretch){first * PIECE, (end - first) * PIECE});
-        uv_mutex_unlock(&spill->lock);
+        uv_mutex_unlock(&spill->sweeper.lock);
         first = end + 1;
     }
     return fits ? TAC_OK : tac__error_no_memory(error);

@@ -7,9 +7,9 @@
 #define TACTUS_MPI_SPILL_H
 
 #include "base/arena.h"
+#include "base/background.h"
 
 #include <tactus/status.h>
-#include <uv.h>
 
 typedef struct tac__stretch {
     size_t start, size;
@@ -23,12 +23,9 @@ typedef struct tac__spill {
     size_t size;
     bool *is_wanted; /* by piece */
 
-    uv_thread_t sweeper;
+    tac__background sweeper; /* its lock is also for `size` and `kept` */
     atomic_bool is_paused;
-    uv_mutex_t lock; /* for `size` and what follows */
-    uv_cond_t changed;
     TAC__VECTOR(tac__stretch) kept;
-    bool is_closing;
 } tac__spill;
 
 void tac__spill_init(tac__spill *spill);

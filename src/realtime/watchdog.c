@@ -1,6 +1,7 @@
 /* Each model has a heartbeat, and a thread samples them all several times within the limit. */
 #include <tactus/watchdog.h>
 
+#include "base/background.h"
 #include "executor/sim.h"
 #include "model/observer.h"
 
@@ -33,11 +34,7 @@ typedef struct {
     tac_watchdog_callback *callback;
     void *context;
     heartbeat *heartbeats; /* by model; NULL until the thread runs */
-
-    uv_thread_t thread;
-    uv_mutex_t lock;
-    uv_cond_t stop_signal;
-    bool is_stopping;
+    tac__background sampler;
 
     const tac__model *_Atomic culprit; /* stored once `cause` is written */
     char cause[160];
@@ -108,11 +105,12 @@ static void report_timeout(watchdog *self, suspect prime) {
 /* False if the watchdog is to stop. */
 static bool await_next_sample(watchdog *self) {
     uint64_t interval = (uint64_t)self->limit / SAMPLES_PER_LIMIT;
-    uv_mutex_lock(&self->lock);
-    while (!self->is_stopping && uv_cond_timedwait(&self->stop_signal, &self->lock, interval) == 0)
+    tac__background *own = &self->sampler;
+    uv_mutex_lock(&own->lock);
+    while (!own->is_stopping && uv_cond_timedwait(&own->news, &own->lock, interval) == 0)
         continue;
-    bool goes_on = !self->is_stopping;
-    uv_mutex_unlock(&self->lock);
+    bool goes_on = !own->is_stopping;
+    uv_mutex_unlock(&own->lock);
     return goes_on;
 }
 
@@ -133,18 +131,6 @@ static void watch(void *argument) {
     }
 }
 
-static bool start_thread(watchdog *self) {
-    if (uv_mutex_init(&self->lock) != 0)
-        return false;
-    if (uv_cond_init(&self->stop_signal) == 0) {
-        if (uv_thread_create(&self->thread, watch, self) == 0)
-            return true;
-        uv_cond_destroy(&self->stop_signal);
-    }
-    uv_mutex_destroy(&self->lock);
-    return false;
-}
-
 static tac_status prepare(tac__observer *observer) {
     watchdog *self = TAC__CONTAINER(observer, watchdog, observer);
     tac__bench *bench = &self->sim->bench;
@@ -152,7 +138,7 @@ static tac_status prepare(tac__observer *observer) {
         return TAC_OK;
     self->heartbeats = tac__arena_zeroed(
         &bench->arena, (bench->models.count + 1) * sizeof(heartbeat), alignof(heartbeat));
-    if (self->heartbeats && start_thread(self))
+    if (self->heartbeats && tac__background_start(&self->sampler, watch, self))
         return TAC_OK;
     self->heartbeats = NULL;
     return tac__report_memory(tac__root_of(bench));
@@ -160,15 +146,8 @@ static tac_status prepare(tac__observer *observer) {
 
 static void stop_thread(tac__attachment *attachment) {
     watchdog *self = TAC__CONTAINER(attachment, watchdog, attachment);
-    if (!self->heartbeats)
-        return;
-    uv_mutex_lock(&self->lock);
-    self->is_stopping = true;
-    uv_cond_signal(&self->stop_signal);
-    uv_mutex_unlock(&self->lock);
-    uv_thread_join(&self->thread);
-    uv_cond_destroy(&self->stop_signal);
-    uv_mutex_destroy(&self->lock);
+    if (self->heartbeats)
+        tac__background_stop(&self->sampler);
 }
 
 tac_status(tac_set_watchdog)(tac_sim *sim, tac_time limit, tac_watchdog_callback *callback,

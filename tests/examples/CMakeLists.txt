@@ -1,6 +1,6 @@
 # The examples: what they print, what their models do, and how they end with no memory.
 
-set(harness Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/harness.py)
+set(harness Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/harness.py)
 
 # Every stories/NAME.txt is exactly what the example NAME prints.
 file(GLOB stories CONFIGURE_DEPENDS stories/*.txt)

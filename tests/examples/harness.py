@@ -9,22 +9,18 @@ or exit with 1 and blame nothing but memory. Under AddressSanitizer a leak is a 
 In an argument, @peer stands for the address of a UDP socket that never answers.
 """
 
-import os
-import re
 import socket
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-COUNT = re.compile(r"^allocations: (\d+)\n", re.MULTILINE)
-SANITIZERS = {f"{name}SAN_OPTIONS": "exitcode=99" for name in ("A", "UB", "T")}
-FOR_EVER = 2**62
+import famine
 
 
-def run(command, **variables):
+def run(command, plan=famine.PLENTY):
     with tempfile.TemporaryDirectory() as empty:
-        environment = os.environ | SANITIZERS | variables
+        environment = famine.environment(plan)
         return subprocess.run(
             command, cwd=empty, env=environment, capture_output=True, text=True, check=False
         )
@@ -40,7 +36,7 @@ def story(file, program):
 def ends_well(starved, fed):
     if starved.returncode == 0:
         return starved.stdout == fed.stdout
-    complaint = COUNT.sub("", starved.stderr)
+    complaint = famine.COUNT.sub("", starved.stderr)
     return starved.returncode == 1 and (not complaint or "memory" in complaint)
 
 
@@ -52,17 +48,16 @@ def starve(*command):
 
 
 def refuse_each(command):
-    fed = run(command, FAMINE="0 0")
+    fed = run(command)
     if fed.returncode:
         return f"fails with all the memory that it wants:\n{fed.stderr}"
     errors = 0
-    for first in range(int(COUNT.search(fed.stderr)[1])):
-        for plan in (f"{first} {first + 1}", f"{first} {FOR_EVER}"):
-            starved = run(command, FAMINE=plan)
-            if not ends_well(starved, fed):
-                output = starved.stdout + starved.stderr
-                return f"with FAMINE='{plan}' it exited with {starved.returncode}:\n{output}"
-            errors += starved.returncode
+    for plan in famine.plans(fed.stderr):
+        starved = run(command, plan)
+        if not ends_well(starved, fed):
+            output = starved.stdout + starved.stderr
+            return f"with FAMINE='{plan}' it exited with {starved.returncode}:\n{output}"
+        errors += starved.returncode
     print(f"{errors} runs ended with an error")
     return 0 if errors else "no refusal reached it"
 

@@ -26,5 +26,6 @@ if(TACTUS_EXAMPLES)
     remote_python_test(serving_test ${servers} ESPRESSO_SERVER=$<TARGET_FILE:espresso_server>
                        SATELLITE=$<TARGET_FILE:satellite>)
     tactus_starved_program(espresso_server)
-    remote_python_test(starving_test STARVED_SERVER=$<TARGET_FILE:espresso_server_starved>)
+    remote_python_test(starving_test STARVED_SERVER=$<TARGET_FILE:espresso_server_starved>
+                       PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/examples)
 endif()

@@ -4,18 +4,15 @@ The client must get the usual answers or else an error, and the server must neit
 """
 
 import os
-import re
 import subprocess
 import tempfile
 import unittest
 
+import famine
 import grpc
 import nexosim
 from nexosim.time import Duration
 from served import PATIENCE
-
-SANITIZERS = {f"{name}SAN_OPTIONS": "exitcode=99" for name in ("A", "UB", "T")}
-FOR_EVER = 2**62
 
 
 def brew(sim):
@@ -33,13 +30,13 @@ def brew(sim):
     return answers
 
 
-def serve_a_brew(famine):
+def serve_a_brew(plan):
     """Returns the answers or the client's error, the server's exit code, and its complaints."""
     with tempfile.TemporaryDirectory() as folder:
         address = f"unix:{folder}/socket"
         server = subprocess.Popen(
             [os.environ["STARVED_SERVER"], "--serve", address, "--threads", "1"],
-            env=os.environ | SANITIZERS | {"FAMINE": famine},
+            env=famine.environment(plan),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
@@ -60,13 +57,12 @@ def serve_a_brew(famine):
 
 class StarvingTest(unittest.TestCase):
     def test_each_allocation_may_be_refused(self):
-        fed, code, complaints = serve_a_brew("0 0")
+        fed, code, complaints = serve_a_brew(famine.PLENTY)
         self.assertEqual((type(fed), code), (list, 0), fed)
         errors = 0
-        for first in range(int(re.search(r"allocations: (\d+)", complaints)[1])):
-            for famine in (f"{first} {first + 1}", f"{first} {FOR_EVER}"):
-                with self.subTest(famine):
-                    errors += self.assert_ends_well(*serve_a_brew(famine), fed)
+        for plan in famine.plans(complaints):
+            with self.subTest(plan):
+                errors += self.assert_ends_well(*serve_a_brew(plan), fed)
         self.assertGreater(errors, 0)
 
     def assert_ends_well(self, outcome, code, complaints, fed):
