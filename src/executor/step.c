@@ -35,7 +35,7 @@ tac_status tac__sim_freeze(tac_sim *sim) {
     if (sim->bench.fleet)
         status = sim->bench.fleet->split(sim->bench.fleet);
     if (!status)
-        tac__output_files_release(&sim->bench);
+        tac__output_files_accept_run(&sim->bench);
     return status;
 }
 
@@ -103,6 +103,7 @@ tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal) {
     if (goal.limit < tac_now(sim))
         return tac__report(root, TAC_ERR_PAST, "cannot run until %s, which is in the past",
                            tac_time_text(goal.limit).text);
+    tac__output_files_accept_run(&sim->bench);
     return takes_stop(sim) ? TAC_STOPPED : TAC_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "model/fleet.h"
 #include "model/keyring.h"
 #include "model/observer.h"
+#include "model/output_file.h"
 #include "model/port_array.h"
 #include "model/query.h"
 #include "model/wire.h"
@@ -14,7 +15,7 @@ bool tac__bench_init(tac__bench *bench, size_t max_pending_bytes) {
     tac__outbox_init(&bench->host, &bench->depot);
     bench->root_class = (tac__class){.bench = bench, .spec.name = "tac_sim"};
     bench->model_arena = &bench->arena;
-    bench->file_holds = 1; /* until it is frozen */
+    tac__output_files_await_run(bench);
     bench->log.threshold = TAC_LOG_OFF;
     tac__bench_list_reader(bench, &bench->log.reader);
     tac__model *root = tac__root_of(bench);

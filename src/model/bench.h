@@ -76,6 +76,7 @@ typedef struct tac__bench {
     struct tac__sink_guard *sink_guard;       /* NULL unless other threads may use the sinks */
     struct tac__output_file *held_files;
     unsigned file_holds; /* see output_file.h */
+    bool awaits_run;     /* likewise */
 
     struct {
         tac__reader reader;

@@ -84,3 +84,9 @@ void tac__output_files_release(tac__bench *bench) {
     while (bench->file_holds == 0 && bench->held_files)
         replace(bench->held_files);
 }
+
+void tac__output_files_await_run(tac__bench *bench) {
+    if (!bench->awaits_run)
+        tac__output_files_hold(bench);
+    bench->awaits_run = true;
+}

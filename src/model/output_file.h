@@ -2,7 +2,7 @@
  *
  * A run that is refused must not cost the user an older file of that name. So while the bench holds
  * its files, one that is opened stays as it was, and what is written to it waits in memory. A bench
- * holds them until it is frozen, and the command line until it has checked all else too.
+ * holds them until its run is accepted, and the command line until it has checked all else too.
  */
 #ifndef TACTUS_MODEL_OUTPUT_FILE_H
 #define TACTUS_MODEL_OUTPUT_FILE_H
@@ -34,5 +34,14 @@ int tac__output_file_close(tac__output_file *file);
 /* Holds nest. Releasing the last one replaces the files that were held. */
 void tac__output_files_hold(tac__bench *bench);
 void tac__output_files_release(tac__bench *bench);
+
+/* The bench's own hold, which does not nest. It ends as the bench is frozen or a step begins. */
+void tac__output_files_await_run(tac__bench *bench);
+
+static inline void tac__output_files_accept_run(tac__bench *bench) {
+    if (bench->awaits_run)
+        tac__output_files_release(bench);
+    bench->awaits_run = false;
+}
 
 #endif

@@ -4,6 +4,7 @@
 #include "codec/decode.h"
 #include "executor/step.h"
 #include "model/envelope.h"
+#include "model/output_file.h"
 #include "model/query.h"
 #include "recording/digest.h"
 #include "recording/player.h"
@@ -273,8 +274,15 @@ static tac_status report_fault(const tac__player *player, tac_status status) {
     return status;
 }
 
+/* A bench must start before it can be compared, which would replace its files. */
 tac_status tac__player_open(tac__player *player) {
-    return report_fault(player, open_and_check(player));
+    tac__bench *bench = &player->sim->bench;
+    tac__output_files_hold(bench);
+    tac_status status = open_and_check(player);
+    if (player->error.status)
+        tac__output_files_await_run(bench);
+    tac__output_files_release(bench);
+    return report_fault(player, status);
 }
 
 tac_status tac__player_run(tac__player *player, tac_time deadline) {

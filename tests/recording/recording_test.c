@@ -268,6 +268,29 @@ TEST(another_bench_is_refused) {
     assert_refused(books, "it has first (Ledger) in place of one (Ledger)");
 }
 
+static Books open_other_books_and_record(void) {
+    Books books = open_and_record();
+    books.second->digest++;
+    return books;
+}
+
+TEST(a_refused_replay_spares_older_files_until_the_bench_is_run) {
+    Contents older = {"older", 5};
+    store(&older);
+    assert_refused(open_other_books_and_record(), "second starts with other parameters");
+    assert_int_equal(load(PATH).size, older.size);
+
+    Books books = open_other_books_and_record();
+    assert_int_equal(tac_replay(books.sim, VERSION_1, TAC_TIME_MAX, NULL), TAC_ERR_STATE);
+    keep_books(books);
+    Outcome recorded = finish(books);
+    books = open_books(NULL);
+    books.second->digest++;
+    Outcome replayed = replay_on(books, PATH, TAC_TIME_MAX);
+    assert_int_equal(replayed.status, TAC_OK);
+    assert_int_equal(replayed.digest, recorded.digest);
+}
+
 TEST(a_change_that_no_record_explains_is_an_error) {
     Books books = open_and_record();
     keep_books(books);
@@ -475,6 +498,7 @@ int main(void) {
         cmocka_unit_test(a_file_may_be_cut_anywhere_after_its_bench),
         cmocka_unit_test(damage_to_any_byte_is_noticed),
         cmocka_unit_test(another_bench_is_refused),
+        cmocka_unit_test(a_refused_replay_spares_older_files_until_the_bench_is_run),
         cmocka_unit_test(a_change_that_no_record_explains_is_an_error),
         cmocka_unit_test(what_cannot_be_recorded_is_refused_at_once),
         cmocka_unit_test(a_bench_that_is_refused_spares_the_old_recording),
