@@ -151,13 +151,17 @@ static void build_timers(Trial *trial) {
         tac_connect(&beacon->count, &add_listener(trial, i)->kick);
 }
 
-/* The last C of the listeners work, for spells of P ticks if that is given. */
+/* The last C of N models work W, and the others not at all. */
+static uint64_t work_of(const Trial *trial, uint64_t index) {
+    return index + PARAMETER(trial, 'C') >= PARAMETER(trial, 'N') ? PARAMETER(trial, 'W') : 0;
+}
+
+/* Listeners work for spells of P ticks if that is given. */
 static void build_jobs(Trial *trial) {
     Beacon *beacon = add_beacon(trial);
     for (uint64_t i = 0; i < PARAMETER(trial, 'N'); i++) {
         Listener *listener = add_listener(trial, i);
-        listener->work =
-            i + PARAMETER(trial, 'C') >= PARAMETER(trial, 'N') ? PARAMETER(trial, 'W') : 0;
+        listener->work = work_of(trial, i);
         listener->spell = PARAMETER(trial, 'P');
         tac_connect(&beacon->count, &listener->job);
     }
@@ -169,10 +173,11 @@ typedef struct {
     TAC_INPUT(uint64_t) tick;
     Tally tally;
     tac_time period;
+    uint64_t work;
 } Clock;
 
 TAC_HANDLER(Clock, tick, uint64_t left) {
-    tally_add(&self->tally, mix(left));
+    tally_add(&self->tally, mix_times(mix(left), self->work));
     if (left > 1)
         tac_schedule(&self->tick, tac_after(self->period), left - 1);
 }
@@ -186,6 +191,7 @@ static void build_clocks(Trial *trial) {
     for (uint64_t i = 0; i < count; i++) {
         Clock *clock = ADD(trial, Clock, "clock", i);
         clock->period = TAC_MS(1) + TAC_NS(mix(i) % 1000);
+        clock->work = work_of(trial, i);
         enrol(trial, &clock->tally);
         if (i % (count / active) == 0 && i / (count / active) < active)
             tac_schedule(&clock->tick, tac_after(clock->period), PARAMETER(trial, 'T'));
@@ -227,6 +233,7 @@ const Workload shape_workloads[] = {
     {"timers", "N=1000 T=1000", build_timers, NULL},
     {"one-costly", "N=1001 T=2000 C=1 W=10000", build_jobs, NULL},
     {"changing-cost", "N=64 T=2000 C=64 W=500 P=250", build_jobs, NULL},
+    {"uneven-islands", "N=256 A=256 T=10000 C=64 W=50", build_clocks, NULL},
     {"mostly-idle", "N=1000000 A=10 T=500000", build_clocks, NULL},
     {"stepping", "N=100 A=100 T=10000", build_clocks, step_by_step},
     {"tiny-sims", "M=1000 N=4 A=4 T=10", NULL, run_tiny_simulations},

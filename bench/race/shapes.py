@@ -15,6 +15,7 @@ SHAPES = (
     "timers",
     "one-costly",
     "changing-cost",
+    "uneven-islands",
     "mostly-idle",
     "stepping",
     "tiny-sims",

@@ -1,7 +1,10 @@
-/* Deciding whether islands run apart. Nothing here can change a result, only how soon it comes.
+/* Deciding how far apart islands run. Nothing here can change a result, only how soon it comes.
  *
  * They stay apart while that is measured to keep several threads busy. Otherwise they are gathered
  * into one shard, and spreading is tried again after a wait that grows with each failure.
+ *
+ * With one shard each, threads wait for the one that has the costliest islands or the slowest core.
+ * Several each even that out, but make for more mail and need longer windows.
  */
 #include "executor/spread.h"
 
@@ -15,10 +18,16 @@ enum {
     WAIT_PER_MOVE = 16,
     REVIEW_NS = 4000000,
     REVIEW_WINDOWS = 64,
-    LEAST_WINDOW_NS = 4000, /* of work; the barrier costs about half that */
-    STRIKES = 3,            /* poor reviews in a row, after which the islands are gathered */
+    LEAST_WINDOW_NS = 4000,      /* of work; the barrier costs about half that */
+    LEAST_FINE_SHARD_NS = 20000, /* of work in a window */
+    FINE_SHARDS_PER_THREAD = 8,
+    MOST_FINE_SHARDS = 64, /* the cost of a window grows with the square of this */
+    STRIKES = 3,           /* reviews in a row that call for a change, after which it is made */
     MOST_FAILURES = 8,
 };
+
+#define LEAST_BUSY_THREADS 1.25 /* on average, for a spread to pay */
+#define EVEN_LOAD 0.85          /* the least part of their time that threads should be busy */
 
 static size_t pending_events(const tac_sim *sim) {
     size_t count = 0;
@@ -30,6 +39,16 @@ static size_t pending_events(const tac_sim *sim) {
 static uint64_t cost_of_moving(const tac_sim *sim) {
     return MOVE_NS * (sim->bench.models.count + sim->bench.connection_count + pending_events(sim));
 }
+
+static unsigned shards_for(const tac_sim *sim, tac__grain grain) {
+    unsigned threads = sim->config.threads;
+    if (grain != TAC__FINE)
+        return grain == TAC__COARSE ? threads : 1;
+    size_t most = TAC__MIN(sim->usage.islands, MOST_FINE_SHARDS);
+    return threads * (unsigned)TAC__MAX(1, TAC__MIN(most / threads, FINE_SHARDS_PER_THREAD));
+}
+
+/* Changing. */
 
 static void wait_to_retry(tac_sim *sim) {
     uint64_t wait = TAC__MAX(FIRST_WAIT_NS, WAIT_PER_MOVE * cost_of_moving(sim));
@@ -49,13 +68,40 @@ void tac__balance_start(tac_sim *sim) {
 
 void tac__balance_change(tac_sim *sim) {
     tac__balance *balance = &sim->balance;
-    bool spreads = sim->spread.count == 1;
-    bool has_changed = tac__respread(sim, spreads ? sim->config.threads : 1);
-    *balance = (tac__balance){.failures = balance->failures};
-    if (spreads && has_changed)
+    tac__grain grain = sim->spread.count == 1 ? TAC__COARSE : balance->wanted;
+    tac__respread(sim, shards_for(sim, grain));
+    *balance = (tac__balance){
+        .grain = grain, .was_fine = balance->grain == TAC__FINE, .failures = balance->failures};
+    if (sim->spread.count > 1)
         return;
+    balance->grain = TAC__GATHERED;
     balance->failures = TAC__MIN(balance->failures + 1, MOST_FAILURES);
     wait_to_retry(sim);
+}
+
+/* Reviewing. */
+
+bool tac__balance_wants_crew(const tac_sim *sim) {
+    return sim->crew.has_hired || sim->config.always_share ||
+           cost_of_moving(sim) + sim->balance.busy_ns >= TAC__HIRING_NS;
+}
+
+static bool windows_outlast(const tac__balance *balance, uint64_t work_ns) {
+    return balance->busy_ns >= balance->windows * work_ns;
+}
+
+static tac__grain best_grain(const tac_sim *sim, bool is_too_brief) {
+    const tac__balance *balance = &sim->balance;
+    double busy_threads = (double)balance->busy_ns / (double)balance->wall_ns;
+    bool pays = !is_too_brief && busy_threads > LEAST_BUSY_THREADS;
+    uint64_t fine_shards = shards_for(sim, TAC__FINE);
+    bool suits_fine = fine_shards > sim->config.threads &&
+                      windows_outlast(balance, fine_shards * LEAST_FINE_SHARD_NS);
+    if (balance->grain == TAC__FINE)
+        return pays && suits_fine ? TAC__FINE : TAC__COARSE;
+    if (suits_fine && !balance->was_fine && busy_threads < EVEN_LOAD * sim->config.threads)
+        return TAC__FINE;
+    return pays ? TAC__COARSE : TAC__GATHERED;
 }
 
 void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns) {
@@ -63,13 +109,13 @@ void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns) {
     balance->wall_ns += wall_ns;
     balance->busy_ns += busy_ns;
     balance->windows++;
-    bool is_too_fine =
-        balance->windows >= REVIEW_WINDOWS && balance->busy_ns < balance->windows * LEAST_WINDOW_NS;
-    if (sim->config.always_share ||
-        (!is_too_fine && balance->wall_ns < TAC__MAX(REVIEW_NS, cost_of_moving(sim) / 2)))
+    bool is_too_brief =
+        balance->windows >= REVIEW_WINDOWS && !windows_outlast(balance, LEAST_WINDOW_NS);
+    if (sim->config.always_share || balance->wants_change ||
+        (!is_too_brief && balance->wall_ns < TAC__MAX(REVIEW_NS, cost_of_moving(sim) / 2)))
         return;
-    bool pays = !is_too_fine && balance->busy_ns > balance->wall_ns + balance->wall_ns / 4;
-    if (pays) {
+    balance->wanted = best_grain(sim, is_too_brief);
+    if (balance->wanted == balance->grain) {
         balance->strikes = 0;
         balance->failures = 0;
     } else if (++balance->strikes >= STRIKES) {

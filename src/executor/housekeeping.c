@@ -122,8 +122,7 @@ static void tick(tac__shard *shard) {
     shard->tick_ns = now;
     if (sim->spread.count == 1 && now >= sim->balance.retry_at)
         sim->balance.wants_change = true;
-    bool ends_window = runs_alone(sim) ? sim->balance.wants_change
-                                       : now - shard->window_start_ns > TAC__LONGEST_WINDOW_NS;
+    bool ends_window = runs_alone(sim) ? sim->balance.wants_change : now > sim->window_end_ns;
     if (ends_window)
         atomic_store(&sim->wants_pause, true);
 }

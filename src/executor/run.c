@@ -85,14 +85,14 @@ static bool is_held_up(const tac__spread *spread) {
 }
 
 void tac__sim_run_locally(tac_sim *sim, tac_time limit) {
-    uint64_t opened = sim->spread.shards[0]->window_start_ns = uv_hrtime();
+    uint64_t end_ns = sim->window_end_ns = uv_hrtime() + TAC__LONGEST_WINDOW_NS;
     do {
         tac__progress made = take_stock(sim);
         limit = TAC__MIN(limit, made.failure ? made.failure->stamp.time : made.stopped_at);
         if (!tac__is_before(made.frontier, (tac__stamp){limit, UINT64_MAX}))
             return;
         tac__window_run(sim, made.frontier.time, limit);
-        if (uv_hrtime() - opened > TAC__LONGEST_WINDOW_NS)
+        if (uv_hrtime() > end_ns)
             atomic_store(&sim->wants_pause, true);
     } while (!atomic_load(&sim->wants_pause) && !is_held_up(&sim->spread));
 }

@@ -19,7 +19,7 @@ typedef struct tac__shard {
 
     tac_sim *sim;
     unsigned worker;
-    uint64_t window_start_ns, busy_ns;
+    uint64_t busy_ns;                /* in its latest window */
     uint64_t tick_ns, tick_messages; /* when it last read the clock */
     uint64_t next_tick;              /* the count of messages at which it will again */
     tac__ranking ranking;            /* for ordering a drained instant */

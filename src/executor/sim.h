@@ -17,11 +17,19 @@ typedef struct tac__spread {
     tac_time stride;    /* how far a shard may run ahead even with no latency to stop it */
 } tac__spread;
 
+typedef enum tac__grain {
+    TAC__GATHERED, /* one shard */
+    TAC__COARSE,   /* one for each thread */
+    TAC__FINE,     /* several for each */
+} tac__grain;
+
 /* What is known of whether the spread pays: see balance.c. */
 typedef struct tac__balance {
     uint64_t wall_ns, busy_ns, windows; /* since the last review */
     uint64_t retry_at;                  /* on the wall clock, while there is one shard */
     unsigned strikes, failures;
+    tac__grain grain, wanted;
+    bool was_fine; /* before the last change, and so is not to be again */
     bool wants_change;
 } tac__balance;
 
@@ -36,8 +44,9 @@ struct tac_sim {
     void *predicate_context;
     struct tac__driver *_Atomic driver; /* NULL unless the simulation is live: see step.h */
     tac__ranking merged_records;
-    unsigned parity;   /* which of each shard's two sets of mailbags is being filled */
-    unsigned restores; /* counts restored checkpoints, for the driver */
+    uint64_t window_end_ns; /* when, on the wall clock, the window is to be cut short */
+    unsigned parity;        /* which of each shard's two sets of mailbags is being filled */
+    unsigned restores;      /* counts restored checkpoints, for the driver */
     bool is_in_shared_window;
     bool is_reversed; /* see trace/reverse.h */
 

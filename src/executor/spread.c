@@ -92,8 +92,8 @@ static bool is_fair(const tac__spread *spread, const tac__island_graph *islands,
     return true;
 }
 
-static bool plan(tac_sim *sim, tac__island_graph *islands, unsigned workers, tac__spread *spread) {
-    unsigned parts = (unsigned)TAC__MIN(workers, islands->count);
+static bool plan(tac_sim *sim, tac__island_graph *islands, unsigned parts, tac__spread *spread) {
+    parts = (unsigned)TAC__MIN(parts, islands->count);
     if (parts <= 1)
         return tac__spread_init(spread, sim, 1);
     weigh(sim, islands);
@@ -156,13 +156,13 @@ void tac__spread_exchange(tac_sim *sim, tac__spread *single) {
     sim->balance = (tac__balance){.retry_at = UINT64_MAX};
 }
 
-bool tac__respread(tac_sim *sim, unsigned workers) {
+bool tac__respread(tac_sim *sim, unsigned parts) {
     if (sim->usage.islands < 2)
         return false;
     tac__island_graph islands;
     tac__spread spread = {0};
     bool is_done = tac__island_graph_init(&islands, &sim->bench, sim->usage.islands) &&
-                   plan(sim, &islands, workers, &spread) && copy_events(sim, &spread);
+                   plan(sim, &islands, parts, &spread) && copy_events(sim, &spread);
     if (is_done)
         move_in(sim, &islands, &spread);
     tac__spread_free(&spread);

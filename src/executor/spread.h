@@ -8,15 +8,21 @@
 bool tac__spread_init(tac__spread *spread, tac_sim *sim, unsigned count);
 void tac__spread_free(tac__spread *spread);
 
-/* Deals the islands out for `workers`, or gathers them if that is 1. Every shard has finished the
- * same instant and collected its mail. False, with nothing changed, if no fair deal was found, or
- * no memory. */
-bool tac__respread(tac_sim *sim, unsigned workers);
+/* Deals the islands into so many `parts`, or gathers them if that is 1. Every shard has finished
+ * the same instant and collected its mail. False, with nothing changed, if no fair deal was found,
+ * or no memory. */
+bool tac__respread(tac_sim *sim, unsigned parts);
 
 /* Gives the simulation `single`, a spread of one shard, in exchange for the one that it has. */
 void tac__spread_exchange(tac_sim *sim, tac__spread *single);
 
 /* In balance.c: choosing when to. */
+
+/* About what it takes to start a thread and join it. */
+#define TAC__HIRING_NS 40000
+
+/* Whether windows are to be shared yet: not until the run has cost more than hiring would. */
+bool tac__balance_wants_crew(const tac_sim *sim);
 
 /* Spreads a simulation that has just started, if it looks busy enough. */
 void tac__balance_start(tac_sim *sim);

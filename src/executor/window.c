@@ -4,7 +4,7 @@
 #include "executor/spread.h"
 #include "model/observer.h"
 
-/* With fewer models than this to a shard, they are all in cache. */
+/* With fewer models than this to a thread, they are all in cache. */
 enum { FEWEST_TO_PREFETCH = 2048 };
 
 typedef struct {
@@ -37,10 +37,10 @@ void tac__window_collect_mail(tac_sim *sim) {
 }
 
 void tac__window_survey(tac_sim *sim) {
+    size_t threads = TAC__MIN(sim->spread.count, sim->config.threads);
     for (unsigned i = 0; i < sim->spread.count; i++) {
         tac__shard *shard = sim->spread.shards[i];
-        shard->prefetches =
-            sim->bench.models.count >= (size_t)FEWEST_TO_PREFETCH * sim->spread.count;
+        shard->prefetches = sim->bench.models.count >= FEWEST_TO_PREFETCH * threads;
         shard->frontier = tac__shard_frontier(shard);
         shard->outbox.has_peers = sim->spread.count > 1 || sim->bench.fleet;
         tac__observers_equip(&sim->bench, &shard->outbox);
@@ -69,24 +69,31 @@ static void run_shard(tac__shard *shard, unsigned worker) {
 
 static void run_among_others(tac__shard *shard, unsigned worker) {
     tac_sim *sim = shard->sim;
-    shard->window_start_ns = uv_hrtime();
+    uint64_t start = uv_hrtime();
     collect_mail(shard, !sim->parity);
     shard->outbox.to_shards = bags_of(shard, sim->parity);
     bool had_failed = shard->outbox.failure.error.status;
     run_shard(shard, worker);
     if (shard->outbox.failure.error.status && !had_failed)
         atomic_store(&sim->wants_pause, true);
-    shard->busy_ns = uv_hrtime() - shard->window_start_ns;
+    shard->busy_ns = uv_hrtime() - start;
 }
 
-/* Each worker starts with a shard of its own, whose models are in its cache. */
-static void claim_shards(tac__job *job, unsigned worker) {
-    tac_sim *sim = TAC__CONTAINER(job, shared_window, job)->sim;
+/* A worker starts with shards of its own, whose models are in its cache. It then goes backwards
+ * through the others, since their owners come to the last ones last. */
+static tac__shard *shard_in_turn(const tac_sim *sim, unsigned worker, unsigned turn) {
     const tac__spread *spread = &sim->spread;
     unsigned leaders = spread->has_leader ? 1 : 0;
-    for (unsigned i = 0; i < spread->count; i++) {
-        unsigned turn = leaders + (sim->is_reversed ? spread->count - 1 - i : worker + i);
-        tac__shard *shard = spread->shards[turn % spread->count];
+    unsigned own =
+        sim->is_reversed ? 0 : TAC__MAX((spread->count - leaders) / sim->config.threads, 1);
+    unsigned offset = turn < own ? turn : spread->count - 1 - (turn - own);
+    return spread->shards[(leaders + worker * own + offset) % spread->count];
+}
+
+static void claim_shards(tac__job *job, unsigned worker) {
+    tac_sim *sim = TAC__CONTAINER(job, shared_window, job)->sim;
+    for (unsigned turn = 0; turn < sim->spread.count; turn++) {
+        tac__shard *shard = shard_in_turn(sim, worker, turn);
         if (atomic_load(&shard->is_claimed) || atomic_exchange(&shard->is_claimed, true))
             continue;
         run_among_others(shard, worker);
@@ -154,9 +161,11 @@ void tac__window_run(tac_sim *sim, tac_time start, tac_time limit) {
         run_shard(spread->shards[0], 0);
         return;
     }
+    bool wants_crew = tac__balance_wants_crew(sim);
     uint64_t opened = uv_hrtime();
+    sim->window_end_ns = opened + (wants_crew ? TAC__LONGEST_WINDOW_NS : TAC__HIRING_NS);
     sim->parity = !sim->parity;
-    if (set_horizons(spread, start, limit) > 1)
+    if (set_horizons(spread, start, limit) > 1 && wants_crew)
         share_window(sim);
     else
         for (unsigned i = 0; i < spread->count; i++)

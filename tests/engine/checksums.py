@@ -103,6 +103,10 @@ def shapes(bench):
         "timers N=3 T=10": [sum(ticks) + 3610 * second] * 3,
         "one-costly N=2 T=10 W=1": [sum(ticks), sum(map(mix, ticks))],
         "changing-cost N=1 T=10 W=1 P=6": [sum(t if t < 6 else mix(t) for t in ticks)],
+        "uneven-islands N=2 A=2 T=10 C=1 W=1": [
+            sum(map(mix, ticks)),
+            sum(map(mix, map(mix, ticks))),
+        ],
         "mostly-idle N=4 A=2 T=10": [sum(map(mix, ticks)), 0] * 2,
         "stepping N=3 A=3 T=10": [sum(map(mix, ticks))] * 3,
         "tiny-sims M=5": [5 * 4 * sum(map(mix, ticks))],

@@ -197,7 +197,10 @@ static void empty_sinks(Bench *bench) {
 static void maybe_respread(Bench *bench) {
     uint64_t *dice = &bench->host.dice;
     if (one_in(dice, 2))
-        tac__respread(bench->sim, 1 + (unsigned)roll_below(dice, 4));
+        tac__respread(bench->sim, 1 + (unsigned)roll_below(dice, one_in(dice, 4) ? 16 : 4));
+    if (one_in(dice, 8)) /* the next step then does so, as if it had measured a need */
+        bench->sim->balance = (tac__balance){.wanted = (tac__grain)roll_below(dice, TAC__FINE + 1),
+                                             .wants_change = true};
     bench->sim->spread.stride = bench->plan->minds[0].unit << roll_below(dice, 8);
 }
 

@@ -1,0 +1,96 @@
+/* How islands are spread, given what is measured. The measurements here are made up. */
+#include "executor/spread.h"
+
+#include "engine/stage.h"
+
+#define MS UINT64_C(1000000)
+
+enum { ISLANDS = 40, FINE = 16 };
+
+SCRIPT(count) {
+    self->number++;
+}
+
+/* `always_share` is only to get two threads on a machine with one core. */
+static void start_islands(size_t islands) {
+    restart((tac_config){.threads = 2, .always_share = true});
+    for (size_t i = 0; i < islands; i++)
+        tac_schedule(&actor(TAC_INDEXED("m", i), count)->cue, tac_every(1), 0);
+    sim->config.always_share = false;
+    assert_status(tac__sim_freeze(sim), TAC_OK);
+    tac__balance_change(sim);
+    assert_int_equal(sim->spread.count, 2);
+}
+
+/* Reports such windows until they bring a change, or for a second. Returns the count of shards. */
+static unsigned shards_after(uint64_t window_ns, double busy_threads) {
+    for (uint64_t ns = 0; ns < 1000 * MS && !sim->balance.wants_change; ns += window_ns)
+        tac__balance_note(sim, window_ns, (uint64_t)(busy_threads * (double)window_ns));
+    if (sim->balance.wants_change)
+        tac__balance_change(sim);
+    return sim->spread.count;
+}
+
+TEST(an_even_load_keeps_one_shard_for_each_thread) {
+    start_islands(ISLANDS);
+    assert_int_equal(shards_after(MS, 1.9), 2);
+}
+
+TEST(an_uneven_load_is_dealt_finer_and_loses_no_event) {
+    start_islands(ISLANDS);
+    assert_int_equal(shards_after(MS, 1.1), FINE);
+    assert_int_equal(shards_after(MS, 1.9), FINE);
+    assert_status(tac_run_until(sim, 100), TAC_DEADLINE);
+    for (size_t i = 0; i < ISLANDS; i++)
+        assert_int_equal(tac_find(sim, Actor, TAC_INDEXED("m", i))->number, 100);
+}
+
+TEST(one_uneven_moment_changes_nothing) {
+    start_islands(ISLANDS);
+    for (int i = 0; i < 10; i++) {
+        tac__balance_note(sim, 5 * MS, 5 * MS);
+        tac__balance_note(sim, 5 * MS, 10 * MS);
+    }
+    assert_false(sim->balance.wants_change);
+}
+
+TEST(short_windows_or_few_islands_are_not_dealt_finer) {
+    start_islands(ISLANDS);
+    assert_int_equal(shards_after(MS / 50, 1.5), 2);
+    start_islands(3);
+    assert_int_equal(shards_after(MS, 1.5), 2);
+}
+
+TEST(fine_shards_are_given_up_once_windows_are_short) {
+    start_islands(ISLANDS);
+    assert_int_equal(shards_after(MS, 1.5), FINE);
+    assert_int_equal(shards_after(MS / 50, 1.9), 2);
+    assert_int_equal(shards_after(MS, 1.5), 2);
+}
+
+TEST(islands_that_no_deal_helps_end_up_gathered) {
+    start_islands(ISLANDS);
+    assert_int_equal(shards_after(MS, 1), FINE);
+    assert_int_equal(shards_after(MS, 1), 2);
+    assert_int_equal(shards_after(MS, 1), 1);
+}
+
+TEST(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one) {
+    start_islands(ISLANDS);
+    assert_false(tac__balance_wants_crew(sim));
+    tac__balance_note(sim, TAC__HIRING_NS, TAC__HIRING_NS);
+    assert_true(tac__balance_wants_crew(sim));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        STAGED(an_even_load_keeps_one_shard_for_each_thread),
+        STAGED(an_uneven_load_is_dealt_finer_and_loses_no_event),
+        STAGED(one_uneven_moment_changes_nothing),
+        STAGED(short_windows_or_few_islands_are_not_dealt_finer),
+        STAGED(fine_shards_are_given_up_once_windows_are_short),
+        STAGED(islands_that_no_deal_helps_end_up_gathered),
+        STAGED(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
