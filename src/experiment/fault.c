@@ -6,6 +6,7 @@
 #include "experiment/faulty_link.h"
 #include "experiment/port_lookup.h"
 #include "model/host_observer.h"
+#include "model/senders.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -104,43 +105,42 @@ static tac_status place(injection *self, tac_connection connection, const tac__p
     return add_patches(self, made.fault, tac__faulted_value_info(connection)->type);
 }
 
-/* Naming an output selects what it sends, and not what is forwarded to it. */
-static bool receives(const tac__port *port) {
-    return (port->info->kind & (TAC__INPUTS | TAC_PORT_REPLIER)) != 0;
-}
-
-static bool is_named(const injection *self, const tac__port *from, const tac__port *to) {
-    return self->receiver ? from == self->port && to == self->receiver
-                          : from == self->port || (to == self->port && receives(to));
-}
-
 /* A port may have several connections, of several types, so the error says which it is of. */
-static tac_status blame(injection *self, const tac__port *from, const tac__port *to) {
+static void blame(injection *self, const tac__port *from, const tac__port *to) {
     tac_error cause = self->error;
-    return tac__error_set(&self->error, cause.status, "on %s -> %s, %s", tac__path_of(from).text,
-                          tac__path_of(to).text, cause.message);
+    tac__error_set(&self->error, cause.status, "on %s -> %s, %s", tac__path_of(from).text,
+                   tac__path_of(to).text, cause.message);
 }
 
-static tac_status place_in_model(injection *self, tac__model *model) {
-    for (tac__cursor at = tac__ports_of(model, TAC__SOURCES); tac__next(&at);) {
-        tac__output *output = (tac__output *)at.port;
-        for (size_t i = 0; i < tac__wire_count(output); i++) {
-            const tac__port *to = tac__receiver_of(tac__wire_at(output, i));
-            if (is_named(self, at.port, to) && place(self, (tac_connection){output, i}, to))
-                return blame(self, at.port, to);
-        }
-    }
-    return TAC_OK;
+static bool find_sent(const injection *self, tac__connections *found) {
+    tac__output *output = (tac__output *)self->port;
+    size_t count = self->port->info->kind & TAC__SOURCES ? tac__wire_count(output) : 0;
+    for (size_t i = 0; i < count; i++)
+        if ((!self->receiver || tac__receiver_of(tac__wire_at(output, i)) == self->receiver) &&
+            !tac__vector_push(NULL, found, (tac_connection){output, i}))
+            return false;
+    return true;
+}
+
+/* Naming an output selects what it sends, and not what is forwarded to it. */
+static bool find_received(const injection *self, tac__connections *found) {
+    bool receives = self->port->info->kind & (TAC__INPUTS | TAC_PORT_REPLIER);
+    return self->receiver || !receives || tac__senders_find(self->port, found);
 }
 
 static tac_status place_everywhere(injection *self) {
-    if (!receives(self->port))
-        return place_in_model(self, self->port->model);
-    const tac__bench *bench = tac__bench_of(self->port->model);
-    tac_status status = TAC_OK;
-    for (size_t i = 0; !status && i < bench->models.count; i++)
-        status = place_in_model(self, bench->models.items[i]);
-    return status;
+    tac__connections named = {0};
+    if (!find_received(self, &named) || !find_sent(self, &named))
+        tac__error_no_memory(&self->error);
+    for (size_t i = 0; !self->error.status && i < named.count; i++) {
+        tac_connection connection = named.items[i];
+        const tac__port *to =
+            tac__receiver_of(tac__wire_at(connection.source, connection.position));
+        if (place(self, connection, to))
+            blame(self, &connection.source->port, to);
+    }
+    tac__vector_free(NULL, &named);
+    return self->error.status;
 }
 
 static tac_status prepare(injection *self, char *text) {

@@ -21,6 +21,7 @@ target_sources(tactus PRIVATE
     report.c
     schedule.c
     send.c
+    senders.c
     sink.c
     streams.c
 )

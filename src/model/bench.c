@@ -8,6 +8,8 @@
 #include "model/query.h"
 #include "model/wire.h"
 
+#include <stdlib.h>
+
 bool tac__bench_init(tac__bench *bench, size_t max_pending_bytes) {
     bench->budget.limit = max_pending_bytes;
     if (!tac__depot_init(&bench->depot, &bench->budget))
@@ -141,6 +143,7 @@ void tac__bench_free(tac__bench *bench) {
     tac__depot_free(&bench->depot);
     tac__vector_free(NULL, &bench->models);
     tac__block_free(NULL, bench->paths, bench->path_slots * sizeof *bench->paths);
+    free(bench->senders);
     tac__vector_free(NULL, &bench->refused);
     tac__placeholders_free(bench);
     tac__arena_free(&bench->reserve);

@@ -63,7 +63,8 @@ typedef struct tac__bench {
     size_t path_slots;
     uint32_t sink_count;
     uint32_t connection_count;
-    unsigned build_depth; /* how many build hooks are running */
+    struct tac__senders *senders; /* one block, or NULL: see senders.h */
+    unsigned build_depth;         /* how many build hooks are running */
     bool has_runaway_hook;
     bool is_refused; /* building ended in a mistake, so nothing has run */
     struct tac__observer *observers;

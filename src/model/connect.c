@@ -1,5 +1,5 @@
 #include "model/port_array.h"
-#include "model/wire.h"
+#include "model/senders.h"
 
 /* Gives the output a list of wires with room for `needed`. An outgrown list stays in the arena. */
 static bool make_fanout(tac__output *output, size_t needed) {
@@ -129,6 +129,8 @@ tac_connection tac__connect(tac__port *from, const tac__converter *converter, ta
     prefetch_later_model(to);
     tac__output *output = (tac__output *)from;
     tac_connection connection = {output, tac__wire_count(output) - 1};
+    if (TAC__UNLIKELY(tac__bench_of(from->model)->senders))
+        tac__senders_note(tac__bench_of(from->model), connection);
     if (!converter && !(to->info->kind & TAC__SINKS))
         return connection;
     tac__link *link = tac__link_for(connection);

@@ -235,6 +235,44 @@ TEST(a_delay_past_the_end_of_time_fails_the_run) {
     tac_sim_free(rig.sim);
 }
 
+TEST(a_fault_on_an_input_has_the_connections_made_so_far) {
+    enum { EARS = 300 };
+    static Counts heard[EARS];
+    Rig rig = {.sim = seeded(0)};
+    Clock *clock = tac_add(rig.sim, Clock, "clock");
+    for (size_t i = 0; i < EARS; i++) {
+        Ear *ear = tac_add(rig.sim, Ear, TAC_INDEXED("ear", i));
+        tac_connect(&ear->ask, &clock->tell);
+        tac_watch(&ear->heard, &heard[i]);
+        tac_connect(&clock->out, &ear->in);
+        tac_add_fault(rig.sim, "override ear[%zu].in value=%zu", i, i % 10);
+        tac_connect(&clock->out, &ear->in);
+        tac_add_fault(rig.sim, "drop ear[%zu].in from=3s", i);
+    }
+    for (int i = 0; i < EARS; i++)
+        assert_int_equal(digits_in(&rig, &heard[i]), i % 10 * 1010 + 102);
+    tac_sim_free(rig.sim);
+}
+
+static int heard_over_twin_connections(const char *port) {
+    Rig rig = {.sim = seeded(0)};
+    Clock *clock = tac_add(rig.sim, Clock, "clock");
+    Ear *ear = tac_add(rig.sim, Ear, "ear");
+    tac_connect(&ear->ask, &clock->tell);
+    tac_watch(&ear->heard, &rig.heard);
+    tac_connect(&clock->out, &ear->in);
+    tac_set_latency(tac_connect(&clock->out, &ear->in), TAC_SECONDS(2));
+    tac_add_fault(rig.sim, "drop %s p=0.5", port);
+    int digits = digits_in(&rig, &rig.heard);
+    tac_sim_free(rig.sim);
+    return digits;
+}
+
+TEST(twin_connections_draw_the_same_whichever_end_is_named) {
+    assert_int_equal(heard_over_twin_connections("ear.in"),
+                     heard_over_twin_connections("clock.out"));
+}
+
 int test_faults(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_acts_within_its_window),
@@ -243,6 +281,8 @@ int test_faults(void) {
         cmocka_unit_test(the_bytes_of_a_reply_are_frozen_and_overridden),
         cmocka_unit_test(a_fault_strikes_with_its_probability_whatever_others_do),
         cmocka_unit_test(a_delay_past_the_end_of_time_fails_the_run),
+        cmocka_unit_test(a_fault_on_an_input_has_the_connections_made_so_far),
+        cmocka_unit_test(twin_connections_draw_the_same_whichever_end_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,83 @@
+#include "model/senders.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    tac__output *source;
+    uint32_t position;
+    uint32_t older; /* in the same chain */
+} entry;
+
+/* A hash table with chains. Entries are numbered from one, so that zero can end a chain. */
+typedef struct tac__senders {
+    size_t count, capacity; /* there are as many chains as there is room for entries */
+    uint32_t *newest;       /* by chain; follows the entries */
+    entry entries[];
+} tac__senders;
+
+static uint32_t *chain_of(const tac__senders *self, const tac__port *to) {
+    uint64_t hash = (uintptr_t)to * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+    return &self->newest[hash * self->capacity >> 32];
+}
+
+static const tac__port *receiver_in(entry listed) {
+    return tac__receiver_of(tac__wire_at(listed.source, listed.position));
+}
+
+static void add(tac__senders *self, tac__output *source, size_t position) {
+    entry *added = &self->entries[self->count++];
+    *added = (entry){source, (uint32_t)position, 0};
+    uint32_t *newest = chain_of(self, receiver_in(*added));
+    added->older = *newest;
+    *newest = (uint32_t)self->count;
+}
+
+static tac__senders *senders_new(const tac__bench *bench) {
+    size_t capacity = (size_t)bench->connection_count * 3 / 2 + 1;
+    tac__senders *self = calloc(1, sizeof *self + capacity * (sizeof(entry) + sizeof(uint32_t)));
+    if (!self)
+        return NULL;
+    self->capacity = capacity;
+    self->newest = (uint32_t *)(self->entries + capacity);
+    for (size_t i = 0; i < bench->models.count; i++)
+        for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__SOURCES); tac__next(&at);)
+            for (size_t k = 0; k < tac__wire_count((tac__output *)at.port); k++)
+                add(self, (tac__output *)at.port, k);
+    return self;
+}
+
+static void reverse(tac_connection *connections, size_t count) {
+    for (size_t i = 0; i < count / 2; i++) {
+        tac_connection first = connections[i];
+        connections[i] = connections[count - 1 - i];
+        connections[count - 1 - i] = first;
+    }
+}
+
+bool tac__senders_find(const tac__port *port, tac__connections *found) {
+    tac__bench *bench = tac__bench_of(port->model);
+    if (!bench->senders)
+        bench->senders = senders_new(bench);
+    const tac__senders *self = bench->senders;
+    if (!self)
+        return false;
+    for (uint32_t number = *chain_of(self, port); number;) {
+        entry listed = self->entries[number - 1];
+        if (receiver_in(listed) == port &&
+            !tac__vector_push(NULL, found, (tac_connection){listed.source, listed.position}))
+            return false;
+        number = listed.older;
+    }
+    reverse(found->items, found->count);
+    return true;
+}
+
+/* A full index is dropped, and so made anew with more room if it is asked again. */
+void tac__senders_note(tac__bench *bench, tac_connection connection) {
+    if (bench->senders->count < bench->senders->capacity) {
+        add(bench->senders, connection.source, connection.position);
+        return;
+    }
+    free(bench->senders);
+    bench->senders = NULL;
+}
