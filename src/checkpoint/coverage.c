@@ -13,33 +13,18 @@ static const char *first_path(const tac__class *class_) {
     return class_->spec.name;
 }
 
-/* Finds the offset of the first other member, or leaves it alone if there is none. */
-static tac_status find_exactly(tac__hook *clear_padding, size_t size, const tac__members *members,
-                               size_t *offset, tac_error *error) {
-    char *unlisted = tac__block_new(NULL, size);
-    if (!unlisted)
-        return tac__error_no_memory(error);
-    memset(unlisted, UINT8_MAX, size);
-    clear_padding(unlisted);
-    for (size_t i = 0; i < members->count; i++)
-        memset(unlisted + members->items[i].offset, 0, members->items[i].size);
-    for (size_t i = size; i-- > 0;)
-        if (unlisted[i])
-            *offset = i;
-    tac__block_free(NULL, unlisted, size);
-    return TAC_OK;
-}
-
-static tac_status check_fields(const tac_type *type, tac_error *error) {
+/* Compiling has checked every other kind of type. */
+static tac_status check_union(const tac_type *type, tac_error *error) {
     tac__members members;
     tac__members_of_type(type, &members);
-    size_t offset = SIZE_MAX;
-    tac_status status = find_exactly(type->clear_padding, type->size, &members, &offset, error);
-    if (status || offset == SIZE_MAX)
-        return status;
+    tac__unlisted found;
+    if (!tac__find_unlisted(&members, type->size, type->clear_padding, &found))
+        return tac__error_no_memory(error);
+    if (!found.is_exact || found.offset == SIZE_MAX)
+        return TAC_OK;
     return tac__error_set(error, TAC_ERR_TYPE,
                           "the description of %s leaves out a member, at byte %zu", type->name,
-                          offset);
+                          found.offset);
 }
 
 tac_status tac__check_type_coverage(const tac_type *type, tac_error *error) {
@@ -50,7 +35,7 @@ tac_status tac__check_type_coverage(const tac_type *type, tac_error *error) {
     for (size_t i = 0; type->fields && type->kind != TAC_KIND_ENUM && i < type->count; i++)
         if (tac__check_type_coverage(type->fields[i].type, error))
             return error->status;
-    return type->clear_padding ? check_fields(type, error) : TAC_OK;
+    return type->clear_padding ? check_union(type, error) : TAC_OK;
 }
 
 static tac_status check_member(const tac__class *class_, const char *name, const tac_type *type,
@@ -125,12 +110,12 @@ static tac_status refuse_member(const tac__class *class_, const char *path, size
 static tac_status check_members(const tac__class *class_, tac_error *error) {
     tac__members members;
     tac__members_of_class(class_, &members);
-    size_t offset = SIZE_MAX;
-    if (!class_->spec.clear_padding)
-        offset = tac__find_wide_gap(&members, class_->spec.size);
-    else if (find_exactly(class_->spec.clear_padding, class_->spec.size, &members, &offset, error))
-        return error->status;
-    return offset == SIZE_MAX ? TAC_OK : refuse_member(class_, first_path(class_), offset, error);
+    tac__unlisted found;
+    if (!tac__find_unlisted(&members, class_->spec.size, class_->spec.clear_padding, &found))
+        return tac__error_no_memory(error);
+    return found.offset == SIZE_MAX
+               ? TAC_OK
+               : refuse_member(class_, first_path(class_), found.offset, error);
 }
 
 tac_status tac__check_padding(tac__model *model, tac_error *error) {

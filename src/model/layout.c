@@ -44,7 +44,7 @@ static tac__extent next_member(const tac__members *members, size_t size, size_t 
     return *next;
 }
 
-size_t tac__find_wide_gap(const tac__members *members, size_t size) {
+static size_t find_wide_gap(const tac__members *members, size_t size) {
     for (size_t covered = 0; covered < size;) {
         tac__extent next = next_member(members, size, covered);
         if (next.offset > tac__round_up(covered, next.alignment))
@@ -52,6 +52,29 @@ size_t tac__find_wide_gap(const tac__members *members, size_t size) {
         covered = next.offset + next.size;
     }
     return SIZE_MAX;
+}
+
+bool tac__find_unlisted(const tac__members *members, size_t size, tac__hook *clear_padding,
+                        tac__unlisted *found) {
+    *found = (tac__unlisted){find_wide_gap(members, size), .is_exact = false};
+    if (!clear_padding)
+        return true;
+    size_t witness = tac__round_up(size, alignof(tac__witness));
+    size_t room = witness + TAC__MAX(size, sizeof(tac__witness)); /* at any alignment */
+    char *bytes = tac__block_new(NULL, room);
+    if (!bytes)
+        return false;
+    clear_padding(memset(bytes, UINT8_MAX, room));
+    if (bytes[witness + 1] == 0) {
+        for (size_t i = 0; i < members->count; i++)
+            memset(bytes + members->items[i].offset, 0, members->items[i].size);
+        size_t offset = 0;
+        while (!bytes[offset]) /* at the latest, the witness's first byte ends this */
+            offset++;
+        *found = (tac__unlisted){offset < size ? offset : SIZE_MAX, .is_exact = true};
+    }
+    tac__block_free(NULL, bytes, room);
+    return true;
 }
 
 /* Counts the bytes in the gaps, and stores their offsets unless `offsets` is NULL. */
@@ -67,17 +90,22 @@ static size_t list_gaps(const tac__members *members, size_t size, size_t *offset
     return count;
 }
 
-/* Hooks answer for all that is not listed, and a class with a wide gap cannot be saved at all. */
+/* Hooks answer for all that is not listed, and a wide gap leaves nothing in doubt. */
 bool tac__class_list_padding(tac__class *class_) {
     const tac__model_spec *spec = &class_->spec;
-    if (spec->clear_padding || spec->save || spec->load)
+    if (spec->save || spec->load)
         return true;
     tac__members members;
     tac__members_of_class(class_, &members);
-    if (tac__find_wide_gap(&members, spec->size) != SIZE_MAX)
+    if (find_wide_gap(&members, spec->size) != SIZE_MAX)
         return true;
     size_t count = list_gaps(&members, spec->size, NULL);
+    tac__unlisted found;
     if (count == 0)
+        return true;
+    if (!tac__find_unlisted(&members, spec->size, spec->clear_padding, &found))
+        return false;
+    if (found.is_exact)
         return true;
     class_->padding =
         tac__arena_take(&class_->bench->arena, count * sizeof(size_t), alignof(size_t));

@@ -1,8 +1,9 @@
 /* Which bytes of a model's struct its declaration accounts for.
  *
- * Only gcc tells padding from a member. With another compiler, a small member that is listed
- * nowhere can pass for padding. So each model then has, after its struct, a copy of those bytes as
- * they were when it was added, and a checkpoint refuses a model in which they have changed.
+ * Only gcc tells padding from a member, and not in every struct. Otherwise a small member that is
+ * listed nowhere can pass for padding. So each model then has, after its struct, a copy of those
+ * bytes as they were when it was added, and a checkpoint refuses a model in which they have
+ * changed.
  */
 #ifndef TACTUS_MODEL_LAYOUT_H
 #define TACTUS_MODEL_LAYOUT_H
@@ -23,8 +24,14 @@ void tac__members_of_class(const tac__class *class_, tac__members *members);
 /* The bytes that a member with ports takes in its model. */
 tac__extent tac__extent_of_ports(const tac__port_info *info);
 
-/* The offset of the first gap between the members that is too wide for padding, or SIZE_MAX. */
-size_t tac__find_wide_gap(const tac__members *members, size_t size);
+typedef struct tac__unlisted {
+    size_t offset; /* of the first member that is not listed, or SIZE_MAX if none was found */
+    bool is_exact; /* otherwise only a gap that is too wide for padding is found */
+} tac__unlisted;
+
+/* `clear_padding` may be NULL. False on no memory. */
+bool tac__find_unlisted(const tac__members *members, size_t size, tac__hook *clear_padding,
+                        tac__unlisted *found);
 
 /* Fills in a new class's `padding`, if its models need that copy. False on no memory. */
 bool tac__class_list_padding(tac__class *class_);

@@ -73,48 +73,82 @@ typedef struct {
 } Snug;
 TAC_MODEL(Snug, TAC_STATE(wide, kept));
 
-#if __has_builtin(__builtin_clear_padding)
-
-TEST(a_member_that_could_pass_for_padding) {
-    tac_add(sim, Snug, "snug");
-    assert_undescribed("snug, a Snug, has a member that is not described, at byte 12");
-}
-
-#else
-
 /* It is refused once it has changed, which is when there is something to lose. */
-TEST(a_member_that_could_pass_for_padding) {
-    Snug *snug = tac_add(sim, Snug, "snug", .forgotten = true);
+static void assert_refused_once_changed(bool *forgotten, const char *cause) {
     tac_bytes checkpoint;
     assert_int_equal(tac_save_bytes(sim, &checkpoint), TAC_OK);
     assert_int_equal(tac_restore_bytes(sim, checkpoint.data, checkpoint.size), TAC_OK);
-    assert_true(snug->forgotten);
+    assert_true(*forgotten);
 
-    snug->forgotten = false;
-    const char *cause = "snug: this model, a Snug, has a member that is not described, at byte 12";
+    *forgotten = false;
     assert_refused(sim, tac_restore_bytes(sim, checkpoint.data, checkpoint.size), TAC_ERR_TYPE,
                    cause);
     assert_unsavable(TAC_ERR_TYPE, cause);
     tac_bytes_release(&checkpoint);
 }
 
-#endif
+/* Whether it is found before it changes depends on the compiler. */
+static void assert_not_lost(bool *forgotten, const char *cause) {
+    if (tac_check_savable(sim, NULL) == TAC_OK)
+        assert_refused_once_changed(forgotten, cause);
+    else
+        assert_undescribed(cause);
+}
 
-/* Clang refuses these descriptions as it compiles. */
-#if __has_builtin(__builtin_clear_padding)
+TEST(a_member_that_could_pass_for_padding) {
+    Snug *snug = tac_add(sim, Snug, "snug", .forgotten = true);
+    assert_int_equal(tac_check_savable(sim, NULL) != TAC_OK,
+                     __has_builtin(__builtin_clear_padding));
+    assert_not_lost(&snug->forgotten, "a Snug, has a member that is not described, at byte 12");
+}
+
+/* After a long array of structs, gcc 12 takes members for padding and padding for members. */
 
 typedef struct {
-    char name[3];
-    bool forgotten;
+    int id;
+    double at;
+} Job;
+TAC_STRUCT(Job, id, at);
+
+typedef struct {
+    Job jobs[8];
     int count;
-} Label;
-TAC_STRUCT(Label, name, count);
+    double total;
+} Backlog;
+TAC_STRUCT(Backlog, (jobs, Job), count, total);
 
 typedef struct {
-    bool is_valid, forgotten;
-    int value;
-} Guess;
-TAC_OPTIONAL(Guess, is_valid, value);
+    TAC_OUTPUT(Backlog) out[8];
+    Backlog backlog;
+    int count;
+} Hub;
+TAC_MODEL(Hub, TAC_PORTS((out, Backlog)), TAC_STATE((backlog, Backlog), count));
+
+TEST(padding_after_a_long_array_is_no_member) {
+    Hub *hub = tac_add(sim, Hub, "hub", .count = 1);
+    tac_bytes checkpoint;
+    assert_int_equal(tac_save_bytes(sim, &checkpoint), TAC_OK);
+    hub->count = 2;
+    assert_int_equal(tac_restore_bytes(sim, checkpoint.data, checkpoint.size), TAC_OK);
+    assert_int_equal(hub->count, 1);
+    tac_bytes_release(&checkpoint);
+}
+
+typedef struct {
+    Job up[8];
+    int count;
+    bool forgotten;
+    Job down[8];
+} Lift;
+TAC_MODEL(Lift, TAC_STATE((up, Job), count, (down, Job)));
+
+TEST(a_member_after_a_long_array_is_no_padding) {
+    Lift *lift = tac_add(sim, Lift, "lift", .forgotten = true);
+    assert_not_lost(&lift->forgotten, "a Lift, has a member that is not described, at byte 132");
+}
+
+/* Clang refuses this description as it compiles. */
+#if __has_builtin(__builtin_clear_padding)
 
 typedef enum { BY_RATE } Manner;
 TAC_ENUM(Manner, BY_RATE);
@@ -129,14 +163,14 @@ typedef struct {
 TAC_UNION(Pace, (manner, Manner), (BY_RATE, rate));
 
 typedef struct {
-    Label labels[2];
+    Pace paces[2];
 } Shelf;
-TAC_MODEL(Shelf, TAC_STATE((labels, Label)));
+TAC_MODEL(Shelf, TAC_STATE((paces, Pace)));
 
 typedef struct {
-    TAC_OUTPUT(Guess) out;
-} Guesser;
-TAC_MODEL(Guesser, TAC_PORTS((out, Guess)));
+    TAC_OUTPUT(Pace) out;
+} Pacer;
+TAC_MODEL(Pacer, TAC_PORTS((out, Pace)));
 
 typedef struct {
     Pace pace;
@@ -154,11 +188,11 @@ TAC_MODEL(Walker);
 
 TEST(a_description_with_a_member_that_passes_for_padding) {
     tac_add(sim, Shelf, "shelf");
-    assert_undescribed("shelf.labels: the description of Label leaves out a member, at byte 3");
+    assert_undescribed("shelf.paces: the description of Pace leaves out a member, at byte 4");
     close_sim(NULL);
     open_sim(NULL);
-    tac_add(sim, Guesser, "guesser");
-    assert_undescribed("guesser.out: the description of Guess leaves out a member, at byte 1");
+    tac_add(sim, Pacer, "pacer");
+    assert_undescribed("pacer.out: the description of Pace leaves out a member, at byte 4");
     close_sim(NULL);
     open_sim(NULL);
     tac_add(sim, Walker, "walker");
@@ -396,6 +430,8 @@ int main(void) {
         WITH_SIM(a_member_before_those_that_are_described),
         WITH_SIM(a_model_with_no_state_described),
         WITH_SIM(a_member_that_could_pass_for_padding),
+        WITH_SIM(padding_after_a_long_array_is_no_member),
+        WITH_SIM(a_member_after_a_long_array_is_no_padding),
         WITH_SIM(a_description_with_a_member_that_passes_for_padding),
         WITH_SIM(a_port_that_is_not_described),
         WITH_SIM(a_member_that_is_only_plain),

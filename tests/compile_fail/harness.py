@@ -8,8 +8,8 @@ Each C file of this folder compiles without a warning as C11 and as C++17. In it
 
 With that one macro defined the file must fail to compile, even with -w, and an error must contain
 the words after the colon. Where compilers word it differently, write `these words | or these`.
-`refused in C:` and `refused in C++:` keep a case to one language, and `refused in C by clang:` to
-one compiler as well.
+`refused in C:` and `refused in C++:` keep a case to one language, and `refused but in C by gcc:`
+excuses that one compiler.
 """
 
 import re
@@ -18,7 +18,7 @@ import sys
 from pathlib import Path
 
 CASE = re.compile(
-    r"^#ifdef (\w+)\s+/\* refused(?: in (C|C\+\+|C by clang))?: (.+?) \*/$", re.MULTILINE
+    r"^#ifdef (\w+)\s+/\* refused(?: (in C|in C\+\+|but in C by gcc))?: (.+?) \*/$", re.MULTILINE
 )
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
@@ -44,7 +44,9 @@ def faults(path, language, command, cases):
         return
     maker = "clang" if "clang" in run([command[0], "--version"]).stdout else "gcc"
     for name, only, words in cases:
-        if only in ("", language, f"{language} by {maker}"):
+        if only in ("", f"in {language}") or (
+            "but" in only and only != f"but in {language} by {maker}"
+        ):
             fault = complaint(run([*command, "-w", f"-D{name}", path]), words)
             if fault:
                 yield f"{language}: {name} {fault}"

@@ -59,7 +59,7 @@ typedef struct {
     bool is_known;
     int count;
 } Label;
-#ifdef AMONG_ARRAYS /* refused in C by clang: the description of Label leaves out a member */
+#ifdef AMONG_ARRAYS /* refused: the description of Label leaves out a member */
 TAC_STRUCT(Label, name, count);
 #endif
 
@@ -79,8 +79,11 @@ typedef struct {
     bool present;
     int value;
 } MaybeInt;
-#ifdef BESIDE_A_FLAG /* refused in C by clang: the description of Flags leaves out a member */
+#ifdef AFTER_A_FLAG /* refused: the description of Flags leaves out a member */
 TAC_OPTIONAL(Flags, a, c);
+#endif
+#ifdef BEFORE_A_FLAG /* refused: the description of Flags leaves out a member */
+TAC_OPTIONAL(Flags, b, c);
 #endif
 #ifdef FLAG_IS_NOT_BOOL /* refused: the flag value of MaybeInt is not a bool */
 TAC_OPTIONAL(MaybeInt, value, present);
@@ -102,6 +105,28 @@ TAC_UNION(Choice, (mode, Mode), (OFF, (at, Point)), (ON, body));
 #endif
 #ifdef SMALL_VARIANT_LEFT_OUT /* refused: the description of Choice leaves out a variant */
 TAC_UNION(Choice, (mode, Mode), (ON, body));
+#endif
+
+typedef struct {
+    Mode mode;
+    bool is_urgent;
+    union {
+        tac_bytes body;
+    };
+} Order;
+#ifdef AFTER_A_TAG /* refused but in C by gcc: the description of Order leaves out a member */
+TAC_UNION(Order, (mode, Mode), OFF, (ON, body));
+#endif
+
+typedef struct {
+    union {
+        bool is_fast;
+    };
+    bool is_urgent;
+    Mode mode;
+} TagLast;
+#ifdef BEFORE_A_TAG /* refused but in C by gcc: leaves out a member */
+TAC_UNION(TagLast, (mode, Mode), OFF, (ON, is_fast));
 #endif
 
 const tac_type *port_type(bool named) {

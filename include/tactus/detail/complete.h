@@ -23,7 +23,8 @@
     static_assert(sizeof(Name) - sizeof(TAC__MIRROR(id)) < alignof(Name), TAC__LEFT_OUT(Name))
 
 /* By count, for a member that is small enough to pass for padding: the struct must have no room
- * for one more initialiser than there are items. */
+ * for one more initialiser than there are items. TAC__CHECK_COUNT takes them in their order, and
+ * TAC__CHECK_PAIR in either. TAC__CHECK_TAGGED is for a tag and a union. */
 
 // clang-format off
 #ifdef __cplusplus
@@ -36,59 +37,69 @@
     template <class S> std::true_type TAC__PASTE(id, _is_full)(long);                              \
     }                                                                                              \
     static_assert(decltype(TAC__PASTE(id, _is_full)<Name>(0))::value, TAC__LEFT_OUT(Name));
+#define TAC__CHECK_PAIR TAC__CHECK_COUNT
+#define TAC__CHECK_TAGGED(id, Name, tag, ...) TAC__CHECK_COUNT(id, Name, tag, variants)
 
 #else
 
-/* In an array of structs, the extra initialiser spills into a second element. No expression can
- * initialise an array member, so a struct with one is only checked after its last item. */
-#define TAC__SPILLS(Name, ...) (sizeof((Name[]){__VA_ARGS__ 0}) > sizeof(Name))
-#define TAC__ADD_IF_ARRAY(id, item) + TAC__IS_ARRAY(TAC__LVALUE(id, item))
-#define TAC__ONLY_IF_ARRAY(id, item) * 0 TAC__ADD_IF_ARRAY(id, item)
-#define TAC__IN_TURN(id, item) __builtin_choose_expr(tac__arrays, 0, TAC__LVALUE(id, item)),
-#define TAC__BY_NAME(id, item)                                                                     \
-    [0].TAC__ITEM_NAME(item) =                                                                     \
-        __builtin_choose_expr(TAC__IS_ARRAY(TAC__LVALUE(id, item)), 0, TAC__LVALUE(id, item)),
-#define TAC__CHECK_COUNT(id, Name, ...)                                                            \
+/* In an array of structs, the extra initialiser spills into a second element. */
+#define TAC__SPILLS(Name, first, ...)                                                              \
+    {                                                                                              \
+        __extension__ static const Name tac__pair[] = {[0].TAC__ITEM_NAME(first) = __VA_ARGS__ 0}; \
+        static_assert(sizeof tac__pair > sizeof(Name), TAC__LEFT_OUT(Name));                       \
+    }
+#define TAC__SPILLS_AFTER(id, Name, ...)                                                           \
+    TAC__SPILLS(Name, TAC__FIRST(__VA_ARGS__), TAC__EACH(TAC__ZERO, id, __VA_ARGS__))
+#define TAC__CHECK_THAT(id, ...)                                                                   \
     _Pragma("GCC diagnostic push")                                                                 \
     _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"")                                         \
     _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")                             \
-    TAC__INLINE void TAC__PASTE(id, _is_full)(void) {                                              \
-        enum { tac__arrays = 0 TAC__EACH(TAC__ADD_IF_ARRAY, id, __VA_ARGS__),                      \
-               tac__array_is_last = 0 TAC__EACH(TAC__ONLY_IF_ARRAY, id, __VA_ARGS__) };            \
-        static_assert(tac__arrays != 0 ||                                                          \
-                          TAC__SPILLS(Name, TAC__EACH(TAC__IN_TURN, id, __VA_ARGS__)),             \
-                      TAC__LEFT_OUT(Name));                                                        \
-        static_assert(tac__array_is_last != 0 ||                                                   \
-                          TAC__SPILLS(Name, TAC__EACH(TAC__BY_NAME, id, __VA_ARGS__)),             \
-                      TAC__LEFT_OUT(Name));                                                        \
-    }                                                                                              \
+    TAC__ALLOW_ZEROS                                                                               \
+    TAC__INLINE void TAC__PASTE(id, _is_full)(void) { __VA_ARGS__ }                                \
     _Pragma("GCC diagnostic pop")
 
+#define TAC__CHECK_COUNT(id, Name, ...)                                                            \
+    TAC__CHECK_THAT(id, TAC__SPILLS_AFTER(id, Name, __VA_ARGS__))
+#define TAC__CHECK_PAIR(id, Name, a, b)                                                            \
+    static_assert(TAC__OFFSET(Name, a) == 0 || TAC__OFFSET(Name, b) == 0, TAC__LEFT_OUT(Name));    \
+    TAC__CHECK_THAT(id, TAC__SPILLS_AFTER(id, Name, a, b) TAC__SPILLS_AFTER(id, Name, b, a))
+
+/* Clang takes `{0}` for a member of any type. gcc needs the type, which a union may not have. */
+#ifdef __clang__
+#define TAC__ALLOW_ZEROS _Pragma("clang diagnostic ignored \"-Weverything\"")
+#define TAC__ZERO(id, item) {0},
+#define TAC__SPILLS_AFTER_VARIANT(id, variant)                                                     \
+    TAC__SPILLS(TAC__OWNER(id), TAC__ITEM_SECOND(variant), {0}, {0},)
+#define TAC__CHECK_TAGGED(id, Name, tag, ...)                                                      \
+    TAC__CHECK_THAT(id, TAC__SPILLS(Name, tag, {0}, {0},)                                          \
+                        TAC__EACH_VARIANT(TAC__SPILLS_AFTER_VARIANT, id, __VA_ARGS__))
+#else
+#define TAC__ALLOW_ZEROS
+#define TAC__ZERO(id, item) (__typeof__(TAC__LVALUE(id, item))){0},
+#define TAC__CHECK_TAGGED(...)
 #endif
 
-/* Only clang takes `{0}` for a member of any type, and so counts all that follow the first. */
-#if defined(__clang__) && !defined(__cplusplus)
-
-#define TAC__ZEROS(id, item) {0},
-#define TAC__CHECK_BRACES(Name, first, ...)                                                        \
-    _Pragma("clang diagnostic push")                                                               \
-    _Pragma("clang diagnostic ignored \"-Weverything\"")                                           \
-    static_assert(TAC__SPILLS(Name, [0].TAC__ITEM_NAME(first) =                                    \
-                                        TAC__EACH(TAC__ZEROS, ~, __VA_ARGS__)),                    \
-                  TAC__LEFT_OUT(Name));                                                            \
-    _Pragma("clang diagnostic pop")
-
-#else
-#define TAC__CHECK_BRACES(Name, first, ...)
 #endif
 // clang-format on
 
-/* By clearing padding, which only gcc can do, and only at run time. A checkpoint checks that all
- * else is described. */
+/* By clearing padding, which only gcc can do, and only at run time: for unions and models.
+ *
+ * gcc 12 loses its place after a long array of structs, and clears the wrong bytes from there on.
+ * So the value is followed by a witness, whose padding must come out cleared. */
+
+typedef struct tac__witness {
+    char before_padding;
+    short after_padding;
+} tac__witness;
+
 #if __has_builtin(__builtin_clear_padding)
 #define TAC__DEFINE_CLEAR_PADDING(name, Type)                           \
     TAC__UNUSED static void TAC__CLEAR_PADDING(name)(void *tac__self) { \
-        __builtin_clear_padding((Type *)tac__self);                     \
+        typedef struct {                                                \
+            Type value;                                                 \
+            tac__witness witness;                                       \
+        } tac__witnessed;                                               \
+        __builtin_clear_padding((tac__witnessed *)tac__self);           \
     }
 #define TAC__CLEAR_PADDING(name) TAC__PASTE(tac__clear_padding_, name)
 #else
