@@ -70,8 +70,10 @@ void tac__balance_change(tac_sim *sim) {
     tac__balance *balance = &sim->balance;
     tac__grain grain = sim->spread.count == 1 ? TAC__COARSE : balance->wanted;
     tac__respread(sim, shards_for(sim, grain));
-    *balance = (tac__balance){
-        .grain = grain, .was_fine = balance->grain == TAC__FINE, .failures = balance->failures};
+    *balance = (tac__balance){.spent_ns = balance->spent_ns,
+                              .grain = grain,
+                              .was_fine = balance->grain == TAC__FINE,
+                              .failures = balance->failures};
     if (sim->spread.count > 1)
         return;
     balance->grain = TAC__GATHERED;
@@ -83,7 +85,7 @@ void tac__balance_change(tac_sim *sim) {
 
 bool tac__balance_wants_crew(const tac_sim *sim) {
     return sim->crew.has_hired || sim->config.always_share ||
-           cost_of_moving(sim) + sim->balance.busy_ns >= TAC__HIRING_NS;
+           cost_of_moving(sim) + sim->balance.spent_ns >= TAC__HIRING_NS;
 }
 
 static bool windows_outlast(const tac__balance *balance, uint64_t work_ns) {
@@ -104,8 +106,12 @@ static tac__grain best_grain(const tac_sim *sim, bool is_too_brief) {
     return pays ? TAC__COARSE : TAC__GATHERED;
 }
 
-void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns) {
+void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns, bool has_stride_grown) {
     tac__balance *balance = &sim->balance;
+    balance->spent_ns += busy_ns;
+    if (has_stride_grown && !balance->has_settled)
+        return;
+    balance->has_settled = true;
     balance->wall_ns += wall_ns;
     balance->busy_ns += busy_ns;
     balance->windows++;

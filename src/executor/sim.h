@@ -26,10 +26,12 @@ typedef enum tac__grain {
 /* What is known of whether the spread pays: see balance.c. */
 typedef struct tac__balance {
     uint64_t wall_ns, busy_ns, windows; /* since the last review */
+    uint64_t spent_ns;                  /* of work in all windows so far */
     uint64_t retry_at;                  /* on the wall clock, while there is one shard */
     unsigned strikes, failures;
     tac__grain grain, wanted;
-    bool was_fine; /* before the last change, and so is not to be again */
+    bool was_fine;    /* before the last change, and so is not to be again */
+    bool has_settled; /* the stride, which starts at nothing, has stopped growing */
     bool wants_change;
 } tac__balance;
 

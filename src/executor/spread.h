@@ -28,7 +28,7 @@ bool tac__balance_wants_crew(const tac_sim *sim);
 void tac__balance_start(tac_sim *sim);
 
 /* Takes note of a window. It may set `wants_change`. */
-void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns);
+void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns, bool has_stride_grown);
 
 /* Makes the change that is wanted, under the conditions of tac__respread(). */
 void tac__balance_change(tac_sim *sim);

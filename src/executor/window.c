@@ -177,8 +177,9 @@ void tac__window_run(tac_sim *sim, tac_time start, tac_time limit) {
         busy_ns += spread->shards[i]->busy_ns;
     }
     tac_time next = tac__window_frontier(sim).time;
+    tac_time stride = spread->stride;
     if (next < limit)
         tac__stride_adjust(&sim->spread.stride, next - start,
                            atomic_load_explicit(&sim->wants_pause, memory_order_relaxed));
-    tac__balance_note(sim, uv_hrtime() - opened, busy_ns);
+    tac__balance_note(sim, uv_hrtime() - opened, busy_ns, spread->stride > stride);
 }

@@ -25,7 +25,7 @@ static void start_islands(size_t islands) {
 /* Reports such windows until they bring a change, or for a second. Returns the count of shards. */
 static unsigned shards_after(uint64_t window_ns, double busy_threads) {
     for (uint64_t ns = 0; ns < 1000 * MS && !sim->balance.wants_change; ns += window_ns)
-        tac__balance_note(sim, window_ns, (uint64_t)(busy_threads * (double)window_ns));
+        tac__balance_note(sim, window_ns, (uint64_t)(busy_threads * (double)window_ns), false);
     if (sim->balance.wants_change)
         tac__balance_change(sim);
     return sim->spread.count;
@@ -48,8 +48,8 @@ TEST(an_uneven_load_is_dealt_finer_and_loses_no_event) {
 TEST(one_uneven_moment_changes_nothing) {
     start_islands(ISLANDS);
     for (int i = 0; i < 10; i++) {
-        tac__balance_note(sim, 5 * MS, 5 * MS);
-        tac__balance_note(sim, 5 * MS, 10 * MS);
+        tac__balance_note(sim, 5 * MS, 5 * MS, false);
+        tac__balance_note(sim, 5 * MS, 10 * MS, false);
     }
     assert_false(sim->balance.wants_change);
 }
@@ -78,8 +78,20 @@ TEST(islands_that_no_deal_helps_end_up_gathered) {
 TEST(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one) {
     start_islands(ISLANDS);
     assert_false(tac__balance_wants_crew(sim));
-    tac__balance_note(sim, TAC__HIRING_NS, TAC__HIRING_NS);
+    tac__balance_note(sim, TAC__HIRING_NS, TAC__HIRING_NS, false);
     assert_true(tac__balance_wants_crew(sim));
+    assert_int_equal(shards_after(5 * MS, 1), FINE);
+    assert_true(tac__balance_wants_crew(sim));
+}
+
+TEST(a_spread_is_not_judged_while_its_first_windows_lengthen) {
+    start_islands(ISLANDS);
+    for (int i = 0; i < 10; i++)
+        tac__balance_note(sim, 5 * MS, 5 * MS, true);
+    assert_false(sim->balance.wants_change);
+    for (int i = 0; i < 10; i++)
+        tac__balance_note(sim, 5 * MS, 5 * MS, i % 2);
+    assert_true(sim->balance.wants_change);
 }
 
 int main(void) {
@@ -91,6 +103,7 @@ int main(void) {
         STAGED(fine_shards_are_given_up_once_windows_are_short),
         STAGED(islands_that_no_deal_helps_end_up_gathered),
         STAGED(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one),
+        STAGED(a_spread_is_not_judged_while_its_first_windows_lengthen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
