@@ -100,12 +100,10 @@ bool tac__class_list_padding(tac__class *class_) {
     if (find_wide_gap(&members, spec->size) != SIZE_MAX)
         return true;
     size_t count = list_gaps(&members, spec->size, NULL);
-    tac__unlisted found;
     if (count == 0)
         return true;
-    if (!tac__find_unlisted(&members, spec->size, spec->clear_padding, &found))
-        return false;
-    if (found.is_exact)
+    tac__unlisted found; /* a stand-in is made when the heap is full, and so gets the copy */
+    if (tac__find_unlisted(&members, spec->size, spec->clear_padding, &found) && found.is_exact)
         return true;
     class_->padding =
         tac__arena_take(&class_->bench->arena, count * sizeof(size_t), alignof(size_t));
