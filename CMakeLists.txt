@@ -12,8 +12,9 @@ set(TACTUS_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or th
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-if(TACTUS_SANITIZE)
-    set(TACTUS_INSTALL OFF) # its users would need the sanitizer too
+if(TACTUS_SANITIZE AND TACTUS_INSTALL)
+    set(TACTUS_INSTALL OFF)
+    install(CODE "message(FATAL_ERROR \"A build with TACTUS_SANITIZE cannot be installed: use FetchContent\")")
 endif()
 
 include(cmake/targets.cmake)

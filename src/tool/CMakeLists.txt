@@ -1,6 +1,9 @@
 pkg_check_modules(JSON_C QUIET IMPORTED_TARGET GLOBAL json-c>=0.15)
-if(NOT TARGET tactus_trace OR NOT JSON_C_FOUND)
-    tactus_leave_out("the tactus tool" "tactus_trace and json-c")
+if(NOT TARGET tactus_trace)
+    tactus_leave_out("the tactus tool" tactus_trace)
+    return()
+elseif(NOT JSON_C_FOUND)
+    tactus_leave_out("the tactus tool" json-c>=0.15)
     return()
 endif()
 

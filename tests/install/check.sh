@@ -91,8 +91,12 @@ check_fetch_content() {
 
 check_cpack() {
     cpack --config "$build/CPackConfig.cmake" -B .
-    dpkg-deb --field tactus_*.deb Depends | grep libuv1-dev
     dpkg-deb --extract tactus_*.deb deb
+    local module package
+    for module in $(grep -rh '^Requires' deb --include='*.pc' | grep -oE ' [a-z][^ ,]*' | grep -v tactus); do
+        package=$(dpkg-query --search "*/pkgconfig/$module.pc" | cut -d: -f1)
+        dpkg-deb --field tactus_*.deb Depends | grep -E "(^| )$package(,|$)"
+    done
     mkdir tarball
     tar -xf tactus-*.tar.gz -C tarball --strip-components=1
     diff <(cd deb/usr && find . | sort) <(cd tarball && find . | sort)
