@@ -11,17 +11,28 @@
 #include "cli/arguments.h"
 #include "cli/study_log.h"
 #include "codec/canonical.h"
+#include "mpi/compare.h"
 #include "mpi/partition.h"
 #include "mpi/study.h"
 
+#include <stdlib.h>
 #include <xxhash.h>
 
 enum { LISTEN_MS = 20 };
+
+/* Not an error, since mpirun may be starting programs that have nothing to do with each other. */
+static void warn_if_launched(const tac__command *command) {
+    const char *rank = getenv("OMPI_COMM_WORLD_RANK");
+    if (rank && strcmp(rank, "1") == 0)
+        fprintf(stderr, "%s: without --mpi, each rank makes the whole run\n", command->name);
+}
 
 tac_status tac__ranks_join(tac__command *command, tac_error *error) {
     for (int i = 1; i < command->argc && !command->mpi; i++)
         if (strcmp(command->argv[i], "--mpi") == 0 && !(command->mpi = tac_mpi_open(error)))
             return error->status;
+    if (!command->mpi)
+        warn_if_launched(command);
     command->is_silent = command->mpi && tac_mpi_rank(command->mpi) != 0;
     return TAC_OK;
 }
@@ -132,12 +143,32 @@ static tac_status compare_checkpoints(tac__run *plan) {
     return tac__mpi_compare(plan->command->mpi, digest, "checkpoints", &plan->error);
 }
 
+/* Nor do their benches, so each rank builds the plan's for this alone. If one cannot, that too is
+ * for the runs to tell of. */
+static tac_status compare_benches(tac__run *plan) {
+    tac_mpi *mpi = plan->command->mpi;
+    tac__run *sample = mpi->size > 1 ? tac__run_copy(plan) : NULL;
+    tac_config config = plan->config;
+    config.threads = 1; /* so that all its events are in one queue */
+    tac_sim *sim = sample ? tac_sim_new(&config) : NULL;
+    if (sim) {
+        sample->sim = sim;
+        plan->command->spec.bench(sim, sample->self);
+    }
+    uint64_t has_failed = !sim || tac_sim_status(sim);
+    tac_mpi_max(mpi, &has_failed);
+    if (!has_failed)
+        tac__compare_benches(mpi, sim, 0, &plan->error);
+    tac__run_free(sample);
+    return plan->error.status;
+}
+
 tac_status tac__ranks_perform(tac__run *plan, tac_study *study, tac__performer *perform,
                               atomic_bool *has_started) {
     tac_mpi *mpi = plan->command->mpi;
     if (!mpi)
         return tac__study_perform(study, perform);
-    if (compare_commands(plan) || compare_checkpoints(plan))
+    if (compare_commands(plan) || compare_checkpoints(plan) || compare_benches(plan))
         return plan->error.status;
     study->share = mpi->rank;
     study->shares = mpi->size;

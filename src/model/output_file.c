@@ -1,26 +1,46 @@
 #include "model/output_file.h"
 
 #include <errno.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Appending creates a file, but does not empty one. */
+/* Two runs would garble one file. A device may be shared, and some file systems have no locks. */
+static bool is_being_written(FILE *stream) {
+    struct stat node;
+    return fstat(fileno(stream), &node) == 0 && S_ISREG(node.st_mode) &&
+           flock(fileno(stream), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+/* A pipe or a device has nothing to cut off, and answers EINVAL. A new file is not truncated, since
+ * ext4 would then write it out as it is closed. */
+static void empty(tac__output_file *file) {
+    if (!file->is_new && ftruncate(fileno(file->stream), 0) != 0 && errno != EINVAL)
+        file->error = errno;
+}
+
 int tac__output_file_open(tac__output_file *file, tac__bench *bench, const char *path) {
     *file = (tac__output_file){.bench = bench,
                                .path = path,
                                .is_new = access(path, F_OK) != 0,
                                .is_held = bench->file_holds > 0};
-    file->stream = fopen(path, file->is_held ? "ae" : "we");
+    file->stream = fopen(path, "ae");
     if (!file->stream) {
         file->error = errno;
         return file->error;
     }
     setvbuf(file->stream, NULL, _IONBF, 0);
-    if (file->is_held) {
+    if (is_being_written(file->stream)) {
+        file->error = EBUSY;
+    } else if (file->is_held) {
         file->next_held = bench->held_files;
         bench->held_files = file;
+    } else {
+        empty(file);
     }
-    return 0;
+    if (file->error)
+        fclose(file->stream);
+    return file->error;
 }
 
 int tac__output_file_write(tac__output_file *file, const void *data, size_t size) {
@@ -65,12 +85,9 @@ int tac__output_file_close(tac__output_file *file) {
     return file->error;
 }
 
-/* A pipe or a device has nothing to cut off, and answers EINVAL. A new file is not truncated, since
- * ext4 would then write it out as it is closed. */
 static void replace(tac__output_file *file) {
     stop_holding(file);
-    if (!file->is_new && ftruncate(fileno(file->stream), 0) != 0 && errno != EINVAL)
-        file->error = errno;
+    empty(file);
     tac__output_file_write(file, file->backlog.data, file->backlog.size);
     tac__buffer_free(&file->backlog);
 }

@@ -85,8 +85,13 @@ void tac__explain_no_memory(tac__budget *budget, tac_error *error) {
 }
 
 tac_status tac__report_memory(const tac__model *about) {
+    tac__bench *bench = tac__bench_of(about);
+    const tac__backing *backing = bench->model_arena->backing;
     tac_error error;
-    tac__explain_no_memory(&tac__bench_of(about)->budget, &error);
+    if (backing && backing->error.status)
+        error = backing->error;
+    else
+        tac__explain_no_memory(&bench->budget, &error);
     return tac__report(about, error.status, "%s", error.message);
 }
 

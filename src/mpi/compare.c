@@ -1,9 +1,12 @@
-/* Finding out, before anything runs, whether the ranks have built the same bench. */
+#include "mpi/compare.h"
+
 #include "base/error.h"
+#include "executor/sim.h"
 #include "model/event.h"
 #include "model/observer.h"
 #include "model/wire.h"
-#include "mpi/partition.h"
+#include "mpi/hasher.h"
+#include "mpi/job.h"
 
 #include <inttypes.h>
 
@@ -17,7 +20,7 @@ static_assert(sizeof(digest) <= TAC__NOTE_BYTES, "it fits in a header");
 
 typedef struct {
     digest sums;
-    tac__hasher *hasher;
+    tac__hasher hasher;
 } survey;
 
 static void mix_text(uint64_t *hash, const char *text) {
@@ -45,7 +48,7 @@ static void hash_model(survey *at, tac__model *model) {
     tac__mix_numbers(&sums->of[NAMES], model->class_->spec.size);
     for (tac__cursor port = tac__ports_of(model, TAC__SOURCES); tac__next(&port);)
         hash_wires(sums, (const tac__output *)port.port);
-    tac__mix_value(&sums->of[STATES], at->hasher, model->class_->state, tac__self_of(model));
+    tac__mix_value(&sums->of[STATES], &at->hasher, model->class_->state, tac__self_of(model));
 }
 
 static bool hash_event(tac__entry *entry, void *context) {
@@ -63,32 +66,30 @@ static bool hash_event(tac__entry *entry, void *context) {
     tac__mix_numbers(hash, entry->key, envelope.to->model->index, info->number,
                      tac__index_of(envelope.to));
     if (info->value.type)
-        tac__mix_value(hash, at->hasher, info->value.type, tac__value_in(&envelope, &info->value));
+        tac__mix_value(hash, &at->hasher, info->value.type, tac__value_in(&envelope, &info->value));
     return true;
 }
 
-static void hash_settings(digest *sums, const tac__partition *self) {
-    const tac__bench *bench = &self->sim->bench;
-    const tac_config *config = &self->sim->config;
+static void hash_settings(digest *sums, const tac_sim *sim) {
+    const tac__bench *bench = &sim->bench;
+    const tac_config *config = &sim->config;
     tac__mix_numbers(&sums->of[SETTINGS], config->seed, config->replication, config->max_rounds,
                      bench->readers->number, (uint64_t)bench->log.threshold,
                      (uint64_t)bench->epoch.seconds);
     for (const tac__observer *each = bench->observers; each; each = each->next)
         tac__mix_numbers(&sums->of[SETTINGS], each->tracks_causes, each->word_of != NULL);
-    for (size_t i = 0; i < self->hints.count; i++)
-        tac__mix_numbers(&sums->of[SETTINGS], self->hints.items[i].model,
-                         self->hints.items[i].rank);
 }
 
-static digest digest_of(tac__partition *self, tac_error *error) {
-    const tac__bench *bench = &self->sim->bench;
-    survey at = {{{bench->models.count, bench->connection_count}}, &self->hasher};
-    hash_settings(&at.sums, self);
+static digest digest_of(const tac_sim *sim, uint64_t placing, tac_error *error) {
+    const tac__bench *bench = &sim->bench;
+    survey at = {.sums.of = {bench->models.count, bench->connection_count, [SETTINGS] = placing}};
+    hash_settings(&at.sums, sim);
     tac__radix_filter(bench->first_outbox->queue, hash_event, &at);
     for (size_t i = 0; i < bench->models.count; i++)
         hash_model(&at, bench->models.items[i]);
-    if (self->hasher.form.status)
+    if (at.hasher.form.status)
         tac__error_no_memory(error);
+    tac__hasher_free(&at.hasher);
     return at.sums;
 }
 
@@ -118,12 +119,12 @@ static tac_status explain_difference(const digest *first, const digest *other, u
                           rank, first->of[at], aspects[at], other->of[at]);
 }
 
-tac_status tac__compare_benches(tac__partition *self, tac_error *error) {
-    digest own = !error->status && self->mpi->size > 1 ? digest_of(self, error) : (digest){0};
-    tac__mpi_exchange(self->mpi,
-                      (tac__exchange_plan){TAC__SPLITTING, &own, sizeof own, .error = error});
-    for (unsigned i = 1; !error->status && i < self->mpi->size; i++)
-        explain_difference(&tac__mpi_note(self->mpi, 0, digest),
-                           &tac__mpi_note(self->mpi, i, digest), i, error);
+tac_status tac__compare_benches(tac_mpi *mpi, const tac_sim *sim, uint64_t placing,
+                                tac_error *error) {
+    digest own = !error->status && mpi->size > 1 ? digest_of(sim, placing, error) : (digest){0};
+    tac__mpi_exchange(mpi, (tac__exchange_plan){TAC__SPLITTING, &own, sizeof own, .error = error});
+    for (unsigned i = 1; !error->status && i < mpi->size; i++)
+        explain_difference(&tac__mpi_note(mpi, 0, digest), &tac__mpi_note(mpi, i, digest), i,
+                           error);
     return error->status;
 }

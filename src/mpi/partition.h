@@ -61,9 +61,6 @@ void tac__partition_fail_for_memory(tac__partition *self);
 /* In calls.c: keeps `calls` up to date from now on. */
 void tac__observe_calls(tac__partition *self);
 
-/* In compare.c: checks that all ranks have built one bench, and that none has failed to. */
-tac_status tac__compare_benches(tac__partition *self, tac_error *error);
-
 /* In deal.c: gives each model a rank, in `ranks`, and finds the lookahead and any leader. */
 tac_status tac__deal(tac__partition *self, uint16_t *ranks, tac_error *error);
 

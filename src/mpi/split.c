@@ -5,6 +5,7 @@
 #include "model/event.h"
 #include "model/keyring.h"
 #include "model/wire.h"
+#include "mpi/compare.h"
 #include "mpi/partition.h"
 
 #include <stdlib.h>
@@ -137,11 +138,18 @@ static void split_alike_bench(tac__partition *self, tac_error *error) {
     }
 }
 
+static uint64_t hash_of_hints(const tac__partition *self) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < self->hints.count; i++)
+        tac__mix_numbers(&hash, self->hints.items[i].model, self->hints.items[i].rank);
+    return hash;
+}
+
 tac_status tac__split(tac__fleet *fleet) {
     tac__partition *self = tac__partition_of(fleet);
     tac__bench *bench = &self->sim->bench;
-    tac_error error = self->spill.backing.error.status ? self->spill.backing.error : bench->error;
-    if (!tac__compare_benches(self, &error))
+    tac_error error = bench->error;
+    if (!tac__compare_benches(self->mpi, self->sim, hash_of_hints(self), &error))
         split_alike_bench(self, &error);
     fleet->gathered = TAC__GATHERED_STATES;
     if (error.status) {

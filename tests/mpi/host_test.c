@@ -454,7 +454,8 @@ TEST(a_limit_on_addresses_is_named) {
 
 TEST(a_bench_of_over_512_gib_is_refused) {
     build_ring(FEW, 1);
-    tac__arena_take(sim->bench.model_arena, ((size_t)512 << 30) + 1, 1);
+    assert_null(tac__arena_take(sim->bench.model_arena, ((size_t)512 << 30) + 1, 1));
+    tac__report_memory(tac__model_of(sim));
     assert_not_started(TAC_ERR_LIMIT, "is at most 512 GiB");
 }
 

@@ -164,6 +164,21 @@ class RanksTest(unittest.TestCase):
         study += ["2", "--restore", "start"]
         self.assert_refused_apart(study, study, "different checkpoints")
 
+    def test_a_study_of_different_benches_is_refused(self):
+        (self.folder / "other").mkdir()
+        (self.folder / "other/spy").touch()
+        study = ["--until", "9ms", "--runs", "2"]
+        self.assert_refused_apart(study, study, "different benches: 12 models against 13")
+
+    def test_a_missing_temporary_folder_is_named(self):
+        code, _, errors = self.run_on(2, "env", "TMPDIR=nowhere", CONSTELLATION)
+        self.assertEqual((code, errors.count("\n")), (1, 1))
+        self.assertIn("a temporary file under nowhere (see TMPDIR)", errors)
+
+    def test_forgetting_the_option_is_remarked_on_once(self):
+        errors = self.run_on(0, *launch.command(3, RING, "--until", "1ms"))[2]
+        self.assertEqual(errors, "ring: without --mpi, each rank makes the whole run\n")
+
     def test_only_the_first_rank_needs_the_folder_for_output(self):
         (self.folder / "other").mkdir()
         (self.folder / "out").mkdir()

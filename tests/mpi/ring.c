@@ -4,6 +4,7 @@
 #include <tactus/main.h>
 #include <tactus/mpi.h>
 #include <tactus/tactus.h>
+#include <unistd.h>
 
 enum { POSTS = 12, QUIET_FROM = 60 };
 
@@ -71,7 +72,7 @@ TAC_BENCH(Ring) {
     for (size_t i = 0; i < POSTS; i++)
         tac_set_latency(tac_connect(&posts[i]->out, &posts[(i + 1) % POSTS]->in), self->latency);
     self->last = posts[POSTS - 1];
-    if (self->spy)
+    if (self->spy || access("spy", F_OK) == 0) /* as if it read its wiring from a file */
         tac_connect(&self->last->out, &tac_add(sim, Spy, "spy")->in);
     if (self->stop_at) {
         Judge *judge = tac_add(sim, Judge, "judge", .stop_at = self->stop_at);

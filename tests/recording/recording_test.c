@@ -291,6 +291,17 @@ TEST(a_refused_replay_spares_older_files_until_the_bench_is_run) {
     assert_int_equal(replayed.digest, recorded.digest);
 }
 
+TEST(two_runs_cannot_write_one_file) {
+    Books books = open_and_record();
+    keep_books(books);
+    Books other = open_books(NULL);
+    tac_start(other.sim);
+    assert_int_equal(tac_record(other.sim, PATH), TAC_ERR_IO);
+    assert_contains(sum_up(other, (Outcome){0}).error, "busy or locked");
+    Outcome recorded = finish(books);
+    assert_repeats(replay(), recorded);
+}
+
 TEST(a_change_that_no_record_explains_is_an_error) {
     Books books = open_and_record();
     keep_books(books);
@@ -499,6 +510,7 @@ int main(void) {
         cmocka_unit_test(damage_to_any_byte_is_noticed),
         cmocka_unit_test(another_bench_is_refused),
         cmocka_unit_test(a_refused_replay_spares_older_files_until_the_bench_is_run),
+        cmocka_unit_test(two_runs_cannot_write_one_file),
         cmocka_unit_test(a_change_that_no_record_explains_is_an_error),
         cmocka_unit_test(what_cannot_be_recorded_is_refused_at_once),
         cmocka_unit_test(a_bench_that_is_refused_spares_the_old_recording),

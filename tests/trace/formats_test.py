@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import fcntl
 import json
 import re
 import resource
@@ -222,6 +223,13 @@ class CommandLine(PlantTest):
             with self.subTest(cause):
                 self.assertIn(cause, self.plant("--trace", "run.csv", *arguments, status=2))
                 self.assertEqual((self.folder / "run.csv").read_text(), old)
+
+    def test_a_file_that_another_run_is_writing_is_refused_and_spared(self):
+        old = self.trace("run.csv")
+        with (self.folder / "run.csv").open() as held:
+            fcntl.flock(held, fcntl.LOCK_EX)
+            self.assertIn("busy or locked", self.plant("--trace", "run.csv", status=1))
+        self.assertEqual((self.folder / "run.csv").read_text(), old)
 
     def test_a_link_to_a_file_that_is_yet_to_be_made_is_that_file(self):
         (self.folder / "links").mkdir()
