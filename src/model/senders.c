@@ -34,11 +34,12 @@ static void add(tac__senders *self, tac__output *source, size_t position) {
 
 static tac__senders *senders_new(const tac__bench *bench) {
     size_t capacity = (size_t)bench->connection_count * 3 / 2 + 1;
-    tac__senders *self = calloc(1, sizeof *self + capacity * (sizeof(entry) + sizeof(uint32_t)));
+    tac__senders *self = malloc(sizeof *self + capacity * (sizeof(entry) + sizeof(uint32_t)));
     if (!self)
         return NULL;
+    self->count = 0;
     self->capacity = capacity;
-    self->newest = (uint32_t *)(self->entries + capacity);
+    self->newest = memset(self->entries + capacity, 0, capacity * sizeof(uint32_t));
     for (size_t i = 0; i < bench->models.count; i++)
         for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__SOURCES); tac__next(&at);)
             for (size_t k = 0; k < tac__wire_count((tac__output *)at.port); k++)

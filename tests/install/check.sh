@@ -92,11 +92,12 @@ check_fetch_content() {
 check_cpack() {
     cpack --config "$build/CPackConfig.cmake" -B .
     dpkg-deb --extract tactus_*.deb deb
+    grep -rh '^Requires.private' deb --include='*.pc' | grep -oE ' [a-z][^ ,]*' >needs
     local module package
-    for module in $(grep -rh '^Requires' deb --include='*.pc' | grep -oE ' [a-z][^ ,]*' | grep -v tactus); do
+    while read -r module; do
         package=$(dpkg-query --search "*/pkgconfig/$module.pc" | cut -d: -f1)
         dpkg-deb --field tactus_*.deb Depends | grep -E "(^| )$package(,|$)"
-    done
+    done <needs
     mkdir tarball
     tar -xf tactus-*.tar.gz -C tarball --strip-components=1
     diff <(cd deb/usr && find . | sort) <(cd tarball && find . | sort)

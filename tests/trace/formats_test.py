@@ -2,8 +2,8 @@
 
 import codecs
 import csv
-import io
 import fcntl
+import io
 import json
 import re
 import resource
