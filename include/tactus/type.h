@@ -61,7 +61,7 @@ typedef struct tac_type {
     size_t count;                       /**< How many elements or fields it has. */
     const struct tac_type *element;     /**< The type of an array's elements. */
     const tac_field *fields;            /**< The fields, in the order of the description. */
-    void (*clear_padding)(void *value); /**< For the library's check of a union. May be NULL. */
+    void (*clear_padding)(void *value); /**< For the library alone. May be NULL. */
 } tac_type;
 
 /** The `const tac_type *` of a described type, a type of this library, `bool`, `int`, `unsigned`,

@@ -13,8 +13,8 @@ static const char *first_path(const tac__class *class_) {
     return class_->spec.name;
 }
 
-/* Compiling has checked every other kind of type. */
-static tac_status check_union(const tac_type *type, tac_error *error) {
+/* For what the checks at compile time cannot see. */
+static tac_status check_fields(const tac_type *type, tac_error *error) {
     tac__members members;
     tac__members_of_type(type, &members);
     tac__unlisted found;
@@ -35,7 +35,7 @@ tac_status tac__check_type_coverage(const tac_type *type, tac_error *error) {
     for (size_t i = 0; type->fields && type->kind != TAC_KIND_ENUM && i < type->count; i++)
         if (tac__check_type_coverage(type->fields[i].type, error))
             return error->status;
-    return type->clear_padding ? check_union(type, error) : TAC_OK;
+    return type->clear_padding ? check_fields(type, error) : TAC_OK;
 }
 
 static tac_status check_member(const tac__class *class_, const char *name, const tac_type *type,

@@ -11,6 +11,7 @@
 #include "cli/arguments.h"
 #include "cli/study_log.h"
 #include "codec/canonical.h"
+#include "executor/sim.h"
 #include "mpi/compare.h"
 #include "mpi/partition.h"
 #include "mpi/study.h"
@@ -153,6 +154,7 @@ static tac_status compare_benches(tac__run *plan) {
     tac_sim *sim = sample ? tac_sim_new(&config) : NULL;
     if (sim) {
         sample->sim = sim;
+        sim->bench.discards_files = true;
         plan->command->spec.bench(sim, sample->self);
     }
     uint64_t has_failed = !sim || tac_sim_status(sim);

@@ -77,7 +77,8 @@ typedef struct tac__bench {
     struct tac__sink_guard *sink_guard;       /* NULL unless other threads may use the sinks */
     struct tac__output_file *held_files;
     unsigned file_holds; /* see output_file.h */
-    bool awaits_run;     /* likewise */
+    bool discards_files; /* it is not to write the files that it opens */
+    bool awaits_run;     /* see output_file.h */
 
     struct {
         tac__reader reader;

@@ -20,6 +20,7 @@ static void empty(tac__output_file *file) {
 }
 
 int tac__output_file_open(tac__output_file *file, tac__bench *bench, const char *path) {
+    path = bench->discards_files ? "/dev/null" : path;
     *file = (tac__output_file){.bench = bench,
                                .path = path,
                                .is_new = access(path, F_OK) != 0,
@@ -79,6 +80,7 @@ int tac__output_file_close(tac__output_file *file) {
         if (file->is_new)
             remove_new_file(file);
     }
+    flock(fileno(file->stream), LOCK_UN); /* a forked child would keep the lock */
     if (fclose(file->stream) != 0 && !file->error)
         file->error = errno;
     file->stream = NULL;

@@ -131,6 +131,7 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
     tac__spill_init(&self->spill);
     if (mpi->size > 1)
         build_in_spill(self);
+    bench->discards_files = mpi->rank != 0;
     bench->fleet = &self->fleet;
     return TAC_OK;
 }

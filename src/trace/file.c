@@ -117,8 +117,7 @@ static tac_status check_writing(const tac__trace_file *file, int code) {
 }
 
 static tac_status open_output(tac__trace_file *file) {
-    const char *path = tac__is_first_rank(file->bench) ? file->name : "/dev/null";
-    int code = tac__output_file_open(&file->output, file->bench, path);
+    int code = tac__output_file_open(&file->output, file->bench, file->name);
     tac_status status = check_writing(file, code);
     if (status && !code)
         tac__output_file_close(&file->output);

@@ -129,6 +129,31 @@ typedef struct {
 TAC_UNION(TagLast, (mode, Mode), OFF, (ON, is_fast));
 #endif
 
+typedef struct {
+    bool is_urgent;
+    Code code;
+    union {
+        double rate;
+    };
+} TagSecond;
+#ifdef BEFORE_TAG_AND_UNION /* refused: the description of TagSecond leaves out a member */
+TAC_ENUM(Code, (0, "Rate"));
+enum { BY_RATE };
+TAC_UNION(TagSecond, (code, Code), (BY_RATE, rate));
+#endif
+
+#ifdef AFTER_ANONYMOUS_STRUCT /* refused in C: the description of Mark leaves out a member */
+typedef struct {
+    int id;
+    struct {
+        int x, y;
+    };
+    bool is_set;
+    double weight;
+} Mark;
+TAC_STRUCT(Mark, id, x, y, weight);
+#endif
+
 const tac_type *port_type(bool named) {
 #ifdef WRONG_PORT_TYPE /* refused: payload is not of the type that its description names */
     return TAC__ITEM_TYPE(double, (in, Point));

@@ -302,6 +302,22 @@ TEST(two_runs_cannot_write_one_file) {
     assert_repeats(replay(), recorded);
 }
 
+TEST(a_forked_child_does_not_keep_a_file_locked) {
+    Books books = open_books(&(tac_config){.threads = 1});
+    assert_int_equal(tac_record(books.sim, PATH), TAC_OK);
+    tac_start(books.sim);
+    pid_t child = fork();
+    assert_true(child >= 0);
+    while (child == 0)
+        pause();
+    tac_record_finish(books.sim);
+    tac_status again = tac_record(books.sim, PATH);
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+    assert_int_equal(again, TAC_OK);
+    finish(books);
+}
+
 TEST(a_change_that_no_record_explains_is_an_error) {
     Books books = open_and_record();
     keep_books(books);
@@ -511,6 +527,7 @@ int main(void) {
         cmocka_unit_test(another_bench_is_refused),
         cmocka_unit_test(a_refused_replay_spares_older_files_until_the_bench_is_run),
         cmocka_unit_test(two_runs_cannot_write_one_file),
+        cmocka_unit_test(a_forked_child_does_not_keep_a_file_locked),
         cmocka_unit_test(a_change_that_no_record_explains_is_an_error),
         cmocka_unit_test(what_cannot_be_recorded_is_refused_at_once),
         cmocka_unit_test(a_bench_that_is_refused_spares_the_old_recording),

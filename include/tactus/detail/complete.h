@@ -36,17 +36,20 @@
     std::false_type TAC__PASTE(id, _is_full)(int);                                                 \
     template <class S> std::true_type TAC__PASTE(id, _is_full)(long);                              \
     }                                                                                              \
-    static_assert(decltype(TAC__PASTE(id, _is_full)<Name>(0))::value, TAC__LEFT_OUT(Name));
+    static_assert(!std::is_aggregate_v<Name> || decltype(TAC__PASTE(id, _is_full)<Name>(0))::value,\
+                  TAC__LEFT_OUT(Name));
 #define TAC__CHECK_PAIR TAC__CHECK_COUNT
 #define TAC__CHECK_TAGGED(id, Name, tag, ...) TAC__CHECK_COUNT(id, Name, tag, variants)
 
 #else
 
 /* In an array of structs, the extra initialiser spills into a second element. */
-#define TAC__SPILLS(Name, first, ...)                                                              \
+
+#define TAC__SPILLS(Name, first, ...) TAC__SPILLS_UNLESS(false, Name, first, __VA_ARGS__)
+#define TAC__SPILLS_UNLESS(is_excused, Name, first, ...)                                           \
     {                                                                                              \
         __extension__ static const Name tac__pair[] = {[0].TAC__ITEM_NAME(first) = __VA_ARGS__ 0}; \
-        static_assert(sizeof tac__pair > sizeof(Name), TAC__LEFT_OUT(Name));                       \
+        static_assert(sizeof tac__pair > sizeof(Name) || (is_excused), TAC__LEFT_OUT(Name));       \
     }
 #define TAC__SPILLS_AFTER(id, Name, ...)                                                           \
     TAC__SPILLS(Name, TAC__FIRST(__VA_ARGS__), TAC__EACH(TAC__ZERO, id, __VA_ARGS__))
@@ -59,15 +62,24 @@
     _Pragma("GCC diagnostic pop")
 
 #define TAC__CHECK_COUNT(id, Name, ...)                                                            \
-    TAC__CHECK_THAT(id, TAC__SPILLS_AFTER(id, Name, __VA_ARGS__))
+    TAC__CHECK_THAT(id, TAC__SPILLS_AFTER(id, Name, __VA_ARGS__)                                   \
+                        TAC__SPILLS_BY_VALUES(id, Name, __VA_ARGS__))
 #define TAC__CHECK_PAIR(id, Name, a, b)                                                            \
     static_assert(TAC__OFFSET(Name, a) == 0 || TAC__OFFSET(Name, b) == 0, TAC__LEFT_OUT(Name));    \
     TAC__CHECK_THAT(id, TAC__SPILLS_AFTER(id, Name, a, b) TAC__SPILLS_AFTER(id, Name, b, a))
 
-/* Clang takes `{0}` for a member of any type. gcc needs the type, which a union may not have. */
+/* gcc needs each member's type, which a union may not have. Clang takes `{0}` for any, but for a
+ * whole anonymous struct too. So it is also given values, though none can initialise an array. */
+#define TAC__TYPED_ZERO(id, item) (__typeof__(TAC__LVALUE(id, item))){0}
 #ifdef __clang__
 #define TAC__ALLOW_ZEROS _Pragma("clang diagnostic ignored \"-Weverything\"")
 #define TAC__ZERO(id, item) {0},
+#define TAC__OR_ARRAY(id, item) || TAC__IS_ARRAY(TAC__LVALUE(id, item))
+#define TAC__VALUE(id, item) __builtin_choose_expr(tac__has_array, 0, TAC__TYPED_ZERO(id, item)),
+#define TAC__SPILLS_BY_VALUES(id, Name, ...)                                                       \
+    enum { tac__has_array = false TAC__EACH(TAC__OR_ARRAY, id, __VA_ARGS__) };                     \
+    TAC__SPILLS_UNLESS(tac__has_array, Name, TAC__FIRST(__VA_ARGS__),                              \
+                       TAC__EACH(TAC__VALUE, id, __VA_ARGS__))
 #define TAC__SPILLS_AFTER_VARIANT(id, variant)                                                     \
     TAC__SPILLS(TAC__OWNER(id), TAC__ITEM_SECOND(variant), {0}, {0},)
 #define TAC__CHECK_TAGGED(id, Name, tag, ...)                                                      \
@@ -75,14 +87,16 @@
                         TAC__EACH_VARIANT(TAC__SPILLS_AFTER_VARIANT, id, __VA_ARGS__))
 #else
 #define TAC__ALLOW_ZEROS
-#define TAC__ZERO(id, item) (__typeof__(TAC__LVALUE(id, item))){0},
+#define TAC__ZERO(id, item) TAC__TYPED_ZERO(id, item),
+#define TAC__SPILLS_BY_VALUES(...)
 #define TAC__CHECK_TAGGED(...)
 #endif
 
 #endif
 // clang-format on
 
-/* By clearing padding, which only gcc can do, and only at run time: for unions and models.
+/* By clearing padding, which only gcc can do, and only at run time. A checkpoint checks that all
+ * else is described.
  *
  * gcc 12 loses its place after a long array of structs, and clears the wrong bytes from there on.
  * So the value is followed by a witness, whose padding must come out cleared. */

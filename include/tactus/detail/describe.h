@@ -73,27 +73,30 @@
 /* Structs. */
 
 #define TAC__DESCRIBE_FIELDS(id, Struct, ...) \
-    TAC__DESCRIBE_MEMBERS(id, Struct, TAC_KIND_STRUCT, false, __VA_ARGS__)
-#define TAC__DESCRIBE_MEMBERS(id, Struct, kind, is_tuple, ...)                                    \
+    TAC__DESCRIBE_MEMBERS(id, Struct, TAC_KIND_STRUCT, false, NULL, __VA_ARGS__)
+#define TAC__DESCRIBE_MEMBERS(id, Struct, kind, is_tuple, clear_padding, ...)                     \
     typedef Struct TAC__OWNER(id);                                                                \
     TAC__REQUIRE_SHORT(__VA_ARGS__)                                                               \
     TAC__EACH(TAC__DECLARE_MEMBER, id, __VA_ARGS__)                                               \
     static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__MEMBER_FIELD, id, __VA_ARGS__)};   \
     TAC__DEFINE_TYPE(id, Struct, kind, false, is_tuple, TAC__COUNT(__VA_ARGS__), TAC__FIELDS(id), \
-                     NULL)
+                     clear_padding)
+#define TAC__DESCRIBE_WHOLE(id, Name, kind, is_tuple, ...) \
+    TAC__DEFINE_CLEAR_PADDING(id, Name)                    \
+    TAC__DESCRIBE_MEMBERS(id, Name, kind, is_tuple, TAC__CLEAR_PADDING(id), __VA_ARGS__)
 
-#define TAC__STRUCT(id, Name, is_tuple, ...)                                 \
-    TAC__DESCRIBE_MEMBERS(id, Name, TAC_KIND_STRUCT, is_tuple, __VA_ARGS__); \
-    TAC__CHECK_SIZE(id, Name, __VA_ARGS__);                                  \
-    TAC__EACH(TAC__CHECK_OFFSET, id, __VA_ARGS__)                            \
-    TAC__CHECK_COUNT(id, Name, __VA_ARGS__)                                  \
+#define TAC__STRUCT(id, Name, is_tuple, ...)                               \
+    TAC__DESCRIBE_WHOLE(id, Name, TAC_KIND_STRUCT, is_tuple, __VA_ARGS__); \
+    TAC__CHECK_SIZE(id, Name, __VA_ARGS__);                                \
+    TAC__EACH(TAC__CHECK_OFFSET, id, __VA_ARGS__)                          \
+    TAC__CHECK_COUNT(id, Name, __VA_ARGS__)                                \
     static_assert(alignof(Name) >= alignof(TAC__MIRROR(id)), #Name " is packed")
 
-#define TAC__OPTIONAL(id, Name, flag, item)                                \
-    TAC__DESCRIBE_MEMBERS(id, Name, TAC_KIND_OPTIONAL, false, flag, item); \
-    TAC__CHECK_PAIR(id, Name, flag, item)                                  \
-    static_assert(TAC__SAME(__typeof__(TAC__MEMBER(Name, flag)), bool),    \
-                  "the flag " #flag " of " #Name " is not a bool");        \
+#define TAC__OPTIONAL(id, Name, flag, item)                              \
+    TAC__DESCRIBE_WHOLE(id, Name, TAC_KIND_OPTIONAL, false, flag, item); \
+    TAC__CHECK_PAIR(id, Name, flag, item)                                \
+    static_assert(TAC__SAME(__typeof__(TAC__MEMBER(Name, flag)), bool),  \
+                  "the flag " #flag " of " #Name " is not a bool");      \
     TAC__CHECK_SIZE(id, Name, flag, item)
 
 /* Enums. By `id##_enumerators` a union insists on one as its tag, and on all its values. */
@@ -124,6 +127,7 @@
     TAC__FIELD(TAC__PART(id, variant), id, TAC__ITEM_SECOND(variant), TAC__ITEM_NAME(variant))
 #define TAC__MIRROR_VARIANT(id, variant) \
     TAC__MIRROR_AS(TAC__PART(id, variant), id, TAC__ITEM_SECOND(variant))
+#define TAC__OR_IS_FIRST(id, variant) || TAC__OFFSET(TAC__OWNER(id), TAC__ITEM_SECOND(variant)) == 0
 
 /* Expands `macro(id, variant)` for those that have data. */
 #define TAC__EACH_VARIANT(macro, id, ...) TAC__EACH(TAC__IF_DATA, (macro, id), __VA_ARGS__)
@@ -151,6 +155,9 @@
     static_assert(sizeof(Name) == sizeof(TAC__MIRROR(id)) &&                                    \
                       alignof(Name) == alignof(TAC__MIRROR(id)),                                \
                   "the description of " #Name " leaves out a variant or member");               \
+    static_assert(TAC__OFFSET(Name, tag) ==                                                     \
+                      0 TAC__EACH_VARIANT(TAC__OR_IS_FIRST, id, __VA_ARGS__),                   \
+                  TAC__LEFT_OUT(Name));                                                         \
     TAC__CHECK_TAGGED(id, Name, tag, __VA_ARGS__)                                               \
     TAC__DEFINE_CLEAR_PADDING(id, Name)                                                         \
     static const tac_field TAC__FIELDS(id)[] = {                                                \
