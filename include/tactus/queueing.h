@@ -11,7 +11,7 @@
  * | --- | --- | --- | --- |
  * | `ShopSource` | `out` | `gap`, `limit`, `priority`, `payload` | `created` |
  * | `ShopQueue` | `in`, `ready`, `out`, `rejected` | `capacity`, `discipline` | see below |
- * | `ShopServers` | the same | the same, `count`, `service` | also `busy`, `preemptions` |
+ * | `ShopServers` | the same | the same, then `count`, `service` | also `busy`, `preemptions` |
  * | `ShopDelay` | `in`, `out` | `delay` | |
  * | `ShopRouter` | `in`, `out[]` | `ways`, `weights` | |
  * | `ShopSink` | `in` | | `time_in_system` |

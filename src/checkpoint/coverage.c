@@ -61,11 +61,18 @@ static tac_status check_ports(const tac__class *class_, unsigned kinds, tac_erro
     return TAC_OK;
 }
 
+/* A restore releases the bytes that it replaces, and leaves the model with new ones to release. */
 static tac_status check_state(const tac__class *class_, tac_error *error) {
-    for (size_t i = 0; class_->state && i < class_->state->count; i++)
-        if (check_member(class_, class_->state->fields[i].name, class_->state->fields[i].type,
-                         error))
+    for (size_t i = 0; class_->state && i < class_->state->count; i++) {
+        const tac_field *field = &class_->state->fields[i];
+        if (check_member(class_, field->name, field->type, error))
             return error->status;
+        if (!class_->spec.drop && tac__type_holds_bytes(field->type))
+            return tac__error_set(error, TAC_ERR_TYPE,
+                                  "%s.%s holds bytes, so the model must retain them and release "
+                                  "them in TAC_DROP; or list it in TAC_FIXED",
+                                  first_path(class_), field->name);
+    }
     return TAC_OK;
 }
 

@@ -8,10 +8,11 @@
 typedef struct tac__lock {
     tac__stage stage;
     tac_error error;
+    size_t loans; /* the host's own, which outlast those to hooks */
 } tac__lock;
 
 static inline tac__lock tac__lock_out_hooks(tac__bench *bench) {
-    tac__lock lock = {bench->stage, bench->error};
+    tac__lock lock = {bench->stage, bench->error, bench->host.loans.count};
     bench->stage = TAC__RUNNING;
     bench->error.status = TAC_OK;
     return lock;
@@ -21,6 +22,8 @@ static inline tac__lock tac__lock_out_hooks(tac__bench *bench) {
 static inline void tac__unlock(tac__bench *bench, const tac__lock *lock, tac_error *error) {
     if (error && bench->error.status)
         *error = bench->error;
+    while (bench->host.loans.count > lock->loans)
+        tac_bytes_release(&bench->host.loans.items[--bench->host.loans.count]);
     bench->stage = lock->stage;
     bench->error = lock->error;
 }

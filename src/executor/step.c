@@ -126,6 +126,7 @@ bool tac__sim_stops_before(tac_sim *sim, tac_time next) {
 static tac_status end_with_nothing_due(tac_sim *sim, tac__goal goal) {
     if (sim->bench.stage == TAC__FAILED) /* the ranks have fallen out of step */
         return sim->bench.error.status;
+    tac__outbox_settle_loans(&sim->bench.host);
     if (goal.kind != TAC__TO_DEADLINE)
         return TAC_IDLE;
     tac__sim_set_time(sim, goal.limit);

@@ -4,6 +4,7 @@
 #include "codec/value.h"
 #include "model/keyring.h"
 #include "model/report.h"
+#include "model/wire.h"
 
 /* Views of the user's structs, which start with the same members. */
 #define VIEW struct __attribute__((may_alias))
@@ -33,6 +34,8 @@ typedef VIEW {
 }
 Router;
 
+#define CANNOT_PREEMPT "jobs in a separate queue cannot pre-empt: send them straight to the servers"
+
 static const tac_field disciplines[] = {
     {"first_in", .value = TAC_FIRST_IN},
     {"last_in", .value = TAC_LAST_IN},
@@ -49,8 +52,12 @@ const tac_type tac__type_tac_discipline = {.name = "tac_discipline",
 
 /* Sources. */
 
+static bool has_more(const Source *self) {
+    return !self->limit || self->last_id < self->limit;
+}
+
 static void await_next(Source *self) {
-    if (!self->limit || self->last_id < self->limit)
+    if (has_more(self))
         tac_schedule(&self->due, tac_after(tac_draw_duration(self, self->gap)));
 }
 
@@ -63,6 +70,8 @@ void tac__source_start(void *source) {
 
 void tac__source_emit(void *source, void *job) {
     Source *self = source;
+    if (!has_more(self)) /* a restore has lowered the limit */
+        return;
     *(Job *)job = (Job){++self->last_id, tac_now(self), self->priority};
     tac_counter_add(&self->created, 1);
     tac__send_slowly(TAC__BASE(&self->out), job);
@@ -149,6 +158,12 @@ static void end_wait(Station *self, const tac__line_place *place) {
 
 /* Queues. */
 
+void tac__queue_build(void *queue, const tac_type *place) {
+    if (((const Queue *)queue)->discipline == TAC_PREEMPTIVE)
+        tac_fail(queue, CANNOT_PREEMPT);
+    tac__station_build(queue, place);
+}
+
 void tac__queue_release(void *queue, uint64_t wanted) {
     Queue *self = queue;
     self->wanted += TAC__MIN(wanted, UINT64_MAX - self->wanted);
@@ -182,8 +197,19 @@ static void ask_for_jobs(Servers *self) {
     self->asked = server_count(self);
 }
 
+static bool is_fed_on_request(const Servers *self) {
+    const tac__output *ready = (const tac__output *)TAC__BASE(&self->ready);
+    for (size_t i = 0; i < tac__wire_count(ready); i++)
+        if (!(tac__receiver_of(tac__wire_at(ready, i))->info->kind & TAC__SINKS))
+            return true;
+    return false;
+}
+
 void tac__servers_start(void *servers) {
-    ask_for_jobs(servers);
+    Servers *self = servers;
+    if (self->discipline == TAC_PREEMPTIVE && is_fed_on_request(self))
+        tac_fail(self, CANNOT_PREEMPT);
+    ask_for_jobs(self);
 }
 
 void tac__servers_load(void *servers, const void *built, tac_archive *archive) {
@@ -255,8 +281,12 @@ static void reassign(Servers *self) {
     }
 }
 
+/* A job from elsewhere would pass for one on order, and the orders would pile up in the queue. */
 void tac__servers_admit(void *servers, const void *job) {
     Servers *self = servers;
+    if (is_fed_on_request(self) && self->in_service + self->waiting.count >= self->asked)
+        tac_fail(self, "it has more jobs than its output `ready` asked for: all must come through "
+                       "one queue, which feeds no other servers");
     admit(servers, job, self->in_service);
     reassign(self);
 }

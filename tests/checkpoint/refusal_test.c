@@ -208,6 +208,43 @@ TEST(a_description_with_a_member_that_passes_for_padding) {
 #endif
 
 typedef struct {
+    tac_bytes text;
+} Borrower;
+TAC_MODEL(Borrower, TAC_STATE(text));
+
+TEST(bytes_that_nothing_would_release) {
+    tac_add(sim, Borrower, "borrower", .text = tac_bytes_printf(sim, "lent"));
+    assert_undescribed("borrower.text holds bytes, so the model must retain them and release");
+}
+
+typedef struct {
+    const char *name;
+} Named;
+
+TAC_SAVE(Named) {
+    tac_bytes name = tac_bytes_printf(self, "%s", self->name);
+    tac_save_value(archive, "name", tac_bytes, &name);
+}
+
+TAC_LOAD(Named) {}
+
+TAC_MODEL(Named);
+
+TEST(loans_to_hooks_and_to_an_idle_host_do_not_pile_up) {
+    tac_add(sim, Named, "named", .name = "Ada");
+    tac_start(sim);
+    const tac__outbox *host = &tac__bench_of(tac__model_of(sim))->host;
+    tac_bytes hosts = tac_bytes_printf(sim, "kept");
+    tac_bytes checkpoint;
+    assert_int_equal(tac_save_bytes(sim, &checkpoint), TAC_OK);
+    tac_bytes_release(&checkpoint);
+    assert_int_equal(host->loans.count, 1);
+    assert_string_equal(tac_bytes_text(hosts), "kept");
+    assert_int_equal(tac_run(sim), TAC_IDLE);
+    assert_int_equal(host->loans.count, 0);
+}
+
+typedef struct {
     int a, b;
 } Pair;
 TAC_PLAIN(Pair);
@@ -433,6 +470,8 @@ int main(void) {
         WITH_SIM(padding_after_a_long_array_is_no_member),
         WITH_SIM(a_member_after_a_long_array_is_no_padding),
         WITH_SIM(a_description_with_a_member_that_passes_for_padding),
+        WITH_SIM(bytes_that_nothing_would_release),
+        WITH_SIM(loans_to_hooks_and_to_an_idle_host_do_not_pile_up),
         WITH_SIM(a_port_that_is_not_described),
         WITH_SIM(a_member_that_is_only_plain),
         WITH_SIM(a_hook_without_its_partner),

@@ -226,6 +226,26 @@ TEST(servers_pull_from_a_queue_and_a_plain_router_takes_turns) {
     tac_sim_free(sim);
 }
 
+static void assert_fed_servers_fail(tac_discipline discipline, const char *cause) {
+    tac_sim *sim = seeded(0);
+    ShopSource *source = tac_add(sim, ShopSource, "in", .limit = 1);
+    ShopQueue *queue = tac_add(sim, ShopQueue, "q");
+    ShopServers *servers = tac_add(sim, ShopServers, "a", .discipline = discipline,
+                                   .service = TAC_DISTRIBUTION(CONSTANT, 10));
+    tac_connect(&source->out, &queue->in);
+    tac_connect(&queue->out, &servers->in);
+    tac_connect(&servers->ready, &queue->ready);
+    tac_schedule(&servers->in, tac_at(1), (ShopJob){0});
+    assert_int_equal(tac_run(sim), TAC_ERR_MODEL);
+    assert_contains(tac_sim_error(sim), cause);
+    tac_sim_free(sim);
+}
+
+TEST(servers_behind_a_queue_take_no_other_jobs_and_do_not_pre_empt) {
+    assert_fed_servers_fail(TAC_FIRST_IN, "more jobs than its output `ready` asked for");
+    assert_fed_servers_fail(TAC_PREEMPTIVE, "cannot pre-empt");
+}
+
 #define assert_refuses(cause, Model, ...)           \
     do {                                            \
         tac_sim *sim = seeded(0);                   \
@@ -242,6 +262,7 @@ TEST(bad_parameters_are_named) {
     assert_refuses("3 weights, but 2 ways", ShopRouter, "a", .ways = 2, .weights = {1, 1, 1});
     assert_refuses("at most 32 ways", ShopRouter, "a", .ways = 33, .weights = {1});
     assert_refuses("no discipline 9", ShopQueue, "a", .discipline = (tac_discipline)9);
+    assert_refuses("cannot pre-empt", ShopQueue, "a", .discipline = TAC_PREEMPTIVE);
 }
 
 TEST(an_overloaded_line_meets_the_limit_on_memory) {
@@ -263,6 +284,7 @@ int test_queueing(void) {
         cmocka_unit_test(the_weakest_job_is_pre_empted_and_resumes),
         cmocka_unit_test(a_large_pool_forgets_ended_jobs_and_pre_empts_only_the_others),
         cmocka_unit_test(servers_pull_from_a_queue_and_a_plain_router_takes_turns),
+        cmocka_unit_test(servers_behind_a_queue_take_no_other_jobs_and_do_not_pre_empt),
         cmocka_unit_test(bad_parameters_are_named),
         cmocka_unit_test(an_overloaded_line_meets_the_limit_on_memory),
     };

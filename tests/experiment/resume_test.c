@@ -23,13 +23,15 @@ static tac_sim *built(tac_config config) {
     PostServers *servers =
         tac_add(sim, PostServers, "servers", .count = 2, .discipline = TAC_PREEMPTIVE,
                 .service = TAC_DISTRIBUTION(GAMMA, 3, 0.5));
+    PostServers *clerk = tac_add(sim, PostServers, "clerk", .service = second);
     PostRouter *router = tac_add(sim, PostRouter, "router", .ways = 2, .weights = {1, 9});
     PostDelay *delay = tac_add(sim, PostDelay, "delay", .delay = second);
     PostSink *sink = tac_add(sim, PostSink, "sink");
     tac_connect(&low->out, &queue->in);
-    tac_connect(&queue->out, &servers->in);
+    tac_connect(&queue->out, &clerk->in);
+    tac_connect(&clerk->ready, &queue->ready);
+    tac_connect(&clerk->out, &servers->in);
     tac_connect(&high->out, &servers->in);
-    tac_connect(&servers->ready, &queue->ready);
     tac_connect(&servers->out, &router->in);
     tac_connect(&router->out[0], &delay->in);
     tac_connect(&router->out[1], &sink->in);
@@ -173,6 +175,19 @@ TEST(a_restored_line_follows_the_new_discipline) {
     tac_sim_free(second);
 }
 
+static tac_sim *emitting(uint64_t limit) {
+    tac_sim *sim = seeded(0);
+    tac_add(sim, PostSource, "source", .gap = TAC_DISTRIBUTION(CONSTANT, 1), .limit = limit);
+    return sim;
+}
+
+TEST(a_restored_source_keeps_to_a_lower_limit) {
+    tac_sim *sim = taking_over(emitting(0), emitting(5));
+    assert_int_equal(tac_run(sim), TAC_IDLE);
+    assert_int_equal(summary_of(sim, "source.created").count, 5);
+    tac_sim_free(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_seed_goes_on_exactly_and_another_does_not),
@@ -180,6 +195,7 @@ int main(void) {
         cmocka_unit_test(a_refused_checkpoint_leaves_the_streams_as_they_were),
         cmocka_unit_test(servers_that_a_restore_adds_or_removes_pull_their_share),
         cmocka_unit_test(a_restored_line_follows_the_new_discipline),
+        cmocka_unit_test(a_restored_source_keeps_to_a_lower_limit),
     };
     tac_bytes_new(&letter, "letter", 6);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

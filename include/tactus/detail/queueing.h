@@ -35,6 +35,7 @@ void tac__station_build(void *station, const tac_type *place);
 void tac__station_save(const void *station, tac_archive *archive);
 void tac__station_load(void *station, const void *built, tac_archive *archive);
 void tac__station_drop(void *station);
+void tac__queue_build(void *queue, const tac_type *place);
 void tac__queue_admit(void *queue, const void *job);
 void tac__queue_release(void *queue, uint64_t wanted);
 void tac__servers_start(void *servers);
@@ -132,8 +133,7 @@ TAC__END_API
     TAC_MODEL(Model, TAC_PORTS((out, Job), due), TAC_STATE(last_id, (created, tac_counter)),       \
               TAC_FIXED(gap, limit, priority, payload))
 
-#define TAC__STATION_HOOKS(Model, Place)                                                           \
-    TAC_BUILD(Model) { tac__station_build(self, TAC_TYPE(Place)); }                                \
+#define TAC__STATION_HOOKS(Model)                                                                  \
     TAC_SAVE(Model) { tac__station_save(self, archive); }                                          \
     TAC_DROP(Model) { tac__station_drop(self); }
 #define TAC__STATION_PORTS(Job) (in, Job), (out, Job), (rejected, Job), ready
@@ -141,14 +141,16 @@ TAC__END_API
     admitted, (length, tac_level), (wait, tac_tally), (rejections, tac_counter)
 
 #define TAC__QUEUE_MODEL(Model, Job, Place)                                                        \
-    TAC__STATION_HOOKS(Model, Place)                                                               \
+    TAC_BUILD(Model) { tac__queue_build(self, TAC_TYPE(Place)); }                                  \
+    TAC__STATION_HOOKS(Model)                                                                      \
     TAC_LOAD(Model) { tac__station_load(self, built, archive); }                                   \
     TAC_HANDLER(Model, in, Job job) { tac__queue_admit(self, &job); }                              \
     TAC_HANDLER(Model, ready, uint64_t wanted) { tac__queue_release(self, wanted); }               \
     TAC_MODEL(Model, TAC_PORTS(TAC__STATION_PORTS(Job)), TAC_STATE(TAC__STATION_STATE, wanted))
 
 #define TAC__SERVERS_MODEL(Model, Job, Place)                                                      \
-    TAC__STATION_HOOKS(Model, Place)                                                               \
+    TAC_BUILD(Model) { tac__station_build(self, TAC_TYPE(Place)); }                                \
+    TAC__STATION_HOOKS(Model)                                                                      \
     TAC_LOAD(Model) { tac__servers_load(self, built, archive); }                                   \
     TAC_INIT(Model) { tac__servers_start(self); }                                                  \
     TAC_HANDLER(Model, in, Job job) { tac__servers_admit(self, &job); }                            \
