@@ -308,8 +308,8 @@ TEST(a_forked_child_does_not_keep_a_file_locked) {
     tac_start(books.sim);
     pid_t child = fork();
     assert_true(child >= 0);
-    while (child == 0)
-        pause();
+    if (child == 0)
+        _exit(pause());
     tac_record_finish(books.sim);
     tac_status again = tac_record(books.sim, PATH);
     kill(child, SIGKILL);
