@@ -42,7 +42,8 @@ TAC__BEGIN_API
 /** What a program says of itself. Any member may be left out. */
 typedef struct tac_program {
     const char *about; /**< A sentence for `--help`. */
-    tac_time until; /**< The default of `--until`, such as `TAC_SECONDS(1.5)`. Zero has no end. */
+    /** The default of `--until`, such as `TAC_SECONDS(1.5)`. Zero runs until nothing is left. */
+    tac_time until;
     const char *epoch; /**< The date at time zero, as tac_date_parse() reads it. */
     tac_config config; /**< The settings that the options start from. */
 } tac_program;

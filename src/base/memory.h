@@ -7,6 +7,9 @@
 
 #define TAC__CACHE_LINE 64
 
+/* Multiplying by it scatters a number over the high bits, for a hash table. */
+#define TAC__GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
+
 #define TAC__MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TAC__MAX(a, b) ((a) > (b) ? (a) : (b))
 #define TAC__LENGTH(array) (sizeof(array) / sizeof *(array))

@@ -22,8 +22,7 @@ static inline tac__lock tac__lock_out_hooks(tac__bench *bench) {
 static inline void tac__unlock(tac__bench *bench, const tac__lock *lock, tac_error *error) {
     if (error && bench->error.status)
         *error = bench->error;
-    while (bench->host.loans.count > lock->loans)
-        tac_bytes_release(&bench->host.loans.items[--bench->host.loans.count]);
+    tac__outbox_settle_loans_after(&bench->host, lock->loans);
     bench->stage = lock->stage;
     bench->error = lock->error;
 }

@@ -27,7 +27,7 @@ static bool corrupt(tac__cbor_reader *part, const char *fault) {
 }
 
 static bool fail_for_memory(const tac__restorer *restorer, tac__cbor_reader *part) {
-    tac__explain_no_memory(&restorer->sim->bench.budget, part->error);
+    tac__explain_no_memory(&restorer->sim->bench, part->error);
     part->failed = true;
     return false;
 }
@@ -330,7 +330,7 @@ bool tac__restore_queue(tac__restorer *restorer) {
     bool fits = push_in_order(restorer, &ranking);
     tac__vector_free(NULL, &ranking);
     if (!fits)
-        tac__explain_no_memory(&restorer->sim->bench.budget, restorer->error);
+        tac__explain_no_memory(&restorer->sim->bench, restorer->error);
     return fits;
 }
 

@@ -6,13 +6,12 @@
 
 #ifdef TACTUS_WITH_MPI
 
-#include "base/type.h"
 #include "checkpoint/file.h"
 #include "cli/arguments.h"
 #include "cli/study_log.h"
-#include "codec/canonical.h"
 #include "executor/sim.h"
 #include "mpi/compare.h"
+#include "mpi/hasher.h"
 #include "mpi/partition.h"
 #include "mpi/study.h"
 
@@ -60,33 +59,27 @@ int tac__ranks_leave(tac__command *command, int exit_code) {
     return (int)code;
 }
 
-static void add_options(tac__buffer *form, const tac__arguments *arguments) {
+static void mix_options(uint64_t *digest, const tac__arguments *arguments) {
     for (size_t i = 0; i < arguments->known.count; i++) {
         const tac__argument *given = &arguments->known.items[i];
         for (size_t k = 0; k < given->values.count && strcmp(given->option.name, "threads") != 0;
              k++) {
             const char *value = given->values.items[k] ? given->values.items[k] : "";
-            tac__buffer_add_text(form, given->option.name);
-            tac__buffer_add(form, value, strlen(value) + 1);
+            tac__mix(digest, given->option.name, strlen(given->option.name));
+            tac__mix(digest, value, strlen(value));
         }
     }
 }
 
 /* Parameters count by value, since each machine reads its own copy of a file of them. */
 static tac_status compare_commands(tac__run *run) {
-    const tac_type *parameters = run->command->spec.parameters.type;
-    tac__canonical plan = {0};
-    tac__buffer form = {0};
-    add_options(&form, run->command->arguments);
-    bool fits = !tac__type_is_described(parameters) || !tac__canonical_prepare(&plan, parameters);
-    if (fits) {
-        tac__canonical_add(&form, &plan, run->self);
-        tac__canonical_free(&plan);
-    }
-    if (!fits || form.status)
+    uint64_t digest = 0;
+    tac__hasher hasher = {0};
+    mix_options(&digest, run->command->arguments);
+    tac__mix_value(&digest, &hasher, run->command->spec.parameters.type, run->self);
+    if (hasher.form.status)
         tac__error_no_memory(&run->error);
-    uint64_t digest = XXH3_64bits(form.data, form.size);
-    tac__buffer_free(&form);
+    tac__hasher_free(&hasher);
     return tac__mpi_compare(run->command->mpi, digest, "options or parameters", &run->error);
 }
 

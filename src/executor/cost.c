@@ -38,7 +38,7 @@ static tac__round_shape *shape_of(tac__sharing *sharing, const tac__envelope *ro
         tac__is_event(round->to) ? ((const tac__event *)round->to)->inner.to : round->to;
     unsigned size_class = (unsigned)__builtin_clzll(count) / 2; /* by powers of four */
     uintptr_t tag = (uintptr_t)to->info << 6 | size_class;
-    size_t home = tag * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+    size_t home = tag * TAC__GOLDEN_RATIO >> 32;
     tac__round_shape *shape = NULL;
     for (size_t i = 0; i < PROBES; i++) {
         shape = &sharing->shapes[(home + i) % TAC__ROUND_SHAPES];

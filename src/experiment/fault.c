@@ -134,8 +134,7 @@ static tac_status place_everywhere(injection *self) {
         tac__error_no_memory(&self->error);
     for (size_t i = 0; !self->error.status && i < named.count; i++) {
         tac_connection connection = named.items[i];
-        const tac__port *to =
-            tac__receiver_of(tac__wire_at(connection.source, connection.position));
+        const tac__port *to = tac__receiver_along(connection);
         if (place(self, connection, to))
             blame(self, &connection.source->port, to);
     }

@@ -194,7 +194,7 @@ static bool name_link(registry *all, tac__faulty_link *faulty, const tac__port *
 
 const tac__value_info *tac__faulted_value_info(tac_connection connection) {
     const tac__port_info *from = connection.source->port.info;
-    const tac__port *to = tac__receiver_of(tac__wire_at(connection.source, connection.position));
+    const tac__port *to = tac__receiver_along(connection);
     return from->kind & TAC__REQUESTS ? &from->reply : &to->info->value;
 }
 

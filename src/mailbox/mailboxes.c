@@ -4,7 +4,7 @@ enum { FEWEST_SLOT_BITS = 8, MOST_SLOT_BITS = 13 };
 
 /* Hashing the address spares a read of the model, which another core may have in its cache. */
 static size_t slot_of(const tac__model *model, unsigned bits) {
-    return (size_t)((uintptr_t)model / sizeof *model * UINT64_C(0x9E3779B97F4A7C15) >> (64 - bits));
+    return (size_t)((uintptr_t)model / sizeof *model * TAC__GOLDEN_RATIO >> (64 - bits));
 }
 
 bool tac__mailboxes_fill(tac__mailboxes *mailboxes, const tac__envelope *round, size_t count,

@@ -26,8 +26,8 @@ bool tac__outbox_grow(tac__outbox *outbox, size_t extra) {
     return true;
 }
 
-void tac__outbox_settle_loans(tac__outbox *outbox) {
-    while (outbox->loans.count)
+void tac__outbox_settle_loans_after(tac__outbox *outbox, size_t kept) {
+    while (outbox->loans.count > kept)
         tac_bytes_release(&outbox->loans.items[--outbox->loans.count]);
 }
 

@@ -67,8 +67,12 @@ void tac__outbox_free(tac__outbox *outbox);
 
 bool tac__outbox_grow(tac__outbox *outbox, size_t extra);
 
-/* Releases the bytes that were lent to handlers. */
-void tac__outbox_settle_loans(tac__outbox *outbox);
+/* Releases the bytes that were lent to handlers, but for the first so many loans. */
+void tac__outbox_settle_loans_after(tac__outbox *outbox, size_t kept);
+
+static inline void tac__outbox_settle_loans(tac__outbox *outbox) {
+    tac__outbox_settle_loans_after(outbox, 0);
+}
 
 /* The merged order: by round, and then by the index of the acting model. */
 static inline bool tac__turn_precedes(tac__stamp a, uint32_t a_model, tac__stamp b,

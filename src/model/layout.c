@@ -64,7 +64,7 @@ bool tac__find_unlisted(const tac__members *members, size_t size, tac__hook *cle
     char *bytes = tac__block_new(NULL, room);
     if (!bytes)
         return false;
-    clear_padding(memset(bytes, UINT8_MAX, room));
+    clear_padding(memset(bytes, UINT8_MAX, witness + sizeof(tac__witness)));
     if (bytes[witness + 1] == 0) {
         for (size_t i = 0; i < members->count; i++)
             memset(bytes + members->items[i].offset, 0, members->items[i].size);

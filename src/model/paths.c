@@ -16,7 +16,7 @@ static uint32_t hash_of(const char *path, size_t length) {
     uint64_t hash = 0;
     for (size_t i = 0; i < length; i++)
         hash = (hash ^ bytes[i]) * UINT64_C(0x100000001B3);
-    return (uint32_t)(hash * UINT64_C(0x9E3779B97F4A7C15) >> 32) + last_digit;
+    return (uint32_t)(hash * TAC__GOLDEN_RATIO >> 32) + last_digit;
 }
 
 static bool has_path(const tac__model *model, const char *path, size_t length) {

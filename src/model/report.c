@@ -74,30 +74,28 @@ void tac__fail_at(tac__outbox *outbox, tac__stamp stamp, const tac__model *model
     va_end(arguments);
 }
 
-void tac__explain_no_memory(tac__budget *budget, tac_error *error) {
-    if (atomic_load(&budget->exceeded))
+void tac__explain_no_memory(tac__bench *bench, tac_error *error) {
+    const tac__backing *backing = bench->model_arena->backing;
+    if (backing && backing->error.status)
+        *error = backing->error;
+    else if (atomic_load(&bench->budget.exceeded))
         tac__error_set(error, TAC_ERR_LIMIT,
                        "pending messages, events and untaken values need over %zu bytes "
                        "(max_pending_bytes)",
-                       budget->limit);
+                       bench->budget.limit);
     else
         tac__error_no_memory(error);
 }
 
 tac_status tac__report_memory(const tac__model *about) {
-    tac__bench *bench = tac__bench_of(about);
-    const tac__backing *backing = bench->model_arena->backing;
     tac_error error;
-    if (backing && backing->error.status)
-        error = backing->error;
-    else
-        tac__explain_no_memory(&bench->budget, &error);
+    tac__explain_no_memory(tac__bench_of(about), &error);
     return tac__report(about, error.status, "%s", error.message);
 }
 
 void tac__fail_for_memory(tac__outbox *outbox, tac__stamp stamp, const tac__model *model) {
     tac_error error;
-    tac__explain_no_memory(outbox->budget, &error);
+    tac__explain_no_memory(tac__bench_of(model), &error);
     tac__fail_at(outbox, stamp, model, error.status, "%s", error.message);
 }
 

@@ -23,11 +23,11 @@ static inline tac__outbox *tac__caller(const tac__model *model) {
 TAC__COLD tac_status tac__report(const tac__model *about, tac_status status, const char *format,
                                  ...) TAC__PRINTF(3, 4);
 
-/* The same, for memory that was refused: by the limit or by the system. */
+/* The same, for memory that was refused: by the limit, a backing or the system. */
 TAC__COLD tac_status tac__report_memory(const tac__model *about);
 
 /* Gives the status and the message for that, without reporting it. */
-TAC__COLD void tac__explain_no_memory(tac__budget *budget, tac_error *error);
+TAC__COLD void tac__explain_no_memory(tac__bench *bench, tac_error *error);
 
 /* Fails the run from outside any handler, as the fault of `model`, which may be the root. */
 TAC__COLD void tac__fail_at(tac__outbox *outbox, tac__stamp stamp, const tac__model *model,

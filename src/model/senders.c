@@ -16,19 +16,14 @@ typedef struct tac__senders {
 } tac__senders;
 
 static uint32_t *chain_of(const tac__senders *self, const tac__port *to) {
-    uint64_t hash = (uintptr_t)to * UINT64_C(0x9E3779B97F4A7C15) >> 32;
+    uint64_t hash = (uintptr_t)to * TAC__GOLDEN_RATIO >> 32;
     return &self->newest[hash * self->capacity >> 32];
 }
 
-static const tac__port *receiver_in(entry listed) {
-    return tac__receiver_of(tac__wire_at(listed.source, listed.position));
-}
-
-static void add(tac__senders *self, tac__output *source, size_t position) {
-    entry *added = &self->entries[self->count++];
-    *added = (entry){source, (uint32_t)position, 0};
-    uint32_t *newest = chain_of(self, receiver_in(*added));
-    added->older = *newest;
+static void add(tac__senders *self, tac_connection connection) {
+    uint32_t *newest = chain_of(self, tac__receiver_along(connection));
+    self->entries[self->count++] =
+        (entry){connection.source, (uint32_t)connection.position, *newest};
     *newest = (uint32_t)self->count;
 }
 
@@ -43,7 +38,7 @@ static tac__senders *senders_new(const tac__bench *bench) {
     for (size_t i = 0; i < bench->models.count; i++)
         for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__SOURCES); tac__next(&at);)
             for (size_t k = 0; k < tac__wire_count((tac__output *)at.port); k++)
-                add(self, (tac__output *)at.port, k);
+                add(self, (tac_connection){(tac__output *)at.port, k});
     return self;
 }
 
@@ -64,8 +59,8 @@ bool tac__senders_find(const tac__port *port, tac__connections *found) {
         return false;
     for (uint32_t number = *chain_of(self, port); number;) {
         entry listed = self->entries[number - 1];
-        if (receiver_in(listed) == port &&
-            !tac__vector_push(NULL, found, (tac_connection){listed.source, listed.position}))
+        tac_connection connection = {listed.source, listed.position};
+        if (tac__receiver_along(connection) == port && !tac__vector_push(NULL, found, connection))
             return false;
         number = listed.older;
     }
@@ -76,7 +71,7 @@ bool tac__senders_find(const tac__port *port, tac__connections *found) {
 /* A full index is dropped, and so made anew with more room if it is asked again. */
 void tac__senders_note(tac__bench *bench, tac_connection connection) {
     if (bench->senders->count < bench->senders->capacity) {
-        add(bench->senders, connection.source, connection.position);
+        add(bench->senders, connection);
         return;
     }
     free(bench->senders);

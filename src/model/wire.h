@@ -68,6 +68,10 @@ static inline tac__port *tac__receiver_of(tac__wire wire) {
     return wire.is_link ? tac__link_in(wire)->to : wire.to;
 }
 
+static inline tac__port *tac__receiver_along(tac_connection connection) {
+    return tac__receiver_of(tac__wire_at(connection.source, connection.position));
+}
+
 /* Where a TAC_OBSERVABLE keeps its value. */
 static inline void *tac__observed_value(tac__port *observable) {
     return (char *)observable +

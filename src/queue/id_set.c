@@ -14,8 +14,7 @@ static uint64_t bit_of(uint64_t id) {
 }
 
 static size_t home_of(const tac__id_set *set, uint64_t index) {
-    const uint64_t golden_ratio = UINT64_C(0x9E3779B97F4A7C15);
-    return (size_t)(index * golden_ratio >> (64 - __builtin_ctzll(set->capacity)));
+    return (size_t)(index * TAC__GOLDEN_RATIO >> (64 - __builtin_ctzll(set->capacity)));
 }
 
 /* The slot of a group, or the free one where it belongs. */

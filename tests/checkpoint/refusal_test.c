@@ -97,9 +97,12 @@ static void assert_not_lost(bool *forgotten, const char *cause) {
 
 TEST(a_member_that_could_pass_for_padding) {
     Snug *snug = tac_add(sim, Snug, "snug", .forgotten = true);
-    assert_int_equal(tac_check_savable(sim, NULL) != TAC_OK,
-                     __has_builtin(__builtin_clear_padding));
-    assert_not_lost(&snug->forgotten, "a Snug, has a member that is not described, at byte 12");
+    if (__has_builtin(__builtin_clear_padding))
+        assert_undescribed("snug, a Snug, has a member that is not described, at byte 12");
+    else
+        assert_refused_once_changed(
+            &snug->forgotten,
+            "snug: this model, a Snug, has a member that is not described, at byte 12");
 }
 
 /* After a long array of structs, gcc 12 takes members for padding and padding for members. */

@@ -43,10 +43,11 @@ def faults(path, language, command, cases):
         yield f"{language}: the file must compile with no case switched on:\n{clean.stderr}"
         return
     maker = "clang" if "clang" in run([command[0], "--version"]).stdout else "gcc"
+    scopes = ["", f"in {language}"]
+    if (language, maker) != ("C", "gcc"):
+        scopes.append("but in C by gcc")
     for name, only, words in cases:
-        if only in ("", f"in {language}") or (
-            "but" in only and only != f"but in {language} by {maker}"
-        ):
+        if only in scopes:
             fault = complaint(run([*command, "-w", f"-D{name}", path]), words)
             if fault:
                 yield f"{language}: {name} {fault}"
