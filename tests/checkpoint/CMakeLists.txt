@@ -4,6 +4,8 @@ target_link_libraries(shop PUBLIC tactus_checkpoint)
 
 tactus_test(restore_test LIBRARIES shop)
 tactus_test(refusal_test LIBRARIES shop)
+tactus_test(classes_test SOURCES classes_test.cpp LIBRARIES tactus_checkpoint)
+set_target_properties(classes_test PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 tactus_test(damage_test LIBRARIES shop)
 target_compile_definitions(damage_test PRIVATE
                            KEPT_FILE="${CMAKE_CURRENT_SOURCE_DIR}/version-1.checkpoint")
