@@ -8,6 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 LAYERS = [  # the lowest first
     "base",
+    "type",
     "codec",
     "queue",
     "mailbox",
@@ -16,8 +17,13 @@ LAYERS = [  # the lowest first
     "realtime",
     "bridge",
     "trace",
+    "inspect",
     "checkpoint",
-    "experiment",
+    "random",
+    "statistics",
+    "fault",
+    "study",
+    "parts",
     "recording",
     "mpi",
     "remote",

@@ -4,12 +4,10 @@ target_sources(tactus PRIVATE
     buffer.c
     bytes.c
     date.c
-    equal.c
     error.c
     memory.c
     pool.c
     sort.c
     stream.c
     time_text.c
-    type.c
 )

@@ -1,8 +1,8 @@
 #include "checkpoint/coverage.h"
 
 #include "base/error.h"
-#include "base/type.h"
 #include "model/layout.h"
+#include "type/type.h"
 
 /* For a message, so the search costs nothing while all is well. */
 static const char *first_path(const tac__class *class_) {

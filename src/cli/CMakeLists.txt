@@ -24,21 +24,21 @@ target_sources(tactus_cli PRIVATE
 
 # The features.
 target_sources(tactus_cli PRIVATE
-    basics.c
-    ranks.c
-    set.c
-    trace.c
-    seed.c
-    fault.c
-    real_time.c
-    recording.c
-    checkpoint.c
-    graph.c
-    profile.c
-    check.c
-    list.c
-    runs.c
-    serve.c
-    statistics.c
-    fingerprint.c
+    options/basics.c
+    options/ranks.c
+    options/set.c
+    options/trace.c
+    options/seed.c
+    options/fault.c
+    options/real_time.c
+    options/recording.c
+    options/checkpoint.c
+    options/graph.c
+    options/profile.c
+    options/check.c
+    options/list.c
+    options/runs.c
+    options/serve.c
+    options/statistics.c
+    options/fingerprint.c
 )

@@ -1,7 +1,7 @@
 #include <tactus/main.h>
 
 #include "cli/arguments.h"
-#include "cli/ranks.h"
+#include "cli/options/ranks.h"
 #include "cli/watch.h"
 #include "codec/text.h"
 

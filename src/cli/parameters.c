@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/type.h"
 #include "cli/feature.h"
 #include "cli/suggest.h"
 #include "codec/json.h"
 #include "codec/parse.h"
 #include "codec/text.h"
+#include "type/type.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "cli/arguments.h"
 #include "codec/number_text.h"
-#include "experiment/study.h"
+#include "study/study.h"
 
 static void add_quoted(tac__buffer *out, const char *word) {
     static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"

@@ -1,10 +1,10 @@
 #include "cli/run.h"
 
-#include "base/type.h"
 #include "cli/arguments.h"
 #include "cli/parameters.h"
 #include "cli/watch.h"
 #include "model/output_file.h"
+#include "type/type.h"
 
 #include <stdlib.h>
 

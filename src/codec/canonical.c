@@ -1,6 +1,6 @@
 #include "codec/canonical.h"
 
-#include "base/type.h"
+#include "type/type.h"
 
 /* Whether every byte of every value counts, in the order of the description. */
 static bool is_dense(const tac_type *type);

@@ -2,7 +2,7 @@
 #ifndef TACTUS_CODEC_VALUE_H
 #define TACTUS_CODEC_VALUE_H
 
-#include "base/type.h"
+#include "type/type.h"
 
 /* Keeps the low bytes of `integer`. */
 void tac__integer_store(const tac_type *type, void *value, int64_t integer);

@@ -50,7 +50,7 @@ struct tac_sim {
     unsigned parity;        /* which of each shard's two sets of mailbags is being filled */
     unsigned restores;      /* counts restored checkpoints, for the driver */
     bool is_in_shared_window;
-    bool is_reversed; /* see trace/reverse.h */
+    bool is_reversed; /* see inspect/reverse.h */
 
     alignas(TAC__CACHE_LINE) atomic_bool wants_pause; /* every shard is to end its window early */
     atomic_bool wants_halt;

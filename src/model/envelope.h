@@ -5,8 +5,8 @@
 #ifndef TACTUS_MODEL_ENVELOPE_H
 #define TACTUS_MODEL_ENVELOPE_H
 
-#include "base/type.h"
 #include "model/report.h"
+#include "type/type.h"
 
 /* An address on the way to a port, which passes the envelope on: an event with options, or a link.
  * Events of one time are ordered by `phase`, and then by `lane`. */

@@ -1,8 +1,8 @@
 #include "model/wire.h"
 
-#include "base/equal.h"
 #include "model/observer.h"
 #include "model/sink.h"
+#include "type/equal.h"
 
 void *tac__convert(tac__outbox *outbox, const tac__link *link, const void *value) {
     tac__model *sender = outbox->front.acting;

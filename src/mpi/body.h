@@ -4,7 +4,7 @@
 #define TACTUS_MPI_BODY_H
 
 #include "base/buffer.h"
-#include "base/type.h"
+#include "type/type.h"
 
 /* The part of a received body that is yet to be read. */
 typedef struct tac__body {

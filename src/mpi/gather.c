@@ -4,10 +4,10 @@
 
 #include "base/error.h"
 #include "checkpoint/coverage.h"
-#include "experiment/results.h"
 #include "model/observer.h"
 #include "model/wire.h"
 #include "mpi/partition.h"
+#include "statistics/results.h"
 
 /* One walk serves to write and to read. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "mpi/hasher.h"
 
-#include "base/type.h"
+#include "type/type.h"
 
 #include <xxhash.h>
 

@@ -1,9 +1,9 @@
 #include "mpi/study.h"
 
 #include "base/error.h"
-#include "experiment/results.h"
 #include "mpi/body.h"
 #include "mpi/job.h"
+#include "statistics/results.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef TACTUS_MPI_STUDY_H
 #define TACTUS_MPI_STUDY_H
 
-#include "experiment/study.h"
+#include "study/study.h"
 
 #include <tactus/mpi.h>
 

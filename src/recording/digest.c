@@ -1,6 +1,6 @@
 #include "recording/digest.h"
 
-#include "experiment/faulty_link.h"
+#include "fault/faulty_link.h"
 
 #include <xxhash.h>
 

@@ -1,10 +1,10 @@
 /* Checking that a recording is of the bench that is to replay it. */
 #include "base/error.h"
-#include "base/type.h"
 #include "codec/decode.h"
 #include "codec/json.h"
 #include "recording/digest.h"
 #include "recording/player.h"
+#include "type/type.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

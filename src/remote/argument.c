@@ -1,8 +1,8 @@
 #include "remote/argument.h"
 
 #include "base/memory.h"
-#include "base/type.h"
 #include "codec/decode.h"
+#include "type/type.h"
 
 #include <stdlib.h>
 

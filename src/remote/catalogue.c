@@ -1,9 +1,9 @@
 #include "remote/catalogue.h"
 
-#include "base/type.h"
 #include "codec/schema.h"
 #include "model/report.h"
 #include "model/sink.h"
+#include "type/type.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The configuration of Build: null, a map or an array of parameters, or the only parameter. */
-#include "base/type.h"
 #include "codec/decode.h"
 #include "remote/argument.h"
+#include "type/type.h"
 
 #include <math.h>
 

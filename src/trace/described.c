@@ -1,7 +1,7 @@
 #include "trace/described.h"
 
-#include "base/type.h"
 #include "model/report.h"
+#include "type/type.h"
 
 tac_status tac__require_described(const tac__port *port, const char *action) {
     const tac__port_info *info = port->info;

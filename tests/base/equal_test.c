@@ -1,4 +1,4 @@
-#include "base/equal.h"
+#include "type/equal.h"
 
 #include "check.h"
 

@@ -6,7 +6,7 @@ endfunction()
 
 tactus_program(sample LIBRARIES tactus_cli)
 # With --check as a build without tactus_trace has it.
-tactus_program(lacking SOURCES sample.c ${PROJECT_SOURCE_DIR}/src/cli/check.c LIBRARIES tactus_cli)
+tactus_program(lacking SOURCES sample.c ${PROJECT_SOURCE_DIR}/src/cli/options/check.c LIBRARIES tactus_cli)
 target_include_directories(lacking PRIVATE ${PROJECT_SOURCE_DIR}/src)
 tactus_program(leaky LIBRARIES tactus_cli)
 

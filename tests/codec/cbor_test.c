@@ -1,10 +1,10 @@
 #include "check.h"
 
-#include "base/type.h"
 #include "codec/cbor_writer.h"
 #include "codec/decode.h"
 #include "codec/json.h"
 #include "described.h"
+#include "type/type.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,11 @@
 #include "check.h"
 
-#include "base/type.h"
 #include "codec/json.h"
 #include "codec/leaves.h"
 #include "codec/number_text.h"
 #include "codec/schema.h"
 #include "described.h"
+#include "type/type.h"
 
 #include <float.h>
 #include <math.h>

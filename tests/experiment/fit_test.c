@@ -1,7 +1,7 @@
 /* Each distribution against GSL's, by chi-squared over cells that grow rarer towards both tails. */
 #include "experiment/rig.h"
 
-#include "experiment/student.h"
+#include "study/student.h"
 
 #include <gsl/gsl_cdf.h>
 

@@ -1,9 +1,9 @@
 /* Any input is refused with no leak, or gives a value that survives another trip through CBOR. */
-#include "base/type.h"
 #include "codec/cbor_writer.h"
 #include "codec/decode.h"
 #include "codec/json.h"
 #include "described.h"
+#include "type/type.h"
 
 #include <stdlib.h>
 

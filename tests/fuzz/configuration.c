@@ -1,9 +1,9 @@
 /* Any configuration from a client is refused in valid UTF-8, or sets the parameters with no leak.
  */
-#include "base/type.h"
 #include "codec/utf8.h"
 #include "described.h"
 #include "remote/argument.h"
+#include "type/type.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Whatever a file of parameters sets prints as text that reads back the same. */
 #include "cli/parameters.h"
 
-#include "base/type.h"
 #include "cli/parameter_file.h"
+#include "type/type.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 /* Random benches that are split among ranks give the textbook's result, and are seen and saved as
  * in one process, which each rank also is. */
-#include "experiment/results.h"
 #include "queue/dice.h"
 #include "random/bench.h"
 #include "random/textbook.h"
 #include "ranks.h"
+#include "statistics/results.h"
 
 #include <stdio.h>
 #include <tactus/trace.h>

@@ -1,7 +1,7 @@
 /* The faults of a random bench: choosing them, telling the engine, and the textbook's own. */
-#include "experiment/uniform.h"
 #include "queue/dice.h"
 #include "random/bench.h"
+#include "random/uniform.h"
 #include "random/world.h"
 
 #include <inttypes.h>

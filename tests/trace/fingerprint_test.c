@@ -1,7 +1,7 @@
-#include "base/type.h"
 #include "check.h"
 #include "described.h"
 #include "model/observer.h"
+#include "type/type.h"
 
 #include <tactus/tactus.h>
 #include <tactus/trace.h>

@@ -1,7 +1,7 @@
 /* A program for the tests of traces: a chain of causes through every way of passing a message, and
  * models whose names and values are awkward in every format. */
-#include "base/type.h"
 #include "described.h"
+#include "type/type.h"
 
 #include <math.h>
 #include <tactus/main.h>

@@ -1,0 +1,200 @@
+/* --runs and --sweep. */
+#include "base/buffer.h"
+#include "cli/options/ranks.h"
+#include "cli/options/statistics.h"
+#include "cli/parameters.h"
+#include "cli/repeat_command.h"
+#include "cli/study_log.h"
+#include "study/study.h"
+
+typedef struct {
+    int64_t runs;
+    tac__texts sweeps;
+} run_options;
+
+typedef struct {
+    tac__run *plan;
+    atomic_bool has_started; /* some run has */
+} series;
+
+/* Making the runs. */
+
+static tac_status set_value(tac__run *run, const tac__sweep *sweep, const char *value) {
+    return tac__parameter_set(run, sweep->name, strlen(sweep->name), value, &run->error);
+}
+
+static const tac_field *parameter_of(const tac__run *plan, const tac__sweep *sweep) {
+    return tac__parameter_find(plan->command, sweep->name, strlen(sweep->name));
+}
+
+/* Trying the values on the plan does no harm, since every run sets its own. */
+static tac_status check_sweeps(tac__run *plan, const tac_study *study) {
+    for (const tac__sweep *sweep = study->sweeps; sweep != study->sweeps + study->sweep_count;
+         sweep++) {
+        for (size_t i = 0; i < sweep->count; i++)
+            if (set_value(plan, sweep, sweep->values[i]))
+                return plan->error.status;
+        for (const tac__sweep *earlier = study->sweeps; earlier != sweep; earlier++)
+            if (parameter_of(plan, earlier) == parameter_of(plan, sweep))
+                return tac__error_set(&plan->error, TAC_ERR_NAME, "%s is swept twice", sweep->name);
+    }
+    return TAC_OK;
+}
+
+static tac_status perform_copy(tac__run *run, const tac_trial *trial) {
+    const tac_study *study = trial->study;
+    run->config = trial->config;
+    run->is_quiet = true;
+    run->index = trial->index;
+    for (size_t i = 0; i < study->sweep_count; i++)
+        if (set_value(run, &study->sweeps[i], tac__sweep_value(study, i, trial->point)))
+            return run->error.status;
+    return tac__run_signal(run) ? TAC_HALTED : tac__run_perform(run);
+}
+
+static void perform(tac_study *study, const tac_trial *trial) {
+    series *self = study->plan.context;
+    tac__run *run = tac__run_copy(self->plan);
+    if (!run) {
+        tac__study_record(study, trial->index, TAC_ERR_MEMORY, "", NULL);
+        return;
+    }
+    tac_status status = perform_copy(run, trial);
+    tac__study_record(study, trial->index, status, run->error.message,
+                      run->sim ? tac_results_new(run->sim) : NULL);
+    if (run->has_started)
+        atomic_store(&self->has_started, true);
+    tac__run_free(run);
+    if (self->plan->study_log)
+        tac__study_log_end(self->plan->study_log, trial->index);
+}
+
+static void show_progress(size_t done, size_t total, void *context) {
+    tac__run_show_count(((series *)context)->plan, done, total);
+}
+
+static tac_status make_runs(series *self, tac_study *study) {
+    tac__run *plan = self->plan;
+    if (tac__run_has(plan, "log")) {
+        plan->study_log = tac__study_log_new(plan->command, tac_study_size(study));
+        if (!plan->study_log)
+            return TAC_ERR_MEMORY;
+    }
+    show_progress(0, tac_study_size(study), self);
+    tac_status status = tac__ranks_perform(plan, study, perform, &self->has_started);
+    show_progress(0, 0, self);
+    bool is_log_whole = tac__study_log_close(plan->study_log);
+    plan->study_log = NULL;
+    return status || is_log_whole ? status : TAC_ERR_MEMORY;
+}
+
+/* Reporting. */
+
+static void report_failure(const tac__command *command, const tac_study *study, size_t index) {
+    char line[TAC_MESSAGE_SIZE + 32];
+    snprintf(line, sizeof line, "run %zu failed: %s", index + 1,
+             tac_study_outcome(study, index).error);
+    tac__complain(command, line);
+    tac_trial trial = tac_study_trial(study, index);
+    tac__buffer repeat = {0};
+    tac__repeat_command_add(&repeat, command, &trial);
+    if (tac__buffer_text(&repeat))
+        fprintf(stderr, "  to repeat it: %s\n", repeat.data);
+    tac__buffer_free(&repeat);
+}
+
+/* Whether every run was refused for the same mistake, which is then reported once. */
+static bool is_one_mistake(const tac__run *plan, const tac_study *study) {
+    bool is_one = !plan->has_started && tac_study_failures(study) == tac_study_size(study);
+    for (size_t i = 1; is_one && i < tac_study_size(study); i++)
+        is_one = strcmp(tac_study_outcome(study, i).error, tac_study_outcome(study, 0).error) == 0;
+    return is_one;
+}
+
+static tac_status conclude(tac__run *plan, const tac_study *study) {
+    size_t size = tac_study_size(study);
+    size_t halted = 0;
+    tac_status status = TAC_OK;
+    for (size_t i = 0; i < size; i++) {
+        tac_status ending = tac_study_outcome(study, i).status;
+        if (ending == TAC_HALTED)
+            halted++;
+        if (ending < 0) {
+            report_failure(plan->command, study, i);
+            status = ending;
+        }
+    }
+    if (halted)
+        fprintf(stderr, "%s: interrupted after %zu of %zu runs\n", plan->command->name,
+                size - halted, size);
+    if (status)
+        return tac__error_set(&plan->error, status, "%zu of %zu runs failed",
+                              tac_study_failures(study), size);
+    return halted ? TAC_HALTED : TAC_OK;
+}
+
+static tac_status write_study(const void *study, FILE *file) {
+    return tac_study_write_csv(study, file);
+}
+
+static tac_status report(tac__run *plan, const tac_study *study) {
+    tac_outcome first = tac_study_outcome(study, 0);
+    if (is_one_mistake(plan, study))
+        return tac__error_set(&plan->error, first.status, "%s", first.error);
+    tac_status printed = study->columns.count ? tac_study_print(study, stdout) : TAC_OK;
+    tac_status status = conclude(plan, study);
+    if (!status && !study->columns.count)
+        tac__tell_of_no_statistics(plan);
+    tac_status written = plan->has_started ? tac__csv_write(plan, write_study, study) : TAC_OK;
+    if (written)
+        return written;
+    return status ? status : printed;
+}
+
+static tac_status carry_out(series *self, tac_study *study) {
+    tac__run *plan = self->plan;
+    tac_status status = check_sweeps(plan, study);
+    if (!status)
+        status = make_runs(self, study);
+    if (status || plan->command->is_silent)
+        return status;
+    status = tac__study_close(study);
+    if (status)
+        return status;
+    plan->has_started = atomic_load(&self->has_started);
+    return report(plan, study);
+}
+
+static tac_status drive(tac__run *plan, void *own) {
+    const run_options *given = own;
+    if (tac__run_has(plan, "runs") && given->runs < 1)
+        return tac__error_set(&plan->error, TAC_ERR_RANGE, "--runs needs at least 1");
+    if (given->runs && tac__run_has(plan, "replication") && !plan->config.replication)
+        return tac__error_set(&plan->error, TAC_ERR_RANGE,
+                              "--replication: those of --runs are numbered from 1");
+    if (given->sweeps.count > TAC_SWEEPS_MAX)
+        return tac__error_set(&plan->error, TAC_ERR_LIMIT, "--sweep can be given at most %d times",
+                              TAC_SWEEPS_MAX);
+    series self = {.plan = plan};
+    tac_plan design = {.runs = (size_t)given->runs,
+                       .config = plan->config,
+                       .progress = show_progress,
+                       .context = &self};
+    for (size_t i = 0; i < given->sweeps.count; i++)
+        design.sweeps[i] = given->sweeps.items[i];
+    tac_study *study = tac__study_new(&design, &plan->error);
+    tac_status status = study ? carry_out(&self, study) : plan->error.status;
+    tac_study_free(study);
+    return status;
+}
+
+static const tac__option options[] = {
+    {"runs", "N", "Make N replications side by side, with confidence intervals",
+     offsetof(run_options, runs), .type = TAC_TYPE(int64_t)},
+    {"sweep", "NAME=A,B", "Run with each of these values of a parameter",
+     offsetof(run_options, sweeps), .repeats = true},
+    {0},
+};
+
+const tac__feature tac__runs_feature = {"Experiments", options, sizeof(run_options),
+                                        .drive = drive};

@@ -1,0 +1,6 @@
+target_sources(tactus PRIVATE
+    fault.c
+    fault_text.c
+    faulty_link.c
+    port_lookup.c
+)

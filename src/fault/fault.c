@@ -1,0 +1,191 @@
+/* Finding the connections that a fault names, and placing it on each. */
+#include <tactus/fault.h>
+
+#include "base/error.h"
+#include "codec/parse.h"
+#include "fault/faulty_link.h"
+#include "fault/port_lookup.h"
+#include "model/host_observer.h"
+#include "model/senders.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+typedef struct {
+    tac__faulty_link *faulty;
+    tac__fault *fault;
+} placement;
+
+/* No fault takes effect until all are placed, so that a refusal changes nothing. */
+typedef struct {
+    tac_sim *sim;
+    tac__arena *arena;
+    tac__fault_text text;
+    const tac__port *port, *receiver;
+    const tac_type *listed; /* the type that `leaves` are of */
+    tac__leaves leaves;
+    TAC__VECTOR(placement) placements;
+    tac_error error;
+} injection;
+
+/* Overrides. */
+
+/* The tag of a union cannot be set, or the bytes of one variant would be read as another's. */
+static bool is_tag(const tac__leaves *leaves, const tac__leaf *leaf) {
+    for (size_t i = 0; i < leaves->count; i++)
+        for (const tac__guard *guard = leaves->items[i].guard; guard; guard = guard->outer)
+            if (guard->type->kind == TAC_KIND_UNION && guard->outer == leaf->guard &&
+                guard->offset + guard->type->fields[0].offset == leaf->offset)
+                return true;
+    return false;
+}
+
+static const tac__leaf *find_leaf(injection *self, const char *name) {
+    const size_t stem = strlen("value"); /* which may be in any case */
+    const tac__leaves *leaves = &self->leaves;
+    const tac__leaf *example = NULL;
+    for (const tac__leaf *leaf = leaves->items; leaf != leaves->items + leaves->count; leaf++) {
+        if (strcmp(leaf->name + stem, name + stem) == 0 && !is_tag(leaves, leaf))
+            return leaf;
+        if (!example && !is_tag(leaves, leaf))
+            example = leaf;
+    }
+    tac__error_set(&self->error, TAC_ERR_NAME, "%.80s cannot be set%s%s", name,
+                   example ? "; try " : "", example ? example->name : "");
+    return NULL;
+}
+
+static tac_status add_patch(injection *self, tac__fault *fault, tac__assignment given) {
+    const tac__leaf *leaf = find_leaf(self, given.name);
+    if (!leaf)
+        return self->error.status;
+    tac__patch *patch = tac__arena_new(self->arena, tac__patch);
+    void *value = tac__arena_zeroed(self->arena, leaf->type->size, leaf->type->alignment);
+    if (!patch || !value)
+        return tac__error_no_memory(&self->error);
+    *patch = (tac__patch){leaf, value, fault->patches};
+    fault->patches = patch;
+    return tac__value_parse(leaf->type, given.value, value, &self->error);
+}
+
+static tac_status add_patches(injection *self, tac__fault *fault, const tac_type *type) {
+    if (!tac__type_is_described(type))
+        return tac__error_set(&self->error, TAC_ERR_TYPE, "the connection's type is not described");
+    if (type != self->listed && tac__leaves_list(self->arena, type, "value", &self->leaves))
+        return tac__error_no_memory(&self->error);
+    self->listed = type;
+    tac_status status = TAC_OK;
+    for (size_t i = self->text.override_count; !status && i-- > 0;)
+        status = add_patch(self, fault, self->text.overrides[i]);
+    return status;
+}
+
+/* Connections. */
+
+static const char *objection_to(tac__fault_kind kind, const tac__port *to) {
+    if (to->info->kind == TAC_PORT_REPLIER && kind != TAC__FREEZE && kind != TAC__OVERRIDE)
+        return "a query must be answered exactly once and with no delay, so only freeze and "
+               "override apply, to its replies";
+    if ((to->info->kind & TAC__SINKS) && kind == TAC__DELAY)
+        return "a sink cannot be delayed, as it records values when they are sent; to delay "
+               "another receiver, write \"from -> to\"";
+    return NULL;
+}
+
+static tac_status place(injection *self, tac_connection connection, const tac__port *to) {
+    const char *cause = objection_to(self->text.rule.kind, to);
+    if (cause)
+        return tac__error_set(&self->error, TAC_ERR_PORT, "%s", cause);
+    placement made = {tac__faulty_link_for(connection), tac__arena_new(self->arena, tac__fault)};
+    if (!made.faulty || !made.fault || !tac__vector_push(NULL, &self->placements, made))
+        return tac__error_no_memory(&self->error);
+    made.fault->rule = self->text.rule;
+    if (self->text.rule.kind != TAC__OVERRIDE)
+        return TAC_OK;
+    return add_patches(self, made.fault, tac__faulted_value_info(connection)->type);
+}
+
+/* A port may have several connections, of several types, so the error says which it is of. */
+static void blame(injection *self, const tac__port *from, const tac__port *to) {
+    tac_error cause = self->error;
+    tac__error_set(&self->error, cause.status, "on %s -> %s, %s", tac__path_of(from).text,
+                   tac__path_of(to).text, cause.message);
+}
+
+static bool find_sent(const injection *self, tac__connections *found) {
+    tac__output *output = (tac__output *)self->port;
+    size_t count = self->port->info->kind & TAC__SOURCES ? tac__wire_count(output) : 0;
+    for (size_t i = 0; i < count; i++)
+        if ((!self->receiver || tac__receiver_of(tac__wire_at(output, i)) == self->receiver) &&
+            !tac__vector_push(NULL, found, (tac_connection){output, i}))
+            return false;
+    return true;
+}
+
+/* Naming an output selects what it sends, and not what is forwarded to it. */
+static bool find_received(const injection *self, tac__connections *found) {
+    bool receives = self->port->info->kind & (TAC__INPUTS | TAC_PORT_REPLIER);
+    return self->receiver || !receives || tac__senders_find(self->port, found);
+}
+
+static tac_status place_everywhere(injection *self) {
+    tac__connections named = {0};
+    if (!find_received(self, &named) || !find_sent(self, &named))
+        tac__error_no_memory(&self->error);
+    for (size_t i = 0; !self->error.status && i < named.count; i++) {
+        tac_connection connection = named.items[i];
+        const tac__port *to = tac__receiver_along(connection);
+        if (place(self, connection, to))
+            blame(self, &connection.source->port, to);
+    }
+    tac__vector_free(NULL, &named);
+    return self->error.status;
+}
+
+static tac_status prepare(injection *self, char *text) {
+    if (tac__fault_parse(text, &self->text, &self->error) ||
+        tac__port_lookup(self->sim, self->text.port, &self->port, &self->error) ||
+        (self->text.receiver &&
+         tac__port_lookup(self->sim, self->text.receiver, &self->receiver, &self->error)) ||
+        place_everywhere(self))
+        return self->error.status;
+    if (self->placements.count == 0)
+        return tac__error_set(&self->error, TAC_ERR_PORT, "there is no such connection: %s",
+                              self->receiver ? "the first port does not send to the second"
+                                             : "the port is not connected to another");
+    return TAC_OK;
+}
+
+static tac_status inject(tac_sim *sim, const char *text) {
+    const tac__model *root = tac__model_of(sim);
+    injection self = {.sim = sim, .arena = &tac__bench_of(root)->arena};
+    char pieces[TAC_FAULT_MAX + 1];
+    tac_status status = prepare(&self, memcpy(pieces, text, strlen(text) + 1));
+    for (size_t i = 0; i < self.placements.count; i++) {
+        if (status)
+            tac__fault_release(self.placements.items[i].fault);
+        else
+            tac__faulty_link_add(self.placements.items[i].faulty, self.placements.items[i].fault);
+    }
+    tac__vector_free(NULL, &self.placements);
+    if (status)
+        tac__report(root, status, "the fault \"%.200s\": %s", text, self.error.message);
+    else
+        tac__observe_host_call(root, &(tac__host_call){TAC__FAULT_ADDED, .value = text});
+    return status;
+}
+
+tac_status tac_add_fault(tac_sim *sim, const char *format, ...) {
+    const tac__model *root = tac__model_of(sim);
+    tac_status status = tac__require_host(root, "add a fault");
+    if (status)
+        return status;
+    char text[TAC_FAULT_MAX + 1];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (length < 0 || length > TAC_FAULT_MAX)
+        return tac__report(root, TAC_ERR_LIMIT, "a fault has at most %d bytes", TAC_FAULT_MAX);
+    return inject(sim, text);
+}

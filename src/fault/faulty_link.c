@@ -1,0 +1,233 @@
+#include "fault/faulty_link.h"
+
+#include "model/keeper.h"
+#include "model/streams.h"
+#include "random/uniform.h"
+
+#include <search.h>
+#include <stdio.h>
+
+struct tac__faulty_link {
+    alignas(TAC__CACHE_LINE) tac__interceptor interceptor;
+    tac__fault *faults;
+    const tac__value_info *value_info;
+    bool has_stream, holds_values, has_held;
+    tac__stream stream;
+    void *held; /* the last value to get through, for a freeze */
+
+    const tac__bench *bench;
+    const char *name; /* "from->to": it seeds the stream, whatever else is in the bench */
+    size_t twins;     /* later faulty links between the same ports */
+    struct {
+        bool has_stream, has_held;
+        tac__stream stream;
+    } saved; /* what a checkpoint has, until it is accepted */
+    tac__faulty_link *next;
+};
+
+typedef struct {
+    tac__attachment attachment;
+    tac__keeper keeper;
+    tac__faulty_link *first;
+    void *by_name;
+} registry;
+
+enum { NAME_SIZE = 2 * sizeof(tac__port_path) + 32 };
+
+/* Acting on messages. */
+
+static tac__stream *stream_of(tac__faulty_link *faulty) {
+    if (!faulty->has_stream)
+        tac__streams_start(faulty->bench, &faulty->stream, faulty->name);
+    faulty->has_stream = true;
+    return &faulty->stream;
+}
+
+static bool strikes(tac__faulty_link *faulty, const tac__fault_rule *rule, tac_time now) {
+    return now >= rule->first && now <= rule->last &&
+           (rule->probability == 1 || tac__stream_unit(stream_of(faulty)) < rule->probability);
+}
+
+static tac_time lengthen(tac__faulty_link *faulty, const tac__fault_rule *rule, tac_time delay) {
+    tac_time more = rule->delay;
+    if (rule->jitter)
+        more += (tac_time)tac__stream_up_to(stream_of(faulty), (uint64_t)rule->jitter);
+    return delay + TAC__MIN(more, TAC_TIME_MAX - delay);
+}
+
+static void apply_patches(const tac__patch *patch, char *value) {
+    for (; patch; patch = patch->next)
+        if (tac__leaf_find(patch->leaf, value))
+            memcpy(value + patch->leaf->offset, patch->value, patch->leaf->type->size);
+}
+
+static void hold(tac__faulty_link *faulty, const void *value) {
+    tac__payload_retain(faulty->value_info, value);
+    tac__payload_release(faulty->value_info, faulty->held);
+    memcpy(faulty->held, value, faulty->value_info->size);
+    faulty->has_held = true;
+}
+
+static tac__fate judge(tac__interceptor *interceptor, tac_time now, void *value) {
+    tac__faulty_link *faulty = TAC__CONTAINER(interceptor, tac__faulty_link, interceptor);
+    tac__fate fate = {.copies = 1};
+    for (const tac__fault *fault = faulty->faults; fault && fate.copies; fault = fault->next) {
+        if (!strikes(faulty, &fault->rule, now))
+            continue;
+        switch (fault->rule.kind) {
+        case TAC__DROP:
+            fate.copies = 0;
+            break;
+        case TAC__DUPLICATE:
+            fate.copies++;
+            break;
+        case TAC__DELAY:
+            fate.delay = lengthen(faulty, &fault->rule, fate.delay);
+            break;
+        case TAC__FREEZE:
+            if (faulty->has_held)
+                memcpy(value, faulty->held, faulty->value_info->size);
+            break;
+        case TAC__OVERRIDE:
+            apply_patches(fault->patches, value);
+            break;
+        }
+    }
+    if (faulty->holds_values && fate.copies)
+        hold(faulty, value);
+    return fate;
+}
+
+/* Checkpoints. */
+
+static void keep_link(tac_archive *archive, tac__faulty_link *faulty) {
+    char name[NAME_SIZE + sizeof " stream"];
+    snprintf(name, sizeof name, "%s stream", faulty->name);
+    faulty->saved.stream = faulty->stream;
+    if (archive->is_restoring || faulty->has_stream)
+        faulty->saved.has_stream = tac__stream_keep(archive, name, &faulty->saved.stream);
+    snprintf(name, sizeof name, "%s held", faulty->name);
+    bool keeps_held = archive->is_restoring ? faulty->holds_values : faulty->has_held;
+    if (keeps_held)
+        faulty->saved.has_held = tac__keep(archive, name, faulty->value_info->type, faulty->held);
+}
+
+static tac__faulty_link *faulty_link_in(const tac__link *link) {
+    return link && link->interceptor
+               ? TAC__CONTAINER(link->interceptor, tac__faulty_link, interceptor)
+               : NULL;
+}
+
+static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *model) {
+    (void)keeper;
+    for (tac__cursor at = tac__ports_of(model, TAC__SOURCES); tac__next(&at);) {
+        const tac__output *output = (const tac__output *)at.port;
+        for (size_t i = 0; i < tac__wire_count(output); i++) {
+            tac__faulty_link *faulty = faulty_link_in(tac__link_in(tac__wire_at(output, i)));
+            if (faulty)
+                keep_link(archive, faulty);
+        }
+    }
+}
+
+static void accept_saved(tac__keeper *keeper, bool was_saved) {
+    for (tac__faulty_link *faulty = TAC__CONTAINER(keeper, registry, keeper)->first; faulty;
+         faulty = faulty->next) {
+        faulty->has_held = was_saved && faulty->saved.has_held;
+        faulty->has_stream = was_saved && faulty->saved.has_stream;
+        faulty->stream = faulty->saved.stream;
+        tac__streams_resume(faulty->bench, &faulty->stream, faulty->name);
+    }
+}
+
+/* Making and freeing. */
+
+void tac__fault_release(const tac__fault *fault) {
+    for (const tac__patch *patch = fault->patches; patch; patch = patch->next)
+        tac__value_release(patch->leaf->type, patch->value);
+}
+
+static void free_registry(tac__attachment *attachment) {
+    registry *all = TAC__CONTAINER(attachment, registry, attachment);
+    tdestroy(all->by_name, tac__arena_leave);
+    for (const tac__faulty_link *faulty = all->first; faulty; faulty = faulty->next) {
+        tac__payload_release(faulty->value_info, faulty->held);
+        for (const tac__fault *fault = faulty->faults; fault; fault = fault->next)
+            tac__fault_release(fault);
+    }
+}
+
+static registry *registry_of(tac__bench *bench) {
+    tac__attachment *found = tac__bench_attachment(bench, free_registry);
+    if (found)
+        return TAC__CONTAINER(found, registry, attachment);
+    registry *all = tac__arena_new(&bench->arena, registry);
+    if (!all)
+        return NULL;
+    all->attachment.free = free_registry;
+    all->keeper =
+        (tac__keeper){.name = "faults", .keep_model = keep_model, .restored = accept_saved};
+    tac__bench_attach(bench, &all->attachment);
+    tac__bench_keep(bench, &all->keeper);
+    return all;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const tac__faulty_link *)a)->name, ((const tac__faulty_link *)b)->name);
+}
+
+static bool name_link(registry *all, tac__faulty_link *faulty, const tac__port *from,
+                      const tac__port *to) {
+    char name[NAME_SIZE];
+    int length =
+        snprintf(name, sizeof name, "%s->%s", tac__path_of(from).text, tac__path_of(to).text);
+    tac__faulty_link **twin =
+        tfind(&(tac__faulty_link){.name = name}, &all->by_name, compare_names);
+    if (twin)
+        snprintf(name + length, sizeof name - (size_t)length, "#%zu", ++(*twin)->twins);
+    char *kept = tac__arena_take(&tac__bench_of(from->model)->names, strlen(name) + 1, 1);
+    if (!kept)
+        return false;
+    faulty->name = memcpy(kept, name, strlen(name) + 1);
+    return tsearch(faulty, &all->by_name, compare_names) != NULL;
+}
+
+const tac__value_info *tac__faulted_value_info(tac_connection connection) {
+    const tac__port_info *from = connection.source->port.info;
+    const tac__port *to = tac__receiver_along(connection);
+    return from->kind & TAC__REQUESTS ? &from->reply : &to->info->value;
+}
+
+tac__faulty_link *tac__faulty_link_for(tac_connection connection) {
+    tac__link *link = tac__link_for(connection);
+    if (!link || link->interceptor)
+        return faulty_link_in(link);
+    tac__bench *bench = tac__bench_of(connection.source->port.model);
+    const tac__value_info *value_info = tac__faulted_value_info(connection);
+    registry *all = registry_of(bench);
+    tac__faulty_link *faulty = tac__arena_new(&bench->arena, tac__faulty_link);
+    void *held = tac__arena_zeroed(&bench->arena, value_info->size, TAC__CACHE_LINE);
+    if (!all || !faulty || !held)
+        return NULL;
+    *faulty = (tac__faulty_link){
+        {judge}, .value_info = value_info, .held = held, .bench = bench, .next = all->first};
+    if (!name_link(all, faulty, &connection.source->port, link->to))
+        return NULL;
+    link->interceptor = &faulty->interceptor;
+    all->first = faulty;
+    return faulty;
+}
+
+const tac__fault *tac__faults_on(tac__wire wire) {
+    const tac__faulty_link *faulty = faulty_link_in(tac__link_in(wire));
+    return faulty ? faulty->faults : NULL;
+}
+
+void tac__faulty_link_add(tac__faulty_link *faulty, tac__fault *fault) {
+    tac__fault **last = &faulty->faults;
+    while (*last)
+        last = &(*last)->next;
+    *last = fault;
+    if (fault->rule.kind == TAC__FREEZE)
+        faulty->holds_values = true;
+}

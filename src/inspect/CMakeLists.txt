@@ -1,0 +1,11 @@
+# These need no other library.
+target_sources(tactus PRIVATE graph.c profile.c)
+
+if(TARGET tactus_trace)
+    target_sources(tactus_trace PRIVATE
+        check.c
+        fingerprint.c
+        history.c
+        reverse.c
+    )
+endif()

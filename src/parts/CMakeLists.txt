@@ -1,0 +1,4 @@
+target_sources(tactus PRIVATE
+    line.c
+    queueing.c
+)

@@ -1,0 +1,4 @@
+target_sources(tactus PRIVATE
+    equal.c
+    type.c
+)
