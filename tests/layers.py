@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 LAYERS = [  # the lowest first
+    "os",
     "base",
     "type",
     "codec",
@@ -14,6 +15,7 @@ LAYERS = [  # the lowest first
     "mailbox",
     "model",
     "executor",
+    "task",
     "realtime",
     "bridge",
     "trace",
@@ -25,6 +27,7 @@ LAYERS = [  # the lowest first
     "study",
     "parts",
     "recording",
+    "library",
     "mpi",
     "remote",
     "cli",
