@@ -30,9 +30,9 @@ static bool add_block(tac__arena *arena, size_t needed) {
         return false;
     size_t size = arena->newest ? TAC__MIN(2 * arena->newest->size, LARGEST_BLOCK) : FIRST_BLOCK;
     size = TAC__MAX(size, sizeof(block) + tac__round_up(needed, TAC__CACHE_LINE));
-    bool is_from_heap = !arena->backing || size < SMALLEST_BACKED;
+    bool is_from_heap = !arena->allocator || size < SMALLEST_BACKED;
     block *added = is_from_heap ? tac__block_new(arena->budget, size)
-                                : arena->backing->allocate(arena->backing, size);
+                                : arena->allocator->allocate(arena->allocator, size);
     return adopt(arena, added, size, is_from_heap);
 }
 

@@ -8,10 +8,10 @@
 
 /* Where large blocks may come from instead of the heap, such as a mapped file. It outlasts those
  * who use it, and they never give a block back. */
-typedef struct tac__backing {
-    void *(*allocate)(struct tac__backing *backing, size_t size); /* NULL on failure */
-    tac_error error;                                              /* why it failed */
-} tac__backing;
+typedef struct tac__allocator {
+    void *(*allocate)(struct tac__allocator *allocator, size_t size); /* NULL on failure */
+    tac_error error;                                                  /* why it failed */
+} tac__allocator;
 
 /* All zeros is an empty arena with no cap. */
 typedef struct tac__arena {
@@ -19,7 +19,7 @@ typedef struct tac__arena {
     struct tac__arena_block *newest;
     char *top;
     size_t room;
-    tac__backing *backing; /* may be NULL */
+    tac__allocator *allocator; /* may be NULL */
 } tac__arena;
 
 /* Gives an arena with no cap a block of `size`, in whole cache lines, that may never be used.

@@ -7,10 +7,10 @@
 enum { BACKED_STEP = 2 << 20 };
 
 static bool extend(tac__buffer *buffer, size_t capacity) {
-    if (!buffer->backing)
+    if (!buffer->allocator)
         return tac__grow(NULL, &buffer->data, &buffer->capacity, capacity, 1);
     size_t added = tac__round_up(capacity - buffer->capacity, BACKED_STEP);
-    char *more = buffer->backing->allocate(buffer->backing, added);
+    char *more = buffer->allocator->allocate(buffer->allocator, added);
     if (!more)
         return false;
     buffer->data = more - buffer->capacity;
@@ -34,7 +34,7 @@ const char *tac__buffer_text(tac__buffer *buffer) {
 }
 
 void tac__buffer_free(tac__buffer *buffer) {
-    if (!buffer->backing)
+    if (!buffer->allocator)
         free(buffer->data);
     *buffer = (tac__buffer){0};
 }

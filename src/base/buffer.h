@@ -9,8 +9,8 @@
 typedef struct tac__buffer {
     char *data;
     size_t size, capacity;
-    tac_status status;            /* unless this is `TAC_OK`, part of the output is missing */
-    struct tac__backing *backing; /* NULL for the heap; its blocks must be contiguous */
+    tac_status status;                /* unless this is `TAC_OK`, part of the output is missing */
+    struct tac__allocator *allocator; /* NULL for the heap; its blocks must be contiguous */
 } tac__buffer;
 
 char *tac__buffer_grow(tac__buffer *buffer, size_t room);

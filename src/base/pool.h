@@ -1,5 +1,5 @@
 /* Boxes of any size, which one thread may take and another give back, with no allocation once a
- * run is under way. Each thread has its own pool, and trades whole batches with a shared depot. */
+ * run is under way. Each thread has its own pool, and trades whole batches with a shared pool. */
 #ifndef TACTUS_BASE_POOL_H
 #define TACTUS_BASE_POOL_H
 
@@ -22,11 +22,11 @@ typedef struct tac__free_box {
     struct tac__free_box *next_batch; /* of the first box of a batch that is set aside */
 } tac__free_box;
 
-typedef struct tac__depot {
+typedef struct tac__shared_pool {
     uv_mutex_t lock;
     tac__arena arena;
     tac__free_box *batches[TAC__BOX_CLASSES];
-} tac__depot;
+} tac__shared_pool;
 
 typedef struct tac__shelf {
     tac__free_box *open; /* the batch in use */
@@ -35,16 +35,16 @@ typedef struct tac__shelf {
 } tac__shelf;
 
 typedef struct tac__pool {
-    tac__depot *depot;
+    tac__shared_pool *shared_pool;
     tac__shelf shelves[TAC__BOX_CLASSES];
 } tac__pool;
 
-bool tac__depot_init(tac__depot *depot, tac__budget *budget);
+bool tac__shared_pool_init(tac__shared_pool *shared_pool, tac__budget *budget);
 
 /* Frees every box, given back or not. */
-void tac__depot_free(tac__depot *depot);
+void tac__shared_pool_free(tac__shared_pool *shared_pool);
 
-/* Hands a pool's free boxes to the depot. */
+/* Hands a pool's free boxes to the shared pool. */
 void tac__pool_close(tac__pool *pool);
 
 bool tac__pool_restock(tac__pool *pool, unsigned size_class);

@@ -6,14 +6,14 @@
  * pays only where there would be many merges. */
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, FEWEST_RUNS_FOR_RADIX = 64 };
 
-static size_t end_of_run(const tac__ranked *items, size_t start, size_t count) {
+static size_t end_of_run(const tac__sort_item *items, size_t start, size_t count) {
     size_t end = TAC__MIN(start + 1, count);
     while (end < count && items[end - 1].key <= items[end].key)
         end++;
     return end;
 }
 
-static void merge(const tac__ranked *from, tac__ranked *to, size_t start, size_t middle,
+static void merge(const tac__sort_item *from, tac__sort_item *to, size_t start, size_t middle,
                   size_t end) {
     size_t left = start;
     size_t right = middle;
@@ -32,7 +32,7 @@ static void merge(const tac__ranked *from, tac__ranked *to, size_t start, size_t
 }
 
 /* Merges neighbouring runs, and returns how many that leaves at most. */
-static size_t merge_runs(const tac__ranked *from, tac__ranked *to, size_t count) {
+static size_t merge_runs(const tac__sort_item *from, tac__sort_item *to, size_t count) {
     size_t runs = 0;
     for (size_t start = 0; start < count; runs++) {
         size_t middle = end_of_run(from, start, count);
@@ -43,7 +43,8 @@ static size_t merge_runs(const tac__ranked *from, tac__ranked *to, size_t count)
     return runs;
 }
 
-static void radix_pass(const tac__ranked *from, tac__ranked *to, size_t count, unsigned shift) {
+static void radix_pass(const tac__sort_item *from, tac__sort_item *to, size_t count,
+                       unsigned shift) {
     size_t starts[DIGITS + 1] = {0};
     for (size_t i = 0; i < count; i++)
         starts[(from[i].key >> shift) % DIGITS + 1]++;
@@ -55,39 +56,39 @@ static void radix_pass(const tac__ranked *from, tac__ranked *to, size_t count, u
 
 /* Both return whichever of the two arrays then has the items in order. */
 
-static tac__ranked *sort_by_digits(tac__ranked *items, tac__ranked *spare, size_t count,
-                                   uint64_t varying) {
+static tac__sort_item *sort_by_digits(tac__sort_item *items, tac__sort_item *spare, size_t count,
+                                      uint64_t varying) {
     for (unsigned shift = 0; varying; shift += DIGIT_BITS, varying >>= DIGIT_BITS) {
         if (varying % DIGITS == 0)
             continue;
         radix_pass(items, spare, count, shift);
-        tac__ranked *sorted = spare;
+        tac__sort_item *sorted = spare;
         spare = items;
         items = sorted;
     }
     return items;
 }
 
-static tac__ranked *sort_by_runs(tac__ranked *items, tac__ranked *spare, size_t count) {
+static tac__sort_item *sort_by_runs(tac__sort_item *items, tac__sort_item *spare, size_t count) {
     return merge_runs(items, spare, count) > 1 ? sort_by_runs(spare, items, count) : spare;
 }
 
-bool tac__sort(tac__budget *budget, tac__ranking *ranking) {
-    size_t count = ranking->count;
-    if (end_of_run(ranking->items, 0, count) == count)
+bool tac__sort(tac__budget *budget, tac__sort_list *list) {
+    size_t count = list->count;
+    if (end_of_run(list->items, 0, count) == count)
         return true;
-    if (!tac__vector_reserve(budget, ranking, count))
+    if (!tac__vector_reserve(budget, list, count))
         return false;
-    tac__ranked *items = ranking->items;
+    tac__sort_item *items = list->items;
     size_t runs = 1;
     uint64_t varying = 0; /* the bits in which keys differ */
     for (size_t i = 1; i < count; i++) {
         runs += items[i].key < items[i - 1].key;
         varying |= items[i].key ^ items[0].key;
     }
-    const tac__ranked *sorted = runs < FEWEST_RUNS_FOR_RADIX
-                                    ? sort_by_runs(items, items + count, count)
-                                    : sort_by_digits(items, items + count, count, varying);
+    const tac__sort_item *sorted = runs < FEWEST_RUNS_FOR_RADIX
+                                       ? sort_by_runs(items, items + count, count)
+                                       : sort_by_digits(items, items + count, count, varying);
     if (sorted != items)
         memcpy(items, sorted, count * sizeof *items);
     return true;

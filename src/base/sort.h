@@ -4,14 +4,14 @@
 
 #include "base/memory.h"
 
-typedef struct tac__ranked {
+typedef struct tac__sort_item {
     uint64_t key;
     void *item;
-} tac__ranked;
+} tac__sort_item;
 
-typedef TAC__VECTOR(tac__ranked) tac__ranking;
+typedef TAC__VECTOR(tac__sort_item) tac__sort_list;
 
 /* False, with nothing changed, when there is no memory. */
-bool tac__sort(tac__budget *budget, tac__ranking *ranking);
+bool tac__sort(tac__budget *budget, tac__sort_list *list);
 
 #endif

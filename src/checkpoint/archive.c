@@ -1,7 +1,7 @@
 /* What save and load hooks call. */
 #include <tactus/archive.h>
 
-#include "model/keeper.h"
+#include "model/checkpoint_hook.h"
 
 #include <stdarg.h>
 #include <stdio.h>

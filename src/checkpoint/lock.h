@@ -8,11 +8,11 @@
 typedef struct tac__lock {
     tac__stage stage;
     tac_error error;
-    size_t loans; /* the host's own, which outlast those to hooks */
+    size_t temporaries; /* the host's own, which outlast those to hooks */
 } tac__lock;
 
 static inline tac__lock tac__lock_out_hooks(tac__bench *bench) {
-    tac__lock lock = {bench->stage, bench->error, bench->host.loans.count};
+    tac__lock lock = {bench->stage, bench->error, bench->host.temporaries.count};
     bench->stage = TAC__RUNNING;
     bench->error.status = TAC_OK;
     return lock;
@@ -22,7 +22,7 @@ static inline tac__lock tac__lock_out_hooks(tac__bench *bench) {
 static inline void tac__unlock(tac__bench *bench, const tac__lock *lock, tac_error *error) {
     if (error && bench->error.status)
         *error = bench->error;
-    tac__outbox_settle_loans_after(&bench->host, lock->loans);
+    tac__outbox_release_temporaries_after(&bench->host, lock->temporaries);
     bench->stage = lock->stage;
     bench->error = lock->error;
 }

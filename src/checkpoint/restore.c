@@ -75,9 +75,9 @@ static bool find_parts(tac__restorer *restorer, tac__cbor_reader *body) {
     return true;
 }
 
-static bool keepers_allow_restore(const tac__bench *bench, tac__cbor_reader *body) {
-    for (const tac__keeper *keeper = bench->keepers; keeper; keeper = keeper->next) {
-        const char *objection = keeper->objection ? keeper->objection(keeper) : NULL;
+static bool hooks_allow_restore(const tac__bench *bench, tac__cbor_reader *body) {
+    for (const tac__checkpoint_hook *hook = bench->checkpoint_hooks; hook; hook = hook->next) {
+        const char *objection = hook->objection ? hook->objection(hook) : NULL;
         if (objection)
             return tac__cbor_fail(body, TAC_ERR_STATE, "%s", objection);
     }
@@ -86,7 +86,7 @@ static bool keepers_allow_restore(const tac__bench *bench, tac__cbor_reader *bod
 
 /* The features come before the models, but any keys in them need the models to be known. */
 bool tac__restorer_open(tac__restorer *restorer, tac__cbor_reader *body) {
-    if (!keepers_allow_restore(&restorer->sim->bench, body) ||
+    if (!hooks_allow_restore(&restorer->sim->bench, body) ||
         !tac__cbor_get_record(body, TAC__BODY_ITEMS) || !read_time(restorer, body) ||
         !read_epoch(restorer, body))
         return false;
@@ -95,7 +95,7 @@ bool tac__restorer_open(tac__restorer *restorer, tac__cbor_reader *body) {
         return false;
     if (!tac__spread_init(&restorer->spread, restorer->sim, 1))
         return tac__cbor_no_memory(body);
-    return tac__run_keepers(restorer, &features, NULL);
+    return tac__run_checkpoint_hooks(restorer, &features, NULL);
 }
 
 /* The restorer gets the old shards in exchange, to discard and free. */
@@ -109,10 +109,11 @@ static void take_effect(tac__restorer *restorer) {
     tac__sinks_empty(&sim->bench);
 }
 
-static void notify_keepers(tac__restorer *restorer) {
-    for (tac__keeper *keeper = restorer->sim->bench.keepers; keeper; keeper = keeper->next)
-        if (keeper->restored)
-            keeper->restored(keeper, tac__directory_has(&restorer->bench_features, keeper->name));
+static void notify_hooks(tac__restorer *restorer) {
+    for (tac__checkpoint_hook *hook = restorer->sim->bench.checkpoint_hooks; hook;
+         hook = hook->next)
+        if (hook->restored)
+            hook->restored(hook, tac__directory_has(&restorer->bench_features, hook->name));
 }
 
 void tac__restorer_close(tac__restorer *restorer, bool is_accepted) {
@@ -125,7 +126,7 @@ void tac__restorer_close(tac__restorer *restorer, bool is_accepted) {
     tac__undo_settle(&restorer->undo, is_accepted);
     tac__unlock(bench, &lock, NULL);
     if (is_accepted) {
-        notify_keepers(restorer);
+        notify_hooks(restorer);
         tac__balance_start(restorer->sim);
     }
     free(restorer->parts);

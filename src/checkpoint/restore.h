@@ -34,7 +34,7 @@ typedef struct tac__restorer {
     bool is_in_hook;
     tac__directory bench_features; /* what each feature saved for the whole bench */
     tac__directory model_features; /* and for the current model */
-    tac__directory values;         /* of the current hook, keeper or set of ports */
+    tac__directory values;         /* of the current hook, hook or set of ports */
 } tac__restorer;
 
 /* Reads the head, and finds each model's part. The data stays until the restorer is closed. */
@@ -86,7 +86,9 @@ bool tac__replace_value(tac__restorer *restorer, tac__cbor_reader *reader, const
 bool tac__run_load_hook(tac__restorer *restorer, tac__cbor_reader *reader, tac__model *model,
                         const void *built);
 
-/* Reads a map of features, and calls their keepers for the model, or for the whole if NULL. */
-bool tac__run_keepers(tac__restorer *restorer, tac__cbor_reader *reader, tac__model *model);
+/* Reads a map of features, and calls their checkpoint hooks for the model, or for the whole if
+ * NULL. */
+bool tac__run_checkpoint_hooks(tac__restorer *restorer, tac__cbor_reader *reader,
+                               tac__model *model);
 
 #endif

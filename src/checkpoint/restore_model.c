@@ -97,8 +97,8 @@ bool tac__restore_model(tac__restorer *restorer, tac__model *model) {
     tac__cbor_reader part = tac__cbor_open(saved.data, saved.size, restorer->error);
     if (tac__cbor_get_record(&part, TAC__MODEL_ITEMS) && check_type(&part, model->class_) &&
         tac__restore_state(restorer, &part, model) &&
-        tac__restore_pending(restorer, &part, model) && tac__run_keepers(restorer, &part, model) &&
-        tac__cbor_finish(&part))
+        tac__restore_pending(restorer, &part, model) &&
+        tac__run_checkpoint_hooks(restorer, &part, model) && tac__cbor_finish(&part))
         return true;
     tac__error_within(restorer->error, "%s", model->path);
     return false;

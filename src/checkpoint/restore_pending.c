@@ -306,12 +306,12 @@ bool tac__restore_pending(tac__restorer *restorer, tac__cbor_reader *part, tac__
 
 /* The queue. It keeps ties in the order of pushing, and the executor sorts by phase and lane. */
 
-static bool push_in_order(tac__restorer *restorer, tac__ranking *ranking) {
+static bool push_in_order(tac__restorer *restorer, tac__sort_list *ranking) {
     if (!tac__vector_reserve(NULL, ranking, restorer->entries.count))
         return false;
     for (size_t i = 0; i < restorer->entries.count; i++) {
         tac__ordered_entry *each = &restorer->entries.items[i];
-        ranking->items[ranking->count++] = (tac__ranked){each->order, &each->entry};
+        ranking->items[ranking->count++] = (tac__sort_item){each->order, &each->entry};
     }
     if (!tac__sort(NULL, ranking))
         return false;
@@ -326,7 +326,7 @@ static bool push_in_order(tac__restorer *restorer, tac__ranking *ranking) {
 }
 
 bool tac__restore_queue(tac__restorer *restorer) {
-    tac__ranking ranking = {0};
+    tac__sort_list ranking = {0};
     bool fits = push_in_order(restorer, &ranking);
     tac__vector_free(NULL, &ranking);
     if (!fits)

@@ -1,4 +1,5 @@
-/* Restoring described values: one alone, and the named ones that hooks and keepers ask for. */
+/* Restoring described values: one alone, and the named ones that hooks and checkpoint hooks ask
+ * for. */
 #include "base/error.h"
 #include "checkpoint/restore.h"
 #include "codec/decode.h"
@@ -164,24 +165,26 @@ bool tac__run_load_hook(tac__restorer *restorer, tac__cbor_reader *reader, tac__
     return true;
 }
 
-static void run_keeper(tac__restorer *restorer, tac__keeper *keeper, tac__model *model) {
+static void run_checkpoint_hook(tac__restorer *restorer, tac__checkpoint_hook *hook,
+                                tac__model *model) {
     tac__cbor_reader values;
-    if (!tac__directory_open(&restorer->bench_features, keeper->name, restorer->error, &values)) {
-        if (keeper->if_missing)
-            tac__error_set(restorer->error, TAC_ERR_STATE, "%s", keeper->if_missing);
+    if (!tac__directory_open(&restorer->bench_features, hook->name, restorer->error, &values)) {
+        if (hook->if_missing)
+            tac__error_set(restorer->error, TAC_ERR_STATE, "%s", hook->if_missing);
         return;
     }
     restorer->values.count = 0;
-    bool has_values = !model || tac__directory_open(&restorer->model_features, keeper->name,
+    bool has_values = !model || tac__directory_open(&restorer->model_features, hook->name,
                                                     restorer->error, &values);
     if (!has_values || tac__directory_read(&restorer->values, &values))
-        tac__keeper_call(keeper, archive_for(restorer, false), model);
+        tac__checkpoint_hook_call(hook, archive_for(restorer, false), model);
 }
 
-bool tac__run_keepers(tac__restorer *restorer, tac__cbor_reader *reader, tac__model *model) {
+bool tac__run_checkpoint_hooks(tac__restorer *restorer, tac__cbor_reader *reader,
+                               tac__model *model) {
     tac__directory_read(model ? &restorer->model_features : &restorer->bench_features, reader);
-    for (tac__keeper *keeper = restorer->sim->bench.keepers;
-         has_not_failed(restorer, reader) && keeper; keeper = keeper->next)
-        run_keeper(restorer, keeper, model);
+    for (tac__checkpoint_hook *hook = restorer->sim->bench.checkpoint_hooks;
+         has_not_failed(restorer, reader) && hook; hook = hook->next)
+        run_checkpoint_hook(restorer, hook, model);
     return !reader->failed;
 }

@@ -6,16 +6,16 @@ static void list_wires(tac__routes *routes, const tac__output *output) {
     for (uint32_t i = 0, count = (uint32_t)tac__wire_count(output); i < count; i++) {
         tac__route *route = &routes->by_number[tac__wire_at(output, i).number];
         *route = (tac__route){output, i, 0};
-        routes->by_ends.items[routes->by_ends.count++] = (tac__ranked){(uintptr_t)output, route};
+        routes->by_ends.items[routes->by_ends.count++] = (tac__sort_item){(uintptr_t)output, route};
     }
 }
 
-static uintptr_t sender_in(const tac__ranked *ranked) {
+static uintptr_t sender_in(const tac__sort_item *ranked) {
     return (uintptr_t)((const tac__route *)ranked->item)->from;
 }
 
 /* By receiver, then sender, then order of connection. */
-static bool sort_by_ends(tac__ranking *ranking) {
+static bool sort_by_ends(tac__sort_list *ranking) {
     if (!tac__sort(NULL, ranking))
         return false;
     for (size_t i = 0; i < ranking->count; i++) {
@@ -26,10 +26,10 @@ static bool sort_by_ends(tac__ranking *ranking) {
     return tac__sort(NULL, ranking);
 }
 
-static void number_parallel_routes(const tac__ranking *by_ends) {
+static void number_parallel_routes(const tac__sort_list *by_ends) {
     uint32_t ordinal = 0;
     for (size_t i = 1; i < by_ends->count; i++) {
-        const tac__ranked *each = &by_ends->items[i];
+        const tac__sort_item *each = &by_ends->items[i];
         bool has_same_ends = each->key == each[-1].key && sender_in(each) == sender_in(each - 1);
         ordinal = has_same_ends ? ordinal + 1 : 0;
         ((tac__route *)each->item)->ordinal = ordinal;
@@ -52,13 +52,13 @@ bool tac__routes_list(tac__routes *routes, const tac__bench *bench) {
     return true;
 }
 
-static bool precedes(const tac__ranked *route, uintptr_t from, uintptr_t to) {
+static bool precedes(const tac__sort_item *route, uintptr_t from, uintptr_t to) {
     return route->key < to || (route->key == to && sender_in(route) < from);
 }
 
 const tac__route *tac__routes_find(const tac__routes *routes, const tac__port *from,
                                    const tac__port *to, uint64_t ordinal) {
-    const tac__ranked *items = routes->by_ends.items;
+    const tac__sort_item *items = routes->by_ends.items;
     size_t low = 0;
     for (size_t high = routes->by_ends.count; low < high;) {
         size_t middle = low + (high - low) / 2;
@@ -69,7 +69,7 @@ const tac__route *tac__routes_find(const tac__routes *routes, const tac__port *f
     }
     if (ordinal >= routes->by_ends.count - low)
         return NULL;
-    const tac__ranked *found = &items[low + ordinal];
+    const tac__sort_item *found = &items[low + ordinal];
     return found->key == (uintptr_t)to && sender_in(found) == (uintptr_t)from ? found->item : NULL;
 }
 

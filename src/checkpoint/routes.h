@@ -15,7 +15,7 @@ typedef struct tac__route {
 /* All zeros until it is first needed. */
 typedef struct tac__routes {
     tac__route *by_number;
-    tac__ranking by_ends;
+    tac__sort_list by_ends;
 } tac__routes;
 
 /* Lists the connections from outputs, unless that is done. False when there is no memory. */

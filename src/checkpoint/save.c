@@ -22,7 +22,7 @@ static bool check_buffer(tac__saver *saver, const tac__buffer *buffer) {
     return !saver->error->status;
 }
 
-/* Named values, from hooks and keepers. */
+/* Named values, from hooks and checkpoint hooks. */
 
 static void add_list(tac__buffer *out, const tac_type *type, const char *items, size_t count) {
     tac__cbor_add_array(out, count);
@@ -68,16 +68,16 @@ static void flush_values(tac__saver *saver, tac__buffer *out) {
     values->size = 0;
 }
 
-/* With no model, every keeper is listed, which tells a restore that it was there. */
+/* With no model, every checkpoint hook is listed, which tells a restore that it was there. */
 static void add_features(tac__saver *saver, tac__model *model, tac__buffer *out) {
     size_t count = 0;
     saver->features.size = 0;
-    for (tac__keeper *keeper = saver->sim->bench.keepers; keeper; keeper = keeper->next) {
-        tac__keeper_call(keeper, &saver->archive, model);
+    for (tac__checkpoint_hook *hook = saver->sim->bench.checkpoint_hooks; hook; hook = hook->next) {
+        tac__checkpoint_hook_call(hook, &saver->archive, model);
         if (model && saver->value_count == 0)
             continue;
         count++;
-        tac__cbor_add_text(&saver->features, keeper->name);
+        tac__cbor_add_text(&saver->features, hook->name);
         flush_values(saver, &saver->features);
     }
     check_buffer(saver, &saver->features);

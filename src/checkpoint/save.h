@@ -7,7 +7,7 @@
 #include "checkpoint/routes.h"
 #include "codec/cbor_writer.h"
 #include "executor/sim.h"
-#include "model/keeper.h"
+#include "model/checkpoint_hook.h"
 
 /* An event or a message in flight. */
 typedef struct tac__pending {
@@ -23,8 +23,8 @@ typedef struct tac__saver {
     bool is_for_comparing; /* causes are left out, since only an observed run tracks them */
 
     TAC__VECTOR(tac__pending) pending;
-    tac__ranking by_model; /* of those: each model's events, and then its messages */
-    size_t next;           /* the first of `by_model` that is not yet written */
+    tac__sort_list by_model; /* of those: each model's events, and then its messages */
+    size_t next;             /* the first of `by_model` that is not yet written */
     tac__routes routes;
 
     tac_archive archive;

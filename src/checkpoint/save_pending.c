@@ -24,7 +24,7 @@ static bool note_entry(tac__entry *entry, void *context) {
     uint64_t rank = to->info->is_hop ? (uint64_t)hop->phase << LANE_BITS | hop->lane : 0;
     tac__pending *pending = &saver->pending.items[saver->pending.count++];
     *pending = (tac__pending){*entry, rank, 0, to->model->index, to->model->island};
-    saver->by_model.items[saver->by_model.count++] = (tac__ranked){rank, pending};
+    saver->by_model.items[saver->by_model.count++] = (tac__sort_item){rank, pending};
     return true;
 }
 
@@ -42,7 +42,7 @@ static bool gather(tac__saver *saver) {
 }
 
 /* The order of events matters only within one island, time and phase. */
-static bool number_ties(const tac__ranking *in_turn, size_t islands) {
+static bool number_ties(const tac__sort_list *in_turn, size_t islands) {
     const tac__pending **latest = calloc(islands + 1, sizeof(tac__pending *));
     if (!latest)
         return false;
@@ -70,7 +70,7 @@ static uint64_t list_of(const tac__pending *pending) {
     return list_number(pending->model, lane_of(pending) != 0);
 }
 
-static bool sort_by(tac__ranking *ranking, uint64_t (*key_of)(const tac__pending *pending)) {
+static bool sort_by(tac__sort_list *ranking, uint64_t (*key_of)(const tac__pending *pending)) {
     for (size_t i = 0; i < ranking->count; i++)
         ranking->items[i].key = key_of(ranking->items[i].item);
     return tac__sort(NULL, ranking);
@@ -78,7 +78,7 @@ static bool sort_by(tac__ranking *ranking, uint64_t (*key_of)(const tac__pending
 
 /* The sorts are stable, so each breaks its ties as the one before it left them. */
 bool tac__list_pending(tac__saver *saver) {
-    tac__ranking *ranking = &saver->by_model;
+    tac__sort_list *ranking = &saver->by_model;
     return gather(saver) && tac__sort(NULL, ranking) && sort_by(ranking, time_of) &&
            number_ties(ranking, saver->sim->usage.islands) && sort_by(ranking, list_of);
 }
@@ -154,12 +154,12 @@ static void add_pending(tac__saver *saver, tac__buffer *out, const tac__pending 
     add_recurrence(out, &event->recurrence);
 }
 
-static const tac__pending *pending_at(const tac__ranking *all, size_t index) {
+static const tac__pending *pending_at(const tac__sort_list *all, size_t index) {
     return all->items[TAC__MIN(index, all->count - 1)].item;
 }
 
 /* In the order of models, the entries and what they point to are scattered all over memory. */
-static void prefetch_after(const tac__ranking *all, size_t index) {
+static void prefetch_after(const tac__sort_list *all, size_t index) {
     __builtin_prefetch(pending_at(all, index + 2 * (size_t)PREFETCH_AHEAD));
     __builtin_prefetch(&pending_at(all, index + 2 * (size_t)PREFETCH_AHEAD)->order);
     const char *address = pending_at(all, index + PREFETCH_AHEAD)->entry.tag.pointer;
@@ -168,7 +168,7 @@ static void prefetch_after(const tac__ranking *all, size_t index) {
 }
 
 static void add_list(tac__saver *saver, tac__buffer *out, uint64_t number) {
-    const tac__ranking *all = &saver->by_model;
+    const tac__sort_list *all = &saver->by_model;
     while (saver->next < all->count && all->items[saver->next].key < number)
         saver->next++;
     size_t first = saver->next;

@@ -1,7 +1,7 @@
 target_sources(tactus PRIVATE
     balance.c
     cost.c
-    crew.c
+    thread_pool.c
     housekeeping.c
     instant.c
     islands.c

@@ -40,10 +40,10 @@ static uint64_t cost_of_moving(const tac_sim *sim) {
     return MOVE_NS * (sim->bench.models.count + sim->bench.connection_count + pending_events(sim));
 }
 
-static unsigned shards_for(const tac_sim *sim, tac__grain grain) {
+static unsigned shards_for(const tac_sim *sim, tac__dealing dealing) {
     unsigned threads = sim->config.threads;
-    if (grain != TAC__FINE)
-        return grain == TAC__COARSE ? threads : 1;
+    if (dealing != TAC__FINE)
+        return dealing == TAC__COARSE ? threads : 1;
     size_t most = TAC__MIN(sim->usage.islands, MOST_FINE_SHARDS);
     return threads * (unsigned)TAC__MAX(1, TAC__MIN(most / threads, FINE_SHARDS_PER_THREAD));
 }
@@ -68,23 +68,23 @@ void tac__balance_start(tac_sim *sim) {
 
 void tac__balance_change(tac_sim *sim) {
     tac__balance *balance = &sim->balance;
-    tac__grain grain = sim->spread.count == 1 ? TAC__COARSE : balance->wanted;
-    tac__respread(sim, shards_for(sim, grain));
+    tac__dealing dealing = sim->spread.count == 1 ? TAC__COARSE : balance->wanted;
+    tac__respread(sim, shards_for(sim, dealing));
     *balance = (tac__balance){.spent_ns = balance->spent_ns,
-                              .grain = grain,
-                              .was_fine = balance->grain == TAC__FINE,
+                              .dealing = dealing,
+                              .was_fine = balance->dealing == TAC__FINE,
                               .failures = balance->failures};
     if (sim->spread.count > 1)
         return;
-    balance->grain = TAC__GATHERED;
+    balance->dealing = TAC__TOGETHER;
     balance->failures = TAC__MIN(balance->failures + 1, MOST_FAILURES);
     wait_to_retry(sim);
 }
 
 /* Reviewing. */
 
-bool tac__balance_wants_crew(const tac_sim *sim) {
-    return sim->crew.has_hired || sim->config.always_share ||
+bool tac__balance_wants_workers(const tac_sim *sim) {
+    return sim->thread_pool.has_hired || sim->config.always_share ||
            cost_of_moving(sim) + sim->balance.spent_ns >= TAC__HIRING_NS;
 }
 
@@ -92,24 +92,24 @@ static bool windows_outlast(const tac__balance *balance, uint64_t work_ns) {
     return balance->busy_ns >= balance->windows * work_ns;
 }
 
-static tac__grain best_grain(const tac_sim *sim, bool is_too_brief) {
+static tac__dealing best_dealing(const tac_sim *sim, bool is_too_brief) {
     const tac__balance *balance = &sim->balance;
     double busy_threads = (double)balance->busy_ns / (double)balance->wall_ns;
     bool pays = !is_too_brief && busy_threads > LEAST_BUSY_THREADS;
     uint64_t fine_shards = shards_for(sim, TAC__FINE);
     bool suits_fine = fine_shards > sim->config.threads &&
                       windows_outlast(balance, fine_shards * LEAST_FINE_SHARD_NS);
-    if (balance->grain == TAC__FINE)
+    if (balance->dealing == TAC__FINE)
         return pays && suits_fine ? TAC__FINE : TAC__COARSE;
     if (suits_fine && !balance->was_fine && busy_threads < EVEN_LOAD * sim->config.threads)
         return TAC__FINE;
-    return pays ? TAC__COARSE : TAC__GATHERED;
+    return pays ? TAC__COARSE : TAC__TOGETHER;
 }
 
-void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns, bool has_stride_grown) {
+void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns, bool has_lead_grown) {
     tac__balance *balance = &sim->balance;
     balance->spent_ns += busy_ns;
-    if (has_stride_grown && !balance->has_settled)
+    if (has_lead_grown && !balance->has_settled)
         return;
     balance->has_settled = true;
     balance->wall_ns += wall_ns;
@@ -120,8 +120,8 @@ void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns, bool ha
     if (sim->config.always_share || balance->wants_change ||
         (!is_too_brief && balance->wall_ns < TAC__MAX(REVIEW_NS, cost_of_moving(sim) / 2)))
         return;
-    balance->wanted = best_grain(sim, is_too_brief);
-    if (balance->wanted == balance->grain) {
+    balance->wanted = best_dealing(sim, is_too_brief);
+    if (balance->wanted == balance->dealing) {
         balance->strikes = 0;
         balance->failures = 0;
     } else if (++balance->strikes >= STRIKES) {

@@ -22,7 +22,7 @@ static uint64_t first_watched(const tac__shard *shard) {
     return limit > WATCHED_ROUNDS ? limit - WATCHED_ROUNDS : 1;
 }
 
-static void drop_repeats(tac__ranking *sorted) {
+static void drop_repeats(tac__sort_list *sorted) {
     size_t kept = 0;
     for (size_t i = 0; i < sorted->count; i++)
         if (kept == 0 || sorted->items[kept - 1].key != sorted->items[i].key)
@@ -39,7 +39,8 @@ static const tac__model *note_suspects(tac__shard *shard) {
         tac__model *model = envelope->to->model;
         if (tac__is_cancelled(envelope->to))
             continue;
-        if (!tac__vector_push(outbox->budget, &shard->suspects, (tac__ranked){model->index, model}))
+        if (!tac__vector_push(outbox->budget, &shard->suspects,
+                              (tac__sort_item){model->index, model}))
             fits = false;
         if (!earliest || model->index < earliest->index)
             earliest = model;
@@ -102,7 +103,7 @@ void tac__shard_fail_unanswered(tac__shard *shard) {
 
 /* With no other shard or rank to keep in step with. */
 static bool runs_alone(const tac_sim *sim) {
-    return sim->spread.count == 1 && !sim->bench.fleet;
+    return sim->spread.count == 1 && !sim->bench.ranks;
 }
 
 /* Reads the clock, which is too slow to do for each message. */
@@ -143,7 +144,7 @@ bool tac__shard_housekeep(tac__shard *shard) {
     tac_sim *sim = shard->sim;
     tac__outbox *outbox = &shard->outbox;
     outbox->front.acting = NULL;
-    tac__outbox_settle_loans(outbox);
+    tac__outbox_release_temporaries(outbox);
     if (!outbox->failure.error.status)
         watch_for_loop(shard);
     /* A shard that pauses with no round left may not be run again before the end. */

@@ -1,6 +1,6 @@
 #include "executor/islands.h"
 
-#include "model/fleet.h"
+#include "model/ranks.h"
 
 #include <stdlib.h>
 

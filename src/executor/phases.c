@@ -51,7 +51,7 @@ static void put_back(tac__shard *shard, const tac__envelope *envelope) {
         give_up(shard, envelope);
 }
 
-static void put_phase_back(tac__shard *shard, const tac__ranked *events, size_t count) {
+static void put_phase_back(tac__shard *shard, const tac__sort_item *events, size_t count) {
     bundle *made =
         count >= FEWEST_BUNDLED ? tac__pool_take(&shard->outbox.pool, bundle_size(count)) : NULL;
     if (!made) {
@@ -69,17 +69,17 @@ static void put_phase_back(tac__shard *shard, const tac__ranked *events, size_t 
 
 static bool sort_round(tac__shard *shard) {
     tac__outbox *outbox = &shard->outbox;
-    shard->ranking.count = 0;
-    if (!tac__vector_reserve(outbox->budget, &shard->ranking, tac__outbox_count(outbox)))
+    shard->drained.count = 0;
+    if (!tac__vector_reserve(outbox->budget, &shard->drained, tac__outbox_count(outbox)))
         return false;
     for (tac__envelope *envelope = outbox->first; envelope != outbox->front.top; envelope++)
-        shard->ranking.items[shard->ranking.count++] =
-            (tac__ranked){tac__sort_key_of(envelope), envelope};
-    return tac__sort(outbox->budget, &shard->ranking);
+        shard->drained.items[shard->drained.count++] =
+            (tac__sort_item){tac__sort_key_of(envelope), envelope};
+    return tac__sort(outbox->budget, &shard->drained);
 }
 
-static size_t count_first_phase(const tac__ranked *first, const tac__ranked *end) {
-    const tac__ranked *next = first;
+static size_t count_first_phase(const tac__sort_item *first, const tac__sort_item *end) {
+    const tac__sort_item *next = first;
     while (next != end && phase_in(next->key) == phase_in(first->key))
         next++;
     return (size_t)(next - first);
@@ -91,8 +91,8 @@ static void keep_lowest_phase(tac__shard *shard) {
         return;
     }
     tac__shard_swap_rounds(shard);
-    const tac__ranked *sorted = shard->ranking.items;
-    const tac__ranked *end = sorted + shard->ranking.count;
+    const tac__sort_item *sorted = shard->drained.items;
+    const tac__sort_item *end = sorted + shard->drained.count;
     size_t count = count_first_phase(sorted, end);
     for (size_t i = 0; i < count; i++)
         add_to_round(shard, sorted[i].item);

@@ -3,8 +3,8 @@
 #include "executor/shard.h"
 #include "executor/spread.h"
 #include "executor/window.h"
-#include "model/fleet.h"
 #include "model/host_observer.h"
+#include "model/ranks.h"
 
 void tac__sim_release(tac_sim *sim, tac__stamp limit) {
     tac__journal *journals[TAC_THREADS_MAX + 1];
@@ -59,10 +59,10 @@ static inline tac__progress take_stock(const tac_sim *sim) {
 }
 
 /* Other ranks get their mail as they tell how far they are. */
-static inline tac__progress take_stock_with(const tac_sim *sim, tac__fleet *fleet) {
+static inline tac__progress take_stock_with(const tac_sim *sim, tac__ranks *ranks) {
     tac__progress made = take_stock(sim);
-    if (fleet)
-        fleet->meet(fleet, &made);
+    if (ranks)
+        ranks->meet(ranks, &made);
     return made;
 }
 
@@ -97,34 +97,34 @@ void tac__sim_run_locally(tac_sim *sim, tac_time limit) {
     } while (!atomic_load(&sim->wants_pause) && !is_held_up(&sim->spread));
 }
 
-TAC__INLINE tac__progress run_windows(tac_sim *sim, tac__fleet *fleet, tac_time limit) {
+TAC__INLINE tac__progress run_windows(tac_sim *sim, tac__ranks *ranks, tac_time limit) {
     tac__window_survey(sim);
     for (bool has_begun = false;; has_begun = true) {
         if (has_begun && atomic_load(&sim->wants_pause))
             atomic_store(&sim->wants_pause, false);
-        tac__progress made = take_stock_with(sim, fleet);
+        tac__progress made = take_stock_with(sim, ranks);
         atomic_store_explicit(&sim->reached, made.furthest, memory_order_relaxed);
         tac__stamp end = end_of_run(&made, limit, has_begun);
         bool is_over = !tac__is_before(made.frontier, end);
-        if (fleet)
-            fleet->release(fleet, is_over ? end : made.frontier, is_over);
+        if (ranks)
+            ranks->release(ranks, is_over ? end : made.frontier, is_over);
         else
             tac__sim_release(sim, is_over ? end : made.frontier);
         if (is_over)
             break;
-        if (fleet)
-            fleet->run(fleet, made.frontier.time, end.time);
+        if (ranks)
+            ranks->run(ranks, made.frontier.time, end.time);
         else
             tac__window_run(sim, made.frontier.time, end.time);
     }
     tac__window_collect_mail(sim);
-    return take_stock_with(sim, fleet);
+    return take_stock_with(sim, ranks);
 }
 
 static tac_status come_to_rest(tac_sim *sim, const tac__progress *made) {
     tac__bench *bench = &sim->bench;
     tac__sim_set_time(sim, made->failure ? made->failure->stamp.time : made->furthest);
-    tac__outbox_settle_loans(&bench->host);
+    tac__outbox_release_temporaries(&bench->host);
     bench->stage = made->failure ? TAC__FAILED : TAC__READY;
     if (made->failure) {
         bench->error = made->failure->error;
@@ -136,10 +136,10 @@ static tac_status come_to_rest(tac_sim *sim, const tac__progress *made) {
 
 tac_status tac__sim_run_through(tac_sim *sim, tac_time limit) {
     sim->bench.threads[0] = uv_thread_self();
-    tac__fleet *fleet = sim->bench.fleet;
+    tac__ranks *ranks = sim->bench.ranks;
     for (;;) {
         sim->bench.stage = TAC__RUNNING;
-        tac__progress made = fleet ? run_windows(sim, fleet, limit) : run_windows(sim, NULL, limit);
+        tac__progress made = ranks ? run_windows(sim, ranks, limit) : run_windows(sim, NULL, limit);
         tac_status status = come_to_rest(sim, &made);
         if (status || !made.wants_change)
             return status;

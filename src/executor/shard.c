@@ -26,7 +26,7 @@ tac__shard *tac__shard_new(tac_sim *sim, unsigned index, unsigned count) {
     shard->next_tick = FIRST_TICK_MESSAGES;
     shard->share_from = sim->config.threads > 1 ? 2 : SIZE_MAX;
     tac__radix_init(&shard->queue, &sim->bench.budget, NULL);
-    tac__outbox_init(&shard->outbox, &sim->bench.depot);
+    tac__outbox_init(&shard->outbox, &sim->bench.shared_pool);
     shard->outbox.front.now = sim->bench.host.front.now;
     shard->outbox.queue = &shard->queue;
     shard->outbox.shard = index;
@@ -51,7 +51,7 @@ void tac__shard_free(tac__shard *shard, unsigned count) {
     tac__sharing_free(shard);
     tac__block_free(budget, shard->spare,
                     (size_t)(shard->spare_end - shard->spare) * sizeof *shard->spare);
-    tac__vector_free(budget, &shard->ranking);
+    tac__vector_free(budget, &shard->drained);
     tac__vector_free(budget, &shard->suspects);
     tac__outbox_free(&shard->outbox);
     tac__radix_free(&shard->queue);

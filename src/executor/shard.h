@@ -22,8 +22,8 @@ typedef struct tac__shard {
     uint64_t busy_ns;                /* in its latest window */
     uint64_t tick_ns, tick_messages; /* when it last read the clock */
     uint64_t next_tick;              /* the count of messages at which it will again */
-    tac__ranking ranking;            /* for ordering a drained instant */
-    tac__ranking suspects;           /* the models met just before the limit on rounds */
+    tac__sort_list drained;          /* for ordering a drained instant */
+    tac__sort_list suspects;         /* the models met just before the limit on rounds */
     struct tac__sharing *sharing;
     tac__mailbag *bags;  /* two for each shard: one being filled, and one being read */
     tac__stamp frontier; /* its next round, as of the end of its last window */

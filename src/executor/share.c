@@ -65,7 +65,7 @@ static tac__worker_part *part_of(tac__shard *shard, unsigned worker) {
     if (!part)
         return NULL;
     memset(part, 0, sizeof *part);
-    tac__outbox_init(&part->outbox, &shard->sim->bench.depot);
+    tac__outbox_init(&part->outbox, &shard->sim->bench.shared_pool);
     shard->sharing->parts[worker] = part;
     return part;
 }
@@ -126,7 +126,7 @@ static void work(tac__job *job, unsigned worker) {
     empty_mailboxes(shared, worker);
 
     part->outbox.front.acting = NULL;
-    tac__outbox_settle_loans(&part->outbox);
+    tac__outbox_release_temporaries(&part->outbox);
     tac__worker_switch(slot, own);
     part->busy_ns += uv_hrtime() - start;
     part->has_worked = true;
@@ -224,7 +224,7 @@ tac__timing tac__deliver_shared(tac__shard *shard, const tac__envelope *first, s
     shared_round shared = {.job.work = work, .shard = shard, .round = first};
     shard->outbox.front.acting = NULL;
     uint64_t offered = uv_hrtime();
-    tac__crew_run(&sim->crew, &shared.job, shard->worker);
+    tac__thread_pool_run(&sim->thread_pool, &shared.job, shard->worker);
     uint64_t parallel_ns = uv_hrtime() - offered;
     uint64_t busy_ns = commit(shard, count);
 

@@ -60,7 +60,7 @@ static bool init_executor(tac_sim *sim, unsigned cores) {
         !tac__spread_init(&sim->spread, sim, 1))
         return false;
     bench->first_outbox = &sim->spread.shards[0]->outbox;
-    if (tac__crew_init(&sim->crew, threads, bench->threads, threads <= cores))
+    if (tac__thread_pool_init(&sim->thread_pool, threads, bench->threads, threads <= cores))
         return true;
     tac__spread_free(&sim->spread);
     return false;
@@ -101,7 +101,7 @@ void tac_sim_free(tac_sim *sim) {
     if (driver)
         driver->retire(driver);
     sim->driver = NULL;
-    tac__crew_free(&sim->crew);
+    tac__thread_pool_free(&sim->thread_pool);
     for (unsigned i = 0; i < sim->spread.count; i++)
         tac__shard_discard_all(sim->spread.shards[i]);
     tac__bench_drop(&sim->bench);

@@ -2,7 +2,7 @@
 #ifndef TACTUS_EXECUTOR_SIM_H
 #define TACTUS_EXECUTOR_SIM_H
 
-#include "executor/crew.h"
+#include "executor/thread_pool.h"
 #include "model/report.h"
 
 #include <tactus/sim.h>
@@ -14,14 +14,14 @@ typedef struct tac__spread {
     uint16_t *homes;    /* by island: its shard */
     bool has_leader;    /* the first shard has every model that may stop the run */
     tac_time lookahead; /* the least latency from one shard to another */
-    tac_time stride;    /* how far a shard may run ahead even with no latency to stop it */
+    tac_time lead;      /* how far a shard may run ahead even with no latency to stop it */
 } tac__spread;
 
-typedef enum tac__grain {
-    TAC__GATHERED, /* one shard */
+typedef enum tac__dealing {
+    TAC__TOGETHER, /* one shard */
     TAC__COARSE,   /* one for each thread */
     TAC__FINE,     /* several for each */
-} tac__grain;
+} tac__dealing;
 
 /* What is known of whether the spread pays: see balance.c. */
 typedef struct tac__balance {
@@ -29,23 +29,23 @@ typedef struct tac__balance {
     uint64_t spent_ns;                  /* of work in all windows so far */
     uint64_t retry_at;                  /* on the wall clock, while there is one shard */
     unsigned strikes, failures;
-    tac__grain grain, wanted;
+    tac__dealing dealing, wanted;
     bool was_fine;    /* before the last change, and so is not to be again */
-    bool has_settled; /* the stride, which starts at nothing, has stopped growing */
+    bool has_settled; /* the lead, which starts at nothing, has stopped growing */
     bool wants_change;
 } tac__balance;
 
 struct tac_sim {
     tac__bench bench;
     tac_config config; /* with the defaults filled in */
-    tac__crew crew;
+    tac__thread_pool thread_pool;
     tac__spread spread;
     tac__balance balance;
     tac_usage usage;
     tac_predicate *predicate;
     void *predicate_context;
     struct tac__driver *_Atomic driver; /* NULL unless the simulation is live: see step.h */
-    tac__ranking merged_records;
+    tac__sort_list merged_records;
     uint64_t window_end_ns; /* when, on the wall clock, the window is to be cut short */
     unsigned parity;        /* which of each shard's two sets of mailbags is being filled */
     unsigned restores;      /* counts restored checkpoints, for the driver */

@@ -2,7 +2,7 @@
 
 #include "executor/islands.h"
 #include "executor/shard.h"
-#include "model/fleet.h"
+#include "model/ranks.h"
 
 #include <stdlib.h>
 

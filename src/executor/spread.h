@@ -22,13 +22,13 @@ void tac__spread_exchange(tac_sim *sim, tac__spread *single);
 #define TAC__HIRING_NS 40000
 
 /* Whether windows are to be shared yet: not until the run has cost more than hiring would. */
-bool tac__balance_wants_crew(const tac_sim *sim);
+bool tac__balance_wants_workers(const tac_sim *sim);
 
 /* Spreads a simulation that has just started, if it looks busy enough. */
 void tac__balance_start(tac_sim *sim);
 
 /* Takes note of a window. It may set `wants_change`. */
-void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns, bool has_stride_grown);
+void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns, bool has_lead_grown);
 
 /* Makes the change that is wanted, under the conditions of tac__respread(). */
 void tac__balance_change(tac_sim *sim);

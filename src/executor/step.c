@@ -4,10 +4,10 @@
 #include "executor/islands.h"
 #include "executor/shard.h"
 #include "executor/spread.h"
-#include "model/fleet.h"
 #include "model/host_observer.h"
 #include "model/output_file.h"
 #include "model/query.h"
+#include "model/ranks.h"
 
 #include <tactus/schedule.h>
 
@@ -32,8 +32,8 @@ tac_status tac__sim_freeze(tac_sim *sim) {
     tac_status status = tac__bench_freeze(&sim->bench);
     if (!status)
         sim->usage.islands = tac__islands_find(&sim->bench);
-    if (sim->bench.fleet)
-        status = sim->bench.fleet->split(sim->bench.fleet);
+    if (sim->bench.ranks)
+        status = sim->bench.ranks->split(sim->bench.ranks);
     if (!status)
         tac__output_files_accept_run(&sim->bench);
     return status;
@@ -126,7 +126,7 @@ bool tac__sim_stops_before(tac_sim *sim, tac_time next) {
 static tac_status end_with_nothing_due(tac_sim *sim, tac__goal goal) {
     if (sim->bench.stage == TAC__FAILED) /* the ranks have fallen out of step */
         return sim->bench.error.status;
-    tac__outbox_settle_loans(&sim->bench.host);
+    tac__outbox_release_temporaries(&sim->bench.host);
     if (goal.kind != TAC__TO_DEADLINE)
         return TAC_IDLE;
     tac__sim_set_time(sim, goal.limit);

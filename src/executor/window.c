@@ -42,7 +42,7 @@ void tac__window_survey(tac_sim *sim) {
         tac__shard *shard = sim->spread.shards[i];
         shard->prefetches = sim->bench.models.count >= FEWEST_TO_PREFETCH * threads;
         shard->frontier = tac__shard_frontier(shard);
-        shard->outbox.has_peers = sim->spread.count > 1 || sim->bench.fleet;
+        shard->outbox.has_peers = sim->spread.count > 1 || sim->bench.ranks;
         tac__observers_equip(&sim->bench, &shard->outbox);
         if (shard->outbox.tracks_causes) /* which puts every entry in a box of its own */
             shard->prefetches = true;
@@ -109,7 +109,7 @@ static void share_window(tac_sim *sim) {
     shared_window window = {{.work = claim_shards, .has_subjobs = true}, sim};
     uint64_t start = uv_hrtime();
     sim->is_in_shared_window = true;
-    tac__crew_run(&sim->crew, &window.job, 0);
+    tac__thread_pool_run(&sim->thread_pool, &window.job, 0);
     sim->is_in_shared_window = false;
     sim->usage.parallel_ns += uv_hrtime() - start;
     sim->usage.shared_windows++;
@@ -124,7 +124,7 @@ static unsigned set_horizons(const tac__spread *spread, tac_time start, tac_time
     for (unsigned i = 0; i < spread->count; i++) {
         tac__shard *shard = spread->shards[i];
         bool leads = spread->has_leader && i == 0;
-        shard->horizon = tac__ahead(start, leads ? 2 * spread->stride : spread->stride, limit);
+        shard->horizon = tac__ahead(start, leads ? 2 * spread->lead : spread->lead, limit);
         if (shard->frontier.time <= shard->horizon && tac__is_before(shard->frontier, TAC__NEVER))
             busy++;
         /* The leader's next instant may be the last, so the others go no further than that. */
@@ -134,13 +134,13 @@ static unsigned set_horizons(const tac__spread *spread, tac_time start, tac_time
     return busy;
 }
 
-/* A halt waits for the slowest shard to catch the furthest. So the stride is kept near what the
+/* A halt waits for the slowest shard to catch the furthest. So the lead is kept near what the
  * slowest gets through before its window is cut short. */
-void tac__stride_adjust(tac_time *stride, tac_time gained, bool was_cut_short) {
-    if (gained > *stride)
-        *stride = TAC__MIN(*stride, TAC_TIME_MAX / 16) * 4 + 1;
+void tac__lead_adjust(tac_time *lead, tac_time gained, bool was_cut_short) {
+    if (gained > *lead)
+        *lead = TAC__MIN(*lead, TAC_TIME_MAX / 16) * 4 + 1;
     else if (was_cut_short)
-        *stride -= (*stride - gained) / 2;
+        *lead -= (*lead - gained) / 2;
 }
 
 static void note_mail(const tac_sim *sim, tac__shard *shard) {
@@ -161,11 +161,11 @@ void tac__window_run(tac_sim *sim, tac_time start, tac_time limit) {
         run_shard(spread->shards[0], 0);
         return;
     }
-    bool wants_crew = tac__balance_wants_crew(sim);
+    bool wants_workers = tac__balance_wants_workers(sim);
     uint64_t opened = uv_hrtime();
-    sim->window_end_ns = opened + (wants_crew ? TAC__LONGEST_WINDOW_NS : TAC__HIRING_NS);
+    sim->window_end_ns = opened + (wants_workers ? TAC__LONGEST_WINDOW_NS : TAC__HIRING_NS);
     sim->parity = !sim->parity;
-    if (set_horizons(spread, start, limit) > 1 && wants_crew)
+    if (set_horizons(spread, start, limit) > 1 && wants_workers)
         share_window(sim);
     else
         for (unsigned i = 0; i < spread->count; i++)
@@ -177,9 +177,9 @@ void tac__window_run(tac_sim *sim, tac_time start, tac_time limit) {
         busy_ns += spread->shards[i]->busy_ns;
     }
     tac_time next = tac__window_frontier(sim).time;
-    tac_time stride = spread->stride;
+    tac_time lead = spread->lead;
     if (next < limit)
-        tac__stride_adjust(&sim->spread.stride, next - start,
-                           atomic_load_explicit(&sim->wants_pause, memory_order_relaxed));
-    tac__balance_note(sim, uv_hrtime() - opened, busy_ns, spread->stride > stride);
+        tac__lead_adjust(&sim->spread.lead, next - start,
+                         atomic_load_explicit(&sim->wants_pause, memory_order_relaxed));
+    tac__balance_note(sim, uv_hrtime() - opened, busy_ns, spread->lead > lead);
 }

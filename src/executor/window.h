@@ -14,7 +14,7 @@ tac__stamp tac__window_frontier(const tac_sim *sim);
 void tac__window_run(tac_sim *sim, tac_time start, tac_time limit);
 
 /* Adapts how far a window may go to the time that the last one `gained`. */
-void tac__stride_adjust(tac_time *stride, tac_time gained, bool was_cut_short);
+void tac__lead_adjust(tac_time *lead, tac_time gained, bool was_cut_short);
 
 /* `span` after `start`, but no later than `limit`. */
 static inline tac_time tac__ahead(tac_time start, tac_time span, tac_time limit) {

@@ -1,6 +1,6 @@
 #include "fault/faulty_link.h"
 
-#include "model/keeper.h"
+#include "model/checkpoint_hook.h"
 #include "model/streams.h"
 #include "random/uniform.h"
 
@@ -27,7 +27,7 @@ struct tac__faulty_link {
 
 typedef struct {
     tac__attachment attachment;
-    tac__keeper keeper;
+    tac__checkpoint_hook hook;
     tac__faulty_link *first;
     void *by_name;
 } registry;
@@ -118,8 +118,8 @@ static tac__faulty_link *faulty_link_in(const tac__link *link) {
                : NULL;
 }
 
-static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *model) {
-    (void)keeper;
+static void keep_model(tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model) {
+    (void)hook;
     for (tac__cursor at = tac__ports_of(model, TAC__SOURCES); tac__next(&at);) {
         const tac__output *output = (const tac__output *)at.port;
         for (size_t i = 0; i < tac__wire_count(output); i++) {
@@ -130,8 +130,8 @@ static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *mo
     }
 }
 
-static void accept_saved(tac__keeper *keeper, bool was_saved) {
-    for (tac__faulty_link *faulty = TAC__CONTAINER(keeper, registry, keeper)->first; faulty;
+static void accept_saved(tac__checkpoint_hook *hook, bool was_saved) {
+    for (tac__faulty_link *faulty = TAC__CONTAINER(hook, registry, hook)->first; faulty;
          faulty = faulty->next) {
         faulty->has_held = was_saved && faulty->saved.has_held;
         faulty->has_stream = was_saved && faulty->saved.has_stream;
@@ -165,10 +165,10 @@ static registry *registry_of(tac__bench *bench) {
     if (!all)
         return NULL;
     all->attachment.free = free_registry;
-    all->keeper =
-        (tac__keeper){.name = "faults", .keep_model = keep_model, .restored = accept_saved};
+    all->hook = (tac__checkpoint_hook){
+        .name = "faults", .keep_model = keep_model, .restored = accept_saved};
     tac__bench_attach(bench, &all->attachment);
-    tac__bench_keep(bench, &all->keeper);
+    tac__add_checkpoint_hook(bench, &all->hook);
     return all;
 }
 

@@ -3,10 +3,10 @@
 #include <tactus/trace.h>
 
 #include "codec/canonical.h"
+#include "model/checkpoint_hook.h"
 #include "model/envelope.h"
-#include "model/fleet.h"
-#include "model/keeper.h"
 #include "model/observer.h"
+#include "model/ranks.h"
 #include "trace/described.h"
 #include "trace/per_model.h"
 
@@ -29,7 +29,7 @@ typedef struct {
     size_t plan_count;
     tac__per_model hashes;
     tac__bench *bench;
-    tac__keeper keeper;
+    tac__checkpoint_hook hook;
     tac__attachment attachment;
 } fingerprinter;
 
@@ -168,8 +168,8 @@ static tac_status prepare(tac__observer *observer) {
     return status;
 }
 
-static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *model) {
-    fingerprinter *self = TAC__CONTAINER(keeper, fingerprinter, keeper);
+static void keep_model(tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model) {
+    fingerprinter *self = TAC__CONTAINER(hook, fingerprinter, hook);
     if (make_hashes(self))
         tac__keep(archive, "hash", TAC_TYPE(uint64_t), tac__per_model_at(&self->hashes, model));
     else
@@ -212,13 +212,13 @@ tac_status tac_fingerprint_start(tac_sim *sim) {
                      .shortcut = shortcut,
                      .word_of = word_of},
         .bench = bench,
-        .keeper = {.name = "fingerprint",
-                   .keep_model = keep_model,
-                   .if_missing = "it was saved without a fingerprint, so none can be carried on"},
+        .hook = {.name = "fingerprint",
+                 .keep_model = keep_model,
+                 .if_missing = "it was saved without a fingerprint, so none can be carried on"},
         .attachment.free = free_fingerprinter,
     };
     tac__bench_attach(bench, &self->attachment);
-    tac__bench_keep(bench, &self->keeper);
+    tac__add_checkpoint_hook(bench, &self->hook);
     return tac__bench_observe(bench, &self->observer);
 }
 

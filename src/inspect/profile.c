@@ -94,7 +94,7 @@ static void print_row(FILE *file, tac_profile row, uint64_t all_ns, const char *
             ratio(row.ns, row.calls), 100 * ratio(row.ns, all_ns), name);
 }
 
-static tac_profile sum_from(const tac__ranking *ranking, size_t first) {
+static tac_profile sum_from(const tac__sort_list *ranking, size_t first) {
     tac_profile sum = {0};
     for (size_t i = first; i < ranking->count; i++) {
         tac_profile one = tac_model_profile(tac__self_of(ranking->items[i].item));
@@ -104,7 +104,7 @@ static tac_profile sum_from(const tac__ranking *ranking, size_t first) {
     return sum;
 }
 
-static void print_table(FILE *file, const tac__ranking *ranking) {
+static void print_table(FILE *file, const tac__sort_list *ranking) {
     tac_profile all = sum_from(ranking, 0);
     fprintf(file, "%12s %11s %10s %6s  %s\n", "calls", "ms", "ns a call", "share", "model");
     for (size_t i = 0; i < TAC__MIN(ranking->count, MOST_ROWS); i++) {
@@ -135,12 +135,12 @@ static void print_parallelism(FILE *file, const profiler *self, uint64_t wall_ns
 }
 
 /* The costliest first. */
-static bool rank_by_cost(const tac__bench *bench, tac__ranking *ranking) {
+static bool rank_by_cost(const tac__bench *bench, tac__sort_list *ranking) {
     for (size_t i = 0; i < bench->models.count; i++) {
         tac__model *model = bench->models.items[i];
         tac_profile own = tac_model_profile(tac__self_of(model));
         if (own.calls &&
-            !tac__vector_push(NULL, ranking, (tac__ranked){UINT64_MAX - own.ns, model}))
+            !tac__vector_push(NULL, ranking, (tac__sort_item){UINT64_MAX - own.ns, model}))
             return false;
     }
     return tac__sort(NULL, ranking);
@@ -152,7 +152,7 @@ tac_status tac_profile_print(const tac_sim *sim, FILE *file) {
         return tac__report(tac__model_of(sim), TAC_ERR_STATE,
                            "there is no profile: call tac_profile_start() before the run");
     uint64_t wall_ns = self->accounts ? uv_hrtime() - self->start_ns : 0;
-    tac__ranking ranking = {0};
+    tac__sort_list ranking = {0};
     bool fits = rank_by_cost(&sim->bench, &ranking);
     if (fits) {
         print_table(file, &ranking);

@@ -17,6 +17,6 @@ tac_status tac__sim_start_reversed(tac_sim *sim) {
     if (status >= 0 && sim->usage.islands > 1 && !tac__respread(sim, MOST_SHARDS))
         return tac__report_memory(tac__model_of(sim));
     share_every_round(sim);
-    sim->spread.stride = TAC_TIME_MAX / 4; /* islands are to be far apart from the first */
+    sim->spread.lead = TAC_TIME_MAX / 4; /* islands are to be far apart from the first */
     return status;
 }

@@ -30,12 +30,12 @@ static tac__record *next_record(tac__journal *journal) {
     return tac__journal_peek(journal);
 }
 
-static bool gather_round(tac__journal *journal, tac__stamp round, tac__ranking *gathered,
+static bool gather_round(tac__journal *journal, tac__stamp round, tac__sort_list *gathered,
                          tac__budget *budget) {
     for (tac__record *record = tac__journal_peek(journal); record; record = next_record(journal)) {
         if (tac__is_before(round, record->stamp))
             break;
-        if (!tac__vector_push(budget, gathered, (tac__ranked){record->model, record}))
+        if (!tac__vector_push(budget, gathered, (tac__sort_item){record->model, record}))
             return false;
     }
     return true;
@@ -47,7 +47,7 @@ static void discard(const tac__record *record) {
 }
 
 static bool read_round(tac__journal *const *journals, size_t count, tac__stamp round,
-                       tac__ranking *gathered, tac__budget *budget) {
+                       tac__sort_list *gathered, tac__budget *budget) {
     bool ordered = true;
     gathered->count = 0;
     for (size_t i = 0; ordered && i < count; i++)
@@ -75,7 +75,7 @@ void tac__journal_reclaim(tac__journal *journal) {
 }
 
 bool tac__journals_read(tac__journal *const *journals, size_t count, tac__stamp limit,
-                        tac_time *now, tac__ranking *scratch, tac__budget *budget) {
+                        tac_time *now, tac__sort_list *scratch, tac__budget *budget) {
     tac__stamp round = earliest_unread(journals, count);
     while (tac__is_before(round, limit)) {
         *now = round.time;

@@ -92,7 +92,7 @@ bool tac__journal_move(tac__journal *to, tac__journal *from, tac__budget *budget
 /* Hands every record stamped before `limit` to its reader, by stamp, then acting model, then that
  * model's own order. `*now` follows the records. False when there is no memory to order them. */
 bool tac__journals_read(tac__journal *const *journals, size_t count, tac__stamp limit,
-                        tac_time *now, tac__ranking *scratch, tac__budget *budget);
+                        tac_time *now, tac__sort_list *scratch, tac__budget *budget);
 
 /* Lets the memory of the records that have been read be used again. */
 void tac__journal_reclaim(tac__journal *journal);

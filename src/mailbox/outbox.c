@@ -1,7 +1,7 @@
 #include "mailbox/outbox.h"
 
-void tac__outbox_init(tac__outbox *outbox, tac__depot *depot) {
-    *outbox = (tac__outbox){.budget = depot->arena.budget, .pool.depot = depot};
+void tac__outbox_init(tac__outbox *outbox, tac__shared_pool *shared_pool) {
+    *outbox = (tac__outbox){.budget = shared_pool->arena.budget, .pool.shared_pool = shared_pool};
 }
 
 void tac__outbox_free(tac__outbox *outbox) {
@@ -10,8 +10,8 @@ void tac__outbox_free(tac__outbox *outbox) {
     tac__vector_free(outbox->budget, &outbox->events);
     tac__vector_free(outbox->budget, &outbox->to_ranks.entries);
     tac__journal_free(&outbox->journal, outbox->budget);
-    tac__outbox_settle_loans(outbox);
-    tac__vector_free(outbox->budget, &outbox->loans);
+    tac__outbox_release_temporaries(outbox);
+    tac__vector_free(outbox->budget, &outbox->temporaries);
     tac__buffer_free(&outbox->scratch);
     tac__pool_close(&outbox->pool);
 }
@@ -26,9 +26,9 @@ bool tac__outbox_grow(tac__outbox *outbox, size_t extra) {
     return true;
 }
 
-void tac__outbox_settle_loans_after(tac__outbox *outbox, size_t kept) {
-    while (outbox->loans.count > kept)
-        tac_bytes_release(&outbox->loans.items[--outbox->loans.count]);
+void tac__outbox_release_temporaries_after(tac__outbox *outbox, size_t kept) {
+    while (outbox->temporaries.count > kept)
+        tac_bytes_release(&outbox->temporaries.items[--outbox->temporaries.count]);
 }
 
 bool tac__failure_precedes(const tac__failure *a, const tac__failure *b) {

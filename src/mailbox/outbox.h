@@ -52,7 +52,7 @@ typedef struct tac__outbox {
     struct tac__observer *observers;
     tac__budget *budget;
     tac__journal journal;
-    TAC__VECTOR(tac_bytes) loans;
+    TAC__VECTOR(tac_bytes) temporaries;
     tac__pool pool;
     tac__buffer scratch;   /* for an observer, during one call */
     tac__mailbag to_ranks; /* for all other ranks */
@@ -60,18 +60,18 @@ typedef struct tac__outbox {
     tac__stream spare_stream; /* for a draw that was refused */
 } tac__outbox;
 
-void tac__outbox_init(tac__outbox *outbox, tac__depot *depot);
+void tac__outbox_init(tac__outbox *outbox, tac__shared_pool *shared_pool);
 
 /* The caller has discarded its envelopes and events. */
 void tac__outbox_free(tac__outbox *outbox);
 
 bool tac__outbox_grow(tac__outbox *outbox, size_t extra);
 
-/* Releases the bytes that were lent to handlers, but for the first so many loans. */
-void tac__outbox_settle_loans_after(tac__outbox *outbox, size_t kept);
+/* Releases the bytes that were lent to handlers, but for the first so many temporaries. */
+void tac__outbox_release_temporaries_after(tac__outbox *outbox, size_t kept);
 
-static inline void tac__outbox_settle_loans(tac__outbox *outbox) {
-    tac__outbox_settle_loans_after(outbox, 0);
+static inline void tac__outbox_release_temporaries(tac__outbox *outbox) {
+    tac__outbox_release_temporaries_after(outbox, 0);
 }
 
 /* The merged order: by round, and then by the index of the acting model. */

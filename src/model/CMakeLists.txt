@@ -7,9 +7,9 @@ target_sources(tactus PRIVATE
     envelope.c
     event.c
     inspect.c
-    keeper.c
+    checkpoint_hook.c
     keyring.c
-    loans.c
+    temporaries.c
     layout.c
     log.c
     observer.c

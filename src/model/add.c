@@ -133,10 +133,10 @@ static void *stand_in(tac__bench *bench, tac__declaration *declare, const void *
 /* Handlers on several threads may be making this mistake at once, hence the lock. */
 static void *add_inert(tac__model *parent, tac__declaration *declare, const void *initial) {
     tac__bench *bench = tac__bench_of(parent);
-    uv_mutex_lock(&bench->depot.lock);
+    uv_mutex_lock(&bench->shared_pool.lock);
     tac__model *model = model_new(parent, declare, initial);
     void *self = model ? tac__self_of(model) : stand_in(bench, declare, initial);
-    uv_mutex_unlock(&bench->depot.lock);
+    uv_mutex_unlock(&bench->shared_pool.lock);
     return self;
 }
 

@@ -1,20 +1,20 @@
 #include "model/bench.h"
 
-#include "model/fleet.h"
 #include "model/keyring.h"
 #include "model/observer.h"
 #include "model/output_file.h"
 #include "model/port_array.h"
 #include "model/query.h"
+#include "model/ranks.h"
 #include "model/wire.h"
 
 #include <stdlib.h>
 
 bool tac__bench_init(tac__bench *bench, size_t max_pending_bytes) {
     bench->budget.limit = max_pending_bytes;
-    if (!tac__depot_init(&bench->depot, &bench->budget))
+    if (!tac__shared_pool_init(&bench->shared_pool, &bench->budget))
         return false;
-    tac__outbox_init(&bench->host, &bench->depot);
+    tac__outbox_init(&bench->host, &bench->shared_pool);
     bench->root_class = (tac__class){.bench = bench, .spec.name = "tac_sim"};
     bench->model_arena = &bench->arena;
     tac__output_files_await_run(bench);
@@ -136,11 +136,11 @@ void tac__bench_drop(tac__bench *bench) {
 }
 
 void tac__bench_free(tac__bench *bench) {
-    for (size_t i = 0; i < bench->loans.count; i++)
-        tac_bytes_release(&bench->loans.items[i]);
-    tac__vector_free(NULL, &bench->loans);
+    for (size_t i = 0; i < bench->temporaries.count; i++)
+        tac_bytes_release(&bench->temporaries.items[i]);
+    tac__vector_free(NULL, &bench->temporaries);
     tac__outbox_free(&bench->host);
-    tac__depot_free(&bench->depot);
+    tac__shared_pool_free(&bench->shared_pool);
     tac__vector_free(NULL, &bench->models);
     tac__block_free(NULL, bench->paths, bench->path_slots * sizeof *bench->paths);
     free(bench->senders);
@@ -149,8 +149,8 @@ void tac__bench_free(tac__bench *bench) {
     tac__arena_free(&bench->reserve);
     tac__arena_free(&bench->names);
     tac__arena_free(&bench->arena);
-    if (bench->fleet)
-        bench->fleet->free(bench->fleet);
+    if (bench->ranks)
+        bench->ranks->free(bench->ranks);
 }
 
 tac_status(tac_date_at)(const void *self, tac_time time, tac_date *date) {

@@ -45,13 +45,13 @@ typedef struct tac__bench {
     tac__stage stage;
     tac_error error;
     tac__budget budget;
-    tac__depot depot;
-    tac__arena arena;             /* whatever lasts as long as the bench */
-    tac__arena names;             /* apart, so that they leave no gaps between models */
-    tac__arena reserve;           /* for stand-ins, once there is no other memory */
-    tac__arena *model_arena;      /* for models and wires: `arena`, unless it is to be split */
-    TAC__VECTOR(tac_bytes) loans; /* made while building, so models may keep them */
-    tac__outbox *first_outbox;    /* where a new model's events go */
+    tac__shared_pool shared_pool;
+    tac__arena arena;        /* whatever lasts as long as the bench */
+    tac__arena names;        /* apart, so that they leave no gaps between models */
+    tac__arena reserve;      /* for stand-ins, once there is no other memory */
+    tac__arena *model_arena; /* for models and wires: `arena`, unless it is to be split */
+    TAC__VECTOR(tac_bytes) temporaries; /* made while building, so models may keep them */
+    tac__outbox *first_outbox;          /* where a new model's events go */
 
     tac__class root_class;
     tac__class *classes;
@@ -68,11 +68,11 @@ typedef struct tac__bench {
     bool has_runaway_hook;
     bool is_refused; /* building ended in a mistake, so nothing has run */
     struct tac__observer *observers;
-    struct tac__keeper *keepers;
+    struct tac__checkpoint_hook *checkpoint_hooks;
     tac__attachment *attachments;
     struct tac__streams *streams;
     tac__reader *readers;                     /* the newest first */
-    struct tac__fleet *fleet;                 /* NULL unless it is to be split among ranks */
+    struct tac__ranks *ranks;                 /* NULL unless it is to be split among ranks */
     struct tac__host_observer *host_observer; /* NULL unless it is recorded or on ranks */
     struct tac__sink_guard *sink_guard;       /* NULL unless other threads may use the sinks */
     struct tac__output_file *held_files;

@@ -1,7 +1,7 @@
 #include "model/envelope.h"
 
 #include "model/event.h"
-#include "model/fleet.h"
+#include "model/ranks.h"
 
 void tac__discard_value(tac__outbox *outbox, const tac__envelope *envelope) {
     const tac__value_info *value_info = &envelope->to->info->value;

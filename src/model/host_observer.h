@@ -50,7 +50,7 @@ typedef struct tac__host_observer {
 
 /* The observer of a bench on ranks is not a recorder: it compares their hosts' calls. */
 static inline bool tac__is_recorded(const tac__bench *bench) {
-    return bench->host_observer && !bench->fleet;
+    return bench->host_observer && !bench->ranks;
 }
 
 /* To be asked before each stretch of a run, which then ends at the result or sooner. */

@@ -1,6 +1,6 @@
 #include <tactus/log.h>
 
-#include "model/fleet.h"
+#include "model/ranks.h"
 #include "model/report.h"
 
 #include <stdarg.h>

@@ -55,19 +55,19 @@ static bool has_ports(tac__model *model, const tac__port_info *member) {
     return first && first != member->placeholder;
 }
 
-/* Making them. An array is followed by a fence, which catches an index that is one too high: a
+/* Making them. An array is followed by a sentinel, which catches an index that is one too high: a
  * port with its member's `info` but no model. Its model comes after it. */
 
-static tac__model **owner_of_fence(const tac__port *fence) {
-    return (tac__model **)((char *)fence + fence->info->stride);
+static tac__model **owner_of_sentinel(const tac__port *sentinel) {
+    return (tac__model **)((char *)sentinel + sentinel->info->stride);
 }
 
-void tac__report_fence(const tac__port *fence) {
-    tac__model *model = *owner_of_fence(fence);
+void tac__report_sentinel(const tac__port *sentinel) {
+    tac__model *model = *owner_of_sentinel(sentinel);
     size_t count;
-    tac__member_ports(model, fence->info, &count);
+    tac__member_ports(model, sentinel->info, &count);
     tac__report(model, TAC_ERR_PORT, "%s.%s[%zu] is past the end of its array", model->path,
-                fence->info->name, count);
+                sentinel->info->name, count);
 }
 
 static const tac__port_info *unsized_member(tac__model *model, const void *member) {
@@ -87,9 +87,9 @@ static char *ports_new(tac__model *model, const tac__port_info *info, size_t cou
     char *first = (char *)(head + 1);
     for (size_t i = 0; i < count; i++)
         tac__port_init(model, info, (tac__port *)(first + i * info->stride));
-    tac__port *fence = (tac__port *)(first + count * info->stride);
-    fence->info = info;
-    *owner_of_fence(fence) = model;
+    tac__port *sentinel = (tac__port *)(first + count * info->stride);
+    sentinel->info = info;
+    *owner_of_sentinel(sentinel) = model;
     return first;
 }
 
@@ -132,7 +132,7 @@ tac_status tac__make_ports(tac__model *model, void *member, size_t count) {
     return TAC_OK;
 }
 
-/* The first port of a true array has its model, or else is the fence, which has its `info`. */
+/* The first port of a true array has its model, or else is the sentinel, which has its `info`. */
 void tac__check_port_arrays(tac__model *model) {
     for (const tac__port_info *info = model->class_->ports; info; info = info->next) {
         if (info->count > 0 || !has_ports(model, info))

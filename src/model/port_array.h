@@ -12,7 +12,7 @@ void tac__placeholders_free(tac__bench *bench);
 bool tac__report_placeholder(const tac__bench *bench, const tac__port *port);
 
 /* Reports a port that has an `info` but no model, and so is one past the end of its array. */
-void tac__report_fence(const tac__port *fence);
+void tac__report_sentinel(const tac__port *sentinel);
 
 /* Reports any member that the build hook pointed at ports of its own making. */
 void tac__check_port_arrays(tac__model *model);

@@ -75,9 +75,9 @@ void tac__fail_at(tac__outbox *outbox, tac__stamp stamp, const tac__model *model
 }
 
 void tac__explain_no_memory(tac__bench *bench, tac_error *error) {
-    const tac__backing *backing = bench->model_arena->backing;
-    if (backing && backing->error.status)
-        *error = backing->error;
+    const tac__allocator *allocator = bench->model_arena->allocator;
+    if (allocator && allocator->error.status)
+        *error = allocator->error;
     else if (atomic_load(&bench->budget.exceeded))
         tac__error_set(error, TAC_ERR_LIMIT,
                        "pending messages, events and untaken values need over %zu bytes "
@@ -126,7 +126,7 @@ static tac__model *enclosing_model(const tac__port *port) {
 
 void tac__report_unlisted(const tac__port *port) {
     if (port->info) {
-        tac__report_fence(port);
+        tac__report_sentinel(port);
         return;
     }
     tac__model *model = enclosing_model(port);

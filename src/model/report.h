@@ -23,7 +23,7 @@ static inline tac__outbox *tac__caller(const tac__model *model) {
 TAC__COLD tac_status tac__report(const tac__model *about, tac_status status, const char *format,
                                  ...) TAC__PRINTF(3, 4);
 
-/* The same, for memory that was refused: by the limit, a backing or the system. */
+/* The same, for memory that was refused: by the limit, an allocator or the system. */
 TAC__COLD tac_status tac__report_memory(const tac__model *about);
 
 /* Gives the status and the message for that, without reporting it. */

@@ -1,9 +1,9 @@
 #include <tactus/schedule.h>
 
 #include "model/event.h"
-#include "model/fleet.h"
 #include "model/host_observer.h"
 #include "model/keyring.h"
+#include "model/ranks.h"
 
 /* An event that has passed every check. */
 typedef struct {

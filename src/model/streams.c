@@ -1,7 +1,7 @@
 #include "model/streams.h"
 
 #include "base/stream.h"
-#include "model/keeper.h"
+#include "model/checkpoint_hook.h"
 #include "model/report.h"
 
 #include <math.h>
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct tac__streams {
     tac__attachment attachment;
-    tac__keeper keeper;
+    tac__checkpoint_hook hook;
     tac__bench *bench;
     origin given, restored; /* what the first leaves at zero comes from the second */
     TAC__VECTOR(draft) drafts;
@@ -106,8 +106,8 @@ static bool add_draft(tac__streams *streams, draft found) {
     return found.place && tac__vector_push(NULL, &streams->drafts, found);
 }
 
-static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *model) {
-    tac__streams *streams = TAC__CONTAINER(keeper, tac__streams, keeper);
+static void keep_model(tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model) {
+    tac__streams *streams = TAC__CONTAINER(hook, tac__streams, hook);
     draft found = {.model = model};
     if (!archive->is_restoring && model->stream)
         tac__stream_keep(archive, "stream", model->stream);
@@ -116,13 +116,13 @@ static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *mo
         archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
 }
 
-static void keep_whole(tac__keeper *keeper, tac_archive *archive) {
-    tac__streams *streams = TAC__CONTAINER(keeper, tac__streams, keeper);
+static void keep_whole(tac__checkpoint_hook *hook, tac_archive *archive) {
+    tac__streams *streams = TAC__CONTAINER(hook, tac__streams, hook);
     origin now = in_use(streams);
     streams->drafts.count = 0;
     tac__keep(archive, "origin", TAC_TYPE(origin),
               archive->is_restoring ? &streams->restored : &now);
-    keep_model(keeper, archive, tac__root_of(streams->bench));
+    keep_model(hook, archive, tac__root_of(streams->bench));
 }
 
 static void start_anew(tac__model *model) {
@@ -130,8 +130,8 @@ static void start_anew(tac__model *model) {
         tac__streams_start(tac__bench_of(model), model->stream, model->path);
 }
 
-static void accept_drafts(tac__keeper *keeper, bool was_saved) {
-    tac__streams *streams = TAC__CONTAINER(keeper, tac__streams, keeper);
+static void accept_drafts(tac__checkpoint_hook *hook, bool was_saved) {
+    tac__streams *streams = TAC__CONTAINER(hook, tac__streams, hook);
     const tac__bench *bench = streams->bench;
     start_anew(tac__root_of(bench));
     for (size_t i = 0; i < bench->models.count; i++)
@@ -153,13 +153,13 @@ bool tac__streams_init(tac__bench *bench, uint64_t seed, uint64_t replication) {
     if (!streams)
         return false;
     *streams = (tac__streams){.attachment.free = free_streams,
-                              .keeper = {.name = "streams",
-                                         .keep_whole = keep_whole,
-                                         .keep_model = keep_model,
-                                         .restored = accept_drafts},
+                              .hook = {.name = "streams",
+                                       .keep_whole = keep_whole,
+                                       .keep_model = keep_model,
+                                       .restored = accept_drafts},
                               .bench = bench,
                               .given = {seed, replication}};
     tac__bench_attach(bench, &streams->attachment);
-    tac__bench_keep(bench, &streams->keeper);
+    tac__add_checkpoint_hook(bench, &streams->hook);
     return true;
 }

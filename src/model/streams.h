@@ -16,8 +16,8 @@ void tac__streams_start(const tac__bench *bench, tac__stream *stream, const char
 /* tac__keep_local() for a stream. */
 bool tac__stream_keep(tac_archive *archive, const char *name, tac__stream *local);
 
-/* For a keeper's `restored`. If the seed or the replication is not the checkpoint's, mixes the new
- * ones into a restored stream, so that it goes on differently. */
+/* For a checkpoint hook's `restored`. If the seed or the replication is not the checkpoint's, mixes
+ * the new ones into a restored stream, so that it goes on differently. */
 void tac__streams_resume(const tac__bench *bench, tac__stream *stream, const char *name);
 
 #endif

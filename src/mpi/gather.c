@@ -65,31 +65,31 @@ static void read_results(tac__relay *relay, tac__model *model, const char *data,
         carry_results(self, model);
 }
 
-static tac_status relay_results(tac__fleet *fleet, bool is_for_first_rank, tac_error *error) {
+static tac_status relay_results(tac__ranks *ranks, bool is_for_first_rank, tac_error *error) {
     result_relay self = {.relay = {write_results, read_results, is_for_first_rank}};
-    if (tac__relay_models(fleet, &self.relay) || self.from.lacks_bytes)
+    if (tac__relay_models(ranks, &self.relay) || self.from.lacks_bytes)
         tac__error_no_memory(error);
-    return fleet->agree(fleet, error);
+    return ranks->agree(ranks, error);
 }
 
 static tac_status gather(tac_sim *sim, tac__gathered wanted, bool is_for_first_rank) {
-    tac__fleet *fleet = tac__fleet_of(&sim->bench);
-    if (!fleet || fleet->gathered >= wanted || tac__partition_of(fleet)->mpi->size == 1)
+    tac__ranks *ranks = tac__ranks_of(&sim->bench);
+    if (!ranks || ranks->gathered >= wanted || tac__partition_of(ranks)->mpi->size == 1)
         return TAC_OK;
     tac_error error = {0};
-    if (fleet->gathered < TAC__GATHERED_RESULTS)
-        relay_results(fleet, is_for_first_rank, &error);
+    if (ranks->gathered < TAC__GATHERED_RESULTS)
+        relay_results(ranks, is_for_first_rank, &error);
     if (!error.status && wanted == TAC__GATHERED_STATES)
         tac__gather_states(sim, is_for_first_rank, &error);
     if (error.status)
         return tac__report(tac__model_of(sim), error.status, "cannot gather the models: %s",
                            error.message);
-    fleet->gathered = wanted;
+    ranks->gathered = wanted;
     return TAC_OK;
 }
 
-tac_status tac__gather_results(tac__fleet *fleet) {
-    return gather(tac__partition_of(fleet)->sim, TAC__GATHERED_RESULTS, false);
+tac_status tac__gather_results(tac__ranks *ranks) {
+    return gather(tac__partition_of(ranks)->sim, TAC__GATHERED_RESULTS, false);
 }
 
 tac_status tac__gather_on_first_rank(tac_sim *sim, tac__gathered wanted) {
@@ -97,8 +97,8 @@ tac_status tac__gather_on_first_rank(tac_sim *sim, tac__gathered wanted) {
 }
 
 tac_status tac__check_gatherable(tac_sim *sim, const char *for_what, tac_error *error) {
-    tac__fleet *fleet = sim->bench.fleet;
-    if (!fleet || tac__partition_of(fleet)->mpi->size == 1 ||
+    tac__ranks *ranks = sim->bench.ranks;
+    if (!ranks || tac__partition_of(ranks)->mpi->size == 1 ||
         !tac__check_state_coverage(&sim->bench, error))
         return TAC_OK;
     tac__error_within(error, "cannot gather the models%s", for_what);
@@ -107,9 +107,9 @@ tac_status tac__check_gatherable(tac_sim *sim, const char *for_what, tac_error *
 
 tac_status tac_mpi_gather(tac_sim *sim) {
     const tac__model *root = tac__model_of(sim);
-    const tac__fleet *fleet = sim->bench.fleet;
-    bool is_in_predicate = fleet && fleet->is_in_predicate;
-    if (tac__caller(root) || (fleet && sim->bench.stage == TAC__RUNNING && !is_in_predicate))
+    const tac__ranks *ranks = sim->bench.ranks;
+    bool is_in_predicate = ranks && ranks->is_in_predicate;
+    if (tac__caller(root) || (ranks && sim->bench.stage == TAC__RUNNING && !is_in_predicate))
         return tac__require_host(root, "gather the models");
     tac_error error = {0};
     if (tac__check_gatherable(sim, "", &error))

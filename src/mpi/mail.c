@@ -58,8 +58,8 @@ tac__arrival_times tac__mail_load(tac__partition *self) {
 }
 
 /* A binary search with no branch to mispredict. The lane is always there. */
-static tac__link *link_of(const tac__ranking *arrivals, uint32_t lane) {
-    const tac__ranked *first = arrivals->items;
+static tac__link *link_of(const tac__sort_list *arrivals, uint32_t lane) {
+    const tac__sort_item *first = arrivals->items;
     for (size_t count = arrivals->count; count > 1; count -= count / 2)
         first += first[count / 2].key <= lane ? count / 2 : 0;
     return first->item;

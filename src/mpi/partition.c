@@ -22,8 +22,8 @@ void tac__partition_fail_for_memory(tac__partition *self) {
     tac__fail_for_memory(host, tac__outbox_stamp(host), tac__model_of(self->sim));
 }
 
-static int64_t least(tac__fleet *fleet, int64_t value) {
-    tac__partition *self = tac__partition_of(fleet);
+static int64_t least(tac__ranks *ranks, int64_t value) {
+    tac__partition *self = tac__partition_of(ranks);
     if (tac__partition_exchange(
             self, (tac__exchange_plan){TAC__STEPPING, .note = &value, .note_size = sizeof value}))
         return INT64_MAX;
@@ -32,27 +32,27 @@ static int64_t least(tac__fleet *fleet, int64_t value) {
     return value;
 }
 
-static tac_status agree(tac__fleet *fleet, tac_error *error) {
-    tac__partition_exchange(tac__partition_of(fleet),
+static tac_status agree(tac__ranks *ranks, tac_error *error) {
+    tac__partition_exchange(tac__partition_of(ranks),
                             (tac__exchange_plan){TAC__AGREEING, .error = error});
     return error->status;
 }
 
-static tac_status compare(tac__fleet *fleet, uint64_t digest, const char *things,
+static tac_status compare(tac__ranks *ranks, uint64_t digest, const char *things,
                           tac_error *error) {
-    return tac__mpi_compare(tac__partition_of(fleet)->mpi, digest, things, error);
+    return tac__mpi_compare(tac__partition_of(ranks)->mpi, digest, things, error);
 }
 
-static void share(tac__fleet *fleet, const tac__model *model, const tac_type *type, void *value,
+static void share(tac__ranks *ranks, const tac__model *model, const tac_type *type, void *value,
                   size_t size) {
-    tac__partition *self = tac__partition_of(fleet);
-    unsigned owner = fleet->ranks[model->index];
+    tac__partition *self = tac__partition_of(ranks);
+    unsigned owner = ranks->rank_of[model->index];
     tac__mix_numbers(&self->calls, model->index, size);
-    for (unsigned i = 0; owner == fleet->rank && i < self->mpi->size; i++)
+    for (unsigned i = 0; owner == ranks->rank && i < self->mpi->size; i++)
         if (i != owner)
             tac__body_add_value(&self->mpi->out[i], type, value, size);
     tac_status status = tac__partition_exchange(self, (tac__exchange_plan){.topic = TAC__SHARING});
-    if (owner == fleet->rank)
+    if (owner == ranks->rank)
         return;
     tac__body body = self->mpi->in[owner];
     if (status)
@@ -63,18 +63,18 @@ static void share(tac__fleet *fleet, const tac__model *model, const tac_type *ty
         tac__partition_fail_for_memory(self);
 }
 
-static tac__backing *open_scratch(tac__fleet *fleet) {
-    tac__partition *self = tac__partition_of(fleet);
+static tac__allocator *open_scratch(tac__ranks *ranks) {
+    tac__partition *self = tac__partition_of(ranks);
     tac__spill_init(&self->scratch);
-    return self->spill.base ? &self->scratch.backing : NULL;
+    return self->spill.base ? &self->scratch.allocator : NULL;
 }
 
-static void close_scratch(tac__fleet *fleet) {
-    tac__spill_free(&tac__partition_of(fleet)->scratch);
+static void close_scratch(tac__ranks *ranks) {
+    tac__spill_free(&tac__partition_of(ranks)->scratch);
 }
 
-static void free_partition(tac__fleet *fleet) {
-    tac__partition *self = tac__partition_of(fleet);
+static void free_partition(tac__ranks *ranks) {
+    tac__partition *self = tac__partition_of(ranks);
     tac__vector_free(NULL, &self->hints);
     tac__vector_free(NULL, &self->arrivals);
     tac__vector_free(NULL, &self->readers);
@@ -83,17 +83,17 @@ static void free_partition(tac__fleet *fleet) {
     tac__hasher_free(&self->hasher);
     tac__arena_free(&self->model_arena);
     tac__spill_free(&self->spill);
-    free(fleet->ranks);
+    free(ranks->rank_of);
     free(self);
 }
 
 static void build_in_spill(tac__partition *self) {
     tac__bench *bench = &self->sim->bench;
-    tac__backing *backing = &self->spill.backing;
-    self->model_arena.backing = backing;
-    bench->names.backing = backing;
-    bench->depot.arena.backing = backing;
-    bench->first_outbox->queue->arena.backing = backing;
+    tac__allocator *allocator = &self->spill.allocator;
+    self->model_arena.allocator = allocator;
+    bench->names.allocator = allocator;
+    bench->shared_pool.arena.allocator = allocator;
+    bench->first_outbox->queue->arena.allocator = allocator;
     bench->model_arena = &self->model_arena;
 }
 
@@ -103,7 +103,7 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
     tac_status status = tac__require_building(root, "attach a simulation to MPI");
     if (status)
         return status;
-    if (bench->fleet || bench->models.count || bench->observers || bench->host_observer ||
+    if (bench->ranks || bench->models.count || bench->observers || bench->host_observer ||
         sim->driver)
         return tac__report(root, TAC_ERR_STATE,
                            "a simulation is attached to MPI once, before anything else is done");
@@ -111,7 +111,7 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
     if (!self)
         return tac__report_memory(root);
     *self = (tac__partition){
-        .fleet = {.rank = mpi->rank,
+        .ranks = {.rank = mpi->rank,
                   .split = tac__split,
                   .least = least,
                   .agree = agree,
@@ -132,20 +132,20 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
     if (mpi->size > 1)
         build_in_spill(self);
     bench->discards_files = mpi->rank != 0;
-    bench->fleet = &self->fleet;
+    bench->ranks = &self->ranks;
     return TAC_OK;
 }
 
 tac_status(tac_mpi_place)(const void *model, size_t part, size_t parts) {
     const tac__model *placed = tac__model_of(model);
-    tac__fleet *fleet = tac__bench_of(placed)->fleet;
+    tac__ranks *ranks = tac__bench_of(placed)->ranks;
     tac_status status = tac__require_building(placed, "place a model");
     if (!status && part >= parts)
         return tac__report(placed, TAC_ERR_RANGE,
                            "cannot be placed in part %zu of %zu: parts count from 0", part, parts);
-    if (status || !fleet || placed->index == TAC__UNLISTED)
+    if (status || !ranks || placed->index == TAC__UNLISTED)
         return status;
-    tac__partition *self = tac__partition_of(fleet);
+    tac__partition *self = tac__partition_of(ranks);
     tac__hint hint = {placed->index,
                       (uint32_t)(__extension__(unsigned __int128) part * self->mpi->size / parts)};
     return tac__vector_push(NULL, &self->hints, hint) ? TAC_OK : tac__report_memory(placed);
@@ -153,6 +153,6 @@ tac_status(tac_mpi_place)(const void *model, size_t part, size_t parts) {
 
 unsigned(tac_mpi_rank_of)(const void *model) {
     const tac__model *asked = tac__model_of(model);
-    const tac__fleet *fleet = tac__fleet_of(tac__bench_of(asked));
-    return fleet && asked->index != TAC__UNLISTED ? fleet->ranks[asked->index] : 0;
+    const tac__ranks *ranks = tac__ranks_of(tac__bench_of(asked));
+    return ranks && asked->index != TAC__UNLISTED ? ranks->rank_of[asked->index] : 0;
 }

@@ -1,10 +1,10 @@
-/* What one rank keeps for its part of a simulation: this library's side of model/fleet.h. */
+/* What one rank keeps for its part of a simulation: this library's side of model/ranks.h. */
 #ifndef TACTUS_MPI_PARTITION_H
 #define TACTUS_MPI_PARTITION_H
 
 #include "executor/progress.h"
-#include "model/fleet.h"
 #include "model/host_observer.h"
+#include "model/ranks.h"
 #include "mpi/hasher.h"
 #include "mpi/job.h"
 #include "mpi/spill.h"
@@ -15,7 +15,7 @@ typedef struct tac__hint {
 } tac__hint;
 
 typedef struct tac__partition {
-    tac__fleet fleet;
+    tac__ranks ranks;
     tac_mpi *mpi;
     tac_sim *sim;
     tac__spill spill, scratch;
@@ -26,12 +26,12 @@ typedef struct tac__partition {
     tac__hasher hasher;
     uint64_t calls; /* a hash of all that the host has asked for since the split */
 
-    tac__ranking arrivals; /* the links from other ranks, by lane */
-    tac_time lookahead;    /* the least latency from one rank to another */
-    bool has_leader;       /* there are models that may stop the run, all on rank 0 */
+    tac__sort_list arrivals; /* the links from other ranks, by lane */
+    tac_time lookahead;      /* the least latency from one rank to another */
+    bool has_leader;         /* there are models that may stop the run, all on rank 0 */
 
     /* As of the latest meeting. */
-    tac_time stride;
+    tac_time lead;
     tac_time leader_next;    /* the time of rank 0's next instant */
     tac__stamp first_record; /* of those that rank 0 has yet to get */
     tac__failure failure;
@@ -47,8 +47,8 @@ typedef struct tac__partition {
     TAC__VECTOR(tac__journal *) reading;       /* those, and its own */
 } tac__partition;
 
-static inline tac__partition *tac__partition_of(tac__fleet *fleet) {
-    return TAC__CONTAINER(fleet, tac__partition, fleet);
+static inline tac__partition *tac__partition_of(tac__ranks *ranks) {
+    return TAC__CONTAINER(ranks, tac__partition, ranks);
 }
 
 /* tac__mpi_exchange(), which also compares `calls`, and fails the simulation if the ranks are out
@@ -65,7 +65,7 @@ void tac__observe_calls(tac__partition *self);
 tac_status tac__deal(tac__partition *self, uint16_t *ranks, tac_error *error);
 
 /* In split.c. */
-tac_status tac__split(tac__fleet *fleet);
+tac_status tac__split(tac__ranks *ranks);
 
 /* In mail.c. The first empties the shards' bags into the bodies of the next exchange, and returns
  * when the earliest of that mail arrives: anywhere, and on rank 0. */
@@ -79,20 +79,20 @@ bool tac__mail_unload(tac__partition *self); /* false when there is no memory */
 
 /* In records.c. */
 tac__stamp tac__first_unsent_record(const tac__partition *self);
-void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit, bool is_last);
+void tac__release_on_ranks(tac__ranks *ranks, tac__stamp limit, bool is_last);
 
 /* Reads the records that came in an exchange, whose status is given. False if some were lost. */
 bool tac__records_unload(tac__partition *self, tac_status exchanged);
 
 /* In windows.c. */
-void tac__meet(tac__fleet *fleet, tac__progress *made);
-void tac__run_until_meeting(tac__fleet *fleet, tac_time start, tac_time limit);
+void tac__meet(tac__ranks *ranks, tac__progress *made);
+void tac__run_until_meeting(tac__ranks *ranks, tac_time start, tac_time limit);
 
 /* In relay.c. */
-tac_status tac__relay_models(tac__fleet *fleet, tac__relay *relay);
+tac_status tac__relay_models(tac__ranks *ranks, tac__relay *relay);
 
 /* In gather.c. */
-tac_status tac__gather_results(tac__fleet *fleet);
+tac_status tac__gather_results(tac__ranks *ranks);
 
 /* Refuses a bench whose models' state cannot be gathered, saying what that is `for_what`. */
 tac_status tac__check_gatherable(tac_sim *sim, const char *for_what, tac_error *error);

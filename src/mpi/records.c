@@ -21,7 +21,7 @@ static tac__journal *journal_of(const tac__partition *self, unsigned shard) {
 
 tac__stamp tac__first_unsent_record(const tac__partition *self) {
     tac__stamp first = TAC__NEVER;
-    for (unsigned i = 0; self->fleet.rank != 0 && i < self->sim->spread.count; i++) {
+    for (unsigned i = 0; self->ranks.rank != 0 && i < self->sim->spread.count; i++) {
         const tac__record *record = tac__journal_peek(journal_of(self, i));
         if (record && tac__is_before(record->stamp, first))
             first = record->stamp;
@@ -105,7 +105,7 @@ static void load_records(tac__partition *self, tac__stamp limit) {
 }
 
 bool tac__records_unload(tac__partition *self, tac_status exchanged) {
-    bool is_due = self->has_records_on_way && self->fleet.rank == 0;
+    bool is_due = self->has_records_on_way && self->ranks.rank == 0;
     self->has_records_on_way = false;
     return !exchanged && (!is_due || read_all_journals(self, self->records_limit));
 }
@@ -118,20 +118,20 @@ static void send_last_records(tac__partition *self) {
         tac__partition_fail_for_memory(self);
 }
 
-void tac__release_on_ranks(tac__fleet *fleet, tac__stamp limit, bool is_last) {
-    tac__partition *self = tac__partition_of(fleet);
+void tac__release_on_ranks(tac__ranks *ranks, tac__stamp limit, bool is_last) {
+    tac__partition *self = tac__partition_of(ranks);
     /* One host may have asked for a step and another for a run. */
     tac__mix_numbers(&self->calls, (uint64_t)limit.time, limit.step);
     self->has_records_on_way = tac__is_before(self->first_record, limit);
     self->records_limit = limit;
     /* The host may read any model, and so may a reader, as the log does for a path. */
-    if (is_last || (self->has_records_on_way && fleet->rank == 0))
+    if (is_last || (self->has_records_on_way && ranks->rank == 0))
         tac__spill_resume(&self->spill);
     else
         tac__spill_pause(&self->spill);
-    if (self->has_records_on_way && fleet->rank != 0)
+    if (self->has_records_on_way && ranks->rank != 0)
         load_records(self, limit);
-    if (!self->has_records_on_way && fleet->rank == 0)
+    if (!self->has_records_on_way && ranks->rank == 0)
         tac__sim_release(self->sim, limit);
 
     if (is_last && self->has_records_on_way)

@@ -16,14 +16,14 @@ static void write_batch(const tac__bench *bench, tac__relay *relay, size_t first
 
 static void read_batch(const tac__partition *self, tac__relay *relay, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
-        tac__body entry = tac__section_take(&self->mpi->in[self->fleet.ranks[i]]);
+        tac__body entry = tac__section_take(&self->mpi->in[self->ranks.rank_of[i]]);
         relay->read(relay, self->sim->bench.models.items[i], entry.next,
                     (size_t)(entry.end - entry.next));
     }
 }
 
-tac_status tac__relay_models(tac__fleet *fleet, tac__relay *relay) {
-    tac__partition *self = tac__partition_of(fleet);
+tac_status tac__relay_models(tac__ranks *ranks, tac__relay *relay) {
+    tac__partition *self = tac__partition_of(ranks);
     const tac__bench *bench = &self->sim->bench;
     tac__buffer *out = &self->mpi->out[0];
     tac__exchange_plan plan = {TAC__RELAYING, .to_all = relay->is_for_first_rank ? NULL : out};
@@ -33,7 +33,7 @@ tac_status tac__relay_models(tac__fleet *fleet, tac__relay *relay) {
         write_batch(bench, relay, first, end, out);
         tac_status outcome = tac__partition_exchange(self, plan);
         status = status ? status : outcome;
-        if (!status && (plan.to_all || fleet->rank == 0))
+        if (!status && (plan.to_all || ranks->rank == 0))
             read_batch(self, relay, first, end);
     }
     return status;

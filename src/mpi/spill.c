@@ -65,7 +65,7 @@ static const char *folder(void) {
 }
 
 static void *fail(tac__spill *spill, int code) {
-    tac__error_set(&spill->backing.error, TAC_ERR_IO,
+    tac__error_set(&spill->allocator.error, TAC_ERR_IO,
                    "cannot use a temporary file under %s (see TMPDIR): %s", folder(),
                    tac__system_error(code));
     return NULL;
@@ -96,20 +96,20 @@ static void *open_file(tac__spill *spill) {
     close(spill->file);
     if (code != ENOMEM)
         return fail(spill, code);
-    tac__error_set(&spill->backing.error, TAC_ERR_IO,
+    tac__error_set(&spill->allocator.error, TAC_ERR_IO,
                    "cannot reserve %d GiB of addresses (see ulimit -v) for a temporary file",
                    MOST_GIB);
     return NULL;
 }
 
 /* The disk is claimed now, since a write to a page that it has no room for would be a signal. */
-static void *allocate(tac__backing *backing, size_t size) {
-    tac__spill *spill = TAC__CONTAINER(backing, tac__spill, backing);
-    if (spill->backing.error.status || (!spill->base && !open_file(spill)))
+static void *allocate(tac__allocator *allocator, size_t size) {
+    tac__spill *spill = TAC__CONTAINER(allocator, tac__spill, allocator);
+    if (spill->allocator.error.status || (!spill->base && !open_file(spill)))
         return NULL;
     size = tac__round_up(size, PIECE);
     if (size > MOST_BYTES - spill->size) {
-        tac__error_set(&backing->error, TAC_ERR_LIMIT,
+        tac__error_set(&allocator->error, TAC_ERR_LIMIT,
                        "a bench that is split among ranks, or its checkpoint, is at most %d GiB",
                        MOST_GIB);
         return NULL;
@@ -124,7 +124,7 @@ static void *allocate(tac__backing *backing, size_t size) {
 }
 
 void tac__spill_init(tac__spill *spill) {
-    *spill = (tac__spill){.backing.allocate = allocate};
+    *spill = (tac__spill){.allocator.allocate = allocate};
 }
 
 void tac__spill_free(tac__spill *spill) {

@@ -16,7 +16,7 @@ typedef struct tac__stretch {
 } tac__stretch;
 
 typedef struct tac__spill {
-    tac__backing backing; /* each block follows the last, in multiples of 64 KiB */
+    tac__allocator allocator; /* each block follows the last, in multiples of 64 KiB */
 
     char *base; /* NULL until it is first needed */
     int file;

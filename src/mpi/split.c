@@ -37,7 +37,7 @@ static void sort_link(const splitter *at, const tac__port *from, tac__link *link
     bool is_to_sink = link->to->info->kind & TAC__SINKS;
     unsigned sender = at->ranks[from->model->index];
     unsigned receiver = is_to_sink ? 0 : at->ranks[link->to->model->index];
-    unsigned here = self->fleet.rank;
+    unsigned here = self->ranks.rank;
     if (sender == here || receiver == here)
         tac__spill_want(&self->spill, link, sizeof *link);
     if (sender == receiver)
@@ -50,7 +50,7 @@ static void sort_link(const splitter *at, const tac__port *from, tac__link *link
     else if (!is_to_sink && sender == here)
         link->hop.shard = (uint16_t)(TAC__OTHER_RANK + receiver);
     else if (!is_to_sink && receiver == here &&
-             !tac__vector_push(NULL, &self->arrivals, (tac__ranked){link->hop.lane, link}))
+             !tac__vector_push(NULL, &self->arrivals, (tac__sort_item){link->hop.lane, link}))
         tac__error_no_memory(at->error);
 }
 
@@ -62,7 +62,7 @@ static void sort_model(const splitter *at, tac__model *model) {
             if (tac__wire_at(output, i).is_link)
                 sort_link(at, port.port, tac__link_in(tac__wire_at(output, i)));
     }
-    if (at->ranks[model->index] == at->self->fleet.rank)
+    if (at->ranks[model->index] == at->self->ranks.rank)
         want_model(&at->self->spill, model);
     else
         model->outbox = &at->self->sim->bench.host.front;
@@ -94,9 +94,9 @@ static bool keep_if_here(tac__entry *entry, void *context) {
 static void abandon_free_boxes(tac__bench *bench) {
     tac__pool_close(&bench->first_outbox->pool);
     tac__pool_close(&bench->host.pool);
-    memset(bench->depot.batches, 0, sizeof bench->depot.batches);
-    bench->depot.arena.backing = NULL;
-    bench->depot.arena.room = 0;
+    memset(bench->shared_pool.batches, 0, sizeof bench->shared_pool.batches);
+    bench->shared_pool.arena.allocator = NULL;
+    bench->shared_pool.arena.room = 0;
 }
 
 /* The events move to a new queue, which is not in the spill. */
@@ -120,7 +120,7 @@ static tac_status take_own_part(tac__partition *self, uint16_t *ranks, tac_error
         sort_model(&(splitter){self, ranks, error}, bench->models.items[i]);
     if (error->status)
         return error->status;
-    self->fleet.ranks = ranks;
+    self->ranks.rank_of = ranks;
     return shed_the_rest(self, error);
 }
 
@@ -131,9 +131,9 @@ static void split_alike_bench(tac__partition *self, tac_error *error) {
         tac__error_no_memory(error);
     else if (self->mpi->size > 1)
         take_own_part(self, ranks, error);
-    self->fleet.ranks = ranks;
+    self->ranks.rank_of = ranks;
     if (tac__mpi_agree(self->mpi, TAC__SPLITTING, error)) {
-        self->fleet.ranks = NULL;
+        self->ranks.rank_of = NULL;
         free(ranks);
     }
 }
@@ -145,13 +145,13 @@ static uint64_t hash_of_hints(const tac__partition *self) {
     return hash;
 }
 
-tac_status tac__split(tac__fleet *fleet) {
-    tac__partition *self = tac__partition_of(fleet);
+tac_status tac__split(tac__ranks *ranks) {
+    tac__partition *self = tac__partition_of(ranks);
     tac__bench *bench = &self->sim->bench;
     tac_error error = bench->error;
     if (!tac__compare_benches(self->mpi, self->sim, hash_of_hints(self), &error))
         split_alike_bench(self, &error);
-    fleet->gathered = TAC__GATHERED_STATES;
+    ranks->gathered = TAC__GATHERED_STATES;
     if (error.status) {
         bench->error = error;
         bench->stage = TAC__FAILED;

@@ -23,7 +23,7 @@ static report own_report(tac__partition *self, const tac__progress *made) {
     tac__arrival_times mail = tac__mail_load(self);
     return (report){
         .frontier = earlier(made->frontier, mail.anywhere),
-        .leader_next = self->fleet.rank == 0 ? made->frontier.time : mail.on_first_rank,
+        .leader_next = self->ranks.rank == 0 ? made->frontier.time : mail.on_first_rank,
         .furthest = made->furthest,
         .stopped_at = made->stopped_at,
         .first_record = tac__first_unsent_record(self),
@@ -81,9 +81,9 @@ static void give_up(tac__partition *self, tac__progress *made) {
     made->frontier = TAC__NEVER;
 }
 
-void tac__meet(tac__fleet *fleet, tac__progress *made) {
-    tac__partition *self = tac__partition_of(fleet);
-    fleet->gathered = TAC__GATHERED_NOTHING;
+void tac__meet(tac__ranks *ranks, tac__progress *made) {
+    tac__partition *self = tac__partition_of(ranks);
+    ranks->gathered = TAC__GATHERED_NOTHING;
     tac__discard_held_events(&self->sim->bench.host);
     report own = own_report(self, made);
     tac_status status = tac__mpi_exchange(
@@ -98,8 +98,7 @@ void tac__meet(tac__fleet *fleet, tac__progress *made) {
     if (!fits)
         tac__partition_fail_for_memory(self);
     if (self->window.is_open && all.frontier.time < self->window.limit)
-        tac__stride_adjust(&self->stride, all.frontier.time - self->window.start,
-                           all.was_cut_short);
+        tac__lead_adjust(&self->lead, all.frontier.time - self->window.start, all.was_cut_short);
     self->window.is_open = false;
     self->leader_next = all.leader_next;
     self->first_record = all.first_record;
@@ -111,15 +110,15 @@ void tac__meet(tac__fleet *fleet, tac__progress *made) {
 
 /* The leader's next instant may be the last, so the others go no further than that. They take half
  * of the lookahead, so that it can run the other half meanwhile. */
-void tac__run_until_meeting(tac__fleet *fleet, tac_time start, tac_time limit) {
-    tac__partition *self = tac__partition_of(fleet);
+void tac__run_until_meeting(tac__ranks *ranks, tac_time start, tac_time limit) {
+    tac__partition *self = tac__partition_of(ranks);
     limit = tac__ahead(start, self->lookahead - 1, limit);
     tac_time horizon = limit;
-    if (self->has_leader && fleet->rank != 0)
+    if (self->has_leader && ranks->rank != 0)
         horizon = tac__ahead(start, self->lookahead / 2, TAC__MIN(limit, self->leader_next));
-    bool leads = self->has_leader && fleet->rank == 0;
+    bool leads = self->has_leader && ranks->rank == 0;
     tac__sim_run_locally(self->sim,
-                         tac__ahead(start, leads ? 2 * self->stride : self->stride, horizon));
+                         tac__ahead(start, leads ? 2 * self->lead : self->lead, horizon));
     self->window.start = start;
     self->window.limit = limit;
     self->window.is_open = true;

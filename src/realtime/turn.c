@@ -92,7 +92,7 @@ static tac__turn_result end(tac__live_step *step, tac_status result) {
     live->step = NULL;
     if (result != TAC_OK && result != TAC_DEADLINE)
         live->pacer.is_matched = false;
-    tac__outbox_settle_loans(&live->sim->bench.host);
+    tac__outbox_release_temporaries(&live->sim->bench.host);
     step->result = result;
     return TAC__STEP_ENDED;
 }

@@ -265,7 +265,7 @@ tac_status tac__record_program(tac_sim *sim, const char *path, tac__bench_parame
     tac_status status = tac__require_host(root, "record");
     if (status)
         return status;
-    if (sim->bench.fleet)
+    if (sim->bench.ranks)
         return tac__report(root, TAC_ERR_STATE, "cannot record to %s on MPI ranks", path);
     status = check_ports(&sim->bench, path);
     if (status)

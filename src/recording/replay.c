@@ -255,7 +255,7 @@ static tac_status play(tac__player *player) {
 /* Opening and closing. */
 
 static tac_status open_and_check(tac__player *player) {
-    if (player->sim->bench.fleet)
+    if (player->sim->bench.ranks)
         return tac__error_set(&player->error, TAC_ERR_STATE, "that cannot be done on MPI ranks");
     if (!player->tape.file)
         player->tape.file = fopen(player->path, "rbe");

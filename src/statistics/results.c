@@ -2,8 +2,8 @@
 #include "statistics/results.h"
 
 #include "base/buffer.h"
-#include "model/fleet.h"
 #include "model/host_observer.h"
+#include "model/ranks.h"
 #include "model/report.h"
 #include "type/exported.h"
 #include "type/type.h"

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "codec/parse.h"
 #include "codec/text.h"
-#include "executor/crew.h"
+#include "executor/thread_pool.h"
 #include "statistics/results.h"
 
 #include <math.h>
@@ -153,16 +153,17 @@ tac_status tac__study_perform(tac_study *study, tac__performer *perform) {
     study_job self = {
         .job.work = claim_runs, .study = study, .perform = perform, .next = study->share};
     uv_thread_t threads[TAC_THREADS_MAX];
-    tac__crew crew;
+    tac__thread_pool thread_pool;
     if (uv_mutex_init(&self.lock) != 0)
         return TAC_ERR_MEMORY;
-    bool has_crew = tac__crew_init(&crew, study->workers, threads, study->plan.config.threads == 1);
-    if (has_crew) {
-        tac__crew_run(&crew, &self.job, 0);
-        tac__crew_free(&crew);
+    bool has_thread_pool = tac__thread_pool_init(&thread_pool, study->workers, threads,
+                                                 study->plan.config.threads == 1);
+    if (has_thread_pool) {
+        tac__thread_pool_run(&thread_pool, &self.job, 0);
+        tac__thread_pool_free(&thread_pool);
     }
     uv_mutex_destroy(&self.lock);
-    return has_crew ? TAC_OK : TAC_ERR_MEMORY;
+    return has_thread_pool ? TAC_OK : TAC_ERR_MEMORY;
 }
 
 /* Left on the heap, small blocks would outlive their simulations and split the space that those

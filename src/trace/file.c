@@ -1,7 +1,7 @@
 #include "trace/file.h"
 
 #include "base/error.h"
-#include "model/fleet.h"
+#include "model/ranks.h"
 #include "model/report.h"
 
 #include <errno.h>

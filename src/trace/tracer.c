@@ -1,8 +1,8 @@
 /* Numbering each delivery and send, and handing it with its cause to the open traces. */
 #include <tactus/trace.h>
 
-#include "model/fleet.h"
-#include "model/keeper.h"
+#include "model/checkpoint_hook.h"
+#include "model/ranks.h"
 #include "model/report.h"
 #include "trace/file.h"
 #include "trace/per_model.h"
@@ -14,7 +14,7 @@ typedef struct {
     /* Model i of n numbers its entries i + 1, i + 1 + n and so on, which needs no other model. */
     tac__per_model next_ids;
     bool missed_causes; /* events were made while nobody noted by whom */
-    tac__keeper keeper;
+    tac__checkpoint_hook hook;
     tac__attachment attachment;
 } tracer;
 
@@ -80,8 +80,8 @@ static tac_status prepare(tac__observer *observer) {
 
 /* Checkpoints. With the numbering kept, a restored run's trace goes on as the first would have. */
 
-static const char *objection_to_restore(const tac__keeper *keeper) {
-    for (const tac__trace_file *file = TAC__CONTAINER(keeper, tracer, keeper)->files; file;
+static const char *objection_to_restore(const tac__checkpoint_hook *hook) {
+    for (const tac__trace_file *file = TAC__CONTAINER(hook, tracer, hook)->files; file;
          file = file->next)
         if (file->has_entries)
             return "a trace is under way, and cannot change its time: call tac_trace_finish() "
@@ -89,13 +89,13 @@ static const char *objection_to_restore(const tac__keeper *keeper) {
     return NULL;
 }
 
-static void keep_whole(tac__keeper *keeper, tac_archive *archive) {
-    tracer *self = TAC__CONTAINER(keeper, tracer, keeper);
+static void keep_whole(tac__checkpoint_hook *hook, tac_archive *archive) {
+    tracer *self = TAC__CONTAINER(hook, tracer, hook);
     tac__keep(archive, "missed_causes", TAC_TYPE(bool), &self->missed_causes);
 }
 
-static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *model) {
-    tracer *self = TAC__CONTAINER(keeper, tracer, keeper);
+static void keep_model(tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model) {
+    tracer *self = TAC__CONTAINER(hook, tracer, hook);
     if (make_ids(self))
         tac__keep(archive, "next_id", TAC_TYPE(uint64_t),
                   tac__per_model_at(&self->next_ids, model));
@@ -103,8 +103,8 @@ static void keep_model(tac__keeper *keeper, tac_archive *archive, tac__model *mo
         archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
 }
 
-static void restored(tac__keeper *keeper, bool was_saved) {
-    tracer *self = TAC__CONTAINER(keeper, tracer, keeper);
+static void restored(tac__checkpoint_hook *hook, bool was_saved) {
+    tracer *self = TAC__CONTAINER(hook, tracer, hook);
     if (!was_saved)
         self->missed_causes = true;
     for (tac__trace_file *file = self->files; file; file = file->next)
@@ -147,11 +147,11 @@ static tac_status add_tracer(tac__bench *bench, tracer **added) {
                      .prepare = prepare},
         .bench = bench,
         .missed_causes = bench->stage != TAC__BUILDING,
-        .keeper = {.name = "trace",
-                   .keep_whole = keep_whole,
-                   .keep_model = keep_model,
-                   .restored = restored,
-                   .objection = objection_to_restore},
+        .hook = {.name = "trace",
+                 .keep_whole = keep_whole,
+                 .keep_model = keep_model,
+                 .restored = restored,
+                 .objection = objection_to_restore},
         .attachment.free = free_tracer,
     };
     tac_status status = tac__bench_observe(bench, &self->observer);
@@ -160,7 +160,7 @@ static tac_status add_tracer(tac__bench *bench, tracer **added) {
         return status;
     }
     tac__bench_attach(bench, &self->attachment);
-    tac__bench_keep(bench, &self->keeper);
+    tac__add_checkpoint_hook(bench, &self->hook);
     *added = self;
     return TAC_OK;
 }

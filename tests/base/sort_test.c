@@ -4,15 +4,15 @@
 /* An item is its place before the sort. */
 static void check_sort(size_t count, uint64_t mask) {
     static uint64_t keys[2000];
-    tac__ranking ranking = {0};
+    tac__sort_list ranking = {0};
     for (size_t i = 0; i < count; i++) {
         keys[i] = i * i * UINT64_C(0x9E3779B97F4A7C15) & mask;
-        assert_true(tac__vector_push(NULL, &ranking, (tac__ranked){keys[i], &keys[i]}));
+        assert_true(tac__vector_push(NULL, &ranking, (tac__sort_item){keys[i], &keys[i]}));
     }
     assert_true(tac__sort(NULL, &ranking));
     assert_int_equal(ranking.count, count);
     for (size_t i = 0; i < count; i++) {
-        const tac__ranked *at = &ranking.items[i];
+        const tac__sort_item *at = &ranking.items[i];
         assert_int_equal(at->key, *(uint64_t *)at->item);
         assert_true(i == 0 || at[-1].key < at->key ||
                     (at[-1].key == at->key && at[-1].item < at->item));

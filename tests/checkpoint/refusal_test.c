@@ -1,5 +1,5 @@
 /* What cannot be saved in full, or does not fit the bench, is refused with its cause. */
-#include "model/keeper.h"
+#include "model/checkpoint_hook.h"
 #include "saved.h"
 #include "shop.h"
 
@@ -241,10 +241,10 @@ TEST(loans_to_hooks_and_to_an_idle_host_do_not_pile_up) {
     tac_bytes checkpoint;
     assert_int_equal(tac_save_bytes(sim, &checkpoint), TAC_OK);
     tac_bytes_release(&checkpoint);
-    assert_int_equal(host->loans.count, 1);
+    assert_int_equal(host->temporaries.count, 1);
     assert_string_equal(tac_bytes_text(hosts), "kept");
     assert_int_equal(tac_run(sim), TAC_IDLE);
-    assert_int_equal(host->loans.count, 0);
+    assert_int_equal(host->temporaries.count, 0);
 }
 
 typedef struct {
@@ -413,8 +413,8 @@ TEST(a_bench_without_a_connection_that_is_in_use) {
 
 TEST(a_feature_that_cannot_do_without_its_state) {
     Shop shop = shop_new((ShopPlan){0});
-    tac__keeper keeper = {.name = "needy", .if_missing = "it was saved without me"};
-    tac__bench_keep(tac__bench_of(tac__model_of(shop.sim)), &keeper);
+    tac__checkpoint_hook hook = {.name = "needy", .if_missing = "it was saved without me"};
+    tac__add_checkpoint_hook(tac__bench_of(tac__model_of(shop.sim)), &hook);
     assert_misfit(shop, (ShopPlan){0}, TAC_ERR_STATE, "it was saved without me");
 }
 

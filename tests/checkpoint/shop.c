@@ -1,6 +1,6 @@
 #include "shop.h"
 
-#include "model/keeper.h"
+#include "model/checkpoint_hook.h"
 #include "model/observer.h"
 
 #include <stdlib.h>
@@ -196,7 +196,7 @@ TAC_STRUCT(Book, pages);
 typedef struct Ledger {
     tac__attachment attachment;
     tac__observer observer;
-    tac__keeper keeper;
+    tac__checkpoint_hook hook;
     Account accounts[MODELS];
     Book book;
 } Ledger;
@@ -208,13 +208,13 @@ static void enter(tac__observer *observer, tac__outbox *outbox, const tac__deliv
     outbox->cause.number = ++account->deliveries * 100 + strlen(delivery->model->path);
 }
 
-static void keep_pages(tac__keeper *keeper, tac_archive *archive) {
-    Ledger *ledger = TAC__CONTAINER(keeper, Ledger, keeper);
+static void keep_pages(tac__checkpoint_hook *hook, tac_archive *archive) {
+    Ledger *ledger = TAC__CONTAINER(hook, Ledger, hook);
     tac__keep(archive, "pages", TAC_TYPE(Book)->fields->type, ledger->book.pages);
 }
 
-static void keep_account(tac__keeper *keeper, tac_archive *archive, tac__model *model) {
-    Ledger *ledger = TAC__CONTAINER(keeper, Ledger, keeper);
+static void keep_account(tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model) {
+    Ledger *ledger = TAC__CONTAINER(hook, Ledger, hook);
     tac__keep(archive, "account", TAC_TYPE(Account), &ledger->accounts[model->index]);
 }
 
@@ -226,13 +226,13 @@ static void free_ledger(tac__attachment *attachment) {
 static Ledger *open_ledger(tac_sim *sim) {
     tac__bench *bench = tac__bench_of(tac__model_of(sim));
     Ledger *ledger = malloc(sizeof *ledger);
-    *ledger = (Ledger){
-        .attachment.free = free_ledger,
-        .observer = {.before = enter, .tracks_causes = true},
-        .keeper = {.name = "ledger", .keep_whole = keep_pages, .keep_model = keep_account}};
+    *ledger =
+        (Ledger){.attachment.free = free_ledger,
+                 .observer = {.before = enter, .tracks_causes = true},
+                 .hook = {.name = "ledger", .keep_whole = keep_pages, .keep_model = keep_account}};
     tac__bench_attach(bench, &ledger->attachment);
     tac__bench_observe(bench, &ledger->observer);
-    tac__bench_keep(bench, &ledger->keeper);
+    tac__add_checkpoint_hook(bench, &ledger->hook);
     return ledger;
 }
 

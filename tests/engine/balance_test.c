@@ -77,11 +77,11 @@ TEST(islands_that_no_deal_helps_end_up_gathered) {
 
 TEST(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one) {
     start_islands(ISLANDS);
-    assert_false(tac__balance_wants_crew(sim));
+    assert_false(tac__balance_wants_workers(sim));
     tac__balance_note(sim, TAC__HIRING_NS, TAC__HIRING_NS, false);
-    assert_true(tac__balance_wants_crew(sim));
+    assert_true(tac__balance_wants_workers(sim));
     assert_int_equal(shards_after(5 * MS, 1), FINE);
-    assert_true(tac__balance_wants_crew(sim));
+    assert_true(tac__balance_wants_workers(sim));
 }
 
 TEST(a_spread_is_not_judged_while_its_first_windows_lengthen) {

@@ -193,15 +193,15 @@ static void empty_sinks(Bench *bench) {
         story_add(&bench->host.story, SUNK, time, LARGE_SLOT, word_in_large(large));
 }
 
-/* A bench is too short for the stride to grow much by itself. */
+/* A bench is too short for the lead to grow much by itself. */
 static void maybe_respread(Bench *bench) {
     uint64_t *dice = &bench->host.dice;
     if (one_in(dice, 2))
         tac__respread(bench->sim, 1 + (unsigned)roll_below(dice, one_in(dice, 4) ? 16 : 4));
     if (one_in(dice, 8)) /* the next step then does so, as if it had measured a need */
-        bench->sim->balance = (tac__balance){.wanted = (tac__grain)roll_below(dice, TAC__FINE + 1),
-                                             .wants_change = true};
-    bench->sim->spread.stride = bench->plan->minds[0].unit << roll_below(dice, 8);
+        bench->sim->balance = (tac__balance){
+            .wanted = (tac__dealing)roll_below(dice, TAC__FINE + 1), .wants_change = true};
+    bench->sim->spread.lead = bench->plan->minds[0].unit << roll_below(dice, 8);
 }
 
 static void look_around(Bench *bench) {

@@ -8,11 +8,11 @@
 static bool lend(const tac__model *model, tac_bytes bytes) {
     tac__bench *bench = tac__bench_of(model);
     if (bench->stage == TAC__BUILDING)
-        return tac__vector_push(NULL, &bench->loans, bytes);
+        return tac__vector_push(NULL, &bench->temporaries, bytes);
     tac__outbox *caller = tac__caller(model);
     tac__outbox *lender = caller ? caller : &bench->host;
     tac__outbox_alert(lender);
-    return tac__vector_push(lender->budget, &lender->loans, bytes);
+    return tac__vector_push(lender->budget, &lender->temporaries, bytes);
 }
 
 tac_bytes(tac_bytes_of)(const void *self, const void *data, size_t size) {

@@ -1,7 +1,7 @@
 /* The worker threads. Any thread may offer a job; it works at it too, so a job gets done whether
  * or not anybody comes to help. Idle workers spin for a moment, and then sleep. */
-#ifndef TACTUS_EXECUTOR_CREW_H
-#define TACTUS_EXECUTOR_CREW_H
+#ifndef TACTUS_EXECUTOR_THREAD_POOL_H
+#define TACTUS_EXECUTOR_THREAD_POOL_H
 
 #include "base/memory.h"
 
@@ -16,7 +16,7 @@ typedef struct tac__job {
     struct tac__job *next;
 } tac__job;
 
-typedef struct tac__crew {
+typedef struct tac__thread_pool {
     unsigned size; /* the host included */
     unsigned hired;
     bool has_hired;
@@ -30,13 +30,14 @@ typedef struct tac__crew {
     unsigned sleepers;
     alignas(TAC__CACHE_LINE) atomic_uint open_count; /* what spinning threads watch */
     atomic_bool is_dismissed;
-} tac__crew;
+} tac__thread_pool;
 
 /* `threads` has room for `size`. None is started until the first job. */
-bool tac__crew_init(tac__crew *crew, unsigned size, uv_thread_t *threads, bool has_cores_to_spin);
-void tac__crew_free(tac__crew *crew);
+bool tac__thread_pool_init(tac__thread_pool *pool, unsigned size, uv_thread_t *threads,
+                           bool has_cores_to_spin);
+void tac__thread_pool_free(tac__thread_pool *pool);
 
 /* Returns when the job is done, and every helper has left it. */
-void tac__crew_run(tac__crew *crew, tac__job *job, unsigned worker);
+void tac__thread_pool_run(tac__thread_pool *pool, tac__job *job, unsigned worker);
 
 #endif

@@ -1,39 +1,40 @@
 /* The seam through which a feature has its own state saved in checkpoints, and restored.
  *
- * A keeper names its state with tac__keep() , in one function that serves both
+ * A checkpoint hook names its state with tac__keep() , in one function that serves both
  * ways. A restore writes in place; if the checkpoint is then refused, all of that is undone.
  *
  * A run may be restored with other features than it was saved with. So what the checkpoint has and
  * nobody asks for is left out, and what it lacks stays as it is.
  */
-#ifndef TACTUS_MODEL_KEEPER_H
-#define TACTUS_MODEL_KEEPER_H
+#ifndef TACTUS_MODEL_CHECKPOINT_HOOK_H
+#define TACTUS_MODEL_CHECKPOINT_HOOK_H
 
 #include "model/bench.h"
 
 #include <tactus/archive.h>
 
-typedef struct tac__keeper {
-    const char *name; /* in the file, so it never changes; no other keeper of the bench has it */
+typedef struct tac__checkpoint_hook {
+    const char *name; /* in the file, so it never changes; no other hook of the bench has it */
 
     /* Either may be NULL. They run on the host's thread: the first, and then the second for each
-     * model. Neither is called to restore a checkpoint that was saved without this keeper. */
-    void (*keep_whole)(struct tac__keeper *keeper, tac_archive *archive);
-    void (*keep_model)(struct tac__keeper *keeper, tac_archive *archive, tac__model *model);
+     * model. Neither is called to restore a checkpoint that was saved without this checkpoint hook.
+     */
+    void (*keep_whole)(struct tac__checkpoint_hook *hook, tac_archive *archive);
+    void (*keep_model)(struct tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model);
 
     /* May be NULL. Follows a restore that was accepted, with the time and every model set. */
-    void (*restored)(struct tac__keeper *keeper, bool was_saved);
+    void (*restored)(struct tac__checkpoint_hook *hook, bool was_saved);
 
-    /* If not NULL, why a checkpoint that was saved without this keeper is refused. */
+    /* If not NULL, why a checkpoint that was saved without this checkpoint hook is refused. */
     const char *if_missing;
 
     /* May be NULL. Why no checkpoint at all can be restored just now, or NULL if one can. */
-    const char *(*objection)(const struct tac__keeper *keeper);
-    struct tac__keeper *next;
-} tac__keeper;
+    const char *(*objection)(const struct tac__checkpoint_hook *hook);
+    struct tac__checkpoint_hook *next;
+} tac__checkpoint_hook;
 
-/* Adds a keeper, which must last as long as the bench. */
-void tac__bench_keep(tac__bench *bench, tac__keeper *keeper);
+/* Adds a checkpoint hook, which must last as long as the bench. */
+void tac__add_checkpoint_hook(tac__bench *bench, tac__checkpoint_hook *hook);
 
 /* A named value, or a list of them. */
 typedef struct tac__item {
@@ -44,7 +45,7 @@ typedef struct tac__item {
     bool is_lasting; /* the place outlives the restore, so a refusal must put its value back */
 } tac__item;
 
-/* What a checkpoint gives to keepers and to hooks. */
+/* What a checkpoint gives to checkpoint hooks and to hooks. */
 struct tac_archive {
     bool (*keep)(tac_archive *archive, const tac__item *item);
     void (*refuse)(tac_archive *archive, tac_status status, const char *cause);
@@ -59,7 +60,7 @@ bool tac__keep(tac_archive *archive, const char *name, const tac_type *type, voi
 bool tac__keep_local(tac_archive *archive, const char *name, const tac_type *type, void *value);
 
 /* For the checkpoint: calls `keep_model`, or `keep_whole` if `model` is NULL. */
-void tac__keeper_call(tac__keeper *keeper, tac_archive *archive, tac__model *model);
+void tac__checkpoint_hook_call(tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model);
 
 /* The first element of the list at an item's place. */
 static inline void *tac__list_at(const void *place) {
