@@ -112,9 +112,24 @@ static void blame(injection *self, const tac__port *from, const tac__port *to) {
                    tac__path_of(to).text, cause.message);
 }
 
+static bool find_from_receiver(const injection *self, tac__connections *found) {
+    if (!tac__senders_find(self->receiver, found))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++)
+        if (&found->items[i].source->port == self->port)
+            found->items[kept++] = found->items[i];
+    found->count = kept;
+    return true;
+}
+
+/* Scanning a wide output for each of its receivers would take quadratic time. */
 static bool find_sent(const injection *self, tac__connections *found) {
+    enum { WIDE = 64 };
     tac__output *output = (tac__output *)self->port;
     size_t count = self->port->info->kind & TAC__SOURCES ? tac__wire_count(output) : 0;
+    if (self->receiver && count > WIDE)
+        return find_from_receiver(self, found);
     for (size_t i = 0; i < count; i++)
         if ((!self->receiver || tac__receiver_of(tac__wire_at(output, i)) == self->receiver) &&
             !tac__vector_push(NULL, found, (tac_connection){output, i}))

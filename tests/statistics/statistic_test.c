@@ -1,4 +1,6 @@
-#include "experiment/rig.h"
+#include "measures.h"
+
+TAC_QUEUEING(Shop, int);
 
 typedef struct {
     int other;
@@ -160,7 +162,7 @@ TEST(results_are_written_with_names_as_text) {
     tac_results_free(results);
 }
 
-int test_statistics(void) {
+int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_large_offset_costs_a_tally_no_precision),
         cmocka_unit_test(a_level_weighs_each_value_by_its_time),

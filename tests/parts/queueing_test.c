@@ -1,4 +1,6 @@
-#include "experiment/rig.h"
+#include "measures.h"
+
+TAC_QUEUEING(Shop, int);
 
 #define AT_RATE(rate) TAC_DISTRIBUTION(EXPONENTIAL, 1.0 / (rate))
 
@@ -272,7 +274,7 @@ TEST(an_overloaded_line_meets_the_limit_on_memory) {
     tac_sim_free(sim);
 }
 
-int test_queueing(void) {
+int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(m_m_1),
         cmocka_unit_test(m_m_c_by_erlang_c),

@@ -1,4 +1,4 @@
-#include "experiment/rig.h"
+#include "measures.h"
 
 typedef struct {
     TAC_INPUT(void) draw;
@@ -152,7 +152,7 @@ TEST(a_duration_is_drawn_once_and_is_not_negative) {
     tac_sim_free(twin);
 }
 
-int test_random(void) {
+int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stream_follows_from_the_seed_the_replication_and_the_path_alone),
         cmocka_unit_test(the_generator_is_xoshiro256_plus_plus),

@@ -1,5 +1,5 @@
 /* Streams, statistics, faults and queueing models across a checkpoint. */
-#include "experiment/rig.h"
+#include "measures.h"
 
 #include <tactus/checkpoint.h>
 

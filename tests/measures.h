@@ -1,6 +1,6 @@
-/* What the tests of experiments share. */
-#ifndef TESTS_EXPERIMENT_RIG_H
-#define TESTS_EXPERIMENT_RIG_H
+/* What the tests of draws, statistics, faults, studies and parts share. */
+#ifndef TESTS_MEASURES_H
+#define TESTS_MEASURES_H
 
 #include "check.h"
 
@@ -40,13 +40,5 @@ static inline tac_summary summary_of(const tac_sim *sim, const char *path) {
     tac_results_free(results);
     return summary;
 }
-
-TAC_DECLARE_QUEUEING(Shop, int);
-
-int test_faults(void);
-int test_queueing(void);
-int test_random(void);
-int test_statistics(void);
-int test_studies(void);
 
 #endif

@@ -1,4 +1,4 @@
-#include "experiment/rig.h"
+#include "measures.h"
 
 typedef struct {
     int count;
@@ -273,7 +273,27 @@ TEST(twin_connections_draw_the_same_whichever_end_is_named) {
                      heard_over_twin_connections("clock.out"));
 }
 
-int test_faults(void) {
+/* If each fault scanned the whole output, this would take billions of steps. */
+TEST(each_connection_of_a_wide_output_can_have_its_own_fault) {
+    enum { EARS = 60000 };
+    Rig rig = {.sim = seeded(0)};
+    Clock *clock = tac_add(rig.sim, Clock, "clock");
+    Clock *other = tac_add(rig.sim, Clock, "other");
+    Ear *ear = NULL;
+    for (size_t i = 0; i < EARS; i++) {
+        ear = tac_add(rig.sim, Ear, TAC_INDEXED("ear", i));
+        tac_connect(&ear->ask, &clock->tell);
+        tac_connect(&clock->out, &ear->in);
+    }
+    tac_connect(&other->out, &ear->in);
+    tac_watch(&ear->heard, &rig.heard);
+    for (size_t i = 0; i < EARS; i++)
+        assert_int_equal(tac_add_fault(rig.sim, "drop clock.out -> ear[%zu].in", i), TAC_OK);
+    assert_int_equal(digits_in(&rig, &rig.heard), 12345);
+    tac_sim_free(rig.sim);
+}
+
+int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_acts_within_its_window),
         cmocka_unit_test(a_refused_fault_names_its_cause_and_changes_nothing),
@@ -283,6 +303,7 @@ int test_faults(void) {
         cmocka_unit_test(a_delay_past_the_end_of_time_fails_the_run),
         cmocka_unit_test(a_fault_on_an_input_has_the_connections_made_so_far),
         cmocka_unit_test(twin_connections_draw_the_same_whichever_end_is_named),
+        cmocka_unit_test(each_connection_of_a_wide_output_can_have_its_own_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

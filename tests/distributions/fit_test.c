@@ -1,5 +1,5 @@
 /* Each distribution against GSL's, by chi-squared over cells that grow rarer towards both tails. */
-#include "experiment/rig.h"
+#include "measures.h"
 
 #include "study/student.h"
 

@@ -1,4 +1,6 @@
-#include "experiment/rig.h"
+#include "measures.h"
+
+TAC_QUEUEING(Shop, int);
 
 /* The statistic `sink[i]`, for each i below `sinks`, has `base` plus the replication. */
 static tac_status run_plainly(tac_sim *sim, const tac_trial *trial, void *context) {
@@ -112,7 +114,7 @@ TEST(a_bad_plan_is_refused) {
     }
 }
 
-int test_studies(void) {
+int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failed_run_is_reported_and_the_others_are_kept),
         cmocka_unit_test(the_csv_is_the_same_on_any_threads),

@@ -1,0 +1,1 @@
+tactus_test(fault_test)

@@ -1,0 +1,1 @@
+tactus_test(statistic_test)
