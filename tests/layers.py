@@ -16,6 +16,7 @@ LAYERS = [  # the lowest first
     "model",
     "executor",
     "task",
+    "output",
     "realtime",
     "bridge",
     "trace",

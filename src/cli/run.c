@@ -3,7 +3,7 @@
 #include "cli/arguments.h"
 #include "cli/parameters.h"
 #include "cli/watch.h"
-#include "model/output_file.h"
+#include "output/file.h"
 #include "type/type.h"
 
 #include <stdlib.h>

@@ -5,7 +5,6 @@
 #include "executor/shard.h"
 #include "executor/spread.h"
 #include "model/host_observer.h"
-#include "model/output_file.h"
 #include "model/query.h"
 #include "model/ranks.h"
 
@@ -34,8 +33,6 @@ tac_status tac__sim_freeze(tac_sim *sim) {
         sim->usage.islands = tac__islands_find(&sim->bench);
     if (sim->bench.ranks)
         status = sim->bench.ranks->split(sim->bench.ranks);
-    if (!status)
-        tac__output_files_accept_run(&sim->bench);
     return status;
 }
 
@@ -103,7 +100,6 @@ tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal) {
     if (goal.limit < tac_now(sim))
         return tac__report(root, TAC_ERR_PAST, "cannot run until %s, which is in the past",
                            tac_time_text(goal.limit).text);
-    tac__output_files_accept_run(&sim->bench);
     return takes_stop(sim) ? TAC_STOPPED : TAC_OK;
 }
 

@@ -13,7 +13,6 @@ target_sources(tactus PRIVATE
     layout.c
     log.c
     observer.c
-    output_file.c
     paths.c
     port_array.c
     query.c

@@ -2,7 +2,6 @@
 
 #include "model/keyring.h"
 #include "model/observer.h"
-#include "model/output_file.h"
 #include "model/port_array.h"
 #include "model/query.h"
 #include "model/ranks.h"
@@ -17,7 +16,6 @@ bool tac__bench_init(tac__bench *bench, size_t max_pending_bytes) {
     tac__outbox_init(&bench->host, &bench->shared_pool);
     bench->root_class = (tac__class){.bench = bench, .spec.name = "tac_sim"};
     bench->model_arena = &bench->arena;
-    tac__output_files_await_run(bench);
     bench->log.threshold = TAC_LOG_OFF;
     tac__bench_list_reader(bench, &bench->log.reader);
     tac__model *root = tac__root_of(bench);
@@ -120,6 +118,7 @@ static void drop_model(tac__bench *bench, tac__model *model) {
 }
 
 void tac__bench_drop(tac__bench *bench) {
+    bench->is_refused |= bench->stage == TAC__BUILDING;
     /* Whatever a drop hook tries is refused. */
     bench->stage = TAC__FAILED;
     bench->error.status = TAC_ERR_STATE;

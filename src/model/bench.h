@@ -66,7 +66,7 @@ typedef struct tac__bench {
     struct tac__senders *senders; /* one block, or NULL: see senders.h */
     unsigned build_depth;         /* how many build hooks are running */
     bool has_runaway_hook;
-    bool is_refused; /* building ended in a mistake, so nothing has run */
+    bool is_refused; /* building ended in a mistake or with the bench, so nothing has run */
     struct tac__observer *observers;
     struct tac__checkpoint_hook *checkpoint_hooks;
     tac__attachment *attachments;
@@ -75,10 +75,6 @@ typedef struct tac__bench {
     struct tac__ranks *ranks;                 /* NULL unless it is to be split among ranks */
     struct tac__host_observer *host_observer; /* NULL unless it is recorded or on ranks */
     struct tac__sink_guard *sink_guard;       /* NULL unless other threads may use the sinks */
-    struct tac__output_file *held_files;
-    unsigned file_holds; /* see output_file.h */
-    bool discards_files; /* it is not to write the files that it opens */
-    bool awaits_run;     /* see output_file.h */
 
     struct {
         tac__reader reader;

@@ -3,6 +3,7 @@
 
 #include "executor/shard.h"
 #include "mpi/body.h"
+#include "output/file.h"
 
 #include <stdlib.h>
 
@@ -131,7 +132,8 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
     tac__spill_init(&self->spill);
     if (mpi->size > 1)
         build_in_spill(self);
-    bench->discards_files = mpi->rank != 0;
+    if (mpi->rank != 0)
+        tac__output_files_discard(bench);
     bench->ranks = &self->ranks;
     return TAC_OK;
 }

@@ -3,7 +3,7 @@
 #include "codec/cbor_writer.h"
 #include "executor/sim.h"
 #include "model/envelope.h"
-#include "model/output_file.h"
+#include "output/file.h"
 #include "recording/digest.h"
 #include "recording/records.h"
 #include "recording/tape.h"
@@ -47,13 +47,16 @@ static void fail_to_write(recorder *self) {
 
 static void flush(recorder *self) {
     tac__buffer *out = &self->tape.out;
-    if (!self->error.status && tac__output_file_write(&self->file, out->data, out->size))
+    bool is_held = tac__output_file_is_held(&self->file);
+    if (!is_held && !self->error.status &&
+        tac__output_file_write(&self->file, out->data, out->size))
         fail_to_write(self);
     if (out->status == TAC_ERR_LIMIT)
         fail(self, out->status, "a value takes more than 256 MiB");
     if (out->status || self->parameters.status)
         fail(self, TAC_ERR_MEMORY, "out of memory");
-    out->size = 0;
+    if (!is_held)
+        out->size = 0;
 }
 
 static tac__buffer *begin_record(recorder *self, unsigned kind) {
@@ -205,7 +208,7 @@ static void write_end(recorder *self) {
 }
 
 static void finish(recorder *self) {
-    if (!self->file.stream)
+    if (!self->file.is_open)
         return;
     if (self->has_bench)
         write_end(self);

@@ -4,8 +4,8 @@
 #include "codec/decode.h"
 #include "executor/step.h"
 #include "model/envelope.h"
-#include "model/output_file.h"
 #include "model/query.h"
+#include "output/file.h"
 #include "recording/digest.h"
 #include "recording/player.h"
 

@@ -14,12 +14,14 @@ enum { BATCH = 8 << 10, CHUNK = 512 << 10 };
 static void flush(tac__trace_file *file) {
     if (file->out.status && !file->output.error)
         file->output.error = ENOMEM;
+    if (tac__output_file_is_held(&file->output))
+        return;
     tac__output_file_write(&file->output, file->out.data, file->out.size);
     file->out.size = 0;
 }
 
 void tac__trace_file_drain(tac__trace_file *file) {
-    if (file->out.size >= CHUNK || file->out.status)
+    if (file->out.size >= CHUNK || !file->output.is_written || file->out.status)
         flush(file);
 }
 
@@ -185,7 +187,8 @@ tac_status tac__trace_file_begin(tac__trace_file *file) {
 tac_status tac__trace_file_close(tac__trace_file *file, tac_error *error) {
     if (file->has_begun && file->format->end)
         file->format->end(file);
-    flush(file);
+    if (file->has_begun)
+        flush(file);
     int code = tac__output_file_close(&file->output);
     if (code)
         tac__error_set(error, TAC_ERR_IO, CANNOT_WRITE, file->name, tac__system_error(code));

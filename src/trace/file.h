@@ -8,7 +8,7 @@
 
 #include "codec/number_text.h"
 #include "model/observer.h"
-#include "model/output_file.h"
+#include "output/file.h"
 #include "trace/schema.h"
 #include "trace/signals.h"
 

@@ -14,6 +14,7 @@
 #include "mpi/hasher.h"
 #include "mpi/partition.h"
 #include "mpi/study.h"
+#include "output/file.h"
 
 #include <stdlib.h>
 #include <xxhash.h>
@@ -147,7 +148,7 @@ static tac_status compare_benches(tac__run *plan) {
     tac_sim *sim = sample ? tac_sim_new(&config) : NULL;
     if (sim) {
         sample->sim = sim;
-        sim->bench.discards_files = true;
+        tac__output_files_discard(&sim->bench);
         plan->command->spec.bench(sim, sample->self);
     }
     uint64_t has_failed = !sim || tac_sim_status(sim);
