@@ -39,7 +39,8 @@ typedef enum tac_kind {
     TAC_KIND_STRUCT,   /**< The fields. `tac_key` is one. */
     TAC_KIND_OPTIONAL, /**< The first field is a flag, which says whether the second is present. */
     TAC_KIND_UNION,    /**< The first field is an enum, which selects one of the others or none. */
-    TAC_KIND_PLAIN     /**< Unknown, except that it holds no `tac_bytes`. */
+    TAC_KIND_PLAIN,    /**< Unknown, except that it holds no `tac_bytes`. */
+    TAC_KIND_LIST      /**< Any number of elements: see TAC_LIST(). */
 } tac_kind;
 
 /** A member of a struct, a variant of a union, or a value of an enum. */
@@ -59,7 +60,7 @@ typedef struct tac_type {
     size_t size;                        /**< Its `sizeof`. */
     size_t alignment;                   /**< Its `alignof`. */
     size_t count;                       /**< How many elements or fields it has. */
-    const struct tac_type *element;     /**< The type of an array's elements. */
+    const struct tac_type *element;     /**< The elements of an array or list. */
     const tac_field *fields;            /**< The fields, in the order of the description. */
     void (*clear_padding)(void *value); /**< For the library alone. May be NULL. */
 } tac_type;
@@ -90,6 +91,13 @@ typedef struct tac_type {
  * 16 bytes or more needs this or a description. Features that need a description refuse it. */
 #define TAC_PLAIN(Name) \
     TAC__DEFINE_TYPE(TAC__DESCRIPTION(Name), Name, TAC_KIND_PLAIN, false, false, 0, NULL, NULL)
+
+/* What every TAC_LIST is: a view of some of the elements of a shared store. */
+typedef struct tac__list {
+    alignas(16) char *items;
+    size_t count;
+    struct tac__list_store *store;
+} tac__list;
 
 /* Where a member is. */
 typedef struct tac__extent {

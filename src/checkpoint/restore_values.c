@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "checkpoint/restore.h"
 #include "codec/decode.h"
+#include "type/walk.h"
 
 #include <stdlib.h>
 
@@ -40,16 +41,9 @@ static void renumber_keys(const tac__restorer *restorer, const tac_type *type, c
         tac_key *key = (tac_key *)value;
         if (key->serial && key->model < restorer->sim->bench.models.count)
             key->model = restorer->indexes[key->model];
-    } else if (type->kind == TAC_KIND_ARRAY) {
-        for (size_t i = 0; i < type->count; i++)
-            renumber_keys(restorer, type->element, value + i * type->element->size);
-    } else if (type->kind == TAC_KIND_STRUCT) {
-        for (size_t i = 0; i < type->count; i++)
-            renumber_keys(restorer, type->fields[i].type, value + type->fields[i].offset);
-    } else if (type->kind == TAC_KIND_OPTIONAL || type->kind == TAC_KIND_UNION) {
-        const tac_field *live = tac__live_field(type, value);
-        if (live)
-            renumber_keys(restorer, live->type, value + live->offset);
+    } else {
+        for (tac__part part = tac__parts_of(type, value); tac__next_part(&part);)
+            renumber_keys(restorer, part.type, part.value);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "codec/canonical.h"
 
-#include "type/type.h"
+#include "type/walk.h"
 
 /* Whether every byte of every value counts, in the order of the description. */
 static bool is_dense(const tac_type *type);
@@ -77,13 +77,6 @@ void tac__canonical_free(tac__canonical *plan) {
     *plan = (tac__canonical){0};
 }
 
-static void walk(tac__buffer *out, const tac_type *type, const void *value);
-
-static void walk_field(tac__buffer *out, const tac_field *field, const void *value) {
-    if (field)
-        walk(out, field->type, tac__field_of(field, value));
-}
-
 static void add_bytes(tac__buffer *out, const tac_bytes *bytes) {
     tac__buffer_add(out, &bytes->size, sizeof bytes->size);
     tac__buffer_add(out, bytes->data, bytes->size);
@@ -97,15 +90,12 @@ static void walk(tac__buffer *out, const tac_type *type, const void *value) {
         tac__buffer_add_char(out, '\0');
     } else if (type->kind == TAC_KIND_BYTES) {
         add_bytes(out, value);
-    } else if (type->kind == TAC_KIND_ARRAY) {
-        for (size_t i = 0; i < type->count; i++)
-            walk(out, type->element, tac__element_of(type, value, i));
-    } else if (type->kind == TAC_KIND_STRUCT) {
-        for (size_t i = 0; i < type->count; i++)
-            walk_field(out, &type->fields[i], value);
-    } else if (type->kind == TAC_KIND_OPTIONAL || type->kind == TAC_KIND_UNION) {
-        walk_field(out, type->fields, value);
-        walk_field(out, tac__live_field(type, value), value);
+    } else {
+        tac__part part = tac__parts_of(type, value);
+        if (type->kind == TAC_KIND_LIST)
+            tac__buffer_add(out, &part.count, sizeof part.count);
+        while (tac__next_part(&part))
+            walk(out, part.type, part.value);
     }
 }
 

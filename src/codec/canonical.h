@@ -1,8 +1,8 @@
 /* The bytes of a described value that count, for hashing and comparing.
  *
  * There is no padding, nothing after a string's end, nothing of an absent optional or an inactive
- * variant, and `tac_bytes` stand by content. No value's form starts with another's of its type, so
- * forms can be joined. Numbers are in the machine's byte order, floats bit for bit.
+ * variant, and bytes and lists stand by content. No value's form starts with another's of its type,
+ * so forms can be joined. Numbers are in the machine's byte order, floats bit for bit.
  */
 #ifndef TACTUS_CODEC_CANONICAL_H
 #define TACTUS_CODEC_CANONICAL_H

@@ -3,6 +3,7 @@
 #include "codec/shape.h"
 #include "codec/utf8.h"
 #include "codec/value.h"
+#include "type/walk.h"
 
 #include <cbor.h>
 
@@ -34,8 +35,26 @@ void tac__cbor_add_signed(tac__buffer *out, int64_t number) {
         tac__cbor_add_unsigned(out, (uint64_t)number);
 }
 
+/* libcbor writes every NaN as one and the same, so a float goes as an integer of its bits, which is
+ * laid out alike but for the type in the first byte. */
+static void retype_as_float(tac__buffer *out, size_t size) {
+    enum { FLOAT_TYPE = CBOR_TYPE_FLOAT_CTRL << 5 };
+    if (!out->status)
+        ((unsigned char *)out->data)[out->size - size - 1] |= FLOAT_TYPE;
+}
+
 void tac__cbor_add_double(tac__buffer *out, double number) {
-    ADD_HEAD(out, cbor_encode_double, number);
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    ADD_HEAD(out, cbor_encode_uint64, bits);
+    retype_as_float(out, sizeof bits);
+}
+
+static void add_single(tac__buffer *out, const float *number) {
+    uint32_t bits;
+    memcpy(&bits, number, sizeof bits);
+    ADD_HEAD(out, cbor_encode_uint32, bits);
+    retype_as_float(out, sizeof bits);
 }
 
 void tac__cbor_add_bytes(tac__buffer *out, const void *bytes, size_t size) {
@@ -77,7 +96,7 @@ static void add_integer(tac__buffer *out, const tac_type *type, const void *valu
 
 static void add_float(tac__buffer *out, const tac_type *type, const void *value) {
     if (type->size == sizeof(float))
-        ADD_HEAD(out, cbor_encode_single, *(const float *)value);
+        add_single(out, value);
     else
         tac__cbor_add_double(out, *(const double *)value);
 }
@@ -93,11 +112,12 @@ static void add_field(tac__buffer *out, const tac_field *field, const void *valu
     tac__cbor_add_value(out, field->type, tac__field_of(field, value), epoch);
 }
 
-static void add_array(tac__buffer *out, const tac_type *type, const void *value,
-                      const tac_date *epoch) {
-    tac__cbor_add_array(out, type->count);
-    for (size_t i = 0; i < type->count; i++)
-        tac__cbor_add_value(out, type->element, tac__element_of(type, value, i), epoch);
+static void add_sequence(tac__buffer *out, const tac_type *type, const void *value,
+                         const tac_date *epoch) {
+    tac__part part = tac__parts_of(type, value);
+    tac__cbor_add_array(out, part.count);
+    while (tac__next_part(&part))
+        tac__cbor_add_value(out, part.type, part.value, epoch);
 }
 
 static void add_struct(tac__buffer *out, const tac_type *type, const void *value,
@@ -164,7 +184,8 @@ void tac__cbor_add_value(tac__buffer *out, const tac_type *type, const void *val
         tac__cbor_add_bytes(out, bytes->data, bytes->size);
         break;
     case TAC_KIND_ARRAY:
-        add_array(out, type, value, epoch);
+    case TAC_KIND_LIST:
+        add_sequence(out, type, value, epoch);
         break;
     case TAC_KIND_STRUCT:
         add_struct(out, type, value, epoch);

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "codec/shape.h"
 #include "codec/value.h"
+#include "type/list.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -140,6 +141,20 @@ static bool decode_array(const decoder *self, const tac_type *element, size_t co
 
 static bool no_memory(const decoder *self) {
     return tac__cbor_fail(self->reader, TAC_ERR_MEMORY, "out of memory");
+}
+
+/* It grows as elements are read, so a false count takes no memory. */
+static bool decode_list(const decoder *self, const tac_type *element, const tac__cbor_item *item,
+                        void *value) {
+    tac__list list = {0};
+    bool decoded = expect(self, item, TAC__CBOR_ARRAY, "an array");
+    for (size_t i = 0; decoded && i < item->number; i++) {
+        void *added = tac__list_open(&list, element, i, 1);
+        decoded = (added ? decode_next(self, element, added) : no_memory(self)) ||
+                  tac__cbor_blame(self->reader, "[%zu]", i);
+    }
+    memcpy(value, &list, sizeof list);
+    return decoded;
 }
 
 static bool make_bytes(const decoder *self, const void *data, size_t size, tac_bytes *value) {
@@ -303,6 +318,8 @@ static bool decode(const decoder *self, const tac_type *type, const tac__cbor_it
         return decode_bytes(self, item, value);
     case TAC_KIND_ARRAY:
         return decode_array(self, type->element, type->count, item, value);
+    case TAC_KIND_LIST:
+        return decode_list(self, type->element, item, value);
     case TAC_KIND_STRUCT:
         return type->is_tuple ? decode_tuple(self, type, item, value)
                               : decode_struct(self, type, item, value);

@@ -3,6 +3,7 @@
 #include "codec/number_text.h"
 #include "codec/utf8.h"
 #include "codec/value.h"
+#include "type/walk.h"
 
 #include <math.h>
 
@@ -54,6 +55,9 @@ void tac__text_add_leaf(tac__buffer *out, const tac_type *type, const void *valu
     case TAC_KIND_BYTES:
         bytes = value;
         add_hex(out, bytes->data, bytes->size);
+        break;
+    case TAC_KIND_LIST:
+        tac__json_add_value(out, type, value);
         break;
     default:
         out->status = TAC_ERR_TYPE;
@@ -158,12 +162,12 @@ static void add_field(writer json, const tac_field *field, const void *value) {
         tac__buffer_add_text(json.out, "null");
 }
 
-static void add_array(writer json, const tac_type *type, const void *value) {
+static void add_sequence(writer json, const tac_type *type, const void *value) {
     tac__buffer_add_char(json.out, '[');
-    for (size_t i = 0; i < type->count; i++) {
-        if (i)
+    for (tac__part part = tac__parts_of(type, value); tac__next_part(&part);) {
+        if (part.index)
             tac__buffer_add_char(json.out, ',');
-        add_value(json, type->element, tac__element_of(type, value, i));
+        add_value(json, part.type, part.value);
     }
     tac__buffer_add_char(json.out, ']');
 }
@@ -209,8 +213,8 @@ static void add_value(writer json, const tac_type *type, const void *value) {
         add_integer(json.out, type, value);
     else if (type->kind == TAC_KIND_NOTHING)
         add_field(json, NULL, value);
-    else if (type->kind == TAC_KIND_ARRAY)
-        add_array(json, type, value);
+    else if (tac__type_is_sequence(type))
+        add_sequence(json, type, value);
     else if (type->kind == TAC_KIND_STRUCT)
         add_struct(json, type, value);
     else if (type->kind == TAC_KIND_OPTIONAL)

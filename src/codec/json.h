@@ -7,7 +7,7 @@
 #include <tactus/type.h>
 
 /* A leaf with no quotes or escapes: a number, `true`, an enum's name, a time in nanoseconds, a
- * string as it is, or bytes in hexadecimal. */
+ * string as it is, or bytes in hexadecimal. A list is one leaf, in JSON. */
 void tac__text_add_leaf(tac__buffer *out, const tac_type *type, const void *value);
 
 /* A quoted string. Each byte that is not UTF-8 becomes U+FFFD. */

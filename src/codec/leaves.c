@@ -2,21 +2,24 @@
 
 #include "codec/number_text.h"
 #include "codec/value.h"
+#include "type/walk.h"
 
-/* An optional's first field is its flag, which is not a leaf. */
-static size_t first_part(const tac_type *type) {
-    return type->kind == TAC_KIND_OPTIONAL ? 1 : 0;
+static bool is_leaf(const tac_type *type) {
+    return type->kind != TAC_KIND_ARRAY && type->kind != TAC_KIND_NOTHING &&
+           !tac__type_has_members(type);
+}
+
+static bool is_flag(const tac__part *part) {
+    return part->whole->kind == TAC_KIND_OPTIONAL && part->index == 0;
 }
 
 size_t tac__leaves_count(const tac_type *type) {
-    if (type->kind == TAC_KIND_ARRAY)
-        return type->count * tac__leaves_count(type->element);
-    if (!tac__type_has_members(type))
-        return type->kind == TAC_KIND_NOTHING ? 0 : 1;
+    if (is_leaf(type))
+        return 1;
     size_t count = 0;
-    for (size_t i = first_part(type); i < type->count; i++)
-        count += tac__leaves_count(type->fields[i].type);
-    return count;
+    for (tac__part part = tac__parts_of(type, NULL); tac__next_part(&part);)
+        count += is_flag(&part) ? 0 : tac__leaves_count(part.type);
+    return type->kind == TAC_KIND_ARRAY ? type->count * count : count;
 }
 
 typedef struct {
@@ -25,8 +28,8 @@ typedef struct {
     tac__leaf *next;
 } lister;
 
-/* `part` is a leaf in the making, whose name so far is in the lister. */
-static bool list(lister *self, tac__leaf part);
+/* `whole` is a leaf in the making, whose name so far is in the lister. */
+static bool list(lister *self, tac__leaf whole);
 
 static bool list_leaf(lister *self, tac__leaf part) {
     const char *name = tac__buffer_text(&self->name);
@@ -38,13 +41,17 @@ static bool list_leaf(lister *self, tac__leaf part) {
     return true;
 }
 
-static bool list_element(lister *self, tac__leaf part, size_t index) {
-    tac__buffer_add_char(&self->name, '[');
-    tac__text_add_unsigned(&self->name, index);
-    tac__buffer_add_char(&self->name, ']');
-    part.type = part.type->element;
-    part.offset += index * part.type->size;
-    return list(self, part);
+static bool list_elements(lister *self, tac__leaf whole, const tac_type *element) {
+    size_t name_size = self->name.size;
+    for (size_t i = 0; i < whole.type->count; i++) {
+        self->name.size = name_size;
+        tac__buffer_add_char(&self->name, '[');
+        tac__text_add_unsigned(&self->name, i);
+        tac__buffer_add_char(&self->name, ']');
+        if (!list(self, (tac__leaf){NULL, element, whole.offset + i * element->size, whole.guard}))
+            return false;
+    }
+    return true;
 }
 
 static void extend_name(lister *self, const char *segment) {
@@ -53,31 +60,30 @@ static void extend_name(lister *self, const char *segment) {
     tac__buffer_add_text(&self->name, segment);
 }
 
-static bool list_field(lister *self, tac__leaf part, size_t index) {
-    const tac_field *field = &part.type->fields[index];
-    if (part.type->kind == TAC_KIND_STRUCT) {
-        extend_name(self, field->name);
-    } else if (index > 0) {
+static bool list_field(lister *self, tac__leaf whole, const tac__part *part) {
+    tac__leaf leaf = {NULL, part->type, whole.offset + part->field->offset, whole.guard};
+    if (whole.type->kind == TAC_KIND_STRUCT) {
+        extend_name(self, part->field->name);
+    } else if (part->index > 0) {
         tac__guard *guard = tac__arena_new(self->arena, tac__guard);
         if (!guard)
             return false;
-        *guard = (tac__guard){part.guard, part.type, part.offset, field};
-        part.guard = guard;
-        if (part.type->kind == TAC_KIND_UNION)
-            extend_name(self, tac__variant_name(part.type, field));
+        *guard = (tac__guard){whole.guard, whole.type, whole.offset, part->field};
+        leaf.guard = guard;
+        if (whole.type->kind == TAC_KIND_UNION)
+            extend_name(self, tac__variant_name(whole.type, part->field));
     }
-    part.type = field->type;
-    part.offset += field->offset;
-    return list(self, part);
+    return list(self, leaf);
 }
 
-static bool list(lister *self, tac__leaf part) {
-    bool is_array = part.type->kind == TAC_KIND_ARRAY;
-    if (!is_array && !tac__type_has_members(part.type))
-        return part.type->kind == TAC_KIND_NOTHING || list_leaf(self, part);
+static bool list(lister *self, tac__leaf whole) {
+    if (is_leaf(whole.type))
+        return list_leaf(self, whole);
     size_t name_size = self->name.size;
-    for (size_t i = first_part(part.type); i < part.type->count; i++) {
-        if (!(is_array ? list_element(self, part, i) : list_field(self, part, i)))
+    for (tac__part part = tac__parts_of(whole.type, NULL); tac__next_part(&part);) {
+        if (is_flag(&part))
+            continue;
+        if (!(part.field ? list_field(self, whole, &part) : list_elements(self, whole, part.type)))
             return false;
         self->name.size = name_size;
     }

@@ -1,4 +1,5 @@
-/* A type flattened into named scalars, strings and bytes, for formats that have no nesting. */
+/* A type flattened into named scalars, strings, bytes and lists, for formats that have no nesting.
+ */
 #ifndef TACTUS_CODEC_LEAVES_H
 #define TACTUS_CODEC_LEAVES_H
 

@@ -1,5 +1,5 @@
 /* What one rank sends another in an exchange. They run the same program, so a value goes as its
- * memory, followed by the contents of any tac_bytes in it. */
+ * memory, followed by the contents of any bytes and lists in it. */
 #ifndef TACTUS_MPI_BODY_H
 #define TACTUS_MPI_BODY_H
 
@@ -9,7 +9,7 @@
 /* The part of a received body that is yet to be read. */
 typedef struct tac__body {
     const char *next, *end;
-    bool lacks_bytes; /* there was no memory for some bytes, which were left empty */
+    bool lacks_bytes; /* memory ran out: what was read since is wrong, but can be released */
 } tac__body;
 
 static inline void tac__body_take(tac__body *from, void *to, size_t size) {

@@ -8,6 +8,7 @@
 #include "model/wire.h"
 #include "mpi/partition.h"
 #include "statistics/results.h"
+#include "type/walk.h"
 
 /* One walk serves to write and to read. */
 typedef struct {
@@ -25,19 +26,15 @@ static void carry(result_relay *self, const tac_type *type, void *value) {
     tac__body_take_value(&self->from, type, value, type->size);
 }
 
-/* A union or an optional goes whole, since the part that is in use may have changed. */
+/* A list, union or optional goes whole, since which parts it has may have changed. */
 static void carry_statistics(result_relay *self, const tac_type *type, char *value) {
     if (!tac__holds_statistics(type))
         return;
-    if (type->kind == TAC_KIND_ARRAY) {
-        for (size_t i = 0; i < type->count; i++)
-            carry_statistics(self, type->element, value + i * type->element->size);
-    } else if (type->kind == TAC_KIND_STRUCT && !tac__is_statistic(type)) {
-        for (size_t i = 0; i < type->count; i++)
-            carry_statistics(self, type->fields[i].type, value + type->fields[i].offset);
-    } else {
+    if (type->kind == TAC_KIND_ARRAY || (type->kind == TAC_KIND_STRUCT && !tac__is_statistic(type)))
+        for (tac__part part = tac__parts_of(type, value); tac__next_part(&part);)
+            carry_statistics(self, part.type, part.value);
+    else
         carry(self, type, value);
-    }
 }
 
 static void carry_results(result_relay *self, tac__model *model) {

@@ -2,6 +2,7 @@
 #include "realtime/proxy_keys.h"
 #include "remote/argument.h"
 #include "remote/calls.h"
+#include "type/walk.h"
 
 TAC__RPC(time, Time) {
     const tac__instance *instance = tac__remote_running(remote, why);
@@ -44,11 +45,8 @@ static bool is_accepted(tac_status status, tac__refusal *why) {
     }
 }
 
-static bool holds_time(const tac_type *type) {
-    for (size_t i = 0; type->fields && i < type->count; i++)
-        if (type->fields[i].type && holds_time(type->fields[i].type))
-            return true;
-    return type->kind == TAC_KIND_TIME || (type->element && holds_time(type->element));
+static bool is_time(const tac_type *type) {
+    return type->kind == TAC_KIND_TIME;
 }
 
 /* Empties a full inbox, so that a script may schedule any number of events before it steps. That is
@@ -67,7 +65,7 @@ static bool post(const tac__remote *remote, const tac__instance *instance,
     if (!source)
         return false;
     const tac_type *type = tac__type_of(source);
-    if (instance->phase != TAC__INSTANCE_STARTED && holds_time(type))
+    if (instance->phase != TAC__INSTANCE_STARTED && tac__type_contains(type, is_time))
         return tac__refuse(why, TAC__CODE(SIMULATION_NOT_STARTED),
                            "an event with a time in it must wait for Init, which sets the date");
     void *event = tac__read_payload(payload, type, instance->epoch, why);

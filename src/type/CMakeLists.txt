@@ -1,4 +1,6 @@
 target_sources(tactus PRIVATE
     equal.c
+    list.c
     type.c
+    walk.c
 )

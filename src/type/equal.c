@@ -1,32 +1,21 @@
 #include "type/equal.h"
 
-#include "type/type.h"
-
-static bool field_equal(const tac_field *field, const void *a, const void *b) {
-    return tac__value_equal(field->type, tac__field_of(field, a), tac__field_of(field, b));
-}
+#include "type/walk.h"
 
 static bool bytes_equal(const tac_bytes *a, const tac_bytes *b) {
     return a->size == b->size && (a->data == b->data || memcmp(a->data, b->data, a->size) == 0);
 }
 
-static bool elements_equal(const tac_type *type, const char *a, const char *b) {
-    for (size_t at = 0; at < type->size; at += type->element->size)
-        if (!tac__value_equal(type->element, a + at, b + at))
+/* A tag comes before its variant, so two variants are compared only if they are of one type. */
+static bool parts_equal(const tac_type *type, const void *a, const void *b) {
+    tac__part one = tac__parts_of(type, a);
+    tac__part other = tac__parts_of(type, b);
+    if (one.count != other.count)
+        return false;
+    while (tac__next_part(&one) && tac__next_part(&other))
+        if (!tac__value_equal(one.type, one.value, other.value))
             return false;
     return true;
-}
-
-static bool fields_equal(const tac_type *type, const void *a, const void *b) {
-    for (size_t i = 0; i < type->count; i++)
-        if (!field_equal(&type->fields[i], a, b))
-            return false;
-    return true;
-}
-
-static bool variants_equal(const tac_type *type, const void *a, const void *b) {
-    const tac_field *live = tac__live_field(type, a);
-    return field_equal(&type->fields[0], a, b) && (!live || field_equal(live, a, b));
 }
 
 bool tac__value_equal(const tac_type *type, const void *a, const void *b) {
@@ -37,14 +26,29 @@ bool tac__value_equal(const tac_type *type, const void *a, const void *b) {
         return strncmp(a, b, type->size) == 0;
     case TAC_KIND_BYTES:
         return bytes_equal(a, b);
-    case TAC_KIND_ARRAY:
-        return elements_equal(type, a, b);
-    case TAC_KIND_STRUCT:
-        return fields_equal(type, a, b);
-    case TAC_KIND_OPTIONAL:
-    case TAC_KIND_UNION:
-        return variants_equal(type, a, b);
     default:
-        return memcmp(a, b, type->size) == 0;
+        return tac__type_has_parts(type) ? parts_equal(type, a, b) : memcmp(a, b, type->size) == 0;
     }
+}
+
+/* An enum's values have no type. */
+static bool field_same(const tac_field *a, const tac_field *b) {
+    return strcmp(a->name, b->name) == 0 && a->offset == b->offset && a->value == b->value &&
+           (!a->type || tac__type_same(a->type, b->type));
+}
+
+bool tac__type_same(const tac_type *a, const tac_type *b) {
+    if (!a || !b || a == b)
+        return a && b;
+    if (a->kind != b->kind || a->size != b->size || a->count != b->count ||
+        a->is_signed != b->is_signed)
+        return false;
+    if (a->kind == TAC_KIND_PLAIN)
+        return a->alignment == b->alignment && strcmp(a->name, b->name) == 0;
+    if (tac__type_is_sequence(a))
+        return tac__type_same(a->element, b->element);
+    for (size_t i = 0; a->fields && i < a->count; i++)
+        if (!field_same(&a->fields[i], &b->fields[i]))
+            return false;
+    return true;
 }

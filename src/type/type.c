@@ -1,5 +1,8 @@
 #include "type/type.h"
 
+#include "type/list.h"
+#include "type/walk.h"
+
 #define BUILTIN(T, sort) \
     .name = #T, .kind = TAC_KIND_##sort, .size = sizeof(T), .alignment = alignof(T)
 #define NUMBER(unused, place, T, sort) [place] = {BUILTIN(T, sort), .is_signed = TAC__IS_SIGNED(T)},
@@ -17,27 +20,12 @@ const tac_type tac__builtins[TAC__BUILTIN_COUNT] = {
 const tac_type tac__type_tac_time = {BUILTIN(tac_time, TIME), .is_signed = true};
 const tac_type tac__type_tac_duration = {BUILTIN(tac_duration, DURATION), .is_signed = true};
 
-static bool contains(const tac_type *type, tac_kind kind) {
-    if (type->kind == TAC_KIND_ARRAY)
-        return contains(type->element, kind);
-    if (tac__type_has_members(type))
-        for (size_t i = 0; i < type->count; i++)
-            if (contains(type->fields[i].type, kind))
-                return true;
-    return type->kind == kind;
-}
-
-/* A quick test that rules out most small types. */
-static bool may_hold_bytes(const tac_type *type) {
-    return type && type->alignment >= alignof(tac_bytes);
-}
-
-bool tac__type_holds_bytes(const tac_type *type) {
-    return may_hold_bytes(type) && contains(type, TAC_KIND_BYTES);
+static bool is_plain(const tac_type *type) {
+    return type->kind == TAC_KIND_PLAIN;
 }
 
 bool tac__type_is_described(const tac_type *type) {
-    return type && !contains(type, TAC_KIND_PLAIN);
+    return type && !tac__type_contains(type, is_plain);
 }
 
 const tac_field *tac__union_variant(const tac_type *type, int64_t tag) {
@@ -54,54 +42,61 @@ const tac_field *tac__live_field(const tac_type *type, const void *value) {
     return selector ? &type->fields[1] : NULL;
 }
 
-void tac__value_visit_bytes(const tac_type *type, const void *value, tac__bytes_visitor *visit,
-                            void *context) {
-    if (!may_hold_bytes(type))
-        return;
-    if (type->kind == TAC_KIND_BYTES) {
-        tac_bytes bytes;
-        memcpy(&bytes, value, sizeof bytes);
-        visit(bytes, value, context);
-    } else if (type->kind == TAC_KIND_ARRAY) {
-        for (size_t i = 0; i < type->count; i++)
-            tac__value_visit_bytes(type->element, tac__element_of(type, value, i), visit, context);
-    } else if (type->kind == TAC_KIND_STRUCT) {
-        for (const tac_field *field = type->fields; field < type->fields + type->count; field++)
-            tac__value_visit_bytes(field->type, tac__field_of(field, value), visit, context);
-    } else if (type->kind == TAC_KIND_OPTIONAL || type->kind == TAC_KIND_UNION) {
-        const tac_field *live = tac__live_field(type, value);
-        if (live)
-            tac__value_visit_bytes(live->type, tac__field_of(live, value), visit, context);
-    }
+bool tac__type_is_reference(const tac_type *type) {
+    return type->kind == TAC_KIND_BYTES || type->kind == TAC_KIND_LIST;
 }
 
-static void add_size(tac_bytes bytes, const void *place, void *total) {
-    (void)place;
-    *(size_t *)total += bytes.size;
+/* A quick test that rules out most small types. */
+static bool may_hold_references(const tac_type *type) {
+    return type && type->alignment >= alignof(tac_bytes);
 }
 
-static void retain(tac_bytes bytes, const void *place, void *context) {
-    (void)place;
-    (void)context;
-    tac_bytes_retain(bytes);
+bool tac__type_holds_bytes(const tac_type *type) {
+    return may_hold_references(type) && tac__type_contains(type, tac__type_is_reference);
 }
 
-static void release(tac_bytes bytes, const void *place, void *context) {
-    (void)place;
-    (void)context;
-    tac_bytes_release(&bytes);
-}
-
-size_t tac__value_bytes_held(const tac_type *type, const void *value) {
-    size_t total = 0;
-    tac__value_visit_bytes(type, value, add_size, &total);
-    return total;
+static tac_bytes load_bytes(const void *value) {
+    tac_bytes bytes;
+    memcpy(&bytes, value, sizeof bytes);
+    return bytes;
 }
 
 void tac__value_retain(const tac_type *type, const void *value) {
-    tac__value_visit_bytes(type, value, retain, NULL);
+    if (!may_hold_references(type))
+        return;
+    if (type->kind == TAC_KIND_BYTES)
+        tac_bytes_retain(load_bytes(value));
+    else if (type->kind == TAC_KIND_LIST)
+        tac__list_retain(tac__list_load(value));
+    else
+        for (tac__part part = tac__parts_of(type, value); tac__next_part(&part);)
+            tac__value_retain(part.type, part.value);
 }
 
 void tac__value_release(const tac_type *type, const void *value) {
-    tac__value_visit_bytes(type, value, release, NULL);
+    if (!may_hold_references(type))
+        return;
+    if (type->kind == TAC_KIND_BYTES) {
+        tac_bytes bytes = load_bytes(value);
+        tac_bytes_release(&bytes);
+    } else if (type->kind == TAC_KIND_LIST) {
+        tac__list_release(tac__list_load(value));
+    } else {
+        for (tac__part part = tac__parts_of(type, value); tac__next_part(&part);)
+            tac__value_release(part.type, part.value);
+    }
+}
+
+size_t tac__value_bytes_held(const tac_type *type, const void *value) {
+    if (!may_hold_references(type))
+        return 0;
+    if (type->kind == TAC_KIND_BYTES)
+        return load_bytes(value).size;
+    tac__part part = tac__parts_of(type, value);
+    size_t total = type->kind == TAC_KIND_LIST ? part.count * type->element->size : 0;
+    if (type->element && !may_hold_references(type->element))
+        return total;
+    while (tac__next_part(&part))
+        total += tac__value_bytes_held(part.type, part.value);
+    return total;
 }

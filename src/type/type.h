@@ -8,18 +8,23 @@
 /* False if the type is NULL, or if any part of it is only declared with `TAC_PLAIN`. */
 bool tac__type_is_described(const tac_type *type);
 
-/* The `tac_bytes` in a value. A NULL type holds none, and neither does an absent optional or an
- * inactive variant. */
+/* The references in a value, which are its `tac_bytes` and its lists. A NULL type holds none, and
+ * neither does an absent optional or an inactive variant. */
 
+bool tac__type_is_reference(const tac_type *type);
 bool tac__type_holds_bytes(const tac_type *type);
 void tac__value_retain(const tac_type *type, const void *value);
 void tac__value_release(const tac_type *type, const void *value);
+
+/* The memory that they keep alive. */
 size_t tac__value_bytes_held(const tac_type *type, const void *value);
 
-/* Visits each in the order of the description. `place` is its address within the value. */
-typedef void tac__bytes_visitor(tac_bytes bytes, const void *place, void *context);
-void tac__value_visit_bytes(const tac_type *type, const void *value, tac__bytes_visitor *visit,
-                            void *context);
+/* A list is declared with its own type of element, so it is copied and not cast. */
+static inline tac__list tac__list_load(const void *value) {
+    tac__list list;
+    memcpy(&list, value, sizeof list);
+    return list;
+}
 
 /* An integer, bool, enum or time, extended to 64 bits as its signedness says. */
 static inline int64_t tac__integer_load(const tac_type *type, const void *value) {
@@ -48,10 +53,6 @@ static inline int64_t tac__integer_load(const tac_type *type, const void *value)
 /* Whether it is a struct, an optional or a union, whose fields have types. */
 static inline bool tac__type_has_members(const tac_type *type) {
     return type->fields && type->kind != TAC_KIND_ENUM;
-}
-
-static inline const void *tac__element_of(const tac_type *array, const void *value, size_t index) {
-    return (const char *)value + index * array->element->size;
 }
 
 static inline const void *tac__field_of(const tac_field *field, const void *value) {
