@@ -8,11 +8,15 @@ tactus_test(classes_test SOURCES classes_test.cpp LIBRARIES tactus_checkpoint)
 set_target_properties(classes_test PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 tactus_test(damage_test LIBRARIES shop)
 target_compile_definitions(damage_test PRIVATE
-                           KEPT_FILE="${CMAKE_CURRENT_SOURCE_DIR}/version-1.checkpoint")
+                           KEPT_FILE="${CMAKE_CURRENT_SOURCE_DIR}/version-1/shop.checkpoint")
 
 tactus_program(counter LIBRARIES tactus_cli)
 add_test(NAME checkpoint_programs
          COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/programs_test.py $<TARGET_FILE:counter>)
+
+tactus_program(factory LIBRARIES tactus_cli)
+add_test(NAME checkpoint_version_1
+         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/version_1_test.py $<TARGET_FILE:factory>)
 
 if(TACTUS_EXAMPLES)
     tactus_test(no_memory_test LIBRARIES shop famine)
