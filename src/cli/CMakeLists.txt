@@ -18,7 +18,6 @@ target_sources(tactus_cli PRIVATE
     run.c
     stray_word.c
     study_log.c
-    suggest.c
     watch.c
 )
 

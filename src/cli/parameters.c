@@ -3,9 +3,9 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "cli/feature.h"
-#include "cli/suggest.h"
 #include "codec/json.h"
 #include "codec/parse.h"
+#include "codec/suggest.h"
 #include "codec/text.h"
 #include "type/type.h"
 

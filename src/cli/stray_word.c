@@ -2,7 +2,7 @@
 
 #include "cli/arguments.h"
 #include "cli/parameters.h"
-#include "cli/suggest.h"
+#include "codec/suggest.h"
 
 /* Each of these two leaves its advice in `error`, and returns TAC_OK if it has none. */
 

@@ -8,6 +8,7 @@ target_sources(tactus PRIVATE
     number_text.c
     parse.c
     schema.c
+    suggest.c
     time_parse.c
     utf8.c
     value.c

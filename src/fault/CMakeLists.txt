@@ -2,5 +2,4 @@ target_sources(tactus PRIVATE
     fault.c
     fault_text.c
     faulty_link.c
-    port_lookup.c
 )

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "codec/parse.h"
 #include "fault/faulty_link.h"
-#include "fault/port_lookup.h"
+#include "inspect/lookup.h"
 #include "model/host_observer.h"
 #include "model/senders.h"
 
@@ -157,11 +157,26 @@ static tac_status place_everywhere(injection *self) {
     return self->error.status;
 }
 
+static tac_status find_port(injection *self, const char *path, const tac__port **port) {
+    tac__port *found = NULL;
+    tac_status status = tac__port_lookup(self->sim, path, &found, &self->error);
+    *port = found;
+    const char *space = status ? strrchr(path, ' ') : NULL;
+    if (!space)
+        return status;
+    char before[TAC_FAULT_MAX + 1];
+    snprintf(before, sizeof before, "%.*s", (int)(space - path), path);
+    if (tac__port_lookup(self->sim, before, &found, &(tac_error){0}) == TAC_OK)
+        tac__error_set(&self->error, status,
+                       "there is no port \"%.300s\": a setting is written NAME=VALUE, as in p=0.1",
+                       path);
+    return status;
+}
+
 static tac_status prepare(injection *self, char *text) {
     if (tac__fault_parse(text, &self->text, &self->error) ||
-        tac__port_lookup(self->sim, self->text.port, &self->port, &self->error) ||
-        (self->text.receiver &&
-         tac__port_lookup(self->sim, self->text.receiver, &self->receiver, &self->error)) ||
+        find_port(self, self->text.port, &self->port) ||
+        (self->text.receiver && find_port(self, self->text.receiver, &self->receiver)) ||
         place_everywhere(self))
         return self->error.status;
     if (self->placements.count == 0)

@@ -1,2 +1,3 @@
 target_sources(tactus PRIVATE
+    endpoint.c
 )

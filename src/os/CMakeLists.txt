@@ -1,2 +1,3 @@
 target_sources(tactus PRIVATE
+    unix/shared_object.c
 )

@@ -1,6 +1,3 @@
-# A bench that names its endpoints links without the server.
-target_sources(tactus PRIVATE endpoint.c)
-
 find_program(PROTOC_C protoc-c)
 find_path(PROTO_INCLUDE_DIR google/protobuf/timestamp.proto)
 if(PROTOC_C AND PROTO_INCLUDE_DIR)

@@ -2,7 +2,7 @@
 #ifndef TACTUS_REMOTE_CATALOGUE_H
 #define TACTUS_REMOTE_CATALOGUE_H
 
-#include "remote/endpoint.h"
+#include "library/endpoint.h"
 #include "remote/reply.h"
 
 /* In order of name. Its memory is the bench's, and once it is open any thread may read it. */

@@ -5,7 +5,7 @@
 #ifndef TACTUS_REMOTE_SINK_READER_H
 #define TACTUS_REMOTE_SINK_READER_H
 
-#include "remote/endpoint.h"
+#include "library/endpoint.h"
 #include "remote/reply.h"
 
 #include <sys/queue.h>

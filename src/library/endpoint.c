@@ -1,4 +1,4 @@
-#include "remote/endpoint.h"
+#include "library/endpoint.h"
 
 #include "codec/utf8.h"
 #include "model/envelope.h"

@@ -1,4 +1,4 @@
-#include "cli/suggest.h"
+#include "codec/suggest.h"
 
 #include "base/memory.h"
 #include "codec/text.h"

@@ -1,6 +1,6 @@
-/* The ports that a bench has named with tac_serve(). This alone is in the core library. */
-#ifndef TACTUS_REMOTE_ENDPOINT_H
-#define TACTUS_REMOTE_ENDPOINT_H
+/* The ports that a bench has named with tac_serve(). */
+#ifndef TACTUS_LIBRARY_ENDPOINT_H
+#define TACTUS_LIBRARY_ENDPOINT_H
 
 #include "model/bench.h"
 

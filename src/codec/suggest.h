@@ -1,6 +1,6 @@
 /* Finding the name that somebody meant to type. */
-#ifndef TACTUS_CLI_SUGGEST_H
-#define TACTUS_CLI_SUGGEST_H
+#ifndef TACTUS_CODEC_SUGGEST_H
+#define TACTUS_CODEC_SUGGEST_H
 
 #include <stddef.h>
 
