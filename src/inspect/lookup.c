@@ -79,7 +79,7 @@ static tac_status refuse_field(const tac_type *type, const char *name, size_t le
 
 /* Each of these two moves `part` inward, and `*path` past what it has read. */
 
-static tac_status enter_field(tac__part *part, const char **path, const char *noun,
+static tac_status enter_field(tac__subvalue *part, const char **path, const char *noun,
                               tac_error *error) {
     const tac_type *type = part->type;
     if (type && type->kind != TAC_KIND_STRUCT)
@@ -98,12 +98,12 @@ static tac_status enter_field(tac__part *part, const char **path, const char *no
     }
     if (!found)
         return refuse_field(type, *path, strcspn(*path, ".["), noun, error);
-    *part = (tac__part){found->type, part->offset + found->offset};
+    *part = (tac__subvalue){found->type, part->offset + found->offset};
     *path += longest;
     return TAC_OK;
 }
 
-static tac_status enter_element(tac__part *part, const char **path, tac_error *error) {
+static tac_status enter_element(tac__subvalue *part, const char **path, tac_error *error) {
     const tac_type *type = part->type;
     if (type->kind != TAC_KIND_ARRAY)
         return tac__error_set(error, TAC_ERR_NAME, "what precedes \"%.80s\" is not an array",
@@ -113,13 +113,13 @@ static tac_status enter_element(tac__part *part, const char **path, tac_error *e
     if (!digits || (*path)[1 + digits] != ']' || index >= type->count)
         return tac__error_set(error, TAC_ERR_NAME, "\"%.80s\" is not an index from [0] to [%zu]",
                               *path, type->count - 1);
-    *part = (tac__part){type->element, part->offset + index * type->element->size};
+    *part = (tac__subvalue){type->element, part->offset + index * type->element->size};
     *path += digits + 2;
     return TAC_OK;
 }
 
 /* `path` is empty, or starts with a dot or an index. */
-static tac_status descend(tac__part *part, const char *path, tac_error *error) {
+static tac_status descend(tac__subvalue *part, const char *path, tac_error *error) {
     tac_status status = TAC_OK;
     while (*path && !status) {
         if (*path == '[')
@@ -132,9 +132,9 @@ static tac_status descend(tac__part *part, const char *path, tac_error *error) {
     return status;
 }
 
-tac_status tac__part_lookup(const tac_type *type, const char *path, const char *noun,
-                            tac__part *part, tac_error *error) {
-    *part = (tac__part){type, 0};
+tac_status tac__subvalue_lookup(const tac_type *type, const char *path, const char *noun,
+                                tac__subvalue *part, tac_error *error) {
+    *part = (tac__subvalue){type, 0};
     tac_status status = enter_field(part, &path, noun, error);
     return status ? status : descend(part, path, error);
 }
@@ -177,7 +177,7 @@ tac_status tac__member_lookup(const tac_sim *sim, const char *path, tac__member 
                               (int)TAC__MIN(strcspn(path, "."), TAC_PATH_MAX), path);
     tac__port *observable = take_observable(model, &path);
     char *whole = observable ? tac__observed_value(observable) : tac__self_of(model);
-    tac__part part = {observable ? observable->info->value.type : model->class_->state, 0};
+    tac__subvalue part = {observable ? observable->info->value.type : model->class_->state, 0};
     if (descend(&part, observable ? path : path + strlen(model->path), error))
         return error->status;
     if (!part.type)

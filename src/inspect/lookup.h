@@ -11,15 +11,15 @@ tac_status tac__port_lookup(const tac_sim *sim, const char *path, tac__port **po
                             tac_error *error);
 
 /* A part of a described value. */
-typedef struct tac__part {
+typedef struct tac__subvalue {
     const tac_type *type;
     size_t offset;
-} tac__part;
+} tac__subvalue;
 
 /* The part at a path such as "cells[2].volts", through structs and arrays. `type` is NULL for a
  * struct with no members. `noun` is what to call those, such as "parameter". */
-tac_status tac__part_lookup(const tac_type *type, const char *path, const char *noun,
-                            tac__part *part, tac_error *error);
+tac_status tac__subvalue_lookup(const tac_type *type, const char *path, const char *noun,
+                                tac__subvalue *part, tac_error *error);
 
 typedef struct tac__member {
     tac__model *model;
