@@ -1,14 +1,17 @@
 # The text formats need no other library.
 target_sources(tactus PRIVATE
     canonical.c
+    csv.c
     date_text.c
     decimal.c
     json.c
     leaves.c
+    lines.c
     number_text.c
     parse.c
     schema.c
     suggest.c
+    table.c
     time_parse.c
     utf8.c
     value.c

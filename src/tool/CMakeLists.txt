@@ -9,10 +9,9 @@ endif()
 
 # All but main(), for the fuzzer too.
 add_library(trace_reading STATIC
-    cells.c
     diff.c
     entry.c
-    lines.c
+    json_text.c
     reader.c
     why.c
 )

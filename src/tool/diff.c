@@ -33,16 +33,16 @@ static void print_sides(FILE *out, const side sides[2]) {
     for (int i = 0; i < 2; i++) {
         const tac__trace_reader *reader = sides[i].reader;
         if (sides[i].has_entry)
-            tac__entry_print(out, reader->lines.name, &reader->entry);
+            tac__entry_print(out, &reader->entry);
         else
-            fprintf(out, "%s: the trace has ended\n", reader->lines.name);
+            fprintf(out, "%s: the trace has ended\n", reader->table.lines.name);
     }
 }
 
 /* A value that is sent shows a difference sooner than its delivery, which may come much later. */
 static void print_next_delivery(FILE *out, side sides[2]) {
     pass_agreeing(sides, true);
-    if (sides[0].reader->lines.error->status)
+    if (sides[0].reader->table.lines.error->status)
         return;
     if (!sides[0].has_entry && !sides[1].has_entry) {
         fputs("No delivery differs.\n", out);
@@ -56,7 +56,7 @@ bool tac__diff(FILE *out, tac__trace_reader *a, tac__trace_reader *b) {
     side sides[] = {{a, tac__trace_reader_next(a)}, {b, tac__trace_reader_next(b)}};
     uint64_t count = pass_agreeing(sides, false);
     const char *entries = count == 1 ? "entry" : "entries";
-    if (a->lines.error->status)
+    if (a->table.lines.error->status)
         return false;
     if (!sides[0].has_entry && !sides[1].has_entry) {
         fprintf(out, "The traces agree, in %" PRIu64 " %s.\n", count, entries);

@@ -1,57 +1,49 @@
 #include "tool/entry.h"
 
+#include "tool/json_text.h"
+
 #include <inttypes.h>
-#include <math.h>
 #include <tactus/time_text.h>
 
-static bool is_number(const json_object *json) {
-    return json_object_is_type(json, json_type_int) || json_object_is_type(json, json_type_double);
+/* The caller puts it. */
+static json_object *parsed(const tac__read_entry *entry, tac__read_value value) {
+    json_object *json = NULL;
+    if (value.is_bare)
+        json = json_object_new_string(value.text);
+    else if (value.text)
+        tac__json_parse(entry->lines, "a value", value.text, &json);
+    return json;
 }
 
-/* A program that saves a trace again may write 3.0 for 3. The sign of a zero does count. */
-static bool numbers_agree(json_object *a, json_object *b) {
-    if (json_object_is_type(a, json_type_int) && json_object_is_type(b, json_type_int))
-        return json_object_equal(a, b);
-    double x = json_object_get_double(a);
-    double y = json_object_get_double(b);
-    return (x == y && !signbit(x) == !signbit(y)) || (isnan(x) && isnan(y));
+static bool is_quoted_form(const char *json, const char *word) {
+    size_t size = strlen(word);
+    return *json == '"' && strncmp(json + 1, word, size) == 0 && strcmp(json + 1 + size, "\"") == 0;
 }
 
-static bool values_agree(json_object *a, json_object *b);
+static bool are_spelled_alike(tac__read_value a, tac__read_value b) {
+    if (!a.text || !b.text)
+        return a.text == b.text;
+    if (a.is_bare == b.is_bare)
+        return strcmp(a.text, b.text) == 0;
+    return a.is_bare ? is_quoted_form(b.text, a.text) : is_quoted_form(a.text, b.text);
+}
 
-static bool arrays_agree(json_object *a, json_object *b) {
-    size_t length = json_object_array_length(a);
-    bool agree = length == json_object_array_length(b);
-    for (size_t i = 0; agree && i < length; i++)
-        agree = values_agree(json_object_array_get_idx(a, i), json_object_array_get_idx(b, i));
+static bool values_agree(const tac__read_entry *a, tac__read_value a_value,
+                         const tac__read_entry *b, tac__read_value b_value) {
+    if (are_spelled_alike(a_value, b_value))
+        return true;
+    json_object *a_json = parsed(a, a_value);
+    json_object *b_json = parsed(b, b_value);
+    bool agree = tac__json_agree(a_json, b_json);
+    json_object_put(a_json);
+    json_object_put(b_json);
     return agree;
-}
-
-static bool objects_agree(json_object *a, json_object *b) {
-    json_object_iter member;
-    json_object *other;
-    json_object_object_foreachC(a, member) {
-        if (!json_object_object_get_ex(b, member.key, &other) || !values_agree(member.val, other))
-            return false;
-    }
-    return json_object_object_length(a) == json_object_object_length(b);
-}
-
-static bool values_agree(json_object *a, json_object *b) {
-    if (is_number(a) && is_number(b))
-        return numbers_agree(a, b);
-    if (json_object_get_type(a) != json_object_get_type(b))
-        return false;
-    if (json_object_is_type(a, json_type_array))
-        return arrays_agree(a, b);
-    return json_object_is_type(a, json_type_object) ? objects_agree(a, b) : json_object_equal(a, b);
 }
 
 bool tac__entries_agree(const tac__read_entry *a, const tac__read_entry *b) {
     return a->time == b->time && a->phase == b->phase && a->round == b->round &&
            a->kind == b->kind && strcmp(a->path, b->path) == 0 &&
-           values_agree(a->value.json, b->value.json) &&
-           values_agree(a->replies.json, b->replies.json);
+           values_agree(a, a->value, b, b->value) && values_agree(a, a->replies, b, b->replies);
 }
 
 void tac__print_safely(FILE *out, const char *text) {
@@ -66,29 +58,32 @@ void tac__print_safely(FILE *out, const char *text) {
     }
 }
 
-static void print_value(FILE *out, const char *before, tac__optional_json value) {
-    if (!value.is_present)
+static void print_value(FILE *out, const char *before, const tac__read_entry *entry,
+                        tac__read_value value) {
+    if (!value.text)
         return;
-    const char *text = json_object_to_json_string_ext(value.json, JSON_C_TO_STRING_NOSLASHESCAPE);
+    json_object *json = parsed(entry, value);
+    const char *text = json_object_to_json_string_ext(json, JSON_C_TO_STRING_NOSLASHESCAPE);
     fputs(before, out);
     tac__print_safely(out, text ? text : "(out of memory)");
+    json_object_put(json);
 }
 
-void tac__entry_print(FILE *out, const char *file, const tac__read_entry *entry) {
+void tac__entry_print(FILE *out, const tac__read_entry *entry) {
     static const char *const verbs[TAC__TRACE_KINDS] = {[TAC__INIT] = "ran its init handler",
                                                         [TAC__RECEIVE] = "received",
                                                         [TAC__QUERY] = "was asked",
                                                         [TAC__REPLY] = "got the replies",
                                                         [TAC__SEND] = "sent",
                                                         [TAC__ANSWER] = "answered"};
-    fprintf(out, "%s:%" PRIu64 ": %s, ", file, entry->start.lines_before + 1,
+    fprintf(out, "%s:%" PRIu64 ": %s, ", entry->lines->name, entry->start.lines_before + 1,
             tac_time_text(entry->time).text);
     if (entry->phase)
         fprintf(out, "phase %" PRIu64 ", ", entry->phase);
     fprintf(out, "round %" PRIu64 ": ", entry->round);
     tac__print_safely(out, entry->path);
     fprintf(out, " %s", verbs[entry->kind]);
-    print_value(out, " ", entry->replies);
-    print_value(out, entry->replies.is_present ? " to " : " ", entry->value);
+    print_value(out, " ", entry, entry->replies);
+    print_value(out, entry->replies.text ? " to " : " ", entry, entry->value);
     putc('\n', out);
 }

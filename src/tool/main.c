@@ -34,8 +34,8 @@ static tac__trace_reader open_trace(const char *name, tac_error *error) {
 }
 
 static void close_trace(tac__trace_reader *trace) {
-    if (trace->lines.stream)
-        fclose(trace->lines.stream);
+    if (trace->table.lines.stream)
+        fclose(trace->table.lines.stream);
     tac__trace_reader_close(trace);
 }
 

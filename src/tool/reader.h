@@ -2,17 +2,17 @@
 #ifndef TACTUS_TOOL_READER_H
 #define TACTUS_TOOL_READER_H
 
+#include "codec/table.h"
 #include "tool/entry.h"
 
 #define TAC__COLUMN_COUNT 9
 
+/* It stays at one address once it has read an entry. */
 typedef struct tac__trace_reader {
-    tac__lines lines;
-    tac__read_entry entry; /* the current one */
-    json_tokener *tokener;
-    json_object *row; /* of JSON Lines */
+    tac__table table;        /* with no separator for JSON Lines */
+    tac__read_entry entry;   /* the current one */
+    struct json_object *row; /* a line of JSON Lines that is not spelled as we write it */
     bool knows_format;
-    char separator; /* 0 for JSON Lines */
     size_t positions[TAC__COLUMN_COUNT];
 } tac__trace_reader;
 

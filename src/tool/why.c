@@ -35,7 +35,7 @@ static effect find_effect(search *self, const tac__why_question *question) {
     for (uint64_t i = 0; tac__trace_reader_next(self->trace) && entry->time <= question->time;
          i++) {
         if (i % PAGE_ENTRIES == 0 && !tac__vector_push(NULL, &self->pages, entry->start))
-            tac__lines_fail(&self->trace->lines, "out of memory");
+            tac__lines_fail(&self->trace->table.lines, "out of memory");
         if (!tac__pattern_covers(question->pattern, entry->path))
             continue;
         found =
@@ -87,7 +87,7 @@ static const char *origin_of(const tac__read_entry *entry) {
 static const char *print_chain(FILE *out, search *self, uint64_t most_causes) {
     const tac__read_entry *entry = &self->trace->entry;
     for (uint64_t causes = 0;; causes++) {
-        tac__entry_print(out, self->trace->lines.name, entry);
+        tac__entry_print(out, entry);
         if (!entry->cause)
             return origin_of(entry);
         if (causes == most_causes)
@@ -109,14 +109,14 @@ static void print_heading(FILE *out, const effect *found, tac_time asked) {
 
 bool tac__why(FILE *out, tac__trace_reader *trace, const tac__why_question *question) {
     search self = {.trace = trace, .listed_page = SIZE_MAX};
-    const tac_error *error = trace->lines.error;
+    const tac_error *error = trace->table.lines.error;
     effect found = find_effect(&self, question);
     if (!found.count && !error->status)
         fprintf(out,
                 "%s has no entry for %s at or before %s.\n"
                 "A path starts at the outermost model, and an exposed port goes by its submodel's. "
                 "Use * for any text.\n",
-                trace->lines.name, question->pattern, tac_time_text(question->time).text);
+                trace->table.lines.name, question->pattern, tac_time_text(question->time).text);
     if (found.count && !error->status && tac__trace_reader_seek(trace, found.start)) {
         print_heading(out, &found, question->time);
         const char *ending = print_chain(out, &self, question->most_causes);

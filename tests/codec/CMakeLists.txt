@@ -1,3 +1,4 @@
+tactus_test(csv_test)
 tactus_test(parse_test)
 tactus_test(text_test)
 if(TARGET tactus_codec)

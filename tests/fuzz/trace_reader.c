@@ -11,7 +11,7 @@ static tac__trace_reader open_trace(const uint8_t *data, size_t size, tac_error 
 }
 
 static void close_trace(tac__trace_reader *trace) {
-    fclose(trace->lines.stream);
+    fclose(trace->table.lines.stream);
     tac__trace_reader_close(trace);
 }
 

@@ -1,0 +1,128 @@
+#include "codec/table.h"
+
+#include "base/error.h"
+#include "codec/text.h"
+
+enum { MOST_TITLE_LINES = 20 };
+
+#define SEPARATORS ",;\t|"
+
+bool tac__table_next_line(tac__table *table) {
+    while (tac__lines_next(&table->lines)) {
+        const char *text = table->lines.text;
+        if (tac__is_digit(*text) || text[strspn(text, " \"" SEPARATORS)])
+            return true;
+    }
+    return false;
+}
+
+/* Cells are cut in place. They go by their offsets in the line, since extending it may move it. */
+
+static bool is_space(char c) {
+    return c == ' ' || c == '\t' || c == '\n';
+}
+
+static size_t skip_padding(const tac__table *table, size_t at) {
+    while (is_space(table->lines.text[at]) && table->lines.text[at] != table->separator)
+        at++;
+    return at;
+}
+
+/* Moves the contents back over the opening quote at `*from`, which goes on past the closing one.
+ * Returns where the contents end, or SIZE_MAX if no quote closes them. */
+static size_t unquote(tac__lines *lines, size_t *from, bool may_span_lines) {
+    size_t to = *from;
+    size_t at = to + 1;
+    do {
+        for (char *text = lines->text; text[at]; text[to++] = text[at++]) {
+            if (text[at] == '"' && text[++at] != '"') {
+                *from = at;
+                return to;
+            }
+        }
+    } while (may_span_lines && tac__lines_extend(lines));
+    return SIZE_MAX;
+}
+
+static bool add_cell(tac__table *table, size_t start, size_t end) {
+    char *text = table->lines.text;
+    while (start < end && is_space(text[start]))
+        start++;
+    while (start < end && is_space(text[end - 1]))
+        end--;
+    text[end] = '\0';
+    return tac__vector_push(NULL, &table->cells, start) ||
+           !tac__error_no_memory(table->lines.error);
+}
+
+/* False if the quotes of a cell do not match. The cells before it are cut. */
+static bool cut(tac__table *table, bool may_span_lines) {
+    tac__lines *lines = &table->lines;
+    char separator = table->separator;
+    table->cells.count = 0;
+    for (size_t at = 0;; at++) {
+        size_t start = at = skip_padding(table, at);
+        size_t end;
+        if (lines->text[at] == '"') {
+            end = unquote(lines, &at, may_span_lines);
+            if (end == SIZE_MAX)
+                return false;
+            at = skip_padding(table, at);
+        } else {
+            for (const char *text = lines->text; text[at] && text[at] != separator;)
+                at++;
+            end = at;
+        }
+        char after = lines->text[at];
+        if ((after && after != separator) || !add_cell(table, start, end))
+            return false;
+        if (!after)
+            return true;
+    }
+}
+
+bool tac__table_cut_row(tac__table *table) {
+    return cut(table, true) || tac__lines_fail(&table->lines, "the quotes of cell %zu do not match",
+                                               table->cells.count + 1);
+}
+
+/* Whatever separates the names is the commonest separator outside quotes. */
+static char find_separator(const char *line) {
+    size_t counts[UINT8_MAX + 1] = {0};
+    for (const char *at = line; *at; at++)
+        if (*at == '"' || counts['"'] % 2 == 0)
+            counts[(uint8_t)*at]++;
+    char commonest = ',';
+    for (const char *each = SEPARATORS; *each; each++)
+        if (counts[(uint8_t)*each] > counts[(uint8_t)commonest])
+            commonest = *each;
+    return commonest;
+}
+
+size_t tac__table_column(tac__table *table, const char *name) {
+    size_t found = SIZE_MAX;
+    for (size_t i = 0; i < table->cells.count; i++) {
+        if (!tac__is_word(tac__table_cell(table, i), name))
+            continue;
+        if (found != SIZE_MAX)
+            tac__lines_fail(&table->lines, "two columns are named %s", name);
+        found = i;
+    }
+    return found;
+}
+
+bool tac__table_find_header(tac__table *table, const char *key) {
+    for (int titles = 0;; titles++) {
+        table->separator = find_separator(table->lines.text);
+        cut(table, false); /* a title may have any quotes */
+        if (tac__table_column(table, key) != SIZE_MAX)
+            return !table->lines.error->status;
+        if (titles == MOST_TITLE_LINES || !tac__table_next_line(table))
+            return false;
+    }
+}
+
+void tac__table_free(tac__table *table) {
+    tac__lines_free(&table->lines);
+    tac__vector_free(NULL, &table->cells);
+}
