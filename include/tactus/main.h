@@ -14,12 +14,12 @@
 TAC__BEGIN_API
 
 /** `TAC_BENCH(Program) { ... }` builds the bench into `tac_sim *sim`, from `Program *self`.
- * It refuses a value with `tac_fail(sim, ...)`.
+ * It refuses a value with `tac_fail(sim, ...)`. As in a build hook, it may schedule, but not step.
  */
 #define TAC_BENCH(Program) TAC__PROGRAM_HOOK(Program, bench)
 
 /** `TAC_SUMMARY(Program) { ... }` may print results, from `sim` and `self`. It is called after a
- * run that did not fail, unless that run is one of many.
+ * run that did not fail, unless that run is one of many. `tac_fail(sim, ...)` fails the run.
  */
 #define TAC_SUMMARY(Program) TAC__PROGRAM_HOOK(Program, summary)
 
@@ -52,7 +52,8 @@ typedef struct tac_program {
  *
  * The last arguments initialise a ::tac_program. The result is 0; 1 if the run failed; 2 for a bad
  * option or value; or 128 plus the signal that cut the run short. The cause is on standard error.
- * It handles SIGINT and SIGTERM, and ignores SIGPIPE and SIGXFSZ. For the main thread.
+ * Until it returns, it handles SIGINT, SIGTERM and SIGHUP, unless they are ignored, and it ignores
+ * SIGPIPE and SIGXFSZ. For the main thread.
  */
 #define tac_main(argc, argv, ...) TAC__BY_ARITY(TAC__MAIN_, __VA_ARGS__)(argc, argv, __VA_ARGS__)
 

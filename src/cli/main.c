@@ -68,11 +68,7 @@ static bool has_lost_output(const tac__command *command) {
     return ferror(stdout) || ferror(stderr);
 }
 
-int tac__main(int argc, char **argv, tac__program_spec spec, const tac_program *program) {
-    /* So that a write which cannot be made returns an error, and the other files get closed. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-
+static int run_command(int argc, char **argv, tac__program_spec spec, const tac_program *program) {
     tac__arguments arguments = {0};
     tac__watch watch = {0};
     tac__command command = {.name = argc > 0 ? basename(argv[0]) : "simulation",
@@ -95,4 +91,12 @@ int tac__main(int argc, char **argv, tac__program_spec spec, const tac_program *
     tac__run_free(plan);
     tac__arguments_free(&arguments);
     return tac__ranks_leave(&command, is_incomplete && !code ? EXIT_FAILED : code);
+}
+
+int tac__main(int argc, char **argv, tac__program_spec spec, const tac_program *program) {
+    tac__standard_streams_reserve();
+    tac__signals_borrow();
+    int code = run_command(argc, argv, spec, program);
+    tac__signals_return();
+    return code;
 }

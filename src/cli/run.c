@@ -131,8 +131,12 @@ static tac_status call_first(tac__run *run, size_t offset, tac_status otherwise(
     return otherwise ? otherwise(run) : TAC_OK;
 }
 
+/* As a build hook, it cannot step: traces and checks would miss whatever it ran. */
 static tac_status build_bench(tac__run *run) {
+    tac__bench *bench = tac__bench_of(tac__model_of(run->sim));
+    bench->build_depth++;
     run->command->spec.bench(run->sim, run->self);
+    bench->build_depth--;
     return note(run, tac_sim_status(run->sim));
 }
 
@@ -183,6 +187,8 @@ tac_status tac__run_finish(tac__run *run, tac_status status) {
     tac__watch_remove(run->command->watch, run);
     if (note(run, status) >= 0)
         run->status = status;
+    if (!run->build) /* a server has told its clients of their mistakes */
+        note(run, tac_sim_status(run->sim));
     if (tac__bench_of(tac__model_of(run->sim))->is_refused)
         run->has_started = false;
     complete_files(run);
@@ -193,7 +199,8 @@ tac_status tac__run_finish(tac__run *run, tac_status status) {
                 tac_time_text(tac_now(run->sim)).text);
     if (run->command->spec.summary)
         run->command->spec.summary(run->sim, run->self);
-    call_each(run, HOOK(report));
+    if (!note(run, tac_sim_status(run->sim)))
+        call_each(run, HOOK(report));
     return run->status;
 }
 

@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     FIRST_DRAW_MS = 500,
@@ -61,8 +60,7 @@ int tac__run_signal(const tac__run *run) {
 /* From now on a signal ends the process, which is the way out of a handler that is stuck. */
 static void stop_catching(uv_timer_t *grace) {
     tac__watch *watch = grace->loop->data;
-    uv_signal_stop(&watch->interrupt);
-    uv_signal_stop(&watch->terminate);
+    tac__stop_signals_stop(&watch->signals);
 }
 
 void tac__watch_halt(tac__watch *watch, int number) {
@@ -118,8 +116,8 @@ static void draw_time(const tac__run *run) {
 
 static void draw(uv_timer_t *redraw) {
     tac__watch *watch = redraw->loop->data;
-    if (tcgetpgrp(STDERR_FILENO) > 0 && tcgetpgrp(STDERR_FILENO) != getpgrp())
-        return; /* in the background, the line is the shell's */
+    if (tac__is_in_background())
+        return; /* the line is the shell's */
     uv_mutex_lock(&watch->lock);
     if (watch->total || (watch->runs && !watch->runs->is_quiet)) {
         if (watch->total)
@@ -134,45 +132,37 @@ static void draw(uv_timer_t *redraw) {
 
 static bool can_redraw(void) {
     const char *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    return uv_guess_handle(fileno(stderr)) == UV_TTY &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
 }
 
 /* The thread. */
 
-static void close_handle(uv_handle_t *handle, void *unused) {
-    (void)unused;
-    uv_close(handle, NULL);
-}
-
-static void close_handles(uv_async_t *quit) {
-    uv_walk(quit->loop, close_handle, NULL);
+static void stop_loop(uv_async_t *quit) {
+    uv_stop(quit->loop);
 }
 
 static void run_loop(void *loop) {
     uv_run(loop, UV_RUN_DEFAULT);
-    uv_loop_close(loop);
 }
 
 /* Returns whether libuv did all that was asked. */
 static bool start_handles(tac__watch *watch) {
     uv_loop_t *loop = &watch->loop;
     loop->data = watch;
-    return !uv_async_init(loop, &watch->quit, close_handles) &&
-           !uv_timer_init(loop, &watch->grace) && !uv_timer_init(loop, &watch->redraw) &&
-           !uv_signal_init(loop, &watch->interrupt) && !uv_signal_init(loop, &watch->terminate) &&
-           !uv_signal_start(&watch->interrupt, halt_runs, SIGINT) &&
-           !uv_signal_start(&watch->terminate, halt_runs, SIGTERM) &&
+    return !uv_async_init(loop, &watch->quit, stop_loop) && !uv_timer_init(loop, &watch->grace) &&
+           !uv_timer_init(loop, &watch->redraw) &&
+           tac__stop_signals_start(&watch->signals, loop, halt_runs) &&
            !(can_redraw() && uv_timer_start(&watch->redraw, draw, FIRST_DRAW_MS, REDRAW_MS));
 }
 
 tac_status tac__watch_start(tac__watch *watch, tac_error *error) {
     watch->start_ns = uv_hrtime();
     if (uv_mutex_init(&watch->lock) == 0) {
-        if (uv_loop_init(&watch->loop) == 0) {
+        if (tac__loop_init(&watch->loop) == 0) {
             if (start_handles(watch) && !uv_thread_create(&watch->thread, run_loop, &watch->loop))
                 return TAC_OK;
-            uv_walk(&watch->loop, close_handle, NULL);
-            run_loop(&watch->loop);
+            tac__loop_close(&watch->loop);
         }
         uv_mutex_destroy(&watch->lock);
     }
@@ -182,6 +172,7 @@ tac_status tac__watch_start(tac__watch *watch, tac_error *error) {
 void tac__watch_stop(tac__watch *watch) {
     uv_async_send(&watch->quit);
     uv_thread_join(&watch->thread);
+    tac__loop_close(&watch->loop);
     tac__watch_hold(watch);
     tac__watch_release(watch);
     uv_mutex_destroy(&watch->lock);

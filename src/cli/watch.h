@@ -3,13 +3,12 @@
 #define TACTUS_CLI_WATCH_H
 
 #include "cli/run.h"
-
-#include <uv.h>
+#include "os/process.h"
 
 typedef struct tac__watch {
     uv_thread_t thread;
     uv_loop_t loop;
-    uv_signal_t interrupt, terminate;
+    tac__stop_signals signals;
     uv_timer_t redraw, grace;
     uv_async_t quit;
 

@@ -1,3 +1,5 @@
 target_sources(tactus PRIVATE
     unix/shared_object.c
+    loop.c
+    unix/process.c
 )

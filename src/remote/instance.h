@@ -3,6 +3,7 @@
 #ifndef TACTUS_REMOTE_INSTANCE_H
 #define TACTUS_REMOTE_INSTANCE_H
 
+#include "os/process.h"
 #include "remote/catalogue.h"
 #include "remote/dispatcher.h"
 #include "remote/remote.h"
@@ -33,7 +34,7 @@ typedef struct tac__remote {
     tac__dispatcher dispatcher;
     tac__service service;
     struct tac__server *server; /* NULL once it is shutting down */
-    uv_signal_t interrupt, terminate;
+    tac__stop_signals signals;
 
     tac__instance *latest;  /* the last to be built, which is listed and injected into; or NULL */
     tac__instance *running; /* the last to be started; or NULL */

@@ -30,19 +30,11 @@ static void shut_down(tac__remote *remote) {
     tac__remote_terminate(remote);
     tac__server_close(remote->server);
     remote->server = NULL;
-    uv_signal_stop(&remote->interrupt);
-    uv_signal_stop(&remote->terminate);
+    tac__stop_signals_stop(&remote->signals);
 }
 
 static void on_signal(uv_signal_t *handle, TAC__UNUSED int number) {
     shut_down(handle->loop->data);
-}
-
-static bool watch_for(tac__remote *remote, uv_signal_t *handle, int number) {
-    if (uv_signal_init(&remote->loop, handle) || uv_signal_start(handle, on_signal, number))
-        return false;
-    uv_unref((uv_handle_t *)handle);
-    return true;
 }
 
 static bool start_handles(tac__remote *remote) {
@@ -50,8 +42,7 @@ static bool start_handles(tac__remote *remote) {
         return false;
     remote->sink_wakeup.data = remote;
     uv_unref((uv_handle_t *)&remote->sink_wakeup);
-    return watch_for(remote, &remote->interrupt, SIGINT) &&
-           watch_for(remote, &remote->terminate, SIGTERM) &&
+    return tac__stop_signals_start(&remote->signals, &remote->loop, on_signal) &&
            tac__dispatcher_start(&remote->dispatcher, &remote->loop);
 }
 
@@ -77,11 +68,6 @@ static tac_status serve(tac__remote *remote, const char *address, tac_error *err
     return TAC_OK;
 }
 
-static void close_handle(uv_handle_t *handle, TAC__UNUSED void *data) {
-    if (!uv_is_closing(handle))
-        uv_close(handle, NULL);
-}
-
 tac_status tac__remote_serve(const tac__builder *builder, const char *address, tac_error *error) {
     tac__remote remote = {.builder = builder,
                           .service = {.name = "simulation.v1.Simulation",
@@ -89,13 +75,11 @@ tac_status tac__remote_serve(const tac__builder *builder, const char *address, t
                                       .method_count = TAC__LENGTH(methods),
                                       .owner = &remote,
                                       .limits = TAC__SERVICE_LIMITS}};
-    if (uv_loop_init(&remote.loop))
+    if (tac__loop_init(&remote.loop))
         return refuse_for_resources(error);
     remote.loop.data = &remote;
     tac_status status = serve(&remote, address, error);
     uv_run(&remote.loop, UV_RUN_DEFAULT);
-    uv_walk(&remote.loop, close_handle, NULL);
-    uv_run(&remote.loop, UV_RUN_DEFAULT);
-    uv_loop_close(&remote.loop);
+    tac__loop_close(&remote.loop);
     return status;
 }

@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <tactus/clock.h>
 #include <tactus/watchdog.h>
-#include <unistd.h>
 #include <uv.h>
 
 TAC_ENUM(tac_overrun, (TAC_CATCH_UP, "catch-up"), (TAC_SLIP, "slip"), (TAC_FAIL, "fail"));
@@ -45,7 +45,7 @@ static void give_up_unless_it_ends(const char *message, void *own) {
     if (self->has_ended)
         return;
     fprintf(stderr, "%s: %s\n", self->run->command->name, message);
-    _exit(1);
+    _Exit(EXIT_FAILURE);
 }
 
 static tac_status prepare(tac__run *run, void *own) {

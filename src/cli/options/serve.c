@@ -8,11 +8,11 @@ typedef struct {
 #ifdef TACTUS_WITH_REMOTE
 #include "remote/remote.h"
 
-#include <malloc.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-enum { KEPT_BLOCK = 8 << 20, KEPT_HEAP = 32 << 20 };
+enum { KEPT_BLOCK = 16 << 20 };
 
 typedef struct {
     const tac__run *plan;
@@ -60,10 +60,11 @@ static bool announce(void *context, const char *address) {
 }
 
 /* Scripts build and drop one bench after another, and read one large reply after another. If the
- * memory went back to the system each time, page faults would be most of the cost. */
+ * memory went back to the system each time, page faults would be most of the cost. glibc keeps
+ * blocks up to the size of the largest that has been freed. */
 static void keep_freed_memory(void) {
-    mallopt(M_MMAP_THRESHOLD, KEPT_BLOCK);
-    mallopt(M_TRIM_THRESHOLD, KEPT_HEAP);
+    void *volatile block = malloc(KEPT_BLOCK);
+    free(block);
 }
 
 static tac_status serve(tac__run *plan, void *own) {
