@@ -108,7 +108,9 @@ tac_status tac_run_until(tac_sim *sim, tac_time deadline);
 /** tac_run_until() `duration` from now. */
 tac_status tac_run_for(tac_sim *sim, tac_time duration);
 
-/** Runs until nothing is left to do. Returns ::TAC_IDLE, or ::TAC_STOPPED if it ended sooner. */
+/** Runs until nothing is left to do. Returns ::TAC_IDLE, or ::TAC_STOPPED if it ended sooner. If
+ * all that is left is due at ::TAC_TIME_NEVER, this and tac_step() return ::TAC_ERR_RANGE.
+ */
 tac_status tac_run(tac_sim *sim);
 
 /** Stores the time of the next event and returns true, or returns false if there is none. */
@@ -117,8 +119,8 @@ bool tac_next_time(tac_sim *sim, tac_time *time);
 /** Says whether to stop before the instant at `next`. It may read models, and take from sinks. */
 typedef bool tac_predicate(tac_time next, void *context);
 
-/** Has `predicate` asked before each instant, or nothing if it is NULL. While there is one, no
- * model runs ahead of the others.
+/** Has `predicate` asked before each instant, and before the clock goes on to a deadline; or
+ * nothing if it is NULL. While there is one, no model runs ahead of the others.
  */
 void tac_stop_when(tac_sim *sim, tac_predicate *predicate, void *context);
 

@@ -12,9 +12,13 @@ TAC__BEGIN_API
 typedef int64_t tac_time;
 
 /** The last time that can be represented. */
-#define TAC_TIME_MAX INT64_MAX
+#define TAC_TIME_MAX (INT64_MAX - 1)
 
-/** What converting NaN or a value out of range gives. Every call refuses it as `TAC_ERR_RANGE`. */
+/** Stands for every later time, and is what converting a longer duration gives. An event that far
+ * ahead is pending, but never due. */
+#define TAC_TIME_NEVER INT64_MAX
+
+/** What converting NaN or too negative a value gives. Every call refuses it as `TAC_ERR_RANGE`. */
 #define TAC_TIME_INVALID INT64_MIN
 
 /** @name Units
@@ -41,7 +45,8 @@ TAC__INLINE double tac_to_seconds(tac_time time) {
          ? (tac_time)(count) * (unit) +                                              \
                TAC__ROUND((double)((count) - (__typeof__(count))(tac_time)(count)) * \
                           (double)(unit))                                            \
-         : TAC_TIME_INVALID)
+         : TAC__OUT_OF_RANGE(count))
+#define TAC__OUT_OF_RANGE(count) ((count) > 0 ? TAC_TIME_NEVER : TAC_TIME_INVALID)
 #define TAC__SCALE_FITS(ns) ((ns) > -9.223372036854e18 && (ns) < 9.223372036854e18)
 #define TAC__ROUND(ns) ((tac_time)((ns) + ((ns) < 0 ? -0.5 : 0.5)))
 
@@ -57,11 +62,11 @@ TAC__INLINE tac_time tac__scale_floating(double count, tac_time unit) {
 
 TAC__INLINE tac_time tac__scale_signed(int64_t count, tac_time unit) {
     tac_time scaled;
-    return __builtin_mul_overflow(count, unit, &scaled) ? TAC_TIME_INVALID : scaled;
+    return __builtin_mul_overflow(count, unit, &scaled) ? TAC__OUT_OF_RANGE(count) : scaled;
 }
 
 TAC__INLINE tac_time tac__scale_unsigned(uint64_t count, tac_time unit) {
-    return count > INT64_MAX ? TAC_TIME_INVALID : tac__scale_signed((int64_t)count, unit);
+    return count > INT64_MAX ? TAC_TIME_NEVER : tac__scale_signed((int64_t)count, unit);
 }
 
 TAC__END_API

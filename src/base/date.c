@@ -18,7 +18,7 @@ tac_date tac__date_after(tac_date date, tac_time time) {
 }
 
 tac_status tac_date_add(tac_date date, tac_time time, tac_date *sum) {
-    if (!tac_date_is_valid(date) || time == TAC_TIME_INVALID)
+    if (!tac_date_is_valid(date) || time == TAC_TIME_INVALID || time == TAC_TIME_NEVER)
         return TAC_ERR_RANGE;
     tac_date later = tac__date_after(date, time);
     if (!tac_date_is_valid(later))

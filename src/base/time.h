@@ -6,6 +6,12 @@
 
 #define TAC__BILLION 1000000000
 
+/* `time`, which is not negative, plus `span`; or TAC_TIME_NEVER if that is past the end of time. */
+static inline tac_time tac__time_after(tac_time time, tac_time span) {
+    tac_time sum;
+    return __builtin_add_overflow(time, span, &sum) ? TAC_TIME_NEVER : sum;
+}
+
 /* The date that is `time` after `date`, which may lie outside the years 1 to 9999. */
 tac_date tac__date_after(tac_date date, tac_time time);
 

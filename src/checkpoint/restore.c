@@ -12,6 +12,7 @@ static bool read_time(tac__restorer *restorer, tac__cbor_reader *body) {
         return false;
     if (restorer->time < 0)
         return tac__cbor_fail(body, TAC_ERR_FORMAT, "its time is negative");
+    restorer->time = TAC__MIN(restorer->time, TAC_TIME_MAX);
     return true;
 }
 

@@ -127,8 +127,8 @@ static tac_when repeating_from(tac_time origin, const tac__cbor_item *repetition
 /* Another processor may round a rate's occurrence to the next nanosecond. */
 static bool is_due_at(const tac__recurrence *recurrence, tac_time time) {
     tac_time tolerance = recurrence->repeat == TAC_BY_RATE ? 1 : 0;
-    tac_time due;
-    return tac__recurrence_time(recurrence, &due) && due >= 0 && llabs(due - time) <= tolerance;
+    tac_time due = tac__recurrence_time(recurrence);
+    return due >= 0 && llabs(due - time) <= tolerance;
 }
 
 static bool read_recurrence(pending_item *self) {

@@ -17,10 +17,10 @@ bool tac__sim_next_time(tac_sim *sim, tac_time *time) {
         if (tac__is_before(frontier, earliest))
             earliest = frontier;
     }
-    /* Times are compared less one, so that TAC_TIME_MAX is free to mean that there is no event. */
-    tac_time before = tac__is_before(earliest, TAC__NEVER) ? earliest.time - 1 : TAC_TIME_MAX;
+    /* Times are compared less one, so that INT64_MAX is free to mean that there is no event. */
+    tac_time before = tac__is_before(earliest, TAC__NEVER) ? earliest.time - 1 : INT64_MAX;
     before = tac__least_of_ranks(&sim->bench, before);
-    if (before == TAC_TIME_MAX)
+    if (before == INT64_MAX)
         return false;
     *time = before + 1;
     return true;
@@ -95,7 +95,7 @@ tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal) {
     tac_status status = start_if_building(sim, goal.kind == TAC__ONE_INSTANT ? "step" : "run");
     if (status)
         return status;
-    if (goal.limit == TAC_TIME_INVALID)
+    if (goal.limit == TAC_TIME_INVALID || goal.limit == TAC_TIME_NEVER)
         return tac__report(root, TAC_ERR_RANGE, "the deadline is NaN or out of range");
     if (goal.limit < tac_now(sim))
         return tac__report(root, TAC_ERR_PAST, "cannot run until %s, which is in the past",
@@ -119,12 +119,17 @@ bool tac__sim_stops_before(tac_sim *sim, tac_time next) {
     return tac__on_any_rank(&sim->bench, stops);
 }
 
-static tac_status end_with_nothing_due(tac_sim *sim, tac__goal goal) {
+tac_status tac__sim_end_step(tac_sim *sim, tac__goal goal) {
     if (sim->bench.stage == TAC__FAILED) /* the ranks have fallen out of step */
         return sim->bench.error.status;
     tac__outbox_release_temporaries(&sim->bench.host);
+    if (goal.kind != TAC__TO_DEADLINE && tac__sim_next_time(sim, &(tac_time){0}))
+        return tac__report(tac__model_of(sim), TAC_ERR_RANGE,
+                           "cannot go on: the next event is past the last representable time");
     if (goal.kind != TAC__TO_DEADLINE)
         return TAC_IDLE;
+    if (goal.limit > tac_now(sim) && tac__sim_stops_before(sim, goal.limit))
+        return TAC_STOPPED;
     tac__sim_set_time(sim, goal.limit);
     return TAC_DEADLINE;
 }
@@ -133,7 +138,7 @@ static tac_status run_at_full_speed(tac_sim *sim, tac__goal goal) {
     bool is_single = goal.kind == TAC__ONE_INSTANT;
     for (tac_time next; !tac__sim_takes_halt(sim);) {
         if (!tac__sim_next_time(sim, &next) || next > goal.limit)
-            return end_with_nothing_due(sim, goal);
+            return tac__sim_end_step(sim, goal);
         if (tac__sim_stops_before(sim, next))
             return TAC_STOPPED;
         tac_time last = tac__run_limit(&sim->bench, next, goal.limit);

@@ -27,6 +27,9 @@ typedef struct tac__driver {
 /* Checks that the host may step towards `goal`, and starts the simulation if need be. */
 tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal);
 
+/* Ends a step that has nothing due by its limit, and returns its result. */
+tac_status tac__sim_end_step(tac_sim *sim, tac__goal goal);
+
 /* Turns whatever is in the inbox into pending events. Between steps. */
 tac_status tac__sim_collect(tac_sim *sim);
 

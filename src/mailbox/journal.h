@@ -19,7 +19,7 @@ enum { TAC__ROUND_BITS = 56 };
 #define TAC__SETTLED ((UINT64_C(1) << TAC__ROUND_BITS) - 2)
 
 /* After every round that can be run. */
-#define TAC__NEVER ((tac__stamp){TAC_TIME_MAX, UINT64_MAX})
+#define TAC__NEVER ((tac__stamp){TAC_TIME_NEVER, UINT64_MAX})
 
 static inline uint64_t tac__first_step(unsigned phase) {
     return (uint64_t)phase << TAC__ROUND_BITS;

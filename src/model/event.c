@@ -40,19 +40,13 @@ static void discard_event(tac__outbox *outbox, const tac__envelope *envelope) {
 /* Schedules the next occurrence, and gives `*due` a value of its own. */
 static bool repeat(tac__outbox *outbox, tac__event *event, tac__envelope *due) {
     tac__port *port = event->inner.to;
-    tac_time next;
     event->recurrence.occurrence++;
-    if (!tac__recurrence_time(&event->recurrence, &next)) {
-        tac__report(port->model, TAC_ERR_RANGE,
-                    "the next periodic event on %s is past the last representable time",
-                    tac__path_of(port).text);
-        return false;
-    }
     if (!port->info->value.is_small && tac__seal(outbox, port, event->inner.payload.box, due)) {
         *due = event->inner;
         return false;
     }
-    tac__post_at(outbox, next, &event->hop.port, (tac__parcel){0});
+    tac__post_at(outbox, tac__recurrence_time(&event->recurrence), &event->hop.port,
+                 (tac__parcel){0});
     return true;
 }
 

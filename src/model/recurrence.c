@@ -25,9 +25,8 @@ const char *tac__recurrence_plan(tac__recurrence *recurrence, const tac_when *wh
         return fault;
     if (when->time == TAC_TIME_INVALID)
         return "the time is NaN or out of range";
-    if (__builtin_add_overflow(when->is_absolute ? 0 : now, when->time, &recurrence->origin) ||
-        !tac__recurrence_time(recurrence, first))
-        return "that is past the last representable time";
+    recurrence->origin = tac__time_after(when->is_absolute ? 0 : now, when->time);
+    *first = tac__recurrence_time(recurrence);
     if (when->phase < 0 || when->phase > TAC_PHASE_MAX)
         return "a phase is from 0 to " TAC__TEXT(TAC_PHASE_MAX);
     return NULL;

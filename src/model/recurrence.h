@@ -2,6 +2,8 @@
 #ifndef TACTUS_MODEL_RECURRENCE_H
 #define TACTUS_MODEL_RECURRENCE_H
 
+#include "base/time.h"
+
 #include <tactus/schedule.h>
 
 /* Occurrence n is n periods after `origin`. */
@@ -15,19 +17,19 @@ typedef struct tac__recurrence {
     uint64_t occurrence;
 } tac__recurrence;
 
-/* The time of the current occurrence. False if that is out of range. */
-static inline bool tac__recurrence_time(const tac__recurrence *recurrence, tac_time *time) {
+/* The time of the current occurrence, which may be TAC_TIME_NEVER. */
+static inline tac_time tac__recurrence_time(const tac__recurrence *recurrence) {
     tac_time offset = 0;
     if (recurrence->repeat == TAC_BY_RATE) {
         /* A double would lose nanoseconds after 104 days. */
         long double exact = (long double)recurrence->occurrence * 1e9L / recurrence->hz + 0.5L;
-        if (exact >= (long double)TAC_TIME_MAX)
-            return false;
+        if (exact >= (long double)TAC_TIME_NEVER)
+            return TAC_TIME_NEVER;
         offset = (tac_time)exact;
     } else if (__builtin_mul_overflow(recurrence->occurrence, recurrence->period, &offset)) {
-        return false;
+        return TAC_TIME_NEVER;
     }
-    return !__builtin_add_overflow(recurrence->origin, offset, time);
+    return tac__time_after(recurrence->origin, offset);
 }
 
 /* Works out the recurrence and the first time that `when` means at `now`. Returns NULL, or else

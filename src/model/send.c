@@ -1,5 +1,6 @@
 #include "model/wire.h"
 
+#include "base/time.h"
 #include "model/observer.h"
 #include "model/sink.h"
 #include "type/equal.h"
@@ -26,14 +27,9 @@ static void post_value(tac__outbox *outbox, tac__port *to, const void *value) {
 }
 
 static void post_delayed(tac__outbox *outbox, tac__link *link, const void *value, tac_time delay) {
-    tac_time arrival;
+    tac_time arrival = tac__time_after(tac__time_after(outbox->front.now, link->latency), delay);
     tac__envelope envelope;
-    if (__builtin_add_overflow(outbox->front.now, link->latency, &arrival) ||
-        __builtin_add_overflow(arrival, delay, &arrival))
-        tac__report(outbox->front.acting, TAC_ERR_RANGE,
-                    "a message to %s would arrive past the last representable time",
-                    tac__path_of(link->to).text);
-    else if (tac__seal_as(outbox, &link->hop.port, link->value_info, value, &envelope) == TAC_OK)
+    if (tac__seal_as(outbox, &link->hop.port, link->value_info, value, &envelope) == TAC_OK)
         tac__post_at(outbox, arrival, envelope.to, envelope.payload);
 }
 

@@ -1,5 +1,6 @@
 #include "realtime/letter.h"
 
+#include "base/time.h"
 #include "executor/sim.h"
 
 /* The timing follows, if there is one, and then the value. */
@@ -67,10 +68,7 @@ static void bind_proxy(tac__gate *gate, uint64_t number, tac_key key, tac_when w
 /* Counts a delay from `present`, and postpones a first occurrence that is no longer to come. */
 static tac_when make_absolute(tac_when when, tac_time now, tac_time present) {
     tac_time earliest = when.skips_first ? present : TAC__MAX(present, now + 1);
-    if (!when.is_absolute && __builtin_add_overflow(present, when.time, &when.time))
-        when.time = TAC_TIME_INVALID;
-    else
-        when.time = TAC__MAX(when.time, earliest);
+    when.time = TAC__MAX(tac__time_after(when.is_absolute ? 0 : present, when.time), earliest);
     when.is_absolute = true;
     return when;
 }

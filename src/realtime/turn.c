@@ -159,15 +159,15 @@ static tac_status run_from(const tac__live_step *step, tac_time first) {
 
 static tac__turn_result arrive(tac__live_step *step, waypoint next) {
     tac_sim *sim = step->live->sim;
-    if (next.kind != DEADLINE && tac__sim_stops_before(sim, next.time))
+    if (next.kind == DEADLINE)
+        return end(step, tac__sim_end_step(sim, step->goal));
+    if (tac__sim_stops_before(sim, next.time))
         return end(step, TAC_STOPPED);
     tac_status status = TAC_OK;
     if (next.kind == EVENT)
         status = run_from(step, next.time);
     else
         tac__sim_set_time(sim, next.time);
-    if (next.kind == DEADLINE)
-        return end(step, TAC_DEADLINE);
     if (status || step->goal.kind == TAC__ONE_INSTANT)
         return end(step, status);
     return TAC__STEP_CONTINUES;
@@ -239,7 +239,7 @@ static tac__turn_result take_turn(tac__live_step *step) {
         return live->pacer.is_on ? arrive_when_due(step, next) : arrive(step, next);
     if (tac__inbox_is_worth_waiting(&live->gate->inbox))
         return wait_until(step, TAC_TIME_MAX);
-    return end(step, TAC_IDLE);
+    return end(step, tac__sim_end_step(live->sim, step->goal));
 }
 
 /* Between the turns of a loop, the host may have done anything that it can between steps. */

@@ -76,6 +76,7 @@ static tac_status run_through(tac__player *player, tac_time time) {
 static tac_status get_time(tac__player *player, tac_time *time) {
     if (!tac__cbor_get_signed(&player->items, time) || !tac__cbor_finish(&player->items))
         return tac__player_blame_record(player);
+    *time = TAC__MIN(*time, TAC_TIME_MAX);
     return *time < tac_now(player->sim) ? tac__player_refuse_record(player, "it runs into the past")
                                         : TAC_OK;
 }

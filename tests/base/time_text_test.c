@@ -36,7 +36,7 @@ TEST(times_are_read_as_people_type_them) {
 }
 
 TEST(no_digit_of_a_time_is_lost) {
-    assert_time("9223372036.854775807 s", TAC_TIME_MAX);
+    assert_time("9223372036.854775806 s", TAC_TIME_MAX);
     assert_time("0.5ns", 1);
     assert_time("0.49999999999999999999999999ns", 0);
     assert_time("0.33333333333333333333333333h", TAC_MINUTES(20));
@@ -70,7 +70,7 @@ TEST(times_print_exactly) {
                  {TAC_MS(250), "250 ms"},
                  {TAC_SECONDS(300), "300 s"},
                  {333333333333, "333.333333333 s"},
-                 {-TAC_TIME_MAX, "-9223372036.854775807 s"}};
+                 {-TAC_TIME_MAX, "-9223372036.854775806 s"}};
     for (size_t i = 0; i < TAC__LENGTH(cases); i++) {
         assert_string_equal(tac_time_text(cases[i].time).text, cases[i].text);
         assert_time(cases[i].text, cases[i].time);
@@ -123,7 +123,7 @@ TEST(date_arithmetic_is_exact_and_checked) {
         assert_int_equal(tac_date_since(sum, start, &time), TAC_OK);
         assert_int_equal(time, times[i]);
     }
-    assert_int_equal(tac_date_add(sum, -1, &sum), TAC_OK);
+    assert_int_equal(tac_date_add(sum, -2, &sum), TAC_OK);
     assert_int_equal(tac_date_since(sum, start, &time), TAC_ERR_RANGE);
     assert_int_equal(tac_date_add(start, -TAC_SECONDS(1), &sum), TAC_OK);
     assert_string_equal(tac_date_text(sum).text, "1969-12-31T23:59:59.9");

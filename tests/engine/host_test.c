@@ -85,6 +85,28 @@ TEST(the_predicate_stops_before_an_instant) {
     assert_string_equal(transcript(), "3 s a 1");
 }
 
+static bool has_a_value(tac_time next, void *count) {
+    (void)next;
+    return *(const int *)count > 0;
+}
+
+SCRIPT(keep_value) {
+    self->number = value;
+}
+
+TEST(the_predicate_is_asked_before_the_clock_goes_to_a_deadline) {
+    for (int is_live = 0; is_live < 2; is_live++) {
+        restart((tac_config){0});
+        Actor *a = actor("a", keep_value);
+        if (is_live)
+            tac_set_pacing(sim, &(tac_pacing){.scale = 1e6});
+        tac_schedule(&a->cue, tac_at(TAC_MS(500)), 1);
+        tac_stop_when(sim, has_a_value, &a->number);
+        assert_status(tac_run_for(sim, TAC_SECONDS(2)), TAC_STOPPED);
+        assert_int_equal(tac_now(sim), TAC_MS(500));
+    }
+}
+
 TEST(a_halt_between_runs_ends_the_next_one_only) {
     ticking();
     tac_halt(sim);
@@ -344,6 +366,7 @@ int main(void) {
         STAGED(a_stop_at_init_is_not_lost_on_the_host_who_looks_ahead),
         STAGED(a_stop_at_init_is_not_lost_when_nothing_lies_ahead),
         STAGED(the_predicate_stops_before_an_instant),
+        STAGED(the_predicate_is_asked_before_the_clock_goes_to_a_deadline),
         STAGED(a_halt_between_runs_ends_the_next_one_only),
         STAGED(finishing_tells_whether_there_was_an_error),
         STAGED(a_status_has_a_name_and_a_meaning),

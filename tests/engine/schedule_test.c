@@ -196,9 +196,14 @@ TEST(seconds_round_to_the_nearest_nanosecond_or_are_invalid) {
     volatile double seconds = 4.1;
     assert_int_equal(TAC_SECONDS(seconds), 4100000000);
     assert_int_equal(TAC_SECONDS(4.1), 4100000000);
-    const double invalid[] = {NAN, INFINITY, -INFINITY, 1e10, -1e10};
+    const double invalid[] = {NAN, -INFINITY, -1e10};
     for (size_t i = 0; i < sizeof invalid / sizeof *invalid; i++)
         assert_int_equal(TAC_SECONDS(invalid[i]), TAC_TIME_INVALID);
+    volatile int64_t days = 200000;
+    assert_int_equal(TAC_DAYS(days), TAC_TIME_NEVER);
+    assert_int_equal(TAC_DAYS(-days), TAC_TIME_INVALID);
+    assert_int_equal(TAC_SECONDS(seconds * INFINITY), TAC_TIME_NEVER);
+    assert_int_equal(TAC_SECONDS(seconds * 1e10), TAC_TIME_NEVER);
 }
 
 TEST(a_bad_period_rate_time_or_phase_queues_nothing) {
@@ -213,7 +218,6 @@ TEST(a_bad_period_rate_time_or_phase_queues_nothing) {
         {tac_every_hz(0), "a rate is above 0 Hz"},
         {tac_every_hz(NAN), "a rate is above 0 Hz"},
         {tac_every_hz(2e9), "a rate is above 0 Hz and at most"},
-        {tac_every_hz(1e-300), "past the last representable time"},
         {tac_after(TAC_TIME_INVALID), "the time is NaN or out of range"},
         {tac_in_phase(-1, tac_after(1)), "a phase is from 0 to 255"},
         {tac_in_phase(256, tac_after(1)), "a phase is from 0 to 255"},
@@ -246,34 +250,55 @@ TEST(the_last_time_can_be_reached) {
     assert_contains(transcript(), " a 1");
 }
 
+/* Only a run that would have to reach it fails. */
+static void assert_never_due(void) {
+    tac_time next;
+    assert_status(tac_run_until(sim, TAC_TIME_MAX), TAC_DEADLINE);
+    assert_true(tac_next_time(sim, &next));
+    assert_int_equal(next, TAC_TIME_NEVER);
+    assert_status(tac_step(sim), TAC_ERR_RANGE);
+    assert_status(tac_run(sim), TAC_ERR_RANGE);
+    assert_contains(tac_sim_error(sim), "the next event is past the last representable time");
+}
+
+TEST(an_event_past_the_end_of_time_is_pending_and_never_due) {
+    Actor *a = actor("a", NULL);
+    assert_status(tac_run_until(sim, 1), TAC_DEADLINE);
+    assert_status(tac_arm(&a->timer, tac_after(TAC_TIME_NEVER), 1), TAC_OK);
+    assert_status(tac_schedule_keyed(&a->key, &a->in, tac_every_hz(1e-300), 2), TAC_OK);
+    assert_never_due();
+    assert_true(tac_disarm(&a->timer));
+    assert_true(tac_cancel(sim, a->key));
+    assert_status(tac_run(sim), TAC_IDLE);
+    assert_string_equal(transcript(), "");
+}
+
 TEST(time_does_not_wrap_for_the_host_or_a_model) {
     Actor *a = actor("a", schedule_seconds_ahead);
     go_to_the_last_second();
-    assert_status(tac_schedule(&a->in, tac_after(TAC_SECONDS(2)), 0), TAC_ERR_RANGE);
     assert_status(tac_run_for(sim, TAC_SECONDS(2)), TAC_ERR_RANGE);
-    assert_nothing_is_due();
-    assert_status(tac_process(&a->cue, 2), TAC_ERR_RANGE);
-    assert_contains(tac_sim_error(sim), tac_time_text(TAC_TIME_MAX - TAC_SECONDS(1)).text);
-    assert_contains(tac_sim_error(sim),
-                    "in a: cannot schedule on a.in: that is past the last representable time");
+    assert_status(tac_run_until(sim, TAC_TIME_NEVER), TAC_ERR_RANGE);
+    assert_status(tac_schedule(&a->in, tac_after(TAC_SECONDS(2)), 0), TAC_OK);
+    assert_status(tac_process(&a->cue, 2), TAC_OK);
+    assert_never_due();
+    assert_string_equal(transcript(), "");
 }
 
 TEST(time_does_not_wrap_for_a_period) {
     Actor *a = actor("a", NULL);
     go_to_the_last_second();
     tac_schedule(&a->in, tac_every(TAC_MS(600)), 1);
-    assert_status(tac_run(sim), TAC_ERR_RANGE);
-    assert_contains(tac_sim_error(sim),
-                    "in a: the next periodic event on a.in is past the last representable time");
+    assert_never_due();
+    assert_string_equal(transcript(), "9223372036.454775806 s a 1");
 }
 
 TEST(time_does_not_wrap_for_a_latency) {
     Actor *a = actor("a", relay);
     tac_set_latency(tac_connect(&a->out, &actor("b", NULL)->in), TAC_SECONDS(2));
     go_to_the_last_second();
-    assert_status(tac_process(&a->cue, 1), TAC_ERR_RANGE);
-    assert_contains(tac_sim_error(sim),
-                    "in a: a message to b.in would arrive past the last representable time");
+    assert_status(tac_process(&a->cue, 1), TAC_OK);
+    assert_never_due();
+    assert_string_equal(transcript(), "");
 }
 
 TEST(an_epoch_gives_times_their_dates) {
@@ -308,6 +333,7 @@ int main(void) {
         STAGED(a_bad_period_rate_time_or_phase_queues_nothing),
         STAGED(the_last_time_can_be_reached),
         STAGED(time_does_not_wrap_for_the_host_or_a_model),
+        STAGED(an_event_past_the_end_of_time_is_pending_and_never_due),
         STAGED(time_does_not_wrap_for_a_period),
         STAGED(time_does_not_wrap_for_a_latency),
         STAGED(an_epoch_gives_times_their_dates),

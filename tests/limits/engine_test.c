@@ -219,9 +219,8 @@ TEST(the_last_nanosecond_is_in_range_and_the_next_is_not) {
     Node *node = tac_add(sim, Node, "node");
     tac_run_until(sim, 1);
     assert_int_equal(tac_schedule(&node->digit, tac_after(TAC_TIME_MAX - 1), 1), TAC_OK);
-    assert_refused(sim, tac_schedule(&node->digit, tac_after(TAC_TIME_MAX), 2), TAC_ERR_RANGE,
-                   "past the last representable time");
-    assert_int_equal(tac_run(sim), TAC_IDLE);
+    assert_int_equal(tac_schedule(&node->digit, tac_after(TAC_TIME_MAX), 2), TAC_OK);
+    assert_refused(sim, tac_run(sim), TAC_ERR_RANGE, "past the last representable time");
     assert_int_equal(tac_now(sim), TAC_TIME_MAX);
     assert_int_equal(node->number, 1);
     tac_sim_free(sim);

@@ -19,15 +19,19 @@ static tac_status start(World *world) {
     return world_run_instant(world);
 }
 
-static tac_status run_unless_stopped(World *world) {
-    int64_t next = next_event(world)->moment.time;
+static bool stops_before(World *world, int64_t next) {
     if (world->has_predicate)
         story_add(&world->story, CONSULTED, next, 0, world->census);
     if (!world->has_predicate || next < world->stop_at)
-        return world_run_instant(world);
+        return false;
     see(world, SAW_PREDICATE_STOP, true);
     world->stop_at = INT64_MAX;
-    return TAC_STOPPED;
+    return true;
+}
+
+static tac_status run_unless_stopped(World *world) {
+    return stops_before(world, next_event(world)->moment.time) ? TAC_STOPPED
+                                                               : world_run_instant(world);
 }
 
 static tac_status step(World *world) {
@@ -49,6 +53,8 @@ static tac_status run_until(World *world, int64_t deadline) {
     tac_status status = run_through(world, deadline);
     if (status)
         return status;
+    if (deadline > world->now.time && stops_before(world, deadline))
+        return TAC_STOPPED;
     if (deadline > world->now.time)
         world->now = (Moment){.time = deadline};
     return TAC_DEADLINE;

@@ -228,7 +228,7 @@ TEST(mistakes_are_refused_at_once) {
     assert_int_equal(tac_inject_at(injector, &rig.probe->in, tac_at(100), 0), TAC_ERR_PAST);
     assert_int_equal(tac_inject_at(injector, &rig.probe->in, tac_after(0), 0), TAC_ERR_PAST);
     assert_int_equal(tac_inject_at(injector, &rig.probe->in, tac_every(0), 0), TAC_ERR_RANGE);
-    assert_int_equal(tac_inject_at(injector, &rig.probe->in, tac_after(TAC_TIME_MAX), 0),
+    assert_int_equal(tac_inject_at(injector, &rig.probe->in, tac_after(TAC_TIME_INVALID), 0),
                      TAC_ERR_RANGE);
     assert_int_equal(tac_inject(injector, &other.probe->in, 0), TAC_ERR_PORT);
     assert_int_equal(tac_injector_take(injector, &other.echoes, NULL, 0), TAC_ERR_PORT);
