@@ -135,7 +135,8 @@ static tac_status complete(tac__fault_text *fault, tac_error *error) {
 
 tac_status tac__fault_parse(char *text, tac__fault_text *fault, tac_error *error) {
     *fault = (tac__fault_text){
-        .rule = {.probability = 1, .last = TAC_TIME_NEVER, .delay = NOT_GIVEN, .jitter = NOT_GIVEN}};
+        .rule = {
+            .probability = 1, .last = TAC_TIME_NEVER, .delay = NOT_GIVEN, .jitter = NOT_GIVEN}};
     char *kind = tac__trim(text);
     char *settings = cut_at_setting(kind);
     char *where = kind + strcspn(kind, TAC__SPACES);

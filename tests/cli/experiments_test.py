@@ -8,7 +8,7 @@ import time
 import unittest
 from pathlib import Path
 
-from programs import BUILD, SATELLITE, ProgramTest
+from programs import BUILD, SAMPLE, SATELLITE, ProgramTest
 
 ROOT = Path(__file__).resolve().parents[2]
 CAMPAIGN = ROOT / "examples/satellite/campaign"
@@ -120,14 +120,15 @@ class ManyRuns(Experiment):
         self.assertEqual(last[STAY], alone[STAY]["mean"])
 
     def test_a_failed_run_has_a_command_that_repeats_it(self):
-        chancy = "--fault=delay source.out by=106751d23h47m16s p=0.05"
-        study = ("--runs=8", "--sweep=arrival_rate=1", "--until=10s", "--seed=3", "--csv=out.csv")
+        self.program = SAMPLE
+        chancy = "--fault=override ticker.out value=0 p=0.05"
+        study = ("--runs=8", "--sweep=gain=1", "--until=10s", "--seed=3", "--csv=out.csv")
         _, errors = self.run_program(*study, chancy, code=1)
         rows = self.rows()
         self.assertEqual({row["status"] for row in rows}, {"ok", "failed"})
         failed = next(row for row in rows if row["status"] == "failed")
         command = shlex.split(errors.splitlines()[1].partition("to repeat it:")[2])
-        self.assertEqual(self.run_program(*command[1:], code=1)[1], f"mm1: {failed['error']}\n")
+        self.assertEqual(self.run_program(*command[1:], code=1)[1], f"sample: {failed['error']}\n")
         self.assertEqual(self.rows(), rows)
 
     def test_mistakes(self):

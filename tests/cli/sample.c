@@ -40,6 +40,8 @@ typedef struct {
 } Counter;
 
 TAC_HANDLER(Counter, in, uint64_t ticks) {
+    if (ticks == 0)
+        tac_fail(self, "ticks count from 1");
     self->last = ticks;
 }
 
