@@ -37,7 +37,7 @@ const void *tac_model_parent(const void *model);
 const void *tac_find_model(const tac_sim *sim, const char *path);
 
 /** The model at `path` as a `Model *`, or NULL if there is none of that type. */
-#define tac_find(sim, Model, path) ((Model *)tac__find(sim, tac__declare_##Model, path))
+#define tac_find(sim, Model, path) ((Model *)tac__find(sim, TAC__DECLARATION(Model), path))
 
 /** Describes the model's port number `index`, counting each of an array. False past the last. */
 bool tac_port_at(const void *model, size_t index, tac_port_view *view);
@@ -46,8 +46,8 @@ bool tac_port_at(const void *model, size_t index, tac_port_view *view);
 bool tac_find_port(const tac_sim *sim, const char *path, tac_port_view *view);
 
 /** Makes a port variable of the host's stand for the port at `path`, so that it can be connected,
- * watched, scheduled on or processed. Returns a status. Kinds and sizes must agree, and so must
- * the types where they are numbers or bytes.
+ * watched, scheduled on or processed. Returns a status. Kinds must agree, and so must
+ * descriptions, field by field. Of an undescribed struct only the size can be compared.
  */
 #define tac_bind(sim, path, handle)                                                     \
     __extension__({                                                                     \

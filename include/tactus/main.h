@@ -26,13 +26,11 @@ TAC__BEGIN_API
 /** `TAC_PROGRAM(Program, TAC_PARAMETERS(...), TAC_OPTIONS(...));` makes a struct a program. Either
  * part may be left out. It follows TAC_BENCH() and, if there are any, TAC_SUMMARY() and a
  * TAC_DROP(), which runs once the simulation is freed.
+ *
+ * `--set name=value` sets a parameter: a number, bool, enum, time or string, or an optional one.
+ * Here an item is as in TAC_STRUCT().
  */
 #define TAC_PROGRAM(...) TAC__PROGRAM(__VA_ARGS__, TAC__NO_PART, TAC__NO_PART, ~)
-
-/** Lists the members that `--set name=value` sets, each as `(item, default, "help")`.
- * An item is as in TAC_STRUCT(): a number, bool, enum, time or string, or an optional one.
- */
-#define TAC_PARAMETERS(...) (TAC__PARAMETERS_, __VA_ARGS__)
 
 /** Lists the members that are options of the program's own, as `(item, default, "help", "VALUE")`.
  * The member `log_file` is then `--log-file VALUE`. A `bool` takes no value, and leaves that out.

@@ -42,30 +42,38 @@ TAC__BEGIN_API
 /** `TAC_MODEL(Model, TAC_PORTS(...), TAC_STATE(...));` makes a struct a type of model. Any
  * part may be left out. It follows the handlers and hooks, in one source file of the program.
  */
-#define TAC_MODEL(...) TAC__MODEL(__VA_ARGS__)
+#define TAC_MODEL(...) TAC__MODEL(__VA_ARGS__, TAC__NO_PART)
 
-/** Lists every port of a model. One that carries a described type is listed as `(port, Type)`,
- * or as `(port, Request, Reply)`, where `auto` stands for a type that needs no description.
+/** Lists every port of a model, by name. One that carries a time is listed as `(port, tac_time)`,
+ * or as `(port, Request, Reply)`, where `auto` stands for a type that needs no naming.
  */
 #define TAC_PORTS(...) (TAC__PORTS_, __VA_ARGS__)
 
-/** Describes the other members of a model, with items as in TAC_STRUCT(). */
+/** Lists the members that handlers change, by name; a time is `(name, tac_time)`. */
 #define TAC_STATE(...) (TAC__STATE_, __VA_ARGS__)
 
-/** A third part for TAC_MODEL(): the members that building sets and nothing changes, such as a
+/** A part for TAC_MODEL(): the members that building sets and nothing changes, such as a
  * pointer to a submodel, a function or a table. A checkpoint neither saves nor restores them.
  * Each is a name, or an item as in TAC_STATE().
  */
 #define TAC_FIXED(...) (TAC__FIXED_, __VA_ARGS__)
 
+/** A part for TAC_MODEL() or TAC_PROGRAM(): the members that configure it, each as
+ * `(item, default, "help")`. One of a model counts as TAC_FIXED(), unless it is in TAC_STATE() too.
+ *
+ * What tac_add() does not name gets its default, so a zero that it names stays zero. It may name
+ * one member of a struct, as in `.gains.p = 0`. To name an element replaces the whole array.
+ */
+#define TAC_PARAMETERS(...) (TAC__PARAMETERS_, __VA_ARGS__)
+
 /** In a header, lets other files add a model whose TAC_MODEL() is elsewhere. */
-#define TAC_DECLARE_MODEL(Model) TAC__EXTERN tac__declaration tac__declare_##Model
+#define TAC_DECLARE_MODEL(Model) TAC__EXTERN tac__declaration *TAC__MODEL_TYPE(Model)(void)
 
 /** `tac_add(parent, Model, "name", .parameter = value, ...)` adds a model, and returns it.
  *
  * `parent` is the simulation, or a model for a submodel. Members that are not given start as
- * zero. A name is not empty, and has no dot or control character. For a build hook or the host,
- * while building.
+ * their default, or zero. A name is not empty, and has no dot or control character. For a
+ * build hook or the host, while building.
  *
  * The result needs no check. After a mistake it is an inert model, and the first step returns the
  * error. With no memory it is an inert stand-in whose TAC_BUILD() has not run, so ask

@@ -5,9 +5,13 @@
  * header if need be, and does not compile unless it matches the type.
  *
  * Members are given as *items*. An item is the member's `name` if it is a number, a `bool`, a
- * `tac_bytes`, a `tac_key` or a string (an array of `char`). Otherwise it is `(name, Type)`, where
+ * string (an array of `char`) or a struct of this library. Otherwise it is `(name, Type)`, where
  * `Type` is `tac_time`, `tac_duration` or a type described earlier. Both forms also serve for
  * arrays of one or two dimensions. A list has 48 items at most.
+ *
+ * In the lists of a TAC_MODEL(), a bare `name` also finds a struct or an enum that is described
+ * earlier. If a type has two descriptions it finds the first. A typedef of a number is that number
+ * to the compiler, so it must be named, as a time must.
  */
 #ifndef TACTUS_TYPE_H
 #define TACTUS_TYPE_H
@@ -89,8 +93,7 @@ typedef struct tac_type {
 
 /** Promises that a type holds no `tac_bytes`, without describing it. A payload that is aligned to
  * 16 bytes or more needs this or a description. Features that need a description refuse it. */
-#define TAC_PLAIN(Name) \
-    TAC__DEFINE_TYPE(TAC__DESCRIPTION(Name), Name, TAC_KIND_PLAIN, false, false, 0, NULL, NULL)
+#define TAC_PLAIN(Name) TAC__PLAIN(TAC__DESCRIPTION(Name), Name)
 
 /* What every TAC_LIST is: a view of some of the elements of a shared store. */
 typedef struct tac__list {
@@ -106,6 +109,11 @@ typedef struct tac__extent {
 
 extern const tac_type tac__builtins[TAC__BUILTIN_COUNT];
 extern const tac_type tac__type_tac_time, tac__type_tac_duration;
+
+#define TAC__DECLARE_LIBRARY_TYPE(unused, Name) \
+    struct Name;                                \
+    extern const tac_type tac__type_##Name;
+TAC__LIBRARY_TYPES(TAC__DECLARE_LIBRARY_TYPE, ~)
 
 TAC__END_API
 

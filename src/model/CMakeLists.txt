@@ -4,6 +4,7 @@ target_sources(tactus PRIVATE
     bench.c
     class.c
     connect.c
+    members.c
     envelope.c
     event.c
     inspect.c

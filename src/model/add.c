@@ -1,8 +1,16 @@
 #include "model/layout.h"
+#include "model/members.h"
 #include "model/port_array.h"
 #include "model/wire.h"
 
 enum { MOST_MODELS = INT32_MAX };
+
+/* What a model is made from: see tac__add(). */
+typedef struct {
+    tac__declaration *declare;
+    const void *initial;
+    const char *text;
+} recipe;
 
 static void bind_ports(tac__model *model) {
     for (const tac__port_info *info = model->class_->ports; info; info = info->next) {
@@ -15,9 +23,9 @@ static void bind_ports(tac__model *model) {
 }
 
 /* A model that is in no list yet, and so inert. */
-static tac__model *model_new(tac__model *parent, tac__declaration *declare, const void *initial) {
+static tac__model *model_new(tac__model *parent, const recipe *wanted) {
     tac__bench *bench = tac__bench_of(parent);
-    const tac__class *class_ = tac__class_for(bench, declare);
+    const tac__class *class_ = tac__class_for(bench, wanted->declare);
     if (!class_)
         return NULL;
     tac__model *model =
@@ -29,10 +37,12 @@ static tac__model *model_new(tac__model *parent, tac__declaration *declare, cons
                           .class_ = class_,
                           .path = parent->path,
                           .index = TAC__UNLISTED};
-    if (initial) {
-        memcpy(tac__self_of(model), initial, class_->spec.size);
+    if (wanted->initial) {
+        memcpy(tac__self_of(model), wanted->initial, class_->spec.size);
         tac__copy_padding(model);
     }
+    if (class_->defaults && wanted->text)
+        tac__defaults_fill(model, wanted->text);
     bind_ports(model);
     return model;
 }
@@ -120,49 +130,52 @@ static void swap_arenas(tac__bench *bench) {
 }
 
 /* One inert model stands in for all of its type, so the reserve lasts for a bench of any size. */
-static void *stand_in(tac__bench *bench, tac__declaration *declare, const void *initial) {
+static void *stand_in(tac__bench *bench, const recipe *wanted) {
     bench->model_arena = &bench->arena;
     swap_arenas(bench);
-    tac__class *class_ = tac__class_for(bench, declare);
+    tac__class *class_ = tac__class_for(bench, wanted->declare);
     if (class_ && !class_->stand_in)
-        class_->stand_in = model_new(tac__root_of(bench), declare, initial);
+        class_->stand_in = model_new(tac__root_of(bench), wanted);
     swap_arenas(bench);
     return class_ && class_->stand_in ? tac__self_of(class_->stand_in) : NULL;
 }
 
 /* Handlers on several threads may be making this mistake at once, hence the lock. */
-static void *add_inert(tac__model *parent, tac__declaration *declare, const void *initial) {
+static void *add_inert(tac__model *parent, const recipe *wanted) {
     tac__bench *bench = tac__bench_of(parent);
     uv_mutex_lock(&bench->shared_pool.lock);
-    tac__model *model = model_new(parent, declare, initial);
-    void *self = model ? tac__self_of(model) : stand_in(bench, declare, initial);
+    tac__model *model = model_new(parent, wanted);
+    void *self = model ? tac__self_of(model) : stand_in(bench, wanted);
     uv_mutex_unlock(&bench->shared_pool.lock);
     return self;
 }
 
 /* The refusal comes last, so that it is the latest error rather than one by the hook. */
-static void *add_too_late(tac__model *parent, tac__declaration *declare, const void *initial) {
+static void *add_too_late(tac__model *parent, const recipe *wanted) {
     bool is_host = tac__bench_of(parent)->stage != TAC__RUNNING;
-    tac__model *model = is_host ? model_new(parent, declare, initial) : NULL;
+    tac__model *model = is_host ? model_new(parent, wanted) : NULL;
     if (model && keep_refused(model))
         build(model);
     tac__require_building(parent, "add a model");
-    return model ? tac__self_of(model) : add_inert(parent, declare, initial);
+    return model ? tac__self_of(model) : add_inert(parent, wanted);
 }
 
-void *tac__add(tac__model *parent, tac__declaration *declare, const char *name,
-               const void *initial) {
+void *tac__add(tac__model *parent, tac__declaration *declare, const char *name, const void *initial,
+               const char *text) {
+    const recipe *wanted = &(recipe){declare, initial, text};
     tac__bench *bench = tac__bench_of(parent);
     if (bench->has_runaway_hook)
-        return add_inert(parent, declare, initial);
+        return add_inert(parent, wanted);
     if (bench->stage != TAC__BUILDING)
-        return add_too_late(parent, declare, initial);
-    tac__model *model = model_new(parent, declare, initial);
+        return add_too_late(parent, wanted);
+    tac__model *model = model_new(parent, wanted);
     if (!model) {
         tac__report_memory(parent);
-        return stand_in(bench, declare, initial);
+        return stand_in(bench, wanted);
     }
     tac_status status = name_and_enlist(model, parent, name ? name : "");
+    if (!status && model->class_->defaults && text)
+        tac__defaults_check(model);
     if (!status || (status == TAC_ERR_NAME && keep_refused(model)))
         build(model);
     return tac__self_of(model);

@@ -1,5 +1,6 @@
 /* Ports that stand for other ports: a parent's, and the host's own variables. */
 #include "model/wire.h"
+#include "type/equal.h"
 
 #include <tactus/inspect.h>
 
@@ -57,17 +58,22 @@ static bool is_whole_number(const tac_type *type) {
            type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION;
 }
 
-/* `wanted` has a description only if one could be inferred, which is never so for a struct. */
+static bool is_scalar(const tac_type *type) {
+    return type && type->kind < TAC_KIND_STRUCT && type->kind != TAC_KIND_ENUM;
+}
+
+/* C does not tell a time from an integer, and where one side is undescribed only sizes are known.
+ */
 static bool is_alike(const tac__value_info *actual, const tac__layout *wanted) {
+    const tac_type *a = actual->type;
+    const tac_type *b = wanted->type;
     if (actual->size != wanted->size || actual->alignment != wanted->alignment)
         return false;
-    if (!actual->type)
-        return !wanted->type;
-    if (!wanted->type)
-        return actual->type->kind >= TAC_KIND_STRUCT || actual->type->kind == TAC_KIND_ENUM;
-    if (is_whole_number(wanted->type))
-        return is_whole_number(actual->type) && actual->type->is_signed == wanted->type->is_signed;
-    return actual->type->kind == wanted->type->kind;
+    if (!tac__type_is_described(a) || !tac__type_is_described(b))
+        return !is_scalar(a) && !is_scalar(b);
+    if (is_whole_number(a) && is_whole_number(b) && (is_scalar(a) || is_scalar(b)))
+        return a->is_signed == b->is_signed;
+    return tac__type_same(a, b);
 }
 
 static unsigned kinds_like(unsigned kind) {

@@ -19,10 +19,6 @@ void tac__declare_model(tac__class *class_, const tac__model_spec *spec) {
     class_->spec = *spec;
 }
 
-void tac__declare_state(tac__class *class_, const tac_type *state) {
-    class_->state = state;
-}
-
 void tac__declare_fixed(tac__class *class_, const tac__extent *members, size_t count) {
     class_->fixed = members;
     class_->fixed_count = count;

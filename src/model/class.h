@@ -39,13 +39,16 @@ typedef struct tac__class {
     const tac_type *state;    /* NULL when undescribed */
     const tac__extent *fixed; /* the members in TAC_FIXED */
     size_t fixed_count;
-    size_t *padding; /* the offsets of the bytes that may hide a member: see layout.h */
+    const tac_type *fixed_type; /* those of them that are described; NULL with no TAC_FIXED */
+    size_t *padding;            /* the offsets of the bytes that may hide a member: see layout.h */
     size_t padding_count;
-    tac__port_info *ports;   /* in the order of TAC_PORTS */
-    unsigned kinds;          /* of all its ports */
-    bool has_ports_to_check; /* one may lack a handler, or be badly connected */
-    bool is_incomplete;      /* memory ran out while it was declared */
-    tac__model *stand_in;    /* what tac_add() returns with no memory */
+    const tac_type *parameters;     /* NULL if none; those that are not in `state` are fixed */
+    struct tac__defaults *defaults; /* of the parameters: see members.h */
+    tac__port_info *ports;          /* in the order of TAC_PORTS */
+    unsigned kinds;                 /* of all its ports */
+    bool has_ports_to_check;        /* one may lack a handler, or be badly connected */
+    bool is_incomplete;             /* memory ran out while it was declared */
+    tac__model *stand_in;           /* what tac_add() returns with no memory */
     struct tac__class *next;
 } tac__class;
 

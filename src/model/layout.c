@@ -21,6 +21,7 @@ void tac__members_of_class(const tac__class *class_, tac__members *members) {
         members->items[members->count++] = tac__extent_of_ports(info);
     for (size_t i = 0; i < class_->fixed_count; i++)
         members->items[members->count++] = class_->fixed[i];
+    add_fields(class_->parameters, members);
     add_fields(class_->state, members);
 }
 

@@ -12,9 +12,9 @@
 
 enum { TAC__LONGEST_LIST = 48 };
 
-/* The members that a description lists, or the three lists of a TAC_MODEL. */
+/* The members that a description lists, or the lists of a TAC_MODEL. */
 typedef struct tac__members {
-    tac__extent items[3 * TAC__LONGEST_LIST];
+    tac__extent items[4 * TAC__LONGEST_LIST];
     size_t count;
 } tac__members;
 

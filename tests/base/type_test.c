@@ -41,7 +41,8 @@ TEST(a_port_infers_or_names_its_type) {
     assert_ptr_equal(TAC__ITEM_TYPE(tac_nothing, in), TAC_TYPE(tac_nothing));
     assert_ptr_equal(TAC__ITEM_TYPE(int64_t, (in, tac_time)), TAC_TYPE(tac_time));
     assert_ptr_equal(TAC__ITEM_TYPE(Vec3, (in, Vec3)), TAC_TYPE(Vec3));
-    assert_null(TAC__ITEM_TYPE(Vec3, in));
+    assert_ptr_equal(TAC__ITEM_TYPE(Vec3, in), TAC_TYPE(Vec3));
+    assert_null(TAC__ITEM_TYPE(long double, in));
 }
 
 TEST(bytes_and_undescribed_parts_are_found_at_any_depth) {

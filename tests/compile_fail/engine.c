@@ -13,7 +13,9 @@ typedef struct {
     tac_bytes body;
 } Letter;
 
+#if !defined UNDESCRIBED_BYTES && !defined SINK_OF_UNDESCRIBED_BYTES
 TAC_STRUCT(Letter, body);
+#endif
 
 typedef struct {
     TAC_INPUT(int) count;

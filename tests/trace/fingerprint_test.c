@@ -141,10 +141,14 @@ TEST(it_is_the_same_beside_another_observer) {
 }
 
 typedef struct {
-    TAC_INPUT(Point) in;
+    float x, y;
+} Undescribed;
+
+typedef struct {
+    TAC_INPUT(Undescribed) in;
 } Vague;
 
-TAC_HANDLER(Vague, in, Point point) {
+TAC_HANDLER(Vague, in, Undescribed point) {
     (void)point;
 }
 

@@ -14,6 +14,13 @@
 #define TAC__LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define TAC__UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
+/* A shared library's calls reach its own definition, whatever else in the process has that name. */
+#ifdef __ELF__
+#define TAC__NOT_INTERPOSED __attribute__((visibility("protected")))
+#else
+#define TAC__NOT_INTERPOSED
+#endif
+
 /* A member as an expression, for `sizeof` and `__typeof__`. */
 #define TAC__MEMBER(Struct, member) (((Struct *)0)->member)
 

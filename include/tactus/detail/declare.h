@@ -38,6 +38,18 @@ typedef struct tac__port_spec {
     const tac__handler *handler;
 } tac__port_spec;
 
+typedef enum tac__member_list { TAC__STATE_LIST, TAC__FIXED_LIST } tac__member_list;
+
+/* A member that is a `leaf`, or an array of them in one or two dimensions. */
+typedef struct tac__member_spec {
+    const char *name;
+    size_t offset;
+    const tac_type *leaf; /* NULL when undescribed */
+    bool is_text;         /* the leaf is `char` */
+    int dimensions;
+    size_t size, row_size;
+} tac__member_spec;
+
 typedef struct tac__model_spec {
     const char *name;
     size_t size;
@@ -51,10 +63,19 @@ typedef void tac__declaration(struct tac__class *class_);
 
 void tac__declare_model(struct tac__class *class_, const tac__model_spec *spec);
 void tac__declare_port(struct tac__class *class_, const tac__port_spec *spec);
-void tac__declare_state(struct tac__class *class_, const tac_type *state);
+void tac__declare_list(struct tac__class *class_, tac__member_list list, size_t count,
+                       size_t alignment);
+void tac__declare_member(struct tac__class *class_, tac__member_list list,
+                         const tac__member_spec *spec);
 void tac__declare_fixed(struct tac__class *class_, const tac__extent *members, size_t count);
-void *tac__add(tac__model *parent, tac__declaration *declare, const char *name,
-               const void *initial);
+void tac__declare_parameters(struct tac__class *class_, size_t count, size_t alignment);
+void tac__declare_parameter(struct tac__class *class_, const tac__member_spec *spec,
+                            const void *initial, const char *help);
+
+/* `initial` is the user's struct, or NULL for zeros. `text` is the initialiser that made it, and
+ * members that it does not name get their defaults. With no text, `initial` is taken as it is. */
+void *tac__add(tac__model *parent, tac__declaration *declare, const char *name, const void *initial,
+               const char *text);
 
 TAC__END_API
 
@@ -102,9 +123,10 @@ inline std::nullptr_t tac__hook_for(...) {
 #else
 
 #define TAC__DEFINE_HANDLER(Model, port, ...) \
-    static const tac__handler tac__handler_##Model##_##port = {__VA_ARGS__};
-#define TAC__DEFAULT_HANDLER(Model, port) static const tac__handler tac__handler_##Model##_##port;
-#define TAC__HANDLER_OF(Model, port) &tac__handler_##Model##_##port
+    static const tac__handler tac__handler_##Model##_on_##port = {__VA_ARGS__};
+#define TAC__DEFAULT_HANDLER(Model, port) \
+    static const tac__handler tac__handler_##Model##_on_##port;
+#define TAC__HANDLER_OF(Model, port) &tac__handler_##Model##_on_##port
 
 #define TAC__DEFINE_HOOK(Model, stage, function) \
     static tac__##stage##_hook *const tac__##stage##_hook_##Model = function;

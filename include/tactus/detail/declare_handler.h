@@ -11,7 +11,7 @@
 #include <tactus/detail/declare.h>
 
 #define TAC__ON(Model, port) Model##_on_##port
-#define TAC__THUNK(Model, port) tac__thunk_##Model##_##port
+#define TAC__THUNK(Model, port) tac__thunk_##Model##_on_##port
 #define TAC__SELF(Model) Model *self TAC__UNUSED
 
 #define TAC__REQUIRE_SIGNATURE(Model, port, Function)                    \

@@ -28,7 +28,7 @@
     TAC__DEFINE_HANDLER(Model, port, NULL, holds ? NULL : TAC__THUNK(Model, port),    \
                         holds ? TAC__THUNK(Model, port) : NULL)                       \
     static TAC__RESULT(Model, port) TAC__ON(Model, port) parameters
-#define TAC__RESULT(Model, port) tac__Result_##Model##_##port
+#define TAC__RESULT(Model, port) tac__Result_##Model##_on_##port
 
 /* TAC_ANSWER. */
 

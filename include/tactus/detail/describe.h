@@ -4,6 +4,7 @@
 #define TACTUS_DETAIL_DESCRIBE_H
 
 #include <tactus/detail/complete.h>
+#include <tactus/detail/registry.h>
 #include <tactus/time.h>
 
 #define TAC__FIELDS(id) TAC__PASTE(id, _fields)
@@ -14,10 +15,17 @@
                                             sizeof(Name), alignof(Name), count,     NULL,     \
                                             fields,       clear_padding}
 
+/* The last of a description, which takes the user's semicolon. */
+#define TAC__FINISH(id, Name) TAC__REGISTER(id, Name) static_assert(true, "")
+
+#define TAC__PLAIN(id, Name)                                                 \
+    TAC__DEFINE_TYPE(id, Name, TAC_KIND_PLAIN, false, false, 0, NULL, NULL); \
+    TAC__FINISH(id, Name)
+
 /* Ports: the description of a payload, or NULL. */
 
 #define TAC__ITEM_TYPE(T, item) TAC__BY_FORM(TAC__ITEM_TYPE_, item)(T, item)
-#define TAC__ITEM_TYPE_NAME(T, item) (TAC__BUILTIN(T) != 0 ? &TAC__INFER(T) : (const tac_type *)0)
+#define TAC__ITEM_TYPE_NAME(T, item) TAC__TYPE_OF(T)
 #define TAC__ITEM_TYPE_TUPLE(T, item) \
     (TAC__LEAF_TUPLE(T, item) + 0 * TAC__REQUIRE_SAME(T, TAC__ITEM_SECOND(item)))
 
@@ -25,13 +33,13 @@
  * dimensions peeled off. Nothing refers to the array descriptions that turn out to be needless. */
 
 #define TAC__LEAF(T, item) TAC__BY_FORM(TAC__LEAF_, item)(T, item)
-#define TAC__LEAF_NAME(T, item) (&TAC__INFER(T))
+#define TAC__LEAF_NAME(T, item) TAC__INFER(T)
 #define TAC__LEAF_TUPLE(T, item) TAC__LEAF_NAMED(TAC__ITEM_SECOND(item))
 #define TAC__LEAF_NAMED(Name) TAC_TYPE(Name)
 
 #define TAC__CHECK_LEAF(T, item) TAC__BY_FORM(TAC__CHECK_LEAF_, item)(T, item)
-#define TAC__CHECK_LEAF_NAME(T, item)   \
-    static_assert(TAC__BUILTIN(T) != 0, \
+#define TAC__CHECK_LEAF_NAME(T, item) \
+    static_assert(TAC__CAN_INFER(T),  \
                   "the type of " #item " cannot be inferred: describe it, and write (name, Type)")
 #define TAC__CHECK_LEAF_TUPLE(T, item)                  \
     static_assert(TAC__SAME(T, TAC__ITEM_SECOND(item)), \
@@ -87,6 +95,7 @@
 
 #define TAC__STRUCT(id, Name, is_tuple, ...)                               \
     TAC__DESCRIBE_WHOLE(id, Name, TAC_KIND_STRUCT, is_tuple, __VA_ARGS__); \
+    TAC__REGISTER(id, Name)                                                \
     TAC__CHECK_SIZE(id, Name, __VA_ARGS__);                                \
     TAC__EACH(TAC__CHECK_OFFSET, id, __VA_ARGS__)                          \
     TAC__CHECK_COUNT(id, Name, __VA_ARGS__)                                \
@@ -94,6 +103,7 @@
 
 #define TAC__OPTIONAL(id, Name, flag, item)                              \
     TAC__DESCRIBE_WHOLE(id, Name, TAC_KIND_OPTIONAL, false, flag, item); \
+    TAC__REGISTER(id, Name)                                              \
     TAC__CHECK_PAIR(id, Name, flag, item)                                \
     static_assert(TAC__SAME(__typeof__(TAC__MEMBER(Name, flag)), bool),  \
                   "the flag " #flag " of " #Name " is not a bool");      \
@@ -117,7 +127,8 @@
     enum { TAC__PASTE(id, _enumerators) = TAC__COUNT(__VA_ARGS__) };                            \
     static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__ENUMERATOR, Name, __VA_ARGS__)}; \
     TAC__DEFINE_TYPE(id, Name, TAC_KIND_ENUM, TAC__IS_SIGNED(Name), false,                      \
-                     TAC__COUNT(__VA_ARGS__), TAC__FIELDS(id), NULL)
+                     TAC__COUNT(__VA_ARGS__), TAC__FIELDS(id), NULL);                           \
+    TAC__FINISH(id, Name)
 
 /* Unions. A variant's names derive from its enumerator, so that its member may be `as.speed`. */
 
@@ -164,6 +175,7 @@
         TAC__MEMBER_FIELD(id, tag) TAC__EACH_VARIANT(TAC__VARIANT_FIELD, id, __VA_ARGS__)};     \
     TAC__DEFINE_TYPE(id, Name, TAC_KIND_UNION, false, false,                                    \
                      sizeof TAC__FIELDS(id) / sizeof(tac_field), TAC__FIELDS(id),               \
-                     TAC__CLEAR_PADDING(id))
+                     TAC__CLEAR_PADDING(id));                                                   \
+    TAC__FINISH(id, Name)
 
 #endif

@@ -44,28 +44,46 @@
 /* A type's place in `tac__builtins`, or 0. */
 #define TAC__BUILTIN(T) (TAC__BUILTINS(TAC__PLACE_IF_SAME, TAC__UNDERLYING(T)) 0)
 #define TAC__PLACE_IF_SAME(T, place, Builtin, kind) (int)TAC__SAME(T, Builtin) * (place) +
-#define TAC__INFER(T) tac__builtins[TAC__BUILTIN(T)]
+#define TAC__BUILTIN_TYPE(T) tac__builtins[TAC__BUILTIN(T)]
+
+/* The structs that the library describes, each in a `tac__type_NAME` of its own. */
+// clang-format off
+#define TAC__LIBRARY_TYPES(X, context) \
+    X(context, tac_counter)            \
+    X(context, tac_distribution)       \
+    X(context, tac_histogram)          \
+    X(context, tac_level)              \
+    X(context, tac_tally)
+// clang-format on
+
+/* The description of a type of either list, or NULL. Both are constants. */
+#define TAC__INFER(T)                                                                 \
+    (TAC__LIBRARY_TYPES(TAC__TYPE_IF_SAME, T) TAC__BUILTIN(T) ? &TAC__BUILTIN_TYPE(T) \
+                                                              : (const tac_type *)0)
+#define TAC__CAN_INFER(T) (TAC__LIBRARY_TYPES(TAC__SAME_OR, T) TAC__BUILTIN(T) != 0)
+#define TAC__TYPE_IF_SAME(T, Name) TAC__SAME(T, struct Name) ? &tac__type_##Name:
+#define TAC__SAME_OR(T, Name) TAC__SAME(T, struct Name) ||
 
 /* The variable that holds a type's description. */
 #define TAC__DESCRIPTION(Name) tac__type_##Name
-#define tac__type_bool TAC__INFER(bool)
-#define tac__type__Bool TAC__INFER(bool)
-#define tac__type_int TAC__INFER(int)
-#define tac__type_unsigned TAC__INFER(unsigned)
-#define tac__type_size_t TAC__INFER(size_t)
-#define tac__type_int8_t TAC__INFER(int8_t)
-#define tac__type_int16_t TAC__INFER(int16_t)
-#define tac__type_int32_t TAC__INFER(int32_t)
-#define tac__type_int64_t TAC__INFER(int64_t)
-#define tac__type_uint8_t TAC__INFER(uint8_t)
-#define tac__type_uint16_t TAC__INFER(uint16_t)
-#define tac__type_uint32_t TAC__INFER(uint32_t)
-#define tac__type_uint64_t TAC__INFER(uint64_t)
-#define tac__type_float TAC__INFER(float)
-#define tac__type_double TAC__INFER(double)
-#define tac__type_tac_bytes TAC__INFER(tac_bytes)
-#define tac__type_tac_key TAC__INFER(tac_key)
-#define tac__type_tac_nothing TAC__INFER(tac_nothing)
+#define tac__type_bool TAC__BUILTIN_TYPE(bool)
+#define tac__type__Bool TAC__BUILTIN_TYPE(bool)
+#define tac__type_int TAC__BUILTIN_TYPE(int)
+#define tac__type_unsigned TAC__BUILTIN_TYPE(unsigned)
+#define tac__type_size_t TAC__BUILTIN_TYPE(size_t)
+#define tac__type_int8_t TAC__BUILTIN_TYPE(int8_t)
+#define tac__type_int16_t TAC__BUILTIN_TYPE(int16_t)
+#define tac__type_int32_t TAC__BUILTIN_TYPE(int32_t)
+#define tac__type_int64_t TAC__BUILTIN_TYPE(int64_t)
+#define tac__type_uint8_t TAC__BUILTIN_TYPE(uint8_t)
+#define tac__type_uint16_t TAC__BUILTIN_TYPE(uint16_t)
+#define tac__type_uint32_t TAC__BUILTIN_TYPE(uint32_t)
+#define tac__type_uint64_t TAC__BUILTIN_TYPE(uint64_t)
+#define tac__type_float TAC__BUILTIN_TYPE(float)
+#define tac__type_double TAC__BUILTIN_TYPE(double)
+#define tac__type_tac_bytes TAC__BUILTIN_TYPE(tac_bytes)
+#define tac__type_tac_key TAC__BUILTIN_TYPE(tac_key)
+#define tac__type_tac_nothing TAC__BUILTIN_TYPE(tac_nothing)
 
 #define TAC__IS_SIGNED(T) ((TAC__UNDERLYING(T)) - 1 < (TAC__UNDERLYING(T))1)
 #define TAC__IS_ARRAY_TYPE(T) TAC__IS_ARRAY(*(T *)0)

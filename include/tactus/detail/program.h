@@ -46,22 +46,23 @@ template <class Program> struct tac__summary_tag {};
 #define TAC__PROGRAM(Program, first, second, ...)                                             \
     TAC__DEFAULT_HOOK(Program, summary)                                                       \
     TAC__DEFAULT_HOOK(Program, drop)                                                          \
-    static tac__program_spec tac__program_##Program(void) {                                   \
+    static tac__program_spec tac__TAC_PROGRAM_##Program(void) {                               \
         tac__program_spec spec = {sizeof(Program),                                            \
                                   {NULL, NULL},                                               \
                                   {NULL, NULL},                                               \
                                   TAC__HOOK_OF(Program, bench),                               \
                                   TAC__HOOK_OF(Program, summary),                             \
                                   TAC__HOOK_OF(Program, drop)};                               \
-        TAC__MODEL_PART(WITHIN, Program, first)                                               \
-        TAC__MODEL_PART(WITHIN, Program, second)                                              \
+        TAC__MODEL_PART(OF_PROGRAM, Program, first)                                           \
+        TAC__MODEL_PART(OF_PROGRAM, Program, second)                                          \
         return spec;                                                                          \
     }                                                                                         \
     static_assert(alignof(Program) <= alignof(tac__model), #Program " is aligned to over 64 " \
                                                                     "bytes")
 
-#define TAC__PARAMETERS_WITHIN(Program, ...) TAC__SETTINGS(parameters, Program, __VA_ARGS__)
-#define TAC__OPTIONS_WITHIN(Program, ...) TAC__SETTINGS(options, Program, __VA_ARGS__)
+#define TAC__NO_PART_OF_PROGRAM(Program, ...)
+#define TAC__PARAMETERS_OF_PROGRAM(Program, ...) TAC__SETTINGS(parameters, Program, __VA_ARGS__)
+#define TAC__OPTIONS_OF_PROGRAM(Program, ...) TAC__SETTINGS(options, Program, __VA_ARGS__)
 
 #define TAC__SETTINGS(id, Program, ...)                                                          \
     typedef Program TAC__OWNER(id);                                                              \
@@ -76,17 +77,6 @@ template <class Program> struct tac__summary_tag {};
 
 #define TAC__INITIAL_OF(id, item) TAC__PASTE(TAC__PART(id, item), _initial)
 #define TAC__WITH_ENTRY(macro, ...) macro(__VA_ARGS__, NULL, ~)
-
-/* A floating default for a time would silently be cut to a few nanoseconds. */
-#define TAC__CHECK_DEFAULT(item) TAC__BY_FORM(TAC__CHECK_DEFAULT_, item)(item)
-#define TAC__CHECK_DEFAULT_NAME(item) TAC__ANY_DEFAULT
-#define TAC__CHECK_DEFAULT_TUPLE(item) \
-    TAC__SECOND(TAC__PASTE(TAC__DEFAULT_OF_, TAC__ITEM_SECOND(item)), TAC__ANY_DEFAULT)
-#define TAC__DEFAULT_OF_tac_time ~, TAC__WHOLE_DEFAULT
-#define TAC__DEFAULT_OF_tac_duration ~, TAC__WHOLE_DEFAULT
-#define TAC__ANY_DEFAULT(initial)
-#define TAC__WHOLE_DEFAULT(initial) \
-    static_assert(TAC__IS_INTEGER(TAC__VALUE_TYPE(initial)), TAC__NOT_A_TIME);
 
 #define TAC__DECLARE_SETTING(id, entry)                                                        \
     static_assert(TAC__COUNT entry >= 3, "a parameter or an option is (item, default, help)"); \
@@ -103,9 +93,9 @@ template <class Program> struct tac__summary_tag {};
 #define TAC__SETTING_(id, item, initial, help, value_name, ...) \
     {&TAC__INITIAL_OF(id, item), help, value_name},
 
-#define TAC__MAIN_ONE(argc, argv, Program) tac__main(argc, argv, tac__program_##Program(), NULL)
-#define TAC__MAIN_MANY(argc, argv, Program, ...)    \
-    tac__main(argc, argv, tac__program_##Program(), \
+#define TAC__MAIN_ONE(argc, argv, Program) tac__main(argc, argv, tac__TAC_PROGRAM_##Program(), NULL)
+#define TAC__MAIN_MANY(argc, argv, Program, ...)        \
+    tac__main(argc, argv, tac__TAC_PROGRAM_##Program(), \
               (const tac_program *)TAC__INITIAL(tac_program, __VA_ARGS__))
 
 #endif

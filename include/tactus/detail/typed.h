@@ -43,7 +43,7 @@
  * C++ allows no statement expression or lambda in a template's argument, and a value may be one. */
 #define TAC__MISFIT "the value does not fit the type of the port"
 #ifdef __cplusplus
-template <class T, class Value> constexpr T tac__fit(const Value &value) {
+template <class T, class Value> static constexpr T tac__fit(const Value &value) {
     static_assert(TAC__FITS(std::decay_t<const Value>, T), TAC__MISFIT);
     return static_cast<T>(value);
 }

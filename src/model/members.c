@@ -1,0 +1,167 @@
+#include "model/members.h"
+
+#include "model/report.h"
+
+#include <ctype.h>
+
+/* Describing the members. */
+
+static void *take(tac__class *class_, size_t size) {
+    void *memory = tac__arena_zeroed(&class_->bench->arena, size, alignof(max_align_t));
+    if (!memory)
+        class_->is_incomplete = true;
+    return memory;
+}
+
+/* A struct over the whole model, with room for `count` fields after it. */
+static tac_type *list_new(tac__class *class_, size_t count, size_t alignment) {
+    tac_type *list = take(class_, sizeof *list + count * sizeof(tac_field));
+    if (list)
+        *list = (tac_type){.name = class_->spec.name,
+                           .kind = TAC_KIND_STRUCT,
+                           .size = class_->spec.size,
+                           .alignment = alignment,
+                           .fields = (tac_field *)(list + 1)};
+    return list;
+}
+
+static const tac_type *array_new(tac__class *class_, const tac_type *element, size_t size,
+                                 bool is_text) {
+    tac_type *array = element ? take(class_, sizeof *array) : NULL;
+    if (array)
+        *array = (tac_type){.kind = is_text ? TAC_KIND_STRING : TAC_KIND_ARRAY,
+                            .size = size,
+                            .alignment = element->alignment,
+                            .count = size / element->size,
+                            .element = element};
+    return array;
+}
+
+static void list_add(tac__class *class_, tac_type *list, const tac__member_spec *spec) {
+    const tac_type *type = spec->leaf;
+    if (spec->dimensions == 2)
+        type = array_new(class_, type, spec->row_size, spec->is_text);
+    if (spec->dimensions > 0)
+        type = array_new(class_, type, spec->size, spec->is_text && spec->dimensions == 1);
+    tac_field *fields = (tac_field *)(list + 1);
+    fields[list->count++] = (tac_field){.name = spec->name, .type = type, .offset = spec->offset};
+}
+
+static const tac_type **list_in(tac__class *class_, tac__member_list list) {
+    return list == TAC__STATE_LIST ? &class_->state : &class_->fixed_type;
+}
+
+void tac__declare_list(tac__class *class_, tac__member_list list, size_t count, size_t alignment) {
+    *list_in(class_, list) = list_new(class_, count, alignment);
+}
+
+void tac__declare_member(tac__class *class_, tac__member_list list, const tac__member_spec *spec) {
+    if (!class_->is_incomplete && spec->leaf)
+        list_add(class_, (tac_type *)*list_in(class_, list), spec);
+}
+
+void tac__declare_parameters(tac__class *class_, size_t count, size_t alignment) {
+    class_->parameters = list_new(class_, count, alignment);
+    class_->defaults = take(class_, sizeof(tac__defaults) + count * sizeof(const char *));
+    if (!class_->defaults)
+        return;
+    class_->defaults->values = take(class_, class_->spec.size);
+    class_->defaults->is_named = take(class_, class_->spec.size);
+}
+
+void tac__declare_parameter(tac__class *class_, const tac__member_spec *spec, const void *initial,
+                            const char *help) {
+    if (class_->is_incomplete)
+        return;
+    class_->defaults->help[class_->parameters->count] = help;
+    memcpy(class_->defaults->values + spec->offset, initial, spec->size);
+    list_add(class_, (tac_type *)class_->parameters, spec);
+}
+
+/* Which parameters an initialiser names. In C, a member that it sets to zero looks like one that
+ * it leaves out. So tac_add() passes it as text too, such as ".count = n, .gains.p = 0". The
+ * compiler has accepted that text, so it is well formed. */
+
+static const char *closing_quote(const char *opening) {
+    const char *at = opening + 1;
+    while (*at && *at != *opening)
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return *at ? at : opening;
+}
+
+/* What follows the next comma that is in no brackets or quotes, or NULL. */
+static const char *next_item(const char *item) {
+    int depth = 0;
+    for (const char *at = item; *at; at++) {
+        bool separates_digits = at > item && isxdigit((unsigned char)at[-1]); /* 1'000, in C++ */
+        if (*at == '"' || (*at == '\'' && !separates_digits))
+            at = closing_quote(at);
+        else if (strchr("([{", *at))
+            depth++;
+        else if (strchr(")]}", *at))
+            depth--;
+        else if (*at == ',' && depth == 0)
+            return at + 1;
+    }
+    return NULL;
+}
+
+static const char *past_spaces(const char *text) {
+    return text + strspn(text, " ");
+}
+
+/* The field that a designator such as `.gains` starts with, which is then skipped; or NULL. */
+static const tac_field *designated_field(const tac_type *type, const char **designator) {
+    if (**designator != '.' || (type->kind != TAC_KIND_STRUCT && type->kind != TAC_KIND_OPTIONAL))
+        return NULL;
+    const char *name = past_spaces(*designator + 1);
+    size_t length = strcspn(name, " .[={");
+    for (const tac_field *field = type->fields; field < type->fields + type->count; field++) {
+        if (strncmp(field->name, name, length) == 0 && field->name[length] == '\0') {
+            *designator = past_spaces(name + length);
+            return field;
+        }
+    }
+    return NULL;
+}
+
+static void mark_named(const tac__class *class_, const char *designator) {
+    const tac_type *type = class_->parameters;
+    size_t offset = 0;
+    for (const tac_field *field; (field = designated_field(type, &designator)); type = field->type)
+        offset += field->offset;
+    if (type != class_->parameters)
+        memset(class_->defaults->is_named + offset, true, type->size);
+}
+
+static void read_text(const tac__class *class_, const char *text) {
+    tac__defaults *defaults = class_->defaults;
+    defaults->text = text;
+    defaults->has_unnamed_value = false;
+    memset(defaults->is_named, false, class_->spec.size);
+    for (const char *item = text; item; item = next_item(item)) {
+        item = past_spaces(item);
+        defaults->has_unnamed_value |= *item && *item != '.';
+        mark_named(class_, item);
+    }
+}
+
+void tac__defaults_fill(tac__model *model, const char *text) {
+    const tac_type *parameters = model->class_->parameters;
+    const tac__defaults *defaults = model->class_->defaults;
+    if (defaults->text != text)
+        read_text(model->class_, text);
+    char *self = tac__self_of(model);
+    for (size_t i = 0; i < parameters->count; i++) {
+        const tac_field *field = &parameters->fields[i];
+        for (size_t at = field->offset; at < field->offset + field->type->size; at++)
+            if (!defaults->is_named[at])
+                self[at] = defaults->values[at];
+    }
+}
+
+void tac__defaults_check(const tac__model *model) {
+    if (model->class_->defaults->has_unnamed_value)
+        tac__report(model, TAC_ERR_MODEL, "%s has defaults, so tac_add takes only .member = value",
+                    model->class_->spec.name);
+}

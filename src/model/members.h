@@ -1,0 +1,24 @@
+/* The state and the parameters of a type of model: their descriptions, and the defaults. */
+#ifndef TACTUS_MODEL_MEMBERS_H
+#define TACTUS_MODEL_MEMBERS_H
+
+#include "model/class.h"
+
+typedef struct tac__defaults {
+    char *values; /* the model's struct, with every default and zeros elsewhere */
+
+    /* What the latest initialiser said. Models that are added in a loop have it read once. */
+    const char *text;
+    bool *is_named; /* for each byte of the struct */
+    bool has_unnamed_value;
+
+    const char *help[]; /* for each field of the class's `parameters` */
+} tac__defaults;
+
+/* Gives its default to each parameter that the initialiser `text` does not name. */
+void tac__defaults_fill(tac__model *model, const char *text);
+
+/* Reports it if the text that the model was just filled by gave a value with no name. */
+void tac__defaults_check(const tac__model *model);
+
+#endif

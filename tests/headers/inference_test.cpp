@@ -1,0 +1,1 @@
+#include "inference_test.c" // NOLINT(bugprone-suspicious-include)
