@@ -1,8 +1,8 @@
 /** @file
  * Bridges between a model's byte ports and a socket, a pipe or a serial line.
  *
- * Each bridge has a thread of its own, so no peer can block the simulation. It belongs to the
- * simulation, and is valid until tac_sim_free().
+ * Each bridge has a thread of its own. It belongs to the simulation, and is valid until
+ * tac_sim_free().
  */
 #ifndef TACTUS_BRIDGE_H
 #define TACTUS_BRIDGE_H
@@ -35,10 +35,11 @@ typedef struct tac_far_end {
     int from_peer;       /**< The pipe to read. */
     int to_peer;         /**< The pipe to write. */
     size_t max_backlog;  /**< The bytes that may queue for a slow peer; by default 1 MiB. */
+    bool may_drop;       /**< Drop what a slow or closed peer does not take, and go on. */
 } tac_far_end;
 
 TAC__INLINE tac_far_end tac__far_end(tac_medium medium, const char *address) {
-    tac_far_end end = {medium, address, 0, -1, -1, 0};
+    tac_far_end end = {medium, address, 0, -1, -1, 0, false};
     return end;
 }
 
@@ -62,7 +63,9 @@ TAC__INLINE tac_far_end tac_stream_client(const char *address) {
     return tac__far_end(TAC_STREAM_CLIENT, address);
 }
 
-/** Opens a serial line or a pseudo-terminal: raw, with 8 data bits, no parity and 1 stop bit. */
+/** Opens a serial line or a pseudo-terminal: raw, with 8 data bits, no parity and 1 stop bit, at
+ * any speed that the device has. tac_sim_free() puts its settings back.
+ */
 TAC__INLINE tac_far_end tac_serial(const char *path, unsigned baud) {
     tac_far_end end = tac__far_end(TAC_SERIAL, path);
     end.baud = baud;
@@ -70,7 +73,7 @@ TAC__INLINE tac_far_end tac_serial(const char *path, unsigned baud) {
 }
 
 /** Uses two descriptors. Opening the bridge duplicates them, so they are still the caller's to
- * close. They are non-blocking while it is open, and tac_sim_free() leaves them as they were. So
+ * close. They may be non-blocking while it is open, and tac_sim_free() leaves them as they were. So
  * two bridges that are open together must not share one.
  */
 TAC__INLINE tac_far_end tac_pipes(int from_peer, int to_peer) {
@@ -84,6 +87,15 @@ TAC__INLINE tac_far_end tac_pipes(int from_peer, int to_peer) {
  * ::tac_bytes, and gives the peer what such an output sends. A datagram is one message; a stream
  * arrives in pieces of any size. A run waits for input for as long as the peer can send any.
  *
+ * When `max_backlog` bytes wait for the peer, an unpaced run waits too, and a paced one fails with
+ * ::TAC_ERR_FULL. A run also fails if the only peer that it can have is gone, or if a message is
+ * too large for a datagram. What a server sends while it has no peer is dropped.
+ *
+ * tac_sim_finish() and tac_main() wait until the peer has everything, and fail if it cannot. They
+ * give up on a peer that takes nothing for 15 s if the run is paced, and for 1 s after a failure,
+ * during a halt, or with `may_drop`. tac_sim_free() and tac_run_in_loop() wait as for a paced run,
+ * and the first prints a loss to `stderr`.
+ *
  * Returns the bridge, or NULL after a mistake, which the first step returns. While building.
  */
 #define tac_bridge_add(input, output, ...)                                          \
@@ -96,8 +108,8 @@ TAC__INLINE tac_far_end tac_pipes(int from_peer, int to_peer) {
         tac__bridge_add(TAC__BASE(input), TAC__BASE(output), __VA_ARGS__);          \
     })
 
-/** Opens the far end now. Otherwise the first call that makes time pass does, and a replay never
- * does. For the host, while building or between steps.
+/** Opens the far end now. Otherwise the first call that makes time pass does, or else a full
+ * backlog or the end; a replay never does. For the host, while building or between steps.
  */
 tac_status tac_bridge_open(tac_bridge *bridge);
 
@@ -109,7 +121,7 @@ typedef struct tac_traffic {
     uint64_t received; /**< Injected into the input. */
     uint64_t refused;  /**< In datagrams that were larger than the inbox. */
     uint64_t sent;     /**< Handed to the system for the peer. */
-    uint64_t dropped;  /**< In messages for an absent peer, or past the backlog. */
+    uint64_t dropped;  /**< In messages for an absent peer, or under `may_drop`. */
 } tac_traffic;
 
 /** Reports the traffic so far. Any thread. */

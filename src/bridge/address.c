@@ -1,12 +1,11 @@
 #include "bridge/address.h"
 
 #include "base/error.h"
+#include "os/stream.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/un.h>
 
 #define FORMS "write PORT, HOST:PORT, [IPV6]:PORT or unix:PATH"
 
@@ -30,8 +29,9 @@ static substring trimmed(substring text) {
 
 static bool skip_prefix(substring *text, const char *prefix) {
     size_t size = strlen(prefix);
-    if (length(*text) < size || strncasecmp(text->start, prefix, size) != 0)
-        return false;
+    for (size_t i = 0; i < size; i++)
+        if (i == length(*text) || tolower((unsigned char)text->start[i]) != prefix[i])
+            return false;
     text->start += size;
     return true;
 }
@@ -41,7 +41,7 @@ static const char *parse_path(tac__address *address, substring path) {
         return "write unix:PATH, or unix:///PATH for a path from the root";
     if (!length(path))
         return "the socket's path is missing";
-    if (length(path) >= sizeof TAC__MEMBER(struct sockaddr_un, sun_path))
+    if (length(path) > tac__unix_path_max())
         return "the path is too long for a Unix socket";
     address->is_unix = true;
     memcpy(address->name, path.start, length(path));
@@ -83,7 +83,7 @@ static const char *parse(tac__address *address, substring text) {
     static const char loopback[] = "127.0.0.1";
     if (skip_prefix(&text, "unix:"))
         return parse_path(address, trimmed(text));
-    const char *colon = memrchr(text.start, ':', length(text));
+    const char *colon = strrchr(text.start, ':'); /* only spaces follow the text */
     substring host = {loopback, loopback + strlen(loopback)};
     substring port = text;
     if (colon) {

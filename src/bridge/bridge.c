@@ -1,71 +1,183 @@
-/* A bridge's place in its simulation: adding, opening and freeing it. */
+/* A bridge's place in its simulation, and what becomes of output that its peer is slow to take. */
+#include "bridge/bridge.h"
+
 #include "base/error.h"
 #include "bridge/pump.h"
 #include "realtime/live.h"
 
-#include <errno.h>
-#include <limits.h>
+enum { DEFAULT_MAX_BACKLOG = 1 << 20, MAX_ADDRESS_SIZE = 4096 };
 
-enum { DEFAULT_MAX_BACKLOG = 1 << 20 };
+/* How long to wait for a peer that takes nothing, in seconds. */
+enum { BRIEFLY = 1, A_WHILE = 15, FOR_EVER = 0 };
 
 struct tac_bridge {
     tac__pump pump;
     tac__attachment attachment;
     tac__feed feed;
-    tac_far_end far_end;
-    char address[PATH_MAX];
-    bool is_open;
-    uv_thread_t thread;
+    tac__live *live;
+    const tac__model *sender;
+    char address[MAX_ADDRESS_SIZE];
+    enum { UNOPENED, OPEN, GIVEN_UP } stage;
+    uv_pid_t owner; /* a forked child has the bridge, but not its thread */
 };
 
-static tac_status start_pump(tac_bridge *bridge) {
-    const tac__model *model = bridge->pump.input->model;
-    tac__channel *channel = &bridge->pump.channel;
-    if (!tac__inbox_open_bell(&bridge->pump.outgoing))
-        return tac__report(model, TAC_ERR_IO, "cannot open %s: %s", bridge->address,
-                           tac__system_error(errno));
+/* Opening. */
+
+static tac_status start_pump(tac_bridge *self, tac_error *error) {
+    tac_status status = tac__pump_start(&self->pump, error);
+    if (status)
+        return status;
+    self->stage = OPEN;
+    tac_medium medium = self->pump.far_end.medium;
+    if (medium == TAC_UDP_SERVER || medium == TAC_STREAM_SERVER)
+        tac__address_format(&self->pump.channel.address, self->address);
+    return TAC_OK;
+}
+
+static tac_status open_feed(tac__feed *feed) {
+    tac_bridge *self = TAC__CONTAINER(feed, tac_bridge, feed);
     tac_error error;
-    if (tac__channel_open(channel, &bridge->far_end, &error))
-        return tac__report(model, error.status, "%s", error.message);
-    if (channel->medium == TAC_UDP_SERVER || channel->medium == TAC_STREAM_SERVER)
-        tac__address_format(&channel->listener.address, bridge->address);
-    bridge->is_open = uv_thread_create(&bridge->thread, tac__pump_run, &bridge->pump) == 0;
-    if (bridge->is_open)
-        return TAC_OK;
-    tac__channel_close(channel);
-    return tac__report(model, TAC_ERR_MEMORY, "cannot start a thread for %s", bridge->address);
+    if (self->stage == UNOPENED && start_pump(self, &error))
+        return tac__report(self->pump.input->model, error.status, "%s", error.message);
+    return TAC_OK;
 }
 
 tac_status tac_bridge_open(tac_bridge *bridge) {
     if (!bridge)
         return TAC_ERR_ARGUMENT;
     tac_status status = tac__require_host(bridge->pump.input->model, "open a bridge");
-    if (status || bridge->is_open)
-        return status;
-    return start_pump(bridge);
+    return status ? status : open_feed(&bridge->feed);
 }
 
-static tac_status open_feed(tac__feed *feed) {
-    return tac_bridge_open(TAC__CONTAINER(feed, tac_bridge, feed));
+/* Waiting for the peer. */
+
+typedef struct {
+    uint64_t mark;     /* any figure that changes as the peer takes bytes */
+    uint64_t since_ns; /* when it last did; 0 at first */
+} progress;
+
+static bool has_stalled(progress *seen, uint64_t mark, unsigned patience) {
+    uint64_t now = uv_hrtime();
+    if (!seen->since_ns || mark != seen->mark)
+        *seen = (progress){mark, now};
+    return patience != FOR_EVER && now - seen->since_ns >= patience * UINT64_C(1000000000);
+}
+
+static bool is_halting(const tac_bridge *self) {
+    return atomic_load(&self->live->sim->wants_halt);
+}
+
+static tac_status explain_loss(const tac_bridge *self, tac_error *error) {
+    int cause = self->pump.failure;
+    if (!cause)
+        return TAC_OK;
+    const char *text = uv_strerror(cause);
+    if (cause == UV_EPIPE || cause == UV_ECONNRESET)
+        text = "its peer has closed; set may_drop to go on without it";
+    else if (cause == UV_ETIMEDOUT)
+        text = "its peer has stopped taking it";
+    return tac__error_set(error, TAC_ERR_IO, "the bridge to %s has lost data: %s", self->address,
+                          text);
+}
+
+/* Sending. */
+
+/* A halt is not kept waiting, and loses nothing. A run in a loop may have its peer in that loop,
+ * where it cannot read until the wait is over. */
+static tac_status wait_for_room(tac_bridge *self, tac_bytes message) {
+    tac__pump *pump = &self->pump;
+    const tac__live_step *step = self->live->step;
+    unsigned patience = step && step->abandon ? A_WHILE : FOR_EVER;
+    progress seen = {0};
+    tac_status status = TAC_ERR_FULL;
+    while (status == TAC_ERR_FULL && !has_stalled(&seen, pump->sent, patience)) {
+        tac__pump_await(pump);
+        status =
+            tac__pump_post(pump, message, is_halting(self) ? SIZE_MAX : pump->far_end.max_backlog);
+    }
+    return status;
+}
+
+static tac_status send_message(tac_bridge *self, tac_bytes message, tac_error *error) {
+    tac__pump *pump = &self->pump;
+    tac_status status = self->stage == GIVEN_UP
+                            ? TAC_ERR_FULL
+                            : tac__pump_post(pump, message, pump->far_end.max_backlog);
+    if (status == TAC_ERR_FULL && !pump->far_end.may_drop && self->stage != GIVEN_UP) {
+        bool was_unopened = self->stage == UNOPENED;
+        if (was_unopened && start_pump(self, error))
+            return error->status;
+        if (was_unopened || !self->live->pacer.is_on)
+            status = wait_for_room(self, message);
+    }
+    if (status)
+        pump->dropped += message.size;
+    if (status == TAC_ERR_MEMORY)
+        return tac__error_no_memory(error);
+    if (status == TAC_OK || pump->far_end.may_drop || pump->failure)
+        return explain_loss(self, error);
+    return tac__error_set(error, TAC_ERR_FULL,
+                          "the peer of the bridge to %s is over %zu bytes behind, and the run "
+                          "cannot wait for it; raise max_backlog, or set may_drop",
+                          self->address, pump->far_end.max_backlog);
+}
+
+static bool is_muted(const tac_bridge *self) {
+    return self->stage == UNOPENED && self->live->is_replay;
+}
+
+TAC_CALLBACK(post_to_peer, tac_bridge, self, tac_bytes, message) {
+    tac__outbox *host = &self->live->sim->bench.host;
+    tac_error error;
+    if (!is_muted(self) && send_message(self, message, &error))
+        tac__fail_at(host, tac__outbox_stamp(host), self->sender, error.status, "%s",
+                     error.message);
+}
+
+/* The end. */
+
+static void give_up(tac_bridge *self) {
+    tac__pump_stop(&self->pump);
+    self->stage = GIVEN_UP;
+    if (!self->pump.far_end.may_drop && !is_halting(self))
+        self->pump.failure = UV_ETIMEDOUT;
+}
+
+static unsigned patience_at_end(const tac_bridge *self, bool can_wait) {
+    if (self->pump.far_end.may_drop || is_halting(self) || self->pump.failure ||
+        self->live->sim->bench.stage == TAC__FAILED)
+        return BRIEFLY;
+    return can_wait && !self->live->pacer.is_on ? FOR_EVER : A_WHILE;
+}
+
+static tac_status drain(tac__feed *feed, bool can_wait, tac_error *error) {
+    tac_bridge *self = TAC__CONTAINER(feed, tac_bridge, feed);
+    if (is_muted(self) || self->stage == GIVEN_UP || self->owner != uv_os_getpid())
+        return TAC_OK;
+    if (self->stage == UNOPENED && self->pump.queued.count && start_pump(self, error))
+        return error->status;
+    progress seen = {0};
+    for (size_t unsent; self->stage == OPEN && (unsent = tac__pump_unsent(&self->pump));)
+        if (has_stalled(&seen, unsent, patience_at_end(self, can_wait)))
+            give_up(self);
+        else
+            uv_sleep(1);
+    return explain_loss(self, error);
 }
 
 static void free_bridge(tac__attachment *attachment) {
-    tac_bridge *bridge = TAC__CONTAINER(attachment, tac_bridge, attachment);
-    if (bridge->is_open) {
-        tac__pump_stop(&bridge->pump);
-        uv_thread_join(&bridge->thread);
-        tac__channel_close(&bridge->pump.channel);
-    }
-    tac_injector_close(bridge->pump.injector);
-    tac__pump_free(&bridge->pump);
+    tac_bridge *self = TAC__CONTAINER(attachment, tac_bridge, attachment);
+    if (self->stage == OPEN && self->owner != uv_os_getpid())
+        return;
+    tac__pump_stop(&self->pump);
+    tac_injector_close(self->pump.injector);
 }
 
-TAC_CALLBACK(post_to_peer, tac__pump, pump, tac_bytes, message) {
-    tac__pump_post(pump, message);
-}
+/* Adding. */
 
 static tac_status check_far_end(const tac__model *model, const tac_far_end *end) {
-    if ((unsigned)end->medium > TAC_PIPES || !end->address || strlen(end->address) >= PATH_MAX)
+    if ((unsigned)end->medium > TAC_PIPES || !end->address ||
+        strlen(end->address) >= MAX_ADDRESS_SIZE)
         return tac__report(model, TAC_ERR_ARGUMENT,
                            "cannot add a bridge: its far end is not valid");
     tac__address address;
@@ -80,21 +192,22 @@ static tac_status check_far_end(const tac__model *model, const tac_far_end *end)
 }
 
 static tac_bridge *new_bridge(tac_sim *sim, tac__port *input, tac_far_end far_end) {
-    tac_bridge *bridge = tac__arena_new(&sim->bench.arena, tac_bridge);
-    size_t backlog = far_end.max_backlog ? far_end.max_backlog : DEFAULT_MAX_BACKLOG;
-    if (!bridge || !tac__inbox_init(&bridge->pump.outgoing, backlog)) {
+    tac_bridge *self = tac__arena_new(&sim->bench.arena, tac_bridge);
+    if (!self) {
         tac__report_memory(input->model);
         return NULL;
     }
-    bridge->attachment.free = free_bridge;
-    tac__bench_attach(&sim->bench, &bridge->attachment);
-    memcpy(bridge->address, far_end.address, strlen(far_end.address) + 1);
-    bridge->far_end = far_end;
-    bridge->far_end.address = bridge->address;
-    bridge->pump.input = input;
-    bridge->pump.max_read = sim->config.max_inbox_bytes / 2 + 1; /* so that it fits the inbox */
-    bridge->pump.injector = tac_injector_open(sim);
-    return bridge->pump.injector ? bridge : NULL;
+    self->attachment.free = free_bridge;
+    tac__bench_attach(&sim->bench, &self->attachment);
+    self->owner = uv_os_getpid();
+    far_end.address = memcpy(self->address, far_end.address, strlen(far_end.address) + 1);
+    if (!far_end.max_backlog)
+        far_end.max_backlog = DEFAULT_MAX_BACKLOG;
+    self->pump.far_end = far_end;
+    self->pump.input = input;
+    self->pump.max_read = sim->config.max_inbox_bytes / 2 + 1; /* so that it fits the inbox */
+    self->pump.injector = tac_injector_open(sim);
+    return self->pump.injector ? self : NULL;
 }
 
 tac_bridge *tac__bridge_add(tac__port *input, tac__port *output, tac_far_end far_end) {
@@ -108,15 +221,24 @@ tac_bridge *tac__bridge_add(tac__port *input, tac__port *output, tac_far_end far
         tac__report(model, TAC_ERR_PORT, "cannot add a bridge to ports of two simulations");
         return NULL;
     }
-    tac_bridge *bridge = new_bridge(live->sim, input, far_end);
-    if (!bridge)
+    tac_bridge *self = new_bridge(live->sim, input, far_end);
+    if (!self)
         return NULL;
     TAC_FIFO(tac_bytes) outgoing;
     tac__sink_watch(output, TAC__BASE(&outgoing), TAC_PORT_FIFO);
-    tac_notify(&outgoing, post_to_peer, &bridge->pump);
-    bridge->feed = (tac__feed){open_feed, live->unopened};
-    live->unopened = &bridge->feed;
-    return bridge;
+    tac_notify(&outgoing, post_to_peer, self);
+    self->live = live;
+    self->sender = output->model;
+    self->feed = (tac__feed){open_feed, drain, live->feeds};
+    live->feeds = &self->feed;
+    return self;
+}
+
+tac_bridge *tac__bridge_next(tac_sim *sim, const tac_bridge *last) {
+    const tac__live *live = tac__live_of(sim);
+    tac__feed *first = live ? live->feeds : NULL;
+    tac__feed *next = last ? last->feed.next : first;
+    return next ? TAC__CONTAINER(next, tac_bridge, feed) : NULL;
 }
 
 const char *tac_bridge_address(const tac_bridge *bridge) {

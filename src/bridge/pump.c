@@ -1,177 +1,285 @@
 #include "bridge/pump.h"
 
-#include "realtime/gate.h"
+#include "base/error.h"
+#include "os/process.h"
+#include "realtime/inbox.h"
 
-#include <poll.h>
-#include <signal.h>
+enum { MAX_READ_AHEAD = 256 << 10, RETRY_MS = 1, MOMENT_NS = 2000000 };
 
-enum { LARGEST_READ = 65536, MAX_READ_AHEAD = 256 << 10, RETRY_MS = 1, LINGER_NS = 200000000 };
-
-void tac__pump_post(tac__pump *pump, tac_bytes message) {
-    tac__inbox *outgoing = &pump->outgoing;
-    /* The backlog counts a message as its bytes, but as no less than its place in the queue. */
-    size_t attached = TAC__MAX(message.size, sizeof message) - sizeof message;
-    void *letter;
-    bool is_asleep = false;
-    uv_mutex_lock(&outgoing->lock);
-    if (tac__inbox_add(outgoing, sizeof message, attached, &letter) == TAC_OK) {
-        *(tac_bytes *)letter = tac_bytes_retain(message);
-        is_asleep = tac__inbox_announce(outgoing) == TAC__ASLEEP;
-    } else {
-        pump->dropped += message.size;
-    }
-    uv_mutex_unlock(&outgoing->lock);
-    if (is_asleep)
-        tac__inbox_ring(outgoing);
+static bool has_datagrams(const tac__pump *self) {
+    return tac__carries_datagrams(self->far_end.medium);
 }
 
-/* The oldest message that is not yet all sent, or NULL. */
-static tac_bytes *next_message(tac__pump *pump) {
-    if (pump->sending_offset == pump->sending.count) {
-        pump->sending_offset = 0;
-        pump->sending.count = 0;
-        uv_mutex_lock(&pump->outgoing.lock);
-        tac__inbox_take(&pump->outgoing, &pump->sending);
-        uv_mutex_unlock(&pump->outgoing.lock);
-    }
-    return pump->sending.count ? (tac_bytes *)(pump->sending.items + pump->sending_offset) : NULL;
+/* A server's peers come and go, and nobody need listen for a datagram. */
+static void note_loss(tac__pump *self, int cause) {
+    bool is_expected =
+        has_datagrams(self) ? cause != UV_EMSGSIZE : self->far_end.medium == TAC_STREAM_SERVER;
+    if (!is_expected && !self->far_end.may_drop && !self->failure)
+        self->failure = cause;
 }
 
-static void finish_message(tac__pump *pump, tac_bytes *message) {
-    pump->dropped += message->size - pump->part_sent;
-    tac_bytes_release(message);
-    pump->sending_offset += sizeof *message;
-    pump->part_sent = 0;
-}
-
-/* False if the peer takes no more for now. */
-static bool send_message(tac__pump *pump, tac_bytes *message) {
-    do {
-        const char *rest = tac_bytes_text(*message) + pump->part_sent;
-        ssize_t count = tac__channel_write(&pump->channel, rest, message->size - pump->part_sent);
-        if (count == TAC__WOULD_BLOCK)
-            return false;
-        if (count == TAC__NO_PEER)
-            break;
-        pump->part_sent += (size_t)count;
-        pump->sent += (size_t)count;
-    } while (pump->part_sent < message->size);
-    finish_message(pump, message);
-    return true;
-}
-
-/* Sends one batch only, so that reading gets its turn. False if the peer takes no more for now. */
-static bool send_batch(tac__pump *pump) {
-    for (tac_bytes *message = next_message(pump); pump->sending_offset < pump->sending.count;
-         message++)
-        if (!send_message(pump, message))
-            return false;
-    return true;
-}
-
-static void drop_queued(tac__pump *pump) {
-    for (tac_bytes *message = next_message(pump); message; message = next_message(pump))
-        finish_message(pump, message);
-}
+/* Input. */
 
 /* If a stream could fill the inbox, a model would answer it all in one burst, and overflow the
  * backlog even of a peer that keeps up. */
-static bool is_far_ahead(tac__pump *pump) {
-    unsigned takes = pump->injector->gate->inbox.takes;
-    if (takes != pump->takes_seen)
-        pump->read_ahead = 0;
-    pump->takes_seen = takes;
-    return pump->read_ahead >= MAX_READ_AHEAD && !tac__carries_datagrams(pump->channel.medium);
+static bool is_far_ahead(tac__pump *self) {
+    unsigned takes = self->injector->inbox->takes;
+    if (takes != self->takes_seen)
+        self->read_ahead = 0;
+    self->takes_seen = takes;
+    return self->read_ahead >= MAX_READ_AHEAD && !has_datagrams(self);
 }
 
 /* Until this succeeds nothing more is read, which slows the peer of a stream down. */
-static void inject_arrival(tac__pump *pump) {
-    if (is_far_ahead(pump))
+static void inject_arrival(tac__pump *self) {
+    if (is_far_ahead(self))
         return;
-    tac_status status = tac__inject(pump->injector, pump->input, &pump->arrival);
+    tac_status status = tac__inject(self->injector, self->input, &self->arrival);
     if (status == TAC_OK)
-        pump->received += pump->arrival.size;
+        self->received += self->arrival.size;
     else if (status == TAC_ERR_LIMIT)
-        pump->refused += pump->arrival.size;
+        self->refused += self->arrival.size;
     else
         return;
-    pump->read_ahead += pump->arrival.size;
-    tac_bytes_release(&pump->arrival);
-    pump->has_arrival = false;
+    self->read_ahead += self->arrival.size;
+    tac_bytes_release(&self->arrival);
+    self->has_arrival = false;
 }
 
-static void receive(tac__pump *pump) {
-    char data[LARGEST_READ];
-    size_t most = tac__carries_datagrams(pump->channel.medium) ? sizeof data : pump->max_read;
-    ssize_t count = tac__channel_read(&pump->channel, data, TAC__MIN(most, sizeof data));
-    if (count == TAC__NO_PEER && pump->channel.medium != TAC_STREAM_SERVER)
-        tac_injector_keep_alive(pump->injector, false);
-    if (count < 0)
+static bool receive(tac__channel *channel, const char *data, size_t size) {
+    tac__pump *self = TAC__CONTAINER(channel, tac__pump, channel);
+    self->has_arrival = tac_bytes_new(&self->arrival, data, size) == TAC_OK;
+    if (self->has_arrival) {
+        inject_arrival(self);
+    } else {
+        self->refused += size;
+        self->failure = UV_ENOMEM;
+    }
+    return !self->has_arrival;
+}
+
+/* A terminal that hangs up gives EIO. */
+static void notice_end_of_input(tac__pump *self) {
+    int cause = self->channel.read_error;
+    if (!cause || self->has_input_ended || self->far_end.medium == TAC_STREAM_SERVER)
         return;
-    pump->has_arrival = tac_bytes_new(&pump->arrival, data, (size_t)count) == TAC_OK;
-    if (!pump->has_arrival)
-        pump->refused += (size_t)count;
+    self->has_input_ended = true;
+    if (cause != UV_EOF && cause != UV_ECONNRESET && !(cause == UV_EIO && self->channel.reader))
+        note_loss(self, cause);
+    tac_injector_keep_alive(self->injector, false);
 }
 
-/* A new peer gets nothing that was queued for the last. */
-static void accept_peer(tac__pump *pump) {
-    int result = tac__channel_accept(&pump->channel);
-    if (result == TAC__NO_PEER)
-        uv_sleep(RETRY_MS); /* out of descriptors, and the listener stays readable */
-    else if (result == 0)
-        drop_queued(pump);
+/* Returns whether there is more to do at once. */
+static bool take_input(tac__pump *self) {
+    if (self->has_arrival)
+        inject_arrival(self);
+    if (self->has_arrival)
+        return false;
+    bool is_busy = tac__channel_read(&self->channel);
+    notice_end_of_input(self);
+    return is_busy;
 }
 
-static void pump_once(tac__pump *pump) {
-    const tac__channel *channel = &pump->channel;
-    bool is_congested = !send_batch(pump);
-    int timeout = pump->has_arrival ? RETRY_MS : -1;
-    if (!is_congested && !tac__inbox_look_away(&pump->outgoing, TAC__ASLEEP))
-        timeout = 0;
-    enum { BELL, LISTENER, IN, OUT };
-    struct pollfd watched[] = {
-        [BELL] = {pump->outgoing.bell, POLLIN, 0},
-        [LISTENER] = {channel->in < 0 ? channel->listener.socket : -1, POLLIN, 0},
-        [IN] = {pump->has_arrival ? -1 : channel->in, POLLIN, 0},
-        [OUT] = {is_congested ? channel->out : -1, POLLOUT, 0},
-    };
-    poll(watched, TAC__LENGTH(watched), timeout);
-    if (watched[BELL].revents)
-        tac__inbox_sleep(&pump->outgoing, 0);
-    if (watched[LISTENER].revents)
-        accept_peer(pump);
-    if (watched[IN].revents)
-        receive(pump);
-    if (pump->has_arrival)
-        inject_arrival(pump);
+/* Output. */
+
+static size_t left_to_send(const tac__pump *self) {
+    return self->sending.count - self->offset;
 }
 
-static void linger(tac__pump *pump) {
-    uint64_t deadline = uv_hrtime() + LINGER_NS;
-    struct pollfd out = {.fd = pump->channel.out, .events = POLLOUT};
-    while (next_message(pump) && uv_hrtime() < deadline)
-        if (!send_batch(pump))
-            poll(&out, 1, RETRY_MS);
+/* The next datagram, or all that is left of a stream. */
+static size_t next_piece(const tac__pump *self, const char **data) {
+    size_t size = left_to_send(self);
+    *data = self->sending.items + self->offset;
+    if (has_datagrams(self)) {
+        memcpy(&size, *data, sizeof size);
+        *data += sizeof size;
+    }
+    return size;
 }
 
-void tac__pump_run(void *pump) {
+static void skip_to(tac__pump *self, const char *end) {
+    self->offset = (size_t)(end - self->sending.items);
+}
+
+static void send_output(tac__pump *self) {
+    while (left_to_send(self)) {
+        const char *data;
+        size_t size = next_piece(self, &data);
+        ssize_t result = tac__channel_write(&self->channel, data, size);
+        if (result == UV_EAGAIN)
+            return;
+        if (result < 0) {
+            note_loss(self, (int)result);
+            self->dropped += size;
+        } else {
+            size = (size_t)result;
+            self->sent += size;
+        }
+        skip_to(self, data + size);
+    }
+}
+
+static void take_queued(tac__pump *self) {
+    tac__backlog empty = self->sending;
+    empty.count = 0;
+    self->sending = self->queued;
+    self->queued = empty;
+    self->offset = 0;
+}
+
+static size_t count_unsent(tac__pump *self) {
+    ssize_t in_system = tac__channel_unsent(&self->channel);
+    if (in_system < 0)
+        note_loss(self, (int)in_system);
+    return self->queued.count + left_to_send(self) + (size_t)TAC__MAX(in_system, 0);
+}
+
+/* The thread. */
+
+typedef enum { NO_NEWS, NEW_OUTPUT, STOP } news;
+
+static news meet_host(tac__pump *self) {
+    uv_mutex_lock(&self->thread.lock);
+    news found = !left_to_send(self) && self->queued.count ? NEW_OUTPUT : NO_NEWS;
+    if (found == NEW_OUTPUT)
+        take_queued(self);
+    if (self->is_asked)
+        self->unsent = count_unsent(self);
+    if (found == NEW_OUTPUT || self->is_asked)
+        uv_cond_signal(&self->thread.news);
+    self->is_asked = false;
+    uv_mutex_unlock(&self->thread.lock);
+    return self->is_stopping ? STOP : found;
+}
+
+/* A peer that came before the output was made must get it, so the loop gets a look first. */
+static void look_for_peer(tac__pump *self) {
+    if (!self->channel.write_error && !self->channel.read_error)
+        return;
+    uv_run(&self->channel.loop, UV_RUN_NOWAIT);
+    tac__channel_accept(&self->channel);
+}
+
+static void stop_waiting(uv_timer_t *retry) {
+    uv_stop(retry->loop);
+}
+
+/* The loop is told neither of room in the inbox, nor of room for a datagram. */
+static void wait_for_work(tac__pump *self) {
+    if (self->has_arrival || (left_to_send(self) && self->channel.write_stage == TAC__NO_WRITE))
+        uv_timer_start(&self->retry, stop_waiting, RETRY_MS, 0);
+    uv_run(&self->channel.loop, UV_RUN_ONCE);
+}
+
+/* Any run of the loop may use up a wake-up, so the host is met again before each wait. */
+static void run_pump(void *pump) {
     tac__pump *self = pump;
-    sigset_t all;
-    sigfillset(&all); /* SIGPIPE above all; the others are for the program's own threads */
-    pthread_sigmask(SIG_BLOCK, &all, NULL);
-    while (!self->is_stopping)
-        pump_once(self);
-    linger(self);
+    tac__signals_block(); /* SIGPIPE above all; the others are for the program's own threads */
+    for (news found = meet_host(self); found != STOP; found = meet_host(self)) {
+        bool had_output = left_to_send(self);
+        bool has_read = take_input(self);
+        if (found == NEW_OUTPUT)
+            look_for_peer(self);
+        send_output(self);
+        bool is_sent = !left_to_send(self);
+        if (is_sent && tac__channel_accept(&self->channel))
+            continue;
+        if (found == NEW_OUTPUT || (had_output && is_sent))
+            uv_run(&self->channel.loop, UV_RUN_NOWAIT); /* so that input gets its turn */
+        else if (!has_read)
+            wait_for_work(self);
+    }
 }
 
-void tac__pump_stop(tac__pump *pump) {
-    pump->is_stopping = true;
-    tac__inbox_ring(&pump->outgoing);
+/* The host. */
+
+tac_status tac__pump_start(tac__pump *self, tac_error *error) {
+    tac__channel *channel = &self->channel;
+    memset(channel, 0, sizeof *channel);
+    channel->max_read = self->max_read;
+    channel->receive = receive;
+    tac_status status = tac__channel_open(channel, &self->far_end, error);
+    if (status)
+        return status;
+    uv_timer_init(&channel->loop, &self->retry);
+    self->is_running = !uv_async_init(&channel->loop, &self->wake, NULL) &&
+                       tac__background_start(&self->thread, run_pump, self);
+    if (self->is_running)
+        return TAC_OK;
+    tac__channel_close(channel);
+    return tac__error_set(error, TAC_ERR_MEMORY, "cannot start a thread for %s",
+                          self->far_end.address);
 }
 
-void tac__pump_free(tac__pump *pump) {
-    drop_queued(pump);
-    tac_bytes_release(&pump->arrival);
-    tac__vector_free(NULL, &pump->sending);
-    tac__inbox_free(&pump->outgoing);
+static tac_status enqueue(tac__pump *self, tac_bytes message, size_t limit) {
+    tac__backlog *queued = &self->queued;
+    size_t head = has_datagrams(self) ? sizeof message.size : 0;
+    if (queued->count && queued->count + head + message.size > limit)
+        return TAC_ERR_FULL;
+    if (!tac__vector_reserve(NULL, queued, head + message.size))
+        return TAC_ERR_MEMORY;
+    memcpy(queued->items + queued->count, &message.size, head);
+    memcpy(queued->items + queued->count + head, tac_bytes_text(message), message.size);
+    queued->count += head + message.size;
+    return TAC_OK;
+}
+
+tac_status tac__pump_post(tac__pump *self, tac_bytes message, size_t limit) {
+    if (!message.size && !has_datagrams(self))
+        return TAC_OK;
+    if (!self->is_running)
+        return enqueue(self, message, limit);
+    uv_mutex_lock(&self->thread.lock);
+    bool is_first = !self->queued.count;
+    tac_status status = enqueue(self, message, limit);
+    uv_mutex_unlock(&self->thread.lock);
+    if (is_first)
+        uv_async_send(&self->wake);
+    return status;
+}
+
+void tac__pump_await(tac__pump *self) {
+    uv_mutex_lock(&self->thread.lock);
+    if (self->queued.count)
+        (void)uv_cond_timedwait(&self->thread.news, &self->thread.lock, MOMENT_NS);
+    uv_mutex_unlock(&self->thread.lock);
+}
+
+size_t tac__pump_unsent(tac__pump *self) {
+    uv_mutex_lock(&self->thread.lock);
+    self->is_asked = true;
+    uv_async_send(&self->wake);
+    while (self->is_asked)
+        uv_cond_wait(&self->thread.news, &self->thread.lock);
+    size_t unsent = self->unsent;
+    uv_mutex_unlock(&self->thread.lock);
+    return unsent;
+}
+
+static void drop_sending(tac__pump *self) {
+    while (left_to_send(self)) {
+        const char *data;
+        size_t size = next_piece(self, &data);
+        self->dropped += size;
+        skip_to(self, data + size);
+    }
+}
+
+void tac__pump_stop(tac__pump *self) {
+    if (self->is_running) {
+        self->is_stopping = true;
+        uv_async_send(&self->wake);
+        tac__background_stop(&self->thread);
+        tac__channel_close(&self->channel);
+        tac_injector_keep_alive(self->injector, false);
+    }
+    self->is_running = false;
+    drop_sending(self);
+    take_queued(self);
+    drop_sending(self);
+    tac_bytes_release(&self->arrival);
+    tac__vector_free(NULL, &self->sending);
+    tac__vector_free(NULL, &self->queued);
+    self->sending = self->queued = (tac__backlog){0};
+    self->offset = 0;
 }

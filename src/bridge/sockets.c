@@ -1,188 +1,172 @@
 #include "bridge/sockets.h"
 
 #include "base/error.h"
+#include "base/memory.h"
+#include "os/stream.h"
 
-#include <errno.h>
-#include <libgen.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/un.h>
-#include <unistd.h>
-#include <uv.h>
 
-/* A function here that returns text returns why it failed, or NULL. */
+/* A function here that returns an `int` returns 0, or an error of libuv. */
 
-typedef union socket_name {
+enum { CONNECT_MS = 5000, PENDING = 1 };
+
+typedef union ip_name {
     struct sockaddr any;
     struct sockaddr_in ipv4;
     struct sockaddr_in6 ipv6;
-    struct sockaddr_un local;
-} socket_name;
+} ip_name;
 
-static int new_socket(int family, int type) {
-    return socket(family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+void tac__socket_init(tac__socket *socket, uv_loop_t *loop, const tac__address *address) {
+    if (address->is_unix) {
+        uv_pipe_init(loop, &socket->pipe, 0);
+    } else {
+        uv_tcp_init(loop, &socket->tcp);
+        uv_tcp_nodelay(&socket->tcp, 1);
+    }
 }
 
-static in_port_t *port_of(socket_name *name) {
+static uint16_t *port_of(ip_name *name) {
     return name->any.sa_family == AF_INET ? &name->ipv4.sin_port : &name->ipv6.sin6_port;
 }
 
 /* Prefers IPv4, so that `localhost` means the same on every machine. */
-static const char *resolve(const char *host, socket_name *name, socklen_t *size) {
-    struct addrinfo *found;
-    int failure = getaddrinfo(host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
+static int look_up(uv_loop_t *loop, const tac__address *address, ip_name *name) {
+    uv_getaddrinfo_t request;
+    int failure = uv_getaddrinfo(loop, &request, NULL, address->name, NULL,
+                                 &(struct addrinfo){.ai_socktype = SOCK_STREAM});
     if (failure)
-        return gai_strerror(failure);
-    const struct addrinfo *best = found;
+        return failure;
+    const struct addrinfo *best = request.addrinfo;
     while (best->ai_family != AF_INET && best->ai_next)
         best = best->ai_next;
-    *size = best->ai_addrlen;
-    memcpy(name, best->ai_addr, *size);
-    freeaddrinfo(found);
-    return NULL;
+    memcpy(name, best->ai_addr, best->ai_addrlen);
+    uv_freeaddrinfo(request.addrinfo);
+    *port_of(name) = htons(address->port);
+    return 0;
 }
 
-static const char *look_up(const tac__address *address, socket_name *name, socklen_t *size) {
-    *name = (socket_name){.local.sun_family = AF_UNIX};
-    *size = sizeof name->local;
-    if (address->is_unix) {
-        memcpy(name->local.sun_path, address->name, sizeof name->local.sun_path);
-        return NULL;
-    }
-    const char *cause = resolve(address->name, name, size);
-    if (!cause)
-        *port_of(name) = htons(address->port);
-    return cause;
-}
-
-/* SO_REUSEADDR lets a TCP server restart at once. For UDP, it would let two servers share a port.
- */
-static const char *listen_on_port(tac__listener *listener, int type) {
-    socket_name name;
-    socklen_t size;
-    const char *cause = look_up(&listener->address, &name, &size);
-    if (cause)
-        return cause;
-    int is_stream = type == SOCK_STREAM;
-    int fd = new_socket(name.any.sa_family, type);
-    listener->socket = fd;
-    if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &is_stream, sizeof is_stream) ||
-        bind(fd, &name.any, size) || (is_stream && listen(fd, SOMAXCONN)) ||
-        getsockname(fd, &name.any, &size))
-        return tac__system_error(errno);
-    listener->address.port = ntohs(*port_of(&name));
-    return NULL;
-}
-
-static const char *remove_if_stale(const socket_name *name) {
-    struct stat file;
-    if (lstat(name->local.sun_path, &file))
-        return errno == ENOENT ? NULL : tac__system_error(errno);
-    if (!S_ISSOCK(file.st_mode))
-        return "a file that is not a socket has that name";
-    int probe = new_socket(AF_UNIX, SOCK_STREAM);
-    if (probe < 0)
-        return tac__system_error(errno);
-    bool is_stale = connect(probe, &name->any, sizeof name->local) && errno == ECONNREFUSED;
-    close(probe);
-    if (!is_stale)
-        return "address already in use";
-    return unlink(name->local.sun_path) ? tac__system_error(errno) : NULL;
-}
-
-/* Between bind() and listen() a socket looks stale, so servers that start together take turns.
- * Any program can hold this lock, hence the bounded wait. Returns the descriptor to close. */
-static int lock_folder(tac__address address) {
-    enum { MAX_WAIT_MS = 1000 };
-    int folder = open(dirname(address.name), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    for (int waited = 0; folder >= 0 && waited < MAX_WAIT_MS; waited++) {
-        if (!flock(folder, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK)
-            break;
-        uv_sleep(1);
-    }
-    return folder;
-}
-
-static const char *bind_to_path(tac__listener *listener) {
-    socket_name name;
-    socklen_t size;
-    look_up(&listener->address, &name, &size);
-    const char *cause = remove_if_stale(&name);
-    if (cause)
-        return cause;
-    int fd = new_socket(AF_UNIX, SOCK_STREAM);
-    listener->socket = fd;
-    /* bind() gives the file the socket's own mode, so it is never open to others. */
-    if (fd < 0 || fchmod(fd, S_IRUSR | S_IWUSR) || bind(fd, &name.any, size) ||
-        listen(fd, SOMAXCONN) || lstat(name.local.sun_path, &listener->file))
-        return tac__system_error(errno);
-    return NULL;
-}
-
-static const char *listen_on_path(tac__listener *listener) {
-    int lock = lock_folder(listener->address);
-    const char *cause = bind_to_path(listener);
-    if (lock >= 0)
-        close(lock);
-    return cause;
-}
-
-static tac_status open_as(tac__listener *listener, const char *address, int type,
+static tac_status explain(int failure, const char *action, const tac__address *address,
                           tac_error *error) {
-    *listener = (tac__listener){.socket = -1};
-    tac_status status = tac__address_parse(&listener->address, address, error);
-    if (status != TAC_OK)
-        return status;
-    const char *cause =
-        listener->address.is_unix ? listen_on_path(listener) : listen_on_port(listener, type);
-    if (!cause)
+    if (!failure)
         return TAC_OK;
-    if (listener->socket >= 0)
-        close(listener->socket);
-    return tac__error_set(error, TAC_ERR_IO, "cannot listen on %s: %s", address, cause);
+    const char *cause = uv_strerror(failure);
+    if (failure == UV_ENOTSOCK)
+        cause = "a file that is not a socket has that name";
+    else if (failure == UV_ETIMEDOUT)
+        cause = "no answer within 5 s";
+    char text[TAC__ADDRESS_TEXT_SIZE];
+    tac__address_format(address, text);
+    return tac__error_set(error, TAC_ERR_IO, "cannot %s %s: %s", action, text, cause);
 }
 
-tac_status tac__listener_open(tac__listener *listener, const char *address, tac_error *error) {
-    return open_as(listener, address, SOCK_STREAM, error);
+/* Listening. */
+
+static int listen_on_port(tac__socket *socket, tac__address *address, uv_connection_cb on_caller) {
+    bool is_udp = socket->handle.type == UV_UDP;
+    ip_name name;
+    int size = sizeof name;
+    int failure = look_up(socket->handle.loop, address, &name);
+    if (!failure)
+        failure = is_udp ? uv_udp_bind(&socket->udp, &name.any, 0)
+                         : uv_tcp_bind(&socket->tcp, &name.any, 0);
+    if (!failure && !is_udp)
+        failure = uv_listen(&socket->stream, SOMAXCONN, on_caller);
+    if (!failure)
+        failure = is_udp ? uv_udp_getsockname(&socket->udp, &name.any, &size)
+                         : uv_tcp_getsockname(&socket->tcp, &name.any, &size);
+    if (!failure)
+        address->port = ntohs(*port_of(&name));
+    return failure;
 }
 
-tac_status tac__listener_open_udp(tac__listener *listener, const char *address, tac_error *error) {
-    return open_as(listener, address, SOCK_DGRAM, error);
+static int identify(const char *path, uv_stat_t *file) {
+    uv_fs_t request;
+    int failure = uv_fs_lstat(NULL, &request, path, NULL);
+    *file = failure ? (uv_stat_t){0} : request.statbuf;
+    uv_fs_req_cleanup(&request);
+    return failure;
 }
 
-/* When its time runs out, connect() gives EINPROGRESS on TCP, and EAGAIN on a Unix socket. */
-static const char *connect_to(const tac__address *address, int type, int *fd) {
-    static const struct timeval timeout = {.tv_sec = 5};
-    socket_name name;
-    socklen_t size;
-    const char *cause = look_up(address, &name, &size);
-    if (cause)
-        return cause;
-    *fd = socket(name.any.sa_family, type | SOCK_CLOEXEC, 0);
-    if (*fd < 0 || setsockopt(*fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout) ||
-        connect(*fd, &name.any, size))
-        return errno == EINPROGRESS || errno == EAGAIN ? "no answer within 5 s"
-                                                       : tac__system_error(errno);
-    return NULL;
+static int listen_on_path(tac__socket *socket, const char *path, uv_stat_t *file,
+                          uv_connection_cb on_caller) {
+    int failure = tac__unix_listen(&socket->pipe, path);
+    if (!failure)
+        failure = identify(path, file);
+    return failure ? failure : uv_listen(&socket->stream, SOMAXCONN, on_caller);
 }
 
-tac_status tac__socket_connect(int *fd, const char *address, int type, tac_error *error) {
-    tac__address parsed;
-    *fd = -1;
-    tac_status status = tac__address_parse(&parsed, address, error);
-    if (status)
-        return status;
-    const char *cause = connect_to(&parsed, type, fd);
-    if (!cause)
-        return TAC_OK;
-    if (*fd >= 0)
-        close(*fd);
-    return tac__error_set(error, TAC_ERR_IO, "cannot connect to %s: %s", address, cause);
+tac_status tac__socket_listen(tac__socket *socket, tac__address *address, uv_stat_t *file,
+                              uv_connection_cb on_caller, tac_error *error) {
+    *file = (uv_stat_t){0};
+    int failure = address->is_unix ? listen_on_path(socket, address->name, file, on_caller)
+                                   : listen_on_port(socket, address, on_caller);
+    return explain(failure, "listen on", address, error);
 }
 
-void tac__listener_unlink(const tac__listener *listener) {
-    struct stat file;
-    if (listener->address.is_unix && !lstat(listener->address.name, &file) &&
-        file.st_dev == listener->file.st_dev && file.st_ino == listener->file.st_ino)
-        unlink(listener->address.name);
+void tac__socket_unlink(const tac__address *address, const uv_stat_t *file) {
+    uv_stat_t now;
+    if (file->st_ino && !identify(address->name, &now) && now.st_dev == file->st_dev &&
+        now.st_ino == file->st_ino)
+        remove(address->name);
+}
+
+/* Connecting. */
+
+typedef struct {
+    uv_connect_t request;
+    uv_timer_t timer;
+    int result;
+} attempt;
+
+static void on_connected(uv_connect_t *request, int status) {
+    TAC__CONTAINER(request, attempt, request)->result = status;
+    uv_stop(request->handle->loop);
+}
+
+/* Closing the socket is the only way to withdraw the request. */
+static void on_timeout(uv_timer_t *timer) {
+    uv_close((uv_handle_t *)TAC__CONTAINER(timer, attempt, timer)->request.handle, NULL);
+}
+
+static int connect_tcp(uv_tcp_t *tcp, const ip_name *name) {
+    attempt self = {.result = PENDING};
+    int failure = uv_tcp_connect(&self.request, tcp, &name->any, on_connected);
+    if (failure)
+        return failure;
+    uv_update_time(tcp->loop);
+    uv_timer_init(tcp->loop, &self.timer);
+    uv_timer_start(&self.timer, on_timeout, CONNECT_MS, 0);
+    while (self.result == PENDING)
+        uv_run(tcp->loop, UV_RUN_ONCE);
+    uv_close((uv_handle_t *)&self.timer, NULL);
+    uv_run(tcp->loop, UV_RUN_NOWAIT); /* completes the closing */
+    return uv_is_closing((uv_handle_t *)tcp) ? UV_ETIMEDOUT : self.result;
+}
+
+static int connect_to_port(tac__socket *socket, const tac__address *address) {
+    ip_name name;
+    int failure = look_up(socket->handle.loop, address, &name);
+    if (failure)
+        return failure;
+    return socket->handle.type == UV_UDP ? uv_udp_connect(&socket->udp, &name.any)
+                                         : connect_tcp(&socket->tcp, &name);
+}
+
+static int connect_to_path(uv_pipe_t *pipe, const char *path) {
+    enum { RETRY_MS = 10, NS_PER_MS = 1000000 };
+    uint64_t deadline = uv_hrtime() + (uint64_t)CONNECT_MS * NS_PER_MS;
+    do {
+        int failure = tac__unix_connect(pipe, path);
+        if (failure != UV_EAGAIN)
+            return failure;
+        uv_sleep(RETRY_MS);
+    } while (uv_hrtime() < deadline);
+    return UV_ETIMEDOUT;
+}
+
+tac_status tac__socket_connect(tac__socket *socket, const tac__address *address, tac_error *error) {
+    int failure = address->is_unix ? connect_to_path(&socket->pipe, address->name)
+                                   : connect_to_port(socket, address);
+    return explain(failure, "connect to", address, error);
 }

@@ -30,6 +30,7 @@ target_sources(tactus_cli PRIVATE
     options/seed.c
     options/fault.c
     options/real_time.c
+    options/bridges.c
     options/recording.c
     options/checkpoint.c
     options/graph.c

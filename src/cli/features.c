@@ -34,6 +34,7 @@
     X(serve)                \
                             \
     /* Results. */          \
+    X(bridges)              \
     X(statistics)           \
                             \
     /* The last line. */    \

@@ -112,6 +112,9 @@ void tac_sim_free(tac_sim *sim) {
 }
 
 int tac_sim_finish(tac_sim *sim) {
+    tac__driver *driver = sim ? sim->driver : NULL;
+    if (driver)
+        driver->finish(driver);
     tac_status status = sim ? tac_sim_status(sim) : TAC_ERR_MEMORY;
     if (status)
         fprintf(stderr, "error %s\n", sim ? tac_sim_error(sim) : "at 0 s: out of memory");

@@ -21,7 +21,8 @@ typedef struct tac__driver {
     tac_status (*run_to)(struct tac__driver *driver, tac__goal goal);
     tac_status (*collect)(struct tac__driver *driver); /* see tac__sim_collect() */
     void (*wake)(struct tac__driver *driver);          /* on any thread, and in a signal handler */
-    void (*retire)(struct tac__driver *driver);        /* before any of the simulation is freed */
+    void (*finish)(struct tac__driver *driver); /* tac_sim_finish(), which may still report */
+    void (*retire)(struct tac__driver *driver); /* before any of the simulation is freed */
 } tac__driver;
 
 /* Checks that the host may step towards `goal`, and starts the simulation if need be. */

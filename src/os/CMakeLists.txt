@@ -1,5 +1,8 @@
 target_sources(tactus PRIVATE
-    unix/shared_object.c
     loop.c
+    unix/descriptor.c
     unix/process.c
+    unix/serial.c
+    unix/shared_object.c
+    unix/socket.c
 )

@@ -1,5 +1,4 @@
 target_sources(tactus PRIVATE
-    gate.c
     inbox.c
     injector.c
     lag.c

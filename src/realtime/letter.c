@@ -43,26 +43,26 @@ tac_status tac__letter_post(tac__inbox *inbox, tac__port *port, const tac__lette
     return TAC_OK;
 }
 
-static void cancel_by_proxy(tac__gate *gate, uint64_t number) {
-    tac__gate_lock(gate);
-    tac__proxy_key *proxy = tac__proxy_keys_find(&gate->proxies, number);
+static void cancel_by_proxy(tac__inbox *inbox, uint64_t number) {
+    tac__inbox_lock(inbox);
+    tac__proxy_key *proxy = tac__proxy_keys_find(&inbox->proxies, number);
     tac_key key = {0};
-    if (proxy && proxy->expiry > tac_now(gate->sim)) {
+    if (proxy && proxy->expiry > tac_now(inbox->sim)) {
         key = proxy->key;
         proxy->expiry = 0;
     }
-    tac__gate_unlock(gate);
-    tac_cancel(gate->sim, key);
+    tac__inbox_unlock(inbox);
+    tac_cancel(inbox->sim, key);
 }
 
-static void bind_proxy(tac__gate *gate, uint64_t number, tac_key key, tac_when when) {
-    tac__gate_lock(gate);
-    tac__proxy_key *proxy = tac__proxy_keys_find(&gate->proxies, number);
+static void bind_proxy(tac__inbox *inbox, uint64_t number, tac_key key, tac_when when) {
+    tac__inbox_lock(inbox);
+    tac__proxy_key *proxy = tac__proxy_keys_find(&inbox->proxies, number);
     if (proxy) {
         proxy->key = key;
         proxy->expiry = when.repeat == TAC_ONCE ? when.time : TAC_TIME_MAX;
     }
-    tac__gate_unlock(gate);
+    tac__inbox_unlock(inbox);
 }
 
 /* Counts a delay from `present`, and postpones a first occurrence that is no longer to come. */
@@ -73,20 +73,20 @@ static tac_when make_absolute(tac_when when, tac_time now, tac_time present) {
     return when;
 }
 
-static tac_status deliver(letter *head, tac__gate *gate, tac__delivery_times times) {
+static tac_status deliver(letter *head, tac__inbox *inbox, tac__delivery_times times) {
     if (!head->has_timing)
         return tac__schedule_fully(head->port, tac_at(times.injections), value_in(head), NULL);
     const tac__letter_timing *timing = timing_in(head);
     if (!head->port) {
-        cancel_by_proxy(gate, timing->proxy);
+        cancel_by_proxy(inbox, timing->proxy);
         return TAC_OK;
     }
-    tac_when when = make_absolute(timing->when, tac_now(gate->sim), times.present);
+    tac_when when = make_absolute(timing->when, tac_now(inbox->sim), times.present);
     tac_key key;
     tac_status status =
         tac__schedule_fully(head->port, when, value_in(head), timing->proxy ? &key : NULL);
     if (!status && timing->proxy)
-        bind_proxy(gate, timing->proxy, key, when);
+        bind_proxy(inbox, timing->proxy, key, when);
     return status;
 }
 
@@ -95,19 +95,20 @@ static void discard(letter *head) {
         tac__payload_release(&head->port->info->value, value_in(head));
 }
 
-tac_status tac__letters_deliver(tac__letters *letters, tac__gate *gate, tac__delivery_times times) {
+tac_status tac__letters_deliver(tac__letters *letters, tac__inbox *inbox,
+                                tac__delivery_times times) {
     tac_status status = TAC_OK;
     for (size_t at = 0; at < letters->count; at += letter_at(letters, at)->size) {
         letter *head = letter_at(letters, at);
         if (!status)
-            status = deliver(head, gate, times);
+            status = deliver(head, inbox, times);
         discard(head);
     }
     letters->count = 0;
     return status;
 }
 
-tac_status tac__letters_deliver_timed(tac__letters *letters, tac__gate *gate, tac_time present) {
+tac_status tac__letters_deliver_timed(tac__letters *letters, tac__inbox *inbox, tac_time present) {
     tac_status status = TAC_OK;
     size_t kept = 0;
     size_t at = 0;
@@ -116,7 +117,7 @@ tac_status tac__letters_deliver_timed(tac__letters *letters, tac__gate *gate, ta
         size_t size = head->size;
         at += size;
         if (head->has_timing && !status) {
-            status = deliver(head, gate, (tac__delivery_times){.present = present});
+            status = deliver(head, inbox, (tac__delivery_times){.present = present});
             discard(head);
         } else {
             memmove(letters->items + kept, head, size);

@@ -2,7 +2,7 @@
 #ifndef TACTUS_REALTIME_LETTER_H
 #define TACTUS_REALTIME_LETTER_H
 
-#include "realtime/gate.h"
+#include "realtime/inbox.h"
 
 /* What a letter has if it schedules or cancels. */
 typedef struct tac__letter_timing {
@@ -22,10 +22,11 @@ typedef struct tac__delivery_times {
 } tac__delivery_times;
 
 /* Schedules and cancels as the letters say, and leaves none. On the host's thread. */
-tac_status tac__letters_deliver(tac__letters *letters, tac__gate *gate, tac__delivery_times times);
+tac_status tac__letters_deliver(tac__letters *letters, tac__inbox *inbox,
+                                tac__delivery_times times);
 
 /* The same for the letters with a timing. The injections stay, as does all after an error. */
-tac_status tac__letters_deliver_timed(tac__letters *letters, tac__gate *gate, tac_time present);
+tac_status tac__letters_deliver_timed(tac__letters *letters, tac__inbox *inbox, tac_time present);
 
 void tac__letters_discard(tac__letters *letters);
 

@@ -1,7 +1,13 @@
 #include "realtime/live.h"
 
+#include <stdio.h>
+
 static tac__live *live_in(tac__driver *driver) {
     return driver ? TAC__CONTAINER(driver, tac__live, driver) : NULL;
+}
+
+tac__live *tac__live_of(const tac_sim *sim) {
+    return live_in(sim->driver);
 }
 
 static tac_status run_to(tac__driver *driver, tac__goal goal) {
@@ -23,15 +29,42 @@ static tac_status collect(tac__driver *driver) {
 }
 
 static void wake(tac__driver *driver) {
-    tac__inbox_ring(&live_in(driver)->gate->inbox);
+    tac__inbox_ring(live_in(driver)->inbox);
 }
 
+static tac_status drain_feeds(tac__live *live, bool can_wait, tac_error *first) {
+    *first = (tac_error){0};
+    for (tac__feed *feed = live->feeds; feed; feed = feed->next) {
+        tac_error error;
+        if (feed->drain(feed, can_wait, &error) && !first->status)
+            *first = error;
+    }
+    return first->status;
+}
+
+tac_status tac__live_drain(tac__live *live, bool can_wait) {
+    tac_error error;
+    if (drain_feeds(live, can_wait, &error))
+        tac__report(tac__model_of(live->sim), error.status, "%s", error.message);
+    return error.status;
+}
+
+static void finish(tac__driver *driver) {
+    tac__live_drain(live_in(driver), true);
+}
+
+/* tac_sim_free() has no way to return a loss, so it is printed, unless an error was there to see.
+ */
 static void retire(tac__driver *driver) {
     tac__live *live = live_in(driver);
     if (live->step)
         live->step->abandon(live->step);
+    tac_error error;
+    if (drain_feeds(live, false, &error) && !tac_sim_status(live->sim))
+        fprintf(stderr, "error at the end of the simulation: %s\n", error.message);
+    tac__live_free_sleeper(live);
     live->sim->bench.sink_guard = NULL;
-    tac__gate_close(live->gate);
+    tac__inbox_close(live->inbox);
     tac__vector_free(NULL, &live->taken);
 }
 
@@ -39,10 +72,10 @@ static tac_status make_live(tac_sim *sim) {
     tac__live *live = tac__arena_new(&sim->bench.arena, tac__live);
     if (!live)
         return tac__report_memory(tac__model_of(sim));
-    live->gate = tac__gate_new(sim, sim->config.max_inbox_bytes);
-    if (!live->gate)
+    live->inbox = tac__inbox_new(sim, sim->config.max_inbox_bytes);
+    if (!live->inbox)
         return tac__report_memory(tac__model_of(sim));
-    live->driver = (tac__driver){run_to, collect, wake, retire};
+    live->driver = (tac__driver){run_to, collect, wake, finish, retire};
     live->sim = sim;
     sim->driver = &live->driver;
     return TAC_OK;
@@ -87,6 +120,6 @@ tac_status(tac_set_tick)(tac_sim *sim, tac_time period) {
 }
 
 tac_lag tac_sim_lag(const tac_sim *sim) {
-    const tac__live *live = live_in(sim->driver);
+    const tac__live *live = tac__live_of(sim);
     return live && live->pacer.lags ? tac__lags_summary(live->pacer.lags) : (tac_lag){0};
 }

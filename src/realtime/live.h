@@ -4,24 +4,28 @@
 #define TACTUS_REALTIME_LIVE_H
 
 #include "executor/step.h"
-#include "realtime/gate.h"
+#include "realtime/inbox.h"
 #include "realtime/pacer.h"
 
-/* Something that feeds the inbox, and is not opened until a step needs it. A replay never does. */
+/* A bridge, as the steps see it. It is not opened until a step needs it, which a replay never does.
+ * Draining waits until its peer has all its output; without `can_wait`, not for ever. */
 typedef struct tac__feed {
     tac_status (*open)(struct tac__feed *feed);
+    tac_status (*drain)(struct tac__feed *feed, bool can_wait, tac_error *error);
     struct tac__feed *next;
 } tac__feed;
 
 typedef struct tac__live {
     tac__driver driver;
     tac_sim *sim;
-    tac__gate *gate;
-    tac__feed *unopened;
-    struct tac__live_step *step; /* the step in progress, or NULL */
-    tac__letters taken;          /* empty between turns, and kept for its memory */
-    tac_time last_injection;     /* the time of the latest, which the next must not precede */
-    tac_time last_turn_time;     /* the simulated time when the last turn ended */
+    tac__inbox *inbox;
+    tac__feed *feeds;
+    bool is_replay;               /* a replay has begun, and no step has since */
+    struct tac__sleeper *sleeper; /* NULL until the first wait */
+    struct tac__live_step *step;  /* the step in progress, or NULL */
+    tac__letters taken;           /* empty between turns, and kept for its memory */
+    tac_time last_injection;      /* the time of the latest, which the next must not precede */
+    tac_time last_turn_time;      /* the simulated time when the last turn ended */
     unsigned restores_seen;
     tac_time tick;
     tac__pacer pacer;
@@ -29,6 +33,12 @@ typedef struct tac__live {
 
 /* Finds or makes the simulation's, for the host between steps. `action` completes "cannot ...". */
 tac_status tac__live_require(tac_sim *sim, const char *action, tac__live **live);
+
+/* The simulation's, or NULL. */
+tac__live *tac__live_of(const tac_sim *sim);
+
+/* Drains every feed, and reports the first failure. */
+tac_status tac__live_drain(tac__live *live, bool can_wait);
 
 /* A step in progress. */
 typedef struct tac__live_step {
@@ -52,8 +62,9 @@ typedef enum tac__turn_result {
 /* The simulation has started. After an error no step is in progress. */
 tac_status tac__live_step_begin(tac__live_step *step, tac__live *live, tac__goal goal);
 
-/* Prepares for a wait. A simulation that never waits needs no descriptor to be woken by. */
-tac_status tac__live_open_bell(const tac__live *live);
+/* The first prepares for tac__live_step_wait(), so a simulation that never waits needs no loop. */
+tac_status tac__live_prepare_wait(tac__live *live);
+void tac__live_free_sleeper(tac__live *live);
 
 /* Never blocks. */
 tac__turn_result tac__live_step_turn(tac__live_step *step);

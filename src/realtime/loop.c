@@ -40,11 +40,12 @@ typedef struct {
     tac__live_step step;
     uv_prepare_t turns;
     uv_timer_t timer;
-    uv_poll_t bell;
+    uv_async_t bell;
 } run_in_loop;
 
 static void finish(run_in_loop *self, tac_status result) {
     self->common.result = result;
+    tac__inbox_set_bell(self->step.live->inbox, NULL);
     close_handle(&self->common, &self->turns);
     close_handle(&self->common, &self->timer);
     close_handle(&self->common, &self->bell);
@@ -55,11 +56,6 @@ static void abandon(tac__live_step *step) {
 }
 
 static void on_timer(TAC__UNUSED uv_timer_t *timer) {}
-
-static void on_bell(uv_poll_t *bell, TAC__UNUSED int status, TAC__UNUSED int events) {
-    run_in_loop *self = bell->data;
-    tac__inbox_sleep(&self->step.live->gate->inbox, 0);
-}
 
 static void wake_after(run_in_loop *self, tac_time delay) {
     uint64_t milliseconds = delay > 0 ? (uint64_t)delay / NS_PER_MS + 1 : 0;
@@ -75,7 +71,7 @@ static void take_turns(uv_prepare_t *turns) {
         outcome = tac__live_step_turn(&self->step);
     while (outcome == TAC__STEP_CONTINUES && uv_hrtime() - start < SLICE_NS);
 
-    tac__inbox *inbox = &self->step.live->gate->inbox;
+    tac__inbox *inbox = self->step.live->inbox;
     if (outcome == TAC__STEP_ENDED)
         finish(self, self->step.result);
     else if (outcome == TAC__STEP_WAITS && tac__inbox_look_away(inbox, TAC__ASLEEP))
@@ -86,12 +82,10 @@ static void take_turns(uv_prepare_t *turns) {
 
 static tac_status attach_to_loop(run_in_loop *self, tac__live *live, uv_loop_t *loop,
                                  tac__goal goal) {
-    tac_status status = tac__live_open_bell(live);
-    if (!status)
-        status = tac__live_step_begin(&self->step, live, goal);
+    tac_status status = tac__live_step_begin(&self->step, live, goal);
     if (status)
         return status;
-    int failure = uv_poll_init(loop, &self->bell, live->gate->inbox.bell);
+    int failure = uv_async_init(loop, &self->bell, NULL);
     if (failure) {
         live->step = NULL;
         return tac__report(tac__model_of(live->sim), TAC_ERR_IO, "cannot run in the loop: %s",
@@ -103,7 +97,7 @@ static tac_status attach_to_loop(run_in_loop *self, tac__live *live, uv_loop_t *
     self->bell.data = self;
     self->timer.data = self;
     self->turns.data = self;
-    uv_poll_start(&self->bell, UV_READABLE, on_bell);
+    tac__inbox_set_bell(live->inbox, &self->bell);
     uv_prepare_start(&self->turns, take_turns);
     wake_after(self, 0);
     return TAC_OK;

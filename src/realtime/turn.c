@@ -36,7 +36,7 @@ static tac_status deliver_taken(tac__live *live, tac_time limit, bool has_waited
     tac__delivery_times times = {.injections = live->last_injection,
                                  .present = has_waited && !live->tick ? present : now};
     mark_batch(sim->bench.host_observer, true);
-    tac_status status = tac__letters_deliver(&live->taken, live->gate, times);
+    tac_status status = tac__letters_deliver(&live->taken, live->inbox, times);
     mark_batch(sim->bench.host_observer, false);
     if (status)
         sim->bench.stage = TAC__FAILED;
@@ -44,9 +44,7 @@ static tac_status deliver_taken(tac__live *live, tac_time limit, bool has_waited
 }
 
 static bool take_letters(tac__live *live) {
-    tac__gate_lock(live->gate);
-    tac__inbox_take(&live->gate->inbox, &live->taken);
-    tac__gate_unlock(live->gate);
+    tac__inbox_take(live->inbox, &live->taken);
     return live->taken.count > 0;
 }
 
@@ -63,9 +61,9 @@ static void notice_jump(tac__live *live) {
     live->last_turn_time = tac_now(live->sim);
     live->last_injection = tac_now(live->sim);
     live->pacer.is_matched = false;
-    tac__gate_lock(live->gate);
-    tac__proxy_keys_expire(&live->gate->proxies);
-    tac__gate_unlock(live->gate);
+    tac__inbox_lock(live->inbox);
+    tac__proxy_keys_expire(&live->inbox->proxies);
+    tac__inbox_unlock(live->inbox);
 }
 
 tac_status tac__live_collect(tac__live *live) {
@@ -78,8 +76,9 @@ tac_status tac__live_step_begin(tac__live_step *step, tac__live *live, tac__goal
         return tac__report(tac__model_of(live->sim), TAC_ERR_STATE,
                            "cannot make time pass while another run is under way");
     *step = (tac__live_step){.live = live, .goal = goal};
-    for (; live->unopened; live->unopened = live->unopened->next) {
-        tac_status status = live->unopened->open(live->unopened);
+    live->is_replay = false;
+    for (tac__feed *feed = live->feeds; feed; feed = feed->next) {
+        tac_status status = feed->open(feed);
         if (status)
             return status;
     }
@@ -143,17 +142,17 @@ static waypoint next_waypoint(const tac__live *live, tac__goal goal) {
 /* When nothing is to happen between instants, islands may run ahead until input interrupts. */
 static tac_status run_from(const tac__live_step *step, tac_time first) {
     tac_sim *sim = step->live->sim;
-    tac__gate *gate = step->live->gate;
+    tac__inbox *inbox = step->live->inbox;
     tac_time last = tac__run_limit(&sim->bench, first, step->goal.limit);
     if (goes_instant_by_instant(step->live, step->goal) || step->abandon ||
-        tac__inbox_has_news(&gate->inbox) || !tac__inbox_look_away(&gate->inbox, TAC__ENGROSSED))
+        tac__inbox_has_news(inbox) || !tac__inbox_look_away(inbox, TAC__RUNNING_FREE))
         return tac__sim_run_through(sim, first);
     tac_status status = tac__sim_run_through(sim, last);
-    tac__gate_lock(gate);
-    gate->inbox.attention = TAC__ATTENTIVE;
+    tac__inbox_lock(inbox);
+    inbox->attention = TAC__ATTENTIVE;
     atomic_store(&sim->is_interrupted, false);
-    tac__gate_broadcast(gate);
-    tac__gate_unlock(gate);
+    tac__inbox_broadcast(inbox);
+    tac__inbox_unlock(inbox);
     return status;
 }
 
@@ -177,7 +176,7 @@ tac_status tac__live_collect_for_next_instant(tac__live *live, tac_time limit) {
     notice_jump(live);
     if (!take_letters(live))
         return TAC_OK;
-    tac_status status = tac__letters_deliver_timed(&live->taken, live->gate, tac_now(live->sim));
+    tac_status status = tac__letters_deliver_timed(&live->taken, live->inbox, tac_now(live->sim));
     if (status) {
         tac__letters_discard(&live->taken);
         live->sim->bench.stage = TAC__FAILED;
@@ -192,7 +191,7 @@ tac_status tac__live_collect_for_next_instant(tac__live *live, tac_time limit) {
 }
 
 static tac__turn_result wait_until(tac__live_step *step, tac_time due) {
-    tac_status status = tac__live_open_bell(step->live);
+    tac_status status = step->abandon ? TAC_OK : tac__live_prepare_wait(step->live);
     if (status)
         return end(step, status);
     step->due = due;
@@ -219,7 +218,7 @@ static tac__turn_result arrive_when_due(tac__live_step *step, waypoint next) {
 }
 
 static tac_status poll_inbox(tac__live_step *step) {
-    if (!tac__inbox_has_news(&step->live->gate->inbox) || step->input_streak == MAX_INPUT_STREAK) {
+    if (!tac__inbox_has_news(step->live->inbox) || step->input_streak == MAX_INPUT_STREAK) {
         step->input_streak = 0;
         return TAC_OK;
     }
@@ -237,7 +236,7 @@ static tac__turn_result take_turn(tac__live_step *step) {
     waypoint next = next_waypoint(live, step->goal);
     if (next.kind != NOWHERE)
         return live->pacer.is_on ? arrive_when_due(step, next) : arrive(step, next);
-    if (tac__inbox_is_worth_waiting(&live->gate->inbox))
+    if (tac__inbox_is_worth_waiting(live->inbox))
         return wait_until(step, TAC_TIME_MAX);
     return end(step, tac__sim_end_step(live->sim, step->goal));
 }

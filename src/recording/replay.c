@@ -6,6 +6,7 @@
 #include "model/envelope.h"
 #include "model/query.h"
 #include "output/file.h"
+#include "realtime/live.h"
 #include "recording/digest.h"
 #include "recording/player.h"
 
@@ -262,6 +263,9 @@ static tac_status open_and_check(tac__player *player) {
         player->tape.file = fopen(player->path, "rbe");
     if (!player->tape.file)
         return tac__error_set(&player->error, TAC_ERR_IO, "%s", tac__system_error(errno));
+    tac__live *live = tac__live_of(player->sim);
+    if (live)
+        live->is_replay = true;
     tac_status status = tac__tape_check_signature(&player->tape, &player->error);
     if (!status)
         status = tac_start(player->sim);

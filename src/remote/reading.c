@@ -1,5 +1,5 @@
 /* The calls on sinks. None of them blocks the loop, or waits for a step. */
-#include "realtime/gate.h"
+#include "realtime/inbox.h"
 #include "remote/argument.h"
 #include "remote/calls.h"
 #include "remote/items.h"

@@ -50,7 +50,6 @@ static tac_status refuse_for_resources(tac_error *error) {
     return tac__error_set(error, TAC_ERR_IO, "cannot serve: out of threads or files");
 }
 
-/* The standby thread is started after the server, so that it too has SIGPIPE blocked. */
 static tac_status serve(tac__remote *remote, const char *address, tac_error *error) {
     tac_status status =
         tac__server_open(&remote->server, &remote->loop, &remote->service, address, error);

@@ -4,24 +4,15 @@
 #include "bridge/sockets.h"
 #include "remote/session.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/queue.h>
-#include <unistd.h>
 
 /* Connections past the limit that are kept only to refuse their calls. A gRPC client that is sent
  * away instead reconnects at once, for ever, and its user never learns why. */
 enum { SURPLUS_CONNECTIONS = 32 };
 
-typedef union any_socket {
-    uv_handle_t handle;
-    uv_stream_t stream;
-    uv_tcp_t tcp;
-    uv_pipe_t pipe;
-} any_socket;
-
 typedef struct connection {
-    any_socket socket;
+    tac__socket socket;
     uv_write_t write;
     tac__server *server;
     tac__session *session;
@@ -31,10 +22,11 @@ typedef struct connection {
 } connection;
 
 struct tac__server {
-    any_socket socket;
+    tac__socket socket;
     uv_prepare_t before_wait;
     tac__service *service;
-    tac__listener listener;
+    tac__address place;
+    uv_stat_t file; /* of a Unix socket */
     LIST_HEAD(, connection) connections;
     STAILQ_HEAD(, connection) to_flush; /* connections that may have output */
     size_t connection_count, admitted_count, handle_count;
@@ -44,13 +36,8 @@ struct tac__server {
     char input[64 << 10]; /* every read is consumed at once, so connections share it */
 };
 
-static void init_socket(tac__server *server, uv_loop_t *loop, any_socket *socket, void *data) {
-    if (server->listener.address.is_unix) {
-        uv_pipe_init(loop, &socket->pipe, 0);
-    } else {
-        uv_tcp_init(loop, &socket->tcp);
-        uv_tcp_nodelay(&socket->tcp, 1);
-    }
+static void init_socket(tac__server *server, uv_loop_t *loop, tac__socket *socket, void *data) {
+    tac__socket_init(socket, loop, &server->place);
     socket->handle.data = data;
     server->handle_count++;
 }
@@ -214,15 +201,7 @@ static void before_wait(uv_prepare_t *prepare) {
     uv_close((uv_handle_t *)prepare, on_server_handle_closed);
 }
 
-/* libuv writes without MSG_NOSIGNAL. The mask, unlike a handler, leaves other threads alone. */
-static void block_sigpipe(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
-}
-
-static int start(tac__server *server, uv_loop_t *loop) {
+static tac_status start(tac__server *server, uv_loop_t *loop, tac_error *error) {
     STAILQ_INIT(&server->to_flush);
     uv_prepare_init(loop, &server->before_wait);
     server->before_wait.data = server;
@@ -230,12 +209,7 @@ static int start(tac__server *server, uv_loop_t *loop) {
     uv_prepare_start(&server->before_wait, before_wait);
 
     init_socket(server, loop, &server->socket, server);
-    int fd = server->listener.socket;
-    int failure = server->listener.address.is_unix ? uv_pipe_open(&server->socket.pipe, fd)
-                                                   : uv_tcp_open(&server->socket.tcp, fd);
-    if (failure)
-        close(fd);
-    return failure ? failure : uv_listen(&server->socket.stream, SOMAXCONN, on_client);
+    return tac__socket_listen(&server->socket, &server->place, &server->file, on_client, error);
 }
 
 tac_status tac__server_open(tac__server **opened, uv_loop_t *loop, tac__service *service,
@@ -244,19 +218,17 @@ tac_status tac__server_open(tac__server **opened, uv_loop_t *loop, tac__service 
     if (!server)
         return tac__error_set(error, TAC_ERR_MEMORY, "no memory for a server");
     server->service = service;
-    tac_status status = tac__listener_open(&server->listener, address, error);
-    if (status != TAC_OK) {
+    tac_status status = tac__address_parse(&server->place, address, error);
+    if (status) {
         free(server);
         return status;
     }
-    int failure = start(server, loop);
-    if (failure) {
+    status = start(server, loop, error);
+    if (status) {
         tac__server_close(server);
-        return tac__error_set(error, TAC_ERR_IO, "cannot serve on %s: %s", address,
-                              uv_strerror(failure));
+        return status;
     }
-    block_sigpipe();
-    tac__address_format(&server->listener.address, server->address);
+    tac__address_format(&server->place, server->address);
     *opened = server;
     return TAC_OK;
 }
@@ -267,6 +239,6 @@ const char *tac__server_address(const tac__server *server) {
 
 void tac__server_close(tac__server *server) {
     server->is_closing = true;
-    tac__listener_unlink(&server->listener);
+    tac__socket_unlink(&server->place, &server->file);
     uv_close(&server->socket.handle, on_server_handle_closed);
 }

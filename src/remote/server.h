@@ -9,7 +9,7 @@
 
 typedef struct tac__server tac__server;
 
-/* Listens on an address (see address.h), and blocks SIGPIPE on the calling thread. Answers are
+/* Listens on an address (see address.h). The program must ignore SIGPIPE. Answers are
  * written just before the loop next waits, so give none from a `uv_prepare_t` callback. */
 tac_status tac__server_open(tac__server **opened, uv_loop_t *loop, tac__service *service,
                             const char *address, tac_error *error);

@@ -1,6 +1,6 @@
 #include "remote/sink_reader.h"
 
-#include "realtime/gate.h"
+#include "realtime/inbox.h"
 #include "remote/items.h"
 
 #include <stdlib.h>
@@ -187,12 +187,12 @@ static void fill(reply_filler *self) {
         return;
     }
     tac__sink *sink = tac__sink_of(reader->endpoint->port);
-    tac__gate_lock(reader->injector->gate);
+    tac__inbox_lock(reader->injector->inbox);
     if (is_slot(reader) && tac__sink_peek(sink).count)
         drop_unread(reader); /* a newer value replaces one that came back */
     take_all_unread(self);
     take_from_sink(self, sink);
-    tac__gate_unlock(reader->injector->gate);
+    tac__inbox_unlock(reader->injector->inbox);
 }
 
 /* Up to `most` events; or NULL, if there is one but it cannot be sent. */

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import time
 import unittest
 
 from options_test import FOR_EVER
@@ -61,6 +62,37 @@ class Process(ProgramTest):
         arguments = ("--log", "info", "--trace", "t.csv")
         self.run_program(*arguments, code=1, preexec_fn=lambda: os.closerange(0, 3))
         self.assertEqual(*((self.folder / name).read_text() for name in ("t.csv", "whole.csv")))
+
+
+class Bridges(ProgramTest):
+    program = BUILD / "tests/cli/talker"
+
+    def start(self, *arguments, **options):
+        return super().start(*arguments, stdin=subprocess.DEVNULL, **options)
+
+    def test_a_late_reader_gets_every_line_and_then_the_summary(self):
+        process = self.start()
+        time.sleep(0.3)
+        output, errors = process.communicate(timeout=60)
+        self.assertEqual((process.returncode, errors), (0, ""))
+        self.assertTrue(output.split() == [f"{i:099}" for i in range(30000)] + ["over"])
+
+    def test_what_found_no_peer_is_reported(self):
+        _, errors = self.run_program("--listens", "--until", "5ms")
+        self.assertRegex(errors, r"^talker: the bridge to 127.0.0.1:\d+ dropped 500 of 500 bytes")
+
+    def test_a_signal_ends_the_wait_for_a_reader(self):
+        process = self.start("--until", "5s", "--save", "c")
+        while not (self.folder / "c").exists():
+            time.sleep(0.01)
+        process.terminate()
+        self.assertRegex(process.stderr.readline(), r"dropped \d+ of 500000 bytes")
+        process.communicate(timeout=60)
+        self.assertEqual(process.returncode, 128 + signal.SIGTERM)
+
+    def test_a_replay_sends_nothing(self):
+        self.run_program("--record", "r")
+        self.assertEqual(self.run_program("--replay", "r"), ("over\n", ""))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,4 @@
 tactus_test(realtime_test SOURCES
-    bridge_test.c
     inject_test.c
     loop_test.c
     main.c

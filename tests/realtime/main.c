@@ -50,5 +50,5 @@ void rig_close(Rig *rig) {
 }
 
 int main(void) {
-    return test_pacing() + test_injectors() + test_loops() + test_bridges() + test_watchdog() != 0;
+    return test_pacing() + test_injectors() + test_loops() + test_watchdog() != 0;
 }

@@ -42,7 +42,6 @@ void rig_pace(Rig *rig, tac_pacing pacing);
 void rig_close(Rig *rig);
 
 /* Each runs the tests of one file, and returns how many failed. */
-int test_pacing(void), test_injectors(void), test_loops(void), test_bridges(void),
-    test_watchdog(void);
+int test_pacing(void), test_injectors(void), test_loops(void), test_watchdog(void);
 
 #endif

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "bridge/sockets.h"
 #include "check.h"
+#include "os/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,20 +18,36 @@ static int leave_folder(TAC__UNUSED void **fixture) {
     return rmdir(folder);
 }
 
-static tac__listener listen_on(const char *address) {
-    tac__listener listener;
-    assert_int_equal(tac__listener_open(&listener, address, &error), TAC_OK);
-    return listener;
+typedef struct {
+    uv_loop_t loop;
+    tac__socket socket;
+    tac__address address;
+    uv_stat_t file;
+} Listener;
+
+static void ignore_caller(TAC__UNUSED uv_stream_t *listener, TAC__UNUSED int status) {}
+
+static tac_status try_to_listen(Listener *listener, const char *address) {
+    assert_int_equal(tac__loop_init(&listener->loop), 0);
+    assert_int_equal(tac__address_parse(&listener->address, address, &error), TAC_OK);
+    tac__socket_init(&listener->socket, &listener->loop, &listener->address);
+    return tac__socket_listen(&listener->socket, &listener->address, &listener->file, ignore_caller,
+                              &error);
 }
 
-static void stop(const tac__listener *listener) {
-    tac__listener_unlink(listener);
-    close(listener->socket);
+static void listen_on(Listener *listener, const char *address) {
+    assert_int_equal(try_to_listen(listener, address), TAC_OK);
+}
+
+static void stop(Listener *listener) {
+    tac__socket_unlink(&listener->address, &listener->file);
+    tac__loop_close(&listener->loop);
 }
 
 static void assert_refused(const char *address, const char *cause) {
-    tac__listener listener;
-    assert_int_equal(tac__listener_open(&listener, address, &error), TAC_ERR_IO);
+    Listener listener;
+    assert_int_equal(try_to_listen(&listener, address), TAC_ERR_IO);
+    stop(&listener);
     assert_contains(error.message, address);
     assert_contains(error.message, cause);
 }
@@ -88,7 +105,8 @@ TEST(a_bad_address_is_refused_with_its_cause) {
 }
 
 TEST(a_port_in_use_is_refused) {
-    tac__listener first = listen_on("0");
+    Listener first;
+    listen_on(&first, "0");
     assert_int_not_equal(first.address.port, 0);
     char address[32];
     snprintf(address, sizeof address, "localhost:%d", first.address.port);
@@ -98,20 +116,23 @@ TEST(a_port_in_use_is_refused) {
 
 TEST(a_socket_is_for_its_owner_whatever_the_umask) {
     mode_t mask = umask(0);
-    tac__listener listener = listen_on("unix:s");
+    Listener listener;
+    listen_on(&listener, "unix:s");
     umask(mask);
     struct stat file;
     assert_int_equal(stat("s", &file), 0);
-    assert_int_equal(file.st_mode & ACCESSPERMS, 0600);
+    assert_int_equal(file.st_mode & 0777, 0600);
     stop(&listener);
     assert_int_equal(access("s", F_OK), -1);
 }
 
 TEST(a_socket_is_replaced_only_when_stale) {
-    tac__listener first = listen_on("unix:s");
+    Listener first;
+    listen_on(&first, "unix:s");
     assert_refused("unix:s", "in use");
-    close(first.socket);
-    tac__listener second = listen_on("unix:s");
+    tac__loop_close(&first.loop);
+    Listener second;
+    listen_on(&second, "unix:s");
     stop(&second);
 }
 
@@ -127,9 +148,11 @@ TEST(other_files_are_never_replaced) {
 }
 
 TEST(stopping_spares_a_successor) {
-    tac__listener first = listen_on("unix:s");
+    Listener first;
+    listen_on(&first, "unix:s");
     assert_int_equal(unlink("s"), 0);
-    tac__listener second = listen_on("unix:s");
+    Listener second;
+    listen_on(&second, "unix:s");
     stop(&first);
     assert_refused("unix:s", "in use");
     stop(&second);

@@ -11,6 +11,7 @@ static void shut_down(uv_signal_t *signal, TAC__UNUSED int number) {
 }
 
 int main(int argc, char **argv) {
+    signal(SIGPIPE, SIG_IGN);
     static mock owner;
     mock_init(&owner, (tac__service_limits)TAC__SERVICE_LIMITS);
     owner.service.limits.written_bytes = 0; /* so that a report counts every earlier reply */

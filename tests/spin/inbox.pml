@@ -1,4 +1,4 @@
-/* How the executor sleeps, runs freely and is woken: src/realtime/inbox.c, src/realtime/gate.c,
+/* How the executor sleeps, runs freely and is woken: src/realtime/inbox.c,
  * turn.c and wait.c, tac_halt(), and run_windows() in src/executor/run.c.
  *
  * No sleep has a timeout, no free run ends by itself, and a sender waits for each of its letters to
