@@ -3,7 +3,6 @@
  *     mm1 --warm-up 1h --runs 20 --sweep arrival_rate=0.5,0.7,0.9
  */
 #include <tactus/main.h>
-#include <tactus/tactus.h>
 
 TAC_QUEUEING(Shop, tac_nothing);
 

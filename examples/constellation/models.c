@@ -54,12 +54,12 @@ TAC_HANDLER(Satellite, in, Packet packet) {
     route(self, packet);
 }
 
-TAC_MODEL(Satellite, TAC_PORTS((in, Packet), user, (out, Packet)),
-          TAC_STATE((free_at, tac_time), carried, dropped), TAC_FIXED(place, grid, rate));
+TAC_MODEL(Satellite, TAC_PORTS(in, user, out), TAC_STATE((free_at, tac_time), carried, dropped),
+          TAC_FIXED(place, grid, rate));
 
 TAC_HANDLER(Gateway, in, Packet packet) {
     tac_tally_add(&self->delay_ms, 1000 * tac_to_seconds(tac_now(self) - packet.sent));
     tac_tally_add(&self->hops, packet.hops);
 }
 
-TAC_MODEL(Gateway, TAC_PORTS((in, Packet)), TAC_STATE((delay_ms, tac_tally), (hops, tac_tally)));
+TAC_MODEL(Gateway, TAC_PORTS(in), TAC_STATE(delay_ms, hops));

@@ -32,7 +32,7 @@ TAC_HANDLER(Controller, dial, tac_duration brew_time) {
         tac_fail(self, "a brew cannot last %s", tac_time_text(brew_time).text);
 }
 
-TAC_MODEL(Controller,
-          TAC_PORTS(button, (dial, tac_duration), (sense, WaterSense), (command, PumpCommand),
-                    brew_end),
-          TAC_STATE((brew_time, tac_duration), (water, WaterSense)));
+TAC_MODEL(Controller, TAC_PORTS(button, (dial, tac_duration), sense, command, brew_end),
+          TAC_STATE((brew_time, tac_duration), water),
+          TAC_PARAMETERS(((brew_time, tac_duration), TAC_SECONDS(25),
+                          "How long the pump runs for one shot")));

@@ -1,8 +1,8 @@
 #include "espresso.h"
 
 Espresso espresso_add(tac_sim *sim, double volume) {
-    Controller *controller = tac_add(sim, Controller, "controller", .brew_time = TAC_SECONDS(25));
-    Pump *pump = tac_add(sim, Pump, "pump", .nominal_flow = 4.5e-6);
+    Controller *controller = tac_add(sim, Controller, "controller");
+    Pump *pump = tac_add(sim, Pump, "pump");
     Tank *tank = tac_add(sim, Tank, "tank", .volume = volume);
 
     tac_connect(&controller->command, &pump->command);

@@ -12,5 +12,5 @@ TAC_ANSWER(Pump, test, PumpCommand command) {
     return flow_for(self, command);
 }
 
-TAC_MODEL(Pump, TAC_PORTS((command, PumpCommand), flow, (test, PumpCommand, double)),
-          TAC_STATE(nominal_flow));
+TAC_MODEL(Pump, TAC_PORTS(command, flow, test), TAC_STATE(nominal_flow),
+          TAC_PARAMETERS((nominal_flow, 4.5e-6, "While it is on, in m³/s")));

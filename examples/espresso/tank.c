@@ -60,5 +60,6 @@ TAC_ANSWER(Tank, gauge) {
     return self->volume;
 }
 
-TAC_MODEL(Tank, TAC_PORTS(draw, fill, (water, WaterSense), gauge, dry),
-          TAC_STATE(volume, flow, (changed_at, tac_time)));
+TAC_MODEL(Tank, TAC_PORTS(draw, fill, water, gauge, dry),
+          TAC_STATE(volume, flow, (changed_at, tac_time)),
+          TAC_PARAMETERS((volume, ESPRESSO_FULL_TANK, "At first, in m³")));

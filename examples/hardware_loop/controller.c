@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <tactus/main.h>
-#include <tactus/tactus.h>
 
 #define PERIOD TAC_MS(50)
 

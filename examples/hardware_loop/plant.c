@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <tactus/main.h>
-#include <tactus/tactus.h>
 
 /* It loses heat in proportion to how much warmer it is than the room. */
 typedef struct {

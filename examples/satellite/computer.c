@@ -51,6 +51,4 @@ TAC_HANDLER(Computer, command, Mode mode) {
     enter(self, mode);
 }
 
-TAC_MODEL(Computer,
-          TAC_PORTS(poll, (command, Mode), (units, auto, Reading), (telemetry, Packet), load),
-          TAC_STATE((mode, Mode), sequence));
+TAC_MODEL(Computer, TAC_PORTS(poll, command, units, telemetry, load), TAC_STATE(mode, sequence));

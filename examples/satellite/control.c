@@ -51,6 +51,5 @@ TAC_ANSWER(Controller, status) {
     return (Reading){POINTING_ERROR, degrees_off(self->last_fix)};
 }
 
-TAC_MODEL(Controller, TAC_PORTS(rate, (fix, Attitude), control, torque, (status, auto, Reading)),
-          TAC_STATE((estimates, Estimate), (last_fix, Attitude), (error, tac_histogram),
-                    (gyros_lost, tac_level)));
+TAC_MODEL(Controller, TAC_PORTS(rate, fix, control, torque, status),
+          TAC_STATE(estimates, last_fix, error, gyros_lost));

@@ -35,8 +35,7 @@ TAC_BUILD(Satellite) {
     tac_expose(&self->downlink, &radio->downlink);
 }
 
-TAC_MODEL(Satellite,
-          TAC_PORTS(array_lit, structure_lit, (command, Mode), carrier, (downlink, Packet)),
+TAC_MODEL(Satellite, TAC_PORTS(array_lit, structure_lit, command, carrier, downlink),
           TAC_FIXED(design));
 
 typedef struct {

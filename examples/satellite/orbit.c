@@ -38,4 +38,4 @@ TAC_HANDLER(Orbit, step) {
     tac_send(&self->position, about_the_pole(position, -TURN * seconds / DAY));
 }
 
-TAC_MODEL(Orbit, TAC_PORTS(step, sunlit, (position, Vector)), TAC_FIXED(altitude));
+TAC_MODEL(Orbit, TAC_PORTS(step, sunlit, position), TAC_FIXED(altitude));

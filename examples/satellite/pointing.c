@@ -40,8 +40,8 @@ TAC_ANSWER(Body, attitude) {
     return self->turned;
 }
 
-TAC_MODEL(Body, TAC_PORTS(step, torque, rate, (attitude, auto, Attitude)),
-          TAC_STATE(torques, rates, (turned, Attitude)), TAC_FIXED(orbit_period));
+TAC_MODEL(Body, TAC_PORTS(step, torque, rate, attitude), TAC_STATE(torques, rates, turned),
+          TAC_FIXED(orbit_period));
 
 typedef struct {
     TAC_INPUT(double) rate;
@@ -72,7 +72,7 @@ TAC_REPLY(StarTracker, look, Attitude attitude) {
     tac_send(&self->fix, attitude);
 }
 
-TAC_MODEL(StarTracker, TAC_PORTS(expose, (look, auto, Attitude), (fix, Attitude)));
+TAC_MODEL(StarTracker, TAC_PORTS(expose, look, fix));
 
 /* Whatever momentum it gives the body, it loses itself. */
 typedef struct {
@@ -113,4 +113,4 @@ TAC_BUILD(Pointing) {
     tac_expose(&self->status, &controller->status);
 }
 
-TAC_MODEL(Pointing, TAC_PORTS((attitude, Attitude), (status, auto, Reading)), TAC_FIXED(design));
+TAC_MODEL(Pointing, TAC_PORTS(attitude, status), TAC_FIXED(design));

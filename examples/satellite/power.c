@@ -68,7 +68,7 @@ TAC_ANSWER(Battery, status) {
     return (Reading){CHARGE, 100 * self->charge};
 }
 
-TAC_MODEL(Battery, TAC_PORTS(supply, load, (status, auto, Reading)),
+TAC_MODEL(Battery, TAC_PORTS(supply, load, status),
           TAC_STATE(charge, supplied, drawn, (settled_at, tac_time)), TAC_FIXED(capacity));
 
 TAC_BUILD(Power) {
@@ -84,4 +84,4 @@ TAC_BUILD(Power) {
         tac_expose(&self->load[i], &battery->load[i]);
 }
 
-TAC_MODEL(Power, TAC_PORTS(sunlit, facing, load, (status, auto, Reading)), TAC_FIXED(design));
+TAC_MODEL(Power, TAC_PORTS(sunlit, facing, load, status), TAC_FIXED(design));

@@ -34,7 +34,5 @@ TAC_ANSWER(Radio, status) {
     return (Reading){BACKLOG, self->count};
 }
 
-TAC_MODEL(Radio,
-          TAC_PORTS((store, Packet), carrier, transmit, (downlink, Packet), load,
-                    (status, auto, Reading)),
-          TAC_STATE((packets, Packet), oldest, count));
+TAC_MODEL(Radio, TAC_PORTS(store, carrier, transmit, downlink, load, status),
+          TAC_STATE(packets, oldest, count));

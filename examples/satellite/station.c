@@ -31,5 +31,5 @@ TAC_HANDLER(Station, receive, Packet packet) {
     tac_send(&self->telemetry, packet);
 }
 
-TAC_MODEL(Station, TAC_PORTS((track, Vector), (receive, Packet), in_view, (telemetry, Packet)),
+TAC_MODEL(Station, TAC_PORTS(track, receive, in_view, telemetry),
           TAC_STATE(passes, received, lost, least_charge, coldest, warmest), TAC_FIXED(latitude));

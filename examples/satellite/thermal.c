@@ -47,7 +47,7 @@ TAC_ANSWER(Structure, status) {
     return (Reading){TEMPERATURE, self->kelvin - FREEZING};
 }
 
-TAC_MODEL(Structure, TAC_PORTS(step, sunlit, heat, temperature, (status, auto, Reading)),
+TAC_MODEL(Structure, TAC_PORTS(step, sunlit, heat, temperature, status),
           TAC_STATE(is_lit, heating, kelvin));
 
 typedef struct {
@@ -75,4 +75,4 @@ TAC_BUILD(Thermal) {
     tac_expose(&self->status, &structure->status);
 }
 
-TAC_MODEL(Thermal, TAC_PORTS(sunlit, load, (status, auto, Reading)));
+TAC_MODEL(Thermal, TAC_PORTS(sunlit, load, status));

@@ -23,4 +23,4 @@ TAC_HANDLER(Driver, pulse) {
     pulse(self);
 }
 
-TAC_MODEL(Driver, TAC_PORTS(rate, (coils, Currents), pulse), TAC_STATE(current, hz, phase));
+TAC_MODEL(Driver, TAC_PORTS(rate, coils, pulse), TAC_STATE(current, hz, phase));

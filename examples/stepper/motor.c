@@ -39,4 +39,4 @@ TAC_HANDLER(Motor, load, double torque) {
         tac_fail(self, "a load cannot be %g N·m", torque);
 }
 
-TAC_MODEL(Motor, TAC_PORTS((coils, Currents), load, position), TAC_STATE(torque));
+TAC_MODEL(Motor, TAC_PORTS(coils, load, position), TAC_STATE(torque));
