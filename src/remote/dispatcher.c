@@ -1,27 +1,22 @@
 #include "remote/dispatcher.h"
 
-#include <sys/timerfd.h>
-#include <unistd.h>
-
 /* The longest that the loop stands still. Under a stream of short tasks, the standby thread wakes
  * for nothing this often. */
-enum { MAX_STALL_NS = 2000000 };
+enum { MAX_STALL_MS = 2 };
 
-/* It is not cleared after a task, so most tasks find it set and make no system call. */
-static void set_timer(tac__dispatcher *self) {
-    if (!atomic_exchange(&self->is_timer_set, true))
-        timerfd_settime(self->timer, 0, &(struct itimerspec){.it_value.tv_nsec = MAX_STALL_NS},
-                        NULL);
+/* It is not called off after a task, so most tasks find it alerted and make no system call. */
+static void alert_standby(tac__dispatcher *self) {
+    if (!atomic_exchange(&self->is_alerted, true))
+        uv_sem_post(&self->alert);
 }
 
-/* If the host holds the lock, it will find the timer expired when it next leaves, and set it. */
+/* If the host holds the lock, it will alert this thread again when it next leaves. */
 static void stand_by(void *data) {
     tac__dispatcher *self = data;
     while (!self->is_stopping) {
-        uint64_t expirations;
-        if (read(self->timer, &expirations, sizeof expirations) < 0)
-            continue;
-        self->is_timer_set = false;
+        uv_sem_wait(&self->alert);
+        uv_sleep(MAX_STALL_MS);
+        self->is_alerted = false;
         if (uv_mutex_trylock(&self->loop_lock))
             continue;
         while (!self->is_recalled)
@@ -33,7 +28,7 @@ static void stand_by(void *data) {
 static void leave_loop(tac__dispatcher *self) {
     uv_ref((uv_handle_t *)&self->recall); /* so that the loop stays alive */
     uv_mutex_unlock(&self->loop_lock);
-    set_timer(self);
+    alert_standby(self);
 }
 
 static void return_to_loop(tac__dispatcher *self) {
@@ -94,13 +89,12 @@ bool tac__dispatcher_start(tac__dispatcher *self, uv_loop_t *loop) {
     TAILQ_INIT(&self->waiting);
     if (uv_mutex_init(&self->loop_lock))
         return false;
-    self->timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
-    if (self->timer >= 0) {
+    if (uv_sem_init(&self->alert, 0) == 0) {
         if (start_standby(self)) {
             uv_mutex_lock(&self->loop_lock);
             return true;
         }
-        close(self->timer);
+        uv_sem_destroy(&self->alert);
     }
     uv_mutex_destroy(&self->loop_lock);
     return false;
@@ -108,9 +102,9 @@ bool tac__dispatcher_start(tac__dispatcher *self, uv_loop_t *loop) {
 
 void tac__dispatcher_stop(tac__dispatcher *self) {
     self->is_stopping = true;
-    set_timer(self);
+    uv_sem_post(&self->alert);
     uv_thread_join(&self->standby);
-    close(self->timer);
+    uv_sem_destroy(&self->alert);
     uv_close((uv_handle_t *)&self->recall, NULL);
     uv_mutex_unlock(&self->loop_lock);
     uv_mutex_destroy(&self->loop_lock);

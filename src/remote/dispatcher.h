@@ -1,8 +1,8 @@
 /* Runs a loop, and tasks that may take any time, without a switch of threads for each task.
  *
  * One thread, the host, runs the loop, and leaves it to work on a task. Most tasks are over in
- * microseconds, and the host returns to the loop. If one is not, a timer wakes a standby thread,
- * which runs the loop until the host is back. So tasks all run on one thread, and the loop never
+ * microseconds, and the host returns to the loop. If one is not, a standby thread
+ * runs the loop until the host is back. So tasks all run on one thread, and the loop never
  * stands still for long. "The loop's thread" is whichever of the two holds `loop_lock`.
  */
 #ifndef TACTUS_REMOTE_DISPATCHER_H
@@ -26,10 +26,8 @@ typedef struct tac__dispatcher {
     uv_mutex_t loop_lock;
     uv_thread_t standby;
     uv_async_t recall; /* makes the standby thread leave the loop */
-    /* A timerfd. libuv's timers stand still with the loop, and to start a timed wait on one of its
-     * condition variables, the standby thread would have to be woken. */
-    int timer;
-    atomic_bool is_timer_set, is_recalled, is_stopping;
+    uv_sem_t alert;    /* has it look, a moment later, whether the host is still away */
+    atomic_bool is_alerted, is_recalled, is_stopping;
 } tac__dispatcher;
 
 /* These three are for the host. False if the system lacks a thread or a descriptor. */

@@ -22,7 +22,7 @@ static bool is_open(const tac__remote *remote, tac__refusal *why) {
 TAC__RPCS(DEFINE_START)
 
 #define METHOD(Method, function, Message, message) \
-    {#Method, &simulation__v1__##message##_request__descriptor, start_##function},
+    {#Method, &tac__simulation__v1__##message##_request__descriptor, start_##function},
 static const tac__method methods[] = {TAC__RPCS(METHOD)};
 
 /* Signals are no longer caught, so that a second one can end a program whose handler is stuck. */

@@ -295,8 +295,10 @@ static bool start_http2(tac__session *session) {
     if (nghttp2_session_callbacks_new(&callbacks) == 0 && nghttp2_option_new(&options) == 0) {
         set_callbacks(callbacks);
         nghttp2_option_set_no_closed_streams(options, 1);
+#ifdef TACTUS_NGHTTP2_LIMITS_RESETS
         nghttp2_option_set_stream_reset_rate_limit(options, MAX_CANCELS_PER_SECOND,
                                                    MAX_CANCELS_PER_SECOND);
+#endif
         is_started =
             nghttp2_session_server_new2(&session->peer.http2, callbacks, session, options) == 0;
     }

@@ -232,7 +232,7 @@ static bool save(step_task *self) {
 
 static void answer_state(step_task *self) {
     Simulation__V1__SaveReply reply;
-    simulation__v1__save_reply__init(&reply);
+    tac__simulation__v1__save_reply__init(&reply);
     reply.result_case = SIMULATION__V1__SAVE_REPLY__RESULT_STATE;
     reply.state = (ProtobufCBinaryData){self->state.size, (uint8_t *)self->state.data};
     tac__reply_bounded(self->call, &reply.base, TAC__CODE(SAVE_ERROR));
