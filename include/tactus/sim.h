@@ -23,7 +23,9 @@ typedef struct tac_sim tac_sim;
 /** Settings. Zero in any member asks for its default. */
 typedef struct tac_config {
     /** How many threads may run handlers, the host's included. By default, and at most, one for
-     * each core that the process may use. Threads start when there is first work worth sharing. */
+     * each core that the process may use, within its CPU quota. Threads start when there is first
+     * work worth sharing. They have the host's rounding mode and stack size, or 1 GiB of stack if
+     * that has no limit. */
     unsigned threads;
     /** Shares all that can be shared, among exactly `threads`, whatever it costs. For testing. */
     bool always_share;

@@ -1,6 +1,5 @@
 target_sources(tactus PRIVATE
     arena.c
-    background.c
     buffer.c
     bytes.c
     date.c
@@ -9,5 +8,6 @@ target_sources(tactus PRIVATE
     pool.c
     sort.c
     stream.c
+    thread_pool.c
     time_text.c
 )

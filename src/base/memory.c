@@ -1,10 +1,11 @@
 #include "base/memory.h"
 
+#include "os/pages.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { PAGE = 4 << 10, MANY_PAGES = 64 << 10, HUGE_PAGE = 2 << 20, FEWEST_ITEMS = 8 };
+enum { MANY_PAGES = 64 << 10, FEWEST_ITEMS = 8 };
 
 static void refund(tac__budget *budget, size_t size) {
     if (budget)
@@ -19,29 +20,17 @@ static bool charge(tac__budget *budget, size_t size) {
     return false;
 }
 
-/* A large bench otherwise spends half its time in page faults, and much in TLB misses. */
-static void prepare_pages(void *block, size_t size) {
-#ifdef MADV_POPULATE_WRITE
-    if (size >= HUGE_PAGE)
-        madvise(block, size, MADV_HUGEPAGE);
-    madvise(block, size, MADV_POPULATE_WRITE);
-#else
-    (void)block;
-    (void)size;
-#endif
-}
-
 void *tac__block_new(tac__budget *budget, size_t size) {
     if (size > PTRDIFF_MAX / 2 || !charge(budget, size))
         return NULL;
     size_t alignment = TAC__CACHE_LINE;
     if (size >= MANY_PAGES)
-        alignment = size < HUGE_PAGE ? PAGE : HUGE_PAGE;
+        alignment = size < TAC__HUGE_PAGE ? TAC__PAGE : TAC__HUGE_PAGE;
     void *block = aligned_alloc(alignment, tac__round_up(size, alignment));
     if (!block)
         refund(budget, size);
-    else if (size >= MANY_PAGES)
-        prepare_pages(block, size);
+    else if (size >= MANY_PAGES) /* or a large bench spends half its time in page faults */
+        tac__pages_prepare(block, size);
     return block;
 }
 

@@ -3,9 +3,9 @@
 #ifndef TACTUS_BRIDGE_PUMP_H
 #define TACTUS_BRIDGE_PUMP_H
 
-#include "base/background.h"
 #include "base/memory.h"
 #include "bridge/channel.h"
+#include "os/background.h"
 
 #include <tactus/inject.h>
 

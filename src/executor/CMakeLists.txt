@@ -1,7 +1,6 @@
 target_sources(tactus PRIVATE
     balance.c
     cost.c
-    thread_pool.c
     housekeeping.c
     instant.c
     islands.c

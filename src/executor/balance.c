@@ -84,7 +84,7 @@ void tac__balance_change(tac_sim *sim) {
 /* Reviewing. */
 
 bool tac__balance_wants_workers(const tac_sim *sim) {
-    return sim->thread_pool.has_hired || sim->config.always_share ||
+    return sim->thread_pool.threads || sim->config.always_share ||
            cost_of_moving(sim) + sim->balance.spent_ns >= TAC__HIRING_NS;
 }
 

@@ -135,7 +135,6 @@ static tac_status come_to_rest(tac_sim *sim, const tac__progress *made) {
 }
 
 tac_status tac__sim_run_through(tac_sim *sim, tac_time limit) {
-    sim->bench.threads[0] = uv_thread_self();
     tac__ranks *ranks = sim->bench.ranks;
     for (;;) {
         sim->bench.stage = TAC__RUNNING;

@@ -4,6 +4,7 @@
 #include "executor/spread.h"
 #include "executor/step.h"
 #include "model/streams.h"
+#include "os/thread.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,17 +54,12 @@ static bool init_executor(tac_sim *sim, unsigned cores) {
     bench->worker_count = threads;
     bench->worker_slots = tac__arena_zeroed(&bench->arena, threads * sizeof(tac__worker_slot),
                                             alignof(tac__worker_slot));
-    bench->threads =
-        tac__arena_zeroed(&bench->arena, threads * sizeof(uv_thread_t), alignof(uv_thread_t));
-    if (!bench->worker_slots || !bench->threads ||
-        !tac__arena_set_aside(&bench->reserve, TAC_STAND_IN_BYTES) ||
+    if (!bench->worker_slots || !tac__arena_set_aside(&bench->reserve, TAC_STAND_IN_BYTES) ||
         !tac__spread_init(&sim->spread, sim, 1))
         return false;
     bench->first_outbox = &sim->spread.shards[0]->outbox;
-    if (tac__thread_pool_init(&sim->thread_pool, threads, bench->threads, threads <= cores))
-        return true;
-    tac__spread_free(&sim->spread);
-    return false;
+    tac__thread_pool_init(&sim->thread_pool, threads, threads <= cores);
+    return true;
 }
 
 tac_sim *tac_sim_new(const tac_config *config) {
@@ -72,7 +68,7 @@ tac_sim *tac_sim_new(const tac_config *config) {
         return NULL;
     tac_sim *sim = memset(&made->sim, 0, sizeof *sim);
     tac_config given = config ? *config : (tac_config){0};
-    unsigned cores = given.threads == 1 ? 1 : uv_available_parallelism();
+    unsigned cores = given.threads == 1 ? 1 : tac__cpu_count();
     sim->config = with_defaults(given, cores);
     if (tac__bench_init(&sim->bench, sim->config.max_pending_bytes)) {
         if (init_executor(sim, cores)) {

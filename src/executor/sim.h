@@ -2,7 +2,7 @@
 #ifndef TACTUS_EXECUTOR_SIM_H
 #define TACTUS_EXECUTOR_SIM_H
 
-#include "executor/thread_pool.h"
+#include "base/thread_pool.h"
 #include "model/report.h"
 
 #include <tactus/sim.h>

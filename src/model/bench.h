@@ -20,6 +20,7 @@ typedef enum tac__stage {
 /* The outbox that one thread is running handlers with. */
 typedef struct tac__worker_slot {
     alignas(TAC__CACHE_LINE) tac__outbox *outbox;
+    const void *_Atomic thread; /* names that thread, while it has one */
 } tac__worker_slot;
 
 /* Has the calling thread go on with `outbox`, which may be NULL. Returns the one that it had. */
@@ -27,8 +28,10 @@ static inline tac__outbox *tac__worker_switch(tac__worker_slot *slot, tac__outbo
     tac__outbox *previous = slot->outbox;
     if (previous)
         previous->front.thread = NULL;
+    const void *thread = outbox ? __builtin_thread_pointer() : NULL;
     if (outbox)
-        outbox->front.thread = __builtin_thread_pointer();
+        outbox->front.thread = thread;
+    atomic_store_explicit(&slot->thread, thread, memory_order_relaxed);
     slot->outbox = outbox;
     return previous;
 }
@@ -85,9 +88,8 @@ typedef struct tac__bench {
     bool has_epoch;
     tac_date epoch;
 
-    unsigned worker_count; /* the length of both arrays; the host is first */
-    uv_thread_t *threads;
-    tac__worker_slot *worker_slots;
+    unsigned worker_count;
+    tac__worker_slot *worker_slots; /* the host's is first */
 } tac__bench;
 
 /* `bench` is zeroed, and has room for the root before it. */

@@ -8,12 +8,10 @@
 #include <stdio.h>
 
 tac__outbox *tac__bench_caller(const tac__bench *bench) {
-    uv_thread_t self = uv_thread_self();
     for (unsigned i = 0; i < bench->worker_count; i++) {
-        if (!uv_thread_equal(&bench->threads[i], &self))
-            continue;
-        tac__outbox *outbox = bench->worker_slots[i].outbox;
-        return outbox && outbox->front.acting ? outbox : NULL;
+        tac__worker_slot *slot = &bench->worker_slots[i];
+        if (atomic_load_explicit(&slot->thread, memory_order_relaxed) == __builtin_thread_pointer())
+            return slot->outbox->front.acting ? slot->outbox : NULL;
     }
     return NULL;
 }

@@ -7,13 +7,14 @@
 #include "model/wire.h"
 #include "mpi/hasher.h"
 #include "mpi/job.h"
+#include "os/maths.h"
 
 #include <inttypes.h>
 
-enum { MODELS, CONNECTIONS, NAMES, WIRES, SETTINGS, STATES, EVENTS, ASPECTS };
+enum { MATHS, MODELS, CONNECTIONS, NAMES, WIRES, SETTINGS, STATES, EVENTS, ASPECTS };
 
 typedef struct {
-    uint64_t of[ASPECTS]; /* two counts, and then hashes */
+    uint64_t of[ASPECTS]; /* hashes, but for the counts of models and connections */
 } digest;
 
 static_assert(sizeof(digest) <= TAC__NOTE_BYTES, "it fits in a header");
@@ -82,7 +83,8 @@ static void hash_settings(digest *sums, const tac_sim *sim) {
 
 static digest digest_of(const tac_sim *sim, uint64_t placing, tac_error *error) {
     const tac__bench *bench = &sim->bench;
-    survey at = {.sums.of = {bench->models.count, bench->connection_count, [SETTINGS] = placing}};
+    survey at = {.sums.of = {tac__maths_probe(), bench->models.count,
+                             bench->connection_count, [SETTINGS] = placing}};
     hash_settings(&at.sums, sim);
     tac__radix_filter(bench->first_outbox->queue, hash_event, &at);
     for (size_t i = 0; i < bench->models.count; i++)
@@ -109,6 +111,13 @@ static tac_status explain_difference(const digest *first, const digest *other, u
         at++;
     if (at == ASPECTS)
         return TAC_OK;
+    if (at == MATHS)
+        return tac__error_set(
+            error, TAC_ERR_STATE,
+            "ranks 0 and %u compute differently: their maths libraries round sin, "
+            "pow or the like another way, as glibc does on another processor or in "
+            "another version",
+            rank);
     if (at > CONNECTIONS)
         return tac__error_set(error, TAC_ERR_STATE,
                               "ranks 0 and %u have built different benches: they differ in %s",

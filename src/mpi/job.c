@@ -2,11 +2,10 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "os/thread.h"
 
 #include <mpi.h>
 #include <stdlib.h>
-#include <unistd.h>
-#include <uv.h>
 
 enum { PIECE_SIZE = 1 << 30 };
 
@@ -227,8 +226,8 @@ static unsigned share_of_cores(MPI_Comm comm) {
         MPI_Comm_size(machine, &neighbours);
         MPI_Comm_free(&machine);
     }
-    long share = TAC__MIN(sysconf(_SC_NPROCESSORS_ONLN) / neighbours, TAC_THREADS_MAX);
-    return TAC__MIN((unsigned)TAC__MAX(share, 1), uv_available_parallelism());
+    unsigned share = TAC__MIN(tac__machine_cpu_count() / (unsigned)neighbours, TAC_THREADS_MAX);
+    return TAC__MIN(TAC__MAX(share, 1), tac__cpu_count());
 }
 
 static tac_mpi *join(bool has_initialised, tac_error *error) {

@@ -67,7 +67,7 @@ static void share(tac__ranks *ranks, const tac__model *model, const tac_type *ty
 static tac__allocator *open_scratch(tac__ranks *ranks) {
     tac__partition *self = tac__partition_of(ranks);
     tac__spill_init(&self->scratch);
-    return self->spill.base ? &self->scratch.allocator : NULL;
+    return self->spill.file.base ? &self->scratch.allocator : NULL;
 }
 
 static void close_scratch(tac__ranks *ranks) {

@@ -7,7 +7,8 @@
 #define TACTUS_MPI_SPILL_H
 
 #include "base/arena.h"
-#include "base/background.h"
+#include "os/background.h"
+#include "os/pages.h"
 
 #include <tactus/status.h>
 
@@ -18,8 +19,7 @@ typedef struct tac__stretch {
 typedef struct tac__spill {
     tac__allocator allocator; /* each block follows the last, in multiples of 64 KiB */
 
-    char *base; /* NULL until it is first needed */
-    int file;
+    tac__mapped_file file; /* opened when it is first needed */
     size_t size;
     bool *is_wanted; /* by piece */
 

@@ -1,8 +1,12 @@
 target_sources(tactus PRIVATE
+    background.c
     loop.c
+    maths.c
     unix/descriptor.c
+    unix/pages.c
     unix/process.c
     unix/serial.c
     unix/shared_object.c
     unix/socket.c
+    unix/thread.c
 )

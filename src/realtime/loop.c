@@ -1,5 +1,6 @@
 #include <tactus/loop.h>
 
+#include "os/thread.h"
 #include "realtime/live.h"
 
 #include <stdlib.h>
@@ -160,7 +161,7 @@ tac_status(tac_run_beside_loop)(tac_sim *sim, uv_loop_t *loop, tac_time deadline
         free(self);
         return tac__report_memory(tac__model_of(sim));
     }
-    if (uv_thread_create(&self->thread, run_on_thread, self) != 0) {
+    if (tac__thread_start(&self->thread, run_on_thread, self) != 0) {
         self->common.result =
             tac__report(tac__model_of(sim), TAC_ERR_MEMORY, "cannot start a thread for the run");
         close_handle(&self->common, &self->ended);

@@ -1,9 +1,9 @@
 /* Each model has a heartbeat, and a thread samples them all several times within the limit. */
 #include <tactus/watchdog.h>
 
-#include "base/background.h"
 #include "executor/sim.h"
 #include "model/observer.h"
+#include "os/background.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,10 @@
 #include "study/study.h"
 
 #include "base/error.h"
+#include "base/thread_pool.h"
 #include "codec/parse.h"
 #include "codec/text.h"
-#include "executor/thread_pool.h"
+#include "os/thread.h"
 #include "statistics/results.h"
 
 #include <math.h>
@@ -54,7 +55,7 @@ static tac_status add_sweep(tac_study *study, const char *text, tac_error *error
 /* With fewer runs than threads, each run has several. */
 static void deal_threads(tac_study *study) {
     tac_config *config = &study->plan.config;
-    unsigned cores = TAC__MIN(uv_available_parallelism(), TAC_THREADS_MAX);
+    unsigned cores = TAC__MIN(tac__cpu_count(), TAC_THREADS_MAX);
     if (!config->threads || (config->threads > cores && !config->always_share))
         config->threads = cores;
     study->workers = (unsigned)TAC__MIN(config->threads, tac_study_size(study));
@@ -152,18 +153,14 @@ static void claim_runs(tac__job *job, unsigned worker) {
 tac_status tac__study_perform(tac_study *study, tac__performer *perform) {
     study_job self = {
         .job.work = claim_runs, .study = study, .perform = perform, .next = study->share};
-    uv_thread_t threads[TAC_THREADS_MAX];
     tac__thread_pool thread_pool;
     if (uv_mutex_init(&self.lock) != 0)
         return TAC_ERR_MEMORY;
-    bool has_thread_pool = tac__thread_pool_init(&thread_pool, study->workers, threads,
-                                                 study->plan.config.threads == 1);
-    if (has_thread_pool) {
-        tac__thread_pool_run(&thread_pool, &self.job, 0);
-        tac__thread_pool_free(&thread_pool);
-    }
+    tac__thread_pool_init(&thread_pool, study->workers, study->plan.config.threads == 1);
+    tac__thread_pool_run(&thread_pool, &self.job, 0);
+    tac__thread_pool_free(&thread_pool);
     uv_mutex_destroy(&self.lock);
-    return has_thread_pool ? TAC_OK : TAC_ERR_MEMORY;
+    return TAC_OK;
 }
 
 /* Left on the heap, small blocks would outlive their simulations and split the space that those

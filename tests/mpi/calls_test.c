@@ -1,6 +1,7 @@
 /* What the hosts may ask while ranks run, and what happens if they do not all ask the same. */
 #include "ranks.h"
 
+#include <fenv.h>
 #include <tactus/tactus.h>
 
 typedef struct {
@@ -115,11 +116,24 @@ TEST(a_callback_cannot_gather) {
 
 #define CASE(name) cmocka_unit_test_setup_teardown(name, join, leave)
 
+TEST(a_rank_that_rounds_differently_is_refused) {
+    tac_sim *other = tac_sim_new(NULL);
+    tac_mpi_attach(own_job, other);
+    tac_add(other, Alarm, "first");
+    tac_add(other, Alarm, "last");
+    fesetround(is_last_rank() ? FE_UPWARD : FE_TONEAREST);
+    tac_status status = tac_start(other);
+    fesetround(FE_TONEAREST);
+    assert_refused(other, status, TAC_ERR_STATE, "compute differently");
+    tac_sim_free(other);
+}
+
 int run_calls_tests(void) {
     const struct CMUnitTest tests[] = {
         CASE(another_call_is_named),
         CASE(an_event_that_one_rank_schedules_is_noticed),
         CASE(another_value_is_noticed),
+        CASE(a_rank_that_rounds_differently_is_refused),
         CASE(another_time_is_noticed),
         CASE(another_fault_is_noticed),
         CASE(another_deadline_is_noticed),

@@ -1,5 +1,6 @@
 /* --mpi */
 #include "cli/options/ranks.h"
+#include "os/thread.h"
 
 #include "cli/feature.h"
 #include "cli/watch.h"
@@ -170,7 +171,7 @@ tac_status tac__ranks_perform(tac__run *plan, tac_study *study, tac__performer *
     study->shares = mpi->size;
     share own = {.study = study, .perform = perform};
     uv_thread_t thread;
-    if (uv_thread_create(&thread, perform_share, &own))
+    if (tac__thread_start(&thread, perform_share, &own))
         return tac__error_set(&plan->error, TAC_ERR_MEMORY, "cannot start a thread");
     tac_status status = coordinate(plan, &own);
     uv_thread_join(&thread);

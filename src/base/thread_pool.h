@@ -1,10 +1,11 @@
 /* The worker threads. Any thread may offer a job; it works at it too, so a job gets done whether
  * or not anybody comes to help. Idle workers spin for a moment, and then sleep. */
-#ifndef TACTUS_EXECUTOR_THREAD_POOL_H
-#define TACTUS_EXECUTOR_THREAD_POOL_H
+#ifndef TACTUS_BASE_THREAD_POOL_H
+#define TACTUS_BASE_THREAD_POOL_H
 
 #include "base/memory.h"
 
+#include <fenv.h>
 #include <uv.h>
 
 typedef struct tac__job {
@@ -14,27 +15,28 @@ typedef struct tac__job {
     bool is_open;
     atomic_uint helpers;
     struct tac__job *next;
+    fenv_t arithmetic; /* its owner's, so that helpers round as it does */
 } tac__job;
 
 typedef struct tac__thread_pool {
     unsigned size; /* the host included */
-    unsigned hired;
-    bool has_hired;
-    int hosts_core;
     uint64_t spin_ns;
-    uv_thread_t *threads;
+    uv_thread_t *threads; /* NULL until the first job */
+    unsigned started;
+    unsigned forks; /* the process's count of them, when the threads were started */
+    int hosts_core;
 
     alignas(TAC__CACHE_LINE) uv_mutex_t lock;
     uv_cond_t change;
     tac__job *open;
     unsigned sleepers;
     alignas(TAC__CACHE_LINE) atomic_uint open_count; /* what spinning threads watch */
+    atomic_uint numbered;                            /* workers that have taken a number */
     atomic_bool is_dismissed;
 } tac__thread_pool;
 
-/* `threads` has room for `size`. None is started until the first job. */
-bool tac__thread_pool_init(tac__thread_pool *pool, unsigned size, uv_thread_t *threads,
-                           bool has_cores_to_spin);
+/* No thread is started until the first job. */
+void tac__thread_pool_init(tac__thread_pool *pool, unsigned size, bool has_cores_to_spin);
 void tac__thread_pool_free(tac__thread_pool *pool);
 
 /* Returns when the job is done, and every helper has left it. */

@@ -1,24 +1,18 @@
-#include "executor/thread_pool.h"
+#include "base/thread_pool.h"
 
-#include <sched.h>
+#include "os/thread.h"
+
+#include <stdlib.h>
 
 /* Waking a thread takes tens of microseconds, so a gap of a few times that is spun through. */
 enum { SPIN_NS = 200000, SPINS_PER_CLOCK = 32, LOCK_TRIES = 200 };
-
-static void relax(void) {
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#elif defined(__aarch64__)
-    __asm__ volatile("yield");
-#endif
-}
 
 /* The lock is held for nanoseconds, and going to sleep on it would cost far more. */
 static void lock(tac__thread_pool *pool) {
     for (int tries = 0; pool->spin_ns && tries < LOCK_TRIES; tries++) {
         if (uv_mutex_trylock(&pool->lock) == 0)
             return;
-        relax();
+        tac__cpu_relax();
     }
     uv_mutex_lock(&pool->lock);
 }
@@ -48,7 +42,7 @@ static bool spin_for_news(tac__thread_pool *pool, tac__job *own) {
         for (int spins = 0; spins < SPINS_PER_CLOCK; spins++) {
             if (has_news(pool, own))
                 return true;
-            relax();
+            tac__cpu_relax();
         }
     }
     return false;
@@ -96,56 +90,55 @@ static void help_until_over(tac__thread_pool *pool, tac__job *own, unsigned work
             sleep_for_news(pool, own);
         tac__job *job = can_help(pool, own) ? join_open_job(pool) : NULL;
         if (job) {
+            fesetenv(&job->arithmetic);
             job->work(job, worker);
             leave(pool, job, true);
         }
     }
 }
 
-/* The host holds the lock while it hires, so every thread is in the list by then. */
 static void run_worker(void *argument) {
     tac__thread_pool *pool = argument;
-    uv_thread_t self = uv_thread_self();
-    unsigned worker = 1;
-    lock(pool);
-    while (!uv_thread_equal(&pool->threads[worker], &self))
-        worker++;
-    uv_mutex_unlock(&pool->lock);
-    help_until_over(pool, NULL, worker);
+    help_until_over(pool, NULL, atomic_fetch_add(&pool->numbered, 1) + 1);
 }
 
 /* If the system refuses a thread, the others do its share, to the same result. */
-static void hire(tac__thread_pool *pool) {
-    pool->has_hired = true;
-    lock(pool);
-    while (pool->hired + 1 < pool->size &&
-           uv_thread_create(&pool->threads[pool->hired + 1], run_worker, pool) == 0)
-        pool->hired++;
-    uv_mutex_unlock(&pool->lock);
+static bool start_workers(tac__thread_pool *pool) {
+    if (uv_mutex_init(&pool->lock) != 0)
+        return false;
+    pool->threads = calloc(pool->size, sizeof *pool->threads);
+    if (!pool->threads || uv_cond_init(&pool->change) != 0) {
+        free(pool->threads);
+        pool->threads = NULL;
+        uv_mutex_destroy(&pool->lock);
+        return false;
+    }
+    pool->forks = tac__fork_count();
+    while (pool->started + 1 < pool->size &&
+           tac__thread_start(&pool->threads[pool->started], run_worker, pool) == 0)
+        pool->started++;
+    return true;
 }
 
-/* To save power, Linux may queue a waking thread behind its waker while other cores idle, and take
- * milliseconds to move it. So workers may use any of the host's cores but the one it is on. */
-static void keep_workers_off_this_core(tac__thread_pool *pool) {
-#ifdef __linux__
-    int core = sched_getcpu();
-    cpu_set_t others;
-    if (core == pool->hosts_core || core < 0 || sched_getaffinity(0, sizeof others, &others) != 0)
-        return;
-    pool->hosts_core = core;
-    CPU_CLR((size_t)core, &others);
-    for (unsigned worker = 1; worker <= pool->hired; worker++)
-        pthread_setaffinity_np(pool->threads[worker], sizeof others, &others);
-#else
-    (void)pool;
-#endif
+/* The child of a fork() has none of the workers, though the lock may still show one holding it. */
+static bool has_workers(tac__thread_pool *pool) {
+    if (pool->threads && pool->forks != tac__fork_count()) {
+        free(pool->threads);
+        tac__thread_pool_init(pool, pool->size, pool->spin_ns > 0);
+    }
+    return pool->threads != NULL;
 }
 
 void tac__thread_pool_run(tac__thread_pool *pool, tac__job *job, unsigned worker) {
-    if (!pool->has_hired)
-        hire(pool);
+    if (!has_workers(pool) && !start_workers(pool)) {
+        job->work(job, worker);
+        return;
+    }
+    /* To save power, Linux may queue a waking thread behind its waker while other cores idle, and
+     * take milliseconds to move it. */
     if (worker == 0 && pool->spin_ns)
-        keep_workers_off_this_core(pool);
+        tac__threads_avoid_this_core(pool->threads, pool->started, &pool->hosts_core);
+    fegetenv(&job->arithmetic);
     lock(pool);
     job->is_open = true;
     job->next = pool->open;
@@ -158,25 +151,20 @@ void tac__thread_pool_run(tac__thread_pool *pool, tac__job *job, unsigned worker
     help_until_over(pool, job, worker);
 }
 
-bool tac__thread_pool_init(tac__thread_pool *pool, unsigned size, uv_thread_t *threads,
-                           bool has_cores_to_spin) {
+void tac__thread_pool_init(tac__thread_pool *pool, unsigned size, bool has_cores_to_spin) {
     *pool = (tac__thread_pool){
-        .size = size, .hosts_core = -1, .spin_ns = has_cores_to_spin ? SPIN_NS : 0};
-    pool->threads = threads;
-    if (uv_mutex_init(&pool->lock) != 0)
-        return false;
-    if (uv_cond_init(&pool->change) == 0)
-        return true;
-    uv_mutex_destroy(&pool->lock);
-    return false;
+        .size = size, .spin_ns = has_cores_to_spin ? SPIN_NS : 0, .hosts_core = -1};
 }
 
 void tac__thread_pool_free(tac__thread_pool *pool) {
+    if (!has_workers(pool))
+        return;
     lock(pool);
     atomic_store(&pool->is_dismissed, true);
     unlock_and_wake(pool, true);
-    for (unsigned worker = 1; worker <= pool->hired; worker++)
-        uv_thread_join(&pool->threads[worker]);
+    for (unsigned i = 0; i < pool->started; i++)
+        uv_thread_join(&pool->threads[i]);
     uv_cond_destroy(&pool->change);
     uv_mutex_destroy(&pool->lock);
+    free(pool->threads);
 }

@@ -1,7 +1,10 @@
-#include "base/background.h"
+#include "os/background.h"
+
+#include "os/thread.h"
 
 bool tac__background_start(tac__background *background, uv_thread_cb run, void *argument) {
     background->is_stopping = false;
+    background->forks = tac__fork_count();
     if (uv_mutex_init(&background->lock) != 0)
         return false;
     if (uv_cond_init(&background->news) == 0) {
@@ -14,6 +17,8 @@ bool tac__background_start(tac__background *background, uv_thread_cb run, void *
 }
 
 void tac__background_stop(tac__background *background) {
+    if (background->forks != tac__fork_count())
+        return;
     uv_mutex_lock(&background->lock);
     background->is_stopping = true;
     uv_cond_signal(&background->news);

@@ -1,0 +1,81 @@
+#include "os/pages.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <uv.h>
+
+enum { READ_WRITE = PROT_READ | PROT_WRITE };
+
+void tac__pages_prepare(void *block, size_t size) {
+    if (size >= TAC__HUGE_PAGE)
+        madvise(block, size, MADV_HUGEPAGE);
+#ifdef MADV_POPULATE_WRITE
+    madvise(block, size, MADV_POPULATE_WRITE);
+#endif
+}
+
+void tac__heap_trim(void) {
+    malloc_trim(0);
+}
+
+const char *tac__mapped_file_folder(void) {
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/var/tmp";
+}
+
+int tac__mapped_file_open(tac__mapped_file *mapped, size_t most) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/tactus-XXXXXX", tac__mapped_file_folder());
+    int file = mkostemp(path, O_CLOEXEC);
+    if (file < 0)
+        return uv_translate_sys_error(errno);
+    unlink(path);
+    char *base = mmap(NULL, most, READ_WRITE, MAP_SHARED, file, 0);
+    if (base == MAP_FAILED) {
+        int code = uv_translate_sys_error(errno);
+        close(file);
+        return code;
+    }
+    *mapped = (tac__mapped_file){base, most, file};
+    return 0;
+}
+
+void tac__mapped_file_close(tac__mapped_file *mapped) {
+    munmap(mapped->base, mapped->most);
+    close(mapped->file);
+    mapped->base = NULL;
+}
+
+int tac__mapped_file_extend(const tac__mapped_file *mapped, size_t start, size_t size) {
+    return uv_translate_sys_error(posix_fallocate(mapped->file, (off_t)start, (off_t)size));
+}
+
+void tac__mapped_file_evict(const tac__mapped_file *mapped, size_t start, size_t size) {
+    madvise(mapped->base + start, size, MADV_DONTNEED);
+}
+
+static int read_back(const tac__mapped_file *mapped, size_t start, size_t size) {
+    madvise(mapped->base + start, size, MADV_HUGEPAGE);
+    for (size_t at = start, end = start + size; at < end;) {
+        ssize_t got = pread(mapped->file, mapped->base + at, end - at, (off_t)at);
+        if (got <= 0)
+            return UV_EIO;
+        at += (size_t)got;
+    }
+    return 0;
+}
+
+int tac__mapped_file_detach(const tac__mapped_file *mapped, size_t start, size_t size) {
+    char *first = mapped->base + start;
+    void *made = mmap(first, size, READ_WRITE, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    int code = made == first ? read_back(mapped, start, size) : UV_ENOMEM;
+    if (code)
+        (void)mmap(first, size, READ_WRITE, MAP_FIXED | MAP_SHARED, mapped->file, (off_t)start);
+    return code;
+}
