@@ -10,7 +10,7 @@
 
 TAC__BEGIN_API
 
-/** The most patterns that a filter may have. */
+/** The most patterns that a filter may have, for paths and again for state. */
 #define TAC_TRACE_PATHS_MAX 32
 
 /** What a trace keeps. All zeros keeps every message. */
@@ -21,16 +21,24 @@ typedef struct tac_trace_filter {
     const char *paths[TAC_TRACE_PATHS_MAX];
     tac_time from;   /**< The first time that is kept. */
     tac_time before; /**< The first time that is no longer kept, or 0 for none. */
+    /** Patterns, like `paths`, for members of TAC_STATE(). Each change of one becomes an entry,
+     * once the handler that made it returns. A change by the host is listed before the model's
+     * next handler. Both compare the whole member with a copy, so they cost time by its size. */
+    const char *state[TAC_TRACE_PATHS_MAX];
 } tac_trace_filter;
 
 /** Writes all that models receive and send from now on to `file`, in the format of its extension:
- * `.vcd`, `.json` (for Perfetto), `.csv` or `.jsonl`. `filter` may be NULL. A send that would only
- * repeat its delivery is left out, unless a pattern asks for its output.
+ * `.vcd`, `.csv`, `.jsonl`, or for Perfetto `.pftrace` or `.json`. `filter` may be NULL. A send
+ * that would only repeat its delivery is left out, unless a pattern asks for its output.
  *
  * While building, or between steps. Several files may be open. A port that is kept and lacks a
  * description is refused by name: at once, or while building by the first step. A write that
  * fails also fails the run. An older file is replaced only once the simulation has started, and
  * stays as it was if the trace or the bench is refused.
+ *
+ * Call it before tac_restore() to carry on the file that the saved run was writing. After a
+ * restore, any other file that has earlier entries is refused with ::TAC_ERR_STATE: here if the
+ * restore came first, and otherwise by the first entry.
  */
 tac_status tac_trace_start(tac_sim *sim, const char *file, const tac_trace_filter *filter);
 

@@ -7,8 +7,8 @@
 #include "model/envelope.h"
 #include "model/observer.h"
 #include "model/ranks.h"
-#include "trace/described.h"
 #include "trace/per_model.h"
+#include "trace/signals.h"
 
 #include <stdlib.h>
 

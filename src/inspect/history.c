@@ -5,7 +5,6 @@
 #include "model/report.h"
 #include "model/sink.h"
 #include "model/wire.h"
-#include "trace/described.h"
 #include "trace/signals.h"
 #include "type/type.h"
 

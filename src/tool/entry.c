@@ -75,7 +75,8 @@ void tac__entry_print(FILE *out, const tac__read_entry *entry) {
                                                         [TAC__QUERY] = "was asked",
                                                         [TAC__REPLY] = "got the replies",
                                                         [TAC__SEND] = "sent",
-                                                        [TAC__ANSWER] = "answered"};
+                                                        [TAC__ANSWER] = "answered",
+                                                        [TAC__CHANGE] = "became"};
     fprintf(out, "%s:%" PRIu64 ": %s, ", entry->lines->name, entry->start.lines_before + 1,
             tac_time_text(entry->time).text);
     if (entry->phase)

@@ -52,8 +52,8 @@ static bool read_kind(tac__lines *lines, const char *text, tac__trace_kind *kind
 static bool read_cause(tac__lines *lines, const char *const *texts, tac__read_entry *entry) {
     const char *text = texts[CAUSE];
     entry->is_cause_unknown =
-        spells(text, TAC__CAUSE_UNKNOWN) || spells(text, "-1") || spells(text, "-1.0");
-    return entry->is_cause_unknown || spells(text, TAC__CAUSE_HOST) ||
+        spells(text, TAC__UNKNOWN_WORD) || spells(text, "-1") || spells(text, "-1.0");
+    return entry->is_cause_unknown || spells(text, TAC__HOST_WORD) ||
            read_number(lines, texts, CAUSE, &entry->cause);
 }
 

@@ -115,7 +115,7 @@ bool tac__why(FILE *out, tac__trace_reader *trace, const tac__why_question *ques
         fprintf(out,
                 "%s has no entry for %s at or before %s.\n"
                 "A path starts at the outermost model, and an exposed port goes by its submodel's. "
-                "Use * for any text.\n",
+                "Use * for any text.\nA member is in a trace only with --trace-state.\n",
                 trace->table.lines.name, question->pattern, tac_time_text(question->time).text);
     if (found.count && !error->status && tac__trace_reader_seek(trace, found.start)) {
         print_heading(out, &found, question->time);

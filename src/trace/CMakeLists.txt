@@ -5,15 +5,19 @@ tactus_library(tactus_trace NEEDS libxxhash>=0.8)
 if(TARGET tactus_trace)
     target_sources(tactus_trace PRIVATE
         csv.c
-        described.c
+        entries.c
         file.c
         jsonl.c
+        legs.c
         pattern.c
         perfetto.c
+        perfetto_json.c
         signals.c
+        state.c
         tracer.c
         vcd.c
         vcd_header.c
         vcd_text.c
+        writer.c
     )
 endif()

@@ -1,140 +1,69 @@
 #include "trace/file.h"
 
 #include "base/error.h"
+#include "executor/sim.h"
 #include "model/ranks.h"
 #include "model/report.h"
 
-#include <errno.h>
-
-/* In bytes: how many records are merged at a time, and how much text is written. */
-enum { BATCH = 8 << 10, CHUNK = 512 << 10 };
-
 #define CANNOT_WRITE "cannot write the trace %s: %s"
 
-static void flush(tac__trace_file *file) {
-    if (file->out.status && !file->output.error)
-        file->output.error = ENOMEM;
-    if (tac__output_file_is_held(&file->output))
-        return;
-    tac__output_file_write(&file->output, file->out.data, file->out.size);
-    file->out.size = 0;
-}
-
-void tac__trace_file_drain(tac__trace_file *file) {
-    if (file->out.size >= CHUNK || !file->output.is_written || file->out.status)
-        flush(file);
-}
-
-void tac__trace_file_note_start(tac__trace_file *file) {
-    if (file->format->note_start && !tac__ranks_gather(file->bench))
-        file->format->note_start(file);
-}
-
-static void read_record(tac__reader *reader, const tac__record *record) {
-    tac__trace_file *file = TAC__CONTAINER(reader, tac__trace_file, reader);
-    if (file->format->write)
-        file->format->write(file, record);
-    else
-        tac__buffer_add(&file->out, record->data, record->size);
-    if (record->stamp.time >= file->filter.from)
-        file->has_entries = true;
-    tac__trace_file_drain(file);
-    if (file->output.error)
-        tac__fail_at(&file->bench->host, record->stamp, tac__root_of(file->bench), TAC_ERR_IO,
-                     CANNOT_WRITE, file->name, tac__system_error(file->output.error));
-}
-
-static bool wants_time(const tac__trace_file *file, const tac__port *port, tac_time time) {
-    if (time < file->filter.from)
-        return file->format->follows_observables && port->info->kind == TAC_PORT_OBSERVABLE;
-    return tac__trace_keeps_time(&file->filter, time);
-}
-
-void tac__trace_file_record(tac__trace_file *file, tac__outbox *outbox, tac__trace_entry *entry) {
-    const tac__delivery *delivery = entry->delivery;
-    const tac__port *port = delivery->port ? delivery->port : &delivery->model->init;
-    if (!wants_time(file, port, entry->stamp.time))
-        return;
-    entry->signal = tac__signal_for(&file->signals, port);
-    if (!entry->signal)
-        return;
-    tac__buffer *text = &outbox->scratch;
-    text->size = 0;
-    file->format->compose(text, file, entry);
-    if (!text->size && !text->status)
-        return;
-    tac__record *record =
-        text->status ? NULL : tac__outbox_record_lazily(outbox, &file->reader, text->size);
-    if (record)
-        memcpy(record->data, text->data, text->size);
-    else
-        tac__report_memory(delivery->model);
-    if (tac__journal_size(&outbox->journal) >= BATCH)
-        tac__outbox_alert(outbox);
-}
-
-/* Opening and closing. */
-
 const tac__trace_format *tac__trace_format_for(const char *name, tac_error *error) {
-    static const tac__trace_format *const formats[] = {&tac__vcd_format, &tac__perfetto_format,
-                                                       &tac__csv_format, &tac__jsonl_format};
+    static const tac__trace_format *const formats[] = {&tac__vcd_format, &tac__csv_format,
+                                                       &tac__jsonl_format, &tac__perfetto_format,
+                                                       &tac__perfetto_json_format};
     const char *dot = strrchr(name, '.');
     for (size_t i = 0; dot && i < TAC__LENGTH(formats); i++)
         if (tac__spells(dot, strlen(dot), formats[i]->extension))
             return formats[i];
     tac__error_set(error, TAC_ERR_ARGUMENT,
-                   "the name of the trace '%s' must end in .vcd, .json, .csv or .jsonl", name);
+                   "the name of the trace '%s' must end in .vcd, .csv, .jsonl, .pftrace or .json",
+                   name);
     return NULL;
 }
 
-static const char *copy_text(tac__arena *arena, const char *text) {
-    char *copy = tac__arena_take(arena, strlen(text) + 1, 1);
-    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+/* Opening. */
+
+static bool copy_text(tac__trace_file *file, const char **text) {
+    char *copy = tac__arena_take(&file->signals.arena, strlen(*text) + 1, 1);
+    if (copy)
+        *text = memcpy(copy, *text, strlen(*text) + 1);
+    return copy != NULL;
 }
 
-static bool copy_texts(tac__trace_file *file) {
-    const char **paths = file->filter.paths;
-    for (size_t i = 0; i < TAC_TRACE_PATHS_MAX && paths[i]; i++) {
-        paths[i] = copy_text(&file->signals.arena, paths[i]);
-        if (!paths[i])
+static bool copy_patterns(tac__trace_file *file, const char **patterns) {
+    for (size_t i = 0; i < TAC_TRACE_PATHS_MAX && patterns[i]; i++)
+        if (!copy_text(file, &patterns[i]))
             return false;
-    }
-    file->name = copy_text(&file->signals.arena, file->name);
-    return file->name != NULL;
+    return true;
 }
 
-static void free_contents(tac__trace_file *file) {
-    tac__buffer_free(&file->out);
-    tac__arena_free(&file->signals.arena);
+static void free_file(tac__trace_file *file) {
+    tac__signals_free(&file->signals);
+    tac__block_free(NULL, file, sizeof *file);
 }
 
-/* Reports an errno. Among ranks only the first has the file, but all must fail with it. */
-static tac_status check_writing(const tac__trace_file *file, int code) {
+/* Among ranks only the first has the file, but all must fail with it. */
+static tac_status open_output(tac__trace_file *file) {
     tac_error error = {0};
+    int code = tac__output_file_open(&file->writer.output, file->bench, file->name);
     if (code)
         tac__error_set(&error, TAC_ERR_IO, CANNOT_WRITE, file->name, tac__system_error(code));
     if (!tac__ranks_agree(file->bench, &error))
         return TAC_OK;
+    if (!code)
+        tac__output_file_close(&file->writer.output);
     return tac__report(tac__root_of(file->bench), error.status, "%s", error.message);
 }
 
-static tac_status open_output(tac__trace_file *file) {
-    int code = tac__output_file_open(&file->output, file->bench, file->name);
-    tac_status status = check_writing(file, code);
-    if (status && !code)
-        tac__output_file_close(&file->output);
-    if (!status)
-        tac__bench_list_reader(file->bench, &file->reader);
-    return status;
-}
-
 static tac_status choose_signals(tac__trace_file *file) {
-    return tac__signals_choose(&file->signals, file->bench, &file->filter, file->format->add_label);
+    return tac__signals_choose(&file->signals, file->bench, &file->filter,
+                               file->writer.format->add_label);
 }
 
 /* Whatever can refuse the trace comes before the file is opened. */
 static tac_status set_up(tac__trace_file *file) {
-    if (!copy_texts(file))
+    if (!copy_text(file, &file->name) || !copy_patterns(file, file->filter.paths) ||
+        !copy_patterns(file, file->filter.state))
         return tac__report_memory(tac__root_of(file->bench));
     tac_status status = file->bench->stage == TAC__BUILDING ? TAC_OK : choose_signals(file);
     return status ? status : open_output(file);
@@ -151,47 +80,105 @@ tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_t
         return tac__report(root, TAC_ERR_RANGE,
                            "the trace %s must begin at 0 s or later, and end after it begins",
                            name);
-    /* It outlasts its closing: a failed run leaves unread records, which point to its reader. */
-    tac__trace_file *file = tac__arena_new(&bench->arena, tac__trace_file);
+    tac__trace_file *file = tac__block_new(NULL, sizeof *file);
     if (!file)
         return tac__report_memory(root);
-    *file = (tac__trace_file){.format = format,
-                              .filter = *filter,
-                              .bench = bench,
-                              .name = name,
-                              .reader.read = read_record};
+    *file = (tac__trace_file){
+        .filter = *filter,
+        .bench = bench,
+        .name = name,
+        .writer = {.format = format,
+                   .signals = &file->signals,
+                   .may_use_thread = tac__sim_of(root)->config.threads > 1,
+                   .text = {.filter = &file->filter, .reached = -1, .stamp = TAC__NEVER}},
+    };
     tac_status status = set_up(file);
     if (status)
-        free_contents(file);
+        free_file(file);
     else
         *opened = file;
     return status;
 }
 
+/* Notes the time and the values that the trace starts from. */
+static void note_start(tac__trace_file *file) {
+    if (file->writer.format->note_start && !tac__ranks_gather(file->bench))
+        file->writer.format->note_start(&file->writer.text, file->bench, &file->signals);
+}
+
 tac_status tac__trace_file_begin(tac__trace_file *file) {
-    const tac__trace_format *format = file->format;
+    tac__trace_writer *writer = &file->writer;
     tac_status status = file->signals.models ? TAC_OK : choose_signals(file);
     if (status)
         return status;
-    if (format->begin)
-        format->begin(file);
-    flush(file);
-    status = check_writing(file, file->output.error);
-    if (status)
-        return status;
+    if (writer->format->begin)
+        writer->format->begin(&writer->text, file->bench, &file->signals);
+    if (writer->text.out.status)
+        return tac__report_memory(tac__root_of(file->bench));
     file->has_begun = true;
-    tac__trace_file_note_start(file);
+    note_start(file);
     return TAC_OK;
 }
 
-tac_status tac__trace_file_close(tac__trace_file *file, tac_error *error) {
-    if (file->has_begun && file->format->end)
-        file->format->end(file);
-    if (file->has_begun)
-        flush(file);
-    int code = tac__output_file_close(&file->output);
+void tac__trace_file_resume(tac__trace_file *file, const tac__trace_marks *marks, tac_time time) {
+    tac__trace_writer *writer = &file->writer;
+    tac__trace_writer_pause(writer);
+    note_start(file);
+    if (!writer->output.is_written && !tac__trace_carry_on(writer, marks, time))
+        tac__error_set(&file->refusal, TAC_ERR_STATE,
+                       "the trace %s has entries from before the restore at %s, and is not as the "
+                       "checkpoint left it, or has other signals: give this leg another file",
+                       file->name, tac_time_text(time).text);
+    file->is_spared = tac__ranks_agree(file->bench, &file->refusal) != TAC_OK;
+    file->has_entries = tac__on_any_rank(file->bench, writer->output.kept > 0);
+}
+
+/* Writing and closing. */
+
+TAC__COLD static void refuse(tac__trace_file *file, tac__stamp stamp, int code) {
     if (code)
-        tac__error_set(error, TAC_ERR_IO, CANNOT_WRITE, file->name, tac__system_error(code));
-    free_contents(file);
-    return code ? TAC_ERR_IO : TAC_OK;
+        tac__error_set(&file->refusal, TAC_ERR_IO, CANNOT_WRITE, file->name,
+                       tac__system_error(code));
+    else if (!file->refusal.status)
+        tac__error_set(&file->refusal, TAC_ERR_RANGE,
+                       "the trace %s ends here, since Perfetto misreads the times of such a file "
+                       "after %s: trace to .pftrace instead",
+                       file->name, tac_time_text(file->writer.format->last_time).text);
+    tac__fail_at(&file->bench->host, stamp, tac__root_of(file->bench), file->refusal.status, "%s",
+                 file->refusal.message);
+}
+
+void tac__trace_file_take(tac__trace_file *file, const tac__record *record) {
+    tac_time last_time = file->writer.format->last_time;
+    if (file->refusal.status || (last_time && record->stamp.time > last_time)) {
+        refuse(file, record->stamp, 0);
+        return;
+    }
+    file->has_entries |= record->stamp.time >= file->filter.from;
+    int code = tac__trace_writer_add(&file->writer, record);
+    if (code)
+        refuse(file, record->stamp, code);
+}
+
+tac__trace_mark tac__trace_file_mark(tac__trace_file *file) {
+    if (file->has_begun && !file->is_spared)
+        tac__trace_writer_settle(&file->writer);
+    return tac__trace_mark_of(&file->writer);
+}
+
+tac_status tac__trace_file_close(tac__trace_file *file, tac_error *error) {
+    tac__trace_writer *writer = &file->writer;
+    tac__trace_file_mark(file);
+    if (file->has_begun && writer->format->end && !tac__trace_writer_is_in_child(writer))
+        writer->format->end(&writer->text, file->bench->host.front.now);
+    tac__trace_file_mark(file);
+    int code = tac__trace_writer_close(writer);
+    tac_status status = TAC_OK;
+    if (code)
+        status =
+            tac__error_set(error, TAC_ERR_IO, CANNOT_WRITE, file->name, tac__system_error(code));
+    else if (file->refusal.status)
+        status = tac__error_set(error, file->refusal.status, "%s", file->refusal.message);
+    free_file(file);
+    return status;
 }

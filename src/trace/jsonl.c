@@ -1,23 +1,22 @@
 /* JSON Lines: an object for each entry. */
-#include "trace/file.h"
+#include "trace/format.h"
 
 #include "codec/json.h"
-#include "codec/number_text.h"
 
-static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
-    if (entry->type) {
+void tac__json_add_contents(tac__buffer *out, const tac__trace_entry *entry) {
+    if (tac__type_of_value(entry)) {
         tac__buffer_add_text(out, ",\"value\":");
-        tac__json_add_value(out, entry->type, entry->delivery->value);
+        tac__json_add_value(out, tac__type_of_value(entry), entry->value);
     }
     if (entry->kind == TAC__REPLY) {
         tac__buffer_add_text(out, ",\"replies\":");
-        tac_type list = tac__type_of_replies(entry->delivery);
-        tac__json_add_value(out, &list, entry->delivery->replies);
+        tac_type list = tac__type_of_replies(entry);
+        tac__json_add_value(out, &list, entry->replies);
     }
 }
 
 void tac__json_add_entry(tac__buffer *out, const tac__trace_entry *entry) {
-    tac__buffer_add_text(out, "{\"time_ns\":");
+    tac__buffer_add_text(out, "{" TAC__BEFORE_JSON_TIME);
     tac__text_add_signed(out, entry->stamp.time);
     tac__buffer_add_text(out, ",\"phase\":");
     tac__text_add_unsigned(out, tac__phase_of(entry->stamp.step));
@@ -27,22 +26,25 @@ void tac__json_add_entry(tac__buffer *out, const tac__trace_entry *entry) {
     tac__buffer_add_text(out, tac__trace_kind_name(entry->kind));
     tac__buffer_add_text(out, "\",\"path\":");
     tac__buffer_add(out, entry->signal->label, entry->signal->label_size);
-    add_contents(out, entry);
+    tac__add_contents(out, entry, tac__json_add_contents);
     tac__buffer_add_text(out, ",\"id\":");
     tac__text_add_unsigned(out, entry->id);
     tac__buffer_add_text(out, ",\"cause\":");
-    if (entry->cause)
-        tac__text_add_unsigned(out, entry->cause);
+    if (entry->cause > 0)
+        tac__text_add_signed(out, entry->cause);
     else
-        tac__json_add_text(out, entry->cause_word);
+        tac__json_add_text(out,
+                           entry->cause == TAC__HOST_CAUSE ? TAC__HOST_WORD : TAC__UNKNOWN_WORD);
     tac__buffer_add_char(out, '}');
 }
 
-static void compose(tac__buffer *out, const tac__trace_file *file, const tac__trace_entry *entry) {
-    (void)file;
-    tac__json_add_entry(out, entry);
-    tac__buffer_add_char(out, '\n');
+static void write_line(tac__trace_text *text, const tac__trace_entry *entry) {
+    tac__json_add_entry(&text->out, entry);
+    tac__buffer_add_char(&text->out, '\n');
 }
 
-const tac__trace_format tac__jsonl_format = {
-    .extension = ".jsonl", .add_label = tac__json_add_string, .compose = compose};
+const tac__trace_format tac__jsonl_format = {.extension = ".jsonl",
+                                             .before_time = TAC__BEFORE_JSON_TIME,
+                                             .add_label = tac__json_add_string,
+                                             .add_contents = tac__json_add_contents,
+                                             .write = write_line};

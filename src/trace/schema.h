@@ -11,11 +11,13 @@ typedef enum tac__trace_kind {
     TAC__REPLY,   /* a request port's handler runs */
     TAC__SEND,    /* a value leaves an output */
     TAC__ANSWER,  /* a reply leaves a replier */
+    TAC__CHANGE,  /* a member of a model's state has a new value */
     TAC__TRACE_KINDS
 } tac__trace_kind;
 
 static inline const char *tac__trace_kind_name(tac__trace_kind kind) {
-    static const char *const names[] = {"init", "receive", "query", "reply", "send", "answer"};
+    static const char *const names[] = {"init", "receive", "query", "reply",
+                                        "send", "answer",  "change"};
     return names[kind];
 }
 
@@ -23,16 +25,19 @@ static inline bool tac__is_delivery(tac__trace_kind kind) {
     return kind < TAC__SEND;
 }
 
-/* What stands for a cause that is no entry. */
-#define TAC__CAUSE_HOST "host"
-#define TAC__CAUSE_UNKNOWN "unknown"
+/* What stands for a cause that is no entry: a number in CSV, and a word in JSON. */
+enum { TAC__HOST_CAUSE = 0, TAC__UNKNOWN_CAUSE = -1 };
+#define TAC__HOST_WORD "host"
+#define TAC__UNKNOWN_WORD "unknown"
 
 static inline bool tac__is_letter(char c) {
     return c == '_' || (tac__lower(c) >= 'a' && tac__lower(c) <= 'z');
 }
 
-/* Whether a string goes into a CSV cell with no quotes, since it can be taken for nothing else. */
+/* Whether a CSV cell is a string without its quotes, since it can be taken for nothing else. */
 static inline bool tac__is_bare_word(const char *text, size_t size) {
+    if (size == strlen("-inf") && memcmp(text, "-inf", size) == 0)
+        return true;
     for (size_t i = 0; i < size; i++)
         if (!tac__is_letter(text[i]) && (i == 0 || !tac__is_digit(text[i])))
             return false;

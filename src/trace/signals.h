@@ -1,4 +1,5 @@
-/* The ports and init handlers that one trace keeps. Once chosen, any thread may look them up. */
+/* What one trace keeps: ports, init handlers and members of models' state. Once they are chosen,
+ * any thread may look them up. */
 #ifndef TACTUS_TRACE_SIGNALS_H
 #define TACTUS_TRACE_SIGNALS_H
 
@@ -7,18 +8,25 @@
 
 #include <tactus/trace.h>
 
+/* It has all that a format needs, so that the thread that writes never reads a model. */
 typedef struct tac__signal {
-    const tac__port *port; /* the model's `init` for its init handler; NULL if it is left out */
-    const char *label;     /* its path, as the format writes it */
+    const char *label; /* its path, as the format writes it; NULL if it is left out */
     size_t label_size;
+    const char *name;              /* within its model, such as "torque[2]"; empty for `init` */
+    const tac_type *value, *reply; /* NULL for nothing */
+    const struct tac__vcd_leaves *leaves;
     size_t code; /* in a VCD file, of its first variable */
+    uint32_t model;
+    uint32_t reply_count; /* the most that one entry has */
 } tac__signal;
 
-/* All zeros is an empty set. */
+/* A model's slots are its init handler, then each member that has ports, then those of its state.
+ * The ports of one member have consecutive signals. All zeros is an empty set. */
 typedef struct tac__signals {
+    TAC__VECTOR(tac__signal) all; /* the first is never used */
+    uint32_t **models; /* by model and slot: the number of a signal, or 0; NULL if it has none */
+    bool *has_ports;   /* by the number of a port's info: whether any model has a signal there */
     tac__arena arena;
-    bool *members; /* by the number of a port's info: whether any model has a signal there */
-    tac__signal ***models; /* by model, member and index; NULL where none of them is kept */
 } tac__signals;
 
 typedef void tac__label_writer(tac__buffer *out, const char *path, size_t size);
@@ -26,30 +34,42 @@ typedef void tac__label_writer(tac__buffer *out, const char *path, size_t size);
 /* Applies a filter to a frozen bench, and reports any fault. */
 tac_status tac__signals_choose(tac__signals *signals, tac__bench *bench,
                                const tac_trace_filter *filter, tac__label_writer *add_label);
+void tac__signals_free(tac__signals *signals);
 
 /* Reports any fault that choosing would meet, in a bench that has all its models. */
 tac_status tac__trace_check_filter(tac_sim *sim, const tac_trace_filter *filter);
 
-static inline bool tac__is_init(const tac__port *port) {
-    return port == &port->model->init;
-}
-
-/* The init handler counts as member 0. */
-static inline size_t tac__member_of(const tac__port *port) {
-    return tac__is_init(port) ? 0 : 1 + port->info->number - port->model->class_->ports->number;
-}
-
-/* NULL if the port is left out. */
-static inline tac__signal *tac__signal_for(const tac__signals *signals, const tac__port *port) {
-    if (!tac__is_init(port) && !signals->members[port->info->number])
-        return NULL;
-    tac__signal **members = signals->models[port->model->index];
-    tac__signal *member = members ? members[tac__member_of(port)] : NULL;
-    tac__signal *signal = member ? &member[tac__index_of(port)] : NULL;
-    return signal && signal->port ? signal : NULL;
-}
+/* Reports a port whose value or reply lacks a description. `action` completes "cannot ...". */
+tac_status tac__require_described(const tac__port *port, const char *action);
 
 /* Such as "torque[2]". */
 void tac__add_port_name(tac__buffer *out, const tac__port *port);
+
+static inline size_t tac__state_count(const tac__model *model) {
+    return model->class_->state ? model->class_->state->count : 0;
+}
+
+/* These three give the number of a signal, or 0 for what is left out. */
+
+uint32_t tac__signal_of_state(const tac__signals *signals, const tac__model *model, size_t field);
+
+static inline uint32_t tac__signal_of_init(const tac__signals *signals, const tac__model *model) {
+    return signals->models[model->index] ? signals->models[model->index][0] : 0;
+}
+
+static inline size_t tac__slot_of(const tac__port *port) {
+    return 1 + port->info->number - port->model->class_->ports->number;
+}
+
+static inline uint32_t tac__signal_of_port(const tac__signals *signals, const tac__port *port) {
+    if (!signals->has_ports[port->info->number])
+        return 0;
+    const uint32_t *slots = signals->models[port->model->index];
+    uint32_t number = slots ? slots[tac__slot_of(port)] : 0;
+    if (!number || !port->info->is_array)
+        return number;
+    number += (uint32_t)tac__index_of(port);
+    return signals->all.items[number].label ? number : 0;
+}
 
 #endif

@@ -1,62 +1,21 @@
-/* Numbering each delivery and send, and handing it with its cause to the open traces. */
-#include <tactus/trace.h>
+/* Starting and finishing traces, and carrying them across checkpoints. */
+#include "trace/tracer.h"
 
-#include "model/checkpoint_hook.h"
+#include "executor/sim.h"
 #include "model/ranks.h"
 #include "model/report.h"
-#include "trace/file.h"
-#include "trace/per_model.h"
 
-typedef struct {
-    tac__observer observer;
-    tac__bench *bench;
-    tac__trace_file *files;
-    /* Model i of n numbers its entries i + 1, i + 1 + n and so on, which needs no other model. */
-    tac__per_model next_ids;
-    bool missed_causes; /* events were made while nobody noted by whom */
-    tac__checkpoint_hook hook;
-    tac__attachment attachment;
-} tracer;
+#include <stdio.h>
 
-static void note(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery,
-                 tac__trace_kind kind, const tac_type *type) {
-    tracer *self = TAC__CONTAINER(observer, tracer, observer);
-    uint64_t *next_id = tac__per_model_at(&self->next_ids, delivery->model);
-    tac__trace_entry entry = {
-        .stamp = tac__outbox_stamp(outbox),
-        .kind = kind,
-        .delivery = delivery,
-        .type = type && type->kind != TAC_KIND_NOTHING ? type : NULL,
-        .id = *next_id,
-        .cause = outbox->cause.number,
-        .cause_word = self->missed_causes ? TAC__CAUSE_UNKNOWN : TAC__CAUSE_HOST,
-    };
-    *next_id += self->next_ids.count;
-    if (tac__is_delivery(kind))
-        outbox->cause = (tac__cause){.number = entry.id};
-    for (tac__trace_file *file = self->files; file; file = file->next)
-        tac__trace_file_record(file, outbox, &entry);
-}
+typedef tac__tracer tracer;
 
-static void note_delivery(tac__observer *observer, tac__outbox *outbox,
-                          const tac__delivery *delivery) {
-    const tac__port_info *info = delivery->port ? delivery->port->info : NULL;
-    if (!info)
-        note(observer, outbox, delivery, TAC__INIT, NULL);
-    else if (info->kind & TAC__INPUTS)
-        note(observer, outbox, delivery, TAC__RECEIVE, info->value.type);
-    else
-        note(observer, outbox, delivery, info->kind & TAC__REQUESTS ? TAC__REPLY : TAC__QUERY,
-             info->value.type);
-}
-
-static void note_sending(tac__observer *observer, tac__outbox *outbox,
-                         const tac__delivery *delivery) {
-    const tac__port_info *info = delivery->port->info;
-    if (info->kind == TAC_PORT_REPLIER)
-        note(observer, outbox, delivery, TAC__ANSWER, info->reply.type);
-    else
-        note(observer, outbox, delivery, TAC__SEND, info->value.type);
+/* A failed run may leave records of a file that has been closed since. No other is opened then. */
+static void read_record(tac__reader *reader, const tac__record *record) {
+    tac__trace_file *file = TAC__CONTAINER(reader, tracer, reader)->files;
+    while (file && file->number != ((const tac__packed_entry *)record->data)->file)
+        file = file->next;
+    if (file)
+        tac__trace_file_take(file, record);
 }
 
 static bool make_ids(tracer *self) {
@@ -69,12 +28,22 @@ static bool make_ids(tracer *self) {
     return true;
 }
 
+static tac_status begin(tracer *self, tac__trace_file *file) {
+    tac_status status = tac__trace_file_begin(file);
+    if (status || !file->filter.state[0])
+        return status;
+    if (!tac__state_watch_add(&self->state, self->bench, &file->signals))
+        return tac__report_memory(tac__root_of(self->bench));
+    self->observer.after = tac__tracer_note_changes;
+    return TAC_OK;
+}
+
 static tac_status prepare(tac__observer *observer) {
     tracer *self = TAC__CONTAINER(observer, tracer, observer);
     tac_status status = make_ids(self) ? TAC_OK : tac__report_memory(tac__root_of(self->bench));
     for (tac__trace_file *file = self->files; file && !status; file = file->next)
         if (!file->has_begun)
-            status = tac__trace_file_begin(file);
+            status = begin(self, file);
     return status;
 }
 
@@ -89,9 +58,43 @@ static const char *objection_to_restore(const tac__checkpoint_hook *hook) {
     return NULL;
 }
 
+/* Saves or restores the mark with this index. False if the checkpoint has no more. */
+static bool keep_mark(tac_archive *archive, size_t index, tac__trace_mark *mark) {
+    char name[sizeof "file" + TAC__DIGITS_ROOM];
+    snprintf(name, sizeof name, "file%zu", index);
+    tac_type numbers = {
+        .kind = TAC_KIND_ARRAY, .size = sizeof *mark, .count = 3, .element = TAC_TYPE(int64_t)};
+    return tac__keep_local(archive, name, &numbers, mark);
+}
+
+/* The command line finishes its traces before it saves, so those count too. */
+static void save_marks(tracer *self, tac_archive *archive) {
+    size_t count = 0;
+    for (; count < self->finished.count; count++)
+        keep_mark(archive, count, &self->finished.items[count]);
+    for (tac__trace_file *file = self->files; file; file = file->next) {
+        tac__trace_mark mark = tac__trace_file_mark(file);
+        keep_mark(archive, count++, &mark);
+    }
+}
+
+static void load_marks(tracer *self, tac_archive *archive) {
+    self->incoming.count = 0;
+    for (tac__trace_mark mark; keep_mark(archive, self->incoming.count, &mark);) {
+        if (!tac__vector_push(NULL, &self->incoming, mark)) {
+            archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
+            return;
+        }
+    }
+}
+
 static void keep_whole(tac__checkpoint_hook *hook, tac_archive *archive) {
     tracer *self = TAC__CONTAINER(hook, tracer, hook);
     tac__keep(archive, "missed_causes", TAC_TYPE(bool), &self->missed_causes);
+    if (archive->is_restoring)
+        load_marks(self, archive);
+    else
+        save_marks(self, archive);
 }
 
 static void keep_model(tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model) {
@@ -105,30 +108,44 @@ static void keep_model(tac__checkpoint_hook *hook, tac_archive *archive, tac__mo
 
 static void restored(tac__checkpoint_hook *hook, bool was_saved) {
     tracer *self = TAC__CONTAINER(hook, tracer, hook);
-    if (!was_saved)
+    tac__trace_marks spare = self->restored;
+    self->restored = self->incoming;
+    self->incoming = spare;
+    self->restored_at = self->bench->host.front.now;
+    self->finished.count = 0;
+    if (!was_saved) {
         self->missed_causes = true;
+        self->restored.count = 0;
+    }
+    tac__state_watch_refresh(&self->state, self->bench);
     for (tac__trace_file *file = self->files; file; file = file->next)
-        tac__trace_file_note_start(file);
+        tac__trace_file_resume(file, &self->restored, self->restored_at);
 }
 
 /* Starting and finishing. */
 
 /* `error` gets the first failure. */
-static tac_status close_files(tracer *self, tac_error *error) {
-    tac_status status = TAC_OK;
+static void close_files(tracer *self, tac_error *error) {
+    if (self->files)
+        self->finished.count = 0;
     while (self->files) {
         tac__trace_file *file = self->files;
         self->files = file->next;
-        if (tac__trace_file_close(file, status ? NULL : error))
-            status = TAC_ERR_IO;
+        /* With no mark, a later leg is refused this file. */
+        (void)tac__vector_push(NULL, &self->finished, tac__trace_file_mark(file));
+        tac__trace_file_close(file, error->status ? NULL : error);
     }
-    return status;
+    tac__state_watch_free(&self->state, self->bench);
+    self->observer.after = NULL;
 }
 
 static void free_tracer(tac__attachment *attachment) {
     tracer *self = TAC__CONTAINER(attachment, tracer, attachment);
-    close_files(self, NULL);
+    close_files(self, &(tac_error){0});
     tac__per_model_free(&self->next_ids);
+    tac__vector_free(NULL, &self->finished);
+    tac__vector_free(NULL, &self->restored);
+    tac__vector_free(NULL, &self->incoming);
 }
 
 static tracer *tracer_of(const tac__bench *bench) {
@@ -141,11 +158,13 @@ static tac_status add_tracer(tac__bench *bench, tracer **added) {
     if (!self)
         return tac__report_memory(tac__root_of(bench));
     *self = (tracer){
-        .observer = {.before = note_delivery,
+        .observer = {.before = tac__tracer_note_delivery,
                      .tracks_causes = true,
-                     .sending = note_sending,
+                     .sending = tac__tracer_note_sending,
                      .prepare = prepare},
         .bench = bench,
+        .reader.read = read_record,
+        .restored_at = tac__sim_of(tac__root_of(bench))->restores ? bench->host.front.now : -1,
         .missed_causes = bench->stage != TAC__BUILDING,
         .hook = {.name = "trace",
                  .keep_whole = keep_whole,
@@ -161,6 +180,7 @@ static tac_status add_tracer(tac__bench *bench, tracer **added) {
     }
     tac__bench_attach(bench, &self->attachment);
     tac__add_checkpoint_hook(bench, &self->hook);
+    tac__bench_list_reader(bench, &self->reader);
     *added = self;
     return TAC_OK;
 }
@@ -173,7 +193,30 @@ static tac_status admit(const tac__model *root, const tracer *self, const char *
          file = file->next)
         if (strcmp(file->name, name) == 0)
             return tac__report(root, TAC_ERR_NAME, "the trace %s is open already", name);
+    if (!status && self && self->files && self->files->number == UINT16_MAX)
+        return tac__report(root, TAC_ERR_LIMIT, "too many traces are open");
     return status;
+}
+
+static tac_status report_refusal(const tac__trace_file *file) {
+    return tac__report(tac__root_of(file->bench), file->refusal.status, "%s",
+                       file->refusal.message);
+}
+
+static tac_status begin_in_mid_run(tracer *self, tac__trace_file *file) {
+    tac_status status = begin(self, file);
+    if (status || self->restored_at < 0)
+        return status;
+    tac__trace_file_resume(file, &self->restored, self->restored_at);
+    return file->is_spared ? report_refusal(file) : TAC_OK;
+}
+
+tac_status tac__trace_check_resumed(tac_sim *sim) {
+    const tracer *self = tracer_of(tac__bench_of(tac__model_of(sim)));
+    for (const tac__trace_file *file = self ? self->files : NULL; file; file = file->next)
+        if (file->is_spared)
+            return report_refusal(file);
+    return TAC_OK;
 }
 
 tac_status tac_trace_start(tac_sim *sim, const char *file, const tac_trace_filter *filter) {
@@ -186,14 +229,17 @@ tac_status tac_trace_start(tac_sim *sim, const char *file, const tac_trace_filte
             tac__trace_file_open(bench, file, filter ? filter : &(tac_trace_filter){0}, &opened);
     if (status)
         return status;
-    if (bench->stage != TAC__BUILDING)
-        status = tac__trace_file_begin(opened);
-    if (!status && !self)
+    if (!self)
         status = add_tracer(bench, &self);
+    if (self && bench->stage != TAC__BUILDING)
+        status = begin_in_mid_run(self, opened);
     if (status || !self) {
+        opened->is_spared = true;
         tac__trace_file_close(opened, NULL);
         return status;
     }
+    opened->reader = &self->reader;
+    opened->number = self->files ? self->files->number + 1 : 0;
     opened->next = self->files;
     self->files = opened;
     return TAC_OK;

@@ -1,31 +1,32 @@
 /* A Value Change Dump: a scope for each model. A port's variables are an event, the leaves of its
- * value, and those of each reply, with consecutive codes. */
+ * value, and those of each reply, with consecutive codes. A member of the state has no event, but
+ * that code is set aside for it too. */
 #ifndef TACTUS_TRACE_VCD_H
 #define TACTUS_TRACE_VCD_H
 
 #include "codec/leaves.h"
-#include "model/wire.h"
-#include "trace/file.h"
+#include "trace/format.h"
 
-/* What all ports of one member have in common. */
-typedef struct tac__vcd_port {
+/* What all signals of the same types have in common. */
+typedef struct tac__vcd_leaves {
     tac__leaves value, reply;
-    bool is_listed;
-} tac__vcd_port;
+} tac__vcd_leaves;
 
-/* How many replies a port has variables for. */
-static inline size_t tac__vcd_reply_count(const tac__port *port) {
-    if (port->info->kind & TAC__REQUESTS)
-        return tac__wire_count((const tac__output *)port);
-    return port->info->kind == TAC_PORT_REPLIER ? 1 : 0;
+/* These two are NULL if it is left out. So is a port that only stands for a submodel's. */
+
+static inline tac__signal *tac__vcd_port_signal(const tac__signals *signals,
+                                                const tac__port *port) {
+    uint32_t number = port->info->alias ? 0 : tac__signal_of_port(signals, port);
+    return number ? &signals->all.items[number] : NULL;
 }
 
-/* NULL if the port is left out, or only stands for a submodel's. */
-static inline tac__signal *tac__vcd_signal_at(const tac__trace_file *file, const tac__cursor *at) {
-    return at->port->info->alias ? NULL : tac__signal_for(&file->signals, at->port);
+static inline tac__signal *tac__vcd_state_signal(const tac__signals *signals,
+                                                 const tac__model *model, size_t field) {
+    uint32_t number = tac__signal_of_state(signals, model, field);
+    return number ? &signals->all.items[number] : NULL;
 }
 
-/* Declares every variable, which fills in `vcd_ports` and the signals' codes. */
-void tac__vcd_add_header(tac__trace_file *file);
+/* Declares every variable, which fills in the signals' leaves and codes. */
+void tac__vcd_add_header(tac__trace_text *text, const tac__bench *bench, tac__signals *signals);
 
 #endif

@@ -37,22 +37,40 @@ static void add_code(tac__buffer *out, char before, size_t code, char after) {
 /* Strings are an extension of GTKWave's. */
 static bool is_text(const tac_type *type) {
     return type->kind == TAC_KIND_ENUM || type->kind == TAC_KIND_STRING ||
-           type->kind == TAC_KIND_BYTES;
+           type->kind == TAC_KIND_BYTES || type->kind == TAC_KIND_LIST;
+}
+
+static const char *kind_of(const tac_type *type) {
+    if (!type)
+        return "event ";
+    if (is_text(type))
+        return "string ";
+    if (type->kind == TAC_KIND_FLOAT)
+        return "real ";
+    return type->is_signed ? "integer " : "wire ";
+}
+
+static size_t width_of(const tac_type *type) {
+    if (!type || is_text(type) || type->kind == TAC_KIND_BOOL)
+        return 1;
+    return type->kind == TAC_KIND_FLOAT ? WORD_BITS : type->size * CHAR_BIT;
 }
 
 void tac__vcd_open_variable(tac__buffer *out, const tac_type *type, size_t code) {
     tac__buffer_add_text(out, "$var ");
-    if (!type) {
-        tac__buffer_add_text(out, "event 1");
-    } else if (is_text(type)) {
-        tac__buffer_add_text(out, "string 1");
-    } else if (type->kind == TAC_KIND_FLOAT) {
-        tac__buffer_add_text(out, "real 64");
-    } else {
-        tac__buffer_add_text(out, type->is_signed ? "integer " : "wire ");
-        tac__text_add_unsigned(out, type->kind == TAC_KIND_BOOL ? 1 : type->size * CHAR_BIT);
-    }
+    tac__buffer_add_text(out, kind_of(type));
+    tac__text_add_unsigned(out, width_of(type));
     add_code(out, ' ', code, ' ');
+}
+
+/* Readers take the last brackets for a range of bits, so an index must not be last. */
+void tac__vcd_close_variable(tac__buffer *out, const tac_type *type) {
+    if (out->size && out->data[out->size - 1] == ']') {
+        tac__buffer_add_text(out, " [");
+        tac__text_add_unsigned(out, width_of(type) - 1);
+        tac__buffer_add_text(out, ":0]");
+    }
+    tac__buffer_add_text(out, " $end\n");
 }
 
 void tac__vcd_add_event(tac__buffer *out, size_t code) {
@@ -86,6 +104,15 @@ static void add_escaped(tac__buffer *out, const char *text, size_t size) {
     }
 }
 
+static void add_list(tac__buffer *out, const tac_type *type, const void *value) {
+    tac__buffer json = {0};
+    tac__json_add_value(&json, type, value);
+    add_escaped(out, json.data, json.size);
+    if (json.status)
+        out->status = json.status;
+    tac__buffer_free(&json);
+}
+
 static void add_text(tac__buffer *out, const tac_type *type, const void *value) {
     const char *name =
         type->kind == TAC_KIND_ENUM ? tac__enum_name(type, tac__integer_load(type, value)) : NULL;
@@ -93,6 +120,8 @@ static void add_text(tac__buffer *out, const tac_type *type, const void *value) 
         add_escaped(out, name, strlen(name));
     else if (type->kind == TAC_KIND_STRING)
         add_escaped(out, value, strnlen(value, type->size));
+    else if (type->kind == TAC_KIND_LIST)
+        add_list(out, type, value);
     else
         tac__text_add_leaf(out, type, value);
 }

@@ -9,8 +9,9 @@
 /* Each byte that a reader might take for syntax becomes `%` and two hexadecimal digits. */
 void tac__vcd_add_name(tac__buffer *out, const char *name);
 
-/* A declaration up to its name. `type` is that of a leaf, or NULL for an event. */
+/* A declaration, before and after its name. `type` is that of a leaf, or NULL for an event. */
 void tac__vcd_open_variable(tac__buffer *out, const tac_type *type, size_t code);
+void tac__vcd_close_variable(tac__buffer *out, const tac_type *type);
 
 void tac__vcd_add_event(tac__buffer *out, size_t code);
 

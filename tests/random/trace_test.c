@@ -22,7 +22,10 @@ static uint64_t play(Setup setup, size_t formats, const Story *textbook) {
     assert_int_equal(tac_fingerprint_start(bench.sim), TAC_OK);
     for (size_t i = 0; i < formats; i++) {
         remove(files[i]); /* overwriting one would wait for the disk */
-        assert_int_equal(tac_trace_start(bench.sim, files[i], NULL), TAC_OK);
+        tac_trace_filter with_state = {.state = {"*"}};
+        bool has_state = plan.seed % 2;
+        assert_int_equal(tac_trace_start(bench.sim, files[i], has_state ? &with_state : NULL),
+                         TAC_OK);
     }
     bench_play(&bench);
     assert_true(bench_matches(&bench, textbook));
@@ -97,7 +100,8 @@ static void check_deliveries(char *trace, const Story *textbook) {
     uint64_t *ids = test_calloc(textbook->deliveries.count + 1, sizeof *ids);
     size_t count = 0;
     for (const char *line; (line = strsep(&trace, "\n")) && *line;) {
-        if (strstr(line, "\"kind\":\"send\"") || strstr(line, "\"kind\":\"answer\""))
+        if (strstr(line, "\"kind\":\"send\"") || strstr(line, "\"kind\":\"answer\"") ||
+            strstr(line, "\"kind\":\"change\""))
             continue;
         assert_true(count < textbook->deliveries.count);
         check_entry(line, &textbook->deliveries.items[order[count]], ids);

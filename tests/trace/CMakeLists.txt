@@ -15,6 +15,7 @@ function(plant_test name)
 endfunction()
 
 plant_test(formats_test)
+plant_test(readers_test)
 if(TARGET tactus_tool)
     plant_test(tool_test TACTUS=$<TARGET_FILE:tactus_tool>)
 endif()

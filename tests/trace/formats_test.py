@@ -15,10 +15,20 @@ from urllib.parse import unquote_to_bytes
 
 from plant import PlantTest
 
-FILES = ["run.vcd", "run.json", "run.csv", "run.jsonl"]
+FILES = ["run.vcd", "run.json", "run.csv", "run.jsonl", "run.pftrace"]
 ODD = ["--set", "odd=true"]
 NAMES = ["=A1", 'a "b", $end;', "café\ufffd\\", "'007"]
-REMARKS = ["=cmd|' /C calc'!A0", 'a,"b";\n\tc\\', "\ufffdé\x1b", "TRUE", "12", "word", "", None]
+REMARKS = [
+    "=cmd|' /C calc'!A0",
+    'a,"b";\n\tc\\',
+    "\ufffdé\x1b",
+    "TRUE",
+    "12",
+    "word",
+    "None",
+    "",
+    None,
+]
 
 
 def ms(entry):
@@ -55,11 +65,26 @@ class JsonLines(PlantTest):
         )
         self.assertEqual(entries[8]["replies"], [0.5, 0.25])
 
+    def test_a_change_of_state_follows_the_handler_that_made_it(self):
+        entries = self.entries("--trace-state", "controller", "--trace-state", "!*.fail_at")
+        paths = {entry["id"]: entry["path"] for entry in entries}
+        self.assertEqual(len(paths), len(entries))
+        self.assertEqual(
+            [
+                (ms(e), e["path"], e["value"], paths[e["cause"]])
+                for e in entries
+                if e["kind"] == "change"
+            ],
+            [
+                (2120, "controller.is_high", [False, True], "controller.poll"),
+            ],
+        )
+
     def test_awkward_names_and_values(self):
         entries = self.entries(*ODD)
         for name in NAMES:
             self.assertEqual(values_on(entries, f"{name}.remark"), REMARKS)
-        self.assertEqual(values_on(entries, "=A1.real"), ["nan", "-inf", -1.5e-7])
+        self.assertEqual(values_on(entries, "=A1.real"), ["nan", "-inf", -1.5e-7, "inf"])
         self.assertEqual(values_on(entries, "=A1.wide[1]"), [2**64 - 1])
         self.assertEqual(values_on(entries, "=A1.packet")[0]["commands"][1], {"Upload": "00ff"})
 
@@ -72,10 +97,11 @@ class Csv(PlantTest):
     def entry_of(row):
         def decoded(cell):
             is_word = cell.isidentifier() and cell not in ("true", "false", "null")
-            return cell if is_word else json.loads(cell)
+            return cell if is_word or cell == "-inf" else json.loads(cell)
 
         path = row.pop("path").removeprefix("'")
-        return {name: decoded(cell) for name, cell in row.items() if cell} | {"path": path}
+        entry = {name: decoded(cell) for name, cell in row.items() if cell}
+        return entry | {"path": path, "cause": entry["cause"] or "host"}
 
     def test_it_has_the_entries_of_json_lines(self):
         self.assertEqual([self.entry_of(row) for row in self.rows()], self.entries(*ODD))
@@ -84,7 +110,7 @@ class Csv(PlantTest):
         cells = {cell for row in self.rows() for cell in row.values()}
         self.assertIn("'=A1.mood", cells)
         risky = {cell for cell in cells if re.match(r"[-=+@\s]", cell)}
-        self.assertEqual(risky, {"-1.5e-7"})
+        self.assertEqual(risky, {"-1.5e-7", "-inf"})
 
 
 class Perfetto(PlantTest):
@@ -102,6 +128,12 @@ class Perfetto(PlantTest):
             port = event["name"].split(" ")[1:]
             self.assertEqual(".".join([tracks[event["tid"]], *port]), event["args"]["path"])
             self.assertLess(abs(event["ts"] * 1000 - event["args"]["time_ns"]), 20)
+
+    def test_it_ends_where_perfetto_would_misread_its_times(self):
+        days = ["--set", f"seconds={40 * 86400}", "--until", "365d"]
+        self.assertIn("trace to .pftrace", self.plant("--trace", "run.json", *days, status=1))
+        events = json.loads((self.folder / "run.json").read_text())["traceEvents"]
+        self.assertEqual(events[-1]["ts"] // (86400 * 10**6), 80)
 
     def test_it_avoids_the_escapes_on_which_perfetto_hangs(self):
         escapes = set(re.findall(r"\\(u....|.)", (self.folder / "run.json").read_text("utf-8")))
@@ -178,11 +210,19 @@ class Vcd(PlantTest):
             texts = [remark or "" for remark in REMARKS]
             self.assertEqual(waves[f"{name}.remark"], list(enumerate(texts, 1)))
         self.assertEqual(waves["=A1.mood"], [(0, "=1+1"), (1, 'a "b" $end')])
-        self.assertEqual(waves["=A1.real"][-2:], [(2, "-inf"), (3, "-1.5e-07")])
+        self.assertEqual(waves["=A1.real"][-3:], [(2, "-inf"), (3, "-1.5e-07"), (4, "inf")])
         self.assertEqual(waves["=A1.wide[1]"], [(0, 2**64 - 1)])
         self.assertEqual(waves["=A1.packet.grid[0][1]"], [(0, 2**16 - 2)])
         self.assertEqual(waves["=A1.packet.commands[0].GoTo.x"], [(0, "0.5")])
         self.assertEqual(waves["=A1.packet.commands[1].GoTo.x"], [(0, "nan")])
+
+    def test_state_starts_as_it_was_built_or_as_it_is_when_the_trace_starts(self):
+        state = ["--trace-state", "controller", "--trace-state", "sensor.ticks"]
+        waves = self.waves(*state)
+        self.assertEqual(waves["sensor.ticks"], [(n * 10**9, n) for n in range(4)])
+        self.assertEqual(waves["controller.is_high[1]"], [(0, 0), (2_120_000_000, 1)])
+        late = self.waves(*state, "--trace-from", "2.5s")
+        self.assertEqual(late["sensor.ticks"], [(2_500_000_000, 2), (3 * 10**9, 3)])
 
     def test_it_is_complete_up_to_a_failure(self):
         waves = self.waves("--set", "fail_at=2", status=1)
@@ -216,9 +256,10 @@ class CommandLine(PlantTest):
         for arguments, cause in [
             (["--trace-path", "sens"], "'sens' matches no port"),
             (["--trace-from", "2s", "--trace-until", "1s"], "--trace-until is before"),
+            (["--trace-state", "sensor.tick"], "'sensor.tick' matches no whole member"),
             (["--trace-from=-1s"], "negative"),
             (["--trace-path", "meter"] * 33, "32 times at most"),
-            (["--trace", "run.txt"], "must end in .vcd, .json, .csv or .jsonl"),
+            (["--trace", "run.txt"], "must end in .vcd, .csv, .jsonl, .pftrace or .json"),
         ]:
             with self.subTest(cause):
                 self.assertIn(cause, self.plant("--trace", "run.csv", *arguments, status=2))
@@ -241,7 +282,13 @@ class CommandLine(PlantTest):
         def outcome(threads):
             traces = [f"--trace={name}" for name in FILES]
             line = self.plant(
-                *traces, *ODD, "--fingerprint", "--always-share", "--threads", threads
+                *traces,
+                *ODD,
+                "--trace-state=*",
+                "--fingerprint",
+                "--always-share",
+                "--threads",
+                threads,
             )
             return [line] + [(self.folder / name).read_bytes() for name in FILES]
 

@@ -11,10 +11,11 @@ typedef struct {
     TAC_TIMER(void) tick;
     TAC_OUTPUT(int) reading;
     int ticks, glitch_at;
+    tac_duration period;
 } Sensor;
 
 TAC_INIT(Sensor) {
-    tac_arm(&self->tick, tac_every(TAC_SECONDS(1)));
+    tac_arm(&self->tick, tac_every(self->period));
 }
 
 TAC_HANDLER(Sensor, tick) {
@@ -22,7 +23,7 @@ TAC_HANDLER(Sensor, tick) {
     tac_send_after(&self->reading, TAC_MS(100), self->ticks == self->glitch_at ? -1 : self->ticks);
 }
 
-TAC_MODEL(Sensor, TAC_PORTS(tick, reading), TAC_STATE(ticks, glitch_at));
+TAC_MODEL(Sensor, TAC_PORTS(tick, reading), TAC_STATE(ticks, glitch_at), TAC_FIXED(period));
 
 typedef struct {
     TAC_REPLIER(int, double) draw;
@@ -41,6 +42,7 @@ typedef struct {
     TAC_OBSERVABLE(bool) busy;
     TAC_OUTPUT(double) total;
     int fail_at;
+    bool is_high[2];
 } Controller;
 
 TAC_HANDLER(Controller, reading, int reading) {
@@ -50,6 +52,7 @@ TAC_HANDLER(Controller, reading, int reading) {
 }
 
 TAC_REPLIES(Controller, poll, int volts, const double *amps, size_t count) {
+    self->is_high[1] = volts > 1;
     tac_set(&self->busy, volts > 1);
     tac_send(&self->total, amps[0] + amps[count - 1]);
 }
@@ -60,7 +63,7 @@ TAC_BUILD(Controller) {
                     &tac_add(self, Load, TAC_INDEXED("load", i), .ohms = i ? 4 : 2)->draw);
 }
 
-TAC_MODEL(Controller, TAC_PORTS(reading, poll, busy, total), TAC_STATE(fail_at));
+TAC_MODEL(Controller, TAC_PORTS(reading, poll, busy, total), TAC_STATE(fail_at, is_high));
 
 typedef struct {
     TAC_INPUT(double) in;
@@ -103,11 +106,12 @@ TAC_INIT(Oddity) {
                                      {true, "TRUE"},
                                      {true, "12"},
                                      {true, "word"},
+                                     {true, "None"},
                                      {true, ""},
                                      {false, "hidden"}};
     for (size_t i = 0; i < sizeof remarks / sizeof *remarks; i++)
         tac_send_after(&self->remark, TAC_NS(i + 1), remarks[i]);
-    static const double reals[] = {NAN, -INFINITY, -1.5e-7};
+    static const double reals[] = {NAN, -INFINITY, -1.5e-7, INFINITY};
     for (size_t i = 0; i < sizeof reals / sizeof *reals; i++)
         tac_send_after(&self->real, TAC_NS(i + 1), reals[i]);
     tac_send(&self->mood, (Mood)FORMULA);
@@ -121,13 +125,14 @@ TAC_INIT(Oddity) {
 TAC_MODEL(Oddity, TAC_PORTS((remark, Remark), (mood, Mood), (packet, Packet), real, wide));
 
 typedef struct {
-    int glitch_at, fail_at, echoes;
+    int glitch_at, fail_at, echoes, seconds;
     bool odd;
 } Plant;
 
 TAC_BENCH(Plant) {
     static const char *const names[] = {"=A1", "a \"b\", $end;", "caf\xC3\xA9\xFF\\", "'007"};
-    Sensor *sensor = tac_add(sim, Sensor, "sensor", .glitch_at = self->glitch_at);
+    Sensor *sensor = tac_add(sim, Sensor, "sensor", .glitch_at = self->glitch_at,
+                             .period = TAC_SECONDS(self->seconds));
     Controller *controller = tac_add(sim, Controller, "controller", .fail_at = self->fail_at);
     Meter *meter = tac_add(sim, Meter, "meter");
     tac_add(controller, Load, "spare"); /* a submodel that does not follow its parent */
@@ -143,6 +148,7 @@ TAC_BENCH(Plant) {
 TAC_PROGRAM(Plant, TAC_PARAMETERS((glitch_at, 0, "The tick whose reading is wrong"),
                                   (fail_at, 0, "The reading that fails the run"),
                                   (echoes, 0, "The length of a chain of messages"),
+                                  (seconds, 1, "The period of the sensor"),
                                   (odd, false, "Whether there are awkward models")));
 
 int main(int argc, char **argv) {

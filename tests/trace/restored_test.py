@@ -6,6 +6,8 @@ from plant import PlantTest
 
 SAVE = ["--until", "3.11s", "--save", "saved"]
 RESTORE = ["--restore", "saved"]
+FILES = ["run.vcd", "run.json", "run.csv", "run.jsonl", "run.pftrace"]
+TRACES = [*(f"--trace={name}" for name in FILES), "--trace-state=*"]
 
 
 class Resume(PlantTest):
@@ -18,7 +20,41 @@ class Resume(PlantTest):
         self.assertIn("without a fingerprint", self.plant(*RESTORE, "--fingerprint", status=2))
 
     def test_a_traced_run_goes_on_exactly(self):
-        self.assertEqual(self.entries(*SAVE) + self.entries(*RESTORE), self.entries())
+        first = self.entries(*SAVE)
+        (self.folder / "run.jsonl").unlink()
+        self.assertEqual(first + self.entries(*RESTORE), self.entries())
+
+    def contents(self):
+        return [(self.folder / name).read_bytes() for name in FILES]
+
+    def test_a_later_leg_carries_its_traces_on(self):
+        self.plant(*TRACES)
+        whole = self.contents()
+        self.plant(*TRACES, "--until", "1.5s", "--save", "first")
+        self.plant(*TRACES, "--restore", "first", *SAVE)
+        for checkpoint in ("saved", "saved", "first"):
+            self.plant(*TRACES, "--restore", checkpoint)
+            self.assertEqual(self.contents(), whole)
+
+    def test_a_later_leg_is_refused_any_other_trace_with_earlier_entries(self):
+        self.plant(*SAVE, "--trace", "other.csv")
+        self.plant(*TRACES, "--set", "glitch_at=3")
+        old = self.contents()
+        for name in FILES:
+            errors = self.plant(*RESTORE, "--trace", name, status=2)
+            self.assertIn(f"{name} has entries from before the restore at 3.11 s", errors)
+        self.assertEqual(self.contents(), old)
+
+    def test_a_waveform_is_not_carried_on_with_other_signals(self):
+        old = self.trace("run.vcd", *SAVE)
+        self.assertEqual(self.trace("run.vcd", *RESTORE, "--trace-path=meter", status=2), old)
+
+    def test_a_later_leg_may_replace_a_trace_of_its_own(self):
+        self.plant(*SAVE)
+        self.plant(*TRACES, *RESTORE)
+        once = self.contents()
+        self.plant(*TRACES, *RESTORE)
+        self.assertEqual(self.contents(), once)
 
     def test_a_refused_run_spares_the_old_trace(self):
         old = self.trace("run.csv", *SAVE)

@@ -89,6 +89,13 @@ class Why(ToolTest):
             self.trace(name)
             self.assertEqual(self.why(name, "meter.in", "2.12s"), CHAIN)
 
+    def test_it_names_the_handler_that_last_changed_a_member(self):
+        for name in ("run.csv", "run.jsonl"):
+            self.trace(name, "--trace-state", "*")
+            _, _, *chain = self.why(name, "controller.is_high", "1h").splitlines()
+            self.assertEqual(chain[0], "2.12 s, round 2: controller.is_high became [false,true]")
+            self.assertEqual(chain[1:], CHAIN.splitlines()[2:])
+
     def test_it_says_which_entry_it_took(self):
         self.trace("run.csv")
         self.assertEqual(
@@ -140,6 +147,9 @@ class Reading(ToolTest):
         for name, text in {
             "as it is": self.csv,
             "BOM and CRLF": "\ufeff" + self.csv.replace("\n", "\r\n"),
+            "as version 0.1 wrote it": self.csv.replace(",0\n", ",host\n").replace(
+                ",-inf,", ',"""-inf""",'
+            ),
             "CR": self.csv.replace("\n", "\r"),
             "no last newline": self.csv.rstrip(),
             "empty rows": self.csv.replace("\n", "\n\n,,,\n"),

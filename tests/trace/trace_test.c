@@ -2,6 +2,7 @@
 #include "trace/files.h"
 #include "trace/pattern.h"
 
+#include <malloc.h>
 #include <tactus/checkpoint.h>
 #include <tactus/tactus.h>
 #include <tactus/trace.h>
@@ -83,7 +84,7 @@ TEST(a_refusal_between_steps_changes_nothing) {
     assert_contains(tac_sim_error(sim), "no/run.csv: no such file");
     assert_int_equal(tac_process(&relay->in, 0), TAC_OK);
     tac_sim_free(sim);
-    assert_file("kept.CSV", HEADER "0,0,0,receive,relay.in,0,,1,unknown\n");
+    assert_file("kept.CSV", HEADER "0,0,0,receive,relay.in,0,,1,-1\n");
 }
 
 TEST(a_trace_may_cover_any_part_of_a_run) {
@@ -95,7 +96,7 @@ TEST(a_trace_may_cover_any_part_of_a_run) {
     tac_step(sim);
     assert_int_equal(tac_trace_finish(sim), TAC_OK);
     tac_step(sim);
-    assert_file("run.csv", HEADER "20,0,0,receive,relay.in,1,,1,unknown\n"
+    assert_file("run.csv", HEADER "20,0,0,receive,relay.in,1,,1,-1\n"
                                   "20,0,1,receive,relay.in,0,,3,1\n");
     tac_sim_free(sim);
 }
@@ -107,7 +108,7 @@ TEST(the_host_is_answered_once) {
     tac_trace_start(sim, "run.csv", &described);
     tac_query(&relay->ready, &is_ready);
     tac_sim_free(sim);
-    assert_file("run.csv", HEADER "0,0,0,query,relay.ready,,,1,host\n"
+    assert_file("run.csv", HEADER "0,0,0,query,relay.ready,,,1,0\n"
                                   "0,0,0,answer,relay.ready,true,,2,1\n");
 }
 
@@ -197,6 +198,108 @@ TEST(a_restore_cannot_turn_back_an_open_trace) {
 #endif
 }
 
+#ifdef TACTUS_WITH_CHECKPOINT
+static tac_sim *new_clock(void) {
+    tac_sim *sim = tac_sim_new(NULL);
+    tac_schedule(&tac_add(sim, Clock, "clock")->tick, tac_every(10));
+    return sim;
+}
+#endif
+
+TEST(a_restore_carries_on_the_trace_that_was_open_at_the_save) {
+#ifdef TACTUS_WITH_CHECKPOINT
+    static const char whole[] = HEADER "10,0,0,receive,clock.tick,,,1,0\n"
+                                       "20,0,0,receive,clock.tick,,,2,0\n";
+    tac_sim *sim = new_clock();
+    tac_trace_start(sim, "legs.csv", NULL);
+    tac_step(sim);
+    assert_int_equal(tac_save(sim, "leg"), TAC_OK);
+    tac_run_until(sim, 50);
+    tac_sim_free(sim);
+
+    sim = new_clock();
+    tac_trace_start(sim, "legs.csv", NULL);
+    assert_int_equal(tac_restore(sim, "leg"), TAC_OK);
+    tac_step(sim);
+    assert_int_equal(tac_save(sim, "leg"), TAC_OK);
+    tac_sim_free(sim);
+    assert_file("legs.csv", whole);
+
+    sim = new_clock();
+    assert_int_equal(tac_restore(sim, "leg"), TAC_OK);
+    assert_int_equal(tac_trace_start(sim, "legs.csv", NULL), TAC_ERR_STATE);
+    tac_sim_free(sim);
+    assert_file("legs.csv", whole);
+#else
+    skip();
+#endif
+}
+
+typedef struct {
+    TAC_INPUT(int) add;
+    int sum, step;
+} Adder;
+
+TAC_HANDLER(Adder, add, int times) {
+    self->sum += times * self->step;
+}
+
+TAC_MODEL(Adder, TAC_PORTS(add), TAC_STATE(sum, step));
+
+TEST(a_change_by_the_host_is_not_blamed_on_a_handler) {
+    tac_sim *sim = tac_sim_new(NULL);
+    Adder *adder = tac_add(sim, Adder, "adder");
+    tac_trace_start(sim, "run.csv", &(tac_trace_filter){.state = {"adder"}});
+    tac_process(&adder->add, 1);
+    adder->step = 5;
+    tac_process(&adder->add, 2);
+    tac_sim_free(sim);
+    assert_file("run.csv", HEADER "0,0,0,receive,adder.add,1,,1,0\n"
+                                  "0,0,0,change,adder.step,5,,2,0\n"
+                                  "0,0,0,receive,adder.add,2,,3,0\n"
+                                  "0,0,0,change,adder.sum,10,,4,3\n");
+}
+
+static size_t heap_in_use(void) {
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+TEST(a_finished_trace_keeps_no_memory) {
+    tac_sim *sim = tac_sim_new(NULL);
+    Adder *adder = tac_add(sim, Adder, "adder", .step = 1);
+    assert_int_equal(symlink("/dev/null", "null.vcd"), 0);
+    size_t settled = 0;
+    for (int i = 0; i < 1000; i++) {
+        if (i == 100)
+            settled = heap_in_use();
+        assert_int_equal(tac_trace_start(sim, "null.vcd", &(tac_trace_filter){.state = {"*"}}),
+                         TAC_OK);
+        tac_process(&adder->add, 1);
+        assert_int_equal(tac_trace_finish(sim), TAC_OK);
+    }
+    assert_true(heap_in_use() <= settled + (16 << 10));
+    tac_sim_free(sim);
+}
+
+static void trace_a_long_echo(unsigned threads, const char *file) {
+    tac_sim *sim = tac_sim_new(&(tac_config){.threads = threads});
+    Relay *relay = add_loop(sim);
+    tac_trace_start(sim, file, &described);
+    assert_int_equal(tac_process(&relay->in, 40000), TAC_OK);
+    assert_int_equal(tac_trace_finish(sim), TAC_OK);
+    tac_sim_free(sim);
+}
+
+TEST(a_trace_of_many_batches_is_the_same_from_a_thread_of_its_own) {
+    trace_a_long_echo(1, "alone.csv");
+    trace_a_long_echo(2, "shared.csv");
+    char *text = read_text("alone.csv");
+    assert_contains(text, "\n0,0,40000,receive,relay.in,0,");
+    assert_file("shared.csv", text);
+    free(text);
+}
+
 TEST(a_pattern_covers_whole_names_and_what_is_in_them) {
     static const char path[] = "sat.wheel[12].speed";
     static const char *const hits[] = {"*",       "sat",   "sat.wheel",     "sat.wheel[12]",
@@ -219,6 +322,10 @@ int main(void) {
         cmocka_unit_test(a_loop_is_traced_to_its_limit_in_bounded_memory),
         cmocka_unit_test(a_full_disk_does_not_hide_why_the_run_failed),
         cmocka_unit_test(a_restore_cannot_turn_back_an_open_trace),
+        cmocka_unit_test(a_restore_carries_on_the_trace_that_was_open_at_the_save),
+        cmocka_unit_test(a_change_by_the_host_is_not_blamed_on_a_handler),
+        cmocka_unit_test(a_finished_trace_keeps_no_memory),
+        cmocka_unit_test(a_trace_of_many_batches_is_the_same_from_a_thread_of_its_own),
         cmocka_unit_test(a_pattern_covers_whole_names_and_what_is_in_them),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);

@@ -2,13 +2,13 @@
 #include "cli/feature.h"
 
 typedef struct {
-    tac__texts files, paths;
+    tac__texts files, paths, state;
     tac_time from, until;
 } settings;
 
 #ifdef TACTUS_WITH_TRACE
 
-#include "trace/file.h"
+#include "trace/tracer.h"
 
 #include <limits.h>
 
@@ -17,9 +17,10 @@ static tac_status validate(tac__run *plan, void *own) {
     for (size_t i = 0; i < self->files.count; i++)
         if (!tac__trace_format_for(self->files.items[i], &plan->error))
             return plan->error.status;
-    if (self->paths.count > TAC_TRACE_PATHS_MAX)
-        return tac__error_set(&plan->error, TAC_ERR_LIMIT,
-                              "--trace-path may be given %d times at most", TAC_TRACE_PATHS_MAX);
+    if (TAC__MAX(self->paths.count, self->state.count) > TAC_TRACE_PATHS_MAX)
+        return tac__error_set(
+            &plan->error, TAC_ERR_LIMIT, "--trace-%s may be given %d times at most",
+            self->paths.count > self->state.count ? "path" : "state", TAC_TRACE_PATHS_MAX);
     if (self->from < 0 || self->until < 0)
         return tac__error_set(&plan->error, TAC_ERR_RANGE,
                               "--trace-from and --trace-until cannot be negative");
@@ -33,6 +34,8 @@ static tac_trace_filter filter_of(const tac__run *run, const settings *self) {
     tac_trace_filter filter = {.from = self->from, .before = ends ? self->until + 1 : 0};
     for (size_t i = 0; i < self->paths.count; i++)
         filter.paths[i] = self->paths.items[i];
+    for (size_t i = 0; i < self->state.count; i++)
+        filter.state[i] = self->state.items[i];
     return filter;
 }
 
@@ -57,6 +60,11 @@ static tac_status open_files(tac__run *run, void *own) {
     return status;
 }
 
+static tac_status check_files(tac__run *run, void *own) {
+    (void)own;
+    return tac__trace_check_resumed(run->sim);
+}
+
 static tac_status finish(tac__run *run, void *own) {
     (void)own;
     return tac_trace_finish(run->sim);
@@ -65,11 +73,13 @@ static tac_status finish(tac__run *run, void *own) {
 #endif
 
 static const tac__option options[] = {
-    {"trace", "FILE", "Write every message to FILE: .vcd, .json, .csv or .jsonl",
+    {"trace", "FILE", "Write every message to FILE: .vcd, .csv, .jsonl, .pftrace or .json",
      offsetof(settings, files), .repeats = true, .file = TAC__WRITES_FILE,
      .excludes = "runs sweep"},
     {"trace-path", "PATTERN", "Trace only these paths, as in 'sat.*.heater'; or not '!these'",
      offsetof(settings, paths), .repeats = true, .needs = "trace"},
+    {"trace-state", "PATTERN", "Also trace each change of these members, as in 'sat.pid.*'",
+     offsetof(settings, state), .repeats = true, .needs = "trace"},
     {"trace-from", "TIME", "Trace nothing before this time", offsetof(settings, from),
      .type = TAC_TYPE(tac_duration), .needs = "trace"},
     {"trace-until", "TIME", "Trace nothing after this time", offsetof(settings, until),
@@ -82,7 +92,7 @@ const tac__feature tac__trace_feature = {
     sizeof(settings),
 #ifdef TACTUS_WITH_TRACE
     .validate = validate, .prepare = open_files,
-    .finish = finish,
+    .open = check_files,  .finish = finish,
 #else
     .lacks = "tactus_trace",
 #endif

@@ -1,0 +1,171 @@
+#include "trace/writer.h"
+
+#include <errno.h>
+
+/* In bytes: how many records are handed over at a time, and how much text is written. */
+enum { BATCH = 256 << 10, CHUNK = 256 << 10 };
+
+static void keep_tail(tac__trace_writer *writer, const char *data, size_t size) {
+    size_t added = TAC__MIN(size, TAC__TAIL_SIZE);
+    memmove(writer->tail, writer->tail + added, TAC__TAIL_SIZE - added);
+    if (added)
+        memcpy(writer->tail + TAC__TAIL_SIZE - added, data + size - added, added);
+    writer->size += size;
+}
+
+static void flush(tac__trace_writer *writer) {
+    tac__buffer *out = &writer->text.out;
+    if (out->status && !writer->output.error)
+        writer->output.error = ENOMEM;
+    if (tac__output_file_write(&writer->output, out->data, out->size))
+        atomic_store(&writer->error, writer->output.error);
+    keep_tail(writer, out->data, out->size);
+    out->size = 0;
+}
+
+static tac__trace_entry unpack(const tac__signals *signals, const tac__record *record) {
+    const tac__packed_entry *packed = (const tac__packed_entry *)record->data;
+    tac__trace_entry entry = {.stamp = record->stamp,
+                              .kind = packed->kind,
+                              .signal = &signals->all.items[packed->signal],
+                              .id = packed->id,
+                              .cause = packed->cause,
+                              .value = packed->contents};
+    if (packed->is_spelled) {
+        entry.contents = (const char *)packed->contents;
+        entry.contents_size = record->size - sizeof *packed;
+    } else if (entry.kind == TAC__REPLY) {
+        const tac_type *request = entry.signal->value;
+        const uint64_t *count =
+            (const uint64_t *)(packed->contents + tac__padded(request ? request->size : 0));
+        entry.reply_count = *count;
+        entry.replies = count + 1;
+    }
+    return entry;
+}
+
+static void write_batch(tac__trace_writer *writer, tac__buffer *batch) {
+    if (batch->status)
+        writer->text.out.status = batch->status;
+    for (size_t at = 0, size = batch->size; at < size;) {
+        const tac__record *record = (const tac__record *)(batch->data + at);
+        tac__trace_entry entry = unpack(writer->signals, record);
+        writer->format->write(&writer->text, &entry);
+        at += tac__record_size(record->size);
+        if (writer->text.out.size >= CHUNK)
+            flush(writer);
+    }
+    if (writer->text.out.status)
+        flush(writer);
+    batch->size = 0;
+}
+
+/* The thread. */
+
+/* An empty batch ends it. */
+static void write_batches(void *argument) {
+    tac__trace_writer *writer = argument;
+    for (unsigned taken = 0;; taken++) {
+        uv_sem_wait(&writer->filled);
+        tac__buffer *batch = &writer->batches[taken % TAC__BATCHES];
+        if (!batch->size && !batch->status)
+            return;
+        write_batch(writer, batch);
+        uv_sem_post(&writer->emptied);
+    }
+}
+
+static bool start_thread(tac__trace_writer *writer) {
+    writer->process = uv_os_getpid();
+    if (uv_sem_init(&writer->filled, 0) != 0)
+        return false;
+    if (uv_sem_init(&writer->emptied, TAC__BATCHES) == 0) {
+        if (uv_thread_create(&writer->thread, write_batches, writer) == 0)
+            return true;
+        uv_sem_destroy(&writer->emptied);
+    }
+    uv_sem_destroy(&writer->filled);
+    return false;
+}
+
+bool tac__trace_writer_is_in_child(const tac__trace_writer *writer) {
+    return writer->has_thread && writer->process != uv_os_getpid();
+}
+
+static void pass_to_thread(tac__trace_writer *writer) {
+    uv_sem_wait(&writer->emptied);
+    tac__buffer *place = &writer->batches[writer->handed_over++ % TAC__BATCHES];
+    tac__buffer emptied = *place;
+    *place = writer->filling;
+    writer->filling = emptied;
+    uv_sem_post(&writer->filled);
+}
+
+static void wait_for_thread(tac__trace_writer *writer) {
+    for (int i = 0; i < TAC__BATCHES; i++)
+        uv_sem_wait(&writer->emptied);
+    for (int i = 0; i < TAC__BATCHES; i++)
+        uv_sem_post(&writer->emptied);
+}
+
+static void stop_thread(tac__trace_writer *writer) {
+    wait_for_thread(writer);
+    writer->batches[writer->handed_over % TAC__BATCHES].status = TAC_OK;
+    uv_sem_post(&writer->filled);
+    uv_thread_join(&writer->thread);
+    uv_sem_destroy(&writer->filled);
+    uv_sem_destroy(&writer->emptied);
+}
+
+/* The host's side. */
+
+/* Whether the file may be written. Once it has been, it is too late to hold it. */
+static bool may_write(tac__trace_writer *writer) {
+    if (!tac__trace_writer_is_in_child(writer))
+        return writer->due_size || !tac__output_file_is_held(&writer->output);
+    writer->filling.size = 0;
+    return false;
+}
+
+void tac__trace_writer_pause(tac__trace_writer *writer) {
+    if (writer->has_thread && !tac__trace_writer_is_in_child(writer))
+        wait_for_thread(writer);
+    writer->filling.size = 0;
+}
+
+void tac__trace_writer_settle(tac__trace_writer *writer) {
+    if (!may_write(writer))
+        return;
+    if (writer->has_thread)
+        wait_for_thread(writer);
+    write_batch(writer, &writer->filling);
+    flush(writer);
+    writer->due_size = BATCH;
+}
+
+int tac__trace_writer_hand_over(tac__trace_writer *writer) {
+    if (!writer->due_size) {
+        tac__trace_writer_settle(writer);
+    } else if (may_write(writer)) {
+        if (writer->may_use_thread && !writer->has_thread)
+            writer->has_thread = writer->may_use_thread = start_thread(writer);
+        if (writer->has_thread)
+            pass_to_thread(writer);
+        else
+            write_batch(writer, &writer->filling);
+    }
+    return atomic_load(&writer->error);
+}
+
+int tac__trace_writer_close(tac__trace_writer *writer) {
+    if (tac__trace_writer_is_in_child(writer))
+        return 0; /* the thread may have been changing any of this */
+    if (writer->has_thread)
+        stop_thread(writer);
+    for (size_t i = 0; i < TAC__BATCHES; i++)
+        tac__buffer_free(&writer->batches[i]);
+    tac__buffer_free(&writer->filling);
+    tac__buffer_free(&writer->text.out);
+    tac__buffer_free(&writer->text.scratch);
+    return tac__output_file_close(&writer->output);
+}

@@ -1,0 +1,80 @@
+/* Turning entries into text, and writing that to a file.
+ *
+ * That is most of what a trace costs. So the host only collects entries in batches, and a thread of
+ * the writer's own does the rest, if the simulation may use more than one and a batch ever fills.
+ */
+#ifndef TACTUS_TRACE_WRITER_H
+#define TACTUS_TRACE_WRITER_H
+
+#include "output/file.h"
+#include "trace/format.h"
+
+/* An entry as the data of a record, which has its stamp. Values that stand alone follow it as they
+ * are: the value, and in a reply then their count and the replies, each padded to 8 bytes. Any
+ * others must be read while their handler runs, and so follow as text. */
+typedef struct tac__packed_entry {
+    uint64_t id;
+    int64_t cause;
+    uint32_t signal;
+    uint8_t kind;
+    bool is_spelled;
+    uint16_t file; /* which of the tracer's it is for */
+    unsigned char contents[];
+} tac__packed_entry;
+
+static inline size_t tac__padded(size_t size) {
+    return tac__round_up(size, sizeof(uint64_t));
+}
+
+enum { TAC__BATCHES = 4, TAC__TAIL_SIZE = 1024 };
+
+/* The caller fills in the first three, opens `output`, and zeroes the rest. */
+typedef struct tac__trace_writer {
+    const tac__trace_format *format;
+    const tac__signals *signals;
+    bool may_use_thread;
+
+    /* For the host. */
+    alignas(TAC__CACHE_LINE) tac__buffer filling;
+    size_t due_size; /* at which that batch is handed over; 0 until the older file is replaced */
+    unsigned handed_over;
+    bool has_thread;
+    uv_pid_t process;
+    uv_thread_t thread;
+
+    /* Between the two. */
+    alignas(TAC__CACHE_LINE) uv_sem_t filled;
+    uv_sem_t emptied;
+    tac__buffer batches[TAC__BATCHES];
+    atomic_int error; /* the errno of the first failure */
+
+    /* For the thread, or for the host after tac__trace_writer_settle(). */
+    alignas(TAC__CACHE_LINE) tac__trace_text text;
+    tac__output_file output;
+    uint64_t size;             /* of the file */
+    char tail[TAC__TAIL_SIZE]; /* its last bytes, after zeros if it is shorter */
+} tac__trace_writer;
+
+/* Returns the errno of any failure so far. */
+int tac__trace_writer_hand_over(tac__trace_writer *writer);
+
+/* The same, after adding the record of a packed entry. */
+static inline int tac__trace_writer_add(tac__trace_writer *writer, const tac__record *record) {
+    size_t size = tac__record_size(record->size);
+    tac__buffer_add(&writer->filling, record, size);
+    return writer->filling.size < writer->due_size ? 0 : tac__trace_writer_hand_over(writer);
+}
+
+/* Writes all entries so far and any other text, unless the file is held. */
+void tac__trace_writer_settle(tac__trace_writer *writer);
+
+/* Leaves the text to the host, and forgets the entries that were not handed over. */
+void tac__trace_writer_pause(tac__trace_writer *writer);
+
+/* A forked child has none of its parent's threads, and leaves the file to the parent. */
+bool tac__trace_writer_is_in_child(const tac__trace_writer *writer);
+
+/* Closes the file, with what has been written, and returns the errno of any failure. */
+int tac__trace_writer_close(tac__trace_writer *writer);
+
+#endif
