@@ -16,7 +16,6 @@ target_sources(tactus_cli PRIVATE
     parameters.c
     repeat_command.c
     run.c
-    stray_word.c
     study_log.c
     watch.c
 )

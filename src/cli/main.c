@@ -4,6 +4,7 @@
 #include "cli/options/ranks.h"
 #include "cli/watch.h"
 #include "codec/text.h"
+#include "os/path.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -71,7 +72,7 @@ static bool has_lost_output(const tac__command *command) {
 static int run_command(int argc, char **argv, tac__program_spec spec, const tac_program *program) {
     tac__arguments arguments = {0};
     tac__watch watch = {0};
-    tac__command command = {.name = argc > 0 ? basename(argv[0]) : "simulation",
+    tac__command command = {.name = argc > 0 ? tac__path_name(argv[0]) : "simulation",
                             .argc = argc,
                             .argv = argv,
                             .spec = spec,

@@ -4,6 +4,7 @@ target_sources(tactus PRIVATE
     maths.c
     unix/descriptor.c
     unix/pages.c
+    unix/path.c
     unix/process.c
     unix/serial.c
     unix/shared_object.c

@@ -1,7 +1,6 @@
 target_sources(tactus PRIVATE
     inbox.c
     injector.c
-    lag.c
     letter.c
     live.c
     loop.c

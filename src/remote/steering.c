@@ -96,6 +96,13 @@ static bool add_period(const Google__Protobuf__Duration *period, tac_when *when,
     return true;
 }
 
+/* The engine would keep such an event pending for ever, but the protocol has an error for it. */
+static bool is_past_end_of_time(const tac__instance *instance, tac_when when) {
+    tac_time now;
+    return !when.is_absolute && when.time > TAC_TIME_MAX / 2 &&
+           !tac_injector_time(instance->injector, &now) && when.time > TAC_TIME_MAX - now;
+}
+
 static void reply_key(tac__call *call, uint64_t instance_serial, tac_key key) {
     Simulation__V1__EventKey sent = SIMULATION__V1__EVENT_KEY__INIT;
     sent.subkey1 = instance_serial;
@@ -112,6 +119,8 @@ TAC__RPC(schedule_event, ScheduleEvent) {
     if (!instance ||
         !TAC__READ_DEADLINE(request, SCHEDULE_EVENT_REQUEST, instance->epoch, &when, why))
         return false;
+    if (is_past_end_of_time(instance, when))
+        return is_accepted(TAC_ERR_RANGE, why);
     if (request->period && !add_period(request->period, &when, why))
         return false;
     tac_key key = {0};

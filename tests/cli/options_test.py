@@ -138,7 +138,7 @@ class Parameters(ProgramTest):
         }.items():
             (self.folder / "p").write_bytes(content)
             self.assert_refused(["--set-file", "p"], cause)
-        self.assert_refused(["--set-file", "absent"], "cannot read absent: No such file")
+        self.assert_refused(["--set-file", "absent"], "cannot read absent: no such file")
         self.assert_refused(["--set-file", "."], "directory")
 
 

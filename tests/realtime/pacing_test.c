@@ -1,4 +1,4 @@
-#include "realtime/lag.h"
+#include "realtime/pacer.h"
 #include "rig.h"
 
 #include <math.h>
