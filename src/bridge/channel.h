@@ -14,7 +14,7 @@ enum { TAC__LARGEST_READ = 65536 };
 typedef struct tac__channel {
     /* Set by its owner, in a channel that is otherwise zeroed. */
     size_t max_read; /* the most to read from a stream at once */
-    bool (*receive)(struct tac__channel *channel, const char *data, size_t size); /* false pauses */
+    bool (*receive)(struct tac__channel *self, const char *data, size_t size); /* false pauses */
 
     uv_loop_t loop;
     tac_medium medium;
@@ -39,20 +39,20 @@ static inline bool tac__carries_datagrams(tac_medium medium) {
 }
 
 /* After an error there is nothing to close. Closing also closes the owner's handles on the loop. */
-tac_status tac__channel_open(tac__channel *channel, const tac_far_end *end, tac_error *error);
-void tac__channel_close(tac__channel *channel);
+tac_status tac__channel_open(tac__channel *self, const tac_far_end *end, tac_error *error);
+void tac__channel_close(tac__channel *self);
 
 /* Has the loop read, if it was paused. A file is read here and now, and then the result is true. */
-bool tac__channel_read(tac__channel *channel);
+bool tac__channel_read(tac__channel *self);
 
 /* Lets in a server's next peer, if one waits and the last has ended its input. Returns whether. */
-bool tac__channel_accept(tac__channel *channel);
+bool tac__channel_accept(tac__channel *self);
 
 /* Returns how many bytes it took, which for a datagram is all; or an error. After UV_EAGAIN, run
  * the loop and offer the same bytes again. The loop wakes for that if `write_stage` says so. */
-ssize_t tac__channel_write(tac__channel *channel, const char *data, size_t size);
+ssize_t tac__channel_write(tac__channel *self, const char *data, size_t size);
 
 /* How much of what was written might still be lost by closing; or an error, if some has been. */
-ssize_t tac__channel_unsent(const tac__channel *channel);
+ssize_t tac__channel_unsent(const tac__channel *self);
 
 #endif

@@ -42,19 +42,19 @@ typedef struct tac__pump {
 } tac__pump;
 
 /* Opens the far end, and starts the thread. */
-tac_status tac__pump_start(tac__pump *pump, tac_error *error);
+tac_status tac__pump_start(tac__pump *self, tac_error *error);
 
 /* Queues a message, whether or not the pump has started. It gives TAC_ERR_FULL if others wait, and
  * with them it would pass `limit` bytes. */
-tac_status tac__pump_post(tac__pump *pump, tac_bytes message, size_t limit);
+tac_status tac__pump_post(tac__pump *self, tac_bytes message, size_t limit);
 
 /* Waits a moment for the thread to take what is queued. */
-void tac__pump_await(tac__pump *pump);
+void tac__pump_await(tac__pump *self);
 
 /* About how many bytes have yet to reach the peer; 0 only if none have. The pump is running. */
-size_t tac__pump_unsent(tac__pump *pump);
+size_t tac__pump_unsent(tac__pump *self);
 
 /* Ends the thread if there is one, closes the far end, and counts what is left as dropped. */
-void tac__pump_stop(tac__pump *pump);
+void tac__pump_stop(tac__pump *self);
 
 #endif

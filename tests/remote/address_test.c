@@ -39,7 +39,7 @@ static void listen_on(Listener *listener, const char *address) {
     assert_int_equal(try_to_listen(listener, address), TAC_OK);
 }
 
-static void stop(Listener *listener) {
+static void shut(Listener *listener) {
     tac__socket_unlink(&listener->address, &listener->file);
     tac__loop_close(&listener->loop);
 }
@@ -47,7 +47,7 @@ static void stop(Listener *listener) {
 static void assert_refused(const char *address, const char *cause) {
     Listener listener;
     assert_int_equal(try_to_listen(&listener, address), TAC_ERR_IO);
-    stop(&listener);
+    shut(&listener);
     assert_contains(error.message, address);
     assert_contains(error.message, cause);
 }
@@ -111,7 +111,7 @@ TEST(a_port_in_use_is_refused) {
     char address[32];
     snprintf(address, sizeof address, "localhost:%d", first.address.port);
     assert_refused(address, "in use");
-    stop(&first);
+    shut(&first);
 }
 
 TEST(a_socket_is_for_its_owner_whatever_the_umask) {
@@ -122,7 +122,7 @@ TEST(a_socket_is_for_its_owner_whatever_the_umask) {
     struct stat file;
     assert_int_equal(stat("s", &file), 0);
     assert_int_equal(file.st_mode & 0777, 0600);
-    stop(&listener);
+    shut(&listener);
     assert_int_equal(access("s", F_OK), -1);
 }
 
@@ -133,7 +133,7 @@ TEST(a_socket_is_replaced_only_when_stale) {
     tac__loop_close(&first.loop);
     Listener second;
     listen_on(&second, "unix:s");
-    stop(&second);
+    shut(&second);
 }
 
 TEST(other_files_are_never_replaced) {
@@ -153,9 +153,9 @@ TEST(stopping_spares_a_successor) {
     assert_int_equal(unlink("s"), 0);
     Listener second;
     listen_on(&second, "unix:s");
-    stop(&first);
+    shut(&first);
     assert_refused("unix:s", "in use");
-    stop(&second);
+    shut(&second);
 }
 
 int main(void) {
