@@ -19,6 +19,7 @@ void tac__sim_release(tac_sim *sim, tac__stamp limit) {
 }
 
 void tac__sim_set_time(tac_sim *sim, tac_time time) {
+    tac__sample_before(&sim->bench, time);
     sim->bench.host.front.now = time;
     atomic_store_explicit(&sim->reached, time, memory_order_release);
     atomic_store_explicit(&sim->rests, sim->rests + 1, memory_order_relaxed);

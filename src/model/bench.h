@@ -77,6 +77,7 @@ typedef struct tac__bench {
     tac__reader *readers;                     /* the newest first */
     struct tac__ranks *ranks;                 /* NULL unless it is to be split among ranks */
     struct tac__host_observer *host_observer; /* NULL unless it is recorded or on ranks */
+    struct tac__sampler *sampler;             /* NULL unless statistics are gathered by period */
     struct tac__sink_guard *sink_guard;       /* NULL unless other threads may use the sinks */
 
     struct {

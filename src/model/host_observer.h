@@ -53,8 +53,27 @@ static inline bool tac__is_recorded(const tac__bench *bench) {
     return bench->host_observer && !bench->ranks;
 }
 
+/* Looks at the models now and then, with no event and no change to the clock. */
+typedef struct tac__sampler {
+    tac_time due;
+    /* All that is due by `due` has run, and nothing later. It moves `due` on. */
+    void (*sample)(struct tac__sampler *sampler);
+} tac__sampler;
+
+/* To be called before the clock is moved on to `time`. Returns when the next sample is due. */
+static inline tac_time tac__sample_before(const tac__bench *bench, tac_time time) {
+    tac__sampler *sampler = bench->sampler;
+    if (TAC__LIKELY(!sampler))
+        return TAC_TIME_MAX;
+    while (sampler->due < time)
+        sampler->sample(sampler);
+    return sampler->due;
+}
+
 /* To be asked before each stretch of a run, which then ends at the result or sooner. */
 static inline tac_time tac__run_limit(const tac__bench *bench, tac_time first, tac_time limit) {
+    tac_time sample = tac__sample_before(bench, first);
+    limit = TAC__MIN(limit, sample);
     tac__host_observer *observer = bench->host_observer;
     return observer ? observer->limit_run(observer, first, limit) : limit;
 }
