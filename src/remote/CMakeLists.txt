@@ -62,5 +62,5 @@ set(CMAKE_REQUIRED_QUIET ON)
 check_symbol_exists(nghttp2_option_set_stream_reset_rate_limit nghttp2/nghttp2.h
                     nghttp2_limits_resets)
 if(nghttp2_limits_resets)
-    target_compile_definitions(tactus_remote PRIVATE TACTUS_NGHTTP2_LIMITS_RESETS)
+    target_compile_definitions(tactus_remote PUBLIC $<BUILD_INTERFACE:TACTUS_NGHTTP2_LIMITS_RESETS>)
 endif()

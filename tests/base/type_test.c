@@ -62,7 +62,7 @@ TEST(references_are_counted_in_live_parts_only) {
     Packet copy = packet;
     tac__value_retain(TAC_TYPE(Packet), &copy);
     tac__value_release(TAC_TYPE(Packet), &packet);
-    assert_string_equal(copy.body.data, "body");
+    assert_string_equal(tac_bytes_text(copy.body), "body");
     assert_int_equal(copy.commands[1].as.image.data[1], 0xff);
     tac__value_release(TAC_TYPE(Packet), &copy);
 }

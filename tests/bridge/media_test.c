@@ -117,8 +117,9 @@ static void flood_and_close(void *context) {
     static uint32_t words[FLOOD / sizeof(uint32_t)];
     for (uint32_t i = 0; i < FLOOD / sizeof i; i++)
         words[i] = i;
-    if (write(pipes->in[1], words, sizeof words) == sizeof words)
-        close(pipes->in[1]);
+    FILE *stream = fdopen(pipes->in[1], "w"); /* which carries on after a short write */
+    assert_int_equal(fwrite(words, sizeof words, 1, stream), 1);
+    fclose(stream);
 }
 
 TEST(a_stream_far_larger_than_the_inbox_arrives_whole) {

@@ -70,7 +70,7 @@ TEST(an_optional_replaces_what_it_held) {
     MaybeBytes note = {0};
     assert_int_equal(tac__value_parse(TAC_TYPE(MaybeBytes), "hello", &note, NULL), TAC_OK);
     assert_true(note.present);
-    assert_string_equal(note.value.data, "hello");
+    assert_string_equal(tac_bytes_text(note.value), "hello");
     assert_int_equal(tac__value_parse(TAC_TYPE(MaybeBytes), "None", &note, NULL), TAC_OK);
     assert_false(note.present);
 }

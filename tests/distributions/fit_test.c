@@ -74,9 +74,9 @@ static double quantile(tac_distribution of, double share) {
 
 static double share_below(size_t cell) {
     if (cell < TAIL_CELLS)
-        return ldexp(1.0 / EVEN_CELLS, (int)cell - TAIL_CELLS);
+        return ldexp(1.0 / (int)EVEN_CELLS, (int)cell - TAIL_CELLS);
     if (cell < TAIL_CELLS + EVEN_CELLS - 1)
-        return (double)(cell - TAIL_CELLS + 1) / EVEN_CELLS;
+        return (double)(cell - TAIL_CELLS + 1) / (int)EVEN_CELLS;
     return 1 - share_below(CELLS - 2 - cell);
 }
 
@@ -90,7 +90,7 @@ static size_t make_cells(Cell *cells, tac_distribution of, double draws) {
     for (size_t i = 0; i < CELLS - 1; i++) {
         double top = quantile(of, share_below(i));
         double expected = draws * cdf(of, top) - below;
-        if (expected >= LEAST_EXPECTED && draws - below - expected >= LEAST_EXPECTED) {
+        if (expected >= (int)LEAST_EXPECTED && draws - below - expected >= (int)LEAST_EXPECTED) {
             cells[count++] = (Cell){top, expected, 0};
             below += expected;
         }

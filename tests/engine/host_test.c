@@ -222,7 +222,7 @@ TEST(bytes_fan_out_with_no_copy_even_in_the_first_call) {
     restart((tac_config){0});
     assert_ptr_equal(first.data, second.data);
     tac_bytes_release(&first);
-    assert_string_equal(second.data, "hello");
+    assert_string_equal(tac_bytes_text(second), "hello");
     tac_bytes_release(&second);
 }
 

@@ -162,7 +162,7 @@ TEST(members_are_overridden_and_bytes_held) {
     Note note;
     assert_true(tac_take(&rig.note, &note));
     assert_int_equal(note.count, 2);
-    assert_string_equal(note.text.data, "all is well");
+    assert_string_equal(tac_bytes_text(note.text), "all is well");
     tac_bytes_release(&note.text);
     tac_sim_free(rig.sim);
 }
@@ -207,7 +207,7 @@ TEST(the_bytes_of_a_reply_are_frozen_and_overridden) {
     for (size_t i = 0; i < LENGTH(expected); i++) {
         Note note;
         assert_true(tac_take(&notes, &note));
-        assert_string_equal(note.text.data, expected[i]);
+        assert_string_equal(tac_bytes_text(note.text), expected[i]);
         tac_bytes_release(&note.text);
     }
     tac_sim_free(sim);

@@ -84,12 +84,12 @@ static uint32_t pick_neighbour(Draft *draft, uint32_t model) {
 
 static Port pick_input(Draft *draft, Shape shape) {
     static const Port for_words[] = {WORD_IN_0, WORD_IN_0, WORD_IN_1, WORD_IN_1, TIMER};
-    return shape == WORD ? for_words[below(draft, 5)] : (Port)(WORD_IN_1 + shape);
+    return shape == WORD ? for_words[below(draft, 5)] : (Port)(WORD_IN_1 + (int)shape);
 }
 
 static End pick_receiver(Draft *draft, uint32_t sender, Shape shape) {
     if (has(draft, WITH_SINKS) && shape != PULSE && odds(draft, 4))
-        return (End){.port = (Port)(WORD_FIFO + shape)};
+        return (End){.port = (Port)(WORD_FIFO + (int)shape)};
     uint32_t any = below(draft, draft->plan->model_count);
     bool may_leave = has(draft, WITH_LATENCY) && odds(draft, 2);
     if (draft->plan->minds[any].role == SENTRY && shape == WORD &&

@@ -233,11 +233,16 @@ TEST(streams_past_the_limit_are_refused_then_the_client_is_dropped) {
     assert_string_equal(wire_read(&client), "reset=REFUSED_STREAM ");
     for (; stream < 20000; stream += 2)
         wire_begin(&client, stream, "Wait");
+    if (!tac__session_is_over(client.session)) /* newer nghttp2 stops reading, and says goodbye */
+        assert_contains(wire_read(&client), "goaway=");
     assert_true(tac__session_is_over(client.session));
 }
 
 /* The allowance is topped up each time that the clock's second changes. */
 TEST(cancels_past_the_rate_end_the_session_after_its_open_calls) {
+#ifndef TACTUS_NGHTTP2_LIMITS_RESETS
+    skip();
+#endif
     enum { PER_SECOND = 100000 };
     wire_call(&client, 1, "Wait", BYTES(HI));
     wire_call(&client, 3, "Wait", BYTES(HI));
