@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "bridge/pump.h"
+#include "os/thread.h"
 #include "realtime/live.h"
 
 enum { DEFAULT_MAX_BACKLOG = 1 << 20, MAX_ADDRESS_SIZE = 4096 };
@@ -18,8 +19,13 @@ struct tac_bridge {
     const tac__model *sender;
     char address[MAX_ADDRESS_SIZE];
     enum { UNOPENED, OPEN, GIVEN_UP } stage;
-    uv_pid_t owner; /* a forked child has the bridge, but not its thread */
+    unsigned forks; /* as of its adding or opening */
 };
+
+/* A forked child has its parent's bridge, but not the thread. */
+static bool is_inherited(const tac_bridge *self) {
+    return self->forks != tac__fork_count();
+}
 
 /* Opening. */
 
@@ -28,6 +34,7 @@ static tac_status start_pump(tac_bridge *self, tac_error *error) {
     if (status)
         return status;
     self->stage = OPEN;
+    self->forks = tac__fork_count();
     tac_medium medium = self->pump.far_end.medium;
     if (medium == TAC_UDP_SERVER || medium == TAC_STREAM_SERVER)
         tac__address_format(&self->pump.channel.address, self->address);
@@ -100,6 +107,9 @@ static tac_status wait_for_room(tac_bridge *self, tac_bytes message) {
 
 static tac_status send_message(tac_bridge *self, tac_bytes message, tac_error *error) {
     tac__pump *pump = &self->pump;
+    if (self->stage == OPEN && is_inherited(self))
+        return tac__error_set(error, TAC_ERR_STATE, "the bridge to %s was opened before fork()",
+                              self->address);
     tac_status status = self->stage == GIVEN_UP
                             ? TAC_ERR_FULL
                             : tac__pump_post(pump, message, pump->far_end.max_backlog);
@@ -152,7 +162,7 @@ static unsigned patience_at_end(const tac_bridge *self, bool can_wait) {
 
 static tac_status drain(tac__feed *feed, bool can_wait, tac_error *error) {
     tac_bridge *self = TAC__CONTAINER(feed, tac_bridge, feed);
-    if (is_muted(self) || self->stage == GIVEN_UP || self->owner != uv_os_getpid())
+    if (is_muted(self) || self->stage == GIVEN_UP || is_inherited(self))
         return TAC_OK;
     if (self->stage == UNOPENED && self->pump.queued.count && start_pump(self, error))
         return error->status;
@@ -167,7 +177,7 @@ static tac_status drain(tac__feed *feed, bool can_wait, tac_error *error) {
 
 static void free_bridge(tac__attachment *attachment) {
     tac_bridge *self = TAC__CONTAINER(attachment, tac_bridge, attachment);
-    if (self->stage == OPEN && self->owner != uv_os_getpid())
+    if (self->stage == OPEN && is_inherited(self))
         return;
     tac__pump_stop(&self->pump);
     tac_injector_close(self->pump.injector);
@@ -199,7 +209,7 @@ static tac_bridge *new_bridge(tac_sim *sim, tac__port *input, tac_far_end far_en
     }
     self->attachment.free = free_bridge;
     tac__bench_attach(&sim->bench, &self->attachment);
-    self->owner = uv_os_getpid();
+    self->forks = tac__fork_count();
     far_end.address = memcpy(self->address, far_end.address, strlen(far_end.address) + 1);
     if (!far_end.max_backlog)
         far_end.max_backlog = DEFAULT_MAX_BACKLOG;

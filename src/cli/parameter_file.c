@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cli/parameters.h"
 #include "codec/text.h"
+#include "os/libc.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -118,7 +119,7 @@ static tac_status read_stream(tac__run *run, FILE *file, tac_error *error) {
 }
 
 tac_status tac__parameter_file_read(tac__run *run, const char *path, tac_error *error) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = tac__fopen(path, false);
     if (!file)
         return tac__error_set(error, TAC_ERR_IO, "%s: %s", path, strerror(errno));
     tac_status status = read_stream(run, file, error);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "codec/table.h"
+#include "os/libc.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -31,7 +32,7 @@ tac_csv *tac_csv_open(const char *path, const char *key) {
     memcpy(csv->path, path, strlen(path) + 1);
     tac__table *rows = &csv->rows;
     rows->lines =
-        (tac__lines){.stream = fopen(path, "rbe"), .name = csv->path, .error = &csv->error};
+        (tac__lines){.stream = tac__fopen(path, false), .name = csv->path, .error = &csv->error};
     if (!rows->lines.stream)
         tac__error_set(&csv->error, TAC_ERR_IO, "cannot read %s: %s", path,
                        tac__system_error(errno));

@@ -1,6 +1,7 @@
 #include "codec/lines.h"
 
 #include "base/error.h"
+#include "os/libc.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -115,7 +116,7 @@ bool tac__lines_seek(tac__lines *lines, tac__line_start start) {
     lines->next = start;
     lines->text = NULL;
     lines->block.size = lines->unread = 0;
-    if (fseeko(lines->stream, (off_t)start.offset, SEEK_SET) != 0)
+    if (tac__fseek(lines->stream, start.offset) != 0)
         return fail_to(lines, "go back in");
     return true;
 }

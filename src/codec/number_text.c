@@ -1,8 +1,8 @@
 #include "codec/number_text.h"
 
 #include "codec/text.h"
+#include "os/libc.h"
 
-#include <endian.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -68,8 +68,8 @@ static uint64_t eight_digits(uint64_t number) {
 
 /* Always stores eight bytes. */
 static char *put_group(char *at, uint64_t number, int count) {
-    uint64_t text =
-        htole64((eight_digits(number) + UINT64_C(0x3030303030303030)) >> 8 * (8 - count));
+    uint64_t text = tac__little_endian((eight_digits(number) + UINT64_C(0x3030303030303030)) >>
+                                       8 * (8 - count));
     memcpy(at, &text, sizeof text);
     return at + count;
 }

@@ -2,6 +2,7 @@
 
 #include "model/ranks.h"
 #include "model/report.h"
+#include "os/libc.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -83,17 +84,17 @@ static void print_escaped(const char *text, FILE *file) {
         else if ((*at < ' ' && *at != '\t') || *at == 0x7F)
             fprintf(file, "\\x%02x", *at);
         else
-            putc_unlocked(*at, file);
+            putc(*at, file);
     }
 }
 
 void tac_log_print(const tac_log_line *line, FILE *file) {
-    flockfile(file);
+    tac__stream_lock(file);
     fprintf(file, "[%s] %s%s%s: ", tac_time_text(line->time).text, tac_log_level_name(line->level),
             *line->path ? " " : "", line->path);
     print_escaped(line->text, file);
-    putc_unlocked('\n', file);
-    funlockfile(file);
+    putc('\n', file);
+    tac__stream_unlock(file);
 }
 
 static void print_line(const tac_log_line *line, void *file) {

@@ -1,8 +1,7 @@
 #include "model/port_array.h"
 
 #include "model/envelope.h"
-
-#include <sys/mman.h>
+#include "os/pages.h"
 
 /* Before tac_make_ports. The user's indexing cannot be checked, so a member starts out pointing to
  * a placeholder: an empty array that is followed by zeros, which all calls refuse as they do an
@@ -17,9 +16,8 @@ typedef struct tac__placeholder {
 } tac__placeholder;
 
 tac__port *tac__placeholder_new(const tac__class *class_, const tac__port_info *member) {
-    tac__placeholder *made = mmap(NULL, sizeof *made, PROT_READ | PROT_WRITE,
-                                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (made == MAP_FAILED)
+    tac__placeholder *made = tac__pages_new(sizeof *made);
+    if (!made)
         return NULL;
     made->member = member;
     made->model = (tac__model){.init = {&tac__init_info, &made->model}, .class_ = class_};
@@ -32,7 +30,7 @@ void tac__placeholders_free(tac__bench *bench) {
     while (bench->placeholders) {
         tac__placeholder *freed = bench->placeholders;
         bench->placeholders = freed->next;
-        munmap(freed, sizeof *freed);
+        tac__pages_free(freed, sizeof *freed);
     }
 }
 

@@ -3,6 +3,7 @@ target_sources(tactus PRIVATE
     loop.c
     maths.c
     unix/descriptor.c
+    unix/libc.c
     unix/pages.c
     unix/path.c
     unix/process.c

@@ -6,6 +6,10 @@
 
 enum { TAC__PAGE = 4 << 10, TAC__HUGE_PAGE = 2 << 20 };
 
+/* Zeros that take no memory until they are written, or NULL. */
+void *tac__pages_new(size_t size);
+void tac__pages_free(void *block, size_t size);
+
 /* Asks for all the pages of a block at once, and for huge ones if it is large enough. */
 void tac__pages_prepare(void *block, size_t size);
 

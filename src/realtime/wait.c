@@ -2,6 +2,7 @@
  * timers count whole milliseconds. So a wait sleeps in a loop for as long as it safely can, naps on
  * a condition variable, and spins for the last moment. */
 #include "os/process.h"
+#include "os/thread.h"
 #include "realtime/live.h"
 
 enum {
@@ -18,12 +19,19 @@ typedef struct tac__sleeper {
     uv_loop_t loop;
     uv_async_t bell;
     uv_timer_t alarm;
+    unsigned forks;
 } tac__sleeper;
+
+/* A forked child that ran its parent's loop would take the parent's wake-ups. */
+static bool has_sleeper(const tac__live *live) {
+    return live->sleeper && live->sleeper->forks == tac__fork_count();
+}
 
 static int open_sleeper(tac__sleeper *sleeper) {
     int failure = tac__loop_init(&sleeper->loop);
     if (failure)
         return failure;
+    sleeper->forks = tac__fork_count();
     uv_timer_init(&sleeper->loop, &sleeper->alarm);
     failure = uv_async_init(&sleeper->loop, &sleeper->bell, NULL);
     if (failure)
@@ -33,7 +41,7 @@ static int open_sleeper(tac__sleeper *sleeper) {
 
 tac_status tac__live_prepare_wait(tac__live *live) {
     const tac__model *root = tac__model_of(live->sim);
-    if (!live->sleeper) {
+    if (!has_sleeper(live)) {
         tac__sleeper *sleeper = tac__arena_new(&live->sim->bench.arena, tac__sleeper);
         if (!sleeper)
             return tac__report_memory(root);
@@ -49,7 +57,7 @@ tac_status tac__live_prepare_wait(tac__live *live) {
 
 void tac__live_free_sleeper(tac__live *live) {
     tac__inbox_set_bell(live->inbox, NULL);
-    if (live->sleeper)
+    if (has_sleeper(live))
         tac__loop_close(&live->sleeper->loop);
 }
 

@@ -1,8 +1,8 @@
 #include "remote/call.h"
 
 #include "base/memory.h"
+#include "os/libc.h"
 
-#include <arpa/inet.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -141,7 +141,7 @@ static ssize_t read_reply(nghttp2_session *http2, int32_t stream, uint8_t *frame
 }
 
 static void write_prefix(uint8_t prefix[TAC__GRPC_PREFIX], uint32_t size) {
-    uint32_t big_endian = htonl(size);
+    uint32_t big_endian = tac__big_endian(size);
     prefix[0] = 0; /* not compressed */
     memcpy(prefix + 1, &big_endian, sizeof big_endian);
 }
@@ -192,7 +192,7 @@ void tac__call_reply_packed(tac__call *call, ProtobufCBinaryData first, Protobuf
 static size_t declared_size(const tac__call *call) {
     uint32_t big_endian;
     memcpy(&big_endian, call->prefix + 1, sizeof big_endian);
-    return ntohl(big_endian);
+    return tac__big_endian(big_endian);
 }
 
 /* Memory follows the bytes that came, not the length that was declared. */

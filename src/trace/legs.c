@@ -1,5 +1,7 @@
 #include "trace/legs.h"
 
+#include "os/libc.h"
+
 #include <stdio.h>
 #include <xxhash.h>
 
@@ -18,7 +20,7 @@ static bool starts_with(FILE *file, const tac__buffer *header) {
 static bool bears_out(FILE *file, tac__trace_mark mark, char tail[TAC__TAIL_SIZE]) {
     size_t size = TAC__MIN(mark.size, TAC__TAIL_SIZE);
     memset(tail, 0, TAC__TAIL_SIZE);
-    return size && fseeko(file, (off_t)(mark.size - size), SEEK_SET) == 0 &&
+    return size && tac__fseek(file, mark.size - size) == 0 &&
            fread(tail + TAC__TAIL_SIZE - size, 1, size, file) == size &&
            XXH3_64bits(tail, TAC__TAIL_SIZE) == mark.tail_hash;
 }
@@ -54,7 +56,7 @@ static tac_time first_time(FILE *file, const char *marker) {
 
 bool tac__trace_carry_on(tac__trace_writer *writer, const tac__trace_marks *marks, tac_time time) {
     tac__output_file *output = &writer->output;
-    FILE *file = output->locked.is_regular ? fopen(output->path, "rbe") : NULL;
+    FILE *file = output->locked.is_regular ? tac__fopen(output->path, false) : NULL;
     if (!file)
         return true;
     const tac__trace_mark *mark =

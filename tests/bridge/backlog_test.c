@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 
 enum { LINES = 30000, MEBIBYTE = 1 << 20 };
 
@@ -189,6 +190,26 @@ TEST(a_peer_that_came_before_the_run_gets_what_init_sends) {
     }
 }
 
+static int run_and_free(tac_sim *sim) {
+    bool is_refused = tac_run(sim) == TAC_ERR_STATE && strstr(tac_sim_error(sim), "before fork()");
+    tac_sim_free(sim);
+    return is_refused ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+TEST(a_forked_child_neither_waits_for_its_parents_bridge_nor_closes_it) {
+    Site site;
+    build_speaker(&site, tac_stream_server("0"));
+    assert_int_equal(tac_bridge_open(site.bridge), TAC_OK);
+    uv_sleep(20);
+    int status = -1;
+    pid_t child = fork();
+    if (!child)
+        _exit(run_and_free(site.sim));
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+    assert_all_arrive(&site, dial(tac_bridge_address(site.bridge), SOCK_STREAM), 10, true);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_late_reader_of_a_pipe_gets_every_line),
@@ -201,6 +222,7 @@ int main(void) {
         cmocka_unit_test(output_that_can_never_arrive_fails_the_run),
         cmocka_unit_test(a_message_too_large_for_a_datagram_fails),
         cmocka_unit_test(a_peer_that_came_before_the_run_gets_what_init_sends),
+        cmocka_unit_test(a_forked_child_neither_waits_for_its_parents_bridge_nor_closes_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

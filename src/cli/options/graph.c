@@ -2,6 +2,7 @@
 #include "cli/feature.h"
 #include "codec/text.h"
 #include "model/bench.h"
+#include "os/libc.h"
 
 #include <errno.h>
 #include <tactus/graph.h>
@@ -20,7 +21,7 @@ static tac_status refuse_pictures(tac__run *plan, void *own) {
 
 static tac_status write_graph(tac__run *run, void *own) {
     const char *path = *(const char **)own;
-    FILE *file = fopen(path, "w");
+    FILE *file = tac__fopen(path, true);
     tac_status status = file ? tac_graph_write(run->sim, file) : TAC_ERR_IO;
     int cause = errno;
     if (file && fclose(file) && !status) {

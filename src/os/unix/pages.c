@@ -12,6 +12,15 @@
 
 enum { READ_WRITE = PROT_READ | PROT_WRITE };
 
+void *tac__pages_new(size_t size) {
+    void *block = mmap(NULL, size, READ_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return block == MAP_FAILED ? NULL : block;
+}
+
+void tac__pages_free(void *block, size_t size) {
+    munmap(block, size);
+}
+
 void tac__pages_prepare(void *block, size_t size) {
     if (size >= TAC__HUGE_PAGE)
         madvise(block, size, MADV_HUGEPAGE);
