@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(tactus VERSION 0.1.0 LANGUAGES C
+file(STRINGS include/tactus/version.h version REGEX "define TAC_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(tactus VERSION ${version} LANGUAGES C
         DESCRIPTION "Discrete-event simulation with the same result on any number of threads")
 
 option(TACTUS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -18,6 +20,8 @@ if(TACTUS_SANITIZE AND TACTUS_INSTALL)
 endif()
 
 include(cmake/targets.cmake)
+include(cmake/library.cmake)
+_tactus_add_host()
 
 add_subdirectory(src)
 if(TACTUS_INSTALL)

@@ -3,7 +3,9 @@ tactus_program(agenda)
 tactus_program(delayed_multiplier)
 tactus_program(power_supply)
 
-add_library(espresso STATIC espresso/controller.c espresso/espresso.c espresso/pump.c espresso/tank.c)
+set(espresso_models espresso/controller.c espresso/pump.c espresso/tank.c)
+tactus_add_library(espresso espresso/library.c ${espresso_models})
+add_library(espresso STATIC espresso/espresso.c ${espresso_models})
 add_library(stepper STATIC stepper/driver.c stepper/motor.c stepper/positions.c)
 foreach(models espresso stepper)
     target_include_directories(${models} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -16,7 +18,7 @@ tactus_program(assembly LIBRARIES stepper)
 
 tactus_program(constellation LIBRARIES tactus_cli SOURCES constellation/main.c constellation/models.c)
 tactus_program(mm1 LIBRARIES tactus_cli)
-tactus_program(satellite LIBRARIES tactus_cli SOURCES
+set(satellite_sources
     satellite/computer.c
     satellite/control.c
     satellite/main.c
@@ -27,6 +29,8 @@ tactus_program(satellite LIBRARIES tactus_cli SOURCES
     satellite/station.c
     satellite/thermal.c
 )
+tactus_program(satellite LIBRARIES tactus_cli SOURCES ${satellite_sources})
+tactus_add_library(satellite ${satellite_sources})
 
 tactus_program(hardware_loop LIBRARIES tactus_cli SOURCES hardware_loop/plant.c)
 tactus_program(hardware_controller LIBRARIES tactus_cli SOURCES hardware_loop/controller.c)

@@ -1,7 +1,7 @@
 /* Wires the subsystems into a satellite, and the satellite to its orbit and its station. */
 #include "satellite.h"
 
-#include <tactus/main.h>
+#include <tactus/library.h>
 
 #define LINK_DELAY TAC_MS(5) /* of light, at a typical range */
 
@@ -10,6 +10,8 @@ TAC_MAP(cosine_to_sun, Attitude, attitude, double) {
 }
 
 TAC_BUILD(Satellite) {
+    if (self->design.battery_capacity <= 0)
+        tac_fail(self, "its design has no battery");
     Pointing *pointing = tac_add(self, Pointing, "pointing", .design = self->design);
     Power *power = tac_add(self, Power, "power", .design = self->design);
     Thermal *thermal = tac_add(self, Thermal, "thermal");
@@ -83,9 +85,17 @@ TAC_PROGRAM(Mission, TAC_PARAMETERS((altitude, 550, "Of the orbit, in km"),
                                     (battery_capacity, 80, "In Wh"),
                                     (station_latitude, 67.9, "In degrees north")));
 
+#define MISSION                                                                       \
+    .about = "A small satellite in a sun-synchronous orbit, and its ground station.", \
+    .until = TAC_DAYS(1), .epoch = "2030-03-20 12:00"
+
+/* The same sources make a program, and a library for Python. */
+
+TAC_LIBRARY("A satellite and its surroundings.", TAC_EXPORT_BENCH(Mission, MISSION),
+            TAC_EXPORT(Satellite, "Pointing, power, heating, a computer and a radio."),
+            TAC_EXPORT(Orbit, "Where the satellite is, and whether the Sun shines on it."),
+            TAC_EXPORT(Station, "Tracks the satellite, and receives its telemetry."));
+
 int main(int argc, char **argv) {
-    return tac_main(argc, argv, Mission,
-                    .about =
-                        "A small satellite in a sun-synchronous orbit, and its ground station.",
-                    .until = TAC_DAYS(1), .epoch = "2030-03-20 12:00");
+    return tac_main(argc, argv, Mission, MISSION);
 }

@@ -17,6 +17,7 @@ typedef struct {
     double altitude;
     double array_power, battery_capacity;
 } Design;
+TAC_STRUCT(Design, altitude, array_power, battery_capacity);
 
 typedef struct {
     double x, y, z;

@@ -134,6 +134,10 @@ static tac_status check_class(const tac__class *class_, unsigned port_kinds, tac
     if (check_ports(class_, port_kinds, error) || check_state(class_, error))
         return error->status;
     bool has_hooks = class_->spec.save || class_->spec.load;
+    if (class_->has_globals && !has_hooks)
+        return tac__error_set(error, TAC_ERR_TYPE,
+                              "%s, a %s, keeps globals, so it needs TAC_SAVE and TAC_LOAD",
+                              first_path(class_), class_->spec.name);
     return has_hooks ? check_hooks(class_, error) : check_members(class_, error);
 }
 

@@ -12,13 +12,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-void tac__settings_reset(const tac__settings *settings, void *self) {
-    for (size_t i = 0; i < tac__settings_count(settings); i++) {
-        const tac_field *field = &settings->type->fields[i];
-        memcpy((char *)self + field->offset, settings->items[i].initial, field->type->size);
-    }
-}
-
 tac_status tac__setting_parse(const tac_type *type, const char *text, void *value,
                               tac_error *error) {
     const tac_type *leaf = type->kind == TAC_KIND_OPTIONAL ? type->fields[1].type : type;

@@ -9,9 +9,6 @@ static inline size_t tac__settings_count(const tac__settings *settings) {
     return settings->type ? settings->type->count : 0;
 }
 
-/* Gives the members their defaults. */
-void tac__settings_reset(const tac__settings *settings, void *self);
-
 /* As tac__value_parse(), but NaN is refused. */
 tac_status tac__setting_parse(const tac_type *type, const char *text, void *value,
                               tac_error *error);

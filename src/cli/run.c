@@ -3,6 +3,7 @@
 #include "cli/arguments.h"
 #include "cli/parameters.h"
 #include "cli/watch.h"
+#include "library/add.h"
 #include "output/file.h"
 #include "type/type.h"
 

@@ -177,12 +177,9 @@ tac_status tac__member_lookup(const tac_sim *sim, const char *path, tac__member 
                               (int)TAC__MIN(strcspn(path, "."), TAC_PATH_MAX), path);
     tac__port *observable = take_observable(model, &path);
     char *whole = observable ? tac__observed_value(observable) : tac__self_of(model);
-    tac__subvalue part = {observable ? observable->info->value.type : model->class_->state, 0};
+    tac__subvalue part = {observable ? observable->info->value.type : model->class_->members, 0};
     if (descend(&part, observable ? path : path + strlen(model->path), error))
         return error->status;
-    if (!part.type)
-        return tac__error_set(error, TAC_ERR_TYPE, "%s, a %s, has no TAC_STATE", model->path,
-                              model->class_->spec.name);
     *member = (tac__member){observable ? observable->model : model, part.type, whole + part.offset};
     return TAC_OK;
 }

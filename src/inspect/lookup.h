@@ -27,8 +27,8 @@ typedef struct tac__member {
     void *place;
 } tac__member;
 
-/* A part of a model's state or of an observable's value, such as "sat.battery.cells[2].volts". The
- * path of a model alone gives all of its state. */
+/* A part of a model's described members or of an observable's value, such as
+ * "sat.battery.cells[2].volts". The path of a model alone gives all of those members. */
 tac_status tac__member_lookup(const tac_sim *sim, const char *path, tac__member *member,
                               tac_error *error);
 

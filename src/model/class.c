@@ -1,6 +1,7 @@
 #include "model/class.h"
 
 #include "model/layout.h"
+#include "model/members.h"
 #include "model/port_array.h"
 #include "model/query.h"
 #include "model/wire.h"
@@ -82,6 +83,7 @@ tac__class *tac__class_for(tac__bench *bench, tac__declaration *declare) {
         return NULL;
     *made = (tac__class){.bench = bench, .declare = declare, .next = bench->classes};
     declare(made);
+    tac__members_merge(made);
     if (made->is_incomplete || !tac__class_list_padding(made))
         return NULL;
     bench->classes = made;

@@ -44,6 +44,8 @@ typedef struct tac__class {
     size_t padding_count;
     const tac_type *parameters;     /* NULL if none; those that are not in `state` are fixed */
     struct tac__defaults *defaults; /* of the parameters: see members.h */
+    const tac_type *members;        /* the parameters, and then all others that are described */
+    bool has_globals;               /* which only its hooks can save */
     tac__port_info *ports;          /* in the order of TAC_PORTS */
     unsigned kinds;                 /* of all its ports */
     bool has_ports_to_check;        /* one may lack a handler, or be badly connected */

@@ -78,6 +78,29 @@ void tac__declare_parameter(tac__class *class_, const tac__member_spec *spec, co
     list_add(class_, (tac_type *)class_->parameters, spec);
 }
 
+static bool is_parameter(const tac__class *class_, const tac_field *field) {
+    for (size_t i = 0; class_->parameters && i < class_->parameters->count; i++)
+        if (class_->parameters->fields[i].offset == field->offset)
+            return true;
+    return false;
+}
+
+void tac__members_merge(tac__class *class_) {
+    const tac_type *lists[] = {class_->parameters, class_->fixed_type, class_->state};
+    size_t count = 0;
+    size_t alignment = 1;
+    for (size_t i = 0; i < TAC__LENGTH(lists); i++) {
+        count += lists[i] ? lists[i]->count : 0;
+        alignment = lists[i] ? lists[i]->alignment : alignment;
+    }
+    tac_type *all = list_new(class_, count, alignment);
+    for (size_t i = 0; all && i < TAC__LENGTH(lists); i++)
+        for (size_t k = 0; lists[i] && k < lists[i]->count; k++)
+            if (i == 0 || !is_parameter(class_, &lists[i]->fields[k]))
+                ((tac_field *)(all + 1))[all->count++] = lists[i]->fields[k];
+    class_->members = all;
+}
+
 /* Which parameters an initialiser names. In C, a member that it sets to zero looks like one that
  * it leaves out. So tac_add() passes it as text too, such as ".count = n, .gains.p = 0". The
  * compiler has accepted that text, so it is well formed. */

@@ -15,6 +15,9 @@ typedef struct tac__defaults {
     const char *help[]; /* for each field of the class's `parameters` */
 } tac__defaults;
 
+/* Makes the `members` of a class that has just been declared. */
+void tac__members_merge(tac__class *class_);
+
 /* Gives its default to each parameter that the initialiser `text` does not name. */
 void tac__defaults_fill(tac__model *model, const char *text);
 

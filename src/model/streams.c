@@ -37,6 +37,11 @@ static origin in_use(const tac__streams *streams) {
                     given.replication ? given.replication : streams->restored.replication};
 }
 
+void tac__streams_suggest_seed(tac__bench *bench, uint64_t seed) {
+    if (bench->streams && !bench->streams->given.seed)
+        bench->streams->given.seed = seed;
+}
+
 void tac__streams_start(const tac__bench *bench, tac__stream *stream, const char *name) {
     origin now = in_use(bench->streams);
     *stream = (tac__stream){{0}};

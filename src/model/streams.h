@@ -10,6 +10,9 @@
 /* Gives a new bench its seed, and has its streams kept in checkpoints. False on no memory. */
 bool tac__streams_init(tac__bench *bench, uint64_t seed, uint64_t replication);
 
+/* Sets the seed of a bench that is being built, unless it has been given one. */
+void tac__streams_suggest_seed(tac__bench *bench, uint64_t seed);
+
 /* Starts the stream that has this name. */
 void tac__streams_start(const tac__bench *bench, tac__stream *stream, const char *name);
 

@@ -20,9 +20,6 @@ tac__shared_object *tac__shared_object_open(const char *path, tac__load_fault *f
  * still shared. No file is left behind, and none stays open. */
 tac__shared_object *tac__shared_object_open_copy(const char *path, tac__load_fault *fault);
 
-/* Loads a file whose calls may lead nowhere, so that its data can be read. NULL on failure. */
-tac__shared_object *tac__shared_object_open_data(const char *path);
-
 /* The address of an exported name, or NULL. */
 void *tac__shared_object_find(tac__shared_object *object, const char *name);
 

@@ -1,8 +1,6 @@
 #include "remote/argument.h"
 
-#include "base/memory.h"
 #include "codec/decode.h"
-#include "type/type.h"
 
 #include <stdlib.h>
 
@@ -56,24 +54,16 @@ bool tac__read_deadline(const Google__Protobuf__Timestamp *stamp,
     return tac__refuse(why, TAC__CODE(MISSING_ARGUMENT), "the request has no deadline");
 }
 
-void *tac__value_new(const tac_type *type, tac__refusal *why) {
-    void *value = tac__block_new(NULL, type->size);
-    if (value)
-        return memset(value, 0, type->size);
-    tac__refuse_for_memory(why);
-    return NULL;
-}
-
-void tac__value_free(const tac_type *type, void *value) {
+void *tac__argument_new(const tac_type *type, tac__refusal *why) {
+    void *value = tac__value_new(type);
     if (!value)
-        return;
-    tac__value_release(type, value);
-    tac__block_free(NULL, value, type->size);
+        tac__refuse_for_memory(why);
+    return value;
 }
 
 void *tac__read_payload(ProtobufCBinaryData payload, const tac_type *type, tac_date epoch,
                         tac__refusal *why) {
-    void *value = tac__value_new(type, why);
+    void *value = tac__argument_new(type, why);
     if (!value)
         return NULL;
     tac_error error;

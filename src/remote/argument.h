@@ -2,6 +2,7 @@
 #ifndef TACTUS_REMOTE_ARGUMENT_H
 #define TACTUS_REMOTE_ARGUMENT_H
 
+#include "library/value.h"
 #include "remote/reply.h"
 
 #include <tactus/schedule.h>
@@ -26,15 +27,12 @@ bool tac__read_deadline(const Google__Protobuf__Timestamp *stamp,
                            : NULL,                                                                \
                        epoch, when, why)
 
-/* A value of all zeros, or NULL. */
-void *tac__value_new(const tac_type *type, tac__refusal *why);
+/* tac__value_new(), with a refusal if there is no memory. */
+void *tac__argument_new(const tac_type *type, tac__refusal *why);
 
 /* A new value from a payload, or NULL. */
 void *tac__read_payload(ProtobufCBinaryData payload, const tac_type *type, tac_date epoch,
                         tac__refusal *why);
-
-/* Releases its bytes too. Accepts NULL. */
-void tac__value_free(const tac_type *type, void *value);
 
 /* Sets some of the parameters in a program's struct. `type` is NULL if it has none. */
 bool tac__read_configuration(ProtobufCBinaryData configuration, const tac_type *type,

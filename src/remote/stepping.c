@@ -162,7 +162,7 @@ static bool send_event(step_task *self, const void *event) {
 
 static bool ask(step_task *self, tac__port *replier, const void *request) {
     const tac_type *type = replier->info->reply.type;
-    void *reply = tac__value_new(type, self->why);
+    void *reply = tac__argument_new(type, self->why);
     if (!reply)
         return false;
     bool has_reply = check(self, tac__query_now(replier, request, reply));

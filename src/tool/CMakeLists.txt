@@ -18,5 +18,4 @@ add_library(trace_reading STATIC
 target_include_directories(trace_reading PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(trace_reading PUBLIC tactus_trace PkgConfig::JSON_C)
 
-tactus_tool(tactus SOURCES main.c LIBRARIES trace_reading)
-target_compile_definitions(tactus_tool PRIVATE TACTUS_VERSION="${PROJECT_VERSION}")
+tactus_tool(tactus SOURCES main.c LIBRARIES trace_reading tactus::host)

@@ -5,7 +5,7 @@
 
 #include <errno.h>
 #include <getopt.h>
-#include <tactus/time_text.h>
+#include <tactus/library.h>
 
 enum { EXIT_YES, EXIT_NO, EXIT_ERROR };
 enum { DEFAULT_CAUSES = 100 };
@@ -13,12 +13,15 @@ enum { DEFAULT_CAUSES = 100 };
 static const char usage[] =
     "usage: tactus diff A B\n"
     "       tactus why TRACE PATH TIME [--causes N]\n"
+    "       tactus describe LIBRARY\n"
     "\n"
-    "Reads the traces that a simulation wrote with --trace, as .csv or .jsonl.\n"
+    "Reads the traces that a simulation wrote with --trace, as .csv or .jsonl,\n"
+    "and libraries of models.\n"
     "\n"
-    "  diff  Names the first entry and delivery at which two traces part\n"
-    "  why   Prints the chain of causes behind the last entry on PATH by TIME,\n"
-    "        as in: tactus why run.csv sat.heater.command 90s\n"
+    "  diff      Names the first entry and delivery at which two traces part\n"
+    "  why       Prints the chain of causes behind the last entry on PATH by TIME,\n"
+    "            as in: tactus why run.csv sat.heater.command 90s\n"
+    "  describe  Lists the types and benches of a library, which it loads and so runs\n"
     "\n"
     "  --causes N  Follow a chain for at most N causes (default: 100)\n"
     "  --help      Show this\n"
@@ -61,13 +64,26 @@ static bool why(char **words, const char *causes, tac_error *error) {
     return is_found;
 }
 
+static bool describe(const char *library, tac_error *error) {
+    tac_sim *sim = tac_sim_new(&(tac_config){.threads = 1});
+    if (!sim)
+        tac__error_no_memory(error);
+    else if (tac_load(sim, library) || tac_describe(sim, stdout))
+        tac__error_set(error, tac_sim_status(sim), "%s", strstr(tac_sim_error(sim), ": ") + 2);
+    tac_sim_free(sim);
+    return true;
+}
+
 static bool run_command(int count, char **words, const char *causes, tac_error *error) {
     if (count == 3 && strcmp(*words, "diff") == 0 && !causes)
         return diff(words + 1, error);
     if (count == 4 && strcmp(*words, "why") == 0)
         return why(words + 1, causes, error);
-    tac__error_set(error, TAC_ERR_ARGUMENT,
-                   "expected 'diff A B' or 'why TRACE PATH TIME'; see tactus --help");
+    if (count == 2 && strcmp(*words, "describe") == 0 && !causes)
+        return describe(words[1], error);
+    tac__error_set(
+        error, TAC_ERR_ARGUMENT,
+        "expected 'diff A B', 'why TRACE PATH TIME' or 'describe LIBRARY'; see tactus --help");
     return false;
 }
 
@@ -87,7 +103,7 @@ int main(int argc, char **argv) {
     if (option == 'h')
         fputs(usage, stdout);
     else if (option == 'v')
-        puts("tactus " TACTUS_VERSION);
+        puts("tactus " TAC_VERSION);
     else
         is_yes = run_command(argc - optind, argv + optind, causes, &error);
     if (fflush(stdout) || ferror(stdout))

@@ -1,30 +1,18 @@
 /* --list. */
 #include "cli/feature.h"
+#include "library/paths.h"
+#include "library/value.h"
 
 #include <stdio.h>
 #include <tactus/inspect.h>
 
-static const char *kind_name(tac_port_kind kind) {
-    static const char *const names[] = {"input",   "timer",   "output",  "observable",
-                                        "request", "request", "replier", "stopper"};
-    return names[__builtin_ctz(kind)];
-}
-
-static const char *type_name(const tac_type *type) {
-    if (!type)
-        return "(undescribed)";
-    if (type->kind == TAC_KIND_BOOL)
-        return "bool";
-    return type->kind == TAC_KIND_NOTHING ? "void" : type->name;
-}
-
 static void list_port(const tac_port_view *port) {
-    printf("  %-10s %s.%s", kind_name(port->kind), tac_path(port->model), port->name);
+    printf("  %-10s %s.%s", tac__port_kind_name(port->kind), tac_path(port->model), port->name);
     if (port->is_in_array)
         printf("[%zu]", port->index);
-    printf(": %s", type_name(port->type));
+    printf(": %s", tac__type_name(port->type).text);
     if (port->kind & (TAC__REQUESTS | TAC_PORT_REPLIER))
-        printf(" -> %s", type_name(port->reply_type));
+        printf(" -> %s", tac__type_name(port->reply_type).text);
     putchar('\n');
 }
 

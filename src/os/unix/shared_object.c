@@ -29,7 +29,7 @@ static bool is_cut_short(const char *path, uint64_t size) {
     return is_elf && header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize > size;
 }
 
-static void *load(const char *path, int binding, tac__load_fault *fault) {
+static void *load(const char *path, tac__load_fault *fault) {
     char whole[PATH_MAX];
     struct stat file;
     if (!realpath(path, whole) || stat(whole, &file) != 0)
@@ -38,7 +38,7 @@ static void *load(const char *path, int binding, tac__load_fault *fault) {
         return refuse(fault, "it is not a file");
     if (is_cut_short(whole, (uint64_t)file.st_size))
         return refuse(fault, "the file is cut short");
-    void *object = dlopen(whole, binding | RTLD_LOCAL);
+    void *object = dlopen(whole, RTLD_NOW | RTLD_LOCAL);
     if (object)
         return object;
     const char *cause = dlerror();
@@ -48,12 +48,7 @@ static void *load(const char *path, int binding, tac__load_fault *fault) {
 }
 
 tac__shared_object *tac__shared_object_open(const char *path, tac__load_fault *fault) {
-    return load(path, RTLD_NOW, fault);
-}
-
-tac__shared_object *tac__shared_object_open_data(const char *path) {
-    tac__load_fault ignored;
-    return load(path, RTLD_LAZY, &ignored);
+    return load(path, fault);
 }
 
 static int copy_file(const char *from, const char *to) {
@@ -74,7 +69,7 @@ static void *load_copy(const char *path, const char *temporary, tac__load_fault 
     if (!status)
         status = copy_file(path, copy);
     tac__load_fault why;
-    void *object = status ? refuse(&why, uv_strerror(status)) : load(copy, RTLD_NOW, &why);
+    void *object = status ? refuse(&why, uv_strerror(status)) : load(copy, &why);
     unlink(copy);
     rmdir(folder);
     if (!object)
@@ -90,7 +85,7 @@ tac__shared_object *tac__shared_object_open_copy(const char *path, tac__load_fau
     if (status)
         return refuse(fault, uv_strerror(status));
     /* While the original is loaded, the copy finds the objects that lie beside that. */
-    void *original = load(path, RTLD_NOW, fault);
+    void *original = load(path, fault);
     void *copy = original ? load_copy(path, temporary, fault) : NULL;
     tac__shared_object_close(original);
     return copy;
