@@ -51,18 +51,16 @@ static void unquote(tac__buffer *out, size_t start) {
 
 static void add_value(tac__buffer *out, const tac_type *type, const void *value) {
     size_t start = out->size;
-    if (type->kind == TAC_KIND_INTEGER) {
-        tac__json_add_value(out, type, value);
-        return;
-    }
     add_quoted(out, type, value);
     if (!out->status)
         unquote(out, start);
 }
 
-static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
+static inline void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
     const tac_type *type = tac__type_of_value(entry);
-    if (type)
+    if (type && type->kind == TAC_KIND_INTEGER)
+        tac__json_add_value(out, type, entry->value);
+    else if (type)
         add_value(out, type, entry->value);
     tac__buffer_add_char(out, ',');
     if (entry->kind == TAC__REPLY) {
@@ -73,8 +71,29 @@ static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
 
 /* These write a cell and what follows it, where there is room already. */
 
-static char *put_number(char *at, uint64_t number, char after) {
-    at = tac__put_unsigned(at, number);
+enum { LOW = 10000 };
+
+#define PAIRS(t) t "0" t "1" t "2" t "3" t "4" t "5" t "6" t "7" t "8" t "9"
+static const char pairs[] = PAIRS("0") PAIRS("1") PAIRS("2") PAIRS("3") PAIRS("4") PAIRS("5")
+    PAIRS("6") PAIRS("7") PAIRS("8") PAIRS("9");
+
+/* A number mostly differs from the one above it in its last four digits alone. */
+TAC__INLINE char *put_number(char *at, tac__csv_column *above, uint64_t number, char after) {
+    if (number < 10) {
+        *at++ = (char)('0' + number);
+    } else if (number < LOW) {
+        at = tac__put_unsigned(at, number);
+    } else {
+        if (number / LOW != above->high) {
+            above->high = number / LOW;
+            above->size = (size_t)(tac__put_unsigned(above->digits, above->high) - above->digits);
+        }
+        memcpy(at, above->digits, sizeof above->digits);
+        at += above->size;
+        memcpy(at, pairs + number % LOW / 100 * 2, 2);
+        memcpy(at + 2, pairs + number % 100 * 2, 2);
+        at += 4;
+    }
     *at = after;
     return at + 1;
 }
@@ -85,43 +104,37 @@ TAC__INLINE char *put_text(char *at, const char *text, size_t size, char after) 
     return at + size + 1;
 }
 
-/* These are the same for all entries of a round, so they are spelled once. */
-static void spell_stamp(tac__trace_text *text, tac__stamp stamp) {
-    char *at = put_number(text->csv.stamp_cells, (uint64_t)stamp.time, ',');
-    at = put_number(at, tac__phase_of(stamp.step), ',');
-    at = put_number(at, tac__round_of(stamp.step), ',');
-    text->csv.stamp_size = (size_t)(at - text->csv.stamp_cells);
-    text->stamp = stamp;
-}
-
 static void add_head(tac__trace_text *text, const tac__trace_entry *entry) {
-    if (entry->stamp.time != text->stamp.time || entry->stamp.step != text->stamp.step)
-        spell_stamp(text, entry->stamp);
-    const char *kind = tac__trace_kind_name(entry->kind);
     char *at = tac__buffer_room(&text->out, PLAIN_CELLS_ROOM + entry->signal->label_size);
     if (!at)
         return;
-    tac__copy_short(at, text->csv.stamp_cells, text->csv.stamp_size);
-    at = put_text(at + text->csv.stamp_size, kind, strlen(kind), ',');
+    at = put_number(at, &text->csv.time, (uint64_t)entry->stamp.time, ',');
+    at = put_number(at, &text->csv.round, tac__phase_of(entry->stamp.step), ',');
+    at = put_number(at, &text->csv.round, tac__round_of(entry->stamp.step), ',');
+    const tac__kind_name *kind = &tac__kind_names[entry->kind];
+    memcpy(at, kind->text, sizeof kind->text);
+    at += kind->size;
+    *at++ = ',';
     at = put_text(at, entry->signal->label, entry->signal->label_size, ',');
     text->out.size = (size_t)(at - text->out.data);
 }
 
-static void add_tail(tac__buffer *out, const tac__trace_entry *entry) {
-    char *at = tac__buffer_room(out, PLAIN_CELLS_ROOM);
+static void add_tail(tac__trace_text *text, const tac__trace_entry *entry) {
+    char *at = tac__buffer_room(&text->out, PLAIN_CELLS_ROOM);
     if (!at)
         return;
     *at++ = ',';
-    at = put_number(at, entry->id, ',');
-    at = entry->cause == TAC__UNKNOWN_CAUSE ? put_text(at, "-1", 2, '\n')
-                                            : put_number(at, (uint64_t)entry->cause, '\n');
-    out->size = (size_t)(at - out->data);
+    at = put_number(at, &text->csv.id, entry->id, ',');
+    at = entry->cause == TAC__UNKNOWN_CAUSE
+             ? put_text(at, "-1", 2, '\n')
+             : put_number(at, &text->csv.cause, (uint64_t)entry->cause, '\n');
+    text->out.size = (size_t)(at - text->out.data);
 }
 
 static void write_line(tac__trace_text *text, const tac__trace_entry *entry) {
     add_head(text, entry);
     tac__add_contents(&text->out, entry, add_contents);
-    add_tail(&text->out, entry);
+    add_tail(text, entry);
 }
 
 static void begin(tac__trace_text *text, const tac__bench *bench, tac__signals *signals) {

@@ -41,6 +41,7 @@ TAC__INLINE tac__packed_entry *add_record(tac__trace_file *file, tac__outbox *ou
 static void record_spelled(tac__trace_file *file, tac__outbox *outbox, event what,
                            uint32_t signal) {
     tac__buffer *text = &outbox->scratch;
+    what.is_spelled = true;
     text->size = 0;
     file->writer.format->add_contents(
         text, &(tac__trace_entry){.kind = what.kind,
@@ -59,7 +60,8 @@ static void record_spelled(tac__trace_file *file, tac__outbox *outbox, event wha
 
 TAC__INLINE void record(tac__trace_file *file, tac__outbox *outbox, const event *what,
                         uint32_t signal) {
-    if (TAC__UNLIKELY(what->is_spelled)) {
+    if (what->is_spelled ||
+        (what->value_size && atomic_load_explicit(&file->writer.is_behind, memory_order_relaxed))) {
         record_spelled(file, outbox, *what, signal);
         return;
     }
@@ -120,11 +122,24 @@ static uint64_t note_init(tac__tracer *self, tac__outbox *outbox, const tac__del
     return what.id;
 }
 
+__attribute__((noinline)) static void note_send(tac__tracer *self, tac__outbox *outbox,
+                                                const tac__delivery *delivery) {
+    bool is_answer = delivery->port->info->kind == TAC_PORT_REPLIER;
+    note_port(self, outbox, delivery, is_answer ? TAC__ANSWER : TAC__SEND);
+}
+
+/* Most sends are left out, and only take their id. */
 void tac__tracer_note_sending(tac__observer *observer, tac__outbox *outbox,
                               const tac__delivery *delivery) {
     tac__tracer *self = TAC__CONTAINER(observer, tac__tracer, observer);
-    bool is_answer = delivery->port->info->kind == TAC_PORT_REPLIER;
-    note_port(self, outbox, delivery, is_answer ? TAC__ANSWER : TAC__SEND);
+    const tac__port_info *info = delivery->port->info;
+    const tac__trace_file *file = self->files;
+    while (file && !file->signals.port_slots[info->number])
+        file = file->next;
+    if (file)
+        note_send(self, outbox, delivery);
+    else
+        number(self, outbox, delivery, TAC__SEND);
 }
 
 /* State. */

@@ -90,7 +90,7 @@ tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_t
         .writer = {.format = format,
                    .signals = &file->signals,
                    .may_use_thread = tac__sim_of(root)->config.threads > 1,
-                   .text = {.filter = &file->filter, .reached = -1, .stamp = TAC__NEVER}},
+                   .text = {.filter = &file->filter, .reached = -1}},
     };
     tac_status status = set_up(file);
     if (status)

@@ -20,17 +20,22 @@ typedef struct tac__trace_entry {
     size_t contents_size;
 } tac__trace_entry;
 
+/* All but the last four digits of the latest long number in a column. */
+typedef struct tac__csv_column {
+    uint64_t high;
+    size_t size;
+    char digits[TAC__DIGITS_ROOM];
+} tac__csv_column;
+
 /* The part of a file that is yet to be written, and what a format must remember. */
 typedef struct tac__trace_text {
     tac__buffer out; /* whose status says if memory ran out */
     const tac_trace_filter *filter;
     int64_t reached; /* how far the file's time axis has come, or -1; a later leg goes on from it */
-    tac__stamp stamp; /* of the last entry, for the formats that note it */
     tac__buffer scratch;
     union {
         struct {
-            char stamp_cells[3 * TAC__DIGITS_ROOM];
-            size_t stamp_size;
+            tac__csv_column time, round, id, cause;
         } csv;
         struct {
             tac_time start;              /* the first time that it keeps */
@@ -38,6 +43,7 @@ typedef struct tac__trace_text {
             size_t code_count;
         } vcd;
         struct {
+            tac__stamp stamp; /* these two of the last slice */
             uint32_t model;
             int64_t round_start, next; /* where slices are laid */
         } perfetto;

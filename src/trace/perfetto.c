@@ -7,13 +7,13 @@ uint64_t tac__perfetto_place(tac__trace_text *text, const tac__trace_entry *entr
     __typeof__(text->perfetto) *layout = &text->perfetto;
     uint32_t model = entry->signal->model;
     /* A new pass by the host may have the stamp of the last, and start again from any model. */
-    bool is_same_round = entry->stamp.time == text->stamp.time &&
-                         entry->stamp.step == text->stamp.step && model >= layout->model;
+    bool is_same_round = layout->next && entry->stamp.time == layout->stamp.time &&
+                         entry->stamp.step == layout->stamp.step && model >= layout->model;
     if (!is_same_round)
         layout->round_start = TAC__MAX(text->reached, entry->stamp.time);
     if (!is_same_round || model != layout->model)
         layout->next = layout->round_start;
-    text->stamp = entry->stamp;
+    layout->stamp = entry->stamp;
     layout->model = model;
     int64_t start = TAC__MIN(layout->next, INT64_MAX - 1);
     layout->next = start + 1;
@@ -54,7 +54,8 @@ void tac__perfetto_add_json(tac__trace_text *text) {
 /* The few fields of perfetto_trace.proto that are used, by message. */
 enum { TRACE_PACKET = 1 };
 enum { PACKET_TIME = 8, PACKET_SEQUENCE = 10, PACKET_EVENT = 11, PACKET_TRACK = 60 };
-enum { TRACK_UUID = 1, TRACK_NAME = 2 };
+enum { TRACK_UUID = 1, TRACK_THREAD = 4 };
+enum { THREAD_PID = 1, THREAD_TID = 2, THREAD_NAME = 5 };
 enum { EVENT_ARGUMENT = 4, EVENT_LEGACY = 6, EVENT_TYPE = 9, EVENT_TRACK = 11, EVENT_NAME = 23 };
 enum { ARGUMENT_JSON = 9, ARGUMENT_NAME = 10 };
 enum { LEGACY_PHASE = 2, LEGACY_ID = 6, LEGACY_BINDS_TO_ENCLOSING = 12 };
@@ -104,12 +105,17 @@ static void add_string(tac__buffer *out, unsigned field, const char *string) {
 
 /* Packets. */
 
-/* A string must be UTF-8, and a path need not be. */
-static void add_track_name(tac__buffer *out, const char *path) {
-    size_t name = open_field(out, TRACK_NAME);
+/* Flows find only the tracks of threads. A string must be UTF-8, and a path need not be. */
+static void add_thread(tac__buffer *out, const tac__model *model) {
+    const char *path = model->path;
+    size_t thread = open_field(out, TRACK_THREAD);
+    add_number(out, THREAD_PID, 1);
+    add_number(out, THREAD_TID, (uint64_t)model->index + 2);
+    size_t name = open_field(out, THREAD_NAME);
     for (size_t at = 0, size = strlen(path); at < size;)
         at += tac__add_character(out, path + at, size - at);
     close_field(out, name);
+    close_field(out, thread);
 }
 
 static void begin(tac__trace_text *text, const tac__bench *bench, tac__signals *signals) {
@@ -120,7 +126,7 @@ static void begin(tac__trace_text *text, const tac__bench *bench, tac__signals *
         size_t packet = open_field(out, TRACE_PACKET);
         size_t track = open_field(out, PACKET_TRACK);
         add_number(out, TRACK_UUID, i + 1);
-        add_track_name(out, bench->models.items[i]->path);
+        add_thread(out, bench->models.items[i]);
         close_field(out, track);
         close_field(out, packet);
     }

@@ -15,10 +15,17 @@ typedef enum tac__trace_kind {
     TAC__TRACE_KINDS
 } tac__trace_kind;
 
+typedef struct tac__kind_name {
+    char text[sizeof "receive"];
+    size_t size;
+} tac__kind_name;
+
+static const tac__kind_name tac__kind_names[TAC__TRACE_KINDS] = {
+    {"init", 4}, {"receive", 7}, {"query", 5}, {"reply", 5},
+    {"send", 4}, {"answer", 6},  {"change", 6}};
+
 static inline const char *tac__trace_kind_name(tac__trace_kind kind) {
-    static const char *const names[] = {"init", "receive", "query", "reply",
-                                        "send", "answer",  "change"};
-    return names[kind];
+    return tac__kind_names[kind].text;
 }
 
 static inline bool tac__is_delivery(tac__trace_kind kind) {

@@ -177,8 +177,9 @@ static tac_status consider_port(chooser *self, const tac__cursor *at) {
     tac_status status = tac__require_described(port, "trace");
     if (status)
         return status;
-    self->signals->has_ports[port->info->number] = true;
-    tac__signal *first = signals_in(self->signals, at->model, tac__slot_of(port), at->count);
+    size_t slot = 1 + port->info->number - at->model->class_->ports->number;
+    self->signals->port_slots[port->info->number] = (uint32_t)slot;
+    tac__signal *first = signals_in(self->signals, at->model, slot, at->count);
     return keep(self, at->model, first ? first + at->index : NULL,
                 (tac__signal){.value = unless_nothing(port->info->value.type),
                               .reply = unless_nothing(port->info->reply.type),
@@ -227,8 +228,8 @@ tac_status tac__signals_choose(tac__signals *signals, tac__bench *bench,
     chooser self = {signals, patterns_in(filter->paths), patterns_in(filter->state),
                     .add_label = add_label};
     signals->models = NEW_ZEROED(&signals->arena, bench->models.count + 1, uint32_t *);
-    signals->has_ports = NEW_ZEROED(&signals->arena, bench->port_info_count + 1, bool);
-    bool fits = signals->models && signals->has_ports && add_signals(signals, 1);
+    signals->port_slots = NEW_ZEROED(&signals->arena, bench->port_info_count + 1, uint32_t);
+    bool fits = signals->models && signals->port_slots && add_signals(signals, 1);
     tac_status status = fits ? TAC_OK : tac__report_memory(tac__root_of(bench));
     for (size_t i = 0; fits && !status && i < bench->models.count; i++)
         status = consider_model(&self, bench->models.items[i]);

@@ -24,8 +24,8 @@ typedef struct tac__signal {
  * The ports of one member have consecutive signals. All zeros is an empty set. */
 typedef struct tac__signals {
     TAC__VECTOR(tac__signal) all; /* the first is never used */
-    uint32_t **models; /* by model and slot: the number of a signal, or 0; NULL if it has none */
-    bool *has_ports;   /* by the number of a port's info: whether any model has a signal there */
+    uint32_t **models;    /* by model and slot: the number of a signal, or 0; NULL if it has none */
+    uint32_t *port_slots; /* by the number of a port's info; 0 if no model has a signal there */
     tac__arena arena;
 } tac__signals;
 
@@ -57,15 +57,10 @@ static inline uint32_t tac__signal_of_init(const tac__signals *signals, const ta
     return signals->models[model->index] ? signals->models[model->index][0] : 0;
 }
 
-static inline size_t tac__slot_of(const tac__port *port) {
-    return 1 + port->info->number - port->model->class_->ports->number;
-}
-
 static inline uint32_t tac__signal_of_port(const tac__signals *signals, const tac__port *port) {
-    if (!signals->has_ports[port->info->number])
-        return 0;
-    const uint32_t *slots = signals->models[port->model->index];
-    uint32_t number = slots ? slots[tac__slot_of(port)] : 0;
+    uint32_t slot = signals->port_slots[port->info->number];
+    const uint32_t *slots = slot ? signals->models[port->model->index] : NULL;
+    uint32_t number = slots ? slots[slot] : 0;
     if (!number || !port->info->is_array)
         return number;
     number += (uint32_t)tac__index_of(port);

@@ -8,20 +8,14 @@
 
 #include <stdlib.h>
 
-/* `value` is NULL for a reply that did not come. */
-static void add_changes(tac__buffer *out, tac__leaves leaves, const void *value, size_t code) {
-    for (size_t i = 0; i < leaves.count; i++)
-        tac__vcd_add_change(out, leaves.items[i].type,
-                            value ? tac__leaf_find(&leaves.items[i], value) : NULL, code + i);
-}
-
 static void add_replies(tac__buffer *out, const tac__trace_entry *entry, size_t code) {
     const tac__signal *signal = entry->signal;
     const char *replies = entry->replies;
     tac__leaves leaves = signal->leaves->reply;
     for (size_t i = 0; signal->reply && i < signal->reply_count; i++)
-        add_changes(out, leaves, i < entry->reply_count ? replies + i * signal->reply->size : NULL,
-                    code + i * leaves.count);
+        tac__vcd_add_changes(out, leaves,
+                             i < entry->reply_count ? replies + i * signal->reply->size : NULL,
+                             code + i * leaves.count);
 }
 
 static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
@@ -29,9 +23,9 @@ static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
     size_t value_code = entry->signal->code + 1;
     size_t reply_code = value_code + leaves->value.count;
     if (entry->kind == TAC__ANSWER)
-        add_changes(out, leaves->reply, entry->value, reply_code);
+        tac__vcd_add_changes(out, leaves->reply, entry->value, reply_code);
     else
-        add_changes(out, leaves->value, entry->value, value_code);
+        tac__vcd_add_changes(out, leaves->value, entry->value, value_code);
     if (entry->kind == TAC__REPLY)
         add_replies(out, entry, reply_code);
 }
@@ -101,7 +95,8 @@ static void write_changes(tac__trace_text *text, const tac__trace_entry *entry) 
 
 static void note_initial_value(tac__trace_text *text, const tac__signal *signal,
                                const void *value) {
-    add_changes(reset_initial_value(text, signal), signal->leaves->value, value, signal->code + 1);
+    tac__vcd_add_changes(reset_initial_value(text, signal), signal->leaves->value, value,
+                         signal->code + 1);
 }
 
 static void note_initial_values(tac__trace_text *text, const tac__signals *signals,

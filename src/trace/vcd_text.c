@@ -7,7 +7,7 @@
 
 #include <limits.h>
 
-enum { CODE_BITS = 6, LONGEST_CODE = 11, WORD_BITS = 64 };
+enum { CODE_BITS = 6, CODE_ROOM = 13, WORD_BITS = 64 };
 
 void tac__vcd_add_name(tac__buffer *out, const char *name) {
     static const char hex[] = "0123456789ABCDEF";
@@ -21,17 +21,20 @@ void tac__vcd_add_name(tac__buffer *out, const char *name) {
 }
 
 /* The digits start at '0', so that no code can spell a keyword or a time. */
-static void add_code(tac__buffer *out, char before, size_t code, char after) {
-    char *at = tac__buffer_room(out, LONGEST_CODE + 2);
-    if (!at)
-        return;
+static inline char *put_code(char *at, char before, size_t code, char after) {
     *at++ = before;
     do {
         *at++ = (char)('0' + code % (1 << CODE_BITS));
         code >>= CODE_BITS;
     } while (code);
     *at++ = after;
-    out->size = (size_t)(at - out->data);
+    return at;
+}
+
+static inline void add_code(tac__buffer *out, char before, size_t code, char after) {
+    char *at = tac__buffer_room(out, CODE_ROOM);
+    if (at)
+        out->size = (size_t)(put_code(at, before, code, after) - out->data);
 }
 
 /* Strings are an extension of GTKWave's. */
@@ -77,19 +80,28 @@ void tac__vcd_add_event(tac__buffer *out, size_t code) {
     add_code(out, '1', code, '\n');
 }
 
+#define TWO(high) high "0", high "1"
+#define FOUR(high) TWO(high "0"), TWO(high "1")
+#define SIXTEEN(high) FOUR(high "00"), FOUR(high "01"), FOUR(high "10"), FOUR(high "11")
+#define SIXTY_FOUR(high) \
+    SIXTEEN(high "00"), SIXTEEN(high "01"), SIXTEEN(high "10"), SIXTEEN(high "11")
+
+static const char binary_bytes[UINT8_MAX + 1][CHAR_BIT + 1] = {SIXTY_FOUR("00"), SIXTY_FOUR("01"),
+                                                               SIXTY_FOUR("10"), SIXTY_FOUR("11")};
+
 /* With no zeros in front, which a reader puts back. */
-static void add_bits(tac__buffer *out, uint64_t bits) {
-    static const char nibbles[] = "00000001001000110100010101100111"
-                                  "10001001101010111100110111101111";
-    char *at = tac__buffer_room(out, 1 + WORD_BITS);
+static void add_vector(tac__buffer *out, const tac_type *type, const void *value, size_t code) {
+    uint64_t mask = UINT64_MAX >> (WORD_BITS - type->size * CHAR_BIT);
+    uint64_t bits = (uint64_t)tac__integer_load(type, value) & mask;
+    char *at = tac__buffer_room(out, 1 + WORD_BITS + CODE_ROOM);
     if (!at)
         return;
     *at++ = 'b';
     int count = WORD_BITS - __builtin_clzll(bits | 1);
     bits <<= WORD_BITS - count;
-    for (int i = 0; i < count; i += 4, bits <<= 4)
-        memcpy(at + i, nibbles + 4 * (bits >> (WORD_BITS - 4)), 4);
-    out->size += 1 + (size_t)count;
+    for (int i = 0; i < count; i += CHAR_BIT, bits <<= CHAR_BIT)
+        memcpy(at + i, binary_bytes[bits >> (WORD_BITS - CHAR_BIT)], CHAR_BIT);
+    out->size = (size_t)(put_code(at + count, ' ', code, '\n') - out->data);
 }
 
 static void add_escaped(tac__buffer *out, const char *text, size_t size) {
@@ -133,7 +145,8 @@ static char bit_of(const tac_type *type, const void *value) {
 }
 
 /* A bit comes right before its code, and any other value has a space between. */
-void tac__vcd_add_change(tac__buffer *out, const tac_type *type, const void *value, size_t code) {
+__attribute__((noinline)) static void add_other(tac__buffer *out, const tac_type *type,
+                                                const void *value, size_t code) {
     char before_code = ' ';
     if (is_text(type)) {
         tac__buffer_add_char(out, 's');
@@ -145,11 +158,23 @@ void tac__vcd_add_change(tac__buffer *out, const tac_type *type, const void *val
             tac__text_add_leaf(out, type, value);
     } else if (type->kind == TAC_KIND_BOOL) {
         before_code = bit_of(type, value);
-    } else if (value) {
-        uint64_t mask = UINT64_MAX >> (WORD_BITS - type->size * CHAR_BIT);
-        add_bits(out, (uint64_t)tac__integer_load(type, value) & mask);
     } else {
         tac__buffer_add_text(out, "bx");
     }
     add_code(out, before_code, code, '\n');
+}
+
+void tac__vcd_add_changes(tac__buffer *out, tac__leaves leaves, const void *value, size_t code) {
+    for (size_t i = 0; i < leaves.count; i++) {
+        const tac__leaf *leaf = &leaves.items[i];
+        const void *found = value ? (const char *)value + leaf->offset : NULL;
+        if (found && leaf->guard)
+            found = tac__leaf_find(leaf, value);
+        tac_kind kind = leaf->type->kind;
+        if (found &&
+            (kind == TAC_KIND_INTEGER || kind == TAC_KIND_TIME || kind == TAC_KIND_DURATION))
+            add_vector(out, leaf->type, found, code + i);
+        else
+            add_other(out, leaf->type, found, code + i);
+    }
 }

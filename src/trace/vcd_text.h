@@ -3,8 +3,7 @@
 #define TACTUS_TRACE_VCD_TEXT_H
 
 #include "base/buffer.h"
-
-#include <tactus/type.h>
+#include "codec/leaves.h"
 
 /* Each byte that a reader might take for syntax becomes `%` and two hexadecimal digits. */
 void tac__vcd_add_name(tac__buffer *out, const char *name);
@@ -15,7 +14,7 @@ void tac__vcd_close_variable(tac__buffer *out, const tac_type *type);
 
 void tac__vcd_add_event(tac__buffer *out, size_t code);
 
-/* `value` is NULL for a leaf that does not exist just now. */
-void tac__vcd_add_change(tac__buffer *out, const tac_type *type, const void *value, size_t code);
+/* The leaves have consecutive codes. `value` is NULL for a reply that did not come. */
+void tac__vcd_add_changes(tac__buffer *out, tac__leaves leaves, const void *value, size_t code);
 
 #endif

@@ -1,9 +1,10 @@
 #include "trace/writer.h"
 
-#include <errno.h>
+#include "os/thread.h"
 
 /* In bytes: how many records are handed over at a time, and how much text is written. */
 enum { BATCH = 256 << 10, CHUNK = 256 << 10 };
+enum { READ_AHEAD = 1024 }; /* a batch comes from the cache of another core */
 
 static void keep_tail(tac__trace_writer *writer, const char *data, size_t size) {
     size_t added = TAC__MIN(size, TAC__TAIL_SIZE);
@@ -49,6 +50,7 @@ static void write_batch(tac__trace_writer *writer, tac__buffer *batch) {
         writer->text.out.status = batch->status;
     for (size_t at = 0, size = batch->size; at < size;) {
         const tac__record *record = (const tac__record *)(batch->data + at);
+        __builtin_prefetch(batch->data + TAC__MIN(at + READ_AHEAD, size));
         tac__trace_entry entry = unpack(writer->signals, record);
         writer->format->write(&writer->text, &entry);
         at += tac__record_size(record->size);
@@ -76,11 +78,12 @@ static void write_batches(void *argument) {
 }
 
 static bool start_thread(tac__trace_writer *writer) {
-    writer->process = uv_os_getpid();
+    writer->forks = tac__fork_count();
+    writer->hosts_core = -1;
     if (uv_sem_init(&writer->filled, 0) != 0)
         return false;
     if (uv_sem_init(&writer->emptied, TAC__BATCHES) == 0) {
-        if (uv_thread_create(&writer->thread, write_batches, writer) == 0)
+        if (tac__thread_start(&writer->thread, write_batches, writer) == 0)
             return true;
         uv_sem_destroy(&writer->emptied);
     }
@@ -89,15 +92,22 @@ static bool start_thread(tac__trace_writer *writer) {
 }
 
 bool tac__trace_writer_is_in_child(const tac__trace_writer *writer) {
-    return writer->has_thread && writer->process != uv_os_getpid();
+    return writer->has_thread && writer->forks != tac__fork_count();
 }
 
 static void pass_to_thread(tac__trace_writer *writer) {
-    uv_sem_wait(&writer->emptied);
+    tac__threads_avoid_this_core(&writer->thread, 1, &writer->hosts_core);
+    bool is_behind = uv_sem_trywait(&writer->emptied) != 0;
+    atomic_store_explicit(&writer->is_behind, is_behind, memory_order_relaxed);
+    if (is_behind)
+        uv_sem_wait(&writer->emptied);
     tac__buffer *place = &writer->batches[writer->handed_over++ % TAC__BATCHES];
-    tac__buffer emptied = *place;
-    *place = writer->filling;
-    writer->filling = emptied;
+    /* The other core has read that memory. Taking it back in one copy is far quicker than line by
+     * line, as exchanging the buffers would. */
+    tac__buffer_add(place, writer->filling.data, writer->filling.size);
+    if (writer->filling.status)
+        place->status = writer->filling.status;
+    writer->filling.size = 0;
     uv_sem_post(&writer->filled);
 }
 

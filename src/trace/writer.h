@@ -9,6 +9,8 @@
 #include "output/file.h"
 #include "trace/format.h"
 
+#include <errno.h>
+
 /* An entry as the data of a record, which has its stamp. Values that stand alone follow it as they
  * are: the value, and in a reply then their count and the replies, each padded to 8 bytes. Any
  * others must be read while their handler runs, and so follow as text. */
@@ -33,13 +35,15 @@ typedef struct tac__trace_writer {
     const tac__trace_format *format;
     const tac__signals *signals;
     bool may_use_thread;
+    atomic_bool is_behind; /* so handlers are to spell their own values, which shares the work */
 
     /* For the host. */
     alignas(TAC__CACHE_LINE) tac__buffer filling;
     size_t due_size; /* at which that batch is handed over; 0 until the older file is replaced */
     unsigned handed_over;
     bool has_thread;
-    uv_pid_t process;
+    unsigned forks;
+    int hosts_core;
     uv_thread_t thread;
 
     /* Between the two. */
@@ -61,7 +65,12 @@ int tac__trace_writer_hand_over(tac__trace_writer *writer);
 /* The same, after adding the record of a packed entry. */
 static inline int tac__trace_writer_add(tac__trace_writer *writer, const tac__record *record) {
     size_t size = tac__record_size(record->size);
-    tac__buffer_add(&writer->filling, record, size);
+    char *to = tac__buffer_room(&writer->filling, size);
+    if (!to)
+        return ENOMEM;
+    for (size_t at = 0; at < size; at += alignof(tac__record)) /* too few to pay for a call */
+        memcpy(to + at, (const char *)record + at, alignof(tac__record));
+    writer->filling.size += size;
     return writer->filling.size < writer->due_size ? 0 : tac__trace_writer_hand_over(writer);
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import unittest
 
 import pandas as pd
@@ -39,14 +40,14 @@ class Readers(PlantTest):
         year = [*ODD, "--set", f"seconds={200 * 86400}", "--until", "401d", "--trace-state", "*"]
         entries = self.entries(*year, "--trace", "run.pftrace")
         packets = Trace.FromString((self.folder / "run.pftrace").read_bytes()).packet
-        tracks = {each.track_descriptor.uuid: each.track_descriptor.name for each in packets}
+        tracks = {p.track_descriptor.uuid: p.track_descriptor.thread.thread_name for p in packets}
         slices, starts, ends = {}, {}, []
         for packet in packets:
             event = packet.track_event
             place = (event.track_uuid, packet.timestamp)
             if event.type == TrackEvent.TYPE_SLICE_BEGIN:
                 entry = slices[place] = json.loads(event.debug_annotations[0].legacy_json_value)
-                self.assertTrue(entry["path"].startswith(tracks[event.track_uuid]))
+                self.assertRegex(entry["path"], re.escape(tracks[event.track_uuid]) + r"($|\.)")
                 self.assertIn(packet.timestamp - entry["time_ns"], range(40))
             elif event.legacy_event.phase == ord("s"):
                 starts[event.legacy_event.unscoped_id] = slices[place]
