@@ -19,37 +19,45 @@ typedef struct tac_connection {
  * A replier may be connected to a sink too, which gets its replies to the host.
  * Returns a ::tac_connection.
  */
-#define tac_connect(from, to)                                     \
-    __extension__({                                               \
-        TAC__CHECK_KINDS(from, to);                               \
-        TAC__CHECK_VALUES(TAC__SENT_BY(from), TAC__VALUE_OF(to)); \
-        TAC__CHECK_REPLIES(from, to);                             \
-        TAC__CONNECT(from, NULL, to);                             \
-    })
+#define tac_connect(from, to)                                   \
+    TAC__IF_VALID(from, to)                                     \
+    (__extension__({                                            \
+        TAC__NAME_PORT(tac__From, from);                        \
+        TAC__NAME_PORT(tac__To, to);                            \
+        TAC__CHECK_KINDS();                                     \
+        TAC__CHECK_VALUES(tac__Sent, tac__Received);            \
+        TAC__CONNECT(TAC__FROM(from), NULL, TAC__TO(to), NULL); \
+    }))
 
 /** Connects through a TAC_MAP(), TAC_FILTER() or TAC_FILTER_MAP(), which is applied to each value
  * or request as it is sent. Returns a ::tac_connection.
  */
-#define tac_connect_via(from, converter, to)                                    \
-    __extension__({                                                             \
-        TAC__CHECK_KINDS(from, to);                                             \
-        TAC__CHECK_CONVERTER(TAC__SENT_BY(from), converter, TAC__VALUE_OF(to)); \
-        TAC__CHECK_REPLIES(from, to);                                           \
-        TAC__CONNECT(from, &tac__converter_##converter, to);                    \
-    })
+#define tac_connect_via(from, converter, to)                                           \
+    TAC__IF_VALID(from, to)                                                            \
+    (__extension__({                                                                   \
+        TAC__NAME_PORT(tac__From, from);                                               \
+        TAC__NAME_PORT(tac__To, to);                                                   \
+        TAC__CHECK_KINDS();                                                            \
+        TAC__CHECK_CONVERTER(tac__Sent, converter, tac__Received);                     \
+        TAC__CONNECT(TAC__FROM(from), &tac__converter_##converter, TAC__TO(to), NULL); \
+    }))
 
 /** Connects a request port to a replier through a converter for requests, and a TAC_MAP() for
  * the replies that come back. Returns a ::tac_connection.
  */
-#define tac_connect_query_via(from, converter, to, reply_map)                        \
-    __extension__({                                                                  \
-        static_assert(TAC__IS(from, TAC__REQUESTS) && TAC__IS(to, TAC_PORT_REPLIER), \
-                      "tac_connect_query_via needs a request port and a replier");   \
-        TAC__CHECK_CONVERTER(TAC__VALUE_OF(from), converter, TAC__VALUE_OF(to));     \
-        TAC__CHECK_CONVERTER(TAC__REPLY_OF(to), reply_map, TAC__REPLY_OF(from));     \
-        tac__connect(TAC__BASE(from), &tac__converter_##converter, TAC__BASE(to),    \
-                     &tac__converter_##reply_map);                                   \
-    })
+#define tac_connect_query_via(from, converter, to, reply_map)                                    \
+    TAC__IF_VALID(from, to)                                                                      \
+    (__extension__({                                                                             \
+        TAC__NAME_PORT(tac__From, from);                                                         \
+        TAC__NAME_PORT(tac__To, to);                                                             \
+        TAC__REQUIRE(TAC__IS((tac__From)0, TAC__REQUESTS) &&                                     \
+                         TAC__IS((tac__To)0, TAC_PORT_REPLIER),                                  \
+                     "tac_connect_query_via needs a request port and a replier");                \
+        TAC__CHECK_CONVERTER(TAC__VALUE_OF((tac__From)0), converter, TAC__VALUE_OF((tac__To)0)); \
+        TAC__CHECK_CONVERTER(TAC__REPLY_OF((tac__To)0), reply_map, TAC__REPLY_OF((tac__From)0)); \
+        tac__connect(TAC__FROM(from), &tac__converter_##converter, TAC__TO(to),                  \
+                     &tac__converter_##reply_map);                                               \
+    }))
 
 /** Makes a connection from an output to an input take `latency`, zero or more, to deliver.
  *
@@ -64,30 +72,33 @@ tac_status tac_set_tag(tac_connection connection, uint64_t tag);
  * then connected to it or scheduled on it reaches the submodel, with no extra round. Returns a
  * status. The parent's port comes first.
  */
-#define tac_expose(outer, inner)                                                             \
-    __extension__({                                                                          \
-        TAC__REQUIRE_ADDRESS(outer);                                                         \
-        TAC__REQUIRE_ADDRESS(inner);                                                         \
-        static_assert(TAC__CAN_STAND_FOR(outer, inner), "the ports are of different kinds"); \
-        static_assert(!TAC__IS(outer, TAC_PORT_OBSERVABLE),                                  \
-                      "expose an observable through a TAC_OUTPUT");                          \
-        TAC__CHECK_VALUES(TAC__VALUE_OF(outer), TAC__VALUE_OF(inner));                       \
-        TAC__CHECK_VALUES(TAC__REPLY_OF(outer), TAC__REPLY_OF(inner));                       \
-        tac__expose(TAC__BASE(outer), TAC__BASE(inner));                                     \
-    })
+#define tac_expose(outer, inner)                                                   \
+    TAC__IF_VALID(outer, inner)                                                    \
+    (__extension__({                                                               \
+        TAC__NAME_PORT(tac__From, outer);                                          \
+        TAC__NAME_PORT(tac__To, inner);                                            \
+        TAC__REQUIRE(TAC__CAN_STAND_FOR((tac__From)0, (tac__To)0),                 \
+                     "the ports are of different kinds");                          \
+        TAC__REQUIRE(!TAC__IS((tac__From)0, TAC_PORT_OBSERVABLE),                  \
+                     "expose an observable through a TAC_OUTPUT");                 \
+        TAC__CHECK_VALUES(TAC__VALUE_OF((tac__From)0), TAC__VALUE_OF((tac__To)0)); \
+        TAC__CHECK_VALUES(TAC__REPLY_OF((tac__From)0), TAC__REPLY_OF((tac__To)0)); \
+        tac__expose(TAC__FROM(outer), TAC__TO(inner));                             \
+    }))
 
 /** Has `outer` send on, a round later, whatever `inner` sends. Unlike an exposed output, `outer`
  * may be fed by several, and its own model may still send on it. Returns a ::tac_connection.
  */
-#define tac_forward(inner, outer)                                                      \
-    __extension__({                                                                    \
-        TAC__REQUIRE_ADDRESS(inner);                                                   \
-        TAC__REQUIRE_ADDRESS(outer);                                                   \
-        static_assert(TAC__IS(inner, TAC__OUTPUTS) && TAC__IS(outer, TAC_PORT_OUTPUT), \
-                      "tac_forward needs two outputs");                                \
-        TAC__CHECK_VALUES(TAC__VALUE_OF(inner), TAC__VALUE_OF(outer));                 \
-        tac__connect(TAC__BASE(inner), NULL, TAC__BASE(outer), NULL);                  \
-    })
+#define tac_forward(inner, outer)                                                                 \
+    TAC__IF_VALID(inner, outer)                                                                   \
+    (__extension__({                                                                              \
+        TAC__NAME_PORT(tac__From, inner);                                                         \
+        TAC__NAME_PORT(tac__To, outer);                                                           \
+        TAC__REQUIRE(TAC__IS((tac__From)0, TAC__OUTPUTS) && TAC__IS((tac__To)0, TAC_PORT_OUTPUT), \
+                     "tac_forward needs two outputs");                                            \
+        TAC__CHECK_VALUES(TAC__VALUE_OF((tac__From)0), TAC__VALUE_OF((tac__To)0));                \
+        tac__connect(TAC__FROM(inner), NULL, TAC__TO(outer), NULL);                               \
+    }))
 
 /** @name Converters
  * Each defines a function of the value alone, which runs in the sender's turn. Its body also sees
@@ -140,27 +151,34 @@ typedef struct tac__converter {
                                                                      #name};                       \
     static Result name parameters
 
-#define TAC__CONNECT(from, converter, to)                                                    \
-    (TAC__IS(to, TAC__SINKS) ? tac__connect_sink : tac__connect)(TAC__BASE(from), converter, \
-                                                                 TAC__BASE(to), NULL)
+/* These follow a TAC__NAME_PORT of `tac__From` and of `tac__To`. */
+
+#define TAC__FROM(port) TAC__BASE(TAC__ADDRESS(tac__From, port))
+#define TAC__TO(port) TAC__BASE(TAC__ADDRESS(tac__To, port))
+#define TAC__CONNECT (TAC__IS((tac__To)0, TAC__SINKS) ? tac__connect_sink : tac__connect)
+
+/* Also declares `tac__Sent` and `tac__Received`. */
+#define TAC__CHECK_KINDS()                                                                   \
+    typedef TAC__SENT_BY((tac__From)0) tac__Sent;                                            \
+    typedef TAC__VALUE_OF((tac__To)0) tac__Received;                                         \
+    TAC__REQUIRE(TAC__CAN_FEED((tac__From)0, (tac__To)0),                                    \
+                 "connect an output to an input or a sink, or a request port to a replier"); \
+    TAC__REQUIRE(!TAC__IS((tac__From)0, TAC__REQUESTS) || TAC__IS_ANY(tac__Sent) ||          \
+                     TAC__IS_ANY(tac__Received) ||                                           \
+                     TAC__SAME(TAC__REPLY_OF((tac__From)0), TAC__REPLY_OF((tac__To)0)),      \
+                 "the ports have different types of reply")
 
 #define TAC__SENT_BY(port) \
     TAC__TYPE_IF(TAC__IS(port, TAC_PORT_REPLIER), TAC__REPLY_OF(port), TAC__VALUE_OF(port))
 
-#define TAC__CHECK_KINDS(from, to)                                                          \
-    TAC__REQUIRE_ADDRESS(from);                                                             \
-    TAC__REQUIRE_ADDRESS(to);                                                               \
-    static_assert((TAC__IS(from, TAC__OUTPUTS) && TAC__IS(to, TAC__INPUTS | TAC__SINKS)) || \
-                      (TAC__IS(from, TAC__REQUESTS) && TAC__IS(to, TAC_PORT_REPLIER)) ||    \
-                      (TAC__IS(from, TAC_PORT_REPLIER) && TAC__IS(to, TAC__SINKS)),         \
-                  "connect an output to an input or a sink, or a request port to a replier")
+#define TAC__CAN_FEED(from, to)                                                \
+    ((TAC__IS(from, TAC__OUTPUTS) && TAC__IS(to, TAC__INPUTS | TAC__SINKS)) || \
+     (TAC__IS(from, TAC__REQUESTS) && TAC__IS(to, TAC_PORT_REPLIER)) ||        \
+     (TAC__IS(from, TAC_PORT_REPLIER) && TAC__IS(to, TAC__SINKS)))
 
-#define TAC__CHECK_REPLIES(from, to)                                     \
-    static_assert(!TAC__IS(from, TAC__REQUESTS) ||                       \
-                      TAC__SAME(TAC__REPLY_OF(from), TAC__REPLY_OF(to)), \
-                  "the ports have different types of reply")
-
-#define TAC__CHECK_VALUES(A, B) static_assert(TAC__SAME(A, B), "the ports carry different types")
+#define TAC__CHECK_VALUES(A, B)                                        \
+    static_assert(TAC__SAME(A, B) || TAC__IS_ANY(A) || TAC__IS_ANY(B), \
+                  "the ports carry different types")
 
 #define TAC__CHECK_CONVERTER(From, name, To)                                                \
     static_assert(TAC__SAME(From, tac__From_##name),                                        \

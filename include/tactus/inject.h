@@ -49,11 +49,11 @@ void tac_injector_keep_alive(tac_injector *injector, bool keeps_alive);
 /** `tac_inject_keyed(injector, &key, &port, when, value)` also stores a ::tac_key. It is for
  * tac_injector_cancel() only, on any injector of the simulation.
  */
-#define tac_inject_keyed(injector, key, port, ...)                                                \
-    TAC__SCHEDULE(                                                                                \
-        port,                                                                                     \
-        tac__inject_at(injector, TAC__BASE(port), TAC__FIRST(__VA_ARGS__), &tac__scheduled, key), \
-        __VA_ARGS__)
+#define tac_inject_keyed(injector, key, port, ...)                                     \
+    TAC__SCHEDULE(port,                                                                \
+                  tac__inject_at(injector, TAC__TARGET(port), TAC__FIRST(__VA_ARGS__), \
+                                 &tac__scheduled, key),                                \
+                  __VA_ARGS__)
 
 /** Cancels an event of tac_inject_keyed(), unless it runs while this request is in the inbox.
  * Returns ::TAC_ERR_ARGUMENT for a key that is unknown, cancelled already or past.
@@ -86,7 +86,7 @@ tac_status tac_injector_halt(tac_injector *injector);
     tac__injector_enable(injector, TAC__SINK(sink), enabled)
 
 #define TAC__INJECT(injector, port, ...) \
-    TAC__SCHEDULE(port, tac__inject(injector, TAC__BASE(port), &tac__scheduled), __VA_ARGS__)
+    TAC__SCHEDULE(port, tac__inject(injector, TAC__TARGET(port), &tac__scheduled), __VA_ARGS__)
 
 tac_status tac__inject(tac_injector *injector, tac__port *port, const void *value);
 tac_status tac__inject_at(tac_injector *injector, tac__port *port, tac_when when, const void *value,

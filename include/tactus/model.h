@@ -18,12 +18,15 @@ TAC__BEGIN_API
 /** `TAC_HANDLER(Model, input, T value) { ... }` is called with each value that the input
  * receives, and with `Model *self`. For a `void` input, leave out the last argument.
  */
-#define TAC_HANDLER(Model, ...) TAC__BY_ARITY(TAC__HANDLER_, __VA_ARGS__)(Model, __VA_ARGS__)
+#define TAC_HANDLER(Model, ...)             \
+    TAC__NAME_FIRST(Model, __VA_ARGS__, ~); \
+    TAC__BY_ARITY(TAC__HANDLER_, __VA_ARGS__)(Model, __VA_ARGS__)
 
 /** `TAC_ARRAY_HANDLER(Model, inputs, size_t index, T value) { ... }` is a TAC_HANDLER() for an
  * array of inputs that is also told which of them received the value.
  */
 #define TAC_ARRAY_HANDLER(Model, inputs, ...) \
+    TAC__NAME_MEMBER(Model, inputs);          \
     TAC__BY_ARITY(TAC__ARRAY_HANDLER_, __VA_ARGS__)(Model, inputs, __VA_ARGS__)
 
 /** `TAC_BUILD(Model) { ... }` runs within tac_add(), once the parameters are in `self`. It may

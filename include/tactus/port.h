@@ -58,13 +58,15 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
 /** Stores a value in a TAC_OBSERVABLE(), and sends it if it differs from the one before.
  * For the model's own handlers.
  */
-#define tac_set(observable, ...)                                                                   \
-    __extension__({                                                                                \
-        TAC__REQUIRE_ADDRESS(observable);                                                          \
-        static_assert(TAC__IS(observable, TAC_PORT_OBSERVABLE), "tac_set needs a TAC_OBSERVABLE"); \
-        TAC__FITTED(TAC__VALUE_OF(observable), tac__new_value, __VA_ARGS__);                       \
-        tac__set(TAC__BASE(observable), &tac__new_value);                                          \
-    })
+#define tac_set(observable, ...)                                                         \
+    TAC__IF_VALID(observable, (__VA_ARGS__))                                             \
+    (__extension__({                                                                     \
+        TAC__NAME_PORT(tac__Observable, observable);                                     \
+        TAC__REQUIRE(TAC__IS((tac__Observable)0, TAC_PORT_OBSERVABLE),                   \
+                     "tac_set needs a TAC_OBSERVABLE");                                  \
+        TAC__FITTED(TAC__VALUE_OF((tac__Observable)0), tac__new_value, __VA_ARGS__);     \
+        tac__set(TAC__BASE(TAC__ADDRESS(tac__Observable, observable)), &tac__new_value); \
+    }))
 
 /** `tac_stop(&self->stopper)` ends the run with ::TAC_STOPPED once this instant is complete. The
  * host may then go on. For the model's own handlers.
@@ -90,13 +92,15 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
 /** How far into an array that has no ports yet a use is caught: 131,072 outputs. */
 #define TAC_UNMADE_PORTS_BYTES (4 << 20)
 
-#define TAC__SEND(port, ...)                                                                       \
-    __extension__({                                                                                \
-        TAC__REQUIRE_ADDRESS(port);                                                                \
-        static_assert(TAC__IS(port, TAC__OUTPUTS), "tac_send needs an output");                    \
-        TAC__ARGUMENT(port, tac__sent, __VA_ARGS__);                                               \
-        tac__send(&(port)->tac__core, &tac__sent, sizeof tac__sent, alignof(TAC__VALUE_OF(port))); \
-    })
+#define TAC__SEND(port, ...)                                                             \
+    TAC__IF_VALID(__VA_ARGS__)                                                           \
+    (__extension__({                                                                     \
+        TAC__NAME_PORT(tac__Output, port);                                               \
+        TAC__REQUIRE(TAC__IS((tac__Output)0, TAC__OUTPUTS), "tac_send needs an output"); \
+        TAC__ARGUMENT((tac__Output)0, tac__sent, __VA_ARGS__);                           \
+        tac__send((tac__output *)TAC__BASE(TAC__ADDRESS(tac__Output, port)), &tac__sent, \
+                  sizeof tac__sent, alignof(TAC__VALUE_OF((tac__Output)0)));             \
+    }))
 
 void tac__stop(tac__port *stopper);
 void tac__set(tac__port *observable, const void *value);

@@ -26,24 +26,30 @@ TAC__BEGIN_API
 typedef uint64_t tac_ticket;
 
 /** `TAC_ANSWER(Model, replier, Request request) { return reply; }` answers at once. */
-#define TAC_ANSWER(Model, ...) TAC__BY_ARITY(TAC__ANSWER_, __VA_ARGS__)(Model, __VA_ARGS__)
+#define TAC_ANSWER(Model, ...)              \
+    TAC__NAME_FIRST(Model, __VA_ARGS__, ~); \
+    TAC__BY_ARITY(TAC__ANSWER_, __VA_ARGS__)(Model, __VA_ARGS__)
 
 /** `TAC_ANSWER_LATER(Model, replier, Request request, tac_ticket ticket) { ... }` may hold its
  * answer while it asks others. Some handler of the model calls tac_answer() before the phase
  * settles, or the run fails.
  */
 #define TAC_ANSWER_LATER(Model, replier, ...) \
+    TAC__NAME_MEMBER(Model, replier);         \
     TAC__BY_ARITY(TAC__ANSWER_LATER_, __VA_ARGS__)(Model, replier, __VA_ARGS__)
 
 /** `TAC_REPLY(Model, port, Request request, Reply reply) { ... }` goes on where tac_ask() left
  * off, in the round after the reply.
  */
-#define TAC_REPLY(Model, ...) TAC__PASTE(TAC__REPLY_, TAC__COUNT(__VA_ARGS__))(Model, __VA_ARGS__)
+#define TAC_REPLY(Model, ...)               \
+    TAC__NAME_FIRST(Model, __VA_ARGS__, ~); \
+    TAC__PASTE(TAC__REPLY_, TAC__COUNT(__VA_ARGS__))(Model, __VA_ARGS__)
 
 /** `TAC_REPLIES(Model, port, Request request, const Reply *replies, size_t count) { ... }` goes on
  * where tac_ask() left off, in the round after the last reply. They are in the order of connection.
  */
-#define TAC_REPLIES(Model, ...) \
+#define TAC_REPLIES(Model, ...)             \
+    TAC__NAME_FIRST(Model, __VA_ARGS__, ~); \
     TAC__PASTE(TAC__REPLIES_, TAC__COUNT(__VA_ARGS__))(Model, __VA_ARGS__)
 
 /** `tac_ask(&self->port, request)` asks every replier. */
@@ -58,21 +64,23 @@ typedef uint64_t tac_ticket;
 tac_ticket tac_asked_for(const void *self);
 
 /** `tac_answer(&self->replier, ticket, reply)` answers a held query. */
-#define tac_answer(replier, ticket, ...)                                                 \
-    __extension__({                                                                      \
-        TAC__REQUIRE_ADDRESS(replier);                                                   \
-        static_assert(TAC__IS(replier, TAC_PORT_REPLIER), "tac_answer needs a replier"); \
-        TAC__FITTED(TAC__REPLY_OF(replier), tac__answered, __VA_ARGS__);                 \
-        tac__answer(TAC__BASE(replier), ticket, &tac__answered);                         \
-    })
+#define tac_answer(replier, ticket, ...)                                                        \
+    TAC__IF_VALID(replier, (__VA_ARGS__))                                                       \
+    (__extension__({                                                                            \
+        TAC__NAME_PORT(tac__Replier, replier);                                                  \
+        TAC__REQUIRE(TAC__IS((tac__Replier)0, TAC_PORT_REPLIER), "tac_answer needs a replier"); \
+        TAC__FITTED(TAC__REPLY_OF((tac__Replier)0), tac__answered, __VA_ARGS__);                \
+        tac__answer(TAC__BASE(TAC__ADDRESS(tac__Replier, replier)), ticket, &tac__answered);    \
+    }))
 
-#define TAC__ASK(ticket, port, ...)                                                  \
-    __extension__({                                                                  \
-        TAC__REQUIRE_ADDRESS(port);                                                  \
-        static_assert(TAC__IS(port, TAC__REQUESTS), "tac_ask needs a request port"); \
-        TAC__ARGUMENT(port, tac__asked, __VA_ARGS__);                                \
-        tac__ask(TAC__BASE(port), &tac__asked, ticket);                              \
-    })
+#define TAC__ASK(ticket, port, ...)                                                          \
+    TAC__IF_VALID(__VA_ARGS__)                                                               \
+    (__extension__({                                                                         \
+        TAC__NAME_PORT(tac__Asker, port);                                                    \
+        TAC__REQUIRE(TAC__IS((tac__Asker)0, TAC__REQUESTS), "tac_ask needs a request port"); \
+        TAC__ARGUMENT((tac__Asker)0, tac__asked, __VA_ARGS__);                               \
+        tac__ask(TAC__BASE(TAC__ADDRESS(tac__Asker, port)), &tac__asked, ticket);            \
+    }))
 
 void tac__ask(tac__port *port, const void *request, tac_ticket ticket);
 void tac__answer(tac__port *replier, tac_ticket ticket, const void *reply);

@@ -107,9 +107,8 @@ bool tac_cancel(const void *self, tac_key key);
 #define TAC_TIMER(T) TAC__PORT(tac__timer, TAC_PORT_TIMER, T, void)
 
 /** `tac_arm(&timer, when, value)` schedules the timer's event, in place of any pending one. */
-#define tac_arm(timer, ...)                                                                     \
-    TAC__SCHEDULE(timer, tac__arm(TAC__TIMER(timer), TAC__FIRST(__VA_ARGS__), &tac__scheduled), \
-                  __VA_ARGS__)
+#define tac_arm(timer, ...) \
+    TAC__SCHEDULE(timer, TAC__ARM(timer, TAC__FIRST(__VA_ARGS__)), __VA_ARGS__)
 
 /** Cancels the timer's event. Returns whether there was one. For its model's handlers, or the host.
  */
@@ -128,36 +127,51 @@ bool tac_cancel(const void *self, tac_key key);
 #define tac_every(period) tac_every(TAC__TIME(period))
 /** @endcond */
 
-#define TAC__TIMER(timer)                                                             \
-    __extension__({                                                                   \
-        TAC__REQUIRE_ADDRESS(timer);                                                  \
-        static_assert(TAC__IS(timer, TAC_PORT_TIMER), "this call needs a TAC_TIMER"); \
-        TAC__BASE(timer);                                                             \
-    })
+#define TAC__NOT_A_TIMER "this call needs a TAC_TIMER"
+#define TAC__TIMER(timer) TAC__PORT_OF_KIND(timer, TAC_PORT_TIMER, TAC__NOT_A_TIMER)
 
-#define TAC__SCHEDULE(port, call, ...)                                              \
-    __extension__({                                                                 \
-        TAC__REQUIRE_ADDRESS(port);                                                 \
-        static_assert(TAC__IS(port, TAC__SCHEDULABLE),                              \
-                      "only an input, an output or a replier can be scheduled on"); \
-        TAC__ARGUMENT(port, tac__scheduled, __VA_ARGS__);                           \
-        call;                                                                       \
+#ifdef __cplusplus
+#define TAC__WHEN(when) when
+#else
+#define TAC__WHEN(when)                                                      \
+    __extension__({                                                          \
+        __auto_type tac__when = when;                                        \
+        TAC__REQUIRE(TAC__SAME(__typeof__(tac__when), tac_when),             \
+                     "say when with tac_after, tac_at or tac_every");        \
+        _Generic(tac__when, tac_when : tac__when, default : (tac_after)(0)); \
     })
+#endif
+
+#define TAC__SCHEDULE(port, call, ...)                                             \
+    TAC__IF_VALID(port)                                                            \
+    (__extension__({                                                               \
+        TAC__NAME_PORT(tac__Target, port);                                         \
+        TAC__REQUIRE(TAC__IS((tac__Target)0, TAC__SCHEDULABLE),                    \
+                     "only an input, an output or a replier can be scheduled on"); \
+        TAC__ARGUMENT((tac__Target)0, tac__scheduled, __VA_ARGS__);                \
+        call;                                                                      \
+    }))
 
 /* The calls for TAC__SCHEDULE, which has put the value in `tac__scheduled`. */
 
-#define TAC__WITHOUT_KEY(port, when)                                             \
-    tac__schedule(TAC__BASE(port), when, &tac__scheduled, sizeof tac__scheduled, \
-                  alignof(TAC__VALUE_OF(port)))
+#define TAC__TARGET(port) TAC__BASE(TAC__ADDRESS(tac__Target, port))
 
-#define TAC__WITH_KEY(key, port, when)                                  \
-    static_assert(TAC__MAY_POINT_TO(key, tac_key),                      \
-                  "tac_schedule_keyed needs the address of a tac_key"); \
-    tac__schedule_fully(TAC__BASE(port), when, &tac__scheduled, key)
+#define TAC__WITHOUT_KEY(port, when)                                                          \
+    tac__schedule(TAC__TARGET(port), TAC__WHEN(when), &tac__scheduled, sizeof tac__scheduled, \
+                  alignof(TAC__VALUE_OF((tac__Target)0)))
 
-#define TAC__SEND_AFTER(output, delay)                                              \
-    static_assert(TAC__IS(output, TAC__OUTPUTS), "tac_send_after needs an output"); \
+#define TAC__WITH_KEY(key, port, when)                                 \
+    TAC__REQUIRE(TAC__MAY_POINT_TO(key, tac_key),                      \
+                 "tac_schedule_keyed needs the address of a tac_key"); \
+    tac__schedule_fully(TAC__TARGET(port), TAC__WHEN(when), &tac__scheduled, key)
+
+#define TAC__SEND_AFTER(output, delay)                                                     \
+    TAC__REQUIRE(TAC__IS((tac__Target)0, TAC__OUTPUTS), "tac_send_after needs an output"); \
     TAC__WITHOUT_KEY(output, tac_after(delay))
+
+#define TAC__ARM(timer, when)                                                \
+    TAC__REQUIRE(TAC__IS((tac__Target)0, TAC_PORT_TIMER), TAC__NOT_A_TIMER); \
+    tac__arm(TAC__TARGET(timer), TAC__WHEN(when), &tac__scheduled)
 
 tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payload);
 tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void *value,

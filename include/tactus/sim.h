@@ -87,15 +87,17 @@ tac_status tac_start(tac_sim *sim);
 /** `tac_query(&replier, &reply, request)` asks now, as tac_process() does, and stores the reply.
  * Returns a status. The caller releases any ::tac_bytes in the reply.
  */
-#define tac_query(replier, ...)                                                         \
-    __extension__({                                                                     \
-        TAC__REQUIRE_ADDRESS(replier);                                                  \
-        static_assert(TAC__IS(replier, TAC_PORT_REPLIER), "tac_query needs a replier"); \
-        static_assert(TAC__POINTS_TO(TAC__FIRST(__VA_ARGS__), TAC__REPLY_OF(replier)),  \
-                      "the variable is not of the type of the reply");                  \
-        TAC__ARGUMENT(replier, tac__request, __VA_ARGS__);                              \
-        tac__query_now(TAC__BASE(replier), &tac__request, TAC__FIRST(__VA_ARGS__));     \
-    })
+#define tac_query(replier, ...)                                                                \
+    TAC__IF_VALID(replier, __VA_ARGS__)                                                        \
+    (__extension__({                                                                           \
+        TAC__NAME_PORT(tac__Queried, replier);                                                 \
+        TAC__REQUIRE(TAC__IS((tac__Queried)0, TAC_PORT_REPLIER), "tac_query needs a replier"); \
+        TAC__REQUIRE(TAC__POINTS_TO(TAC__FIRST(__VA_ARGS__), TAC__REPLY_OF((tac__Queried)0)),  \
+                     "the variable is not of the type of the reply");                          \
+        TAC__ARGUMENT((tac__Queried)0, tac__request, __VA_ARGS__);                             \
+        tac__query_now(TAC__BASE(TAC__ADDRESS(tac__Queried, replier)), &tac__request,          \
+                       TAC__FIRST(__VA_ARGS__));                                               \
+    }))
 
 /** Goes to the next event, and finishes that instant. Returns ::TAC_OK, or ::TAC_IDLE if there
  * was none, or ::TAC_STOPPED.
@@ -150,14 +152,15 @@ tac_usage tac_sim_usage(const tac_sim *sim);
 #define tac_run_for(sim, duration) tac_run_for(sim, TAC__TIME(duration))
 /** @endcond */
 
-#define TAC__PROCESS(port, ...)                                              \
-    __extension__({                                                          \
-        TAC__REQUIRE_ADDRESS(port);                                          \
-        static_assert(TAC__IS(port, TAC__SCHEDULABLE),                       \
-                      "tac_process needs an input, an output or a replier"); \
-        TAC__ARGUMENT(port, tac__processed, __VA_ARGS__);                    \
-        tac__process(TAC__BASE(port), &tac__processed);                      \
-    })
+#define TAC__PROCESS(port, ...)                                                       \
+    TAC__IF_VALID(__VA_ARGS__)                                                        \
+    (__extension__({                                                                  \
+        TAC__NAME_PORT(tac__Processor, port);                                         \
+        TAC__REQUIRE(TAC__IS((tac__Processor)0, TAC__SCHEDULABLE),                    \
+                     "tac_process needs an input, an output or a replier");           \
+        TAC__ARGUMENT((tac__Processor)0, tac__processed, __VA_ARGS__);                \
+        tac__process(TAC__BASE(TAC__ADDRESS(tac__Processor, port)), &tac__processed); \
+    }))
 
 tac_status tac__process(tac__port *port, const void *value);
 tac_status tac__query_now(tac__port *replier, const void *request, void *reply);

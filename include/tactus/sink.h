@@ -22,18 +22,20 @@ TAC__BEGIN_API
 /** Makes a new sink, and connects an output to it, or a replier for its replies to the host.
  * tac_connect() feeds it from further ports. Returns a ::tac_connection. While building.
  */
-#define tac_watch(from, sink)                                                                 \
-    __extension__({                                                                           \
-        TAC__REQUIRE_ADDRESS(sink);                                                           \
-        static_assert(TAC__IS(sink, TAC__SINKS), "tac_watch needs a TAC_SLOT or a TAC_FIFO"); \
-        TAC__CHECK_KINDS(from, sink);                                                         \
-        static_assert(TAC__SAME(TAC__SENT_BY(from), TAC__VALUE_OF(sink)),                     \
-                      "the port and the sink carry different types");                         \
-        tac__sink_watch(TAC__BASE(from), TAC__BASE(sink), TAC__KIND_OF(sink));                \
-    })
+#define tac_watch(from, sink)                                                                      \
+    TAC__IF_VALID(from, sink)                                                                      \
+    (__extension__({                                                                               \
+        TAC__NAME_PORT(tac__From, from);                                                           \
+        TAC__NAME_PORT(tac__To, sink);                                                             \
+        TAC__REQUIRE(TAC__IS((tac__To)0, TAC__SINKS), "tac_watch needs a TAC_SLOT or a TAC_FIFO"); \
+        TAC__CHECK_KINDS();                                                                        \
+        static_assert(TAC__SAME(tac__Sent, tac__Received),                                         \
+                      "the port and the sink carry different types");                              \
+        tac__sink_watch(TAC__FROM(from), TAC__TO(sink), TAC__KIND_OF((tac__To)0));                 \
+    }))
 
 /** `tac_sink_open(sim, &sink)` makes a new sink with nothing connected, for tac_connect_via().
- * A described type is named in a third argument. Returns a status. While building.
+ * A time is named in a third argument, as `tac_time`. Returns a status. While building.
  */
 #define tac_sink_open(sim, ...) TAC__BY_ARITY(TAC__SINK_OPEN_, __VA_ARGS__)(sim, __VA_ARGS__)
 
@@ -43,12 +45,13 @@ TAC__BEGIN_API
 #define tac_take(sink, value) tac_take_timed(sink, value, NULL)
 
 /** tac_take(), which also stores in `*time` when the value was sent. */
-#define tac_take_timed(sink, value, time)                                               \
-    __extension__({                                                                     \
-        TAC__CHECK_TAKEN(sink, value);                                                  \
-        static_assert(TAC__MAY_POINT_TO(time, tac_time), "the time is not a tac_time"); \
-        tac__take(TAC__SINK(sink), value, time);                                        \
-    })
+#define tac_take_timed(sink, value, time)                                              \
+    TAC__IF_VALID(sink, value, time)                                                   \
+    (__extension__({                                                                   \
+        TAC__CHECK_TAKEN(sink, value);                                                 \
+        TAC__REQUIRE(TAC__MAY_POINT_TO(time, tac_time), "the time is not a tac_time"); \
+        tac__take(TAC__BASE(TAC__ADDRESS(tac__Sink, sink)), value, time);              \
+    }))
 
 /** How many values wait to be taken. */
 #define tac_sink_count(sink) tac__sink_count(TAC__SINK(sink))
@@ -84,17 +87,14 @@ TAC__BEGIN_API
         tac__notify(TAC__SINK(sink), tac__callback_##name, context);     \
     })
 
-#define TAC__SINK(sink)                                                                       \
-    __extension__({                                                                           \
-        TAC__REQUIRE_ADDRESS(sink);                                                           \
-        static_assert(TAC__IS(sink, TAC__SINKS), "this call needs a TAC_SLOT or a TAC_FIFO"); \
-        TAC__BASE(sink);                                                                      \
-    })
+#define TAC__NOT_A_SINK "this call needs a TAC_SLOT or a TAC_FIFO"
+#define TAC__SINK(sink) TAC__PORT_OF_KIND(sink, TAC__SINKS, TAC__NOT_A_SINK)
 
-#define TAC__CHECK_TAKEN(sink, value)                            \
-    TAC__REQUIRE_ADDRESS(sink);                                  \
-    static_assert(TAC__MAY_POINT_TO(value, TAC__VALUE_OF(sink)), \
-                  "the variable is not of the type that the sink holds")
+#define TAC__CHECK_TAKEN(sink, value)                                   \
+    TAC__NAME_PORT(tac__Sink, sink);                                    \
+    TAC__REQUIRE(TAC__IS((tac__Sink)0, TAC__SINKS), TAC__NOT_A_SINK);   \
+    TAC__REQUIRE(TAC__MAY_POINT_TO(value, TAC__VALUE_OF((tac__Sink)0)), \
+                 "the variable is not of the type that the sink holds")
 
 #define TAC__SINK_OPEN_ONE(sim, sink) TAC__SINK_OPEN(sim, sink, inferred)
 #define TAC__SINK_OPEN_MANY(sim, sink, Type) TAC__SINK_OPEN(sim, sink, (named, Type))

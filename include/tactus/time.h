@@ -81,10 +81,10 @@ template <class T> constexpr tac_time tac__whole_time(T time) {
 }
 #define TAC__TIME(time) tac__whole_time(time)
 #else
-#define TAC__TIME(time)                                                         \
-    __extension__({                                                             \
-        static_assert(TAC__IS_INTEGER(TAC__VALUE_TYPE(time)), TAC__NOT_A_TIME); \
-        time;                                                                   \
+#define TAC__TIME(time)                                                        \
+    __extension__({                                                            \
+        TAC__REQUIRE(TAC__IS_INTEGER(TAC__VALUE_TYPE(time)), TAC__NOT_A_TIME); \
+        time;                                                                  \
     })
 #endif
 

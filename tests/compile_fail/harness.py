@@ -9,7 +9,8 @@ Each C file of this folder compiles without a warning as C11 and as C++17. In it
 With that one macro defined the file must fail to compile, even with -w, and an error must contain
 the words after the colon. Where compilers word it differently, write `these words | or these`.
 `refused in C:` and `refused in C++:` keep a case to one language, and `refused but in C by gcc:`
-excuses that one compiler.
+excuses that one compiler. `refused briefly:` is for C, where the words must be in the first error,
+and all that the compiler says must fit a screen.
 """
 
 import re
@@ -18,20 +19,26 @@ import sys
 from pathlib import Path
 
 CASE = re.compile(
-    r"^#ifdef (\w+)\s+/\* refused(?: (in C|in C\+\+|but in C by gcc))?: (.+?) \*/$", re.MULTILINE
+    r"^#ifdef (\w+)\s+/\* refused(?: (briefly|in C|in C\+\+|but in C by gcc))?: (.+?) \*/$",
+    re.MULTILINE,
 )
-STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-DTAC__SHOW_MACROS"]
+SCREEN = {"gcc": 24, "clang": 50}  # lines; nothing keeps clang from quoting each macro
 
 
 def run(command):
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
-def complaint(result, words):
+def complaint(result, words, screen):
     if result.returncode == 0:
         return "compiled"
     # Compilers also quote source lines, which may hold the words of a check that passed.
     errors = re.findall(r"^\S+ (?:fatal )?error: (.*)", result.stderr, re.MULTILINE)
+    if screen:
+        errors = errors[:1]
+        if result.stderr.count("\n") > screen:
+            return f"was refused in over {screen} lines:\n{result.stderr}"
     if not any(choice in error for choice in words.split(" | ") for error in errors):
         return f"was refused without '{words}':\n{result.stderr}"
     return None
@@ -44,11 +51,14 @@ def faults(path, language, command, cases):
         return
     maker = "clang" if "clang" in run([command[0], "--version"]).stdout else "gcc"
     scopes = ["", f"in {language}"]
+    if language == "C":
+        scopes.append("briefly")
     if (language, maker) != ("C", "gcc"):
         scopes.append("but in C by gcc")
     for name, only, words in cases:
         if only in scopes:
-            fault = complaint(run([*command, "-w", f"-D{name}", path]), words)
+            screen = SCREEN[maker] if only == "briefly" else None
+            fault = complaint(run([*command, "-w", f"-D{name}", path]), words, screen)
             if fault:
                 yield f"{language}: {name} {fault}"
 

@@ -35,6 +35,9 @@
     }                \
     _Pragma("GCC visibility pop")
 
+#define TAC__REQUIRE(condition, message) static_assert(condition, message)
+#define TAC__IF_VALID(...)
+
 #define TAC__SAME(A, B) (std::is_same_v<std::remove_cv_t<A>, std::remove_cv_t<B>>)
 #define TAC__IS_INTEGER(T) (std::is_integral_v<T> || std::is_enum_v<T>)
 #define TAC__IS_FLOATING(T) (std::is_floating_point_v<T>)
@@ -50,6 +53,24 @@
 #define TAC__EXTERN extern
 #define TAC__BEGIN_API _Pragma("GCC visibility push(default)")
 #define TAC__END_API _Pragma("GCC visibility pop")
+
+/* A static assertion within a function. Clang quotes the condition, so that is given a name. */
+#define TAC__REQUIRE(condition, message)    \
+    {                                       \
+        enum { tac__holds = (condition) };  \
+        static_assert(tac__holds, message); \
+    }                                       \
+    (void)0
+
+/* `TAC__IF_VALID(arguments...)(expression)` is the expression. But after an error in the arguments
+ * gcc skips it, rather than report all that follows from that error, as clang knows not to. */
+#ifdef __clang__
+#define TAC__IF_VALID(...)
+#else
+int tac__never_called(int, ...);
+#define TAC__IF_VALID(...) _Generic(tac__never_called(0, __VA_ARGS__), default: TAC__THEN
+#define TAC__THEN(...) __VA_ARGS__)
+#endif
 
 #define TAC__SAME(A, B) __builtin_types_compatible_p(A, B)
 #define TAC__IS_INTEGER(T)                                                                       \

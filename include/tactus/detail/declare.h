@@ -79,8 +79,20 @@ void *tac__add(tac__model *parent, tac__declaration *declare, const char *name, 
 
 TAC__END_API
 
+/* Goes before the rest, and alone writes the member, so that a misspelling is one error. */
+#define TAC__NAME_MEMBER(Model, port)                                                      \
+    typedef __typeof__(TAC__MEMBER(Model, port)) TAC__TYPE_AT(Member, Model, port);        \
+    typedef TAC__ELEMENT(*(TAC__TYPE_AT(Member, Model, port) *)0)                          \
+        TAC__TYPE_AT(Element, Model, port);                                                \
+    static_assert(TAC__IS_PORT_AT(Model, port), #Model "." #port " is not a port");        \
+    typedef TAC__TYPE_IF(TAC__IS_PORT_AT(Model, port), TAC__TYPE_AT(Element, Model, port), \
+                         tac__any_port) TAC__TYPE_AT(Port, Model, port)
+#define TAC__NAME_FIRST(Model, port, ...) TAC__NAME_MEMBER(Model, port)
+#define TAC__TYPE_AT(what, Model, port) tac__##what##_##Model##_on_##port
+#define TAC__IS_PORT_AT(Model, port) TAC__IS_PORT(TAC__TYPE_AT(Element, Model, port))
+
 /* A pointer to one port of a member that may be an array of them. Never evaluated. */
-#define TAC__SAMPLE(Model, port) ((TAC__ELEMENT(TAC__MEMBER(Model, port)) *)0)
+#define TAC__SAMPLE(Model, port) ((TAC__TYPE_AT(Port, Model, port) *)0)
 #define TAC__VALUE_AT(Model, port) TAC__VALUE_OF(TAC__SAMPLE(Model, port))
 #define TAC__REPLY_AT(Model, port) TAC__REPLY_OF(TAC__SAMPLE(Model, port))
 

@@ -14,12 +14,13 @@
 #define TAC__THUNK(Model, port) tac__thunk_##Model##_on_##port
 #define TAC__SELF(Model) Model *self TAC__UNUSED
 
-#define TAC__REQUIRE_SIGNATURE(Model, port, Function)                    \
-    static_assert(TAC__SAME(__typeof__(TAC__ON(Model, port)), Function), \
+#define TAC__REQUIRE_SIGNATURE(Model, port, Function)                      \
+    static_assert(TAC__SAME(__typeof__(TAC__ON(Model, port)), Function) || \
+                      !TAC__IS_PORT_AT(Model, port),                       \
                   "the parameters do not match " #Model "." #port)
 
-#define TAC__REQUIRE_VOID(Model, port)                                \
-    static_assert(TAC__SAME(TAC__VALUE_AT(Model, port), tac_nothing), \
+#define TAC__REQUIRE_VOID(Model, port)                      \
+    static_assert(TAC__IS_VOID(TAC__VALUE_AT(Model, port)), \
                   "the handler of " #Model "." #port " needs a parameter for the value")
 
 /* Inputs. */

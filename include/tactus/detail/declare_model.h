@@ -25,7 +25,7 @@
 /* The one name that other files see. They call it, rather than take its address, which can differ
  * between a program and a shared library. */
 #define TAC__MODEL_TYPE(Model) tac__TAC_MODEL_##Model
-#define TAC__DECLARATION(Model) TAC__MODEL_TYPE(Model)()
+#define TAC__DECLARATION(Model) (TAC__MODEL_TYPE(Model))()
 
 #define TAC__DEFAULT_HOOKS(Model)   \
     TAC__DEFAULT_HOOK(Model, build) \
@@ -159,7 +159,10 @@
 #define TAC__PORTS_BEFORE(Model, ...) \
     TAC__REQUIRE_SHORT(__VA_ARGS__)   \
     TAC__EACH(TAC__PORT_BEFORE, Model, __VA_ARGS__)
-#define TAC__PORT_BEFORE(Model, item) TAC__CALL(TAC__DEFAULT_HANDLER, Model, TAC__ITEM_NAME(item))
+#define TAC__PORT_BEFORE(Model, item) TAC__CALL(TAC__PREPARE_PORT, Model, TAC__ITEM_NAME(item))
+#define TAC__PREPARE_PORT(Model, port) \
+    TAC__NAME_MEMBER(Model, port);     \
+    TAC__DEFAULT_HANDLER(Model, port)
 
 #define TAC__PORTS_WITHIN(Model, ...) TAC__EACH(TAC__PORT_WITHIN, Model, __VA_ARGS__)
 #define TAC__PORT_WITHIN(Model, item) TAC__CALL(TAC__DECLARE_PORT, Model, TAC__SPLIT(item))
@@ -190,8 +193,8 @@
 
 #define TAC__DECLARE_PORT(Model, port, value_item, reply_item)                              \
     {                                                                                       \
-        typedef __typeof__(TAC__MEMBER(Model, port)) tac__Member;                           \
-        typedef TAC__ELEMENT(TAC__MEMBER(Model, port)) tac__Port;                           \
+        typedef TAC__TYPE_AT(Member, Model, port) tac__Member;                              \
+        typedef TAC__TYPE_AT(Port, Model, port) tac__Port;                                  \
         typedef TAC__VALUE_OF((tac__Port *)0) tac__Value;                                   \
         typedef TAC__REPLY_OF((tac__Port *)0) tac__Reply;                                   \
         TAC__REQUIRE_DESCRIPTION(tac__Value, value_item, #Model "." #port);                 \

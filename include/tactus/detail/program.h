@@ -93,9 +93,40 @@ template <class Program> struct tac__summary_tag {};
 #define TAC__SETTING_(id, item, initial, help, value_name, ...) \
     {&TAC__INITIAL_OF(id, item), help, value_name},
 
+/* C would cut `.until = 8.5` to 8 ns. So the arguments also initialise this twin of tac_program,
+ * in which a pointer takes any integer, but no floating number. C++ refuses it by itself. */
+typedef struct tac__program_twin {
+    const char *about;
+    alignas(tac_time) struct tac__a_time_such_as_TAC_SECONDS *until;
+    alignas(tac_time) const char *epoch;
+    tac_config config;
+} tac__program_twin;
+
+// clang-format off
+#ifdef __cplusplus
+#define TAC__CHECK_UNTIL(...) (void)0
+#else
+#define TAC__CHECK_UNTIL(...)                                                    \
+    __extension__({                                                              \
+        static_assert(sizeof(tac__program_twin) == sizeof(tac_program), "");     \
+        _Pragma("GCC diagnostic push")                                           \
+        _Pragma("GCC diagnostic ignored \"-Wint-conversion\"")                   \
+        TAC__ALLOW_ANY_NULL                                                      \
+        (void)sizeof((tac__program_twin){__VA_ARGS__});                          \
+        _Pragma("GCC diagnostic pop")                                            \
+    })
+#endif
+#ifdef __clang__
+#define TAC__ALLOW_ANY_NULL _Pragma("clang diagnostic ignored \"-Wnon-literal-null-conversion\"")
+#else
+#define TAC__ALLOW_ANY_NULL
+#endif
+// clang-format on
+
 #define TAC__MAIN_ONE(argc, argv, Program) tac__main(argc, argv, tac__TAC_PROGRAM_##Program(), NULL)
-#define TAC__MAIN_MANY(argc, argv, Program, ...)        \
-    tac__main(argc, argv, tac__TAC_PROGRAM_##Program(), \
-              (const tac_program *)TAC__INITIAL(tac_program, __VA_ARGS__))
+#define TAC__MAIN_MANY(argc, argv, Program, ...)         \
+    (TAC__CHECK_UNTIL(__VA_ARGS__),                      \
+     tac__main(argc, argv, tac__TAC_PROGRAM_##Program(), \
+               (const tac_program *)TAC__INITIAL(tac_program, __VA_ARGS__)))
 
 #endif
