@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from . import programs, ranks, real_time, replications, server, shapes, throughput
+from . import programs, ranks, real_time, replications, server, shapes, throughput, traces
 from .report import Report, targets_table
 from .runs import LONG_RUN_SECONDS, Race
 
@@ -26,7 +26,7 @@ class Section(Protocol):
         """Races the chosen workloads."""
 
 
-SECTIONS: tuple[Section, ...] = (throughput, replications, shapes, real_time, server, ranks)
+SECTIONS: tuple[Section, ...] = (throughput, replications, shapes, traces, real_time, server, ranks)
 NAMES = [name for section in SECTIONS for name in section.NAMES]
 
 
@@ -70,6 +70,7 @@ def _parse() -> argparse.Namespace:
     add("--chart", type=_svg_file, metavar="FILE.svg", help="also draw the ratios")
     add("--floor", type=_program, metavar="PROGRAM", help="a bare engine to use as a yardstick")
     add("--bench", type=_program, metavar="PROGRAM", help="race this build of our benchmark")
+    add("--baseline", type=_program, metavar="PROGRAM", help="the benchmark of version 0.1.0")
     add("--build-only", action="store_true", help="stop before timing anything")
     options = parser.parse_intermixed_args()
     options.workloads = options.workloads or NAMES
@@ -105,7 +106,7 @@ def _summary(report: Report, race: Race) -> list[str]:
 def main() -> int:
     options = _parse()
     programs.enter_venv()
-    race = Race(options.repeats, options.full, options.bench, options.floor)
+    race = Race(options.repeats, options.full, options.bench, options.floor, options.baseline)
     chosen = [(s, [name for name in s.NAMES if name in options.workloads]) for s in SECTIONS]
     chosen = [(section, names) for section, names in chosen if names]
     race.bench()

@@ -54,9 +54,9 @@ def _has_recent_cargo() -> bool:
     return tuple(map(int, re.findall(r"\d+", banner.stdout)[:2])) >= OLDEST_CARGO
 
 
-def _build_with_cmake(source: Path, folder: Path, target: str) -> None:
+def _build_with_cmake(source: Path, folder: Path, *targets: str) -> None:
     call("cmake", "-S", source, "-B", folder, "-GNinja", "-DCMAKE_BUILD_TYPE=Release")
-    call("cmake", "--build", folder, "--target", target)
+    call("cmake", "--build", folder, "--target", *targets)
 
 
 @cache
@@ -64,7 +64,7 @@ def tactus() -> Path:
     """Our benchmark, in a folder of its own so that a debug build in build/ is never raced."""
     _install("need", "build", "test", "optional")
     folder = ROOT / "build" / "race"
-    _build_with_cmake(ROOT, folder, "bench")
+    _build_with_cmake(ROOT, folder, "bench", "tactus_tool")
     return folder / "bench" / "bench"
 
 

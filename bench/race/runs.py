@@ -53,6 +53,7 @@ class Race:
     is_full: bool
     prebuilt_bench: Path | None
     floor: Path | None
+    baseline: Path | None = None
     failures: list[str] = field(default_factory=list)
 
     def bench(self) -> Path:
