@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "library/registry.h"
 #include "model/report.h"
+#include "os/libc.h"
 #include "os/shared_object.h"
 
 #include <stdlib.h>
@@ -54,7 +55,7 @@ static tac_status explain_fault(const char *path, const tac__load_fault *fault, 
     if (!strstr(fault->text, ": tac_"))
         return tac__error_set(error, TAC_ERR_IO, "%s", fault->text);
     tac__library_head head;
-    FILE *file = fopen(path, "rb");
+    FILE *file = tac__fopen(path, false);
     bool has_head = file && read_head(file, &head);
     if (file)
         fclose(file);
