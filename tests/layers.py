@@ -1,4 +1,7 @@
-"""Checks that no folder of src/ includes or calls one above it: layers.py OBJECT..."""
+"""Checks that no folder of src/ includes or calls one above it, and that the engine is closed.
+
+Usage: layers.py OBJECT...
+"""
 
 import re
 import subprocess
@@ -15,6 +18,7 @@ LAYERS = [  # the lowest first
     "mailbox",
     "model",
     "executor",
+    "ranks",
     "task",
     "output",
     "realtime",
@@ -36,6 +40,13 @@ LAYERS = [  # the lowest first
 ]
 
 
+ENGINE = ["base", "queue", "mailbox", "model", "executor"]
+EXECUTOR_HEADERS = ["control.h", "peers.h"]  # all that other folders may include of it
+HOOKS = "src/model/hooks.h"
+# The engine's own tables of functions, which are no hooks.
+TABLES = ["tac__allocator", "tac__job", "tac__port_info", "tac__reader"]
+
+
 def is_upward(user, used):
     return used in LAYERS and LAYERS.index(used) > LAYERS.index(user)
 
@@ -54,6 +65,28 @@ def include_faults():
         yield from (f"{path} includes {f}/" for f in included_folders(path) if f in LAYERS)
 
 
+def engine_faults(path, text):
+    if re.search(r"\bMPI\b|\branks\b", text):
+        yield f"{path} knows of MPI"
+    for name, members in re.findall(r"^typedef struct (\w+) {(.*?)^}", text, re.DOTALL | re.MULTILINE):
+        if re.search(r"\(\*\w+\)\(", members) and name not in TABLES and path != ROOT / HOOKS:
+            yield f"{path} declares the hook {name}, which belongs in {HOOKS}"
+
+
+def feature_faults(path, text):
+    for header in re.findall(r'#include "executor/(.*)"', text):
+        if header not in EXECUTOR_HEADERS:
+            yield f"{path} includes executor/{header}, which is private"
+    if re.search(r"bench(\)?->|\.)stage =[^=]|\)->stage =[^=]", text):
+        yield f"{path} writes the stage of a bench: see tac__bench_fail and tac__lock_out_hooks"
+
+
+def closure_faults():
+    for path in ROOT.glob("src/*/**/*.[ch]"):
+        is_engine = path.relative_to(ROOT / "src").parts[0] in ENGINE
+        yield from (engine_faults if is_engine else feature_faults)(path, path.read_text())
+
+
 def symbols(path, option):
     return subprocess.check_output(["nm", "-gj", option, path], text=True).split()
 
@@ -69,4 +102,4 @@ def call_faults(objects):
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join([*include_faults(), *call_faults(sys.argv[1:])]) or 0)
+    sys.exit("\n".join([*include_faults(), *closure_faults(), *call_faults(sys.argv[1:])]) or 0)

@@ -71,7 +71,7 @@ static bool has_stalled(progress *seen, uint64_t mark, unsigned patience) {
 }
 
 static bool is_halting(const tac_bridge *self) {
-    return atomic_load(&self->live->sim->wants_halt);
+    return tac__sim_wants_halt(self->live->sim);
 }
 
 static tac_status explain_loss(const tac_bridge *self, tac_error *error) {

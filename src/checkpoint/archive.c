@@ -1,7 +1,7 @@
 /* What save and load hooks call. */
 #include <tactus/archive.h>
 
-#include "model/checkpoint_hook.h"
+#include "model/hooks.h"
 
 #include <stdarg.h>
 #include <stdio.h>

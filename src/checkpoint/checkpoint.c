@@ -4,12 +4,12 @@
 #include "checkpoint/coverage.h"
 #include "checkpoint/file.h"
 #include "checkpoint/frame.h"
-#include "checkpoint/lock.h"
 #include "checkpoint/restore.h"
 #include "checkpoint/save.h"
-#include "executor/step.h"
-#include "model/host_observer.h"
-#include "model/ranks.h"
+#include "executor/control.h"
+#include "model/bench.h"
+#include "model/hooks.h"
+#include "ranks/ranks.h"
 
 #include <xxhash.h>
 
@@ -55,7 +55,7 @@ static tac_status require(request *self, const void *argument, const char *name)
 
 /* A bench that is split among ranks may have a checkpoint that is too large for any one of them. */
 static tac__buffer buffer_for_file(const request *self) {
-    tac__ranks *ranks = self->sim->bench.ranks;
+    tac__ranks *ranks = tac__ranks_attached(&self->sim->bench);
     return (tac__buffer){.allocator = ranks ? ranks->open_scratch(ranks) : NULL};
 }
 
@@ -67,7 +67,7 @@ static void check_buffer(request *self, const tac__buffer *buffer) {
 }
 
 static void free_buffer(const request *self, tac__buffer *buffer) {
-    tac__ranks *ranks = self->sim->bench.ranks;
+    tac__ranks *ranks = tac__ranks_attached(&self->sim->bench);
     if (buffer->allocator)
         ranks->close_scratch(ranks);
     tac__buffer_free(buffer);
@@ -97,9 +97,10 @@ static void write_body(tac__saver *saver, tac__buffer *out, bool is_for_file) {
     const tac__bench *bench = &saver->sim->bench;
     bool is_well = tac__saver_open(saver) && tac__save_head(saver, out);
     entry_relay entries = {{write_entry, add_entry, is_for_file}, saver, out};
-    if (bench->ranks && bench->ranks->relay(bench->ranks, &entries.relay))
+    if (tac__ranks_attached(bench) &&
+        tac__ranks_attached(bench)->relay(tac__ranks_attached(bench), &entries.relay))
         out->status = TAC_ERR_MEMORY;
-    for (size_t i = 0; is_well && !bench->ranks && i < bench->models.count; i++)
+    for (size_t i = 0; is_well && !tac__ranks_attached(bench) && i < bench->models.count; i++)
         is_well = tac__save_model(saver, bench->models.items[i], out);
     tac__saver_close(saver);
 }
@@ -171,7 +172,7 @@ static void read_body(tac__restorer *restorer, tac__cbor_reader *body) {
 
 /* Each rank has read a copy of its own, which on another machine may be missing or stale. */
 static tac_status check_copies(request *self, const void *data, size_t size) {
-    tac__ranks *ranks = self->sim->bench.ranks;
+    tac__ranks *ranks = tac__ranks_attached(&self->sim->bench);
     if (!ranks)
         return self->error.status;
     return ranks->compare(ranks, XXH3_64bits(data, size), "checkpoints", &self->error);
@@ -184,7 +185,7 @@ static tac_status decode(request *self, const void *data, size_t size) {
     if (tac__is_recorded(bench))
         return tac__error_set(&self->error, TAC_ERR_STATE, "a recording is under way");
     /* A rank restores only its own models, so it must know them, and there is no way back. */
-    bool splits = bench->ranks && bench->stage == TAC__BUILDING;
+    bool splits = tac__ranks_attached(bench) && bench->stage == TAC__BUILDING;
     if (splits && tac__sim_freeze(self->sim))
         return bench->error.status;
     tac__cbor_reader body = tac__frame_open(data, size, &self->error);
@@ -193,10 +194,10 @@ static tac_status decode(request *self, const void *data, size_t size) {
     read_body(&restorer, &body);
     tac__unlock(bench, &lock, &self->error);
     tac_status status = tac__ranks_agree(bench, &self->error);
-    if (bench->ranks)
-        bench->ranks->gathered = TAC__GATHERED_NOTHING;
+    if (tac__ranks_attached(bench))
+        tac__ranks_attached(bench)->gathered = TAC__GATHERED_NOTHING;
     if (status && splits)
-        bench->stage = TAC__FAILED;
+        tac__bench_fail(bench, NULL);
     if (!status && bench->stage == TAC__BUILDING)
         status = tac__sim_freeze(self->sim);
     tac__restorer_close(&restorer, status == TAC_OK);

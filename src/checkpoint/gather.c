@@ -1,10 +1,10 @@
 #include "checkpoint/gather.h"
 
 #include "base/error.h"
-#include "checkpoint/lock.h"
 #include "checkpoint/restore.h"
 #include "checkpoint/save.h"
-#include "model/ranks.h"
+#include "model/bench.h"
+#include "ranks/ranks.h"
 
 typedef struct {
     tac__relay relay;
@@ -38,7 +38,8 @@ tac_status tac__gather_states(tac_sim *sim, bool is_for_first_rank, tac_error *e
         .restorer = {.sim = sim, .error = &read_error},
     };
     tac__lock lock = tac__lock_out_hooks(bench);
-    if (bench->ranks->relay(bench->ranks, &self.relay) && !error->status)
+    if (tac__ranks_attached(bench)->relay(tac__ranks_attached(bench), &self.relay) &&
+        !error->status)
         tac__error_no_memory(error);
     tac__unlock(bench, &lock, error);
     tac__saver_close(&self.saver);

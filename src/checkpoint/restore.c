@@ -1,8 +1,8 @@
 #include "checkpoint/restore.h"
 
 #include "checkpoint/format.h"
-#include "checkpoint/lock.h"
-#include "executor/spread.h"
+#include "executor/control.h"
+#include "model/bench.h"
 #include "model/sink.h"
 
 #include <stdlib.h>
@@ -94,17 +94,15 @@ bool tac__restorer_open(tac__restorer *restorer, tac__cbor_reader *body) {
     tac__cbor_reader features = *body;
     if (!tac__cbor_skip(body) || !find_parts(restorer, body) || !tac__cbor_finish(body))
         return false;
-    if (!tac__spread_init(&restorer->spread, restorer->sim, 1))
+    restorer->draft = tac__sim_open_draft(restorer->sim);
+    if (!restorer->draft)
         return tac__cbor_no_memory(body);
     return tac__run_checkpoint_hooks(restorer, &features, NULL);
 }
 
-/* The restorer gets the old shards in exchange, to discard and free. */
 static void take_effect(tac__restorer *restorer) {
     tac_sim *sim = restorer->sim;
-    tac__spread_exchange(sim, &restorer->spread);
-    tac__sim_set_time(sim, restorer->time);
-    sim->restores++;
+    tac__sim_accept_draft(sim, restorer->time);
     sim->bench.has_epoch = restorer->has_epoch;
     sim->bench.epoch = restorer->epoch;
     tac__sinks_empty(&sim->bench);
@@ -122,14 +120,11 @@ void tac__restorer_close(tac__restorer *restorer, bool is_accepted) {
     if (is_accepted)
         take_effect(restorer);
     tac__discard_pending(restorer);
-    tac__spread_free(&restorer->spread);
     tac__lock lock = tac__lock_out_hooks(bench);
     tac__undo_settle(&restorer->undo, is_accepted);
     tac__unlock(bench, &lock, NULL);
-    if (is_accepted) {
+    if (is_accepted)
         notify_hooks(restorer);
-        tac__balance_start(restorer->sim);
-    }
     free(restorer->parts);
     free(restorer->indexes);
     tac__vector_free(NULL, &restorer->entries);

@@ -6,7 +6,7 @@
 #include "checkpoint/directory.h"
 #include "checkpoint/routes.h"
 #include "checkpoint/undo.h"
-#include "executor/sim.h"
+#include "executor/control.h"
 
 typedef struct tac__ordered_entry {
     tac__entry entry;
@@ -26,7 +26,7 @@ typedef struct tac__restorer {
     bool is_reordered;
 
     tac__undo undo;
-    tac__spread spread; /* one shard, which is to take the place of the simulation's */
+    tac__outbox *draft; /* its queue is to take the place of the simulation's */
     TAC__VECTOR(tac__ordered_entry) entries; /* not yet in its queue */
     tac__routes routes;
 
@@ -57,7 +57,7 @@ void tac__restorer_close(tac__restorer *restorer, bool is_accepted);
 /* Reads a model's last serial, its events and its messages. */
 bool tac__restore_pending(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model);
 
-/* Frees what the entries and the queues of `restorer->spread` own, and leaves keyrings alone. */
+/* Frees what the entries and the draft or the replaced queues own, and leaves keyrings alone. */
 void tac__discard_pending(tac__restorer *restorer);
 
 /* In restore_values.c. */

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "checkpoint/format.h"
 #include "checkpoint/restore.h"
-#include "executor/shard.h"
+#include "executor/control.h"
 #include "model/event.h"
 #include "model/keyring.h"
 
@@ -19,7 +19,7 @@ typedef struct {
 } pending_item;
 
 static tac__outbox *outbox_of(const tac__restorer *restorer) {
-    return &restorer->spread.shards[0]->outbox;
+    return restorer->draft;
 }
 
 static bool corrupt(tac__cbor_reader *part, const char *fault) {
@@ -343,8 +343,5 @@ static bool discard_entry(tac__entry *entry, void *outbox) {
 void tac__discard_pending(tac__restorer *restorer) {
     for (size_t i = 0; i < restorer->entries.count; i++)
         discard_entry(&restorer->entries.items[i].entry, outbox_of(restorer));
-    for (unsigned i = 0; i < restorer->spread.count; i++) {
-        tac__shard *shard = restorer->spread.shards[i];
-        tac__radix_filter(&shard->queue, discard_entry, &shard->outbox);
-    }
+    tac__sim_close_draft(restorer->sim, discard_entry);
 }

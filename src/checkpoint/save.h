@@ -6,8 +6,8 @@
 #include "checkpoint/directory.h"
 #include "checkpoint/routes.h"
 #include "codec/cbor_writer.h"
-#include "executor/sim.h"
-#include "model/checkpoint_hook.h"
+#include "executor/control.h"
+#include "model/hooks.h"
 
 /* An event or a message in flight. */
 typedef struct tac__pending {

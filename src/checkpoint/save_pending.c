@@ -1,12 +1,12 @@
 /* Saving what waits in the queues, in an order that does not show how they were laid out. */
 #include "checkpoint/format.h"
 #include "checkpoint/save.h"
-#include "executor/shard.h"
+#include "executor/control.h"
 #include "model/event.h"
 
 #include <stdlib.h>
 
-enum { LANE_BITS = 32, PREFETCH_AHEAD = 8 };
+enum { PREFETCH_AHEAD = 8 };
 
 static uint32_t lane_of(const tac__pending *pending) {
     return (uint32_t)pending->rank;
@@ -20,8 +20,7 @@ static bool note_entry(tac__entry *entry, void *context) {
     const tac__port *to = entry->tag.pointer;
     if (tac__is_cancelled(to))
         return true;
-    const tac__hop *hop = entry->tag.pointer;
-    uint64_t rank = to->info->is_hop ? (uint64_t)hop->phase << LANE_BITS | hop->lane : 0;
+    uint64_t rank = tac__order_of(to);
     tac__pending *pending = &saver->pending.items[saver->pending.count++];
     *pending = (tac__pending){*entry, rank, 0, to->model->index, to->model->island};
     saver->by_model.items[saver->by_model.count++] = (tac__sort_item){rank, pending};
@@ -29,15 +28,11 @@ static bool note_entry(tac__entry *entry, void *context) {
 }
 
 static bool gather(tac__saver *saver) {
-    const tac__spread *spread = &saver->sim->spread;
-    size_t most = 0;
-    for (unsigned i = 0; i < spread->count; i++)
-        most += spread->shards[i]->queue.count;
+    size_t most = tac__sim_pending_count(saver->sim);
     if (!tac__vector_reserve(NULL, &saver->pending, most) ||
         !tac__vector_reserve(NULL, &saver->by_model, most))
         return false;
-    for (unsigned i = 0; i < spread->count; i++)
-        tac__radix_filter(&spread->shards[i]->queue, note_entry, saver);
+    tac__sim_visit_pending(saver->sim, note_entry, saver);
     return true;
 }
 
@@ -80,7 +75,7 @@ static bool sort_by(tac__sort_list *ranking, uint64_t (*key_of)(const tac__pendi
 bool tac__list_pending(tac__saver *saver) {
     tac__sort_list *ranking = &saver->by_model;
     return gather(saver) && tac__sort(NULL, ranking) && sort_by(ranking, time_of) &&
-           number_ties(ranking, saver->sim->usage.islands) && sort_by(ranking, list_of);
+           number_ties(ranking, tac_sim_usage(saver->sim).islands) && sort_by(ranking, list_of);
 }
 
 /* Writing. */
@@ -148,7 +143,7 @@ static void add_pending(tac__saver *saver, tac__buffer *out, const tac__pending 
         add_route(saver, out, lane_of(pending));
         return;
     }
-    tac__cbor_add_unsigned(out, pending->rank >> LANE_BITS);
+    tac__cbor_add_unsigned(out, tac__phase_in(pending->rank));
     tac__cbor_add_unsigned(out, pending->order);
     tac__cbor_add_unsigned(out, event->serial);
     add_recurrence(out, &event->recurrence);

@@ -3,7 +3,7 @@
 #ifndef TACTUS_CHECKPOINT_UNDO_H
 #define TACTUS_CHECKPOINT_UNDO_H
 
-#include "model/checkpoint_hook.h"
+#include "model/hooks.h"
 
 /* All zeros is an empty log. */
 typedef struct tac__undo {

@@ -1,7 +1,7 @@
 #include "cli/watch.h"
 
 #include "base/error.h"
-#include "executor/sim.h"
+#include "executor/control.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,7 @@
 target_sources(tactus PRIVATE
     balance.c
     cost.c
-    housekeeping.c
     instant.c
-    islands.c
     phases.c
     run.c
     shard.c

@@ -1,14 +1,12 @@
 /* Deciding how far apart islands run. Nothing here can change a result, only how soon it comes.
  *
- * They stay apart while that is measured to keep several threads busy. Otherwise they are gathered
+ * They stay apart while that is measured to keep several threads busy. Otherwise they go back
  * into one shard, and spreading is tried again after a wait that grows with each failure.
  *
  * With one shard each, threads wait for the one that has the costliest islands or the slowest core.
  * Several each even that out, but make for more mail and need longer windows.
  */
-#include "executor/spread.h"
-
-#include "executor/shard.h"
+#include "executor/executor.h"
 
 enum {
     FEWEST_EVENTS = 32,      /* to spread from the start... */
@@ -29,85 +27,81 @@ enum {
 #define LEAST_BUSY_THREADS 1.25 /* on average, for a spread to pay */
 #define EVEN_LOAD 0.85          /* the least part of their time that threads should be busy */
 
-static size_t pending_events(const tac_sim *sim) {
-    size_t count = 0;
-    for (unsigned i = 0; i < sim->spread.count; i++)
-        count += sim->spread.shards[i]->queue.count;
-    return count;
+static uint64_t cost_of_moving(const tac__executor *self) {
+    return MOVE_NS * (self->sim.bench.models.count + self->sim.bench.connection_count +
+                      tac__sim_pending_count(&self->sim));
 }
 
-static uint64_t cost_of_moving(const tac_sim *sim) {
-    return MOVE_NS * (sim->bench.models.count + sim->bench.connection_count + pending_events(sim));
-}
-
-static unsigned shards_for(const tac_sim *sim, tac__dealing dealing) {
-    unsigned threads = sim->config.threads;
+static unsigned shards_for(const tac__executor *self, tac__dealing dealing) {
+    unsigned threads = self->sim.config.threads;
     if (dealing != TAC__FINE)
         return dealing == TAC__COARSE ? threads : 1;
-    size_t most = TAC__MIN(sim->usage.islands, MOST_FINE_SHARDS);
+    size_t most = TAC__MIN(self->usage.islands, MOST_FINE_SHARDS);
     return threads * (unsigned)TAC__MAX(1, TAC__MIN(most / threads, FINE_SHARDS_PER_THREAD));
 }
 
 /* Changing. */
 
-static void wait_to_retry(tac_sim *sim) {
-    uint64_t wait = TAC__MAX(FIRST_WAIT_NS, WAIT_PER_MOVE * cost_of_moving(sim));
-    sim->balance.retry_at = uv_hrtime() + (wait << 2 * sim->balance.failures);
+static void wait_to_retry(tac__executor *self) {
+    uint64_t wait = TAC__MAX(FIRST_WAIT_NS, WAIT_PER_MOVE * cost_of_moving(self));
+    self->balance.retry_at = uv_hrtime() + (wait << 2 * self->balance.failures);
 }
 
-void tac__balance_start(tac_sim *sim) {
-    if (sim->config.threads == 1 || sim->usage.islands < 2)
+void tac__balance_start(tac__executor *self) {
+    if (self->sim.config.threads == 1 || self->usage.islands < 2)
         return;
-    size_t events = pending_events(sim);
-    bool is_busy = events >= FEWEST_EVENTS && events * MODELS_PER_EVENT >= sim->bench.models.count;
-    if (is_busy || sim->config.always_share)
-        tac__balance_change(sim);
+    size_t events = tac__sim_pending_count(&self->sim);
+    bool is_busy =
+        events >= FEWEST_EVENTS && events * MODELS_PER_EVENT >= self->sim.bench.models.count;
+    if (is_busy || self->sim.config.always_share)
+        tac__balance_change(self);
     else
-        wait_to_retry(sim);
+        wait_to_retry(self);
 }
 
-void tac__balance_change(tac_sim *sim) {
-    tac__balance *balance = &sim->balance;
-    tac__dealing dealing = sim->spread.count == 1 ? TAC__COARSE : balance->wanted;
-    tac__respread(sim, shards_for(sim, dealing));
+void tac__balance_change(tac__executor *self) {
+    tac__balance *balance = &self->balance;
+    tac__dealing dealing = self->spread.count == 1 ? TAC__COARSE : balance->wanted;
+    tac__respread(self, shards_for(self, dealing));
     *balance = (tac__balance){.spent_ns = balance->spent_ns,
                               .dealing = dealing,
                               .was_fine = balance->dealing == TAC__FINE,
                               .failures = balance->failures};
-    if (sim->spread.count > 1)
+    if (self->spread.count > 1)
         return;
     balance->dealing = TAC__TOGETHER;
     balance->failures = TAC__MIN(balance->failures + 1, MOST_FAILURES);
-    wait_to_retry(sim);
+    wait_to_retry(self);
 }
 
 /* Reviewing. */
 
-bool tac__balance_wants_workers(const tac_sim *sim) {
-    return sim->thread_pool.threads || sim->config.always_share ||
-           cost_of_moving(sim) + sim->balance.spent_ns >= TAC__HIRING_NS;
+bool tac__balance_wants_workers(const tac__executor *self) {
+    return self->thread_pool.threads || self->sim.config.always_share ||
+           cost_of_moving(self) + self->balance.spent_ns >= TAC__THREAD_START_NS;
 }
 
 static bool windows_outlast(const tac__balance *balance, uint64_t work_ns) {
     return balance->busy_ns >= balance->windows * work_ns;
 }
 
-static tac__dealing best_dealing(const tac_sim *sim, bool is_too_brief) {
-    const tac__balance *balance = &sim->balance;
+static tac__dealing best_dealing(const tac__executor *self, bool is_too_brief) {
+    const tac__balance *balance = &self->balance;
     double busy_threads = (double)balance->busy_ns / (double)balance->wall_ns;
     bool pays = !is_too_brief && busy_threads > LEAST_BUSY_THREADS;
-    uint64_t fine_shards = shards_for(sim, TAC__FINE);
-    bool suits_fine = fine_shards > sim->config.threads &&
+    uint64_t fine_shards = shards_for(self, TAC__FINE);
+    bool suits_fine = fine_shards > self->sim.config.threads &&
                       windows_outlast(balance, fine_shards * LEAST_FINE_SHARD_NS);
     if (balance->dealing == TAC__FINE)
         return pays && suits_fine ? TAC__FINE : TAC__COARSE;
-    if (suits_fine && !balance->was_fine && busy_threads < EVEN_LOAD * sim->config.threads)
+    if (suits_fine && !balance->was_fine && busy_threads < EVEN_LOAD * self->sim.config.threads)
         return TAC__FINE;
     return pays ? TAC__COARSE : TAC__TOGETHER;
 }
 
-void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns, bool has_lead_grown) {
-    tac__balance *balance = &sim->balance;
+void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns,
+                       bool has_lead_grown) {
+    tac__balance *balance = &self->balance;
     balance->spent_ns += busy_ns;
     if (has_lead_grown && !balance->has_settled)
         return;
@@ -117,10 +111,10 @@ void tac__balance_note(tac_sim *sim, uint64_t wall_ns, uint64_t busy_ns, bool ha
     balance->windows++;
     bool is_too_brief =
         balance->windows >= REVIEW_WINDOWS && !windows_outlast(balance, LEAST_WINDOW_NS);
-    if (sim->config.always_share || balance->wants_change ||
-        (!is_too_brief && balance->wall_ns < TAC__MAX(REVIEW_NS, cost_of_moving(sim) / 2)))
+    if (self->sim.config.always_share || balance->wants_change ||
+        (!is_too_brief && balance->wall_ns < TAC__MAX(REVIEW_NS, cost_of_moving(self) / 2)))
         return;
-    balance->wanted = best_dealing(sim, is_too_brief);
+    balance->wanted = best_dealing(self, is_too_brief);
     if (balance->wanted == balance->dealing) {
         balance->strikes = 0;
         balance->failures = 0;

@@ -25,7 +25,8 @@ enum {
 };
 
 void tac__sharing_note_pace(tac__shard *shard, uint64_t ns_per_message) {
-    bool is_costly = ns_per_message >= LEAST_MESSAGE_NS / 2 || shard->sim->config.always_share;
+    bool is_costly =
+        ns_per_message >= LEAST_MESSAGE_NS / 2 || shard->executor->sim.config.always_share;
     bool has_turned_costly = is_costly && shard->share_from == SMALL_ROUND;
     shard->share_from = is_costly ? 2 : SMALL_ROUND;
     for (size_t i = 0; has_turned_costly && shard->sharing && i < TAC__ROUND_SHAPES; i++)
@@ -136,12 +137,12 @@ static size_t share_while_it_pays(tac__shard *shard, tac__round_shape *shape,
 }
 
 void tac__deliver_or_share(tac__shard *shard, const tac__envelope *round, size_t count) {
-    tac_sim *sim = shard->sim;
-    bool is_anyone_idle =
-        atomic_load_explicit(&sim->running_shards, memory_order_relaxed) < sim->config.threads;
+    tac__executor *executor = shard->executor;
+    bool is_anyone_idle = atomic_load_explicit(&executor->running_shards, memory_order_relaxed) <
+                          executor->sim.config.threads;
     tac__sharing *sharing =
-        is_anyone_idle || sim->config.always_share ? tac__sharing_of(shard) : NULL;
-    if (sharing && sim->config.always_share) {
+        is_anyone_idle || executor->sim.config.always_share ? tac__sharing_of(shard) : NULL;
+    if (sharing && executor->sim.config.always_share) {
         tac__deliver_shared(shard, round, count);
         return;
     }

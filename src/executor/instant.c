@@ -1,7 +1,6 @@
 /* The main loop: drain the instant, run its rounds, advance. */
 #include "executor/shard.h"
 
-#include "executor/phases.h"
 #include "executor/share.h"
 #include "model/event.h"
 #include "model/wire.h"
@@ -65,7 +64,7 @@ TAC__INLINE bool move_ties(tac__shard *shard, uint64_t time) {
     bool needs_sorting = false;
     do {
         *top = tac__envelope_in(entry);
-        needs_sorting |= tac__sort_key_of(top) != 0;
+        needs_sorting |= tac__order_of(top->to) != 0;
         top++;
         entry++;
     } while (entry != queue->tail && entry->key == time);
@@ -135,7 +134,7 @@ static inline bool run_rounds(tac__shard *shard) {
 }
 
 void tac__shard_run(tac__shard *shard) {
-    atomic_bool *wants_pause = &shard->sim->wants_pause;
+    atomic_bool *wants_pause = &shard->executor->wants_pause;
     uint64_t messages = shard->messages;
     while (run_rounds(shard)) {
         /* It runs something first, so that pauses cannot starve it. */

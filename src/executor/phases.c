@@ -1,4 +1,6 @@
-#include "executor/phases.h"
+/* Sorting out an instant by phase and lane. The queue orders by time alone, which is all that plain
+ * events need. */
+#include "executor/shard.h"
 
 enum { FEWEST_BUNDLED = 3 };
 
@@ -22,10 +24,6 @@ static void discard_bundle(tac__outbox *outbox, const tac__envelope *envelope) {
 }
 
 static const tac__port_info bundle_info = {.discard = discard_bundle, .is_hop = true};
-
-static unsigned phase_in(uint64_t sort_key) {
-    return (unsigned)(sort_key >> TAC__LANE_BITS);
-}
 
 static void give_up(tac__shard *shard, const tac__envelope *envelope) {
     tac__discard(&shard->outbox, envelope);
@@ -59,8 +57,8 @@ static void put_phase_back(tac__shard *shard, const tac__sort_item *events, size
             put_back(shard, events[i].item);
         return;
     }
-    made->hop = (tac__hop){{&bundle_info, tac__model_of(shard->sim)},
-                           .phase = (uint8_t)phase_in(events->key)};
+    made->hop = (tac__hop){{&bundle_info, tac__model_of(&shard->executor->sim)},
+                           .phase = (uint8_t)tac__phase_in(events->key)};
     made->count = count;
     for (size_t i = 0; i < count; i++)
         made->contents[i] = *(const tac__envelope *)events[i].item;
@@ -74,13 +72,13 @@ static bool sort_round(tac__shard *shard) {
         return false;
     for (tac__envelope *envelope = outbox->first; envelope != outbox->front.top; envelope++)
         shard->drained.items[shard->drained.count++] =
-            (tac__sort_item){tac__sort_key_of(envelope), envelope};
+            (tac__sort_item){tac__order_of(envelope->to), envelope};
     return tac__sort(outbox->budget, &shard->drained);
 }
 
 static size_t count_first_phase(const tac__sort_item *first, const tac__sort_item *end) {
     const tac__sort_item *next = first;
-    while (next != end && phase_in(next->key) == phase_in(first->key))
+    while (next != end && tac__phase_in(next->key) == tac__phase_in(first->key))
         next++;
     return (size_t)(next - first);
 }
@@ -103,10 +101,11 @@ static void keep_lowest_phase(tac__shard *shard) {
 }
 
 static bool is_ready_to_run(const tac__envelope *first, const tac__envelope *end) {
-    uint64_t before = tac__sort_key_of(first);
+    uint64_t before = tac__order_of(first->to);
     for (const tac__envelope *envelope = first; envelope != end; envelope++) {
-        uint64_t key = tac__sort_key_of(envelope);
-        if (key < before || phase_in(key) != phase_in(before) || envelope->to->info == &bundle_info)
+        uint64_t key = tac__order_of(envelope->to);
+        if (key < before || tac__phase_in(key) != tac__phase_in(before) ||
+            envelope->to->info == &bundle_info)
             return false;
         before = key;
     }
@@ -119,6 +118,6 @@ bool tac__shard_open_phase(tac__shard *shard) {
         keep_lowest_phase(shard);
     if (outbox->failure.error.status)
         return false;
-    outbox->step = tac__first_step(phase_in(tac__sort_key_of(outbox->first)));
+    outbox->step = tac__first_step(tac__phase_in(tac__order_of(outbox->first->to)));
     return true;
 }

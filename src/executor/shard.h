@@ -3,11 +3,8 @@
 #ifndef TACTUS_EXECUTOR_SHARD_H
 #define TACTUS_EXECUTOR_SHARD_H
 
-#include "executor/sim.h"
+#include "executor/executor.h"
 #include "model/envelope.h"
-
-/* On the wall clock. A longer window would hold output back, and keep a poor spread too long. */
-#define TAC__LONGEST_WINDOW_NS 4000000
 
 typedef struct tac__shard {
     tac__outbox outbox;
@@ -17,9 +14,9 @@ typedef struct tac__shard {
     tac_time horizon;                 /* the last time that it may run in this window */
     bool prefetches;
 
-    tac_sim *sim;
+    tac__executor *executor;
     unsigned worker;
-    uint64_t busy_ns;                /* in its latest window */
+    uint64_t busy_ns, delivered;     /* in its latest window */
     uint64_t tick_ns, tick_messages; /* when it last read the clock */
     uint64_t next_tick;              /* the count of messages at which it will again */
     tac__sort_list drained;          /* for ordering a drained instant */
@@ -32,7 +29,7 @@ typedef struct tac__shard {
 } tac__shard;
 
 /* Shard `index` of `count`, or NULL. */
-tac__shard *tac__shard_new(tac_sim *sim, unsigned index, unsigned count);
+tac__shard *tac__shard_new(tac__executor *executor, unsigned index, unsigned count);
 
 /* Frees its memory, but not what envelopes in it own. */
 void tac__shard_free(tac__shard *shard, unsigned count);
@@ -49,7 +46,11 @@ tac__stamp tac__shard_frontier(tac__shard *shard);
 /* Adds to the pending round what is due now in the lowest phase. */
 void tac__shard_drain_now(tac__shard *shard);
 
-/* Rare work between two rounds, in housekeeping.c. Returns false to pause. */
+/* The pending round has all that is due now. Leaves it the lowest phase, in order, and puts the
+ * others back in the queue. False on failure. */
+bool tac__shard_open_phase(tac__shard *shard);
+
+/* Rare work between two rounds. Returns false to pause. */
 bool tac__shard_housekeep(tac__shard *shard);
 
 /* Whether it has failed, or has so many records that they must be read before it goes on. */
@@ -58,14 +59,9 @@ bool tac__shard_is_held_up(const tac__shard *shard);
 /* Fails the run for a query that is still held when the phase has settled. */
 void tac__shard_fail_unanswered(tac__shard *shard);
 
-static inline bool tac__shard_has(const tac__shard *shard, const tac__model *model) {
-    const uint16_t *homes = shard->sim->spread.homes;
-    return !homes || homes[model->island] == shard->outbox.shard;
-}
-
 static inline void tac__shard_fail_for_memory(tac__shard *shard) {
     tac__fail_for_memory(&shard->outbox, tac__outbox_stamp(&shard->outbox),
-                         tac__model_of(shard->sim));
+                         tac__model_of(&shard->executor->sim));
 }
 
 /* Takes the pending round out of the outbox, which then collects the next. Returns its end. */

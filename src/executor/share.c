@@ -3,7 +3,6 @@
 #include "executor/share.h"
 
 #include "model/event.h"
-#include "model/observer.h"
 
 #include <stdlib.h>
 
@@ -34,8 +33,8 @@ typedef struct {
 
 tac__sharing *tac__sharing_of(tac__shard *shard) {
     if (!shard->sharing)
-        shard->sharing = calloc(1, sizeof(tac__sharing) +
-                                       shard->sim->config.threads * sizeof(tac__worker_part *));
+        shard->sharing = calloc(1, sizeof(tac__sharing) + shard->executor->sim.config.threads *
+                                                              sizeof(tac__worker_part *));
     return shard->sharing;
 }
 
@@ -44,7 +43,7 @@ void tac__sharing_free(tac__shard *shard) {
     tac__budget *budget = shard->outbox.budget;
     if (!sharing)
         return;
-    for (unsigned worker = 0; worker < shard->sim->config.threads; worker++) {
+    for (unsigned worker = 0; worker < shard->executor->sim.config.threads; worker++) {
         tac__worker_part *part = sharing->parts[worker];
         if (!part)
             continue;
@@ -65,7 +64,7 @@ static tac__worker_part *part_of(tac__shard *shard, unsigned worker) {
     if (!part)
         return NULL;
     memset(part, 0, sizeof *part);
-    tac__outbox_init(&part->outbox, &shard->sim->bench.shared_pool);
+    tac__outbox_init(&part->outbox, &shard->executor->sim.bench.shared_pool);
     shard->sharing->parts[worker] = part;
     return part;
 }
@@ -99,7 +98,7 @@ static void deliver_one(shared_round *shared, unsigned worker, uint32_t message)
 static void empty_mailboxes(shared_round *shared, unsigned worker) {
     const tac__mailboxes *mailboxes = &shared->shard->sharing->mailboxes;
     size_t count = mailboxes->firsts.count;
-    size_t claims = (size_t)CLAIMS_PER_WORKER * shared->shard->sim->config.threads;
+    size_t claims = (size_t)CLAIMS_PER_WORKER * shared->shard->executor->sim.config.threads;
     for (size_t end = 0; end < count;) {
         size_t size = 1 + (count - end) / (claims * claims);
         size_t mailbox = atomic_fetch_add_explicit(&shared->claimed, size, memory_order_relaxed);
@@ -117,11 +116,11 @@ static void work(tac__job *job, unsigned worker) {
     if (!part)
         return;
     uint64_t start = uv_hrtime();
-    tac__worker_slot *slot = &shard->sim->bench.worker_slots[worker];
+    tac__worker_slot *slot = &shard->executor->sim.bench.worker_slots[worker];
     tac__outbox *own = tac__worker_switch(slot, &part->outbox);
     part->outbox.front.now = shard->outbox.front.now;
     part->outbox.step = shard->outbox.step;
-    tac__observers_equip(&shard->sim->bench, &part->outbox);
+    tac__observers_equip(&shard->executor->sim.bench, &part->outbox);
 
     empty_mailboxes(shared, worker);
 
@@ -156,7 +155,7 @@ static void commit_effect(tac__shard *shard, const tac__effect *effect) {
 static void commit_in_order(tac__shard *shard, size_t count) {
     tac__sharing *sharing = shard->sharing;
     const tac__effect **effects = memset(sharing->effects.items, 0, count * sizeof(tac__effect *));
-    for (unsigned worker = 0; worker < shard->sim->config.threads; worker++) {
+    for (unsigned worker = 0; worker < shard->executor->sim.config.threads; worker++) {
         const tac__worker_part *part = sharing->parts[worker];
         for (size_t i = 0; part && i < part->effects.count; i++)
             effects[part->effects.items[i].message] = &part->effects.items[i];
@@ -191,7 +190,7 @@ static void commit_the_rest(tac__shard *shard, tac__worker_part *part) {
 static uint64_t commit(tac__shard *shard, size_t count) {
     uint64_t busy_ns = 0;
     commit_in_order(shard, count);
-    for (unsigned worker = 0; worker < shard->sim->config.threads; worker++) {
+    for (unsigned worker = 0; worker < shard->executor->sim.config.threads; worker++) {
         tac__worker_part *part = shard->sharing->parts[worker];
         if (part && part->has_worked) {
             busy_ns += part->busy_ns;
@@ -212,26 +211,26 @@ static bool prepare(tac__shard *shard, const tac__envelope *first, size_t count)
 }
 
 tac__timing tac__deliver_shared(tac__shard *shard, const tac__envelope *first, size_t count) {
-    tac_sim *sim = shard->sim;
+    tac__executor *executor = shard->executor;
     uint64_t start = uv_hrtime();
     if (!prepare(shard, first, count)) {
         tac__deliver_inline(&shard->outbox, first, first + count);
         uint64_t elapsed = uv_hrtime() - start;
         return (tac__timing){elapsed, elapsed};
     }
-    if (sim->is_reversed)
+    if (executor->is_reversed)
         tac__mailboxes_reverse(&shard->sharing->mailboxes);
     shared_round shared = {.job.work = work, .shard = shard, .round = first};
     shard->outbox.front.acting = NULL;
     uint64_t offered = uv_hrtime();
-    tac__thread_pool_run(&sim->thread_pool, &shared.job, shard->worker);
+    tac__thread_pool_run(&executor->thread_pool, &shared.job, shard->worker);
     uint64_t parallel_ns = uv_hrtime() - offered;
     uint64_t busy_ns = commit(shard, count);
 
-    atomic_fetch_add_explicit(&sim->shared_rounds, 1, memory_order_relaxed);
-    if (!sim->is_in_shared_window) {
-        sim->usage.parallel_ns += parallel_ns;
-        sim->usage.busy_ns += busy_ns;
+    atomic_fetch_add_explicit(&executor->shared_rounds, 1, memory_order_relaxed);
+    if (!executor->is_in_shared_window) {
+        executor->usage.parallel_ns += parallel_ns;
+        executor->usage.busy_ns += busy_ns;
     }
     return (tac__timing){uv_hrtime() - start, busy_ns};
 }

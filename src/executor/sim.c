@@ -1,8 +1,5 @@
-#include "executor/sim.h"
-
+/* Making and freeing a simulation, and what any thread may ask of one. */
 #include "executor/shard.h"
-#include "executor/spread.h"
-#include "executor/step.h"
 #include "model/streams.h"
 #include "os/thread.h"
 
@@ -15,10 +12,10 @@
 
 typedef struct {
     tac__model root;
-    tac_sim sim;
+    tac__executor executor;
 } rooted_sim;
 
-static_assert(offsetof(rooted_sim, sim) == sizeof(tac__model), "the root is right before");
+static_assert(offsetof(rooted_sim, executor) == sizeof(tac__model), "the root is right before");
 
 static tac_config with_defaults(tac_config config, unsigned cores) {
     if (!config.threads || (config.threads > cores && !config.always_share))
@@ -48,17 +45,17 @@ static void take_settings(tac_sim *sim, const tac_config *given) {
         sim->bench.epoch = *given->epoch;
 }
 
-static bool init_executor(tac_sim *sim, unsigned cores) {
-    tac__bench *bench = &sim->bench;
-    unsigned threads = sim->config.threads;
+static bool init_executor(tac__executor *self, unsigned cores) {
+    tac__bench *bench = &self->sim.bench;
+    unsigned threads = self->sim.config.threads;
     bench->worker_count = threads;
     bench->worker_slots = tac__arena_zeroed(&bench->arena, threads * sizeof(tac__worker_slot),
                                             alignof(tac__worker_slot));
     if (!bench->worker_slots || !tac__arena_set_aside(&bench->reserve, TAC_STAND_IN_BYTES) ||
-        !tac__spread_init(&sim->spread, sim, 1))
+        !tac__spread_init(&self->spread, self, 1))
         return false;
-    bench->first_outbox = &sim->spread.shards[0]->outbox;
-    tac__thread_pool_init(&sim->thread_pool, threads, threads <= cores);
+    bench->first_outbox = &self->spread.shards[0]->outbox;
+    tac__thread_pool_init(&self->thread_pool, threads, threads <= cores);
     return true;
 }
 
@@ -66,12 +63,13 @@ tac_sim *tac_sim_new(const tac_config *config) {
     rooted_sim *made = tac__block_new(NULL, sizeof *made);
     if (!made)
         return NULL;
-    tac_sim *sim = memset(&made->sim, 0, sizeof *sim);
+    tac__executor *self = memset(&made->executor, 0, sizeof *self);
+    tac_sim *sim = &self->sim;
     tac_config given = config ? *config : (tac_config){0};
     unsigned cores = given.threads == 1 ? 1 : tac__cpu_count();
     sim->config = with_defaults(given, cores);
     if (tac__bench_init(&sim->bench, sim->config.max_pending_bytes)) {
-        if (init_executor(sim, cores)) {
+        if (init_executor(self, cores)) {
             take_settings(sim, &given);
             return sim;
         }
@@ -93,18 +91,22 @@ void tac_sim_free(tac_sim *sim) {
                     "cannot free the simulation from a build hook");
         return;
     }
+    tac__executor *self = tac__executor_of(sim);
     tac__driver *driver = sim->driver;
     if (driver)
         driver->retire(driver);
     sim->driver = NULL;
-    tac__thread_pool_free(&sim->thread_pool);
-    for (unsigned i = 0; i < sim->spread.count; i++)
-        tac__shard_discard_all(sim->spread.shards[i]);
+    tac__thread_pool_free(&self->thread_pool);
+    for (unsigned i = 0; i < self->spread.count; i++)
+        tac__shard_discard_all(self->spread.shards[i]);
     tac__bench_drop(&sim->bench);
-    tac__spread_free(&sim->spread);
-    tac__vector_free(&sim->bench.budget, &sim->merged_records);
+    tac__spread_free(&self->spread);
+    tac__vector_free(NULL, &self->journals);
+    tac__vector_free(&sim->bench.budget, &self->records);
     tac__bench_free(&sim->bench);
-    tac__block_free(NULL, TAC__CONTAINER(sim, rooted_sim, sim), sizeof(rooted_sim));
+    if (sim->peers)
+        sim->peers->free(sim->peers);
+    tac__block_free(NULL, TAC__CONTAINER(self, rooted_sim, executor), sizeof(rooted_sim));
 }
 
 int tac_sim_finish(tac_sim *sim) {
@@ -126,27 +128,46 @@ const char *tac_sim_error(const tac_sim *sim) {
     return sim->bench.error.message;
 }
 
+void tac__sim_forgo_threads(tac_sim *sim) {
+    sim->config.threads = tac__executor_of(sim)->thread_pool.size = 1;
+}
+
 unsigned tac_sim_threads(const tac_sim *sim) {
     return sim->config.threads;
 }
 
 tac_usage tac_sim_usage(const tac_sim *sim) {
-    tac_usage usage = sim->usage;
-    usage.shared_rounds = atomic_load(&sim->shared_rounds);
+    tac_usage usage = tac__executor_of(sim)->usage;
+    usage.shared_rounds = atomic_load(&tac__executor_of(sim)->shared_rounds);
     return usage;
 }
 
-void tac_stop_when(tac_sim *sim, tac_predicate *predicate, void *context) {
-    if (tac__require_host(tac__model_of(sim), "set the predicate"))
-        return;
-    sim->predicate = predicate;
-    sim->predicate_context = context;
-}
-
 void tac_halt(tac_sim *sim) {
-    atomic_store(&sim->wants_halt, true);
-    atomic_store(&sim->wants_pause, true);
+    atomic_store(&tac__executor_of(sim)->wants_halt, true);
+    atomic_store(&tac__executor_of(sim)->wants_pause, true);
     tac__driver *driver = sim->driver;
     if (driver)
         driver->wake(driver);
+}
+
+bool tac__sim_wants_halt(const tac_sim *sim) {
+    return atomic_load(&tac__executor_of(sim)->wants_halt);
+}
+
+void tac__sim_interrupt(tac_sim *sim) {
+    atomic_store(&tac__executor_of(sim)->is_interrupted, true);
+    atomic_store(&tac__executor_of(sim)->wants_pause, true);
+}
+
+void tac__sim_end_interruption(tac_sim *sim) {
+    atomic_store(&tac__executor_of(sim)->is_interrupted, false);
+}
+
+tac_time tac__sim_reached(tac_sim *sim) {
+    return atomic_load_explicit(&tac__executor_of(sim)->reached, memory_order_acquire);
+}
+
+tac_time tac__sim_glimpse(tac_sim *sim) {
+    atomic_store(&tac__executor_of(sim)->wants_pause, true);
+    return tac__sim_reached(sim);
 }

@@ -1,8 +1,6 @@
-#include "executor/spread.h"
-
-#include "executor/islands.h"
+/* Dealing islands to shards, and moving their events there. */
 #include "executor/shard.h"
-#include "model/ranks.h"
+#include "model/islands.h"
 
 #include <stdlib.h>
 
@@ -12,12 +10,13 @@
 /* A shard with more of the weight than this leaves too little to the others. */
 #define MOST_WEIGHT 0.8
 
-bool tac__spread_init(tac__spread *spread, tac_sim *sim, unsigned count) {
-    *spread = (tac__spread){
-        .shards = calloc(count, sizeof(tac__shard *)), .count = count, .lookahead = TAC_TIME_MAX};
+bool tac__spread_init(tac__spread *spread, tac__executor *self, unsigned count) {
+    *spread = (tac__spread){.shards = calloc(count, sizeof(tac__shard *)),
+                            .count = count,
+                            .rule.lookahead = TAC_TIME_MAX};
     bool fits = spread->shards != NULL;
     for (unsigned i = 0; fits && i < count; i++) {
-        spread->shards[i] = tac__shard_new(sim, i, count);
+        spread->shards[i] = tac__shard_new(self, i, count);
         fits = spread->shards[i] != NULL;
     }
     if (!fits)
@@ -33,10 +32,22 @@ void tac__spread_free(tac__spread *spread) {
     *spread = (tac__spread){0};
 }
 
-static void visit_events(tac_sim *sim, bool (*visit)(tac__entry *entry, void *context),
-                         void *context) {
-    for (unsigned i = 0; i < sim->spread.count; i++)
-        tac__radix_filter(&sim->spread.shards[i]->queue, visit, context);
+tac__outbox *tac__sim_outbox(const tac_sim *sim, unsigned index) {
+    const tac__spread *spread = &tac__executor_of(sim)->spread;
+    return index < spread->count ? &spread->shards[index]->outbox : NULL;
+}
+
+size_t tac__sim_pending_count(const tac_sim *sim) {
+    size_t count = 0;
+    for (unsigned i = 0; tac__sim_outbox(sim, i); i++)
+        count += tac__sim_outbox(sim, i)->queue->count;
+    return count;
+}
+
+void tac__sim_visit_pending(tac_sim *sim, bool (*visit)(tac__entry *entry, void *context),
+                            void *context) {
+    for (unsigned i = 0; tac__sim_outbox(sim, i); i++)
+        tac__radix_filter(tac__sim_outbox(sim, i)->queue, visit, context);
 }
 
 static const tac__model *receiver_in(const tac__entry *entry) {
@@ -50,30 +61,24 @@ static bool count_event(tac__entry *entry, void *counts) {
     return true;
 }
 
-static void weigh(tac_sim *sim, tac__island_graph *islands) {
-    const tac__bench *bench = &sim->bench;
+static void weigh(tac__executor *self, tac__island_graph *islands) {
     double events = 0;
-    visit_events(sim, count_event, islands->weights);
+    tac__sim_visit_pending(&self->sim, count_event, islands->weights);
     for (size_t i = 0; i < islands->count; i++)
         events += islands->weights[i];
     for (size_t i = 0; events > 0 && i < islands->count; i++)
         islands->weights[i] *= WEIGHT_OF_EVENTS / events;
     double of_models = events > 0 ? 1 - WEIGHT_OF_EVENTS : 1;
-    size_t models = 0;
-    for (size_t i = 0; i < bench->models.count; i++)
-        if (tac__is_here(bench, i))
-            models++;
-    for (size_t i = 0; i < bench->models.count; i++)
-        if (tac__is_here(bench, i))
-            islands->weights[bench->models.items[i]->island] += of_models / (double)models;
+    for (size_t i = 0; i < self->models.count; i++)
+        islands->weights[self->models.items[i]->island] += of_models / (double)self->models.count;
 }
 
 /* Islands that may stop the run are left in shard 0, which the others never overtake. */
-static double set_stoppers_apart(const tac__bench *bench, tac__island_graph *islands) {
+static double set_stoppers_apart(tac__models models, tac__island_graph *islands) {
     double weight = 0;
-    for (size_t i = 0; i < bench->models.count; i++) {
-        const tac__model *model = bench->models.items[i];
-        if (tac__is_here(bench, i) && (model->class_->kinds & TAC_PORT_STOPPER)) {
+    for (size_t i = 0; i < models.count; i++) {
+        const tac__model *model = models.items[i];
+        if (model->class_->kinds & TAC_PORT_STOPPER) {
             weight += islands->weights[model->island];
             islands->weights[model->island] = 0;
         }
@@ -92,21 +97,22 @@ static bool is_fair(const tac__spread *spread, const tac__island_graph *islands,
     return true;
 }
 
-static bool plan(tac_sim *sim, tac__island_graph *islands, unsigned parts, tac__spread *spread) {
+static bool plan(tac__executor *self, tac__island_graph *islands, unsigned parts,
+                 tac__spread *spread) {
     parts = (unsigned)TAC__MIN(parts, islands->count);
     if (parts <= 1)
-        return tac__spread_init(spread, sim, 1);
-    weigh(sim, islands);
-    double leader_weight = set_stoppers_apart(&sim->bench, islands);
+        return tac__spread_init(spread, self, 1);
+    weigh(self, islands);
+    double leader_weight = set_stoppers_apart(self->models, islands);
     unsigned leaders = leader_weight > 0 ? 1 : 0;
-    if (!tac__spread_init(spread, sim, leaders + parts))
+    if (!tac__spread_init(spread, self, leaders + parts))
         return false;
-    spread->has_leader = leaders > 0;
+    spread->rule.has_leader = leaders > 0;
     spread->homes = calloc(islands->count, sizeof *spread->homes);
     if (!spread->homes || !tac__island_graph_deal(islands, parts, leaders, spread->homes))
         return false;
-    spread->lookahead = tac__island_graph_lookahead(islands, spread->homes);
-    return sim->config.always_share || is_fair(spread, islands, leader_weight);
+    spread->rule.lookahead = tac__island_graph_lookahead(islands, spread->homes);
+    return self->sim.config.always_share || is_fair(spread, islands, leader_weight);
 }
 
 /* Moving. Entries are copied first, so that running out of memory loses nothing. */
@@ -127,45 +133,67 @@ static bool copy_event(tac__entry *entry, void *context) {
     return true;
 }
 
-static bool copy_events(tac_sim *sim, const tac__spread *to) {
+static bool copy_events(tac__executor *self, const tac__spread *to) {
     event_copying copying = {to, .fits = true};
-    visit_events(sim, copy_event, &copying);
+    tac__sim_visit_pending(&self->sim, copy_event, &copying);
     return copying.fits;
 }
 
 /* Leaves the old spread in `*spread`. */
-static void move_in(tac_sim *sim, const tac__island_graph *islands, tac__spread *spread) {
-    tac__bench *bench = &sim->bench;
-    for (size_t i = 0; i < bench->models.count; i++)
-        if (tac__is_here(bench, i))
-            bench->models.items[i]->outbox =
-                &home_of(spread, bench->models.items[i]->island)->outbox.front;
+static void move_in(tac__executor *self, const tac__island_graph *islands, tac__spread *spread) {
+    for (size_t i = 0; i < self->models.count; i++)
+        self->models.items[i]->outbox =
+            &home_of(spread, self->models.items[i]->island)->outbox.front;
     for (size_t i = 0; i < islands->edges.count; i++) {
         const tac__island_edge *edge = &islands->edges.items[i];
         edge->link->hop.shard = (uint16_t)home_of(spread, edge->to)->outbox.shard;
     }
-    bench->first_outbox = &spread->shards[0]->outbox;
-    tac__spread old = sim->spread;
-    sim->spread = *spread;
+    self->sim.bench.first_outbox = &spread->shards[0]->outbox;
+    tac__spread old = self->spread;
+    self->spread = *spread;
     *spread = old;
 }
 
-/* With one shard, no link's `shard` is read, so they need not be set. */
-void tac__spread_exchange(tac_sim *sim, tac__spread *single) {
-    move_in(sim, &(tac__island_graph){0}, single);
-    sim->balance = (tac__balance){.retry_at = UINT64_MAX};
+bool tac__respread(tac__executor *self, unsigned parts) {
+    size_t count = self->usage.islands;
+    if (count < 2)
+        return false;
+    tac__island_graph islands = {.count = count, .weights = calloc(count, sizeof(double))};
+    tac__spread spread = {0};
+    bool is_done = islands.weights && tac__island_graph_list(&islands, self->models) &&
+                   plan(self, &islands, parts, &spread) && copy_events(self, &spread);
+    if (is_done)
+        move_in(self, &islands, &spread);
+    tac__spread_free(&spread);
+    free(islands.weights);
+    tac__vector_free(NULL, &islands.edges);
+    return is_done;
 }
 
-bool tac__respread(tac_sim *sim, unsigned parts) {
-    if (sim->usage.islands < 2)
-        return false;
-    tac__island_graph islands;
-    tac__spread spread = {0};
-    bool is_done = tac__island_graph_init(&islands, &sim->bench, sim->usage.islands) &&
-                   plan(sim, &islands, parts, &spread) && copy_events(sim, &spread);
-    if (is_done)
-        move_in(sim, &islands, &spread);
-    tac__spread_free(&spread);
-    tac__island_graph_free(&islands);
-    return is_done;
+bool tac__sim_keep_only(tac_sim *sim, tac__models models) {
+    tac__executor_of(sim)->models = models;
+    return tac__respread(tac__executor_of(sim), 1);
+}
+
+/* Drafts. One has a single shard, and then no link's `shard` is read, so they need not be set. */
+
+tac__outbox *tac__sim_open_draft(tac_sim *sim) {
+    tac__executor *self = tac__executor_of(sim);
+    return tac__spread_init(&self->draft, self, 1) ? &self->draft.shards[0]->outbox : NULL;
+}
+
+void tac__sim_accept_draft(tac_sim *sim, tac_time time) {
+    tac__executor *self = tac__executor_of(sim);
+    move_in(self, &(tac__island_graph){0}, &self->draft);
+    tac__sim_set_time(sim, time);
+    sim->restores++;
+    self->balance = (tac__balance){.retry_at = UINT64_MAX};
+    tac__balance_start(self);
+}
+
+void tac__sim_close_draft(tac_sim *sim, bool (*discard)(tac__entry *entry, void *outbox)) {
+    tac__spread *draft = &tac__executor_of(sim)->draft;
+    for (unsigned i = 0; i < draft->count; i++)
+        tac__radix_filter(&draft->shards[i]->queue, discard, &draft->shards[i]->outbox);
+    tac__spread_free(draft);
 }

@@ -1,25 +1,26 @@
 /* The host's ways of making time pass. */
-#include "executor/step.h"
-
-#include "executor/islands.h"
 #include "executor/shard.h"
-#include "executor/spread.h"
-#include "model/host_observer.h"
+#include "model/islands.h"
 #include "model/query.h"
-#include "model/ranks.h"
 
 #include <tactus/schedule.h>
 
+static int64_t least_of_peers(const tac_sim *sim, int64_t value) {
+    return sim->peers ? sim->peers->least(sim->peers, value) : value;
+}
+
+static bool is_true_anywhere(const tac_sim *sim, bool truth) {
+    return least_of_peers(sim, !truth) == 0;
+}
+
 bool tac__sim_next_time(tac_sim *sim, tac_time *time) {
+    const tac__spread *spread = &tac__executor_of(sim)->spread;
     tac__stamp earliest = TAC__NEVER;
-    for (unsigned i = 0; i < sim->spread.count; i++) {
-        tac__stamp frontier = tac__shard_frontier(sim->spread.shards[i]);
-        if (tac__is_before(frontier, earliest))
-            earliest = frontier;
-    }
+    for (unsigned i = 0; i < spread->count; i++)
+        earliest = tac__earlier(earliest, tac__shard_frontier(spread->shards[i]));
     /* Times are compared less one, so that INT64_MAX is free to mean that there is no event. */
     tac_time before = tac__is_before(earliest, TAC__NEVER) ? earliest.time - 1 : INT64_MAX;
-    before = tac__least_of_ranks(&sim->bench, before);
+    before = least_of_peers(sim, before);
     if (before == INT64_MAX)
         return false;
     *time = before + 1;
@@ -27,13 +28,13 @@ bool tac__sim_next_time(tac_sim *sim, tac_time *time) {
 }
 
 tac_status tac__sim_freeze(tac_sim *sim) {
-    sim->balance.retry_at = UINT64_MAX;
+    tac__executor *self = tac__executor_of(sim);
     tac_status status = tac__bench_freeze(&sim->bench);
+    self->balance.retry_at = UINT64_MAX;
+    self->models = tac__all_models(&sim->bench);
     if (!status)
-        sim->usage.islands = tac__islands_find(&sim->bench);
-    if (sim->bench.ranks)
-        status = sim->bench.ranks->split(sim->bench.ranks);
-    return status;
+        self->usage.islands = tac__islands_find(&sim->bench);
+    return sim->peers ? sim->peers->split(sim->peers) : status;
 }
 
 static bool has_init_handlers(const tac__bench *bench) {
@@ -43,13 +44,13 @@ static bool has_init_handlers(const tac__bench *bench) {
     return false;
 }
 
-static void post_inits(tac_sim *sim) {
-    tac__shard *shard = sim->spread.shards[0];
+static void post_inits(tac__executor *self) {
+    tac__shard *shard = self->spread.shards[0];
     tac__outbox *outbox = &shard->outbox;
-    size_t count = has_init_handlers(&sim->bench) ? sim->bench.models.count : 0;
+    size_t count = has_init_handlers(&self->sim.bench) ? self->models.count : 0;
     for (size_t i = 0; i < count; i++) {
-        tac__model *model = sim->bench.models.items[i];
-        if (!tac__is_here(&sim->bench, i) || !model->class_->spec.init)
+        tac__model *model = self->models.items[i];
+        if (!model->class_->spec.init)
             continue;
         if (!tac__outbox_reserve(outbox, 1)) {
             tac__shard_fail_for_memory(shard);
@@ -71,10 +72,10 @@ static tac_status start_if_building(tac_sim *sim, const char *action) {
     status = tac__sim_freeze(sim);
     if (status)
         return status;
-    post_inits(sim);
+    post_inits(tac__executor_of(sim));
     status = tac__sim_run_through(sim, 0);
     if (status >= 0)
-        tac__balance_start(sim);
+        tac__balance_start(tac__executor_of(sim));
     return status;
 }
 
@@ -82,9 +83,21 @@ tac_status tac_start(tac_sim *sim) {
     return start_if_building(sim, "start the simulation");
 }
 
+tac_status tac__sim_start_reversed(tac_sim *sim) {
+    enum { MOST_SHARDS = 16 }; /* the cost of a window grows with the square of this */
+    tac__executor *self = tac__executor_of(sim);
+    self->is_reversed = sim->config.always_share = true;
+    self->spread.shards[0]->share_from = 2;
+    tac_status status = tac_start(sim);
+    if (status >= 0 && self->usage.islands > 1 && !tac__respread(self, MOST_SHARDS))
+        return tac__report_memory(tac__model_of(sim));
+    self->spread.rule.lead = TAC_TIME_MAX / 4;
+    return status;
+}
+
 /* Clears and returns a stop that tac_next_time() met, and had no way to report. */
 static bool takes_stop(tac_sim *sim) {
-    tac__outbox *outbox = &sim->spread.shards[0]->outbox;
+    tac__outbox *outbox = tac__sim_outbox(sim, 0);
     bool is_stopped = outbox->wants_stop;
     outbox->wants_stop = false;
     return is_stopped;
@@ -104,23 +117,39 @@ tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal) {
 }
 
 bool tac__sim_takes_halt(tac_sim *sim) {
-    return tac__on_any_rank(&sim->bench, atomic_load(&sim->wants_halt) &&
-                                             atomic_exchange(&sim->wants_halt, false));
+    atomic_bool *wants_halt = &tac__executor_of(sim)->wants_halt;
+    return is_true_anywhere(sim, atomic_load(wants_halt) && atomic_exchange(wants_halt, false));
+}
+
+void tac_stop_when(tac_sim *sim, tac_predicate *predicate, void *context) {
+    if (tac__require_host(tac__model_of(sim), "set the predicate"))
+        return;
+    tac__executor_of(sim)->predicate = predicate;
+    tac__executor_of(sim)->predicate_context = context;
+}
+
+bool tac__sim_has_predicate(const tac_sim *sim) {
+    return tac__executor_of(sim)->predicate != NULL;
+}
+
+bool tac__sim_is_in_predicate(const tac_sim *sim) {
+    return tac__executor_of(sim)->is_in_predicate;
 }
 
 bool tac__sim_stops_before(tac_sim *sim, tac_time next) {
-    if (!sim->predicate)
+    tac__executor *self = tac__executor_of(sim);
+    if (!self->predicate)
         return false;
     sim->bench.stage = TAC__RUNNING; /* so that it cannot step */
-    tac__mark_predicate(&sim->bench, true);
-    bool stops = sim->predicate(next, sim->predicate_context);
-    tac__mark_predicate(&sim->bench, false);
+    self->is_in_predicate = true;
+    bool stops = self->predicate(next, self->predicate_context);
+    self->is_in_predicate = false;
     sim->bench.stage = TAC__READY;
-    return tac__on_any_rank(&sim->bench, stops);
+    return is_true_anywhere(sim, stops);
 }
 
 tac_status tac__sim_end_step(tac_sim *sim, tac__goal goal) {
-    if (sim->bench.stage == TAC__FAILED) /* the ranks have fallen out of step */
+    if (sim->bench.stage == TAC__FAILED) /* the peers have fallen out of step */
         return sim->bench.error.status;
     tac__outbox_release_temporaries(&sim->bench.host);
     if (goal.kind != TAC__TO_DEADLINE && tac__sim_next_time(sim, &(tac_time){0}))
@@ -142,7 +171,8 @@ static tac_status run_at_full_speed(tac_sim *sim, tac__goal goal) {
         if (tac__sim_stops_before(sim, next))
             return TAC_STOPPED;
         tac_time last = tac__run_limit(&sim->bench, next, goal.limit);
-        tac_status status = tac__sim_run_through(sim, is_single || sim->predicate ? next : last);
+        tac_status status =
+            tac__sim_run_through(sim, is_single || tac__sim_has_predicate(sim) ? next : last);
         if (status || is_single)
             return status;
     }
@@ -187,7 +217,7 @@ tac_status tac__sim_collect(tac_sim *sim) {
 bool tac_next_time(tac_sim *sim, tac_time *time) {
     tac_status started = start_if_building(sim, "look at the next event");
     if (started == TAC_STOPPED) /* which the next step is to report */
-        sim->spread.shards[0]->outbox.wants_stop = true;
+        tac__sim_outbox(sim, 0)->wants_stop = true;
     return started >= 0 && !tac__sim_collect(sim) && tac__sim_next_time(sim, time);
 }
 
@@ -213,7 +243,7 @@ static tac_status run_pass(tac__port *port, const void *value, void *reply, cons
     if (!status)
         status = tac__sim_run_through(sim, tac_now(sim));
     if (status >= 0 && reply)
-        tac__share_result(tac__resolve(port)->model, port->info->reply.type, reply,
+        tac__amend_result(tac__resolve(port)->model, port->info->reply.type, reply,
                           port->info->reply.size);
     return status ? status : started;
 }

@@ -5,7 +5,7 @@
 #include "codec/parse.h"
 #include "fault/faulty_link.h"
 #include "inspect/lookup.h"
-#include "model/host_observer.h"
+#include "model/hooks.h"
 #include "model/senders.h"
 
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 #include "fault/faulty_link.h"
 
-#include "model/checkpoint_hook.h"
+#include "model/hooks.h"
 #include "model/streams.h"
 #include "random/uniform.h"
 

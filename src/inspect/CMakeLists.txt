@@ -6,6 +6,5 @@ if(TARGET tactus_trace)
         check.c
         fingerprint.c
         history.c
-        reverse.c
     )
 endif()

@@ -5,9 +5,8 @@
 
 #include "base/error.h"
 #include "codec/json.h"
-#include "executor/shard.h"
+#include "executor/control.h"
 #include "inspect/history.h"
-#include "inspect/reverse.h"
 #include "type/type.h"
 
 enum { SHORTEST_SLICE = 1 << 16 }; /* in actions */
@@ -100,14 +99,6 @@ static tac_status blame_author(const comparison *self, size_t i) {
 
 /* Failures. */
 
-static const tac__failure *failure_of(const tac_sim *sim) {
-    const tac__failure *first = &sim->bench.host.failure;
-    for (unsigned i = 0; i < sim->spread.count; i++)
-        if (tac__failure_precedes(&sim->spread.shards[i]->outbox.failure, first))
-            first = &sim->spread.shards[i]->outbox.failure;
-    return first;
-}
-
 static bool is_caused_by_a_model(const tac__failure *failure) {
     tac_status status = failure->error.status;
     return status && failure->model != TAC__UNLISTED && status != TAC_ERR_MEMORY &&
@@ -126,9 +117,10 @@ static tac_status compare_failures(const comparison *self) {
         strcmp(tac_sim_error(one->sim), tac_sim_error(other->sim)) == 0)
         return pass_on_failure(self, one);
     if (one->status >= 0 ||
-        (other->status < 0 && tac__failure_precedes(failure_of(other->sim), failure_of(one->sim))))
+        (other->status < 0 &&
+         tac__failure_precedes(tac__sim_failure(other->sim), tac__sim_failure(one->sim))))
         one = other;
-    const tac__failure *failure = failure_of(one->sim);
+    const tac__failure *failure = tac__sim_failure(one->sim);
     if (!is_caused_by_a_model(failure))
         return pass_on_failure(self, one);
     char text[TAC_MESSAGE_SIZE + 16];
@@ -172,7 +164,7 @@ static tac_status compare_states(const comparison *self) {
 static bool lacks_action(const side *one, size_t i, const tac__history *other) {
     if (i == other->actions.count)
         return false;
-    const tac__failure *failure = failure_of(one->sim);
+    const tac__failure *failure = tac__sim_failure(one->sim);
     return one->status >= 0 || (is_caused_by_a_model(failure) &&
                                 !tac__is_before(failure->stamp, other->actions.items[i].stamp));
 }

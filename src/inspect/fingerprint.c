@@ -3,10 +3,9 @@
 #include <tactus/trace.h>
 
 #include "codec/canonical.h"
-#include "model/checkpoint_hook.h"
 #include "model/envelope.h"
-#include "model/observer.h"
-#include "model/ranks.h"
+#include "model/hooks.h"
+#include "ranks/ranks.h"
 #include "trace/per_model.h"
 #include "trace/signals.h"
 

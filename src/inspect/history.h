@@ -2,7 +2,7 @@
 #ifndef TACTUS_INSPECT_HISTORY_H
 #define TACTUS_INSPECT_HISTORY_H
 
-#include "model/observer.h"
+#include "model/hooks.h"
 
 #include <tactus/sim.h>
 

@@ -1,7 +1,7 @@
 #include <tactus/profile.h>
 
-#include "executor/sim.h"
-#include "model/observer.h"
+#include "executor/control.h"
+#include "model/hooks.h"
 
 #include <inttypes.h>
 

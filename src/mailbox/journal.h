@@ -37,6 +37,10 @@ static inline bool tac__is_before(tac__stamp a, tac__stamp b) {
     return a.time < b.time || (a.time == b.time && a.step < b.step);
 }
 
+static inline tac__stamp tac__earlier(tac__stamp a, tac__stamp b) {
+    return tac__is_before(b, a) ? b : a;
+}
+
 typedef struct tac__record {
     tac__stamp stamp;
     struct tac__reader *reader;

@@ -42,7 +42,7 @@ typedef struct tac__outbox {
     tac__entries events;     /* ...whose events wait here to be committed */
     tac__mailbag *to_shards; /* by the shard that the mail is for */
     unsigned shard;
-    bool has_peers; /* there are other shards or ranks */
+    bool has_peers; /* there are other shards or processes */
     bool tracks_causes;
     bool wants_stop;
     int64_t held_queries;
@@ -55,7 +55,7 @@ typedef struct tac__outbox {
     TAC__VECTOR(tac_bytes) temporaries;
     tac__pool pool;
     tac__buffer scratch;   /* for an observer, during one call */
-    tac__mailbag to_ranks; /* for all other ranks */
+    tac__mailbag to_peers; /* for all other processes */
     tac__failure failure;
     tac__stream spare_stream; /* for a draw that was refused */
 } tac__outbox;

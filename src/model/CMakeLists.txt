@@ -7,17 +7,16 @@ target_sources(tactus PRIVATE
     members.c
     envelope.c
     event.c
+    hooks.c
+    islands.c
     inspect.c
-    checkpoint_hook.c
     keyring.c
     temporaries.c
     layout.c
     log.c
-    observer.c
     paths.c
     port_array.c
     query.c
-    recurrence.c
     report.c
     schedule.c
     send.c

@@ -1,10 +1,9 @@
 #include "model/bench.h"
 
+#include "model/hooks.h"
 #include "model/keyring.h"
-#include "model/observer.h"
 #include "model/port_array.h"
 #include "model/query.h"
-#include "model/ranks.h"
 #include "model/wire.h"
 
 #include <stdlib.h>
@@ -89,17 +88,26 @@ tac_status tac__bench_freeze(tac__bench *bench) {
     return bench->error.status;
 }
 
-void tac__bench_attach(tac__bench *bench, tac__attachment *attachment) {
-    attachment->next = bench->attachments;
-    bench->attachments = attachment;
+tac_status tac__bench_fail(tac__bench *bench, const tac_error *error) {
+    if (error)
+        bench->error = *error;
+    bench->stage = TAC__FAILED;
+    return bench->error.status;
 }
 
-tac__attachment *tac__bench_attachment(const tac__bench *bench,
-                                       void (*free)(tac__attachment *attachment)) {
-    tac__attachment *found = bench->attachments;
-    while (found && found->free != free)
-        found = found->next;
-    return found;
+tac__lock tac__lock_out_hooks(tac__bench *bench) {
+    tac__lock lock = {bench->stage, bench->error, bench->host.temporaries.count};
+    bench->stage = TAC__RUNNING;
+    bench->error.status = TAC_OK;
+    return lock;
+}
+
+void tac__unlock(tac__bench *bench, const tac__lock *lock, tac_error *error) {
+    if (error && bench->error.status)
+        *error = bench->error;
+    tac__outbox_release_temporaries_after(&bench->host, lock->temporaries);
+    bench->stage = lock->stage;
+    bench->error = lock->error;
 }
 
 void tac__bench_list_reader(tac__bench *bench, tac__reader *reader) {
@@ -148,8 +156,6 @@ void tac__bench_free(tac__bench *bench) {
     tac__arena_free(&bench->reserve);
     tac__arena_free(&bench->names);
     tac__arena_free(&bench->arena);
-    if (bench->ranks)
-        bench->ranks->free(bench->ranks);
 }
 
 tac_status(tac_date_at)(const void *self, tac_time time, tac_date *date) {

@@ -36,11 +36,11 @@ static inline tac__outbox *tac__worker_switch(tac__worker_slot *slot, tac__outbo
     return previous;
 }
 
-/* State that is kept with a bench, and freed after the models' drop hooks. */
-typedef struct tac__attachment {
-    void (*free)(struct tac__attachment *attachment); /* also identifies its type */
-    struct tac__attachment *next;
-} tac__attachment;
+/* Some of a bench's models. */
+typedef struct tac__models {
+    tac__model *const *items;
+    size_t count;
+} tac__models;
 
 /* The first member of `tac_sim`, which follows the root as a user's struct follows its model. */
 typedef struct tac__bench {
@@ -72,17 +72,17 @@ typedef struct tac__bench {
     bool is_refused; /* building ended in a mistake or with the bench, so nothing has run */
     struct tac__observer *observers;
     struct tac__checkpoint_hook *checkpoint_hooks;
-    tac__attachment *attachments;
+    struct tac__attachment *attachments;
     struct tac__streams *streams;
     tac__reader *readers;                     /* the newest first */
-    struct tac__ranks *ranks;                 /* NULL unless it is to be split among ranks */
-    struct tac__host_observer *host_observer; /* NULL unless it is recorded or on ranks */
+    struct tac__host_observer *host_observer; /* these are in hooks.h */
     struct tac__sampler *sampler;             /* NULL unless statistics are gathered by period */
     struct tac__sink_guard *sink_guard;       /* NULL unless other threads may use the sinks */
 
     struct {
         tac__reader reader;
         tac_log_level threshold;
+        bool mutes_host; /* for a process whose host only repeats another's */
         tac_logger *logger;
         void *context;
     } log;
@@ -102,19 +102,29 @@ tac_status tac__bench_check(tac__bench *bench);
 /* Ends building, with those checks. */
 tac_status tac__bench_freeze(tac__bench *bench);
 
+/* Ends the simulation with `error`, or if that is NULL with the one just reported. */
+tac_status tac__bench_fail(tac__bench *bench, const tac_error *error);
+
+/* For a feature that calls the user's hooks on the host's thread. Until it unlocks the bench, that
+ * counts as running, so that a hook that steps, schedules or saves is refused. */
+typedef struct tac__lock {
+    tac__stage stage;
+    tac_error error;
+    size_t temporaries; /* the host's own, which outlast those to hooks */
+} tac__lock;
+
+tac__lock tac__lock_out_hooks(tac__bench *bench);
+
+/* A mistake that was reported meanwhile is moved to `error`, unless that is NULL. */
+void tac__unlock(tac__bench *bench, const tac__lock *lock, tac_error *error);
+
 /* Runs the drop hooks and frees the attachments. Every queue has been discarded. */
 void tac__bench_drop(tac__bench *bench);
 
 /* Frees the rest, once no other outbox is left. */
 void tac__bench_free(tac__bench *bench);
 
-void tac__bench_attach(tac__bench *bench, tac__attachment *attachment);
-
-/* The newest attachment that has this `free`, or NULL. */
-tac__attachment *tac__bench_attachment(const tac__bench *bench,
-                                       void (*free)(tac__attachment *attachment));
-
-/* Numbers a reader that lasts as long as the bench, so that MPI ranks can name it to each other. */
+/* Numbers a reader that lasts as long as the bench, so that processes can name it to each other. */
 void tac__bench_list_reader(tac__bench *bench, tac__reader *reader);
 
 /* Lists a model, which has its path, of `length` bytes. Returns TAC_ERR_NAME if that is taken. */
@@ -123,6 +133,10 @@ tac__model *tac__paths_find(const tac__bench *bench, const char *path, size_t le
 
 static inline tac__bench *tac__bench_of(const tac__model *model) {
     return model->class_->bench;
+}
+
+static inline tac__models tac__all_models(const tac__bench *bench) {
+    return (tac__models){bench->models.items, bench->models.count};
 }
 
 static inline tac__model *tac__root_of(const tac__bench *bench) {

@@ -1,7 +1,6 @@
 #include "model/envelope.h"
 
 #include "model/event.h"
-#include "model/ranks.h"
 
 void tac__discard_value(tac__outbox *outbox, const tac__envelope *envelope) {
     const tac__value_info *value_info = &envelope->to->info->value;
@@ -54,8 +53,8 @@ TAC__INLINE bool enqueue(tac__outbox *outbox, tac__entry entry) {
         return tac__vector_push(outbox->budget, &outbox->events, entry);
     const tac__hop *hop = entry.tag.pointer;
     if (outbox->has_peers && hop->port.info->is_hop && hop->lane && hop->shard != outbox->shard) {
-        if (hop->shard >= TAC__OTHER_RANK)
-            return add_to_bag(outbox, &outbox->to_ranks, entry);
+        if (hop->shard >= TAC__FIRST_PEER)
+            return add_to_bag(outbox, &outbox->to_peers, entry);
         if (outbox->to_shards)
             return add_to_bag(outbox, &outbox->to_shards[hop->shard], entry);
     }

@@ -18,6 +18,21 @@ typedef struct tac__hop {
     bool is_cancelled;
 } tac__hop;
 
+/* The `shard` of a model that another process runs is this, plus the number of that process. */
+enum { TAC__FIRST_PEER = 512 };
+
+enum { TAC__LANE_BITS = 32 };
+
+/* Orders the envelopes of one time: by phase, then by lane. */
+static inline uint64_t tac__order_of(const tac__port *to) {
+    const tac__hop *hop = (const tac__hop *)to;
+    return to->info->is_hop ? (uint64_t)hop->phase << TAC__LANE_BITS | hop->lane : 0;
+}
+
+static inline unsigned tac__phase_in(uint64_t order) {
+    return (unsigned)(order >> TAC__LANE_BITS);
+}
+
 /* An envelope to a model's `init` runs its init handler. */
 extern const tac__port_info tac__init_info;
 
@@ -111,7 +126,7 @@ static inline tac_status tac__seal(tac__outbox *outbox, tac__port *to, const voi
 /* The `discard` of a user's port. */
 void tac__discard_value(tac__outbox *outbox, const tac__envelope *envelope);
 
-/* Empties `events`. The host's are those that it made for models of other ranks. */
+/* Empties `events`. The host's are those that it made for models that peers run. */
 void tac__discard_held_events(tac__outbox *outbox);
 
 tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payload);

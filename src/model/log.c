@@ -1,6 +1,5 @@
 #include <tactus/log.h>
 
-#include "model/ranks.h"
 #include "model/report.h"
 #include "os/libc.h"
 
@@ -41,7 +40,7 @@ static bool write_line(const tac__model *model, tac_log_level level, const char 
                        va_list arguments) {
     const tac__bench *bench = tac__bench_of(model);
     char *text;
-    if (!tac__is_first_rank(bench)) /* every rank's host logs this line, and one is enough */
+    if (bench->log.mutes_host)
         return true;
     if (vasprintf(&text, format, arguments) < 0)
         return false;

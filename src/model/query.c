@@ -1,8 +1,7 @@
 #include "model/query.h"
 
-#include "model/host_observer.h"
+#include "model/hooks.h"
 #include "model/keyring.h"
-#include "model/observer.h"
 #include "model/wire.h"
 
 #include <tactus/query.h>

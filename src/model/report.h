@@ -2,7 +2,7 @@
 #ifndef TACTUS_MODEL_REPORT_H
 #define TACTUS_MODEL_REPORT_H
 
-#include "model/bench.h"
+#include "model/hooks.h"
 
 #define TAC__COLD __attribute__((cold))
 

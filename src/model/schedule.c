@@ -1,9 +1,8 @@
 #include <tactus/schedule.h>
 
 #include "model/event.h"
-#include "model/host_observer.h"
+#include "model/hooks.h"
 #include "model/keyring.h"
-#include "model/ranks.h"
 
 /* An event that has passed every check. */
 typedef struct {
@@ -97,14 +96,13 @@ TAC__INLINE tac_status carry_out(const event_plan *plan, const void *value, tac_
     return tac__post_at(outbox, plan->time, envelope.to, envelope.payload);
 }
 
-/* Under MPI only the model's rank knows the answer, and gives it to the others. */
-static bool owners_answer(const tac__model *model, bool answer) {
-    tac__share_result(model, NULL, &answer, sizeof answer);
+static bool amended(const tac__model *model, bool answer) {
+    tac__amend_result(model, NULL, &answer, sizeof answer);
     return answer;
 }
 
 static bool cancel(tac__model *model, uint64_t serial) {
-    if (!owners_answer(model, tac__event_cancel(model, serial)))
+    if (!amended(model, tac__event_cancel(model, serial)))
         return false;
     tac__observe_host_call(model, &(tac__host_call){TAC__CANCELLED, model, .serial = serial});
     return true;
@@ -119,7 +117,7 @@ tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void 
     if (status)
         return status;
     if (key)
-        tac__share_result(plan.port->model, NULL, key, sizeof *key);
+        tac__amend_result(plan.port->model, NULL, key, sizeof *key);
     tac__host_call_kind kind = key ? TAC__SCHEDULED_KEYED : TAC__SCHEDULED;
     tac__observe_host_call(plan.port->model,
                            &(tac__host_call){kind, .port = plan.port, when, value});
@@ -195,5 +193,5 @@ bool tac__is_armed(tac__port *timer) {
         return false;
     timer = tac__resolve(timer);
     uint64_t serial = ((tac__timer *)timer)->key.serial;
-    return owners_answer(timer->model, tac__keyring_find(timer->model, serial) != NULL);
+    return amended(timer->model, tac__keyring_find(timer->model, serial) != NULL);
 }

@@ -1,7 +1,7 @@
 #include "model/wire.h"
 
 #include "base/time.h"
-#include "model/observer.h"
+#include "model/hooks.h"
 #include "model/sink.h"
 #include "type/equal.h"
 

@@ -35,10 +35,9 @@ static tac__senders *senders_new(const tac__bench *bench) {
     self->count = 0;
     self->capacity = capacity;
     self->newest = memset(self->entries + capacity, 0, capacity * sizeof(uint32_t));
-    for (size_t i = 0; i < bench->models.count; i++)
-        for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__SOURCES); tac__next(&at);)
-            for (size_t k = 0; k < tac__wire_count((tac__output *)at.port); k++)
-                add(self, (tac_connection){(tac__output *)at.port, k});
+    for (tac__wire_cursor at = tac__wires_of(tac__all_models(bench), TAC__SOURCES);
+         tac__next_wire(&at);)
+        add(self, (tac_connection){at.from, at.position});
     return self;
 }
 

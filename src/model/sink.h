@@ -6,12 +6,6 @@
 
 #include <tactus/sink.h>
 
-/* What lets other threads use the sinks of a bench. */
-typedef struct tac__sink_guard {
-    uv_mutex_t *lock;
-    void (*announce)(struct tac__sink_guard *guard); /* with the lock, after each new value */
-} tac__sink_guard;
-
 typedef struct tac__sink {
     tac__port port;      /* what connections lead to; its model is the root */
     tac__port_info info; /* shared with the user's handles, for which it is an alias */

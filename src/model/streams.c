@@ -1,7 +1,7 @@
 #include "model/streams.h"
 
 #include "base/stream.h"
-#include "model/checkpoint_hook.h"
+#include "model/hooks.h"
 #include "model/report.h"
 
 #include <math.h>

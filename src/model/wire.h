@@ -9,19 +9,6 @@
 /* Every kind of port that starts with a `tac__output`. */
 #define TAC__SOURCES (TAC__OUTPUTS | TAC__REQUESTS | TAC_PORT_REPLIER)
 
-/* What becomes of one message. */
-typedef struct tac__fate {
-    size_t copies;
-    tac_time delay; /* on top of the latency; only to an input */
-} tac__fate;
-
-/* Sees each value on a connection, in the sender's handler and after any converter, and may change
- * it. The value holds no references. On a query's connection it sees the reply, which always
- * arrives, whatever the fate. */
-typedef struct tac__interceptor {
-    tac__fate (*intercept)(struct tac__interceptor *interceptor, tac_time now, void *value);
-} tac__interceptor;
-
 /* What a connection has when it does more than deliver. A message with latency is addressed to
  * it, which gives that message its lane. */
 typedef struct tac__link {
@@ -68,8 +55,47 @@ static inline tac__port *tac__receiver_of(tac__wire wire) {
     return wire.is_link ? tac__link_in(wire)->to : wire.to;
 }
 
+/* Whether it makes one island of its two ends: it has no latency, and does not lead to a sink. */
+static inline bool tac__wire_joins(tac__wire wire) {
+    return !(wire.is_link && tac__link_in(wire)->latency) && wire.to->model->index != TAC__UNLISTED;
+}
+
 static inline tac__port *tac__receiver_along(tac_connection connection) {
     return tac__receiver_of(tac__wire_at(connection.source, connection.position));
+}
+
+/* Walks the wires from some kinds of port of some models:
+ * `for (tac__wire_cursor at = tac__wires_of(models, kinds); tac__next_wire(&at);)`. */
+typedef struct tac__wire_cursor {
+    tac__output *from;
+    tac__wire wire;
+    size_t position, count;
+    tac__cursor port;
+    tac__models upcoming;
+} tac__wire_cursor;
+
+static inline tac__wire_cursor tac__wires_of(tac__models models, unsigned kinds) {
+    return (tac__wire_cursor){.port.kinds = kinds, .upcoming = models};
+}
+
+/* The same, for one model. */
+static inline tac__wire_cursor tac__wires_from(tac__model *model, unsigned kinds) {
+    return (tac__wire_cursor){.port = tac__ports_of(model, kinds)};
+}
+
+static inline bool tac__next_wire(tac__wire_cursor *at) {
+    for (at->position++; at->position >= at->count; at->position = 0) {
+        while (!tac__next(&at->port)) {
+            if (at->upcoming.count == 0)
+                return false;
+            at->upcoming.count--;
+            at->port = tac__ports_of(*at->upcoming.items++, at->port.kinds);
+        }
+        at->from = (tac__output *)at->port.port;
+        at->count = tac__wire_count(at->from);
+    }
+    at->wire = tac__wire_at(at->from, at->position);
+    return true;
 }
 
 /* Where a TAC_OBSERVABLE keeps its value. */

@@ -37,7 +37,35 @@ static tac_time note_deadline(tac__host_observer *observer, tac_time first, tac_
     return limit;
 }
 
+/* What came of a call on a model is known only on that model's rank. A callback or a hook does not
+ * run on every rank at once, and so cannot ask. */
+static void share_result(tac__host_observer *observer, const tac__model *model,
+                         const tac_type *type, void *value, size_t size) {
+    tac__partition *self = partition_of(observer);
+    const tac__ranks *ranks = &self->ranks;
+    bool is_in_step = self->sim->bench.stage == TAC__READY ||
+                      (tac__sim_is_in_predicate(self->sim) && !self->is_gathering);
+    if (!is_in_step || !ranks->rank_of || model->index == TAC__UNLISTED)
+        return;
+    unsigned owner = ranks->rank_of[model->index];
+    tac__mix_numbers(&self->calls, model->index, size);
+    for (unsigned i = 0; owner == ranks->rank && i < self->mpi->size; i++)
+        if (i != owner)
+            tac__body_add_value(&self->mpi->out[i], type, value, size);
+    tac_status status = tac__partition_exchange(self, (tac__exchange_plan){.topic = TAC__SHARING});
+    if (owner == ranks->rank)
+        return;
+    tac__body body = self->mpi->in[owner];
+    if (status)
+        memset(value, 0, size);
+    else
+        tac__body_take_value(&body, type, value, size);
+    if (status == TAC_ERR_MEMORY || body.lacks_bytes)
+        tac__partition_fail_for_memory(self);
+}
+
 void tac__observe_calls(tac__partition *self) {
-    self->host_observer = (tac__host_observer){note_call, note_time, .limit_run = note_deadline};
+    self->host_observer = (tac__host_observer){note_call, note_time, .limit_run = note_deadline,
+                                               .amend = share_result};
     self->sim->bench.host_observer = &self->host_observer;
 }

@@ -1,9 +1,9 @@
 #include "mpi/compare.h"
 
 #include "base/error.h"
-#include "executor/sim.h"
+#include "executor/control.h"
 #include "model/event.h"
-#include "model/observer.h"
+#include "model/hooks.h"
 #include "model/wire.h"
 #include "mpi/hasher.h"
 #include "mpi/job.h"
@@ -28,18 +28,15 @@ static void mix_text(uint64_t *hash, const char *text) {
     tac__mix(hash, text, strlen(text));
 }
 
-static void hash_wires(digest *sums, const tac__output *output) {
-    for (size_t i = 0; i < tac__wire_count(output); i++) {
-        tac__wire wire = tac__wire_at(output, i);
-        const tac__link *link = tac__link_in(wire);
-        const tac__port *to = tac__receiver_of(wire);
-        tac__mix_numbers(&sums->of[WIRES], wire.number, output->port.model->index,
-                         output->port.info->number, tac__index_of(&output->port), to->model->index,
-                         to->info->number, tac__index_of(to), to->info->value.size);
-        if (link)
-            tac__mix_numbers(&sums->of[WIRES], (uint64_t)link->latency, link->tag,
-                             link->converter != NULL, link->interceptor != NULL);
-    }
+static void hash_wire(digest *sums, const tac__port *from, tac__wire wire) {
+    const tac__link *link = tac__link_in(wire);
+    const tac__port *to = tac__receiver_of(wire);
+    tac__mix_numbers(&sums->of[WIRES], wire.number, from->model->index, from->info->number,
+                     tac__index_of(from), to->model->index, to->info->number, tac__index_of(to),
+                     to->info->value.size);
+    if (link)
+        tac__mix_numbers(&sums->of[WIRES], (uint64_t)link->latency, link->tag,
+                         link->converter != NULL, link->interceptor != NULL);
 }
 
 static void hash_model(survey *at, tac__model *model) {
@@ -47,8 +44,8 @@ static void hash_model(survey *at, tac__model *model) {
     mix_text(&sums->of[NAMES], model->path);
     mix_text(&sums->of[NAMES], model->class_->spec.name);
     tac__mix_numbers(&sums->of[NAMES], model->class_->spec.size);
-    for (tac__cursor port = tac__ports_of(model, TAC__SOURCES); tac__next(&port);)
-        hash_wires(sums, (const tac__output *)port.port);
+    for (tac__wire_cursor each = tac__wires_from(model, TAC__SOURCES); tac__next_wire(&each);)
+        hash_wire(sums, &each.from->port, each.wire);
     tac__mix_value(&sums->of[STATES], &at->hasher, model->class_->state, tac__self_of(model));
 }
 

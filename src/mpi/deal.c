@@ -1,6 +1,6 @@
 /* Choosing a rank for each island. Every rank works it out, and comes to the same. */
 #include "base/error.h"
-#include "executor/islands.h"
+#include "model/islands.h"
 #include "mpi/partition.h"
 
 #include <stdlib.h>
@@ -8,33 +8,18 @@
 /* What an island has for a home until it is dealt. */
 enum { UNPLACED = TAC_RANKS_MAX, WITH_STOPPER };
 
-/* Returns a port whose connection joins two models into one island, or NULL. */
-static const tac__port *find_joint(const tac__bench *bench, const tac__port **to) {
-    for (size_t i = 0; i < bench->models.count; i++) {
-        for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__OUTPUTS | TAC__REQUESTS);
-             tac__next(&at);) {
-            for (size_t k = 0; k < tac__wire_count((tac__output *)at.port); k++) {
-                tac__wire wire = tac__wire_at((tac__output *)at.port, k);
-                *to = tac__receiver_of(wire);
-                if (!(wire.is_link && tac__link_in(wire)->latency) && (*to)->model != at.model &&
-                    (*to)->model->index != TAC__UNLISTED)
-                    return at.port;
-            }
-        }
-    }
-    return NULL;
-}
-
 static tac_status refuse_whole(const tac__bench *bench, tac_error *error) {
-    const tac__port *to = NULL;
-    const tac__port *from = find_joint(bench, &to);
-    if (!from)
-        return tac__error_set(error, TAC_ERR_PORT,
-                              "cannot split the bench among ranks: it has fewer than two models");
+    for (tac__wire_cursor at = tac__wires_of(tac__all_models(bench), TAC__OUTPUTS | TAC__REQUESTS);
+         tac__next_wire(&at);)
+        if (tac__wire_joins(at.wire) && at.wire.to->model != at.from->port.model)
+            return tac__error_set(
+                error, TAC_ERR_PORT,
+                "cannot split the bench among ranks: all its %zu models are joined by "
+                "queries or by connections with no latency, such as from %s to %s",
+                bench->models.count, tac__path_of(&at.from->port).text,
+                tac__path_of(tac__receiver_of(at.wire)).text);
     return tac__error_set(error, TAC_ERR_PORT,
-                          "cannot split the bench among ranks: all its %zu models are joined by "
-                          "queries or by connections with no latency, such as from %s to %s",
-                          bench->models.count, tac__path_of(from).text, tac__path_of(to).text);
+                          "cannot split the bench among ranks: it has fewer than two models");
 }
 
 static tac_status refuse_hint(const tac__partition *self, const tac__hint *hint, tac_error *error) {
@@ -73,8 +58,8 @@ static tac_status place_stoppers(tac__partition *self, uint16_t *homes, tac_erro
             islands++;
         }
     }
-    self->has_leader = stopper != NULL;
-    if (!stopper || islands < self->sim->usage.islands)
+    self->rule.has_leader = stopper != NULL;
+    if (!stopper || islands < tac_sim_usage(self->sim).islands)
         return TAC_OK;
     return tac__error_set(error, TAC_ERR_PORT,
                           "cannot split the bench among ranks: islands with a tac_stopper run on "
@@ -105,17 +90,18 @@ static void weigh(const tac__partition *self, tac__island_graph *islands, uint16
 /* The edges are as many as the whole bench's connections, so they too go in the spill. */
 static bool deal_the_rest(tac__partition *self, uint16_t *homes) {
     const tac__bench *bench = &self->sim->bench;
-    size_t count = self->sim->usage.islands;
+    size_t count = tac_sim_usage(self->sim).islands;
     tac__island_graph islands = {count, calloc(count, sizeof(double)),
                                  .edges.capacity = bench->connection_count};
     islands.edges.items =
         tac__arena_take(&self->model_arena, bench->connection_count * sizeof(tac__island_edge),
                         alignof(tac__island_edge));
-    bool fits = islands.weights && islands.edges.items && tac__island_graph_list(&islands, bench);
+    bool fits = islands.weights && islands.edges.items &&
+                tac__island_graph_list(&islands, tac__all_models(bench));
     if (fits) {
         weigh(self, &islands, homes);
         fits = tac__island_graph_deal(&islands, self->mpi->size, 0, homes);
-        self->lookahead = tac__island_graph_lookahead(&islands, homes);
+        self->rule.lookahead = tac__island_graph_lookahead(&islands, homes);
     }
     free(islands.weights);
     return fits;
@@ -123,7 +109,7 @@ static bool deal_the_rest(tac__partition *self, uint16_t *homes) {
 
 tac_status tac__deal(tac__partition *self, uint16_t *ranks, tac_error *error) {
     const tac__bench *bench = &self->sim->bench;
-    size_t count = self->sim->usage.islands;
+    size_t count = tac_sim_usage(self->sim).islands;
     if (count < 2)
         return refuse_whole(bench, error);
     uint16_t *homes = calloc(count, sizeof *homes);

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "checkpoint/coverage.h"
-#include "model/observer.h"
+#include "model/hooks.h"
 #include "model/wire.h"
 #include "mpi/partition.h"
 #include "statistics/results.h"
@@ -76,8 +76,10 @@ static tac_status gather(tac_sim *sim, tac__gathered wanted, bool is_for_first_r
     tac_error error = {0};
     if (ranks->gathered < TAC__GATHERED_RESULTS)
         relay_results(ranks, is_for_first_rank, &error);
+    tac__partition_of(ranks)->is_gathering = true; /* while the models' hooks run */
     if (!error.status && wanted == TAC__GATHERED_STATES)
         tac__gather_states(sim, is_for_first_rank, &error);
+    tac__partition_of(ranks)->is_gathering = false;
     if (error.status)
         return tac__report(tac__model_of(sim), error.status, "cannot gather the models: %s",
                            error.message);
@@ -94,7 +96,7 @@ tac_status tac__gather_on_first_rank(tac_sim *sim, tac__gathered wanted) {
 }
 
 tac_status tac__check_gatherable(tac_sim *sim, const char *for_what, tac_error *error) {
-    tac__ranks *ranks = sim->bench.ranks;
+    tac__ranks *ranks = tac__ranks_attached(&sim->bench);
     if (!ranks || tac__partition_of(ranks)->mpi->size == 1 ||
         !tac__check_state_coverage(&sim->bench, error))
         return TAC_OK;
@@ -104,15 +106,13 @@ tac_status tac__check_gatherable(tac_sim *sim, const char *for_what, tac_error *
 
 tac_status tac_mpi_gather(tac_sim *sim) {
     const tac__model *root = tac__model_of(sim);
-    const tac__ranks *ranks = sim->bench.ranks;
-    bool is_in_predicate = ranks && ranks->is_in_predicate;
+    tac__ranks *ranks = tac__ranks_attached(&sim->bench);
+    bool is_in_predicate =
+        tac__sim_is_in_predicate(sim) && ranks && !tac__partition_of(ranks)->is_gathering;
     if (tac__caller(root) || (ranks && sim->bench.stage == TAC__RUNNING && !is_in_predicate))
         return tac__require_host(root, "gather the models");
     tac_error error = {0};
     if (tac__check_gatherable(sim, "", &error))
         return tac__report(root, error.status, "%s", error.message);
-    tac__mark_predicate(&sim->bench, false); /* while the models' hooks run */
-    tac_status status = gather(sim, TAC__GATHERED_STATES, false);
-    tac__mark_predicate(&sim->bench, is_in_predicate);
-    return status;
+    return gather(sim, TAC__GATHERED_STATES, false);
 }

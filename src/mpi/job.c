@@ -233,6 +233,16 @@ static unsigned share_of_cores(MPI_Comm comm) {
 static tac_mpi *join(bool has_initialised, tac_error *error) {
     int rank;
     int size;
+    int level;
+    int is_main_thread;
+    MPI_Query_thread(&level);
+    MPI_Is_thread_main(&is_main_thread);
+    if (level < MPI_THREAD_SERIALIZED && !is_main_thread) {
+        tac__error_set(error, TAC_ERR_STATE,
+                       "cannot use MPI from this thread: another initialised it, with less than "
+                       "MPI_THREAD_SERIALIZED");
+        return NULL;
+    }
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     if (size > TAC_RANKS_MAX) {
@@ -247,7 +257,9 @@ static tac_mpi *join(bool has_initialised, tac_error *error) {
     mpi->transport->has_initialised = has_initialised;
     MPI_Comm_dup(MPI_COMM_WORLD, &mpi->transport->comm);
     MPI_Comm_set_errhandler(mpi->transport->comm, MPI_ERRORS_RETURN);
-    mpi->threads = share_of_cores(mpi->transport->comm);
+    unsigned share = share_of_cores(mpi->transport->comm);
+    mpi->allows_threads = level >= MPI_THREAD_FUNNELED;
+    mpi->threads = mpi->allows_threads ? share : 1;
     return mpi;
 }
 

@@ -37,6 +37,7 @@ typedef struct tac__header {
 
 struct tac_mpi {
     unsigned rank, size, threads;
+    bool allows_threads;          /* MPI has granted a level at which other threads may exist */
     tac__header *sent, *received; /* by rank */
     tac__buffer *out;             /* likewise: the bodies to send */
     tac__body *in;                /* and what is unread of those received */

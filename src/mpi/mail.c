@@ -1,6 +1,5 @@
 /* Messages between ranks. Each is its time, its lane, any cause, and its value. Those of one lane
  * stay in order, and the receiver's queue places them by lane, as it does between shards. */
-#include "executor/shard.h"
 #include "model/event.h"
 #include "model/wire.h"
 #include "mpi/body.h"
@@ -30,7 +29,7 @@ static unsigned load_message(tac_mpi *mpi, tac__outbox *outbox, const tac__entry
     if (event)
         envelope = event->inner;
     const tac__link *link = (const tac__link *)envelope.to;
-    unsigned rank = link->hop.shard - (unsigned)TAC__OTHER_RANK;
+    unsigned rank = link->hop.shard - (unsigned)TAC__FIRST_PEER;
     tac__buffer *out = &mpi->out[rank];
     tac__buffer_add(out, &(label){entry->key, link->hop.lane, event != NULL}, sizeof(label));
     if (event) {
@@ -42,13 +41,12 @@ static unsigned load_message(tac_mpi *mpi, tac__outbox *outbox, const tac__entry
 }
 
 tac__arrival_times tac__mail_load(tac__partition *self) {
-    const tac__spread *spread = &self->sim->spread;
-    tac__arrival_times times = {TAC__NEVER, TAC_TIME_MAX};
-    for (unsigned i = 0; i < spread->count; i++) {
-        tac__outbox *outbox = &spread->shards[i]->outbox;
-        tac__entries *mail = &outbox->to_ranks.entries;
-        if (mail->count && outbox->to_ranks.earliest <= times.anywhere.time)
-            times.anywhere = (tac__stamp){outbox->to_ranks.earliest, 0};
+    tac__arrival_times times = {TAC__NEVER, TAC_TIME_NEVER};
+    for (unsigned i = 0; tac__sim_outbox(self->sim, i); i++) {
+        tac__outbox *outbox = tac__sim_outbox(self->sim, i);
+        tac__entries *mail = &outbox->to_peers.entries;
+        if (mail->count && outbox->to_peers.earliest <= times.anywhere.time)
+            times.anywhere = (tac__stamp){outbox->to_peers.earliest, 0};
         for (size_t k = 0; k < mail->count; k++)
             if (load_message(self->mpi, outbox, &mail->items[k]) == 0)
                 times.on_first_rank = TAC__MIN(times.on_first_rank, (tac_time)mail->items[k].key);
@@ -95,15 +93,11 @@ static bool unload_message(tac__partition *self, tac__body *from) {
     tac__envelope envelope = {.to = &link->hop.port};
     if (!unload_value(outbox, from, link->value_info, &envelope.payload))
         return false;
-    tac__stamp arrival = {(tac_time)head.time, 0};
     if (from->lacks_bytes || (head.has_cause && !add_cause(outbox, &envelope, cause)) ||
-        !tac__radix_push(outbox->queue, tac__entry_for(arrival.time, envelope))) {
+        !tac__sim_receive(outbox, tac__entry_for((tac_time)head.time, envelope))) {
         tac__discard(outbox, &envelope);
         return false;
     }
-    tac__shard *shard = TAC__CONTAINER(outbox, tac__shard, outbox);
-    if (!outbox->failure.error.status && tac__is_before(arrival, shard->frontier))
-        shard->frontier = arrival;
     return true;
 }
 

@@ -1,7 +1,6 @@
 /* Attaching a simulation to a job, and the small agreements that its hosts come to. */
 #include "mpi/partition.h"
 
-#include "executor/shard.h"
 #include "mpi/body.h"
 #include "output/file.h"
 
@@ -11,10 +10,8 @@ tac_status tac__partition_exchange(tac__partition *self, tac__exchange_plan plan
     tac__bench *bench = &self->sim->bench;
     plan.calls = self->calls;
     tac_status status = tac__mpi_exchange(self->mpi, plan);
-    if (self->mpi->breakdown.status && bench->stage != TAC__FAILED) {
-        bench->error = self->mpi->breakdown;
-        bench->stage = TAC__FAILED;
-    }
+    if (self->mpi->breakdown.status && bench->stage != TAC__FAILED)
+        tac__bench_fail(bench, &self->mpi->breakdown);
     return status;
 }
 
@@ -23,8 +20,10 @@ void tac__partition_fail_for_memory(tac__partition *self) {
     tac__fail_for_memory(host, tac__outbox_stamp(host), tac__model_of(self->sim));
 }
 
-static int64_t least(tac__ranks *ranks, int64_t value) {
-    tac__partition *self = tac__partition_of(ranks);
+static int64_t least(tac__peers *peers, int64_t value) {
+    tac__partition *self = tac__partition_with(peers);
+    if (!self->ranks.rank_of)
+        return value;
     if (tac__partition_exchange(
             self, (tac__exchange_plan){TAC__STEPPING, .note = &value, .note_size = sizeof value}))
         return INT64_MAX;
@@ -44,26 +43,6 @@ static tac_status compare(tac__ranks *ranks, uint64_t digest, const char *things
     return tac__mpi_compare(tac__partition_of(ranks)->mpi, digest, things, error);
 }
 
-static void share(tac__ranks *ranks, const tac__model *model, const tac_type *type, void *value,
-                  size_t size) {
-    tac__partition *self = tac__partition_of(ranks);
-    unsigned owner = ranks->rank_of[model->index];
-    tac__mix_numbers(&self->calls, model->index, size);
-    for (unsigned i = 0; owner == ranks->rank && i < self->mpi->size; i++)
-        if (i != owner)
-            tac__body_add_value(&self->mpi->out[i], type, value, size);
-    tac_status status = tac__partition_exchange(self, (tac__exchange_plan){.topic = TAC__SHARING});
-    if (owner == ranks->rank)
-        return;
-    tac__body body = self->mpi->in[owner];
-    if (status)
-        memset(value, 0, size);
-    else
-        tac__body_take_value(&body, type, value, size);
-    if (status == TAC_ERR_MEMORY || body.lacks_bytes)
-        tac__partition_fail_for_memory(self);
-}
-
 static tac__allocator *open_scratch(tac__ranks *ranks) {
     tac__partition *self = tac__partition_of(ranks);
     tac__spill_init(&self->scratch);
@@ -74,17 +53,17 @@ static void close_scratch(tac__ranks *ranks) {
     tac__spill_free(&tac__partition_of(ranks)->scratch);
 }
 
-static void free_partition(tac__ranks *ranks) {
-    tac__partition *self = tac__partition_of(ranks);
+static void free_partition(tac__peers *peers) {
+    tac__partition *self = tac__partition_with(peers);
     tac__vector_free(NULL, &self->hints);
+    tac__vector_free(NULL, &self->own);
     tac__vector_free(NULL, &self->arrivals);
     tac__vector_free(NULL, &self->readers);
     tac__vector_free(NULL, &self->remote_journals);
-    tac__vector_free(NULL, &self->reading);
     tac__hasher_free(&self->hasher);
     tac__arena_free(&self->model_arena);
     tac__spill_free(&self->spill);
-    free(ranks->rank_of);
+    free(self->ranks.rank_of);
     free(self);
 }
 
@@ -104,7 +83,7 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
     tac_status status = tac__require_building(root, "attach a simulation to MPI");
     if (status)
         return status;
-    if (bench->ranks || bench->models.count || bench->observers || bench->host_observer ||
+    if (sim->peers || bench->models.count || bench->observers || bench->host_observer ||
         sim->driver)
         return tac__report(root, TAC_ERR_STATE,
                            "a simulation is attached to MPI once, before anything else is done");
@@ -112,35 +91,33 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
     if (!self)
         return tac__report_memory(root);
     *self = (tac__partition){
-        .ranks = {.rank = mpi->rank,
-                  .split = tac__split,
-                  .least = least,
+        .ranks = {.peers = {tac__split, tac__run_on_ranks, least, free_partition},
+                  .rank = mpi->rank,
                   .agree = agree,
                   .compare = compare,
-                  .share = share,
                   .relay = tac__relay_models,
                   .gather_results = tac__gather_results,
                   .open_scratch = open_scratch,
-                  .close_scratch = close_scratch,
-                  .meet = tac__meet,
-                  .release = tac__release_on_ranks,
-                  .run = tac__run_until_meeting,
-                  .free = free_partition},
+                  .close_scratch = close_scratch},
         .mpi = mpi,
         .sim = sim,
+        .meeting_ns = UINT32_MAX,
     };
     tac__spill_init(&self->spill);
-    if (mpi->size > 1)
+    if (!mpi->allows_threads)
+        tac__sim_forgo_threads(sim);
+    else if (mpi->size > 1)
         build_in_spill(self);
     if (mpi->rank != 0)
         tac__output_files_discard(bench);
-    bench->ranks = &self->ranks;
+    bench->log.mutes_host = mpi->rank != 0;
+    sim->peers = &self->ranks.peers;
     return TAC_OK;
 }
 
 tac_status(tac_mpi_place)(const void *model, size_t part, size_t parts) {
     const tac__model *placed = tac__model_of(model);
-    tac__ranks *ranks = tac__bench_of(placed)->ranks;
+    tac__ranks *ranks = tac__ranks_attached(tac__bench_of(placed));
     tac_status status = tac__require_building(placed, "place a model");
     if (!status && part >= parts)
         return tac__report(placed, TAC_ERR_RANGE,

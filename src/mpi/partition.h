@@ -1,13 +1,13 @@
-/* What one rank keeps for its part of a simulation: this library's side of model/ranks.h. */
+/* What one rank keeps for its part of a simulation: this library's side of ranks/ranks.h. */
 #ifndef TACTUS_MPI_PARTITION_H
 #define TACTUS_MPI_PARTITION_H
 
-#include "executor/progress.h"
-#include "model/host_observer.h"
-#include "model/ranks.h"
+#include "executor/peers.h"
+#include "model/hooks.h"
 #include "mpi/hasher.h"
 #include "mpi/job.h"
 #include "mpi/spill.h"
+#include "ranks/ranks.h"
 
 typedef struct tac__hint {
     uint32_t model;
@@ -21,34 +21,39 @@ typedef struct tac__partition {
     tac__spill spill, scratch;
     tac__arena model_arena;
     TAC__VECTOR(tac__hint) hints;
+    TAC__VECTOR(tac__model *) own;
 
     tac__host_observer host_observer;
     tac__hasher hasher;
     uint64_t calls; /* a hash of all that the host has asked for since the split */
 
     tac__sort_list arrivals; /* the links from other ranks, by lane */
-    tac_time lookahead;      /* the least latency from one rank to another */
-    bool has_leader;         /* there are models that may stop the run, all on rank 0 */
+    tac__window_rule rule;
+    uint64_t meeting_ns; /* the shortest so far */
+    bool is_gathering;
 
     /* As of the latest meeting. */
-    tac_time lead;
     tac_time leader_next;    /* the time of rank 0's next instant */
     tac__stamp first_record; /* of those that rank 0 has yet to get */
     tac__failure failure;
     struct {
         tac_time start, limit;
-        bool is_open, was_cut_short;
+        tac__load load;
+        bool is_open;
     } window;
 
     bool has_records_on_way; /* at the front of the next bodies for rank 0 */
     tac__stamp records_limit;
     TAC__VECTOR(tac__reader *) readers;        /* by number */
     TAC__VECTOR(tac__journal) remote_journals; /* on rank 0: the others' records */
-    TAC__VECTOR(tac__journal *) reading;       /* those, and its own */
 } tac__partition;
 
 static inline tac__partition *tac__partition_of(tac__ranks *ranks) {
     return TAC__CONTAINER(ranks, tac__partition, ranks);
+}
+
+static inline tac__partition *tac__partition_with(tac__peers *peers) {
+    return TAC__CONTAINER(peers, tac__partition, ranks.peers);
 }
 
 /* tac__mpi_exchange(), which also compares `calls`, and fails the simulation if the ranks are out
@@ -58,14 +63,14 @@ tac_status tac__partition_exchange(tac__partition *self, tac__exchange_plan plan
 /* Fails the run on this rank. The others learn of it at the next meeting. */
 void tac__partition_fail_for_memory(tac__partition *self);
 
-/* In calls.c: keeps `calls` up to date from now on. */
+/* In calls.c: keeps `calls` up to date from now on, and gives each host the others' answers. */
 void tac__observe_calls(tac__partition *self);
 
 /* In deal.c: gives each model a rank, in `ranks`, and finds the lookahead and any leader. */
 tac_status tac__deal(tac__partition *self, uint16_t *ranks, tac_error *error);
 
 /* In split.c. */
-tac_status tac__split(tac__ranks *ranks);
+tac_status tac__split(tac__peers *peers);
 
 /* In mail.c. The first empties the shards' bags into the bodies of the next exchange, and returns
  * when the earliest of that mail arrives: anywhere, and on rank 0. */
@@ -79,14 +84,13 @@ bool tac__mail_unload(tac__partition *self); /* false when there is no memory */
 
 /* In records.c. */
 tac__stamp tac__first_unsent_record(const tac__partition *self);
-void tac__release_on_ranks(tac__ranks *ranks, tac__stamp limit, bool is_last);
+void tac__release_on_ranks(tac__partition *self, tac__stamp limit, bool is_last);
 
 /* Reads the records that came in an exchange, whose status is given. False if some were lost. */
 bool tac__records_unload(tac__partition *self, tac_status exchanged);
 
 /* In windows.c. */
-void tac__meet(tac__ranks *ranks, tac__progress *made);
-void tac__run_until_meeting(tac__ranks *ranks, tac_time start, tac_time limit);
+void tac__run_on_ranks(tac__peers *peers, tac_time limit, tac__progress *made);
 
 /* In relay.c. */
 tac_status tac__relay_models(tac__ranks *ranks, tac__relay *relay);

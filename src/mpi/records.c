@@ -1,7 +1,6 @@
 /* Logs, sink values and traces. A record stays in its journal until every rank has passed it, so
  * a rank that is far ahead is held up as a shard is, and rank 0 never has more than it can read.
  * It then goes to rank 0 with the next window's mail, and so needs no exchange of its own. */
-#include "executor/shard.h"
 #include "mpi/body.h"
 #include "mpi/partition.h"
 
@@ -16,12 +15,12 @@ static const tac_type *type_for(const tac__reader *reader) {
 }
 
 static tac__journal *journal_of(const tac__partition *self, unsigned shard) {
-    return &self->sim->spread.shards[shard]->outbox.journal;
+    return &tac__sim_outbox(self->sim, shard)->journal;
 }
 
 tac__stamp tac__first_unsent_record(const tac__partition *self) {
     tac__stamp first = TAC__NEVER;
-    for (unsigned i = 0; self->ranks.rank != 0 && i < self->sim->spread.count; i++) {
+    for (unsigned i = 0; self->ranks.rank != 0 && tac__sim_outbox(self->sim, i); i++) {
         const tac__record *record = tac__journal_peek(journal_of(self, i));
         if (record && tac__is_before(record->stamp, first))
             first = record->stamp;
@@ -75,20 +74,14 @@ static bool unload_journals(tac__partition *self, tac__body from) {
 }
 
 static bool read_all_journals(tac__partition *self, tac__stamp limit) {
-    tac_sim *sim = self->sim;
     bool fits = list_readers(self);
     for (unsigned i = 1; i < self->mpi->size; i++) {
         tac__body section = tac__section_take(&self->mpi->in[i]);
         fits = fits && unload_journals(self, section);
     }
-    self->reading.count = 0;
-    for (unsigned i = 0; fits && i < sim->spread.count; i++)
-        fits = tac__vector_push(NULL, &self->reading, journal_of(self, i));
-    for (size_t i = 0; fits && i < self->remote_journals.count; i++)
-        fits = tac__vector_push(NULL, &self->reading, &self->remote_journals.items[i]);
-    fits = fits &&
-           tac__journals_read(self->reading.items, self->reading.count, limit,
-                              &sim->bench.host.front.now, &sim->merged_records, &sim->bench.budget);
+    if (fits)
+        tac__sim_release(self->sim, limit, self->remote_journals.items,
+                         self->remote_journals.count);
     while (self->remote_journals.count)
         tac__journal_free(&self->remote_journals.items[--self->remote_journals.count], NULL);
     return fits;
@@ -97,7 +90,7 @@ static bool read_all_journals(tac__partition *self, tac__stamp limit) {
 static void load_records(tac__partition *self, tac__stamp limit) {
     tac__buffer *out = &self->mpi->out[0];
     size_t begun = tac__section_begin(out);
-    for (unsigned i = 0; i < self->sim->spread.count; i++) {
+    for (unsigned i = 0; tac__sim_outbox(self->sim, i); i++) {
         load_journal(journal_of(self, i), limit, out);
         tac__journal_reclaim(journal_of(self, i));
     }
@@ -118,8 +111,8 @@ static void send_last_records(tac__partition *self) {
         tac__partition_fail_for_memory(self);
 }
 
-void tac__release_on_ranks(tac__ranks *ranks, tac__stamp limit, bool is_last) {
-    tac__partition *self = tac__partition_of(ranks);
+void tac__release_on_ranks(tac__partition *self, tac__stamp limit, bool is_last) {
+    const tac__ranks *ranks = &self->ranks;
     /* One host may have asked for a step and another for a run. */
     tac__mix_numbers(&self->calls, (uint64_t)limit.time, limit.step);
     self->has_records_on_way = tac__is_before(self->first_record, limit);
@@ -132,7 +125,7 @@ void tac__release_on_ranks(tac__ranks *ranks, tac__stamp limit, bool is_last) {
     if (self->has_records_on_way && ranks->rank != 0)
         load_records(self, limit);
     if (!self->has_records_on_way && ranks->rank == 0)
-        tac__sim_release(self->sim, limit);
+        tac__sim_release(self->sim, limit, NULL, 0);
 
     if (is_last && self->has_records_on_way)
         send_last_records(self);

@@ -1,7 +1,5 @@
 /* Leaving a rank with its own part of a bench that it has built whole. */
 #include "base/error.h"
-#include "executor/shard.h"
-#include "executor/spread.h"
 #include "model/event.h"
 #include "model/keyring.h"
 #include "model/wire.h"
@@ -48,7 +46,7 @@ static void sort_link(const splitter *at, const tac__port *from, tac__link *link
                        "described type: see TAC_STRUCT",
                        tac__path_of(from).text, tac__path_of(link->to).text, sender, receiver);
     else if (!is_to_sink && sender == here)
-        link->hop.shard = (uint16_t)(TAC__OTHER_RANK + receiver);
+        link->hop.shard = (uint16_t)(TAC__FIRST_PEER + receiver);
     else if (!is_to_sink && receiver == here &&
              !tac__vector_push(NULL, &self->arrivals, (tac__sort_item){link->hop.lane, link}))
         tac__error_no_memory(at->error);
@@ -56,12 +54,10 @@ static void sort_link(const splitter *at, const tac__port *from, tac__link *link
 
 /* What the host schedules on a model of another rank is held in its own outbox, and thrown away. */
 static void sort_model(const splitter *at, tac__model *model) {
-    for (tac__cursor port = tac__ports_of(model, TAC__SOURCES); tac__next(&port);) {
-        const tac__output *output = (const tac__output *)port.port;
-        for (size_t i = 0; !at->error->status && i < tac__wire_count(output); i++)
-            if (tac__wire_at(output, i).is_link)
-                sort_link(at, port.port, tac__link_in(tac__wire_at(output, i)));
-    }
+    for (tac__wire_cursor each = tac__wires_from(model, TAC__SOURCES);
+         !at->error->status && tac__next_wire(&each);)
+        if (each.wire.is_link)
+            sort_link(at, &each.from->port, tac__link_in(each.wire));
     if (at->ranks[model->index] == at->self->ranks.rank)
         want_model(&at->self->spill, model);
     else
@@ -99,12 +95,21 @@ static void abandon_free_boxes(tac__bench *bench) {
     bench->shared_pool.arena.room = 0;
 }
 
+static bool keep_own_models(tac__partition *self) {
+    const tac__bench *bench = &self->sim->bench;
+    bool fits = true;
+    for (size_t i = 0; fits && i < bench->models.count; i++)
+        fits =
+            !tac__is_here(bench, i) || tac__vector_push(NULL, &self->own, bench->models.items[i]);
+    return fits && tac__sim_keep_only(self->sim, (tac__models){self->own.items, self->own.count});
+}
+
 /* The events move to a new queue, which is not in the spill. */
 static tac_status shed_the_rest(tac__partition *self, tac_error *error) {
     tac__bench *bench = &self->sim->bench;
     tac__radix_filter(bench->first_outbox->queue, keep_if_here, self);
     abandon_free_boxes(bench);
-    if (!tac__sort(NULL, &self->arrivals) || !tac__respread(self->sim, 1))
+    if (!tac__sort(NULL, &self->arrivals) || !keep_own_models(self))
         return tac__error_no_memory(error);
     return tac__spill_keep(&self->spill, error);
 }
@@ -126,7 +131,7 @@ static tac_status take_own_part(tac__partition *self, uint16_t *ranks, tac_error
 
 static void split_alike_bench(tac__partition *self, tac_error *error) {
     uint16_t *ranks = calloc(self->sim->bench.models.count + 1, sizeof *ranks);
-    self->lookahead = TAC_TIME_MAX;
+    self->rule.lookahead = TAC_TIME_MAX;
     if (!ranks)
         tac__error_no_memory(error);
     else if (self->mpi->size > 1)
@@ -145,16 +150,15 @@ static uint64_t hash_of_hints(const tac__partition *self) {
     return hash;
 }
 
-tac_status tac__split(tac__ranks *ranks) {
-    tac__partition *self = tac__partition_of(ranks);
+tac_status tac__split(tac__peers *peers) {
+    tac__partition *self = tac__partition_with(peers);
     tac__bench *bench = &self->sim->bench;
     tac_error error = bench->error;
     if (!tac__compare_benches(self->mpi, self->sim, hash_of_hints(self), &error))
         split_alike_bench(self, &error);
-    ranks->gathered = TAC__GATHERED_STATES;
+    self->ranks.gathered = TAC__GATHERED_STATES;
     if (error.status) {
-        bench->error = error;
-        bench->stage = TAC__FAILED;
+        tac__bench_fail(bench, &error);
         bench->is_refused = true;
     }
     tac__observe_calls(self);

@@ -1,6 +1,5 @@
 /* The executor's windows, with ranks for shards. Between two of them the ranks meet, in one
  * exchange that carries their mail, their records and how far each has come. */
-#include "executor/window.h"
 #include "model/envelope.h"
 #include "mpi/partition.h"
 
@@ -10,19 +9,16 @@ typedef struct {
     tac_time furthest, stopped_at;
     tac__stamp first_record, failed_at;
     uint32_t culprit;
-    bool has_failed, has_stopped, wants_halt, wants_change, was_cut_short;
+    tac__load load;
+    bool has_failed, wants_halt, wants_change;
 } report;
 
 static_assert(sizeof(report) <= TAC__NOTE_BYTES, "it fits in a header");
 
-static tac__stamp earlier(tac__stamp a, tac__stamp b) {
-    return tac__is_before(a, b) ? a : b;
-}
-
 static report own_report(tac__partition *self, const tac__progress *made) {
     tac__arrival_times mail = tac__mail_load(self);
     return (report){
-        .frontier = earlier(made->frontier, mail.anywhere),
+        .frontier = tac__earlier(made->frontier, mail.anywhere),
         .leader_next = self->ranks.rank == 0 ? made->frontier.time : mail.on_first_rank,
         .furthest = made->furthest,
         .stopped_at = made->stopped_at,
@@ -30,24 +26,23 @@ static report own_report(tac__partition *self, const tac__progress *made) {
         .failed_at = made->failure ? made->failure->stamp : TAC__NEVER,
         .culprit = made->failure ? made->failure->model : 0,
         .has_failed = made->failure != NULL,
-        .has_stopped = made->has_stopped,
         .wants_halt = made->wants_halt,
         .wants_change = made->wants_change,
-        .was_cut_short = self->window.was_cut_short,
+        .load = self->window.load,
     };
 }
 
 /* Returns whether the first failure is now the other's. */
 static bool add_report(report *all, const report *other) {
-    all->frontier = earlier(all->frontier, other->frontier);
+    all->frontier = tac__earlier(all->frontier, other->frontier);
     all->leader_next = TAC__MIN(all->leader_next, other->leader_next);
     all->furthest = TAC__MAX(all->furthest, other->furthest);
     all->stopped_at = TAC__MIN(all->stopped_at, other->stopped_at);
-    all->first_record = earlier(all->first_record, other->first_record);
-    all->has_stopped |= other->has_stopped;
+    all->first_record = tac__earlier(all->first_record, other->first_record);
     all->wants_halt |= other->wants_halt;
     all->wants_change |= other->wants_change;
-    all->was_cut_short |= other->was_cut_short;
+    all->load.fill = TAC__MAX(all->load.fill, other->load.fill);
+    all->load.was_cut_short |= other->load.was_cut_short;
     if (!other->has_failed ||
         (all->has_failed &&
          !tac__turn_precedes(other->failed_at, other->culprit, all->failed_at, all->culprit)))
@@ -81,14 +76,17 @@ static void give_up(tac__partition *self, tac__progress *made) {
     made->frontier = TAC__NEVER;
 }
 
-void tac__meet(tac__ranks *ranks, tac__progress *made) {
-    tac__partition *self = tac__partition_of(ranks);
-    ranks->gathered = TAC__GATHERED_NOTHING;
+static void meet(tac__partition *self, tac__progress *made, bool is_last) {
+    *made = tac__sim_progress(self->sim, is_last);
+    self->ranks.gathered = TAC__GATHERED_NOTHING;
     tac__discard_held_events(&self->sim->bench.host);
     report own = own_report(self, made);
+    uint64_t start = uv_hrtime();
     tac_status status = tac__mpi_exchange(
         self->mpi, (tac__exchange_plan){TAC__MEETING, .note = &own, .note_size = sizeof own,
                                         .calls = self->calls});
+    uint64_t elapsed = uv_hrtime() - start;
+    self->meeting_ns = TAC__MIN(self->meeting_ns, elapsed);
     if (self->mpi->breakdown.status) {
         give_up(self, made);
         return;
@@ -98,29 +96,33 @@ void tac__meet(tac__ranks *ranks, tac__progress *made) {
     if (!fits)
         tac__partition_fail_for_memory(self);
     if (self->window.is_open && all.frontier.time < self->window.limit)
-        tac__lead_adjust(&self->lead, all.frontier.time - self->window.start, all.was_cut_short);
+        tac__adjust_lead(&self->rule, all.frontier.time - self->window.start, all.load);
     self->window.is_open = false;
     self->leader_next = all.leader_next;
     self->first_record = all.first_record;
-    *made =
-        (tac__progress){all.frontier,    all.furthest,    all.has_failed ? &self->failure : NULL,
-                        all.stopped_at,  all.has_stopped, all.wants_halt,
-                        all.wants_change};
+    *made = (tac__progress){all.frontier,   all.furthest,   all.has_failed ? &self->failure : NULL,
+                            all.stopped_at, all.wants_halt, all.wants_change};
 }
 
-/* The leader's next instant may be the last, so the others go no further than that. They take half
- * of the lookahead, so that it can run the other half meanwhile. */
-void tac__run_until_meeting(tac__ranks *ranks, tac_time start, tac_time limit) {
-    tac__partition *self = tac__partition_of(ranks);
-    limit = tac__ahead(start, self->lookahead - 1, limit);
-    tac_time horizon = limit;
-    if (self->has_leader && ranks->rank != 0)
-        horizon = tac__ahead(start, self->lookahead / 2, TAC__MIN(limit, self->leader_next));
-    bool leads = self->has_leader && ranks->rank == 0;
-    tac__sim_run_locally(self->sim,
-                         tac__ahead(start, leads ? 2 * self->lead : self->lead, horizon));
+static void run_window(tac__partition *self, tac_time start, tac_time limit) {
+    tac_time horizon =
+        tac__horizon(&self->rule, start, limit, self->ranks.rank == 0, self->leader_next);
     self->window.start = start;
     self->window.limit = limit;
+    self->window.load = tac__sim_advance(self->sim, horizon, self->meeting_ns);
     self->window.is_open = true;
-    self->window.was_cut_short = atomic_load(&self->sim->wants_pause);
+}
+
+void tac__run_on_ranks(tac__peers *peers, tac_time limit, tac__progress *made) {
+    tac__partition *self = tac__partition_with(peers);
+    for (bool has_begun = false;; has_begun = true) {
+        meet(self, made, false);
+        tac__stamp end = tac__end_of_run(made, limit, has_begun);
+        bool is_over = !tac__is_before(made->frontier, end);
+        tac__release_on_ranks(self, is_over ? end : made->frontier, is_over);
+        if (is_over)
+            break;
+        run_window(self, made->frontier.time, end.time);
+    }
+    meet(self, made, true);
 }

@@ -1,6 +1,6 @@
 #include "output/file.h"
 
-#include "executor/sim.h"
+#include "executor/control.h"
 
 #include <errno.h>
 

@@ -1,7 +1,7 @@
 #include "parts/line.h"
 
 #include "base/memory.h"
-#include "model/checkpoint_hook.h"
+#include "model/hooks.h"
 #include "type/exported.h"
 #include "type/type.h"
 

@@ -1,6 +1,6 @@
 #include "realtime/inbox.h"
 
-#include "executor/sim.h"
+#include "executor/control.h"
 #include "realtime/letter.h"
 
 #include <errno.h>

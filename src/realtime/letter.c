@@ -1,7 +1,7 @@
 #include "realtime/letter.h"
 
 #include "base/time.h"
-#include "executor/sim.h"
+#include "executor/control.h"
 
 /* The timing follows, if there is one, and then the value. */
 typedef struct {

@@ -83,7 +83,7 @@ static tac_status make_live(tac_sim *sim) {
 
 tac_status tac__live_require(tac_sim *sim, const char *action, tac__live **live) {
     tac_status status = tac__require_host(tac__model_of(sim), action);
-    if (!status && sim->bench.ranks)
+    if (!status && sim->peers)
         status =
             tac__report(tac__model_of(sim), TAC_ERR_STATE,
                         "cannot %s on MPI ranks, which have no real time or outside input", action);

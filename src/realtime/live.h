@@ -3,7 +3,7 @@
 #ifndef TACTUS_REALTIME_LIVE_H
 #define TACTUS_REALTIME_LIVE_H
 
-#include "executor/step.h"
+#include "executor/control.h"
 #include "realtime/inbox.h"
 #include "realtime/pacer.h"
 

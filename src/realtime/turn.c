@@ -1,5 +1,5 @@
 /* One turn of a live step. */
-#include "model/host_observer.h"
+#include "model/hooks.h"
 #include "realtime/letter.h"
 #include "realtime/live.h"
 
@@ -39,7 +39,7 @@ static tac_status deliver_taken(tac__live *live, tac_time limit, bool has_waited
     tac_status status = tac__letters_deliver(&live->taken, live->inbox, times);
     mark_batch(sim->bench.host_observer, false);
     if (status)
-        sim->bench.stage = TAC__FAILED;
+        tac__bench_fail(&sim->bench, NULL);
     return status;
 }
 
@@ -118,7 +118,7 @@ typedef struct {
 
 /* Whether pacing, the host or its predicate needs to see each instant. */
 static bool goes_instant_by_instant(const tac__live *live, tac__goal goal) {
-    return live->pacer.is_on || goal.kind == TAC__ONE_INSTANT || live->sim->predicate;
+    return live->pacer.is_on || goal.kind == TAC__ONE_INSTANT || tac__sim_has_predicate(live->sim);
 }
 
 /* A tick that nobody could notice is left out. */
@@ -150,7 +150,7 @@ static tac_status run_from(const tac__live_step *step, tac_time first) {
     tac_status status = tac__sim_run_through(sim, last);
     tac__inbox_lock(inbox);
     inbox->attention = TAC__ATTENTIVE;
-    atomic_store(&sim->is_interrupted, false);
+    tac__sim_end_interruption(sim);
     tac__inbox_broadcast(inbox);
     tac__inbox_unlock(inbox);
     return status;
@@ -179,7 +179,7 @@ tac_status tac__live_collect_for_next_instant(tac__live *live, tac_time limit) {
     tac_status status = tac__letters_deliver_timed(&live->taken, live->inbox, tac_now(live->sim));
     if (status) {
         tac__letters_discard(&live->taken);
-        live->sim->bench.stage = TAC__FAILED;
+        tac__bench_fail(&live->sim->bench, NULL);
         return status;
     }
     if (!live->taken.count)

@@ -62,7 +62,7 @@ void tac__live_free_sleeper(tac__live *live) {
 }
 
 static bool has_input_or_halt(const tac__live *live) {
-    return tac__inbox_has_news(live->inbox) || atomic_load(&live->sim->wants_halt);
+    return tac__inbox_has_news(live->inbox) || tac__sim_wants_halt(live->sim);
 }
 
 static void on_alarm(uv_timer_t *alarm) {

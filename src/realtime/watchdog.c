@@ -1,8 +1,8 @@
 /* Each model has a heartbeat, and a thread samples them all several times within the limit. */
 #include <tactus/watchdog.h>
 
-#include "executor/sim.h"
-#include "model/observer.h"
+#include "executor/control.h"
+#include "model/hooks.h"
 #include "os/background.h"
 
 #include <stdio.h>

@@ -1,9 +1,10 @@
 /* Writing a recording. */
 #include "base/error.h"
 #include "codec/cbor_writer.h"
-#include "executor/sim.h"
+#include "executor/control.h"
 #include "model/envelope.h"
 #include "output/file.h"
+#include "ranks/ranks.h"
 #include "recording/digest.h"
 #include "recording/records.h"
 #include "recording/tape.h"
@@ -241,7 +242,8 @@ static tac_status start(tac_sim *sim, const char *path, tac__bench_parameters pa
     recorder *self = malloc(sizeof *self + strlen(path) + 1);
     if (!self)
         return tac__report_memory(tac__model_of(sim));
-    *self = (recorder){{note, rest, batch, clear}, {.free = free_recorder}, .sim = sim};
+    *self =
+        (recorder){{note, rest, batch, .limit_run = clear}, {.free = free_recorder}, .sim = sim};
     memcpy(self->path, path, strlen(path) + 1);
     int code = tac__output_file_open(&self->file, &sim->bench, self->path);
     if (code) {
@@ -268,7 +270,7 @@ tac_status tac__record_program(tac_sim *sim, const char *path, tac__bench_parame
     tac_status status = tac__require_host(root, "record");
     if (status)
         return status;
-    if (sim->bench.ranks)
+    if (tac__ranks_attached(&sim->bench))
         return tac__report(root, TAC_ERR_STATE, "cannot record to %s on MPI ranks", path);
     status = check_ports(&sim->bench, path);
     if (status)

@@ -2,7 +2,7 @@
 #ifndef TACTUS_RECORDING_RECORDS_H
 #define TACTUS_RECORDING_RECORDS_H
 
-#include "model/host_observer.h"
+#include "model/hooks.h"
 
 #include <tactus/recording.h>
 

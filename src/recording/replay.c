@@ -2,10 +2,11 @@
 #include "base/error.h"
 #include "checkpoint/restore.h"
 #include "codec/decode.h"
-#include "executor/step.h"
+#include "executor/control.h"
 #include "model/envelope.h"
 #include "model/query.h"
 #include "output/file.h"
+#include "ranks/ranks.h"
 #include "realtime/live.h"
 #include "recording/digest.h"
 #include "recording/player.h"
@@ -257,7 +258,7 @@ static tac_status play(tac__player *player) {
 /* Opening and closing. */
 
 static tac_status open_and_check(tac__player *player) {
-    if (player->sim->bench.ranks)
+    if (tac__ranks_attached(&player->sim->bench))
         return tac__error_set(&player->error, TAC_ERR_STATE, "that cannot be done on MPI ranks");
     if (!player->tape.file)
         player->tape.file = fopen(player->path, "rbe");

@@ -1,6 +1,6 @@
 #include "remote/instance.h"
 
-#include "executor/sim.h"
+#include "executor/control.h"
 #include "realtime/live.h"
 #include "remote/argument.h"
 

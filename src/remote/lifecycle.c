@@ -1,6 +1,6 @@
 /* Building, starting and ending simulations. A new one is made ready beside any that is running,
  * and takes its place only if all went well. */
-#include "executor/sim.h"
+#include "executor/control.h"
 #include "remote/argument.h"
 #include "remote/calls.h"
 

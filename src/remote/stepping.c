@@ -1,5 +1,5 @@
 /* The calls that need the simulation to themselves, and so wait their turn as tasks. */
-#include "executor/step.h"
+#include "executor/control.h"
 #include "remote/argument.h"
 #include "remote/calls.h"
 #include "remote/items.h"

@@ -2,9 +2,9 @@
 #include "statistics/results.h"
 
 #include "base/buffer.h"
-#include "model/host_observer.h"
-#include "model/ranks.h"
+#include "model/hooks.h"
 #include "model/report.h"
+#include "ranks/ranks.h"
 #include "type/exported.h"
 #include "type/type.h"
 

@@ -1,9 +1,9 @@
 #include "trace/file.h"
 
 #include "base/error.h"
-#include "executor/sim.h"
-#include "model/ranks.h"
+#include "executor/control.h"
 #include "model/report.h"
+#include "ranks/ranks.h"
 
 #define CANNOT_WRITE "cannot write the trace %s: %s"
 

@@ -1,9 +1,9 @@
 /* Starting and finishing traces, and carrying them across checkpoints. */
 #include "trace/tracer.h"
 
-#include "executor/sim.h"
-#include "model/ranks.h"
+#include "executor/control.h"
 #include "model/report.h"
+#include "ranks/ranks.h"
 
 #include <stdio.h>
 

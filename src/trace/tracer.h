@@ -2,8 +2,7 @@
 #ifndef TACTUS_TRACE_TRACER_H
 #define TACTUS_TRACE_TRACER_H
 
-#include "model/checkpoint_hook.h"
-#include "model/observer.h"
+#include "model/hooks.h"
 #include "trace/file.h"
 #include "trace/per_model.h"
 #include "trace/state.h"

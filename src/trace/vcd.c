@@ -1,8 +1,8 @@
 /* The changes of value in a Value Change Dump. */
 #include "trace/vcd.h"
 
-#include "model/ranks.h"
 #include "model/wire.h"
+#include "ranks/ranks.h"
 #include "trace/state.h"
 #include "trace/vcd_text.h"
 
@@ -111,7 +111,7 @@ static void note_initial_values(tac__trace_text *text, const tac__signals *signa
         const tac_field *field = &model->class_->state->fields[i];
         if (!signal)
             continue;
-        tac__share_result(model, field->type, tac__state_member(model, field), field->type->size);
+        tac__amend_result(model, field->type, tac__state_member(model, field), field->type->size);
         note_initial_value(text, signal, tac__state_member(model, field));
     }
 }

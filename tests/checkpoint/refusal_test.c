@@ -1,5 +1,5 @@
 /* What cannot be saved in full, or does not fit the bench, is refused with its cause. */
-#include "model/checkpoint_hook.h"
+#include "model/hooks.h"
 #include "saved.h"
 #include "shop.h"
 

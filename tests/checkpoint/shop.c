@@ -1,7 +1,6 @@
 #include "shop.h"
 
-#include "model/checkpoint_hook.h"
-#include "model/observer.h"
+#include "model/hooks.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,15 @@
 /* How islands are spread, given what is measured. The measurements here are made up. */
-#include "executor/spread.h"
+#include "executor/executor.h"
 
 #include "engine/stage.h"
 
 #define MS UINT64_C(1000000)
 
 enum { ISLANDS = 40, FINE = 16 };
+
+static tac__executor *inside(void) {
+    return tac__executor_of(sim);
+}
 
 SCRIPT(count) {
     self->number++;
@@ -18,17 +22,17 @@ static void start_islands(size_t islands) {
         tac_schedule(&actor(TAC_INDEXED("m", i), count)->cue, tac_every(1), 0);
     sim->config.always_share = false;
     assert_status(tac__sim_freeze(sim), TAC_OK);
-    tac__balance_change(sim);
-    assert_int_equal(sim->spread.count, 2);
+    tac__balance_change(inside());
+    assert_int_equal(inside()->spread.count, 2);
 }
 
 /* Reports such windows until they bring a change, or for a second. Returns the count of shards. */
 static unsigned shards_after(uint64_t window_ns, double busy_threads) {
-    for (uint64_t ns = 0; ns < 1000 * MS && !sim->balance.wants_change; ns += window_ns)
-        tac__balance_note(sim, window_ns, (uint64_t)(busy_threads * (double)window_ns), false);
-    if (sim->balance.wants_change)
-        tac__balance_change(sim);
-    return sim->spread.count;
+    for (uint64_t ns = 0; ns < 1000 * MS && !inside()->balance.wants_change; ns += window_ns)
+        tac__balance_note(inside(), window_ns, (uint64_t)(busy_threads * (double)window_ns), false);
+    if (inside()->balance.wants_change)
+        tac__balance_change(inside());
+    return inside()->spread.count;
 }
 
 TEST(an_even_load_keeps_one_shard_for_each_thread) {
@@ -48,10 +52,10 @@ TEST(an_uneven_load_is_dealt_finer_and_loses_no_event) {
 TEST(one_uneven_moment_changes_nothing) {
     start_islands(ISLANDS);
     for (int i = 0; i < 10; i++) {
-        tac__balance_note(sim, 5 * MS, 5 * MS, false);
-        tac__balance_note(sim, 5 * MS, 10 * MS, false);
+        tac__balance_note(inside(), 5 * MS, 5 * MS, false);
+        tac__balance_note(inside(), 5 * MS, 10 * MS, false);
     }
-    assert_false(sim->balance.wants_change);
+    assert_false(inside()->balance.wants_change);
 }
 
 TEST(short_windows_or_few_islands_are_not_dealt_finer) {
@@ -68,7 +72,7 @@ TEST(fine_shards_are_given_up_once_windows_are_short) {
     assert_int_equal(shards_after(MS, 1.5), 2);
 }
 
-TEST(islands_that_no_deal_helps_end_up_gathered) {
+TEST(islands_that_no_deal_helps_end_up_together) {
     start_islands(ISLANDS);
     assert_int_equal(shards_after(MS, 1), FINE);
     assert_int_equal(shards_after(MS, 1), 2);
@@ -77,21 +81,21 @@ TEST(islands_that_no_deal_helps_end_up_gathered) {
 
 TEST(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one) {
     start_islands(ISLANDS);
-    assert_false(tac__balance_wants_workers(sim));
-    tac__balance_note(sim, TAC__HIRING_NS, TAC__HIRING_NS, false);
-    assert_true(tac__balance_wants_workers(sim));
+    assert_false(tac__balance_wants_workers(inside()));
+    tac__balance_note(inside(), TAC__THREAD_START_NS, TAC__THREAD_START_NS, false);
+    assert_true(tac__balance_wants_workers(inside()));
     assert_int_equal(shards_after(5 * MS, 1), FINE);
-    assert_true(tac__balance_wants_workers(sim));
+    assert_true(tac__balance_wants_workers(inside()));
 }
 
 TEST(a_spread_is_not_judged_while_its_first_windows_lengthen) {
     start_islands(ISLANDS);
     for (int i = 0; i < 10; i++)
-        tac__balance_note(sim, 5 * MS, 5 * MS, true);
-    assert_false(sim->balance.wants_change);
+        tac__balance_note(inside(), 5 * MS, 5 * MS, true);
+    assert_false(inside()->balance.wants_change);
     for (int i = 0; i < 10; i++)
-        tac__balance_note(sim, 5 * MS, 5 * MS, i % 2);
-    assert_true(sim->balance.wants_change);
+        tac__balance_note(inside(), 5 * MS, 5 * MS, i % 2);
+    assert_true(inside()->balance.wants_change);
 }
 
 int main(void) {
@@ -101,7 +105,7 @@ int main(void) {
         STAGED(one_uneven_moment_changes_nothing),
         STAGED(short_windows_or_few_islands_are_not_dealt_finer),
         STAGED(fine_shards_are_given_up_once_windows_are_short),
-        STAGED(islands_that_no_deal_helps_end_up_gathered),
+        STAGED(islands_that_no_deal_helps_end_up_together),
         STAGED(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one),
         STAGED(a_spread_is_not_judged_while_its_first_windows_lengthen),
     };

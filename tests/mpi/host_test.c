@@ -417,7 +417,8 @@ TEST(a_gather_for_the_first_rank_spares_the_others) {
 
 static void count_swept_lines(const tac_log_line *line, void *count) {
     (void)line;
-    *(size_t *)count += !atomic_load(&tac__partition_of(sim->bench.ranks)->spill.is_paused);
+    *(size_t *)count +=
+        !atomic_load(&tac__partition_of(tac__ranks_attached(&sim->bench))->spill.is_paused);
 }
 
 /* Or else rank 0 would end up with every model that has logged in its memory. */

@@ -1,6 +1,6 @@
 #include "random/bench.h"
 
-#include "executor/spread.h"
+#include "executor/executor.h"
 #include "queue/dice.h"
 
 #include <inttypes.h>
@@ -196,12 +196,13 @@ static void empty_sinks(Bench *bench) {
 /* A bench is too short for the lead to grow much by itself. */
 static void maybe_respread(Bench *bench) {
     uint64_t *dice = &bench->host.dice;
+    tac__executor *executor = tac__executor_of(bench->sim);
     if (one_in(dice, 2))
-        tac__respread(bench->sim, 1 + (unsigned)roll_below(dice, one_in(dice, 4) ? 16 : 4));
+        tac__respread(executor, 1 + (unsigned)roll_below(dice, one_in(dice, 4) ? 16 : 4));
     if (one_in(dice, 8)) /* the next step then does so, as if it had measured a need */
-        bench->sim->balance = (tac__balance){
-            .wanted = (tac__dealing)roll_below(dice, TAC__FINE + 1), .wants_change = true};
-    bench->sim->spread.lead = bench->plan->minds[0].unit << roll_below(dice, 8);
+        executor->balance = (tac__balance){.wanted = (tac__dealing)roll_below(dice, TAC__FINE + 1),
+                                           .wants_change = true};
+    executor->spread.rule.lead = bench->plan->minds[0].unit << roll_below(dice, 8);
 }
 
 static void look_around(Bench *bench) {

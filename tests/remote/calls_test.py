@@ -189,10 +189,9 @@ class Stepping:
         ages = [
             Duration(2**63 - 1),
             Duration(-(2**63)),
-            Duration(9_223_372_036),
             MonotonicTime(-(10**10)),
         ]
-        for deadline in (Duration(-1), START, *ages):
+        for deadline in (Duration(-1), START, Duration(9_223_372_036), *ages):
             self.refused(errors.InvalidDeadlineError, "deadline", sim.step_until, deadline)
         for deadline in (Duration(-1), Duration(0), START, START + Duration(9), *ages):
             self.refused(errors.InvalidDeadlineError, "", sim.schedule_event, deadline, "note", 1)

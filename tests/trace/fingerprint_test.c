@@ -1,6 +1,6 @@
 #include "check.h"
 #include "described.h"
-#include "model/observer.h"
+#include "model/hooks.h"
 #include "type/type.h"
 
 #include <tactus/tactus.h>

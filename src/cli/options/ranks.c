@@ -10,7 +10,7 @@
 #include "checkpoint/file.h"
 #include "cli/arguments.h"
 #include "cli/study_log.h"
-#include "executor/sim.h"
+#include "executor/control.h"
 #include "mpi/compare.h"
 #include "mpi/hasher.h"
 #include "mpi/partition.h"

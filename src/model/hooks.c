@@ -1,6 +1,30 @@
-#include "model/observer.h"
+#include "model/hooks.h"
 
 #include "model/wire.h"
+
+/* Attachments. */
+
+void tac__bench_attach(tac__bench *bench, tac__attachment *attachment) {
+    attachment->next = bench->attachments;
+    bench->attachments = attachment;
+}
+
+tac__attachment *tac__bench_attachment(const tac__bench *bench,
+                                       void (*free)(tac__attachment *attachment)) {
+    tac__attachment *found = bench->attachments;
+    while (found && found->free != free)
+        found = found->next;
+    return found;
+}
+
+void tac__bench_detach(tac__bench *bench, tac__attachment *attachment) {
+    tac__attachment **link = &bench->attachments;
+    while (*link != attachment)
+        link = &(*link)->next;
+    *link = attachment->next;
+}
+
+/* Observers. */
 
 static inline void deliver_observed(const tac__delivery *delivery, tac__receiver *receive,
                                     const tac__envelope *envelope) {
@@ -96,4 +120,31 @@ tac_status tac__bench_observe(tac__bench *bench, tac__observer *observer) {
     if (status)
         bench->observers = observer->next;
     return status;
+}
+
+/* Checkpoint hooks. */
+
+/* In order of name, so that a checkpoint does not show which feature was turned on first. */
+void tac__add_checkpoint_hook(tac__bench *bench, tac__checkpoint_hook *hook) {
+    tac__checkpoint_hook **place = &bench->checkpoint_hooks;
+    while (*place && strcmp((*place)->name, hook->name) < 0)
+        place = &(*place)->next;
+    hook->next = *place;
+    *place = hook;
+}
+
+void tac__checkpoint_hook_call(tac__checkpoint_hook *hook, tac_archive *archive,
+                               tac__model *model) {
+    if (model && hook->keep_model)
+        hook->keep_model(hook, archive, model);
+    else if (!model && hook->keep_whole)
+        hook->keep_whole(hook, archive);
+}
+
+bool tac__keep(tac_archive *archive, const char *name, const tac_type *type, void *value) {
+    return archive->keep(archive, &(tac__item){name, type, value, .is_lasting = true});
+}
+
+bool tac__keep_local(tac_archive *archive, const char *name, const tac_type *type, void *value) {
+    return archive->keep(archive, &(tac__item){name, type, value, .is_lasting = false});
 }

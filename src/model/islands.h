@@ -1,8 +1,8 @@
 /* Islands are groups of models with no query or zero-latency connection between one and another.
- * This finds them, and plans how to deal them out to shards or to MPI ranks. An island's home is
+ * This finds them, and plans how to deal them out to shards or to processes. An island's home is
  * the number of the one that it is dealt to. */
-#ifndef TACTUS_EXECUTOR_ISLANDS_H
-#define TACTUS_EXECUTOR_ISLANDS_H
+#ifndef TACTUS_MODEL_ISLANDS_H
+#define TACTUS_MODEL_ISLANDS_H
 
 #include "model/wire.h"
 
@@ -22,12 +22,8 @@ typedef struct tac__island_graph {
     double head_start; /* weight that the first part has already; at most its fair share */
 } tac__island_graph;
 
-/* Lists the edges, and sets every weight to 0. False when there is no memory. */
-bool tac__island_graph_init(tac__island_graph *islands, const tac__bench *bench, size_t count);
-void tac__island_graph_free(tac__island_graph *islands);
-
-/* Only lists the edges, for a caller that supplies the memory. It leaves out other ranks. */
-bool tac__island_graph_list(tac__island_graph *islands, const tac__bench *bench);
+/* Adds the edges that lead from these models, but not to a peer. False when there is no memory. */
+bool tac__island_graph_list(tac__island_graph *islands, tac__models models);
 
 /* Deals islands into `parts` of about equal weight with few edges between them, and sets their
  * `homes` from `first_home` up. False when there is no memory. */

@@ -1,6 +1,4 @@
-#include "executor/islands.h"
-
-#include "model/ranks.h"
+#include "model/islands.h"
 
 #include <stdlib.h>
 
@@ -15,17 +13,12 @@ static tac__model *first_of_island(const tac__bench *bench, tac__model *model) {
     return model;
 }
 
-static void join_receivers(const tac__bench *bench, const tac__output *output) {
-    for (size_t i = 0, count = tac__wire_count(output); i < count; i++) {
-        tac__wire wire = tac__wire_at(output, i);
-        if ((wire.is_link && tac__link_in(wire)->latency) || wire.to->model->index == TAC__UNLISTED)
-            continue;
-        if (wire.to->model->island == output->port.model->island)
-            continue;
-        tac__model *a = first_of_island(bench, output->port.model);
-        tac__model *b = first_of_island(bench, wire.to->model);
-        a->island = b->island = TAC__MIN(a->index, b->index);
-    }
+static void join(const tac__bench *bench, tac__model *a, tac__model *b) {
+    if (a->island == b->island)
+        return;
+    a = first_of_island(bench, a);
+    b = first_of_island(bench, b);
+    a->island = b->island = TAC__MIN(a->index, b->index);
 }
 
 /* Far ahead, since a model's neighbours are usually among those made soon after it. */
@@ -39,9 +32,10 @@ size_t tac__islands_find(tac__bench *bench) {
     tac__model **models = bench->models.items;
     for (size_t i = 0; i < bench->models.count; i++) {
         prefetch_ahead_of(bench, i, 4);
-        for (tac__cursor at = tac__ports_of(models[i], TAC__OUTPUTS | TAC__REQUESTS);
-             tac__next(&at);)
-            join_receivers(bench, (const tac__output *)at.port);
+        for (tac__wire_cursor at = tac__wires_from(models[i], TAC__OUTPUTS | TAC__REQUESTS);
+             tac__next_wire(&at);)
+            if (tac__wire_joins(at.wire))
+                join(bench, models[i], at.wire.to->model);
     }
     uint32_t count = 0;
     for (size_t i = 0; i < bench->models.count; i++) {
@@ -54,37 +48,16 @@ size_t tac__islands_find(tac__bench *bench) {
 
 /* Dealing. */
 
-static bool list_edges(tac__island_graph *islands, const tac__output *output) {
-    uint32_t from = output->port.model->island;
-    for (size_t i = 0, count = tac__wire_count(output); i < count; i++) {
-        tac__link *link = tac__link_in(tac__wire_at(output, i));
-        if (link && link->hop.shard < TAC__OTHER_RANK && !(link->to->info->kind & TAC__SINKS) &&
-            !tac__vector_push(NULL, &islands->edges,
-                              (tac__island_edge){from, link->to->model->island, link}))
+bool tac__island_graph_list(tac__island_graph *islands, tac__models models) {
+    for (tac__wire_cursor at = tac__wires_of(models, TAC__OUTPUTS); tac__next_wire(&at);) {
+        tac__link *link = tac__link_in(at.wire);
+        if (!link || link->hop.shard >= TAC__FIRST_PEER || (link->to->info->kind & TAC__SINKS))
+            continue;
+        tac__island_edge edge = {at.from->port.model->island, link->to->model->island, link};
+        if (!tac__vector_push(NULL, &islands->edges, edge))
             return false;
     }
     return true;
-}
-
-bool tac__island_graph_list(tac__island_graph *islands, const tac__bench *bench) {
-    for (size_t i = 0; i < bench->models.count; i++) {
-        if (!tac__is_here(bench, i))
-            continue;
-        for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__OUTPUTS); tac__next(&at);)
-            if (!list_edges(islands, (const tac__output *)at.port))
-                return false;
-    }
-    return true;
-}
-
-bool tac__island_graph_init(tac__island_graph *islands, const tac__bench *bench, size_t count) {
-    *islands = (tac__island_graph){.count = count, .weights = calloc(count, sizeof(double))};
-    return islands->weights && tac__island_graph_list(islands, bench);
-}
-
-void tac__island_graph_free(tac__island_graph *islands) {
-    free(islands->weights);
-    tac__vector_free(NULL, &islands->edges);
 }
 
 /* Island i's neighbours are from `starts[i]` to `starts[i + 1]`. */

@@ -1,0 +1,110 @@
+/* The inside of a simulation: the shards that run its bench, and the threads that run those. */
+#ifndef TACTUS_EXECUTOR_EXECUTOR_H
+#define TACTUS_EXECUTOR_EXECUTOR_H
+
+#include "base/thread_pool.h"
+#include "executor/peers.h"
+
+/* How the islands are spread over shards. With one shard, none of the rest matters. */
+typedef struct tac__spread {
+    struct tac__shard **shards;
+    unsigned count;
+    uint16_t *homes; /* by island: its shard */
+    tac__window_rule rule;
+} tac__spread;
+
+typedef enum tac__dealing {
+    TAC__TOGETHER, /* one shard */
+    TAC__COARSE,   /* one for each thread */
+    TAC__FINE,     /* several for each */
+} tac__dealing;
+
+/* What is known of whether the spread pays. */
+typedef struct tac__balance {
+    uint64_t wall_ns, busy_ns, windows; /* since the last review */
+    uint64_t spent_ns;                  /* of work in all windows so far */
+    uint64_t retry_at;                  /* on the wall clock, while there is one shard */
+    unsigned strikes, failures;
+    tac__dealing dealing, wanted;
+    bool was_fine;    /* before the last change, and so is not to be again */
+    bool has_settled; /* the lead, which starts at nothing, has stopped growing */
+    bool wants_change;
+} tac__balance;
+
+typedef struct tac__executor {
+    tac_sim sim;
+    tac__thread_pool thread_pool;
+    tac__models models; /* those that this process runs */
+    tac__spread spread, draft;
+    tac__balance balance;
+    tac_usage usage;
+    tac_predicate *predicate;
+    void *predicate_context;
+    TAC__VECTOR(tac__journal *) journals; /* these two are for merging records */
+    tac__sort_list records;
+    uint64_t window_end_ns; /* when, on the wall clock, the window is to be cut short */
+    unsigned parity;        /* which of each shard's two sets of mailbags is being filled */
+    bool is_in_shared_window, is_in_predicate, is_reversed;
+
+    alignas(TAC__CACHE_LINE) atomic_bool wants_pause; /* every shard is to end its window early */
+    atomic_bool wants_halt, is_interrupted;
+    alignas(TAC__CACHE_LINE) atomic_uint running_shards;
+    atomic_uint_least64_t shared_rounds;
+    _Atomic tac_time reached;
+} tac__executor;
+
+static inline tac__executor *tac__executor_of(const tac_sim *sim) {
+    return TAC__CONTAINER(sim, tac__executor, sim);
+}
+
+/* In window.c. In a window every shard runs, with no word from the others, up to its horizon. */
+
+/* On the wall clock. A longer window would hold output back, and keep a poor spread too long. */
+#define TAC__LONGEST_WINDOW_NS 4000000
+
+/* Brings every shard's `frontier` up to date, after the host has had its turn. */
+void tac__window_survey(tac__executor *self);
+
+/* The next round of all the shards, or TAC__NEVER. */
+tac__stamp tac__window_frontier(const tac__executor *self);
+
+/* Runs a window that opens at `start`, the frontier's time, and ends by `limit`. Returns how many
+ * messages it had for each thread. */
+uint64_t tac__window_run(tac__executor *self, tac_time start, tac_time limit);
+
+/* The load of so many messages on a thread, where ending a window costs `overhead_ns`. */
+tac__load tac__window_load(tac__executor *self, uint64_t messages, uint64_t busy_ns,
+                           uint64_t overhead_ns);
+
+/* Puts the messages that are between shards into their queues. */
+void tac__window_collect_mail(tac__executor *self);
+
+/* In spread.c: changing how many shards there are. It moves events, and changes no result. */
+
+/* Makes `count` empty shards. False, with nothing to free, when there is no memory. */
+bool tac__spread_init(tac__spread *spread, tac__executor *self, unsigned count);
+void tac__spread_free(tac__spread *spread);
+
+/* Deals the islands into so many `parts`. Every shard has finished the same instant and collected
+ * its mail. False, with nothing changed, if no fair deal was found, or no memory. */
+bool tac__respread(tac__executor *self, unsigned parts);
+
+/* In balance.c: choosing when to. */
+
+/* About what it takes to start a thread and join it. */
+#define TAC__THREAD_START_NS 40000
+
+/* Whether windows are to be shared yet: not until the run has cost more than a thread would. */
+bool tac__balance_wants_workers(const tac__executor *self);
+
+/* Spreads a simulation that has just started, if it looks busy enough. */
+void tac__balance_start(tac__executor *self);
+
+/* Takes note of a window. It may set `wants_change`. */
+void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns,
+                       bool has_lead_grown);
+
+/* Makes the change that is wanted, under the conditions of tac__respread(). */
+void tac__balance_change(tac__executor *self);
+
+#endif
