@@ -15,6 +15,7 @@ LAYERS = [  # the lowest first
     "type",
     "codec",
     "queue",
+    "agenda",
     "mailbox",
     "model",
     "executor",
@@ -44,7 +45,7 @@ ENGINE = ["base", "queue", "mailbox", "model", "executor"]
 EXECUTOR_HEADERS = ["control.h", "peers.h"]  # all that other folders may include of it
 HOOKS = "src/model/hooks.h"
 # The engine's own tables of functions, which are no hooks.
-TABLES = ["tac__allocator", "tac__job", "tac__port_info", "tac__reader"]
+TABLES = ["tac__allocator", "tac__job", "tac__order", "tac__port_info", "tac__reader"]
 
 
 def is_upward(user, used):
@@ -68,7 +69,9 @@ def include_faults():
 def engine_faults(path, text):
     if re.search(r"\bMPI\b|\branks\b", text):
         yield f"{path} knows of MPI"
-    for name, members in re.findall(r"^typedef struct (\w+) {(.*?)^}", text, re.DOTALL | re.MULTILINE):
+    for name, members in re.findall(
+        r"^typedef struct (\w+) {(.*?)^}", text, re.DOTALL | re.MULTILINE
+    ):
         if re.search(r"\(\*\w+\)\(", members) and name not in TABLES and path != ROOT / HOOKS:
             yield f"{path} declares the hook {name}, which belongs in {HOOKS}"
 

@@ -10,7 +10,7 @@ enum {
     RANK_BITS = 31 - INDEX_BITS,
 };
 
-static_assert(TAC__CHUNK_ENTRIES == 1 << INDEX_BITS, "a rank's low bits index one chunk");
+static_assert(TAC__CHUNK_ENTRIES == 1 << INDEX_BITS, "a place's low bits index one chunk");
 
 void tac__radix_init(tac__radix *queue, tac__budget *budget, const tac__order *order) {
     memset(queue, 0, offsetof(tac__radix, run));
@@ -161,7 +161,7 @@ static void sort_into_run(tac__radix *queue, const tac__entry *entries, size_t c
     enum { LANES = 4, GROUPS = 4, STRIDE = GROUPS * LANES };
     unsigned dropped = bits > RANK_BITS ? bits - RANK_BITS : 0;
     int32_t keys[TAC__CHUNK_ENTRIES];
-    int32_t ranks[TAC__CHUNK_ENTRIES];
+    int32_t places[TAC__CHUNK_ENTRIES];
     memset(&keys[(count - 1) / STRIDE * STRIDE], 0, STRIDE * sizeof *keys);
     for (size_t i = 0; i < count; i++)
         keys[i] = (int32_t)(((entries[i].key >> dropped) << INDEX_BITS | i) & INT32_MAX);
@@ -173,10 +173,10 @@ static void sort_into_run(tac__radix *queue, const tac__entry *entries, size_t c
 #pragma GCC unroll 4
             for (size_t group = 0; group < GROUPS; group++)
                 ahead[group] -= own[group] > keys[i];
-        memcpy(&ranks[first], ahead, sizeof ahead);
+        memcpy(&places[first], ahead, sizeof ahead);
     }
     for (size_t i = 0; i < count; i++)
-        queue->run[ranks[i]] = entries[i];
+        queue->run[places[i]] = entries[i];
     for (size_t i = 1; dropped && i < count; i++)
         if (queue->run[i - 1].key > queue->run[i].key)
             tac__insert(queue->run, i, tac__read_by_words(&queue->run[i]));

@@ -1,6 +1,6 @@
+#include "agenda/id_set.h"
 #include "check.h"
 #include "dice.h"
-#include "queue/id_set.h"
 
 enum { IDS = 500 };
 

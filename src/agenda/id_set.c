@@ -1,4 +1,4 @@
-#include "queue/id_set.h"
+#include "agenda/id_set.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
  * point to a box. A cancelled event stays until it surfaces or is swept out. */
 #include <tactus/queue.h>
 
-#include "queue/id_set.h"
+#include "agenda/id_set.h"
 #include "queue/radix.h"
 
 enum { CANCELLED_SLACK = 64 };

@@ -1,6 +1,6 @@
 /* A set of serial numbers: a hash table of 64-bit masks, since neighbours tend to come together. */
-#ifndef TACTUS_QUEUE_ID_SET_H
-#define TACTUS_QUEUE_ID_SET_H
+#ifndef TACTUS_AGENDA_ID_SET_H
+#define TACTUS_AGENDA_ID_SET_H
 
 #include "base/memory.h"
 
