@@ -10,6 +10,8 @@
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
 
+#pragma GCC diagnostic ignored "-Wsign-conversion" /* musl's ioctl() takes an int */
+
 /* Of devices, a loop can wait for /dev/hidraw0, but not for /dev/null. */
 static bool can_wait_for(int fd) {
     int probe = epoll_create1(EPOLL_CLOEXEC);

@@ -3,12 +3,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <uv.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { READ_WRITE = PROT_READ | PROT_WRITE };
 
@@ -30,7 +33,9 @@ void tac__pages_prepare(void *block, size_t size) {
 }
 
 void tac__heap_trim(void) {
+#ifdef __GLIBC__
     malloc_trim(0);
+#endif
 }
 
 const char *tac__mapped_file_folder(void) {

@@ -9,6 +9,8 @@
 #ifdef __linux__
 #include <asm/termbits.h> /* since <termios.h> has only a few fixed speeds */
 
+#pragma GCC diagnostic ignored "-Wsign-conversion" /* musl's ioctl() takes an int */
+
 typedef struct termios2 line_mode;
 
 /* musl does not define these. */
