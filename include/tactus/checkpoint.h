@@ -7,12 +7,13 @@
 #ifndef TACTUS_CHECKPOINT_H
 #define TACTUS_CHECKPOINT_H
 
+#include <stdio.h>
 #include <tactus/archive.h>
 #include <tactus/sim.h>
 
 TAC__BEGIN_API
 
-/** Saves the time, every model and all that is pending, after tac_start() if that is still to do.
+/** Saves the time, the models, all that is pending and the faults, after tac_start() if need be.
  *
  * The file is replaced in one step, so a failure or a kill leaves the old one. Returns ::TAC_OK,
  * ::TAC_ERR_TYPE if something is not described, or ::TAC_ERR_IO.
@@ -27,11 +28,33 @@ tac_status tac_save_bytes(tac_sim *sim, tac_bytes *checkpoint);
  * This ends building. Init handlers do not run, whatever was pending is dropped, and sinks are
  * emptied. Returns ::TAC_OK, ::TAC_ERR_IO, ::TAC_ERR_FORMAT for a damaged checkpoint, or another
  * error, mostly ::TAC_ERR_NAME or ::TAC_ERR_TYPE, for one that does not match the bench.
+ *
+ * The saved faults that the simulation lacks are added, unless it has been given others: that is,
+ * unless its own are not the first of those that were saved.
  */
 tac_status tac_restore(tac_sim *sim, const char *path);
 
 /** tac_restore() from memory, which is not needed afterwards. */
 tac_status tac_restore_bytes(tac_sim *sim, const void *data, size_t size);
+
+/** How to restore. All zeros is as tac_restore(). */
+typedef struct tac_restore_options {
+    /** Accepts a bench whose models, ports, members, fields or lengths of arrays have changed.
+     * What is gone is dropped, with whatever was pending for it, and what is new starts as built.
+     * A new model's init handler runs at the restored time; of the events that building scheduled
+     * for it, those before that time are dropped. A model of another type is both gone and new.
+     */
+    bool allows_changes;
+    FILE *changes;     /**< If not NULL, gets a line for each of those changes. */
+    bool omits_faults; /**< Adds none of the saved faults. */
+} tac_restore_options;
+
+/** tac_restore() with options, which may be NULL. */
+tac_status tac_restore_with(tac_sim *sim, const char *path, const tac_restore_options *options);
+
+/** tac_restore_bytes() with options, which may be NULL. */
+tac_status tac_restore_bytes_with(tac_sim *sim, const void *data, size_t size,
+                                  const tac_restore_options *options);
 
 /** Finds out before a long run whether tac_save() would be refused for want of a description, or
  * because `path` cannot be written. `path` may be NULL.

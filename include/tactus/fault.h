@@ -29,8 +29,7 @@ TAC__BEGIN_API
  * from a random stream of the connection's own. A connection to a sink cannot be delayed. That of
  * a query can only have its replies frozen or overridden.
  *
- * A checkpoint has the state of faults, but not the faults: add them again before restoring.
- * For the host, while building or between steps.
+ * A checkpoint has the faults, with their state. For the host, while building or between steps.
  */
 tac_status tac_add_fault(tac_sim *sim, const char *format, ...) TAC__PRINTF(2, 3);
 

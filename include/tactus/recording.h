@@ -27,7 +27,7 @@ tac_status tac_record_finish(tac_sim *sim);
 /** What a replay has found. */
 typedef struct tac_replay_report {
     bool is_cut; /**< The file stops short: the program that wrote it was killed, or crashed. */
-    bool has_diverged; /**< The models' described state at the end is not what was recorded. */
+    bool has_diverged; /**< The models' state at the end is not what was recorded. */
 } tac_replay_report;
 
 /** Does again what was recorded, at full speed, with no bridge opened and no injector heeded.

@@ -57,16 +57,16 @@ typedef struct tac_field {
 
 /** A description. Each source file has its own copy, so its address does not identify the type. */
 typedef struct tac_type {
-    const char *name;                   /**< The C name. NULL for an array or string. */
-    tac_kind kind;                      /**< What sort of type it is. */
-    bool is_signed;                     /**< Whether an integer, enum or time can be negative. */
-    bool is_tuple;                      /**< Whether a struct is described by TAC_TUPLE(). */
-    size_t size;                        /**< Its `sizeof`. */
-    size_t alignment;                   /**< Its `alignof`. */
-    size_t count;                       /**< How many elements or fields it has. */
-    const struct tac_type *element;     /**< The elements of an array or list. */
-    const tac_field *fields;            /**< The fields, in the order of the description. */
-    void (*clear_padding)(void *value); /**< For the library alone. May be NULL. */
+    const char *name;                  /**< The C name. NULL for an array or string. */
+    tac_kind kind;                     /**< What sort of type it is. */
+    bool is_signed;                    /**< Whether an integer, enum or time can be negative. */
+    bool is_tuple;                     /**< Whether a struct is described by TAC_TUPLE(). */
+    size_t size;                       /**< Its `sizeof`. */
+    size_t alignment;                  /**< Its `alignof`. */
+    size_t count;                      /**< How many elements or fields it has. */
+    const struct tac_type *element;    /**< The elements of an array or list. */
+    const tac_field *fields;           /**< The fields, in the order of the description. */
+    const char *(*probe)(void *value); /**< For the library alone. May be NULL. */
 } tac_type;
 
 /** The `const tac_type *` of a described type, a type of this library, `bool`, `int`, `unsigned`,
@@ -105,6 +105,7 @@ typedef struct tac__list {
 /* Where a member is. */
 typedef struct tac__extent {
     size_t offset, size, alignment;
+    const char *name;
 } tac__extent;
 
 extern const tac_type tac__builtins[TAC__BUILTIN_COUNT];

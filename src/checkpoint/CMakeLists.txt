@@ -4,11 +4,13 @@ target_sources(tactus PRIVATE archive.c)
 tactus_library(tactus_checkpoint USES tactus_codec NEEDS libxxhash>=0.8)
 if(TARGET tactus_checkpoint)
     target_sources(tactus_checkpoint PRIVATE
+        changes.c
         checkpoint.c
+        contents.c
         coverage.c
         directory.c
         file.c
-        frame.c
+        format.c
         gather.c
         restore.c
         restore_model.c

@@ -6,6 +6,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+void tac__declare_former_names(tac__class *class_, const tac__former_name *names) {
+    class_->former_names = names;
+}
+
 bool tac__archive_item(tac_archive *archive, bool loads, const char *name, const tac_type *type,
                        const void *place, size_t *count) {
     if (loads == archive->is_restoring)
@@ -18,6 +22,10 @@ bool tac__archive_item(tac_archive *archive, bool loads, const char *name, const
 void tac__archive_list(tac_archive *archive, const char *name, const tac_type *type,
                        const void *items, size_t count) {
     tac__archive_item(archive, false, name, type, &items, &count);
+}
+
+bool tac_archive_has(tac_archive *archive, const char *name) {
+    return archive->is_restoring && archive->keep(archive, &(tac__item){.name = name});
 }
 
 void tac_refuse(tac_archive *archive, const char *format, ...) {

@@ -1,12 +1,12 @@
-#include <tactus/checkpoint.h>
+#include "checkpoint/checkpoint.h"
 
 #include "base/error.h"
 #include "checkpoint/coverage.h"
 #include "checkpoint/file.h"
-#include "checkpoint/frame.h"
 #include "checkpoint/restore.h"
 #include "checkpoint/save.h"
 #include "executor/control.h"
+#include "fault/faulty_link.h"
 #include "model/bench.h"
 #include "model/hooks.h"
 #include "ranks/ranks.h"
@@ -19,6 +19,7 @@ typedef struct {
     const char *verb;
     const char *path; /* NULL for memory */
     tac_error error;
+    tac_restore_options options;
 } request;
 
 /* What the simulation refuses by itself has been reported, and leaves `error` alone. */
@@ -105,13 +106,14 @@ static void write_body(tac__saver *saver, tac__buffer *out, bool is_for_file) {
     tac__saver_close(saver);
 }
 
-static tac_status encode(request *self, tac__buffer *out) {
+static tac_status encode(request *self, const tac_time *outlook_from, tac__buffer *out) {
     tac_status status = tac_start(self->sim);
     if (status < 0 || (status = tac__sim_collect(self->sim)) < 0)
         return status;
     tac__lock lock = tac__lock_out_hooks(&self->sim->bench);
     tac__frame_begin(out);
     tac__saver saver = tac__saver_for(self->sim, &self->error);
+    saver.outlook_from = outlook_from;
     write_body(&saver, out, self->path != NULL);
     tac__unlock(&self->sim->bench, &lock, &self->error);
     if (!self->error.status)
@@ -121,12 +123,12 @@ static tac_status encode(request *self, tac__buffer *out) {
 }
 
 tac_status tac_save(tac_sim *sim, const char *path) {
-    request self = {sim, "save", path, {0}};
+    request self = {sim, "save", path, {0}, {0}};
     tac_status status = admit(&self);
     if (status || require(&self, path, "the path"))
         return conclude(&self, status);
     tac__buffer out = buffer_for_file(&self);
-    status = encode(&self, &out);
+    status = encode(&self, NULL, &out);
     if (!status) {
         if (tac__is_first_rank(&sim->bench))
             from_system(&self, tac__file_replace(path, out.data, out.size));
@@ -137,20 +139,26 @@ tac_status tac_save(tac_sim *sim, const char *path) {
 }
 
 tac_status tac_save_bytes(tac_sim *sim, tac_bytes *checkpoint) {
-    request self = {sim, "save", NULL, {0}};
+    request self = {sim, "save", NULL, {0}, {0}};
     tac__buffer out = {0};
     *checkpoint = (tac_bytes){0};
     tac_status status = admit(&self);
     if (!status)
-        status = encode(&self, &out);
+        status = encode(&self, NULL, &out);
     if (!status && tac_bytes_new(checkpoint, out.data, out.size))
         from_system(&self, UV_ENOMEM);
     tac__buffer_free(&out);
     return conclude(&self, status);
 }
 
+tac_status tac__save_outlook(tac_sim *sim, tac_time time, tac__buffer *out) {
+    request self = {sim, "save", NULL, {0}, {0}};
+    tac_status status = admit(&self);
+    return conclude(&self, status ? status : encode(&self, &time, out));
+}
+
 tac_status tac_check_savable(tac_sim *sim, const char *path) {
-    request self = {sim, "save", path, {0}};
+    request self = {sim, "save", path, {0}, {0}};
     tac_status status = admit(&self);
     if (!status && path && tac__is_first_rank(&sim->bench))
         from_system(&self, tac__file_try(path));
@@ -161,9 +169,9 @@ tac_status tac_check_savable(tac_sim *sim, const char *path) {
 
 /* Restoring. */
 
-static void read_body(tac__restorer *restorer, tac__cbor_reader *body) {
+static void read_body(tac__restorer *restorer) {
     const tac__bench *bench = &restorer->sim->bench;
-    bool is_well = tac__restorer_open(restorer, body);
+    bool is_well = !restorer->error->status && tac__restorer_open(restorer);
     for (size_t i = 0; is_well && i < bench->models.count; i++)
         is_well = !tac__is_here(bench, i) || tac__restore_model(restorer, bench->models.items[i]);
     if (is_well)
@@ -178,21 +186,47 @@ static tac_status check_copies(request *self, const void *data, size_t size) {
     return ranks->compare(ranks, XXH3_64bits(data, size), "checkpoints", &self->error);
 }
 
-static tac_status decode(request *self, const void *data, size_t size) {
+static void add_fault(tac__restorer *restorer, tac__span text) {
+    tac_status status = tac__add_fault(restorer->sim, text.data, text.size, restorer->error);
+    if (status && status != TAC_ERR_MEMORY &&
+        tac__change_of_model(&restorer->changes, "%s; it is dropped", restorer->error->message))
+        restorer->error->status = TAC_OK;
+}
+
+/* A simulation whose faults are not the first of those that were saved has been given others. */
+static void add_saved_faults(tac__restorer *restorer) {
+    tac__fault_list given = tac__faults_of(&restorer->sim->bench);
+    tac__cbor_reader *saved = &restorer->head.faults;
+    size_t count = 0;
+    tac__span text;
+    tac__cbor_get_array(saved, &count);
+    for (size_t i = 0; i < count && !restorer->error->status; i++) {
+        if (!tac__cbor_get_span(saved, &text) ||
+            (i < given.count && !tac__span_is(text, given.items[i])))
+            return;
+        if (i >= given.count)
+            add_fault(restorer, text);
+    }
+}
+
+static void list_changes(const request *self, const tac__buffer *lines) {
+    FILE *file = self->options.changes;
+    if (file && lines->size)
+        fwrite(lines->data, 1, lines->size, file);
+}
+
+static tac_status restore_from_head(request *self, tac__restorer *restorer) {
     tac__bench *bench = &self->sim->bench;
-    if (check_copies(self, data, size))
-        return self->error.status;
-    if (tac__is_recorded(bench))
-        return tac__error_set(&self->error, TAC_ERR_STATE, "a recording is under way");
     /* A rank restores only its own models, so it must know them, and there is no way back. */
     bool splits = tac__ranks_attached(bench) && bench->stage == TAC__BUILDING;
     if (splits && tac__sim_freeze(self->sim))
         return bench->error.status;
-    tac__cbor_reader body = tac__frame_open(data, size, &self->error);
-    tac__restorer restorer = {.sim = self->sim, .error = &self->error};
     tac__lock lock = tac__lock_out_hooks(bench);
-    read_body(&restorer, &body);
+    read_body(restorer);
     tac__unlock(bench, &lock, &self->error);
+    if (!self->error.status &&
+        (restorer->changes.of_models.status || restorer->changes.of_types.status))
+        from_system(self, UV_ENOMEM);
     tac_status status = tac__ranks_agree(bench, &self->error);
     if (tac__ranks_attached(bench))
         tac__ranks_attached(bench)->gathered = TAC__GATHERED_NOTHING;
@@ -200,12 +234,38 @@ static tac_status decode(request *self, const void *data, size_t size) {
         tac__bench_fail(bench, NULL);
     if (!status && bench->stage == TAC__BUILDING)
         status = tac__sim_freeze(self->sim);
-    tac__restorer_close(&restorer, status == TAC_OK);
+    tac__restorer_close(restorer, status == TAC_OK);
     return status;
 }
 
-tac_status tac_restore(tac_sim *sim, const char *path) {
-    request self = {sim, "restore", path, {0}};
+static tac_status decode(request *self, const void *data, size_t size) {
+    tac__bench *bench = &self->sim->bench;
+    if (check_copies(self, data, size))
+        return self->error.status;
+    if (tac__is_recorded(bench))
+        return tac__error_set(&self->error, TAC_ERR_STATE, "a recording is under way");
+    tac__restorer restorer = {.sim = self->sim,
+                              .error = &self->error,
+                              .changes.are_allowed = self->options.allows_changes,
+                              .is_unstarted = bench->stage == TAC__BUILDING};
+    size_t own_faults = tac__faults_of(bench).count;
+    if (tac__head_read(&restorer.head, data, size, &self->error) && !self->options.omits_faults)
+        add_saved_faults(&restorer);
+    tac_status status = restore_from_head(self, &restorer);
+    if (status) {
+        tac__faults_take_back(bench, own_faults);
+    } else {
+        list_changes(self, &restorer.changes.of_models);
+        list_changes(self, &restorer.changes.of_types);
+    }
+    tac__changes_free(&restorer.changes);
+    if (!status && restorer.has_new_models && restorer.is_unstarted)
+        status = tac__sim_run_through(self->sim, tac_now(self->sim));
+    return status;
+}
+
+tac_status tac_restore_with(tac_sim *sim, const char *path, const tac_restore_options *options) {
+    request self = {sim, "restore", path, {0}, options ? *options : (tac_restore_options){0}};
     tac_status status = admit(&self);
     if (status || require(&self, path, "the path"))
         return conclude(&self, status);
@@ -217,10 +277,24 @@ tac_status tac_restore(tac_sim *sim, const char *path) {
     return conclude(&self, status);
 }
 
-tac_status tac_restore_bytes(tac_sim *sim, const void *data, size_t size) {
-    request self = {sim, "restore", NULL, {0}};
+tac_status tac__restore_contents(tac_sim *sim, const char *path, const void *data, size_t size,
+                                 const tac_restore_options *options) {
+    request self = {sim, "restore", path, {0}, options ? *options : (tac_restore_options){0}};
     tac_status status = admit(&self);
     if (!status && (size == 0 || !require(&self, data, "the data")))
         status = decode(&self, data, size);
     return conclude(&self, status);
+}
+
+tac_status tac_restore(tac_sim *sim, const char *path) {
+    return tac_restore_with(sim, path, NULL);
+}
+
+tac_status tac_restore_bytes_with(tac_sim *sim, const void *data, size_t size,
+                                  const tac_restore_options *options) {
+    return tac__restore_contents(sim, NULL, data, size, options);
+}
+
+tac_status tac_restore_bytes(tac_sim *sim, const void *data, size_t size) {
+    return tac_restore_bytes_with(sim, data, size, NULL);
 }

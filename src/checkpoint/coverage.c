@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "model/layout.h"
-#include "type/type.h"
+#include "type/walk.h"
 
 /* For a message, so the search costs nothing while all is well. */
 static const char *first_path(const tac__class *class_) {
@@ -13,29 +13,48 @@ static const char *first_path(const tac__class *class_) {
     return class_->spec.name;
 }
 
-/* For what the checks at compile time cannot see. */
+/* The first byte that the probe has not cleared as padding, and that is in no field; or SIZE_MAX.
+ * A probe that has not cleared the witness's padding has shown nothing. */
+static size_t find_unlisted(const tac_type *type, char *probed, size_t witness) {
+    if (probed[witness + 1] != 0)
+        return SIZE_MAX;
+    for (tac__part part = tac__parts_of(type, NULL); tac__next_part(&part);)
+        memset(probed + part.field->offset, 0, part.type->size);
+    for (size_t offset = 0; offset < type->size; offset++)
+        if (probed[offset])
+            return offset;
+    return SIZE_MAX;
+}
+
+/* A value's padding holds whatever was on the stack, so unlike a model's, it cannot be watched for
+ * changes. Only the compiler can tell it from a member. */
 static tac_status check_fields(const tac_type *type, tac_error *error) {
-    tac__members members;
-    tac__members_of_type(type, &members);
-    tac__unlisted found;
-    if (!tac__find_unlisted(&members, type->size, type->clear_padding, &found))
+    size_t witness = tac__round_up(type->size, alignof(tac__witness));
+    size_t room = witness + TAC__MAX(type->size, sizeof(tac__witness)); /* at any alignment */
+    char *probed = tac__block_new(NULL, room);
+    if (!probed)
         return tac__error_no_memory(error);
-    if (!found.is_exact || found.offset == SIZE_MAX)
-        return TAC_OK;
-    return tac__error_set(error, TAC_ERR_TYPE,
-                          "the description of %s leaves out a member, at byte %zu", type->name,
-                          found.offset);
+    const char *neighbour = type->probe(memset(probed, UINT8_MAX, witness + sizeof(tac__witness)));
+    size_t offset = find_unlisted(type, probed, witness);
+    tac__block_free(NULL, probed, room);
+    if (neighbour)
+        return tac__error_set(error, TAC_ERR_TYPE,
+                              "the description of %s leaves out a member, next to %s", type->name,
+                              neighbour);
+    if (offset != SIZE_MAX)
+        return tac__error_set(error, TAC_ERR_TYPE,
+                              "the description of %s leaves out a member, at byte %zu", type->name,
+                              offset);
+    return TAC_OK;
 }
 
 tac_status tac__check_type_coverage(const tac_type *type, tac_error *error) {
     if (type->kind == TAC_KIND_PLAIN)
         return tac__error_set(error, TAC_ERR_TYPE, "%s is only TAC_PLAIN", type->name);
-    if (type->kind == TAC_KIND_ARRAY)
-        return tac__check_type_coverage(type->element, error);
-    for (size_t i = 0; type->fields && type->kind != TAC_KIND_ENUM && i < type->count; i++)
-        if (tac__check_type_coverage(type->fields[i].type, error))
+    for (tac__part part = tac__parts_of(type, NULL); tac__next_part(&part);)
+        if (tac__check_type_coverage(part.type, error))
             return error->status;
-    return type->clear_padding ? check_fields(type, error) : TAC_OK;
+    return type->probe ? check_fields(type, error) : TAC_OK;
 }
 
 static tac_status check_member(const tac__class *class_, const char *name, const tac_type *type,
@@ -115,19 +134,20 @@ static tac_status refuse_member(const tac__class *class_, const char *path, size
 }
 
 static tac_status check_members(const tac__class *class_, tac_error *error) {
-    tac__members members;
-    tac__members_of_class(class_, &members);
-    tac__unlisted found;
-    if (!tac__find_unlisted(&members, class_->spec.size, class_->spec.clear_padding, &found))
-        return tac__error_no_memory(error);
-    return found.offset == SIZE_MAX
-               ? TAC_OK
-               : refuse_member(class_, first_path(class_), found.offset, error);
+    size_t offset = tac__find_wide_gap(class_);
+    return offset == SIZE_MAX ? TAC_OK : refuse_member(class_, first_path(class_), offset, error);
 }
 
-tac_status tac__check_padding(tac__model *model, tac_error *error) {
-    size_t offset = tac__find_changed_padding(model);
-    return offset == SIZE_MAX ? TAC_OK : refuse_member(model->class_, "this model", offset, error);
+tac_status tac__check_unsaved(tac__model *model, tac_error *error) {
+    const tac__extent *changed = tac__find_changed(model);
+    if (!changed)
+        return TAC_OK;
+    if (!changed->name)
+        return refuse_member(model->class_, "this model", changed->offset, error);
+    return tac__error_set(error, TAC_ERR_STATE,
+                          "%s has changed since the bench was built, and a checkpoint does not "
+                          "hold it: list it in TAC_STATE",
+                          changed->name);
 }
 
 static tac_status check_class(const tac__class *class_, unsigned port_kinds, tac_error *error) {

@@ -13,8 +13,8 @@ tac_status tac__check_state_coverage(const tac__bench *bench, tac_error *error);
 /* Likewise for one description. It finds what the compiler let pass for padding. */
 tac_status tac__check_type_coverage(const tac_type *type, tac_error *error);
 
-/* Refuses a model in which what passed for padding has changed, and so is a member. The caller
+/* Refuses a model in which anything that is not saved has changed since building ended. The caller
  * adds its path to the message. */
-tac_status tac__check_padding(tac__model *model, tac_error *error);
+tac_status tac__check_unsaved(tac__model *model, tac_error *error);
 
 #endif

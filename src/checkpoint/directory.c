@@ -42,30 +42,21 @@ bool tac__directory_read(tac__directory *directory, tac__cbor_reader *reader) {
     return tac__cbor_get_map(reader, &count) && tac__directory_fill(directory, reader, count);
 }
 
-static tac__listing *find(const tac__directory *directory, const char *name) {
+tac__listing *tac__directory_find_span(const tac__directory *directory, tac__span name) {
     if (directory->count == 0)
         return NULL;
-    tac__span key = {name, strlen(name)};
-    return bsearch(&key, directory->items, directory->count, sizeof(tac__listing), compare_names);
+    return bsearch(&name, directory->items, directory->count, sizeof(tac__listing), compare_names);
 }
 
-bool tac__directory_has(const tac__directory *directory, const char *name) {
-    return find(directory, name) != NULL;
+tac__cbor_reader tac__listing_open(tac__listing *listing, tac_error *error) {
+    listing->is_used = true;
+    return tac__cbor_open(listing->start, (size_t)(listing->end - listing->start), error);
 }
 
 bool tac__directory_open(tac__directory *directory, const char *name, tac_error *error,
                          tac__cbor_reader *value) {
-    tac__listing *found = find(directory, name);
-    if (!found)
-        return false;
-    found->is_used = true;
-    *value = tac__cbor_open(found->start, (size_t)(found->end - found->start), error);
-    return true;
-}
-
-const tac__span *tac__directory_unused(const tac__directory *directory) {
-    for (size_t i = 0; i < directory->count; i++)
-        if (!directory->items[i].is_used)
-            return &directory->items[i].name;
-    return NULL;
+    tac__listing *found = tac__directory_find(directory, name);
+    if (found)
+        *value = tac__listing_open(found, error);
+    return found != NULL;
 }

@@ -19,14 +19,19 @@ bool tac__directory_fill(tac__directory *directory, tac__cbor_reader *reader, si
 /* The same, for a whole map. */
 bool tac__directory_read(tac__directory *directory, tac__cbor_reader *reader);
 
-bool tac__directory_has(const tac__directory *directory, const char *name);
+/* NULL if there is none. */
+tac__listing *tac__directory_find_span(const tac__directory *directory, tac__span name);
 
-/* Marks the entry as used, and opens a reader of its value. False if there is none. */
+static inline tac__listing *tac__directory_find(const tac__directory *directory, const char *name) {
+    return tac__directory_find_span(directory, (tac__span){name, strlen(name)});
+}
+
+/* Marks the entry as used, and opens a reader of its value. */
+tac__cbor_reader tac__listing_open(tac__listing *listing, tac_error *error);
+
+/* Both at once. False if there is none. */
 bool tac__directory_open(tac__directory *directory, const char *name, tac_error *error,
                          tac__cbor_reader *value);
-
-/* The name of an entry that has not been opened, or NULL. */
-const tac__span *tac__directory_unused(const tac__directory *directory);
 
 /* Like tac__cbor_fail(), it keeps an earlier error and returns false. */
 static inline bool tac__cbor_no_memory(tac__cbor_reader *reader) {

@@ -1,7 +1,7 @@
 #include "checkpoint/file.h"
 
 #include "base/memory.h"
-#include "checkpoint/frame.h"
+#include "checkpoint/format.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -23,8 +23,9 @@ static uv_buf_t piece_of(const char *data, size_t size) {
     return uv_buf_init((char *)data, (unsigned)TAC__MIN(size, LONGEST_TRANSFER));
 }
 
-static int read_all(uv_file file, tac__buffer *contents) {
-    while (tac__frame_may_go_on(contents->data, contents->size)) {
+static int read_while(uv_file file, tac__buffer *contents,
+                      bool (*wants_more)(const void *data, size_t size)) {
+    while (wants_more(contents->data, contents->size)) {
         char *end = tac__buffer_room(contents, FIRST_READ);
         if (!end)
             return UV_ENOMEM;
@@ -37,13 +38,28 @@ static int read_all(uv_file file, tac__buffer *contents) {
     return 0;
 }
 
-int tac__checkpoint_read(const char *path, tac__buffer *contents) {
+static int read_file(const char *path, tac__buffer *contents,
+                     bool (*wants_more)(const void *data, size_t size)) {
     uv_file file = CALL(open, path, UV_FS_O_RDONLY, 0);
     if (file < 0)
         return file;
-    int code = read_all(file, contents);
+    int code = read_while(file, contents, wants_more);
     CALL(close, file);
     return code;
+}
+
+static bool lacks_head(const void *data, size_t size) {
+    tac__head head;
+    tac_error ignored;
+    return tac__frame_may_go_on(data, size) && !tac__head_peek(&head, data, size, &ignored);
+}
+
+int tac__checkpoint_read(const char *path, tac__buffer *contents) {
+    return read_file(path, contents, tac__frame_may_go_on);
+}
+
+int tac__checkpoint_read_head(const char *path, tac__buffer *contents) {
+    return read_file(path, contents, lacks_head);
 }
 
 /* A new file beside the target, since only a rename within one file system is atomic. */

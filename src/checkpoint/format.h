@@ -1,12 +1,14 @@
-/* The shapes of version 1, where saving and restoring must agree. docs/formats.md has them. */
+/* The layout of a checkpoint, as docs/formats.md gives it: its frame, its head and its arrays. */
 #ifndef TACTUS_CHECKPOINT_FORMAT_H
 #define TACTUS_CHECKPOINT_FORMAT_H
 
+#include "base/buffer.h"
+#include "codec/cbor_reader.h"
 #include "model/class.h"
 
 /* The lengths of arrays. */
 enum {
-    TAC__BODY_ITEMS = 4,
+    TAC__BODY_ITEMS = 6,
     TAC__MODEL_ITEMS = 8,
     TAC__EVENT_ITEMS = 8,
     TAC__MESSAGE_ITEMS = 7,
@@ -16,6 +18,44 @@ enum {
 
 /* The tag of a byte string that holds CBOR, which a reader can step over without parsing it. */
 enum { TAC__EMBEDDED_CBOR = 24 };
+
+/* The unit of a file's times is a second times ten to this power. */
+enum { TAC__NANOSECONDS = -9 };
+
+/* The body is added to an empty buffer between these two. */
+void tac__frame_begin(tac__buffer *out);
+void tac__frame_end(tac__buffer *out);
+
+/* Whether reading on could make a checkpoint of these first bytes of a file. */
+bool tac__frame_may_go_on(const void *data, size_t size);
+
+/* All of a checkpoint that comes before its models. */
+typedef struct tac__head {
+    int version;
+    int64_t resolution;
+    tac_time time;
+    bool has_epoch;
+    tac_date epoch;
+    tac__cbor_reader faults, features, models; /* each is at the start of its array or map */
+} tac__head;
+
+/* Checks the frame, and reads the head. */
+bool tac__head_read(tac__head *head, const void *data, size_t size, tac_error *error);
+
+/* Reads the head from the first bytes of a file, which cannot show that it is undamaged. */
+bool tac__head_peek(tac__head *head, const void *data, size_t size, tac_error *error);
+
+/* Reads one entry of the map of models. */
+bool tac__get_model_entry(tac__cbor_reader *models, tac__span *path, tac__span *part);
+
+/* The head of an array that must have this many items. */
+bool tac__cbor_get_record(tac__cbor_reader *reader, size_t items);
+
+/* Steps over one item, and adds it to `out` as it is. */
+bool tac__cbor_copy(tac__cbor_reader *reader, tac__buffer *out);
+
+/* Steps over a null, if that is next. */
+bool tac__cbor_take_null(tac__cbor_reader *reader);
 
 #define TAC__PORTS_WITH_STATE (TAC_PORT_OBSERVABLE | TAC_PORT_TIMER)
 

@@ -44,6 +44,7 @@ tac_status tac__gather_states(tac_sim *sim, bool is_for_first_rank, tac_error *e
     tac__unlock(bench, &lock, error);
     tac__saver_close(&self.saver);
     tac__vector_free(NULL, &self.restorer.values);
+    tac__vector_free(NULL, &self.restorer.members);
 
     /* What one rank has failed to write, another fails to read; the first is the cause. */
     if (tac__ranks_agree(bench, error))

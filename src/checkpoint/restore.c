@@ -1,35 +1,11 @@
 #include "checkpoint/restore.h"
 
-#include "checkpoint/format.h"
 #include "executor/control.h"
 #include "model/bench.h"
 #include "model/sink.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
-
-static bool read_time(tac__restorer *restorer, tac__cbor_reader *body) {
-    if (!tac__cbor_get_signed(body, &restorer->time))
-        return false;
-    if (restorer->time < 0)
-        return tac__cbor_fail(body, TAC_ERR_FORMAT, "its time is negative");
-    restorer->time = TAC__MIN(restorer->time, TAC_TIME_MAX);
-    return true;
-}
-
-static bool read_epoch(tac__restorer *restorer, tac__cbor_reader *body) {
-    restorer->has_epoch = !tac__cbor_take_null(body);
-    if (!restorer->has_epoch)
-        return true;
-    uint64_t nanoseconds;
-    if (!tac__cbor_get_record(body, TAC__PAIR_ITEMS) ||
-        !tac__cbor_get_signed(body, &restorer->epoch.seconds) ||
-        !tac__cbor_get_unsigned(body, &nanoseconds))
-        return false;
-    restorer->epoch.nanoseconds = (uint32_t)TAC__MIN(nanoseconds, UINT32_MAX);
-    if (!tac_date_is_valid(restorer->epoch))
-        return tac__cbor_fail(body, TAC_ERR_FORMAT, "its epoch is not a date");
-    return true;
-}
 
 /* Models mostly come in the same order, which spares a search. */
 static const tac__model *model_at(const tac__bench *bench, tac__span path, size_t likely) {
@@ -38,42 +14,61 @@ static const tac__model *model_at(const tac__bench *bench, tac__span path, size_
     return tac__model_named(bench, path);
 }
 
+/* A part that cannot be read is refused later, with its model's path. */
+static bool has_other_type(const tac__model *model, tac__span part) {
+    tac_error ignored;
+    tac__cbor_reader reader = tac__cbor_open(part.data, part.size, &ignored);
+    tac__span type;
+    return tac__cbor_get_record(&reader, TAC__MODEL_ITEMS) && tac__cbor_get_span(&reader, &type) &&
+           !tac__is_type_of(model, type);
+}
+
 static bool find_part(tac__restorer *restorer, tac__cbor_reader *body, size_t saved_index) {
     tac__span path;
-    tac__cbor_item tag;
-    if (!tac__cbor_get_span(body, &path) || !tac__cbor_next(body, &tag))
+    tac__span part;
+    if (!tac__get_model_entry(body, &path, &part))
         return false;
-    if (tag.kind != TAC__CBOR_TAG || tag.number != TAC__EMBEDDED_CBOR)
-        return tac__cbor_mismatch(body, "a model's part", &tag);
     const tac__model *model = model_at(&restorer->sim->bench, path, saved_index);
+    if (model && restorer->changes.are_allowed && has_other_type(model, part))
+        model = NULL;
+    restorer->indexes[saved_index] = model ? model->index : TAC__UNLISTED;
+    restorer->is_reordered |= restorer->indexes[saved_index] != saved_index;
     if (!model)
-        return tac__cbor_fail(body, TAC_ERR_NAME, "it has a model \"%s\", which this bench lacks",
+        return tac__change_of_model(&restorer->changes, "the model %s " TAC__IS_GONE,
+                                    tac__path_text(path).text) ||
+               tac__cbor_fail(body, TAC_ERR_NAME, "it has a model \"%s\", which this bench lacks",
                               tac__path_text(path).text);
     if (restorer->parts[model->index].data)
         return tac__cbor_fail(body, TAC_ERR_FORMAT, "it has the model \"%s\" twice", model->path);
-    restorer->indexes[saved_index] = model->index;
-    if (model->index != saved_index)
-        restorer->is_reordered = true;
-    return tac__cbor_get_span(body, &restorer->parts[model->index]);
+    restorer->parts[model->index] = part;
+    return true;
+}
+
+static bool find_new_models(tac__restorer *restorer, tac__cbor_reader *body) {
+    const tac__bench *bench = &restorer->sim->bench;
+    for (size_t i = 0; i < bench->models.count; i++) {
+        const char *path = bench->models.items[i]->path;
+        if (restorer->parts[i].data)
+            continue;
+        if (!tac__change_of_model(&restorer->changes, "the model %s " TAC__IS_NEW, path))
+            return tac__cbor_fail(body, TAC_ERR_NAME, "it lacks this bench's model \"%s\"", path);
+        restorer->has_new_models = true;
+    }
+    restorer->built = tac__saver_for(restorer->sim, restorer->error);
+    return !restorer->has_new_models || tac__saver_open(&restorer->built);
 }
 
 static bool find_parts(tac__restorer *restorer, tac__cbor_reader *body) {
-    const tac__bench *bench = &restorer->sim->bench;
-    size_t count;
-    if (!tac__cbor_get_map(body, &count))
+    if (!tac__cbor_get_map(body, &restorer->saved_count))
         return false;
-    restorer->parts = calloc(bench->models.count + 1, sizeof *restorer->parts);
-    restorer->indexes = calloc(bench->models.count + 1, sizeof *restorer->indexes);
+    restorer->parts = calloc(restorer->sim->bench.models.count + 1, sizeof *restorer->parts);
+    restorer->indexes = calloc(restorer->saved_count + 1, sizeof *restorer->indexes);
     if (!restorer->parts || !restorer->indexes)
         return tac__cbor_no_memory(body);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < restorer->saved_count; i++)
         if (!find_part(restorer, body, i))
             return false;
-    for (size_t i = 0; i < bench->models.count; i++)
-        if (!restorer->parts[i].data)
-            return tac__cbor_fail(body, TAC_ERR_NAME, "it lacks this bench's model \"%s\"",
-                                  bench->models.items[i]->path);
-    return true;
+    return find_new_models(restorer, body);
 }
 
 static bool hooks_allow_restore(const tac__bench *bench, tac__cbor_reader *body) {
@@ -86,25 +81,26 @@ static bool hooks_allow_restore(const tac__bench *bench, tac__cbor_reader *body)
 }
 
 /* The features come before the models, but any keys in them need the models to be known. */
-bool tac__restorer_open(tac__restorer *restorer, tac__cbor_reader *body) {
-    if (!hooks_allow_restore(&restorer->sim->bench, body) ||
-        !tac__cbor_get_record(body, TAC__BODY_ITEMS) || !read_time(restorer, body) ||
-        !read_epoch(restorer, body))
-        return false;
-    tac__cbor_reader features = *body;
-    if (!tac__cbor_skip(body) || !find_parts(restorer, body) || !tac__cbor_finish(body))
+bool tac__restorer_open(tac__restorer *restorer) {
+    tac__cbor_reader *body = &restorer->head.models;
+    if (restorer->head.resolution != TAC__NANOSECONDS)
+        return tac__cbor_fail(body, TAC_ERR_FORMAT,
+                              "it counts time in units of 1e%" PRId64 " s, not nanoseconds",
+                              restorer->head.resolution);
+    if (!hooks_allow_restore(&restorer->sim->bench, body) || !find_parts(restorer, body) ||
+        !tac__cbor_finish(body))
         return false;
     restorer->draft = tac__sim_open_draft(restorer->sim);
     if (!restorer->draft)
         return tac__cbor_no_memory(body);
-    return tac__run_checkpoint_hooks(restorer, &features, NULL);
+    return tac__run_checkpoint_hooks(restorer, &restorer->head.features, NULL);
 }
 
 static void take_effect(tac__restorer *restorer) {
     tac_sim *sim = restorer->sim;
-    tac__sim_accept_draft(sim, restorer->time);
-    sim->bench.has_epoch = restorer->has_epoch;
-    sim->bench.epoch = restorer->epoch;
+    tac__sim_accept_draft(sim, restorer->head.time);
+    sim->bench.has_epoch = restorer->head.has_epoch;
+    sim->bench.epoch = restorer->head.epoch;
     tac__sinks_empty(&sim->bench);
 }
 
@@ -112,7 +108,8 @@ static void notify_hooks(tac__restorer *restorer) {
     for (tac__checkpoint_hook *hook = restorer->sim->bench.checkpoint_hooks; hook;
          hook = hook->next)
         if (hook->restored)
-            hook->restored(hook, tac__directory_has(&restorer->bench_features, hook->name));
+            hook->restored(hook,
+                           tac__directory_find(&restorer->bench_features, hook->name) != NULL);
 }
 
 void tac__restorer_close(tac__restorer *restorer, bool is_accepted) {
@@ -132,4 +129,6 @@ void tac__restorer_close(tac__restorer *restorer, bool is_accepted) {
     tac__vector_free(NULL, &restorer->bench_features);
     tac__vector_free(NULL, &restorer->model_features);
     tac__vector_free(NULL, &restorer->values);
+    tac__vector_free(NULL, &restorer->members);
+    tac__saver_close(&restorer->built);
 }

@@ -1,6 +1,5 @@
 /* Restoring events, messages in flight and keys. */
 #include "base/error.h"
-#include "checkpoint/format.h"
 #include "checkpoint/restore.h"
 #include "executor/control.h"
 #include "model/event.h"
@@ -9,13 +8,15 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* An event or a message, as far as it has been read. It owns its value. */
+/* An event or a message, as far as it has been read. It owns its value. A function that returns
+ * false while `part` has not failed has dropped it. */
 typedef struct {
     tac__restorer *restorer;
     tac__cbor_reader *part;
     tac_time time;
     uint64_t order;
     tac__event event;
+    bool is_of_new_model;
 } pending_item;
 
 static tac__outbox *outbox_of(const tac__restorer *restorer) {
@@ -54,10 +55,19 @@ static bool read_port_name(tac__cbor_reader *part, port_name *read) {
     return true;
 }
 
+static const tac__port_info *find_member(const tac__class *class_, tac__span name) {
+    const tac__port_info *renamed = NULL;
+    for (const tac__port_info *info = class_->ports; info; info = info->next) {
+        if (tac__span_is(name, info->name))
+            return info;
+        if (class_->former_names && tac__was_named(class_, info->name, name))
+            renamed = info;
+    }
+    return renamed;
+}
+
 static tac__port *find_port(tac__model *model, const port_name *name, unsigned kinds) {
-    const tac__port_info *info = model->class_->ports;
-    while (info && !tac__span_is(name->member, info->name))
-        info = info->next;
+    const tac__port_info *info = find_member(model->class_, name->member);
     if (!info || !(info->kind & kinds) || info->is_array != name->is_array)
         return NULL;
     size_t count;
@@ -68,7 +78,8 @@ static tac__port *find_port(tac__model *model, const port_name *name, unsigned k
     return port->info->alias ? NULL : port;
 }
 
-static tac__port *read_port(tac__cbor_reader *part, tac__model *model, unsigned kinds) {
+static tac__port *read_port(const pending_item *self, tac__model *model, unsigned kinds) {
+    tac__cbor_reader *part = self->part;
     port_name name;
     if (!read_port_name(part, &name))
         return NULL;
@@ -76,8 +87,12 @@ static tac__port *read_port(tac__cbor_reader *part, tac__model *model, unsigned 
     if (port)
         return port;
     tac_text member = tac__span_text(name.member);
-    tac__cbor_fail(part, TAC_ERR_NAME, "something is pending on %s.%s, which is no such port here",
-                   model->path, name.is_array ? TAC_INDEXED(member.text, name.index) : member.text);
+    if (!tac__change_of_type(&self->restorer->changes,
+                             "%s.%s is gone, and what was pending on it is dropped",
+                             model->class_->spec.name, member.text))
+        tac__cbor_fail(part, TAC_ERR_NAME,
+                       "something is pending on %s.%s, which is no such port here", model->path,
+                       name.is_array ? TAC_INDEXED(member.text, name.index) : member.text);
     return NULL;
 }
 
@@ -92,7 +107,8 @@ static bool read_payload(pending_item *self, tac__port *to) {
         envelope->payload.box = memset(space, 0, value_info->size);
     }
     envelope->to = to;
-    if (tac__read_value(self->restorer, self->part, value_info->type, space))
+    if (tac__read_value(self->restorer, self->part,
+                        (tac__target){to->info->name, value_info->type, space, NULL}))
         return true;
     tac__error_within(self->part->error, "a value pending on %s", to->info->name);
     return false;
@@ -109,9 +125,9 @@ static bool read_cause(pending_item *self) {
 static bool read_common_items(pending_item *self, tac__model *model) {
     if (!tac__cbor_get_signed(self->part, &self->time))
         return false;
-    if (self->time < self->restorer->time)
+    if (self->time < self->restorer->head.time && !self->is_of_new_model)
         return corrupt(self->part, "something is pending in the past");
-    tac__port *to = read_port(self->part, model, TAC__SCHEDULABLE);
+    tac__port *to = read_port(self, model, TAC__SCHEDULABLE);
     return to && read_payload(self, to) && read_cause(self);
 }
 
@@ -174,8 +190,9 @@ static const tac__port *read_sender(const pending_item *self) {
         return NULL;
     tac__model *sender = tac__model_named(&self->restorer->sim->bench, path);
     if (sender)
-        return read_port(self->part, sender, TAC__OUTPUTS);
-    corrupt(self->part, "a message comes from no model");
+        return read_port(self, sender, TAC__OUTPUTS);
+    if (!self->restorer->changes.are_allowed) /* otherwise that model is listed as gone */
+        corrupt(self->part, "a message comes from no model");
     return NULL;
 }
 
@@ -192,6 +209,11 @@ static bool read_message(pending_item *self, tac__model *model) {
     if (!tac__routes_list(routes, tac__bench_of(model)))
         return tac__cbor_no_memory(self->part);
     const tac__route *route = tac__routes_find(routes, from, self->event.inner.to, ordinal);
+    if (!route &&
+        tac__change_of_model(&self->restorer->changes,
+                             "a message from %s to %s has no connection, and is dropped",
+                             tac__path_of(from).text, tac__path_of(self->event.inner.to).text))
+        return false;
     if (!route)
         return tac__cbor_fail(self->part, TAC_ERR_PORT,
                               "a message is on its way from %s to %s, by a connection that this "
@@ -250,18 +272,47 @@ static bool enqueue(pending_item *self, tac__envelope *envelope) {
     return true;
 }
 
+/* Moves a periodic event to its first occurrence after `now`, and returns the time of that. */
+static tac_time skip_past(tac__recurrence *recurrence, tac_time now) {
+    for (uint64_t step = UINT64_C(1) << 62; step > 0; step /= 2) {
+        recurrence->occurrence += step;
+        if (tac__recurrence_time(recurrence) > now)
+            recurrence->occurrence -= step;
+    }
+    recurrence->occurrence++;
+    return tac__recurrence_time(recurrence);
+}
+
+/* A new model's events come after those that were saved, and it has missed those of the past. */
+static bool catch_up(pending_item *self, const tac__model *model) {
+    tac_time now = self->restorer->head.time;
+    self->order = UINT64_MAX;
+    if (self->time < now && self->event.recurrence.repeat != TAC_ONCE)
+        self->time = skip_past(&self->event.recurrence, now);
+    if (self->time >= now)
+        return true;
+    tac__change_of_model(&self->restorer->changes, "an event of %s at %s is past, and is dropped",
+                         model->path, tac_time_text(self->time).text);
+    return false;
+}
+
 static bool read_list(tac__restorer *restorer, tac__cbor_reader *part, tac__model *model,
                       bool (*read)(pending_item *self, tac__model *model)) {
     size_t count;
     if (!tac__cbor_get_array(part, &count))
         return false;
+    bool is_new = !restorer->parts[model->index].data;
     for (size_t i = 0; i < count && !part->failed; i++) {
-        pending_item next = {.restorer = restorer, .part = part};
-        bool is_read = read(&next, model);
+        const uint8_t *start = part->at;
+        pending_item next = {.restorer = restorer, .part = part, .is_of_new_model = is_new};
+        bool is_read = read(&next, model) && (!is_new || catch_up(&next, model));
         tac__envelope envelope = next.event.inner;
-        bool is_kept = is_read && enqueue(&next, &envelope);
-        if (!is_kept && envelope.to)
+        if (is_read && enqueue(&next, &envelope))
+            continue;
+        if (envelope.to)
             discard(outbox_of(restorer), envelope);
+        part->at = start;
+        tac__cbor_skip(part);
     }
     return !part->failed;
 }
@@ -302,6 +353,21 @@ bool tac__restore_pending(tac__restorer *restorer, tac__cbor_reader *part, tac__
     return open_keyring(restorer, part, model) && read_list(restorer, part, model, read_event) &&
            (!model->keys || close_keyring(part, model->keys)) &&
            read_list(restorer, part, model, read_message);
+}
+
+/* What it has pending goes through the same format as the rest. */
+bool tac__start_new_model(tac__restorer *restorer, tac__model *model) {
+    tac__buffer *pending = &restorer->built.part;
+    pending->size = 0;
+    tac__cbor_add_unsigned(pending, model->keys ? model->keys->last_serial : 0);
+    tac__save_pending(&restorer->built, model, pending);
+    tac__cbor_reader part = tac__cbor_open(pending->data, pending->size, restorer->error);
+    tac__ordered_entry init = {
+        tac__entry_for(restorer->head.time, (tac__envelope){.to = &model->init}), UINT64_MAX - 1};
+    bool has_init = restorer->is_unstarted && model->class_->spec.init;
+    if (pending->status || (has_init && !tac__vector_push(NULL, &restorer->entries, init)))
+        return tac__cbor_no_memory(&part);
+    return tac__restore_pending(restorer, &part, model);
 }
 
 /* The queue. It keeps ties in the order of pushing, and the executor sorts by phase and lane. */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "checkpoint/coverage.h"
 #include "checkpoint/format.h"
+#include "fault/faulty_link.h"
 #include "model/keyring.h"
 
 static tac__saver *saver_of(tac_archive *archive) {
@@ -72,7 +73,8 @@ static void flush_values(tac__saver *saver, tac__buffer *out) {
 static void add_features(tac__saver *saver, tac__model *model, tac__buffer *out) {
     size_t count = 0;
     saver->features.size = 0;
-    for (tac__checkpoint_hook *hook = saver->sim->bench.checkpoint_hooks; hook; hook = hook->next) {
+    tac__checkpoint_hook *first = saver->outlook_from ? NULL : saver->sim->bench.checkpoint_hooks;
+    for (tac__checkpoint_hook *hook = first; hook; hook = hook->next) {
         tac__checkpoint_hook_call(hook, &saver->archive, model);
         if (model && saver->value_count == 0)
             continue;
@@ -87,15 +89,19 @@ static void add_features(tac__saver *saver, tac__model *model, tac__buffer *out)
 
 /* A model's part. */
 
+void tac__save_own(tac__saver *saver, tac__model *model, tac__buffer *out) {
+    if (model->class_->spec.save)
+        model->class_->spec.save(tac__self_of(model), &saver->archive);
+    flush_values(saver, out);
+}
+
 static void add_values(tac__saver *saver, tac__model *model, tac__buffer *out) {
     const tac__class *class_ = model->class_;
     if (class_->state)
         tac__cbor_add_value(out, class_->state, tac__self_of(model), NULL);
     else
         tac__cbor_add_map(out, 0);
-    if (class_->spec.save)
-        class_->spec.save(tac__self_of(model), &saver->archive);
-    flush_values(saver, out);
+    tac__save_own(saver, model, out);
 }
 
 static void add_member(tac__model *model, const tac__port_info *info, tac__buffer *out) {
@@ -120,7 +126,7 @@ static void add_ports(tac__model *model, tac__buffer *out) {
 }
 
 bool tac__save_state(tac__saver *saver, tac__model *model, tac__buffer *out) {
-    if (tac__check_padding(model, saver->error))
+    if (tac__check_unsaved(model, saver->error))
         return false;
     add_values(saver, model, out);
     add_ports(model, out);
@@ -168,9 +174,18 @@ static void add_epoch(const tac__bench *bench, tac__buffer *out) {
     tac__cbor_add_unsigned(out, bench->epoch.nanoseconds);
 }
 
+static void add_faults(const tac__bench *bench, tac__buffer *out) {
+    tac__fault_list faults = tac__faults_of(bench);
+    tac__cbor_add_array(out, faults.count);
+    for (size_t i = 0; i < faults.count; i++)
+        tac__cbor_add_text(out, faults.items[i]);
+}
+
 bool tac__save_head(tac__saver *saver, tac__buffer *out) {
     const tac__bench *bench = &saver->sim->bench;
     tac__cbor_add_array(out, TAC__BODY_ITEMS);
+    tac__cbor_add_signed(out, TAC__NANOSECONDS);
+    add_faults(bench, out);
     tac__cbor_add_signed(out, tac_now(saver->sim));
     add_epoch(bench, out);
     add_features(saver, NULL, out);

@@ -20,7 +20,8 @@ typedef struct tac__pending {
 typedef struct tac__saver {
     tac_sim *sim;
     tac_error *error;
-    bool is_for_comparing; /* causes are left out, since only an observed run tracks them */
+    bool is_for_comparing;        /* causes are left out, since only an observed run tracks them */
+    const tac_time *outlook_from; /* see tac__save_outlook(); or NULL */
 
     TAC__VECTOR(tac__pending) pending;
     tac__sort_list by_model; /* of those: each model's events, and then its messages */
@@ -39,6 +40,9 @@ tac__saver tac__saver_for(tac_sim *sim, tac_error *error);
 
 /* Only what is in the model's struct, or that its hook saves. The saver need not be open. */
 bool tac__save_state(tac__saver *saver, tac__model *model, tac__buffer *out);
+
+/* Only the map of what its hook saves. */
+void tac__save_own(tac__saver *saver, tac__model *model, tac__buffer *out);
 
 /* The simulation is frozen and between steps. */
 bool tac__saver_open(tac__saver *saver);

@@ -20,6 +20,10 @@ target_sources(tactus_cli PRIVATE
     watch.c
 )
 
+if(TARGET tactus_checkpoint)
+    target_sources(tactus_cli PRIVATE resume.c)
+endif()
+
 # The features.
 target_sources(tactus_cli PRIVATE
     options/basics.c

@@ -112,5 +112,6 @@ tac_status tac__parameter_set(tac__run *run, const char *name, size_t length, co
     tac_error why;
     if (tac__setting_parse(field->type, value, (char *)run->self + field->offset, &why))
         return tac__error_set(error, why.status, "%s: %s", field->name, why.message);
+    run->given_parameters |= UINT64_C(1) << (field - run->command->spec.parameters.type->fields);
     return TAC_OK;
 }

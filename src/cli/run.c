@@ -57,6 +57,7 @@ tac__run *tac__run_copy(const tac__run *plan) {
     tac__run *run = tac__run_new(plan->command);
     if (!run)
         return NULL;
+    run->given_parameters = plan->given_parameters;
     run->config = plan->config;
     run->until = plan->until;
     run->is_quiet = plan->is_quiet;

@@ -24,6 +24,7 @@ typedef struct tac__command {
 typedef struct tac__run {
     const tac__command *command;
     void *self; /* the program's struct; `command->spec.parameters.type` describes it */
+    uint64_t given_parameters; /* a bit for each that an option has set */
     tac_config config;
     tac_time until;
     bool is_quiet;  /* one of many: no summary, reports or progress */

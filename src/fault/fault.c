@@ -100,6 +100,7 @@ static tac_status place(injection *self, tac_connection connection, const tac__p
     if (!made.faulty || !made.fault || !tac__vector_push(NULL, &self->placements, made))
         return tac__error_no_memory(&self->error);
     made.fault->rule = self->text.rule;
+    made.fault->number = tac__faults_of(tac__bench_of(to->model)).count;
     if (self->text.rule.kind != TAC__OVERRIDE)
         return TAC_OK;
     return add_patches(self, made.fault, tac__faulted_value_info(connection)->type);
@@ -186,11 +187,13 @@ static tac_status prepare(injection *self, char *text) {
     return TAC_OK;
 }
 
-static tac_status inject(tac_sim *sim, const char *text) {
+static tac_status inject(tac_sim *sim, const char *text, tac_error *error) {
     const tac__model *root = tac__model_of(sim);
     injection self = {.sim = sim, .arena = &tac__bench_of(root)->arena};
     char pieces[TAC_FAULT_MAX + 1];
     tac_status status = prepare(&self, memcpy(pieces, text, strlen(text) + 1));
+    if (!status && !tac__faults_list(tac__bench_of(root), text))
+        status = tac__error_no_memory(&self.error);
     for (size_t i = 0; i < self.placements.count; i++) {
         if (status)
             tac__fault_release(self.placements.items[i].fault);
@@ -199,10 +202,18 @@ static tac_status inject(tac_sim *sim, const char *text) {
     }
     tac__vector_free(NULL, &self.placements);
     if (status)
-        tac__report(root, status, "the fault \"%.200s\": %s", text, self.error.message);
+        tac__error_set(error, status, "the fault \"%.200s\": %s", text, self.error.message);
     else
         tac__observe_host_call(root, &(tac__host_call){TAC__FAULT_ADDED, .value = text});
     return status;
+}
+
+tac_status tac__add_fault(tac_sim *sim, const char *text, size_t length, tac_error *error) {
+    char ended[TAC_FAULT_MAX + 1];
+    if (length > TAC_FAULT_MAX)
+        return tac__error_set(error, TAC_ERR_LIMIT, "a fault has at most %d bytes", TAC_FAULT_MAX);
+    ended[length] = '\0';
+    return inject(sim, memcpy(ended, text, length), error);
 }
 
 tac_status tac_add_fault(tac_sim *sim, const char *format, ...) {
@@ -215,7 +226,7 @@ tac_status tac_add_fault(tac_sim *sim, const char *format, ...) {
     va_start(arguments, format);
     int length = vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    if (length < 0 || length > TAC_FAULT_MAX)
-        return tac__report(root, TAC_ERR_LIMIT, "a fault has at most %d bytes", TAC_FAULT_MAX);
-    return inject(sim, text);
+    tac_error error;
+    status = tac__add_fault(sim, text, (size_t)length, &error);
+    return status ? tac__report(root, status, "%s", error.message) : TAC_OK;
 }

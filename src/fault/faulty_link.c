@@ -30,6 +30,7 @@ typedef struct {
     tac__checkpoint_hook hook;
     tac__faulty_link *first;
     void *by_name;
+    TAC__VECTOR(const char *) texts;
 } registry;
 
 enum { NAME_SIZE = 2 * sizeof(tac__port_path) + 32 };
@@ -149,6 +150,7 @@ void tac__fault_release(const tac__fault *fault) {
 
 static void free_registry(tac__attachment *attachment) {
     registry *all = TAC__CONTAINER(attachment, registry, attachment);
+    tac__vector_free(NULL, &all->texts);
     tdestroy(all->by_name, tac__arena_leave);
     for (const tac__faulty_link *faulty = all->first; faulty; faulty = faulty->next) {
         tac__payload_release(faulty->value_info, faulty->held);
@@ -157,11 +159,16 @@ static void free_registry(tac__attachment *attachment) {
     }
 }
 
-static registry *registry_of(tac__bench *bench) {
+static registry *find_registry(const tac__bench *bench) {
     tac__attachment *found = tac__bench_attachment(bench, free_registry);
-    if (found)
-        return TAC__CONTAINER(found, registry, attachment);
-    registry *all = tac__arena_new(&bench->arena, registry);
+    return found ? TAC__CONTAINER(found, registry, attachment) : NULL;
+}
+
+static registry *registry_of(tac__bench *bench) {
+    registry *all = find_registry(bench);
+    if (all)
+        return all;
+    all = tac__arena_new(&bench->arena, registry);
     if (!all)
         return NULL;
     all->attachment.free = free_registry;
@@ -230,4 +237,29 @@ void tac__faulty_link_add(tac__faulty_link *faulty, tac__fault *fault) {
     *last = fault;
     if (fault->rule.kind == TAC__FREEZE)
         faulty->holds_values = true;
+}
+
+tac__fault_list tac__faults_of(const tac__bench *bench) {
+    const registry *all = find_registry(bench);
+    return all ? (tac__fault_list){all->texts.items, all->texts.count} : (tac__fault_list){0};
+}
+
+bool tac__faults_list(tac__bench *bench, const char *text) {
+    registry *all = registry_of(bench);
+    char *kept = tac__arena_take(&bench->names, strlen(text) + 1, 1);
+    return all && kept && tac__vector_push(NULL, &all->texts, memcpy(kept, text, strlen(text) + 1));
+}
+
+void tac__faults_take_back(tac__bench *bench, size_t count) {
+    registry *all = find_registry(bench);
+    if (!all || all->texts.count <= count)
+        return;
+    all->texts.count = count;
+    for (tac__faulty_link *faulty = all->first; faulty; faulty = faulty->next) {
+        tac__fault **cut = &faulty->faults;
+        for (faulty->holds_values = false; *cut && (*cut)->number < count; cut = &(*cut)->next)
+            faulty->holds_values |= (*cut)->rule.kind == TAC__FREEZE;
+        for (; *cut; *cut = (*cut)->next)
+            tac__fault_release(*cut);
+    }
 }

@@ -16,6 +16,7 @@ typedef struct tac__patch {
 typedef struct tac__fault {
     tac__fault_rule rule;
     tac__patch *patches;
+    size_t number; /* its place in tac__faults_of() */
     struct tac__fault *next;
 } tac__fault;
 
@@ -34,5 +35,22 @@ void tac__faulty_link_add(tac__faulty_link *faulty, tac__fault *fault);
 const tac__fault *tac__faults_on(tac__wire wire);
 
 void tac__fault_release(const tac__fault *fault);
+
+/* The texts of a bench's faults, in the order in which they were added. */
+typedef struct tac__fault_list {
+    const char *const *items;
+    size_t count;
+} tac__fault_list;
+
+tac__fault_list tac__faults_of(const tac__bench *bench);
+
+/* Adds a copy of the text to that list. False on no memory. */
+bool tac__faults_list(tac__bench *bench, const char *text);
+
+/* Takes away all but the first `count`. */
+void tac__faults_take_back(tac__bench *bench, size_t count);
+
+/* As tac_add_fault(), but the error is only returned. For the host. In fault.c. */
+tac_status tac__add_fault(tac_sim *sim, const char *text, size_t length, tac_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "model/hooks.h"
 #include "model/keyring.h"
+#include "model/layout.h"
 #include "model/port_array.h"
 #include "model/query.h"
 #include "model/wire.h"
@@ -84,6 +85,7 @@ tac_status tac__bench_check(tac__bench *bench) {
 
 tac_status tac__bench_freeze(tac__bench *bench) {
     bench->is_refused = tac__bench_check(bench) != TAC_OK;
+    tac__digest_unsaved(bench);
     bench->stage = bench->is_refused ? TAC__FAILED : TAC__READY;
     return bench->error.status;
 }

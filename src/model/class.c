@@ -84,7 +84,7 @@ tac__class *tac__class_for(tac__bench *bench, tac__declaration *declare) {
     *made = (tac__class){.bench = bench, .declare = declare, .next = bench->classes};
     declare(made);
     tac__members_merge(made);
-    if (made->is_incomplete || !tac__class_list_padding(made))
+    if (made->is_incomplete || !tac__list_unsaved(made))
         return NULL;
     bench->classes = made;
     return made;

@@ -40,8 +40,9 @@ typedef struct tac__class {
     const tac__extent *fixed; /* the members in TAC_FIXED */
     size_t fixed_count;
     const tac_type *fixed_type; /* those of them that are described; NULL with no TAC_FIXED */
-    size_t *padding;            /* the offsets of the bytes that may hide a member: see layout.h */
-    size_t padding_count;
+    const tac__extent *unsaved; /* see layout.h */
+    size_t unsaved_count, digest_size;
+    const struct tac__former_name *former_names; /* NULL, or ended by one with no name */
     const tac_type *parameters;     /* NULL if none; those that are not in `state` are fixed */
     struct tac__defaults *defaults; /* of the parameters: see members.h */
     const tac_type *members;        /* the parameters, and then all others that are described */
@@ -60,7 +61,7 @@ tac__class *tac__class_for(struct tac__bench *bench, tac__declaration *declare);
 /* The memory of one model, with its header. */
 static inline size_t tac__model_size(const tac__class *class_) {
     return sizeof(tac__model) +
-           tac__round_up(class_->spec.size + class_->padding_count, alignof(tac__model));
+           tac__round_up(class_->spec.size + class_->digest_size, alignof(tac__model));
 }
 
 tac__value_info tac__value_info_of(const tac__layout *layout);

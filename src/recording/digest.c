@@ -1,7 +1,10 @@
 #include "recording/digest.h"
 
 #include "fault/faulty_link.h"
+#include "type/walk.h"
 
+#include <tactus/random.h>
+#include <tactus/statistic.h>
 #include <xxhash.h>
 
 /* Sinks are left out: they change nothing that a model sees. */
@@ -54,10 +57,28 @@ static void add_faults(tac__buffer *out, tac__model *model) {
     }
 }
 
-static void add_state(tac__buffer *out, tac__model *model) {
+/* What a hook refuses to save is not compared, but a run that cannot be saved can be recorded. */
+static void add_saved_by_hook(tac__digester *self, tac__model *model) {
+    tac__lock lock = tac__lock_out_hooks(tac__bench_of(model));
+    tac__save_own(&self->saver, model, &self->scratch);
+    tac__unlock(tac__bench_of(model), &lock, NULL);
+    if (self->error.status == TAC_ERR_MEMORY || self->saver.values.status == TAC_ERR_MEMORY)
+        self->scratch.status = TAC_ERR_MEMORY;
+    self->error.status = TAC_OK;
+}
+
+static void add_state(tac__digester *self, tac__model *model) {
     const tac_type *state = model->class_->state;
     if (tac__type_is_described(state) && state->count)
-        tac__cbor_add_value(out, state, tac__self_of(model), NULL);
+        tac__cbor_add_value(&self->scratch, state, tac__self_of(model), NULL);
+    if (!self->has_hooks)
+        return;
+    if (model->class_->spec.save)
+        add_saved_by_hook(self, model);
+    for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);)
+        if (tac__type_is_described(at.info->value.type))
+            tac__cbor_add_value(&self->scratch, at.info->value.type, tac__observed_value(at.port),
+                                NULL);
 }
 
 /* Empties the buffer. */
@@ -67,8 +88,13 @@ static uint64_t take_hash(tac__buffer *added) {
     return hash;
 }
 
-void tac__digester_open(tac__digester *self, tac_sim *sim) {
-    *self = (tac__digester){.saver = {.sim = sim, .is_for_comparing = true}};
+static void open_for_states(tac__digester *self, tac_sim *sim, bool has_hooks) {
+    *self = (tac__digester){.saver = tac__saver_for(sim, &self->error), .has_hooks = has_hooks};
+    self->saver.is_for_comparing = true;
+}
+
+void tac__digester_open(tac__digester *self, tac_sim *sim, bool has_hooks) {
+    open_for_states(self, sim, has_hooks);
     if (!tac__list_pending(&self->saver))
         self->scratch.status = TAC_ERR_MEMORY;
 }
@@ -86,21 +112,44 @@ bool tac__digest_model(tac__digester *self, tac__model *model, uint64_t hashes[T
     hashes[TAC__DIGEST_WIRING] = take_hash(scratch);
     add_faults(scratch, model);
     hashes[TAC__DIGEST_FAULTS] = take_hash(scratch);
-    add_state(scratch, model);
+    add_state(self, model);
     hashes[TAC__DIGEST_STATE] = take_hash(scratch);
     tac__save_pending(&self->saver, model, scratch);
     hashes[TAC__DIGEST_PENDING] = take_hash(scratch);
     return !scratch->status;
 }
 
-bool tac__hash_states(const tac__bench *bench, uint64_t *hash) {
-    tac__buffer scratch = {0};
+bool tac__hash_states(tac_sim *sim, bool has_hooks, uint64_t *hash) {
+    tac__digester self;
+    open_for_states(&self, sim, has_hooks);
     *hash = 0;
-    for (size_t i = 0; i < bench->models.count; i++) {
-        add_state(&scratch, bench->models.items[i]);
-        *hash += (2 * i + 1) * take_hash(&scratch); /* an odd factor loses no bits */
+    for (size_t i = 0; i < sim->bench.models.count; i++) {
+        add_state(&self, sim->bench.models.items[i]);
+        *hash += (2 * i + 1) * take_hash(&self.scratch); /* an odd factor loses no bits */
     }
-    bool fits = !scratch.status;
-    tac__buffer_free(&scratch);
+    bool fits = !self.scratch.status;
+    tac__digester_close(&self);
     return fits;
+}
+
+/* An enum that was listed by its bare name was an integer, and two of the library's structs grew.
+ */
+static bool is_redescribed(const tac_type *type) {
+    return type->kind == TAC_KIND_ENUM || type == TAC_TYPE(tac_histogram) ||
+           type == TAC_TYPE(tac_distribution);
+}
+
+bool tac__may_be_redescribed(const tac__class *class_, tac__digest_part part) {
+    if (class_->former_names)
+        return part != TAC__DIGEST_FAULTS;
+    if (part == TAC__DIGEST_STATE)
+        return class_->state && tac__type_contains(class_->state, is_redescribed);
+    for (const tac__port_info *info = class_->ports; part == TAC__DIGEST_PENDING && info;
+         info = info->next) {
+        const tac_type *type = info->value.type; /* a struct on an output may have been null */
+        if (type && (tac__type_contains(type, is_redescribed) ||
+                     ((info->kind & TAC__OUTPUTS) && tac__type_has_parts(type))))
+            return true;
+    }
+    return false;
 }

@@ -15,6 +15,8 @@ typedef struct tac__player {
     tac__tape_reader tape;
     tac__cbor_reader items; /* of the current record */
     unsigned kind;          /* likewise */
+    uint64_t maths;         /* the probe of the machine that made it, from version 2 */
+    bool has_other_hashes;  /* version 1 described some state otherwise, so it cannot be compared */
     tac_time deadline;
     tac_time cleared; /* the recorded run may have come this far */
     tac_replay_report report;
@@ -41,6 +43,9 @@ tac_status tac__player_blame_record(tac__player *player);
 tac_status tac__player_refuse_record(tac__player *player, const char *cause);
 
 tac_status tac__player_no_memory(tac__player *player);
+
+/* Adds to the error that this machine's maths differ, if they do. Returns its status. */
+tac_status tac__player_blame_maths(tac__player *player);
 
 /* Compares the records that describe the bench with the simulation. In replay_bench.c. */
 tac_status tac__player_check_bench(tac__player *player);

@@ -1,8 +1,10 @@
 /* Writing a recording. */
 #include "base/error.h"
+#include "checkpoint/format.h"
 #include "codec/cbor_writer.h"
 #include "executor/control.h"
 #include "model/envelope.h"
+#include "os/maths.h"
 #include "output/file.h"
 #include "ranks/ranks.h"
 #include "recording/digest.h"
@@ -81,7 +83,11 @@ static void add_model(recorder *self, tac__digester *digester, tac__model *model
 
 static void write_bench(recorder *self) {
     tac_sim *sim = self->sim;
-    tac__buffer *out = begin_record(self, TAC__BENCH_RECORD);
+    tac__buffer *out = begin_record(self, TAC__MACHINE_RECORD);
+    tac__cbor_add_signed(out, TAC__NANOSECONDS);
+    tac__cbor_add_unsigned(out, tac__maths_probe());
+    tac__tape_end(&self->tape);
+    begin_record(self, TAC__BENCH_RECORD);
     tac__cbor_add_signed(out, tac_now(sim));
     tac__cbor_add_unsigned(out, sim->config.seed);
     tac__cbor_add_unsigned(out, sim->config.replication);
@@ -89,7 +95,7 @@ static void write_bench(recorder *self) {
     tac__buffer_add(out, self->parameters.data, self->parameters.size);
     tac__tape_end(&self->tape);
     tac__digester digester;
-    tac__digester_open(&digester, sim);
+    tac__digester_open(&digester, sim, true);
     for (size_t i = 0; i < sim->bench.models.count; i++)
         add_model(self, &digester, sim->bench.models.items[i]);
     tac__digester_close(&digester);
@@ -200,7 +206,7 @@ static void write_end(recorder *self) {
     uint64_t hash;
     if (bench->stage != TAC__READY)
         tac__cbor_add_null(out);
-    else if (tac__hash_states(bench, &hash))
+    else if (tac__hash_states(self->sim, true, &hash))
         tac__cbor_add_unsigned(out, hash);
     else
         out->status = TAC_ERR_MEMORY;
@@ -293,8 +299,11 @@ tac_status tac_record_finish(tac_sim *sim) {
         return TAC_OK;
     recorder *self = TAC__CONTAINER(sim->bench.host_observer, recorder, host_observer);
     finish(self);
-    if (!self->error.status)
+    tac_error error = self->error;
+    tac__bench_detach(&sim->bench, &self->attachment);
+    free(self);
+    if (!error.status)
         return TAC_OK;
     sim->bench.host.failure.error.status = TAC_OK; /* it is reported here instead */
-    return tac__report(root, self->error.status, "%s", self->error.message);
+    return tac__report(root, error.status, "%s", error.message);
 }

@@ -1,4 +1,4 @@
-/* The kinds of record in version 1 of a recording. Each is an array that starts with its name. */
+/* The kinds of record in a recording. Each is an array that starts with its name. */
 #ifndef TACTUS_RECORDING_RECORDS_H
 #define TACTUS_RECORDING_RECORDS_H
 
@@ -13,6 +13,7 @@ enum {
     TAC__END_RECORD,
     TAC__BENCH_RECORD,
     TAC__MODEL_RECORD,
+    TAC__MACHINE_RECORD, /* from version 2 */
     TAC__RECORD_KINDS
 };
 
@@ -23,12 +24,19 @@ typedef struct tac__record_shape {
 
 static inline tac__record_shape tac__shape_of_record(unsigned kind) {
     static const tac__record_shape shapes[TAC__RECORD_KINDS] = {
-        [TAC__SCHEDULED] = {"schedule", 7}, [TAC__SCHEDULED_KEYED] = {"keyed", 7},
-        [TAC__ARMED] = {"arm", 7},          [TAC__QUERIED] = {"query", 3},
-        [TAC__CANCELLED] = {"cancel", 3},   [TAC__RUN_RECORD] = {"run", 2},
-        [TAC__END_RECORD] = {"end", 2},     [TAC__BENCH_RECORD] = {"bench", 6},
-        [TAC__MODEL_RECORD] = {"model", 7}, [TAC__AHEAD_RECORD] = {"ahead", 2},
-        [TAC__FAULT_ADDED] = {"fault", 2},  [TAC__STATISTICS_RESET] = {"reset", 1},
+        [TAC__SCHEDULED] = {"schedule", 7},
+        [TAC__SCHEDULED_KEYED] = {"keyed", 7},
+        [TAC__ARMED] = {"arm", 7},
+        [TAC__QUERIED] = {"query", 3},
+        [TAC__CANCELLED] = {"cancel", 3},
+        [TAC__RUN_RECORD] = {"run", 2},
+        [TAC__END_RECORD] = {"end", 2},
+        [TAC__BENCH_RECORD] = {"bench", 6},
+        [TAC__MODEL_RECORD] = {"model", 7},
+        [TAC__AHEAD_RECORD] = {"ahead", 2},
+        [TAC__FAULT_ADDED] = {"fault", 2},
+        [TAC__STATISTICS_RESET] = {"reset", 1},
+        [TAC__MACHINE_RECORD] = {"machine", 3},
     };
     return shapes[kind];
 }

@@ -179,13 +179,16 @@ static tac_status play_event(tac__player *player) {
 
 static tac_status compare_states(tac__player *player, uint64_t recorded) {
     uint64_t hash;
-    if (!tac__hash_states(&player->sim->bench, &hash))
+    if (player->has_other_hashes)
+        return TAC_OK;
+    if (!tac__hash_states(player->sim, player->tape.version > 1, &hash))
         return tac__player_no_memory(player);
     player->report.has_diverged = hash != recorded;
     if (hash == recorded)
         return TAC_OK;
-    return tac__error_set(&player->error, TAC_ERR_STATE,
-                          "the models do not end in the state that it has on record");
+    tac__error_set(&player->error, TAC_ERR_STATE,
+                   "the models do not end in the state that it has on record");
+    return tac__player_blame_maths(player);
 }
 
 static tac_status play_end(tac__player *player) {
@@ -216,6 +219,7 @@ static tac_status play_record(tac__player *player) {
         return play_cancel(player);
     case TAC__END_RECORD:
         return play_end(player);
+    case TAC__MACHINE_RECORD:
     case TAC__BENCH_RECORD:
     case TAC__MODEL_RECORD:
         return tac__player_refuse_record(player, "it is out of place");

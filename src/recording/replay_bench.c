@@ -1,7 +1,9 @@
 /* Checking that a recording is of the bench that is to replay it. */
 #include "base/error.h"
+#include "checkpoint/format.h"
 #include "codec/decode.h"
 #include "codec/json.h"
+#include "os/maths.h"
 #include "recording/digest.h"
 #include "recording/player.h"
 #include "type/type.h"
@@ -17,6 +19,31 @@ static tac_status expect_record(tac__player *player, unsigned kind) {
     if (!status && player->kind != kind)
         return tac__player_refuse_record(player, "it is out of place");
     return status;
+}
+
+tac_status tac__player_blame_maths(tac__player *player) {
+    tac_error cause = player->error;
+    if (player->tape.version == 1 || player->maths == tac__maths_probe())
+        return cause.status;
+    return tac__error_set(&player->error, cause.status,
+                          "%s; it was made with other maths, where functions such as sin and pow "
+                          "round differently",
+                          cause.message);
+}
+
+static tac_status check_machine(tac__player *player) {
+    tac__cbor_reader *items = &player->items;
+    int64_t resolution;
+    if (expect_record(player, TAC__MACHINE_RECORD))
+        return player->error.status;
+    if (!tac__cbor_get_signed(items, &resolution) ||
+        !tac__cbor_get_unsigned(items, &player->maths) || !tac__cbor_finish(items))
+        return tac__player_blame_record(player);
+    if (resolution != TAC__NANOSECONDS)
+        return tac__error_set(&player->error, TAC_ERR_FORMAT,
+                              "it counts time in units of 1e%" PRId64 " s, not nanoseconds",
+                              resolution);
+    return TAC_OK;
 }
 
 #define refuse_bench(player, ...) \
@@ -43,8 +70,13 @@ static tac_status check_model(tac__player *player, tac__digester *digester, tac_
         uint64_t recorded;
         if (!tac__cbor_get_unsigned(&player->items, &recorded))
             return tac__player_blame_record(player);
-        if (recorded != hashes[i])
-            return refuse_bench(player, "%s %s", model->path, differences[i]);
+        if (recorded == hashes[i])
+            continue;
+        if (player->tape.version > 1 || !tac__may_be_redescribed(model->class_, i)) {
+            refuse_bench(player, "%s %s", model->path, differences[i]);
+            return tac__player_blame_maths(player);
+        }
+        player->has_other_hashes |= i == TAC__DIGEST_STATE || model->class_->former_names;
     }
     return tac__cbor_finish(&player->items) ? TAC_OK : tac__player_blame_record(player);
 }
@@ -127,11 +159,14 @@ static tac_status check_settings(tac__player *player) {
 
 tac_status tac__player_check_bench(tac__player *player) {
     const tac__bench *bench = &player->sim->bench;
-    tac_status status = expect_record(player, TAC__BENCH_RECORD);
+    bool is_first_version = player->tape.version == 1;
+    tac_status status = is_first_version ? TAC_OK : check_machine(player);
+    if (!status)
+        status = expect_record(player, TAC__BENCH_RECORD);
     if (!status)
         status = check_settings(player);
     tac__digester digester;
-    tac__digester_open(&digester, player->sim);
+    tac__digester_open(&digester, player->sim, !is_first_version);
     for (size_t i = 0; !status && i < bench->models.count; i++) {
         status = expect_record(player, TAC__MODEL_RECORD);
         if (!status)

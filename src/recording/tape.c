@@ -10,7 +10,7 @@
 
 #define SIGNATURE "\x89tactus recording\r\n"
 
-enum { SIGNATURE_SIZE = sizeof SIGNATURE - 1, VERSION = 1, LARGEST_READ = 1 << 20 };
+enum { SIGNATURE_SIZE = sizeof SIGNATURE - 1, VERSION = 2, LARGEST_READ = 1 << 20 };
 
 /* Big-endian. The complement tells a damaged size from a file that was cut short. */
 typedef struct {
@@ -58,10 +58,11 @@ tac_status tac__tape_check_signature(tac__tape_reader *reader, tac_error *error)
         return status;
     if (status || memcmp(start, SIGNATURE, SIGNATURE_SIZE) != 0)
         return tac__error_set(error, TAC_ERR_FORMAT, "it is not a Tactus recording");
-    if (start[SIGNATURE_SIZE] != VERSION)
+    reader->version = start[SIGNATURE_SIZE];
+    if (reader->version < 1 || reader->version > VERSION)
         return tac__error_set(error, TAC_ERR_FORMAT,
-                              "it has format version %d, and this library reads version %d",
-                              start[SIGNATURE_SIZE], VERSION);
+                              "it has format version %d, and this library reads up to version %d",
+                              reader->version, VERSION);
     reader->next_at = sizeof start;
     return TAC_OK;
 }

@@ -24,6 +24,7 @@ void tac__tape_end(tac__tape_writer *writer);
 
 typedef struct tac__tape_reader {
     FILE *file;
+    int version;
     tac__buffer record;
     uint64_t record_at, next_at; /* offsets in the file */
     uint32_t checksum;

@@ -18,4 +18,8 @@ add_library(trace_reading STATIC
 target_include_directories(trace_reading PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(trace_reading PUBLIC tactus_trace PkgConfig::JSON_C)
 
-tactus_tool(tactus SOURCES main.c LIBRARIES trace_reading tactus::host)
+tactus_tool(tactus SOURCES checkpoints.c main.c LIBRARIES trace_reading tactus::host)
+if(TARGET tactus_checkpoint)
+    target_link_libraries(tactus_tool PRIVATE tactus_checkpoint)
+    target_compile_definitions(tactus_tool PRIVATE TACTUS_WITH_CHECKPOINT)
+endif()

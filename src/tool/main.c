@@ -1,6 +1,7 @@
 /* The `tactus` tool. */
 #include "base/error.h"
 #include "codec/parse.h"
+#include "tool/checkpoints.h"
 #include "tool/commands.h"
 
 #include <errno.h>
@@ -13,21 +14,24 @@ enum { DEFAULT_CAUSES = 100 };
 static const char usage[] =
     "usage: tactus diff A B\n"
     "       tactus why TRACE PATH TIME [--causes N]\n"
+    "       tactus show CHECKPOINT\n"
     "       tactus describe LIBRARY\n"
     "\n"
     "Reads the traces that a simulation wrote with --trace, as .csv or .jsonl,\n"
-    "and libraries of models.\n"
+    "checkpoints, and libraries of models.\n"
     "\n"
-    "  diff      Names the first entry and delivery at which two traces part\n"
+    "  diff      Names the first entry and delivery at which two traces part,\n"
+    "            or the members in which two checkpoints differ\n"
     "  why       Prints the chain of causes behind the last entry on PATH by TIME,\n"
     "            as in: tactus why run.csv sat.heater.command 90s\n"
+    "  show      Prints a checkpoint as JSON\n"
     "  describe  Lists the types and benches of a library, which it loads and so runs\n"
     "\n"
     "  --causes N  Follow a chain for at most N causes (default: 100)\n"
     "  --help      Show this\n"
     "  --version   Show the version of Tactus\n"
     "\n"
-    "Exits 0 if the traces agree or the entry is found, 1 if not, and 2 on an error.\n";
+    "Exits 0 if the files agree or the entry is found, 1 if not, and 2 on an error.\n";
 
 static tac__trace_reader open_trace(const char *name, tac_error *error) {
     FILE *stream = error->status ? NULL : fopen(name, "r");
@@ -43,6 +47,8 @@ static void close_trace(tac__trace_reader *trace) {
 }
 
 static bool diff(char **words, tac_error *error) {
+    if (tac__is_checkpoint(words[0]) || tac__is_checkpoint(words[1]))
+        return tac__diff_checkpoints(stdout, words[0], words[1], error);
     tac__trace_reader a = open_trace(words[0], error);
     tac__trace_reader b = open_trace(words[1], error);
     bool agree = tac__diff(stdout, &a, &b);
@@ -79,11 +85,13 @@ static bool run_command(int count, char **words, const char *causes, tac_error *
         return diff(words + 1, error);
     if (count == 4 && strcmp(*words, "why") == 0)
         return why(words + 1, causes, error);
+    if (count == 2 && strcmp(*words, "show") == 0 && !causes)
+        return tac__show_checkpoint(stdout, words[1], error);
     if (count == 2 && strcmp(*words, "describe") == 0 && !causes)
         return describe(words[1], error);
-    tac__error_set(
-        error, TAC_ERR_ARGUMENT,
-        "expected 'diff A B', 'why TRACE PATH TIME' or 'describe LIBRARY'; see tactus --help");
+    tac__error_set(error, TAC_ERR_ARGUMENT,
+                   "expected 'diff A B', 'why TRACE PATH TIME', 'show CHECKPOINT' or "
+                   "'describe LIBRARY'; see tactus --help");
     return false;
 }
 

@@ -1,6 +1,6 @@
 /* A file of version 1 is read for ever, and none that is damaged changes anything. */
 #include "checkpoint/file.h"
-#include "checkpoint/frame.h"
+#include "checkpoint/format.h"
 #include "saved.h"
 #include "shop.h"
 
@@ -46,11 +46,20 @@ TEST(version_1_is_still_read) {
     tac_bytes_release(&uninterrupted);
 }
 
-TEST(version_1_is_still_written) {
+TEST(version_2_is_still_written) {
+    tac__buffer second = {0};
+    assert_int_equal(tac__checkpoint_read(KEPT_VERSION_2, &second), 0);
     tac_bytes fresh = shop_saved_at(usual, SHOP_SAVED_AT);
-    assert_int_equal(fresh.size, kept.size);
-    assert_memory_equal(fresh.data, kept.data, kept.size);
+    assert_int_equal(fresh.size, second.size);
+    assert_memory_equal(fresh.data, second.data, second.size);
     tac_bytes_release(&fresh);
+    tac__buffer_free(&second);
+}
+
+TEST(a_later_version_is_refused) {
+    kept.data[VERSION_AT] = 3;
+    assert_refused(shop.sim, tac_restore_bytes(shop.sim, kept.data, kept.size), TAC_ERR_FORMAT,
+                   "it has format version 3, and this library reads up to version 2");
 }
 
 TEST(every_truncation_is_refused) {
@@ -68,7 +77,7 @@ static const char *cause_for_damage_at(size_t offset) {
     if (offset < VERSION_AT)
         return "it is not a Tactus checkpoint";
     if (offset == VERSION_AT)
-        return "and this library reads version 1";
+        return "it "; /* has another version, or is corrupt */
     return offset < BODY_AT ? "it is " : "its checksum does not match";
 }
 
@@ -131,7 +140,7 @@ TEST(a_mismatch_is_named) {
                    "it has a model \"mill.shop\", which this bench lacks");
     assert_forgery("Shed", "Barn", TAC_ERR_TYPE,
                    "mill.shed: it was saved as a Barn, and is a Shed");
-    assert_forgery("motto", "lotto", TAC_ERR_TYPE, "mill: Mill: the field \"lotto\" is unknown");
+    assert_forgery("motto", "lotto", TAC_ERR_TYPE, "mill: the member motto was not saved");
     assert_forgery("level", "bevel", TAC_ERR_NAME, "mill: the port level was not saved");
     assert_forgery("beat", "meat", TAC_ERR_NAME, "pending on mill.meat, which is no such port");
     assert_forgery("Fine", "Wine", TAC_ERR_NAME,
@@ -176,7 +185,8 @@ TEST(a_kill_in_mid_write_leaves_the_old_file) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_SHOP(version_1_is_still_read),
-        WITH_SHOP(version_1_is_still_written),
+        WITH_SHOP(version_2_is_still_written),
+        WITH_SHOP(a_later_version_is_refused),
         WITH_SHOP(every_truncation_is_refused),
         WITH_SHOP(every_flipped_bit_is_refused),
         WITH_SHOP(damage_behind_a_true_checksum_is_refused_or_harmless),

@@ -87,22 +87,11 @@ static void assert_refused_once_changed(bool *forgotten, const char *cause) {
     tac_bytes_release(&checkpoint);
 }
 
-/* Whether it is found before it changes depends on the compiler. */
-static void assert_not_lost(bool *forgotten, const char *cause) {
-    if (tac_check_savable(sim, NULL) == TAC_OK)
-        assert_refused_once_changed(forgotten, cause);
-    else
-        assert_undescribed(cause);
-}
-
 TEST(a_member_that_could_pass_for_padding) {
     Snug *snug = tac_add(sim, Snug, "snug", .forgotten = true);
-    if (__has_builtin(__builtin_clear_padding))
-        assert_undescribed("snug, a Snug, has a member that is not described, at byte 12");
-    else
-        assert_refused_once_changed(
-            &snug->forgotten,
-            "snug: this model, a Snug, has a member that is not described, at byte 12");
+    assert_refused_once_changed(
+        &snug->forgotten,
+        "snug: this model, a Snug, has a member that is not described, at byte 12");
 }
 
 /* After a long array of structs, gcc 12 takes members for padding and padding for members. */
@@ -147,11 +136,12 @@ TAC_MODEL(Lift, TAC_STATE((up, Job), count, (down, Job)));
 
 TEST(a_member_after_a_long_array_is_no_padding) {
     Lift *lift = tac_add(sim, Lift, "lift", .forgotten = true);
-    assert_not_lost(&lift->forgotten, "a Lift, has a member that is not described, at byte 132");
+    assert_refused_once_changed(&lift->forgotten,
+                                "a Lift, has a member that is not described, at byte 132");
 }
 
 /* Clang refuses this description as it compiles. */
-#if __has_builtin(__builtin_clear_padding)
+#ifndef __clang__
 
 typedef enum { BY_RATE } Manner;
 TAC_ENUM(Manner, BY_RATE);

@@ -1,4 +1,4 @@
-/* A bench that puts something in every part of a checkpoint. `version-1.checkpoint` was saved from
+/* A bench that puts something in every part of a checkpoint. Each `shop.checkpoint` was saved from
  * it at SHOP_SAVED_AT, so what it does must never change. */
 #ifndef TESTS_CHECKPOINT_SHOP_H
 #define TESTS_CHECKPOINT_SHOP_H

@@ -1,6 +1,7 @@
 /* The input is the body of a checkpoint, which is given a true frame and checksum. It is refused
  * and changes nothing, or it gives a simulation that can be saved, restored and run. */
-#include "checkpoint/frame.h"
+#include "checkpoint/contents.h"
+#include "checkpoint/format.h"
 #include "shop.h"
 
 #include <stdlib.h>
@@ -34,16 +35,30 @@ static void go_on(tac_sim *sim) {
     tac_bytes_release(&accepted);
 }
 
+static void look_into(const tac__buffer *checkpoint) {
+    tac__buffer labelled = {0};
+    tac__buffer json = {0};
+    tac_error error = {0};
+    if (tac__checkpoint_label((tac__span){checkpoint->data, checkpoint->size}, &labelled, &error)) {
+        tac__cbor_reader whole = tac__cbor_open(labelled.data, labelled.size, &error);
+        require(tac__json_add_cbor(&json, &whole, true) == !error.status);
+    }
+    tac__buffer_free(&json);
+    tac__buffer_free(&labelled);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     tac__buffer framed = {0};
     tac__frame_begin(&framed);
     tac__buffer_add(&framed, data, size);
     tac__frame_end(&framed);
+    look_into(&framed);
 
     Shop shop = shop_new((ShopPlan){.is_reversed = size % 2});
     tac_run_until(shop.sim, TAC_SECONDS(2));
     tac_bytes before = saved(shop.sim);
-    if (tac_restore_bytes(shop.sim, framed.data, framed.size) == TAC_OK)
+    tac_restore_options options = {.allows_changes = size % 4 >= 2};
+    if (tac_restore_bytes_with(shop.sim, framed.data, framed.size, &options) == TAC_OK)
         go_on(shop.sim);
     else
         require_saves_as(shop.sim, &before);

@@ -13,6 +13,7 @@ static void copy_bench(tac__tape_writer *writer) {
     if (!reader.file || tac__tape_check_signature(&reader, NULL))
         abort();
     tac__tape_add_signature(writer);
+    writer->out.data[writer->out.size - 1] = (char)reader.version;
     for (int i = 0; i < RECORDS_OF_THE_BENCH && !tac__tape_next(&reader, NULL); i++) {
         tac__buffer_add(tac__tape_begin(writer), reader.record.data, reader.record.size);
         tac__tape_end(writer);

@@ -88,7 +88,7 @@ TEST(the_same_seed_goes_on_exactly_and_another_does_not) {
     assert_true(ends_as(restored(whole, checkpoint), ending));
     assert_false(ends_as(restored(disturbed((tac_config){.seed = 6}), checkpoint), ending));
     assert_false(ends_as(restored(disturbed((tac_config){.replication = 3}), checkpoint), ending));
-    assert_false(ends_as(restored(built(config), checkpoint), ending));
+    assert_true(ends_as(restored(built(config), checkpoint), ending));
     free(ending);
     tac_bytes_release(&checkpoint);
 }

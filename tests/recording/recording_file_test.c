@@ -51,9 +51,9 @@ TEST(damage_to_any_byte_is_noticed) {
     contents.data[contents.size - 1] = 0;
     store(&contents);
     assert_contains(replay().error, "more follows the end");
-    contents.data[19] = 2;
+    contents.data[19] = 3;
     store(&contents);
-    assert_contains(replay().error, "it has format version 2");
+    assert_contains(replay().error, "it has format version 3");
 }
 
 static Books open_other_books_and_record(void) {

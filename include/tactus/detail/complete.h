@@ -53,11 +53,13 @@
     }
 #define TAC__SPILLS_AFTER(id, Name, ...)                                                           \
     TAC__SPILLS(Name, TAC__FIRST(__VA_ARGS__), TAC__EACH(TAC__ZERO, id, __VA_ARGS__))
-#define TAC__CHECK_THAT(id, ...)                                                                   \
+#define TAC__ALLOW_SPILLS                                                                          \
     _Pragma("GCC diagnostic push")                                                                 \
     _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"")                                         \
     _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")                             \
-    TAC__ALLOW_ZEROS                                                                               \
+    TAC__ALLOW_ZEROS
+#define TAC__CHECK_THAT(id, ...)                                                                   \
+    TAC__ALLOW_SPILLS                                                                              \
     TAC__INLINE void TAC__PASTE(id, _is_full)(void) { __VA_ARGS__ }                                \
     _Pragma("GCC diagnostic pop")
 
@@ -95,11 +97,12 @@
 #endif
 // clang-format on
 
-/* By clearing padding, which only gcc can do, and only at run time. A checkpoint checks that all
- * else is described.
+/* By a probe, which a checkpoint calls. It names a member of a union that has a neighbour which is
+ * left out, such as one of an anonymous struct; the value may be fit for all but saving.
  *
- * gcc 12 loses its place after a long array of structs, and clears the wrong bytes from there on.
- * So the value is followed by a witness, whose padding must come out cleared. */
+ * It also clears a value's padding, if the compiler can, so that all else must be described. That
+ * is the only check of a C++ class with a constructor. gcc 12 loses its place after a long array of
+ * structs, so the value is followed by a witness, whose padding must come out cleared. */
 
 typedef struct tac__witness {
     char before_padding;
@@ -107,18 +110,52 @@ typedef struct tac__witness {
 } tac__witness;
 
 #if __has_builtin(__builtin_clear_padding)
-#define TAC__DEFINE_CLEAR_PADDING(name, Type)                           \
-    TAC__UNUSED static void TAC__CLEAR_PADDING(name)(void *tac__self) { \
-        typedef struct {                                                \
-            Type value;                                                 \
-            tac__witness witness;                                       \
-        } tac__witnessed;                                               \
-        __builtin_clear_padding((tac__witnessed *)tac__self);           \
-    }
-#define TAC__CLEAR_PADDING(name) TAC__PASTE(tac__clear_padding_, name)
+#define TAC__CLEAR_PADDING(Type, value) \
+    typedef struct {                    \
+        Type probed;                    \
+        tac__witness witness;           \
+    } tac__witnessed;                   \
+    __builtin_clear_padding((tac__witnessed *)(value))
 #else
-#define TAC__DEFINE_CLEAR_PADDING(name, Type)
-#define TAC__CLEAR_PADDING(name) NULL
+#define TAC__CLEAR_PADDING(Type, value) (void)(value)
 #endif
+
+#define TAC__PROBE(id) TAC__PASTE(id, _probe)
+
+// clang-format off
+#define TAC__DEFINE_PROBE(id, Type, tests)                                                         \
+    TAC__ALLOW_SPILLS                                                                              \
+    TAC__UNUSED static const char *TAC__PROBE(id)(void *tac__value) {                              \
+        TAC__CLEAR_PADDING(Type, tac__value);                                                      \
+        tests                                                                                      \
+        return NULL;                                                                               \
+    }                                                                                              \
+    _Pragma("GCC diagnostic pop")
+
+/* A variant starts where the union does, and at most the tag follows it. */
+#define TAC__PROBE_UNION(id, tag, ...)                                                             \
+    const bool tac__is_tag_first TAC__UNUSED = TAC__OFFSET(TAC__OWNER(id), tag) == 0;              \
+    TAC__EACH_VARIANT(TAC__PROBE_VARIANT, id, __VA_ARGS__)
+#define TAC__PROBE_VARIANT(id, variant) TAC__PROBE_MEMBER(id, TAC__ITEM_SECOND(variant))
+#define TAC__PROBE_MEMBER(id, item)                                                                \
+    if (TAC__OFFSET(TAC__OWNER(id), item) != tac__is_tag_first * offsetof(TAC__MIRROR(id), variants)) \
+        return TAC__ITEM_TEXT(item);                                                               \
+    TAC__PROBE_AFTER(id, item)
+
+#ifdef __cplusplus
+#define TAC__ALLOW_SPILLS _Pragma("GCC diagnostic push")
+#define TAC__PROBE_AFTER(id, item)
+#else
+#define TAC__PROBE_AFTER(id, item)                                                                 \
+    {                                                                                              \
+        __extension__ static const TAC__OWNER(id)                                                  \
+            tac__one_more[] = {[0].TAC__ITEM_NAME(item) = TAC__ZERO(id, item) 0},                  \
+            tac__two_more[] = {[0].TAC__ITEM_NAME(item) = TAC__ZERO(id, item) 0, 0};               \
+        if (tac__is_tag_first ? sizeof tac__one_more == sizeof *tac__one_more                      \
+                              : sizeof tac__two_more == sizeof *tac__two_more)                     \
+            return TAC__ITEM_TEXT(item);                                                           \
+    }
+#endif
+// clang-format on
 
 #endif

@@ -56,7 +56,6 @@ typedef struct tac__model_spec {
     tac__hook *build, *init, *drop;
     tac__save_hook *save;
     tac__load_hook *load;
-    tac__hook *clear_padding;
 } tac__model_spec;
 
 typedef void tac__declaration(struct tac__class *class_);

@@ -32,11 +32,10 @@
     TAC__DEFAULT_HOOK(Model, init)  \
     TAC__DEFAULT_HOOK(Model, drop)  \
     TAC__DEFAULT_HOOK(Model, save)  \
-    TAC__DEFAULT_HOOK(Model, load)  \
-    TAC__DEFINE_CLEAR_PADDING(Model, Model)
+    TAC__DEFAULT_HOOK(Model, load)
 #define TAC__HOOKS_OF(Model)                                                          \
     TAC__HOOK_OF(Model, build), TAC__HOOK_OF(Model, init), TAC__HOOK_OF(Model, drop), \
-        TAC__HOOK_OF(Model, save), TAC__HOOK_OF(Model, load), TAC__CLEAR_PADDING(Model)
+        TAC__HOOK_OF(Model, save), TAC__HOOK_OF(Model, load)
 
 /* The parts cannot go through TAC__EACH, which they use themselves. */
 #define TAC__MODEL_PARTS(stage, Model, ...) \
@@ -118,10 +117,10 @@
         TAC__MEMBER_SPEC(Model, item);                                     \
         tac__declare_member(tac__declared, TAC__FIXED_LIST, &tac__member); \
     }
-#define TAC__EXTENT(Model, item) TAC__EXTENT_(Model, TAC__ITEM_NAME(item))
-#define TAC__EXTENT_(Model, member)                                           \
+#define TAC__EXTENT(Model, item) TAC__EXTENT_(Model, TAC__ITEM_NAME(item), TAC__ITEM_TEXT(item))
+#define TAC__EXTENT_(Model, member, text)                                     \
     {offsetof(Model, member), sizeof(__typeof__(TAC__MEMBER(Model, member))), \
-     alignof(__typeof__(TAC__MEMBER(Model, member)))},
+     alignof(__typeof__(TAC__MEMBER(Model, member))), text},
 
 /* TAC_PARAMETERS. A default may be in braces, so it is never taken apart from its help. */
 

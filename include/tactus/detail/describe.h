@@ -10,10 +10,9 @@
 #define TAC__FIELDS(id) TAC__PASTE(id, _fields)
 #define TAC__PART(id, item) TAC__PASTE(TAC__PASTE(id, _dot_), TAC__ITEM_NAME(item))
 
-#define TAC__DEFINE_TYPE(id, Name, kind, is_signed, is_tuple, count, fields, clear_padding)   \
-    static const tac_type id TAC__UNUSED = {#Name,        kind,          is_signed, is_tuple, \
-                                            sizeof(Name), alignof(Name), count,     NULL,     \
-                                            fields,       clear_padding}
+#define TAC__DEFINE_TYPE(id, Name, kind, is_signed, is_tuple, count, fields, probe) \
+    static const tac_type id TAC__UNUSED = {                                        \
+        #Name, kind, is_signed, is_tuple, sizeof(Name), alignof(Name), count, NULL, fields, probe}
 
 /* The last of a description, which takes the user's semicolon. */
 #define TAC__FINISH(id, Name) TAC__REGISTER(id, Name) static_assert(true, "")
@@ -82,16 +81,16 @@
 
 #define TAC__DESCRIBE_FIELDS(id, Struct, ...) \
     TAC__DESCRIBE_MEMBERS(id, Struct, TAC_KIND_STRUCT, false, NULL, __VA_ARGS__)
-#define TAC__DESCRIBE_MEMBERS(id, Struct, kind, is_tuple, clear_padding, ...)                     \
+#define TAC__DESCRIBE_MEMBERS(id, Struct, kind, is_tuple, probe, ...)                             \
     typedef Struct TAC__OWNER(id);                                                                \
     TAC__REQUIRE_SHORT(__VA_ARGS__)                                                               \
     TAC__EACH(TAC__DECLARE_MEMBER, id, __VA_ARGS__)                                               \
     static const tac_field TAC__FIELDS(id)[] = {TAC__EACH(TAC__MEMBER_FIELD, id, __VA_ARGS__)};   \
     TAC__DEFINE_TYPE(id, Struct, kind, false, is_tuple, TAC__COUNT(__VA_ARGS__), TAC__FIELDS(id), \
-                     clear_padding)
+                     probe)
 #define TAC__DESCRIBE_WHOLE(id, Name, kind, is_tuple, ...) \
-    TAC__DEFINE_CLEAR_PADDING(id, Name)                    \
-    TAC__DESCRIBE_MEMBERS(id, Name, kind, is_tuple, TAC__CLEAR_PADDING(id), __VA_ARGS__)
+    TAC__DEFINE_PROBE(id, Name, )                          \
+    TAC__DESCRIBE_MEMBERS(id, Name, kind, is_tuple, TAC__PROBE(id), __VA_ARGS__)
 
 #define TAC__STRUCT(id, Name, is_tuple, ...)                               \
     TAC__DESCRIBE_WHOLE(id, Name, TAC_KIND_STRUCT, is_tuple, __VA_ARGS__); \
@@ -148,34 +147,33 @@
 #define TAC__IF_DATA_TUPLE(...) TAC__WITH_DATA(__VA_ARGS__)
 #define TAC__WITH_DATA(variant, macro, id) macro(id, variant)
 
-#define TAC__UNION(id, Name, tag, ...)                                                          \
-    typedef Name TAC__OWNER(id);                                                                \
-    static_assert(!TAC__IS_ARRAY(TAC__LVALUE(id, tag)), "the tag of " #Name " is not an enum"); \
-    static_assert(TAC__COUNT(__VA_ARGS__) >=                                                    \
-                      TAC__PASTE(TAC__PASTE(tac__type_, TAC__ITEM_SECOND(tag)), _enumerators),  \
-                  "the description of " #Name                                                   \
-                  " leaves out a variant: list those with no data too");                        \
-    TAC__DECLARE_MEMBER(id, tag)                                                                \
-    TAC__EACH_VARIANT(TAC__DECLARE_VARIANT, id, __VA_ARGS__)                                    \
-    typedef struct {                                                                            \
-        TAC__MIRROR_AS(selector, id, tag)                                                       \
-        union {                                                                                 \
-            TAC__EACH_VARIANT(TAC__MIRROR_VARIANT, id, __VA_ARGS__)                             \
-        } variants;                                                                             \
-    } TAC__MIRROR(id);                                                                          \
-    static_assert(sizeof(Name) == sizeof(TAC__MIRROR(id)) &&                                    \
-                      alignof(Name) == alignof(TAC__MIRROR(id)),                                \
-                  "the description of " #Name " leaves out a variant or member");               \
-    static_assert(TAC__OFFSET(Name, tag) ==                                                     \
-                      0 TAC__EACH_VARIANT(TAC__OR_IS_FIRST, id, __VA_ARGS__),                   \
-                  TAC__LEFT_OUT(Name));                                                         \
-    TAC__CHECK_TAGGED(id, Name, tag, __VA_ARGS__)                                               \
-    TAC__DEFINE_CLEAR_PADDING(id, Name)                                                         \
-    static const tac_field TAC__FIELDS(id)[] = {                                                \
-        TAC__MEMBER_FIELD(id, tag) TAC__EACH_VARIANT(TAC__VARIANT_FIELD, id, __VA_ARGS__)};     \
-    TAC__DEFINE_TYPE(id, Name, TAC_KIND_UNION, false, false,                                    \
-                     sizeof TAC__FIELDS(id) / sizeof(tac_field), TAC__FIELDS(id),               \
-                     TAC__CLEAR_PADDING(id));                                                   \
+#define TAC__UNION(id, Name, tag, ...)                                                             \
+    typedef Name TAC__OWNER(id);                                                                   \
+    static_assert(!TAC__IS_ARRAY(TAC__LVALUE(id, tag)), "the tag of " #Name " is not an enum");    \
+    static_assert(TAC__COUNT(__VA_ARGS__) >=                                                       \
+                      TAC__PASTE(TAC__PASTE(tac__type_, TAC__ITEM_SECOND(tag)), _enumerators),     \
+                  "the description of " #Name                                                      \
+                  " leaves out a variant: list those with no data too");                           \
+    TAC__DECLARE_MEMBER(id, tag)                                                                   \
+    TAC__EACH_VARIANT(TAC__DECLARE_VARIANT, id, __VA_ARGS__)                                       \
+    typedef struct {                                                                               \
+        TAC__MIRROR_AS(selector, id, tag)                                                          \
+        union {                                                                                    \
+            TAC__EACH_VARIANT(TAC__MIRROR_VARIANT, id, __VA_ARGS__)                                \
+        } variants;                                                                                \
+    } TAC__MIRROR(id);                                                                             \
+    static_assert(sizeof(Name) == sizeof(TAC__MIRROR(id)) &&                                       \
+                      alignof(Name) == alignof(TAC__MIRROR(id)),                                   \
+                  "the description of " #Name " leaves out a variant or member");                  \
+    static_assert(TAC__OFFSET(Name, tag) ==                                                        \
+                      0 TAC__EACH_VARIANT(TAC__OR_IS_FIRST, id, __VA_ARGS__),                      \
+                  TAC__LEFT_OUT(Name));                                                            \
+    TAC__CHECK_TAGGED(id, Name, tag, __VA_ARGS__)                                                  \
+    TAC__DEFINE_PROBE(id, Name, TAC__PROBE_UNION(id, tag, __VA_ARGS__))                            \
+    static const tac_field TAC__FIELDS(id)[] = {                                                   \
+        TAC__MEMBER_FIELD(id, tag) TAC__EACH_VARIANT(TAC__VARIANT_FIELD, id, __VA_ARGS__)};        \
+    TAC__DEFINE_TYPE(id, Name, TAC_KIND_UNION, false, false,                                       \
+                     sizeof TAC__FIELDS(id) / sizeof(tac_field), TAC__FIELDS(id), TAC__PROBE(id)); \
     TAC__FINISH(id, Name)
 
 #endif

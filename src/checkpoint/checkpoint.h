@@ -1,0 +1,22 @@
+/* What the command line needs beyond <tactus/checkpoint.h>. */
+#ifndef TACTUS_CHECKPOINT_CHECKPOINT_H
+#define TACTUS_CHECKPOINT_CHECKPOINT_H
+
+#include "base/buffer.h"
+
+#include <tactus/checkpoint.h>
+
+/* tac_restore_with() for a file that has been read already. `path` only names it in messages. */
+tac_status tac__restore_contents(tac_sim *sim, const char *path, const void *data, size_t size,
+                                 const tac_restore_options *options);
+
+/* Saves, for comparing, what of a simulation would still bear on it after `time`: its models, and
+ * the events that repeat or are due later. */
+tac_status tac__save_outlook(tac_sim *sim, tac_time time, tac__buffer *out);
+
+/* The port of an event that began to repeat after the start, and has this number or length of time
+ * as its period or rate; or NULL. A rank looks only at its own models. */
+const tac__port *tac__find_periodic(tac_sim *sim, const tac_type *type, const void *value,
+                                    tac_error *error);
+
+#endif

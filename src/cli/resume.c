@@ -1,0 +1,301 @@
+#include "cli/resume.h"
+
+#include "base/error.h"
+#include "checkpoint/checkpoint.h"
+#include "checkpoint/contents.h"
+#include "checkpoint/directory.h"
+#include "cli/parameters.h"
+#include "codec/decode.h"
+#include "codec/value.h"
+#include "fault/faulty_link.h"
+#include "library/add.h"
+#include "model/report.h"
+#include "ranks/ranks.h"
+#include "type/equal.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <tactus/fault.h>
+
+static tac__bench *bench_of(const tac__run *run) {
+    return tac__bench_of(tac__model_of(run->sim));
+}
+
+static const tac__settings *parameters_of(const tac__run *run) {
+    return &run->command->spec.parameters;
+}
+
+static const tac_field *parameter_at(const tac__run *run, size_t index) {
+    return &parameters_of(run)->type->fields[index];
+}
+
+static void *value_in(const tac__run *run, const tac_field *parameter) {
+    return (char *)run->self + parameter->offset;
+}
+
+static void copy_parameter(tac__run *to, const tac__run *from, const tac_field *parameter) {
+    tac__value_retain(parameter->type, value_in(from, parameter));
+    tac__value_move(parameter->type, value_in(to, parameter), value_in(from, parameter));
+}
+
+TAC__PRINTF(2, 3) static void note(tac__resume *self, const char *format, ...) {
+    char line[TAC_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    tac__buffer_add(&self->notes, line, strlen(line) + 1);
+}
+
+/* Saving. They are read before there is a bench, so the hook has nothing to restore. */
+
+static void save_settings(tac__checkpoint_hook *hook, tac_archive *archive) {
+    tac__resume *self = TAC__CONTAINER(hook, tac__resume, hook);
+    const tac_type *parameters = parameters_of(self->given)->type;
+    if (archive->is_restoring)
+        return;
+    if (parameters)
+        tac__keep(archive, "parameters", parameters, self->given->self);
+    tac__keep(archive, "bench_faults", TAC_TYPE(uint64_t), &self->bench_faults);
+}
+
+void tac__resume_keep(tac__resume *self, const tac__run *run, size_t given_faults) {
+    self->hook = (tac__checkpoint_hook){.name = "program", .keep_whole = save_settings};
+    self->bench_faults = tac__faults_of(bench_of(run)).count - given_faults;
+    tac__add_checkpoint_hook(bench_of(run), &self->hook);
+}
+
+/* Whether a changed parameter takes effect.
+ *
+ * The bench is built and started twice on the side, with the old values and with the new. If the
+ * two differ in anything that a restore replaces, the old value would live on there. */
+
+typedef struct {
+    tac__comparison comparison;
+    tac_error where; /* only its message */
+} first_difference;
+
+static bool keep_name(tac__comparison *comparison, const char *name, const char *first,
+                      const char *second) {
+    (void)first, (void)second;
+    tac_error *where = &TAC__CONTAINER(comparison, first_difference, comparison)->where;
+    const char *colon = strrchr(name, ':');
+    if (colon)
+        tac__error_set(where, TAC_OK, "what is pending for %.*s", (int)(colon - name), name);
+    else
+        tac__error_set(where, TAC_OK, "%s", name);
+    return false;
+}
+
+/* Adds nothing for a bench that cannot be built or described, as the run itself will report. */
+static tac_status label_start(const tac__resume *self, tac__run *trial, tac__buffer *out,
+                              tac_error *error) {
+    const tac__program_spec *spec = &trial->command->spec;
+    trial->config.threads = 1;
+    tac_sim *sim = tac_sim_new(&trial->config);
+    if (!sim)
+        return tac__error_no_memory(error);
+    spec->bench(sim, trial->self);
+    tac__buffer saved = {0};
+    if (!tac_sim_status(sim) && !tac_check_savable(sim, NULL)) {
+        tac_status status = tac__save_outlook(sim, self->head.time, &saved);
+        if (status)
+            tac__error_set(error, status, "%s", tac_sim_error(sim));
+        else
+            tac__checkpoint_label((tac__span){saved.data, saved.size}, out, error);
+    }
+    tac__buffer_free(&saved);
+    tac_sim_free(sim);
+    if (spec->drop)
+        spec->drop(trial->self);
+    return error->status;
+}
+
+/* Starts the saved run, with those of the new values that `changed` selects. */
+static tac_status try_values(const tac__resume *self, tac__run *run, uint64_t changed,
+                             tac__buffer *out) {
+    tac__run *trial = tac__run_copy(self->saved);
+    if (!trial)
+        return tac__error_no_memory(&run->error);
+    for (size_t i = 0; changed >> i; i++)
+        if (changed >> i & 1)
+            copy_parameter(trial, run, parameter_at(run, i));
+    out->size = 0;
+    tac_status status = label_start(self, trial, out, &run->error);
+    tac__run_free(trial);
+    return status;
+}
+
+static bool starts_otherwise(const tac__resume *self, tac__run *run, uint64_t changed,
+                             tac__buffer starts[2], first_difference *found) {
+    *found = (first_difference){.comparison = {keep_name, .is_of_models = true}};
+    return !run->error.status && !try_values(self, run, changed, &starts[1]) && starts[0].size &&
+           starts[1].size && tac__checkpoints_compare(&found->comparison, starts, &run->error) &&
+           found->comparison.count;
+}
+
+static tac_status object(tac__resume *self, tac__run *run, const char *name, const char *where) {
+    if (!self->allows_changes)
+        return tac__error_set(&run->error, TAC_ERR_STATE,
+                              "another %s would not take effect, since it sets %s, which comes "
+                              "from the checkpoint; --allow-changes goes on all the same",
+                              name, where);
+    note(self, "%s sets %s, which stays as it was saved", name, where);
+    return TAC_OK;
+}
+
+static tac_status check_effect(tac__resume *self, tac__run *run) {
+    tac__buffer starts[2] = {{0}};
+    first_difference of_all;
+    first_difference of_one;
+    try_values(self, run, 0, &starts[0]);
+    bool is_unexplained = starts_otherwise(self, run, self->changed, starts, &of_all);
+    for (size_t i = 0; of_all.comparison.count && self->changed >> i; i++) {
+        if (!(self->changed >> i & 1) ||
+            !starts_otherwise(self, run, UINT64_C(1) << i, starts, &of_one))
+            continue;
+        is_unexplained = false;
+        object(self, run, parameter_at(run, i)->name, of_one.where.message);
+    }
+    if (is_unexplained && !run->error.status)
+        object(self, run, "set of parameters", of_all.where.message);
+    tac__buffer_free(&starts[0]);
+    tac__buffer_free(&starts[1]);
+    return run->error.status;
+}
+
+/* The start does not show an event that began to repeat later, but its period may. */
+tac_status tac__resume_check_periods(tac__resume *self, tac__run *run) {
+    for (size_t i = 0; self->changed >> i && !run->error.status; i++) {
+        const tac_field *parameter = parameter_at(run, i);
+        if (!(self->changed >> i & 1))
+            continue;
+        const tac__port *port = tac__find_periodic(run->sim, parameter->type,
+                                                   value_in(self->saved, parameter), &run->error);
+        tac_error where;
+        if (!port)
+            continue;
+        tac__error_set(&where, TAC_OK, "the period of %s", tac__path_of(port).text);
+        object(self, run, parameter->name, where.message);
+    }
+    return self->changed ? tac__ranks_agree(bench_of(run), &run->error) : TAC_OK;
+}
+
+/* Parameters. */
+
+static bool was_given(const tac__run *run, size_t index) {
+    return run->given_parameters >> index & 1;
+}
+
+static tac_status read_parameters(tac__resume *self, tac__run *run, tac__directory *saved) {
+    for (size_t i = 0; i < tac__settings_count(parameters_of(run)); i++) {
+        const tac_field *parameter = parameter_at(run, i);
+        tac__cbor_reader value;
+        if (tac__directory_open(saved, parameter->name, &run->error, &value) &&
+            !tac__cbor_get_value(&value, parameter->type, value_in(self->saved, parameter))) {
+            tac__error_within(&run->error, "the parameter %s", parameter->name);
+            return run->error.status;
+        }
+    }
+    for (size_t i = 0; i < saved->count; i++) {
+        tac_text name = tac__span_text(saved->items[i].name);
+        if (saved->items[i].is_used)
+            continue;
+        if (!self->allows_changes)
+            return tac__error_set(&run->error, TAC_ERR_NAME,
+                                  "it has a parameter %s, which this program lacks", name.text);
+        note(self, "the parameter %s is gone", name.text);
+    }
+    return TAC_OK;
+}
+
+static bool open_map(tac__directory *directory, const char *name, tac_error *error) {
+    tac__cbor_reader map;
+    return tac__directory_open(directory, name, error, &map) &&
+           tac__directory_read(directory, &map);
+}
+
+static tac_status read_settings(tac__resume *self, tac__run *run) {
+    tac__directory entries = {0};
+    tac__cbor_reader item = self->head.features;
+    item.error = &run->error;
+    self->is_of_program =
+        tac__directory_read(&entries, &item) && open_map(&entries, "program", &run->error);
+    if (self->is_of_program && tac__directory_open(&entries, "bench_faults", &run->error, &item))
+        tac__cbor_get_unsigned(&item, &self->saved_bench_faults);
+    if (self->is_of_program && open_map(&entries, "parameters", &run->error))
+        read_parameters(self, run, &entries);
+    tac__vector_free(NULL, &entries);
+    return run->error.status;
+}
+
+static void note_change(tac__resume *self, const tac__run *run, const tac_field *parameter) {
+    tac__buffer text = {0};
+    tac__setting_add_text(&text, parameter->type, value_in(self->saved, parameter));
+    tac__buffer_add_text(&text, ", and is now ");
+    tac__setting_add_text(&text, parameter->type, value_in(run, parameter));
+    if (tac__buffer_text(&text))
+        note(self, "%s was %s", parameter->name, text.data);
+    tac__buffer_free(&text);
+}
+
+/* A parameter that the checkpoint lacks was at its default. */
+static tac__run *with_defaults(const tac__run *run) {
+    tac__run *copy = tac__run_copy(run);
+    if (copy) {
+        tac__value_release(parameters_of(run)->type, copy->self);
+        tac__settings_reset(parameters_of(run), copy->self);
+    }
+    return copy;
+}
+
+tac_status tac__resume_parameters(tac__resume *self, tac__run *run) {
+    self->saved = with_defaults(run);
+    if (!self->saved)
+        return tac__error_no_memory(&run->error);
+    if (read_settings(self, run) || !self->is_of_program)
+        return run->error.status;
+    for (size_t i = 0; i < tac__settings_count(parameters_of(run)); i++) {
+        const tac_field *parameter = parameter_at(run, i);
+        if (!was_given(run, i))
+            copy_parameter(run, self->saved, parameter);
+        if (tac__value_equal(parameter->type, value_in(run, parameter),
+                             value_in(self->saved, parameter)))
+            continue;
+        self->changed |= UINT64_C(1) << i;
+        if (!tac__run_has(run, "sweep")) /* whose rows tell */
+            note_change(self, run, parameter);
+    }
+    return self->changed ? check_effect(self, run) : TAC_OK;
+}
+
+/* Faults. Those of TAC_BENCH are part of the bench, which has added them again. */
+
+static bool is_among(tac__fault_list faults, size_t first, tac__span text) {
+    while (first < faults.count && !tac__span_is(text, faults.items[first]))
+        first++;
+    return first < faults.count;
+}
+
+tac_status tac__resume_faults(tac__resume *self, tac__run *run, bool are_replaced) {
+    tac__cbor_reader saved = self->head.faults;
+    saved.error = &run->error;
+    size_t count = 0;
+    tac__span text;
+    tac__cbor_get_array(&saved, &count);
+    for (size_t i = 0; i < count && !run->error.status && tac__cbor_get_span(&saved, &text); i++) {
+        if (i < self->saved_bench_faults)
+            continue;
+        if (!are_replaced)
+            tac__add_fault(run->sim, text.data, text.size, &run->error);
+        else if (!is_among(tac__faults_of(bench_of(run)), self->bench_faults, text))
+            note(self, "the fault \"%.*s\" is lifted", (int)text.size, text.data);
+    }
+    return run->error.status;
+}
+
+void tac__resume_free(tac__resume *self) {
+    tac__run_free(self->saved);
+    tac__run_free(self->given);
+    tac__buffer_free(&self->notes);
+}

@@ -1,0 +1,73 @@
+/* A program with a parameter for each way in which one can reach a model. */
+#include <stdio.h>
+#include <tactus/main.h>
+
+typedef struct {
+    TAC_INPUT(void) tick, wake, blink, fail;
+    TAC_OUTPUT(double) out;
+    TAC_INPUT(double) in;
+    double gain, half_bias;
+    tac_tally level;
+    double power, bias;
+    tac_duration blinking;
+} Amp;
+
+TAC_INIT(Amp) {
+    self->half_bias = self->bias / 2;
+}
+
+TAC_HANDLER(Amp, tick) {
+    tac_send(&self->out, self->power * self->gain + self->half_bias);
+}
+
+TAC_HANDLER(Amp, in, double value) {
+    tac_tally_add(&self->level, value);
+}
+
+TAC_HANDLER(Amp, wake) {
+    tac_schedule(&self->blink, tac_every(self->blinking));
+}
+
+TAC_HANDLER(Amp, blink) {}
+
+TAC_HANDLER(Amp, fail) {}
+
+TAC_MODEL(Amp, TAC_PORTS(tick, wake, blink, fail, out, in), TAC_STATE(gain, half_bias, level),
+          TAC_FIXED(power, bias, blinking));
+
+typedef struct {
+    double power, gain, bias;
+    tac_duration period, blinking;
+    tac_time fails_at;
+    bool is_twinned;
+    const Amp *amp;
+} Rig;
+
+TAC_BENCH(Rig) {
+    Amp *amp = tac_add(sim, Amp, "amp", .power = self->power, .gain = self->gain,
+                       .bias = self->bias, .blinking = self->blinking);
+    if (self->is_twinned)
+        tac_add(sim, Amp, "twin");
+    tac_connect(&amp->out, &amp->in);
+    tac_schedule(&amp->tick, tac_every(self->period));
+    tac_schedule(&amp->wake, tac_at(TAC_SECONDS(2)));
+    tac_schedule(&amp->fail, tac_at(self->fails_at));
+    tac_add_fault(sim, "duplicate amp.out from=7s until=8s");
+    self->amp = amp;
+}
+
+TAC_SUMMARY(Rig) {
+    printf("power=%g sum=%g\n", self->power,
+           self->amp->level.mean * (double)self->amp->level.count);
+}
+
+TAC_PROGRAM(Rig, TAC_PARAMETERS((power, 1, "Is fixed"), (gain, 1, "Is in the state"),
+                                (bias, 0, "Reaches the state in init"),
+                                ((period, tac_duration), TAC_SECONDS(1), "Of an event"),
+                                ((blinking, tac_duration), TAC_MS(300), "Of a later event"),
+                                ((fails_at, tac_time), TAC_SECONDS(1), "The time of an event"),
+                                (is_twinned, false, "Adds a model")));
+
+int main(int argc, char **argv) {
+    return tac_main(argc, argv, Rig, .about = "An amplifier.", .until = TAC_SECONDS(10));
+}
