@@ -35,4 +35,5 @@ TAC_HANDLER(Controller, dial, tac_duration brew_time) {
 TAC_MODEL(Controller, TAC_PORTS(button, (dial, tac_duration), sense, command, brew_end),
           TAC_STATE((brew_time, tac_duration), water),
           TAC_PARAMETERS(((brew_time, tac_duration), TAC_SECONDS(25),
-                          "How long the pump runs for one shot")));
+                          "How long the pump runs for one shot"),
+                         (water, WATER_NOT_EMPTY, "Until a tank says otherwise")));

@@ -80,9 +80,11 @@ static void print_class(listing *self, const tac__class *class_) {
     for (const tac__port_info *port = class_->ports; port; port = port->next)
         print_port(self, port);
     size_t parameter_count = class_->parameters ? class_->parameters->count : 0;
-    for (tac__part part = tac__parts_of(class_->members, initial); tac__next_part(&part);)
-        print_parameter(self, part.field, part.value,
-                        part.index < parameter_count ? class_->defaults->help[part.index] : NULL);
+    for (size_t i = 0; i < class_->members->count; i++) {
+        const tac_field *field = &class_->members->fields[i];
+        print_parameter(self, field, tac__field_of(field, initial),
+                        i < parameter_count ? class_->defaults->help[i] : NULL);
+    }
     tac__value_free(class_->members, initial);
 }
 

@@ -79,7 +79,7 @@ static tac_status find_pair(const tac_sim *sim, const char *from, const char *to
 }
 
 tac_connection tac_connect_paths(tac_sim *sim, const char *from, const char *to) {
-    tac__port *pair[2];
+    tac__port *pair[2] = {0};
     tac_error error;
     if (find_pair(sim, from, to, pair, &error) == TAC_OK)
         return tac__connect(pair[0], NULL, pair[1], NULL);

@@ -15,7 +15,7 @@ set_directory_properties(PROPERTIES CMAKE_CONFIGURE_DEPENDS "${pages};${harness}
 add_compile_options(-O0 -Wno-unused)
 
 # The programs are built by a test, so that a run without the label spends nothing on them.
-add_custom_target(doc_programs)
+add_custom_target(doc_programs DEPENDS espresso_library)
 add_test(NAME docs_build COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target doc_programs)
 set_tests_properties(docs_build PROPERTIES LABELS docs FIXTURES_SETUP doc_programs RUN_SERIAL ON)
 
@@ -27,6 +27,9 @@ foreach(page IN LISTS pages)
         cmake_path(GET source STEM program)
         tactus_program(${program} SOURCES ${CMAKE_CURRENT_BINARY_DIR}/${source} LIBRARIES ${libraries})
         add_dependencies(doc_programs ${program})
+        if(program MATCHES "^doc_libraries")
+            target_link_libraries(${program} PRIVATE tactus::host)
+        endif()
     endforeach()
 
     cmake_path(GET page STEM name)

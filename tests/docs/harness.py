@@ -11,7 +11,7 @@ compiled. A comment on the line above the fence makes it something else:
 
 An ```output block is what the C block before it prints; after a quotation from examples/, what
 that example prints. In quotations and output, indentation is ignored, and a line of `...` or
-`/* ... */` stands for any number of lines. Programs run in an empty folder.
+`/* ... */` stands for any number of lines. Programs run in a folder that has only `build`.
 
     harness.py extract PAGE FOLDER           writes the programs, and prints their file names
     harness.py check PAGE FOLDER EXAMPLES    runs them, once they are built in FOLDER
@@ -100,8 +100,9 @@ def pattern_of(text):
     return "".join(r"(?:.*\n)*?" if line in GAPS else re.escape(line) + r"\n" for line in lines)
 
 
-def run_fault(program, expected):
+def run_fault(program, expected, examples):
     with tempfile.TemporaryDirectory() as empty:
+        Path(empty, "build").symlink_to(examples.parent)
         result = subprocess.run([program], cwd=empty, capture_output=True, text=True, check=False)
     if result.returncode:
         return f"exited with {result.returncode}:\n{result.stdout}{result.stderr}"
@@ -116,14 +117,15 @@ def quotation_fault(block, examples):
         return f"differs from {block.quoted}"
     if block.output is None:
         return None
-    return run_fault(examples / block.quoted.relative_to("examples").with_suffix(""), block.output)
+    program = examples / block.quoted.relative_to("examples").with_suffix("")
+    return run_fault(program, block.output, examples)
 
 
 def check(page, folder, examples):
     faults = {
         block.line: quotation_fault(block, examples)
         if block.quoted
-        else run_fault(folder / name_of(page, block), block.output)
+        else run_fault(folder / name_of(page, block), block.output, examples)
         for block in read_blocks(page)
     }
     return "\n".join(f"{page}:{line}: {fault}" for line, fault in faults.items() if fault) or 0

@@ -1,5 +1,9 @@
 # Tactus as a stranger gets it. Each test is a function of check.sh.
 
+# It is not built here, but clang-tidy learns its flags.
+tactus_program(installed_host SOURCES user/host.c)
+set_target_properties(installed_host PROPERTIES EXCLUDE_FROM_ALL ON)
+
 foreach(check IN ITEMS install headers exports cmake_package pkg_config fetch_content cpack)
     add_test(NAME install_${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh ${check}
                                            ${PROJECT_BINARY_DIR} ${libraries})

@@ -13,6 +13,7 @@ cd "$scratch"
 cp -r "$project/tests/install/user" .
 cp "$project/examples/delayed_multiplier.c" user/main.c
 cp user/main.c user/main.cpp
+cp -r "$project/examples/espresso" user
 
 prints_14() {
     "$@" | tail -n 1 | grep -w 14
@@ -23,6 +24,7 @@ build_user() {
     cmake --build out --parallel 2
     prints_14 out/c_user
     prints_14 out/cxx_user
+    out/host out/libespresso.so | grep "model Pump"
 }
 
 installed() {
@@ -62,6 +64,7 @@ check_cmake_package() {
     local components=("${libraries[@]#tactus_}")
     build_user -DCMAKE_PREFIX_PATH="$prefix" -DCOMPONENTS="$(IFS=';' && echo "${components[*]}")"
     prints_14 out/shared_user
+    out/shared_host out/libespresso.so | grep "model Pump"
     if cmake -B out -S user -DCOMPONENTS=unheard_of 2>refusal; then false; fi
     grep "no usable component unheard_of" refusal
 }

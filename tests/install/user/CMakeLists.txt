@@ -11,7 +11,13 @@ else()
     add_executable(shared_user main.c)
     list(TRANSFORM COMPONENTS REPLACE ".+" "tactus::\\0_shared" OUTPUT_VARIABLE shared)
     target_link_libraries(shared_user PRIVATE ${shared} tactus::tactus_shared)
+    add_executable(shared_host host.c)
+    target_link_libraries(shared_host PRIVATE tactus::tactus_shared)
 endif()
+
+tactus_add_library(espresso espresso/library.c espresso/controller.c espresso/pump.c espresso/tank.c)
+add_executable(host host.c)
+target_link_libraries(host PRIVATE tactus::host)
 
 list(TRANSFORM COMPONENTS PREPEND tactus:: OUTPUT_VARIABLE static)
 add_executable(c_user main.c)
