@@ -1,6 +1,6 @@
 /* What a replay compares at its end, and what it says of a difference. */
 #include "check.h"
-#include "model/bench.h"
+#include "model/hooks.h"
 #include "trace/files.h"
 
 #include <fenv.h>
