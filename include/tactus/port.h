@@ -80,7 +80,9 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
 /** Gives `count` ports to a member that is a pointer to ports: `tac_make_ports(self, &self->out,
  * n)`. Returns a status. For a build hook or the host, while building.
  *
- * Until then the member is not NULL, and the use of any of its ports is an error.
+ * Until then the member is not NULL, and the use of any of its ports is an error. So is the use of
+ * the port after the last. In the first 32 models of a type, while their arrays are small, so is an
+ * index that is further on.
  */
 #define tac_make_ports(model, member, count)                                     \
     __extension__({                                                              \
@@ -89,7 +91,7 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
         tac__make_ports(tac__model_of(TAC__AS_MODEL(model)), member, count);     \
     })
 
-/** How far into an array that has no ports yet a use is caught: 131,072 outputs. */
+/** How far past the end of such an array a use is caught: 131,072 outputs. */
 #define TAC_UNMADE_PORTS_BYTES (4 << 20)
 
 #define TAC__SEND(port, ...)                                                             \

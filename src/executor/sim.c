@@ -1,5 +1,6 @@
 /* Making and freeing a simulation, and what any thread may ask of one. */
 #include "executor/shard.h"
+#include "model/stray.h"
 #include "model/streams.h"
 #include "os/thread.h"
 
@@ -38,7 +39,8 @@ static void take_settings(tac_sim *sim, const tac_config *given) {
                     TAC_THREADS_MAX);
     if (given->epoch && !tac_date_is_valid(*given->epoch))
         tac__report(root, TAC_ERR_RANGE, "the epoch is not a date of the years 1 to 9999");
-    if (!tac__streams_init(&sim->bench, given->seed, given->replication))
+    if (!tac__strays_watch(&sim->bench) ||
+        !tac__streams_init(&sim->bench, given->seed, given->replication))
         tac__report_memory(root);
     sim->bench.has_epoch = given->epoch != NULL;
     if (given->epoch)

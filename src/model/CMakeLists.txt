@@ -22,5 +22,6 @@ target_sources(tactus PRIVATE
     send.c
     senders.c
     sink.c
+    stray.c
     streams.c
 )

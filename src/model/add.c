@@ -1,6 +1,7 @@
 #include "model/layout.h"
 #include "model/members.h"
 #include "model/port_array.h"
+#include "model/stray.h"
 #include "model/wire.h"
 
 enum { MOST_MODELS = INT32_MAX };
@@ -11,16 +12,6 @@ typedef struct {
     const void *initial;
     const char *text;
 } recipe;
-
-static void bind_ports(tac__model *model) {
-    for (const tac__port_info *info = model->class_->ports; info; info = info->next) {
-        char *member = (char *)tac__self_of(model) + info->offset;
-        if (info->count == 0)
-            memcpy(member, (const void *)&info->placeholder, sizeof(tac__port *));
-        for (size_t i = 0; i < info->count; i++)
-            tac__port_init(model, info, (tac__port *)(member + i * info->stride));
-    }
-}
 
 /* A model that is in no list yet, and so inert. */
 static tac__model *model_new(tac__model *parent, const recipe *wanted) {
@@ -43,7 +34,7 @@ static tac__model *model_new(tac__model *parent, const recipe *wanted) {
     }
     if (class_->defaults && wanted->text)
         tac__defaults_fill(model, wanted->text);
-    bind_ports(model);
+    tac__bind_ports(model);
     return model;
 }
 
@@ -113,6 +104,7 @@ static void run_build_hook(tac__model *model) {
     bench->build_depth--;
     if (bench->build_depth == 0)
         bench->has_runaway_hook = false;
+    tac__check_intact(model);
     tac__check_port_arrays(model);
 }
 
@@ -174,8 +166,9 @@ void *tac__add(tac__model *parent, tac__declaration *declare, const char *name, 
         return stand_in(bench, wanted);
     }
     tac_status status = name_and_enlist(model, parent, name ? name : "");
-    if (!status && model->class_->defaults && text)
-        tac__defaults_check(model);
+    const tac__class *class_ = model->class_;
+    if (!status && (class_->defaults || class_->has_times) && text && text != class_->checked_text)
+        tac__check_initialiser(model, text);
     if (!status || (status == TAC_ERR_NAME && keep_refused(model)))
         build(model);
     return tac__self_of(model);

@@ -5,6 +5,7 @@
 #include "model/layout.h"
 #include "model/port_array.h"
 #include "model/query.h"
+#include "model/stray.h"
 #include "model/wire.h"
 
 #include <stdlib.h>
@@ -75,6 +76,7 @@ static bool has_ports_to_check(const tac__bench *bench) {
 }
 
 tac_status tac__bench_check(tac__bench *bench) {
+    tac__strays_check(bench);
     size_t count = has_ports_to_check(bench) ? bench->models.count : 0;
     for (size_t i = 0; i < count && !bench->error.status; i++)
         check_ports(bench->models.items[i]);

@@ -73,6 +73,16 @@ void tac__port_init(tac__model *model, const tac__port_info *info, tac__port *po
         ((tac__replier *)port)->asked = (tac__port){&tac__asked_info, model};
 }
 
+void tac__bind_ports(tac__model *model) {
+    for (const tac__port_info *info = model->class_->ports; info; info = info->next) {
+        char *member = (char *)tac__self_of(model) + info->offset;
+        if (info->count == 0)
+            memcpy(member, (const void *)&info->placeholder, sizeof(tac__port *));
+        for (size_t i = 0; i < info->count; i++)
+            tac__port_init(model, info, (tac__port *)(member + i * info->stride));
+    }
+}
+
 tac__class *tac__class_for(tac__bench *bench, tac__declaration *declare) {
     for (tac__class *known = bench->classes; known; known = known->next)
         if (known->declare == declare)

@@ -47,6 +47,8 @@ typedef struct tac__class {
     struct tac__defaults *defaults; /* of the parameters: see members.h */
     const tac_type *members;        /* the parameters, and then all others that are described */
     bool has_globals;               /* which only its hooks can save */
+    const char *checked_text;       /* the latest initialiser: see members.h */
+    bool has_times;                 /* among its described members */
     tac__port_info *ports;          /* in the order of TAC_PORTS */
     unsigned kinds;                 /* of all its ports */
     bool has_ports_to_check;        /* one may lack a handler, or be badly connected */
@@ -68,6 +70,9 @@ tac__value_info tac__value_info_of(const tac__layout *layout);
 
 /* Makes `port` an unconnected port of the model. */
 void tac__port_init(tac__model *model, const tac__port_info *info, tac__port *port);
+
+/* Does that for all its ports, and leaves those that are sized at run time unmade. */
+void tac__bind_ports(tac__model *model);
 
 /* What precedes an array of ports that was sized at run time. */
 typedef struct tac__array_head {

@@ -1,5 +1,5 @@
-#include "model/port_array.h"
 #include "model/senders.h"
+#include "model/stray.h"
 
 /* Gives the output a list of wires with room for `needed`. An outgrown list stays in the arena. */
 static bool make_fanout(tac__output *output, size_t needed) {
@@ -69,9 +69,9 @@ static bool add_wire(tac__output *output, tac__port *to, uint32_t number) {
 /* A port that is all zeros may be in no model at all, so the other is named where it can be. */
 static tac_status refuse_unlisted(const tac__port *port, const tac__port *other,
                                   const char *action) {
-    if (!other->model || port->info)
+    if (!other->model)
         tac__report_unlisted(port);
-    else if (!tac__report_placeholder(tac__bench_of(other->model), port))
+    else if (!tac__report_lost_port(tac__bench_of(other->model), port))
         tac__report(other->model, TAC_ERR_PORT,
                     "cannot %s %s: the other port is not listed in its model's TAC_PORTS", action,
                     tac__path_of(other).text);

@@ -1,4 +1,5 @@
 #include "model/hooks.h"
+#include "model/stray.h"
 
 #include "model/wire.h"
 
@@ -60,6 +61,7 @@ static void receive_observed(tac__model *model, const tac__envelope *envelope) {
 static void run_init(tac__model *model, const tac__envelope *envelope) {
     (void)envelope;
     model->class_->spec.init(tac__self_of(model));
+    tac__check_intact(model);
 }
 
 static void receive_init(tac__model *model, const tac__envelope *envelope) {

@@ -37,12 +37,17 @@ static const tac_type *array_new(tac__class *class_, const tac_type *element, si
     return array;
 }
 
+static bool is_time(const tac_type *type) {
+    return type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION;
+}
+
 static void list_add(tac__class *class_, tac_type *list, const tac__member_spec *spec) {
     const tac_type *type = spec->leaf;
     if (spec->dimensions == 2)
         type = array_new(class_, type, spec->row_size, spec->is_text);
     if (spec->dimensions > 0)
         type = array_new(class_, type, spec->size, spec->is_text && spec->dimensions == 1);
+    class_->has_times |= type && is_time(type);
     tac_field *fields = (tac_field *)(list + 1);
     fields[list->count++] = (tac_field){.name = spec->name, .type = type, .offset = spec->offset};
 }
@@ -160,13 +165,9 @@ static void mark_named(const tac__class *class_, const char *designator) {
 static void read_text(const tac__class *class_, const char *text) {
     tac__defaults *defaults = class_->defaults;
     defaults->text = text;
-    defaults->has_unnamed_value = false;
     memset(defaults->is_named, false, class_->spec.size);
-    for (const char *item = text; item; item = next_item(item)) {
-        item = past_spaces(item);
-        defaults->has_unnamed_value |= *item && *item != '.';
-        mark_named(class_, item);
-    }
+    for (const char *item = text; item; item = next_item(item))
+        mark_named(class_, past_spaces(item));
 }
 
 void tac__defaults_fill(tac__model *model, const char *text) {
@@ -183,8 +184,34 @@ void tac__defaults_fill(tac__model *model, const char *text) {
     }
 }
 
-void tac__defaults_check(const tac__model *model) {
-    if (model->class_->defaults->has_unnamed_value)
-        tac__report(model, TAC_ERR_MODEL, "%s has defaults, so tac_add takes only .member = value",
-                    model->class_->spec.name);
+/* Whether the value in `= 1.5, ...` is a floating number, and nothing more. */
+static bool is_floating(const char *assignment) {
+    const char *value = assignment + strspn(assignment, "= -(");
+    size_t length = strspn(value, "0123456789.eE+-fF");
+    char next = value[length + strspn(value + length, ") ")];
+    return memchr(value, '.', length) && (next == ',' || next == '\0');
+}
+
+static const char *floating_time_in(const tac_type *list, const char *item) {
+    const tac_field *field = list ? designated_field(list, &item) : NULL;
+    return field && is_time(field->type) && is_floating(item) ? field->name : NULL;
+}
+
+void tac__check_initialiser(const tac__model *model, const char *text) {
+    tac__class *class_ = (tac__class *)model->class_;
+    class_->checked_text = text;
+    const tac_type *const lists[] = {class_->state, class_->fixed_type, class_->parameters};
+    for (const char *item = text; item; item = next_item(item)) {
+        item = past_spaces(item);
+        if (class_->defaults && *item && *item != '.')
+            tac__report(model, TAC_ERR_MODEL,
+                        "%s has defaults, so tac_add takes only .member = value",
+                        class_->spec.name);
+        for (size_t i = 0; i < sizeof lists / sizeof(const tac_type *); i++) {
+            const char *name = floating_time_in(lists[i], item);
+            if (name)
+                tac__report(model, TAC_ERR_MODEL, "%s is given a floating number: " TAC__NOT_A_TIME,
+                            name);
+        }
+    }
 }

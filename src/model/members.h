@@ -10,7 +10,6 @@ typedef struct tac__defaults {
     /* What the latest initialiser said. Models that are added in a loop have it read once. */
     const char *text;
     bool *is_named; /* for each byte of the struct */
-    bool has_unnamed_value;
 
     const char *help[]; /* for each field of the class's `parameters` */
 } tac__defaults;
@@ -21,7 +20,8 @@ void tac__members_merge(tac__class *class_);
 /* Gives its default to each parameter that the initialiser `text` does not name. */
 void tac__defaults_fill(tac__model *model, const char *text);
 
-/* Reports it if the text that the model was just filled by gave a value with no name. */
-void tac__defaults_check(const tac__model *model);
+/* Reports what C lets through in an initialiser: a floating number for a time, which it cuts to
+ * nanoseconds; and a value with no name, which a default would replace. */
+void tac__check_initialiser(const tac__model *model, const char *text);
 
 #endif

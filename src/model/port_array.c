@@ -1,18 +1,24 @@
 #include "model/port_array.h"
 
-#include "model/envelope.h"
+#include "model/report.h"
 #include "os/pages.h"
 
-/* Before tac_make_ports. The user's indexing cannot be checked, so a member starts out pointing to
- * a placeholder: an empty array that is followed by zeros, which all calls refuse as they do an
- * unlisted port. Every model of a class has the same one, and its pages cost nothing until read. */
+/* The user's indexing cannot be checked, so a wrong index is made to land on zeros, which all calls
+ * refuse as they do an unlisted port. Each member of a class has a placeholder, whose pages cost
+ * nothing until they are used. Until it is made, the member points to the empty array at its start.
+ * Then come zones for the arrays of the first few models, far apart. More would cost a page each,
+ * so other arrays are in the arena, with zeros for only one port after the last. */
+
+enum { ZONE_BYTES = 128 << 10 };
 
 typedef struct tac__placeholder {
+    const tac__class *class_;
     const tac__port_info *member;
     struct tac__placeholder *next;
-    tac__model model; /* leads from any of the zeros to the bench, as for an unlisted port */
+    size_t zones_used; /* in bytes */
     tac__array_head head;
     char zeros[TAC_UNMADE_PORTS_BYTES];
+    char zones[2 * TAC_UNMADE_PORTS_BYTES]; /* the second half stays empty */
 } tac__placeholder;
 
 tac__port *tac__placeholder_new(const tac__class *class_, const tac__port_info *member) {
@@ -20,7 +26,7 @@ tac__port *tac__placeholder_new(const tac__class *class_, const tac__port_info *
     if (!made)
         return NULL;
     made->member = member;
-    made->model = (tac__model){.init = {&tac__init_info, &made->model}, .class_ = class_};
+    made->class_ = class_;
     made->next = class_->bench->placeholders;
     class_->bench->placeholders = made;
     return (tac__port *)made->zeros;
@@ -34,39 +40,80 @@ void tac__placeholders_free(tac__bench *bench) {
     }
 }
 
-bool tac__report_placeholder(const tac__bench *bench, const tac__port *port) {
-    for (const tac__placeholder *each = bench->placeholders; each; each = each->next) {
-        uintptr_t offset = (uintptr_t)port - (uintptr_t)each->zeros;
-        if (offset >= sizeof each->zeros)
-            continue;
-        tac__report(tac__root_of(bench), TAC_ERR_PORT,
-                    "%s.%s[%zu] is used before tac_make_ports has made it",
-                    each->model.class_->spec.name, each->member->name,
-                    offset / each->member->stride);
-        return true;
-    }
-    return false;
-}
-
 static bool has_ports(tac__model *model, const tac__port_info *member) {
     const tac__port *first = tac__made_ports(model, member);
     return first && first != member->placeholder;
 }
 
-/* Making them. An array is followed by a sentinel, which catches an index that is one too high: a
- * port with its member's `info` but no model. Its model comes after it. */
+/* Naming a wrong index. */
 
-static tac__model **owner_of_sentinel(const tac__port *sentinel) {
-    return (tac__model **)((char *)sentinel + sentinel->info->stride);
+typedef struct {
+    const tac__class *class_;
+    const tac__port_info *member; /* NULL if the address is in no array */
+    tac__model *model;            /* NULL if the array is not made */
+    size_t offset;                /* from the start of the array */
+} place;
+
+static tac__placeholder *placeholder_of(const tac__port_info *member) {
+    return TAC__CONTAINER(member->placeholder, tac__placeholder, zeros);
 }
 
-void tac__report_sentinel(const tac__port *sentinel) {
-    tac__model *model = *owner_of_sentinel(sentinel);
-    size_t count;
-    tac__member_ports(model, sentinel->info, &count);
-    tac__report(model, TAC_ERR_PORT, "%s.%s[%zu] is past the end of its array", model->path,
-                sentinel->info->name, count);
+static bool is_in_zones(const tac__port_info *member, const void *address) {
+    const tac__placeholder *placeholder = placeholder_of(member);
+    return (uintptr_t)address - (uintptr_t)placeholder->zones < sizeof placeholder->zones;
 }
+
+/* Keeps the array of the model that starts nearest before the address. */
+static void search_model(tac__model *model, const void *address, place *nearest) {
+    for (const tac__port_info *info = model->class_->ports; info; info = info->next) {
+        if (info->count > 0 || !has_ports(model, info))
+            continue;
+        size_t count;
+        const tac__port *first = tac__member_ports(model, info, &count);
+        size_t offset = (uintptr_t)address - (uintptr_t)first;
+        bool is_past = offset == count * info->stride ||
+                       (is_in_zones(info, first) && is_in_zones(info, address));
+        if (is_past && (uintptr_t)address >= (uintptr_t)first && offset < nearest->offset)
+            *nearest = (place){model->class_, info, model, offset};
+    }
+}
+
+static place place_of(const tac__bench *bench, const void *address) {
+    for (const tac__placeholder *each = bench->placeholders; each; each = each->next) {
+        size_t offset = (uintptr_t)address - (uintptr_t)each->zeros;
+        if (offset < sizeof each->zeros)
+            return (place){each->class_, each->member, NULL, offset};
+    }
+    place found = {.offset = SIZE_MAX};
+    const tac__outbox *caller = tac__bench_caller(bench);
+    if (caller)
+        search_model(caller->front.acting, address, &found);
+    size_t count = found.member ? 0 : bench->models.count;
+    for (size_t i = 0; i < count; i++)
+        search_model(bench->models.items[i], address, &found);
+    return found;
+}
+
+bool tac__is_in_port_array(const tac__bench *bench, const void *address) {
+    return place_of(bench, address).member != NULL;
+}
+
+bool tac__report_bad_index(const tac__bench *bench, const tac__port *port) {
+    place at = place_of(bench, port);
+    if (!at.member)
+        return false;
+    size_t index = at.offset / at.member->stride;
+    if (at.model)
+        tac__report(at.model, TAC_ERR_PORT, "%s.%s[%zu] is past the end of its array",
+                    at.model->path, at.member->name, index);
+    else
+        tac__report(tac__root_of(bench), TAC_ERR_PORT,
+                    "%s.%s[%zu] is used before tac_make_ports has made it", at.class_->spec.name,
+                    at.member->name, index);
+    return true;
+}
+
+/* Making them. */
 
 static const tac__port_info *unsized_member(tac__model *model, const void *member) {
     for (const tac__port_info *info = model->class_->ports; info; info = info->next)
@@ -75,19 +122,32 @@ static const tac__port_info *unsized_member(tac__model *model, const void *membe
     return NULL;
 }
 
+/* Zones are a whole number of ports apart, and of cache lines, but not of pages: that would have
+ * them all share one set of the cache. */
+static tac__array_head *take_zone(const tac__port_info *info, size_t size) {
+    tac__placeholder *placeholder = placeholder_of(info);
+    size_t unit = info->stride;
+    while (unit % alignof(tac__array_head))
+        unit += info->stride;
+    size_t taken = ((size + ZONE_BYTES) / unit + 1) * unit;
+    if (placeholder->zones_used + size > sizeof placeholder->zones / 2)
+        return NULL;
+    placeholder->zones_used += taken;
+    return (tac__array_head *)(placeholder->zones + placeholder->zones_used - taken);
+}
+
 static char *ports_new(tac__model *model, const tac__port_info *info, size_t count) {
-    size_t size = sizeof(tac__array_head) + (count + 1) * info->stride + sizeof(tac__model *);
-    tac__array_head *head =
-        tac__arena_zeroed(tac__bench_of(model)->model_arena, size, alignof(tac__array_head));
+    size_t size = sizeof(tac__array_head) + (count + 1) * info->stride;
+    tac__array_head *head = take_zone(info, size);
+    if (!head)
+        head = tac__arena_zeroed(tac__bench_of(model)->model_arena, size, alignof(tac__array_head));
     if (!head)
         return NULL;
     head->count = count;
     char *first = (char *)(head + 1);
     for (size_t i = 0; i < count; i++)
         tac__port_init(model, info, (tac__port *)(first + i * info->stride));
-    tac__port *sentinel = (tac__port *)(first + count * info->stride);
-    sentinel->info = info;
-    *owner_of_sentinel(sentinel) = model;
+    ((tac__port *)(first + count * info->stride))->info = info; /* see tac__check_port_arrays() */
     return first;
 }
 
@@ -130,7 +190,7 @@ tac_status tac__make_ports(tac__model *model, void *member, size_t count) {
     return TAC_OK;
 }
 
-/* The first port of a true array has its model, or else is the sentinel, which has its `info`. */
+/* The first port of a true array has its model, or if it is empty, its `info`. */
 void tac__check_port_arrays(tac__model *model) {
     for (const tac__port_info *info = model->class_->ports; info; info = info->next) {
         if (info->count > 0 || !has_ports(model, info))

@@ -8,11 +8,11 @@
 tac__port *tac__placeholder_new(const tac__class *class_, const tac__port_info *member);
 void tac__placeholders_free(tac__bench *bench);
 
-/* If `port` is in one of the bench's placeholders, reports that and returns true. */
-bool tac__report_placeholder(const tac__bench *bench, const tac__port *port);
+/* Whether an address is in an array that is not made yet, or past the end of one that is. */
+bool tac__is_in_port_array(const tac__bench *bench, const void *address);
 
-/* Reports a port that has an `info` but no model, and so is one past the end of its array. */
-void tac__report_sentinel(const tac__port *sentinel);
+/* If so, reports that and returns true. */
+bool tac__report_bad_index(const tac__bench *bench, const tac__port *port);
 
 /* Reports any member that the build hook pointed at ports of its own making. */
 void tac__check_port_arrays(tac__model *model);

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "model/envelope.h"
-#include "model/port_array.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -109,31 +108,6 @@ tac_status tac__require_building(const tac__model *about, const char *action) {
     if (tac__bench_of(about)->stage == TAC__BUILDING)
         return TAC_OK;
     return tac__report(about, TAC_ERR_STATE, "cannot %s after the first step", action);
-}
-
-/* An unlisted port is all zeros, so its model is found by the header that precedes it. */
-static tac__model *enclosing_model(const tac__port *port) {
-    const char *line = (const char *)port - (uintptr_t)port % sizeof(tac__model);
-    tac__port init;
-    do {
-        line -= sizeof(tac__model);
-        memcpy(&init, line, sizeof init);
-    } while (init.info != &tac__init_info || (const char *)init.model != line);
-    return init.model;
-}
-
-void tac__report_unlisted(const tac__port *port) {
-    if (port->info) {
-        tac__report_sentinel(port);
-        return;
-    }
-    tac__model *model = enclosing_model(port);
-    if (tac__report_placeholder(tac__bench_of(model), port))
-        return;
-    const char *type = model->class_->spec.name;
-    tac__report(model, TAC_ERR_PORT,
-                "the port at byte %td of %s is not listed in TAC_MODEL(%s, TAC_PORTS(...))",
-                (const char *)port - (const char *)tac__self_of(model), type, type);
 }
 
 tac_status tac__require_live(const tac__port *port, const char *action) {

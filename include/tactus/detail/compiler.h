@@ -21,6 +21,12 @@
 #define TAC__NOT_INTERPOSED
 #endif
 
+#ifdef __OPTIMIZE__
+#define TAC__IS_OPTIMISED true
+#else
+#define TAC__IS_OPTIMISED false
+#endif
+
 /* A member as an expression, for `sizeof` and `__typeof__`. */
 #define TAC__MEMBER(Struct, member) (((Struct *)0)->member)
 

@@ -23,19 +23,31 @@
     static_assert(TAC__IS_VOID(TAC__VALUE_AT(Model, port)), \
                   "the handler of " #Model "." #port " needs a parameter for the value")
 
+/* Within a thunk: makes the call, and reports it if that has zeroed the port, and so the model. A
+ * test would add a twentieth to the cost of a small message, so for those optimised code has it
+ * only where the compiler can see the answer. */
+#define TAC__GUARD_PORTS(port, is_costly, call)                                          \
+    call;                                                                                \
+    const void *tac__first_word;                                                         \
+    memcpy((void *)&tac__first_word, (const void *)&tac__self->port, sizeof(void *));    \
+    if (((is_costly) || !TAC__IS_OPTIMISED || __builtin_constant_p(!tac__first_word)) && \
+        !tac__first_word)                                                                \
+    tac__report_overwritten(tac__acting)
+
 /* Inputs. */
 
-#define TAC__INPUT_THUNK(Model, port, arguments)                                    \
-    static void TAC__THUNK(Model, port)(tac__model * tac__acting,                   \
-                                        const tac__envelope *tac__mail) {           \
-        typedef TAC__VALUE_AT(Model, port) tac__Value;                              \
-        tac__Value tac__spare;                                                      \
-        const tac__Value *tac__value TAC__UNUSED = (const tac__Value *)tac__unpack( \
-            tac__mail, &tac__spare, sizeof(tac__Value), alignof(tac__Value));       \
-        Model *tac__self = (Model *)tac__self_of(tac__acting);                      \
-        TAC__ON(Model, port) arguments;                                             \
-        if (!TAC__IS_SMALL(sizeof(tac__Value), alignof(tac__Value)))                \
-            tac__discard_box(tac__acting, tac__mail);                               \
+#define TAC__INPUT_THUNK(Model, port, arguments)                                        \
+    static void TAC__THUNK(Model, port)(tac__model * tac__acting,                       \
+                                        const tac__envelope *tac__mail) {               \
+        typedef TAC__VALUE_AT(Model, port) tac__Value;                                  \
+        tac__Value tac__spare;                                                          \
+        const tac__Value *tac__value TAC__UNUSED = (const tac__Value *)tac__unpack(     \
+            tac__mail, &tac__spare, sizeof(tac__Value), alignof(tac__Value));           \
+        Model *tac__self = (Model *)tac__self_of(tac__acting);                          \
+        TAC__GUARD_PORTS(port, !TAC__IS_SMALL(sizeof(tac__Value), alignof(tac__Value)), \
+                         TAC__ON(Model, port) arguments);                               \
+        if (!TAC__IS_SMALL(sizeof(tac__Value), alignof(tac__Value)))                    \
+            tac__discard_box(tac__acting, tac__mail);                                   \
     }
 
 #define TAC__INPUT_HANDLER(Model, port, parameters, types, arguments)     \

@@ -11,7 +11,7 @@
         const tac__Request *tac__request TAC__UNUSED = (const tac__Request *)tac__query->request; \
         tac__Reply *tac__replies TAC__UNUSED = (tac__Reply *)tac__query->replies;                 \
         Model *tac__self = (Model *)tac__self_of(tac__acting);                                    \
-        call;                                                                                     \
+        TAC__GUARD_PORTS(port, true, call);                                                       \
     }
 
 #define TAC__MACROS_OF_TAC_PORT_REPLIER "an answer is for a TAC_REPLIER"

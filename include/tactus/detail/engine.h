@@ -91,6 +91,19 @@ TAC__INLINE void *tac__self_of(tac__model *model) {
     return model + 1;
 }
 
+__attribute__((cold)) const void *tac__instead_of_model(const void *given);
+__attribute__((cold)) void tac__report_overwritten(tac__model *model);
+
+/* `given`, if it is a model: the header before one points to itself. Anything else is reported, and
+ * a model takes its place. */
+TAC__INLINE const void *tac__checked_model(const void *given) {
+    uintptr_t header = (uintptr_t)given - sizeof(tac__model);
+    const tac__model *own;
+    memcpy(&own, (const void *)(header + offsetof(tac__port, model)),
+           sizeof(void *)); // NOLINT(performance-no-int-to-ptr)
+    return TAC__LIKELY((uintptr_t)own == header) ? given : tac__instead_of_model(given);
+}
+
 /* Whether the caller is in a handler of this model. The model may be acting on another thread, if
  * a handler has used a port that is not its own. No outbox that it has there names this thread. */
 TAC__INLINE bool tac__is_acting(const tac__model *model) {

@@ -2,7 +2,9 @@
  *
  * A model is any struct of the user's, so functions take it as `const void *`. Each has a macro of
  * its own name that passes the argument through TAC__AS_MODEL, which refuses all that cannot be
- * one: whatever is not a pointer to a struct, and NULL, a port, a sink or a program.
+ * one: whatever is not a pointer to a struct, and NULL, a port, a sink or a program. Any other
+ * struct is refused when the program runs. A `void *` is taken on trust, so that functions which
+ * pass a model on do not check it again; and in optimised code, so is `self`.
  */
 #ifndef TACTUS_DETAIL_MODEL_ARGUMENT_H
 #define TACTUS_DETAIL_MODEL_ARGUMENT_H
@@ -17,6 +19,9 @@ void tac__program(void);
 #define TAC__NOT_A_MODEL "this argument must be a pointer to a model, or the simulation"
 #define TAC__PROGRAM_IS_NO_MODEL "a program is not a model: pass sim"
 
+#define TAC__IS_SELF(given) \
+    (TAC__IS_OPTIMISED && __builtin_strcmp(__extension__ #given, "self") == 0)
+
 #ifdef __cplusplus
 
 #define TAC__PORT_TYPE(members) \
@@ -27,16 +32,19 @@ void tac__program(void);
 template <class T, class = void> constexpr bool tac__is_port = false;
 template <class T> constexpr bool tac__is_port<T, std::void_t<decltype(&T::tac__kind)>> = true;
 
-template <class Program, class Given> constexpr const void *tac__as_model(const Given &given) {
+template <class Program, class Given>
+static inline const void *tac__as_model(const Given &given, bool is_self) {
     using Target = std::remove_cv_t<std::remove_pointer_t<std::decay_t<Given>>>;
     static_assert(std::is_pointer_v<std::decay_t<Given>> && !tac__is_port<Target> &&
                       (std::is_class_v<Target> || std::is_void_v<Target>),
                   TAC__NOT_A_MODEL);
     static_assert(!std::is_same_v<Target *, Program>, TAC__PROGRAM_IS_NO_MODEL);
-    return given;
+    return is_self || std::is_void_v<Target> || std::is_same_v<Target, tac_sim>
+               ? given
+               : tac__checked_model(given);
 }
 
-#define TAC__AS_MODEL(given) tac__as_model<decltype(tac__program)>(given)
+#define TAC__AS_MODEL(given) tac__as_model<decltype(tac__program)>(given, TAC__IS_SELF(given))
 
 #else
 
@@ -67,6 +75,14 @@ template <class Program, class Given> constexpr const void *tac__as_model(const 
 #define TAC__IS_STRUCT(lvalue) \
     (__builtin_classify_type(lvalue) == __builtin_classify_type(*(tac__model *)0))
 
+#define TAC__IS_TRUSTED(given)                                          \
+    _Generic(given, void * : 1, const void * : 1, struct tac_sim * : 1, \
+             const struct tac_sim * : 1, default : 0)
+
+TAC__INLINE const void *tac__as_model(const void *given, bool is_trusted) {
+    return is_trusted ? given : tac__checked_model(given);
+}
+
 #define TAC__AS_MODEL(given)                                                             \
     __extension__({                                                                      \
         static_assert(!TAC__IS_NULL(given), TAC__NOT_A_MODEL);                           \
@@ -76,7 +92,7 @@ template <class Program, class Given> constexpr const void *tac__as_model(const 
             static_assert(!TAC__SAME(tac__Given, __typeof__(tac__program)),              \
                           TAC__PROGRAM_IS_NO_MODEL);                                     \
         }                                                                                \
-        given;                                                                           \
+        tac__as_model(given, TAC__IS_TRUSTED(given) || TAC__IS_SELF(given));             \
     })
 
 #endif
