@@ -17,15 +17,30 @@
             fail_msg("%s is %.12g, not %.12g", #value, found, (double)(expected)); \
     } while (0)
 
+typedef struct {
+    FILE *file;
+    char *text;
+    size_t size;
+} Memory;
+
+static inline FILE *open_memory(Memory *memory) {
+    memory->file = open_memstream(&memory->text, &memory->size);
+    return memory->file;
+}
+
+static inline char *close_memory(Memory *memory) {
+    fclose(memory->file);
+    char *text = memory->text;
+    free(memory);
+    return text;
+}
+
 /* What `write(subject, file)` writes, which the caller frees. */
-#define WRITTEN(write, subject)                         \
-    __extension__({                                     \
-        char *written;                                  \
-        size_t size;                                    \
-        FILE *file = open_memstream(&written, &size);   \
-        assert_int_equal(write(subject, file), TAC_OK); \
-        fclose(file);                                   \
-        written;                                        \
+#define WRITTEN(write, subject)                                        \
+    __extension__({                                                    \
+        Memory *memory = malloc(sizeof *memory);                       \
+        assert_int_equal(write(subject, open_memory(memory)), TAC_OK); \
+        close_memory(memory);                                          \
     })
 
 static inline tac_sim *seeded(uint64_t seed) {

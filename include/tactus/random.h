@@ -15,7 +15,8 @@
 
 #include <tactus/detail/model_argument.h>
 #include <tactus/detail/stream.h>
-#include <tactus/type.h>
+#include <tactus/distribution.h>
+#include <tactus/time.h>
 
 TAC__BEGIN_API
 
@@ -86,6 +87,9 @@ double tac_weibull(const void *self, double shape, double scale);
 /** Triangular, from `low` to `high`, and most likely at `mode`. */
 double tac_triangular(const void *self, double low, double mode, double high);
 
+/** PERT: as tac_triangular(), but rounded, with a mean of (low + 4 mode + high) / 6. */
+double tac_pert(const void *self, double low, double mode, double high);
+
 /** Pareto, from `least` upward, with both parameters above 0. */
 double tac_pareto(const void *self, double shape, double least);
 
@@ -110,47 +114,35 @@ size_t tac_choose_among(const void *self, const double *weights, size_t count);
         tac_choose_among(self, weights, sizeof(weights) / sizeof((weights)[0]));                  \
     })
 
-/** Which function a ::tac_distribution stands for. */
-typedef enum tac_family {
-    TAC_FAMILY_CONSTANT,    /**< Always the first parameter. */
-    TAC_FAMILY_UNIFORM,     /**< tac_uniform() */
-    TAC_FAMILY_UNIFORM_INT, /**< tac_uniform_int() */
-    TAC_FAMILY_BERNOULLI,   /**< tac_bernoulli(), as 0 or 1 */
-    TAC_FAMILY_EXPONENTIAL, /**< tac_exponential() */
-    TAC_FAMILY_NORMAL,      /**< tac_normal() */
-    TAC_FAMILY_LOGNORMAL,   /**< tac_lognormal() */
-    TAC_FAMILY_GAMMA,       /**< tac_gamma() */
-    TAC_FAMILY_ERLANG,      /**< tac_erlang() */
-    TAC_FAMILY_BETA,        /**< tac_beta() */
-    TAC_FAMILY_WEIBULL,     /**< tac_weibull() */
-    TAC_FAMILY_TRIANGULAR,  /**< tac_triangular() */
-    TAC_FAMILY_PARETO,      /**< tac_pareto() */
-    TAC_FAMILY_POISSON,     /**< tac_poisson() */
-    TAC_FAMILY_BINOMIAL,    /**< tac_binomial() */
-    TAC_FAMILY_GEOMETRIC,   /**< tac_geometric() */
-} tac_family;
+/** One of `count` observations, each as likely as any other. */
+double tac_resample_among(const void *self, const double *observations, size_t count);
 
-/** A distribution as a described value, for a model's parameters. All zeros is the constant 0. */
-typedef struct tac_distribution {
-    tac_family family;    /**< Which it is. */
-    double parameters[3]; /**< Those of its function, in their order. */
-} tac_distribution;
+/** tac_resample_among() all of an array of `double`. */
+#define tac_resample(self, observations)                                                          \
+    __extension__({                                                                               \
+        static_assert(TAC__IS_ARRAY(observations),                                                \
+                      "tac_resample needs an array: see tac_resample_among");                     \
+        tac_resample_among(self, observations, sizeof(observations) / sizeof((observations)[0])); \
+    })
 
-/** `TAC_DISTRIBUTION(GAMMA, 2, 0.5)` initialises a ::tac_distribution of ::TAC_FAMILY_GAMMA. */
-#define TAC_DISTRIBUTION(FAMILY, ...) \
-    {                                 \
-        TAC_FAMILY_##FAMILY, {        \
-            __VA_ARGS__               \
-        }                             \
-    }
-
-/** Draws from a distribution. */
+/** Draws from a distribution. A truncated one is drawn from until a value is within its bounds;
+ * it is reported if fewer than about one in 10,000 are.
+ */
 double tac_draw(const void *self, tac_distribution distribution);
 
-/** Draws a number of seconds. One that is negative or out of range is reported, and gives 0. */
-tac_duration tac_draw_duration(const void *self, tac_distribution seconds);
+__attribute__((cold)) tac_duration tac__refuse_duration(const void *self, double seconds);
 
-extern const tac_type tac__type_tac_distribution;
+/** Draws a number of seconds. One past the end of time gives ::TAC_TIME_NEVER. One that is negative
+ * is reported, and gives 0: see TAC_TRUNCATED().
+ */
+TAC__INLINE tac_duration tac_draw_duration(const void *self, tac_distribution seconds) {
+    bool is_common =
+        seconds.family == TAC_FAMILY_EXPONENTIAL && seconds.min == 0 && seconds.max == 0;
+    double drawn =
+        is_common ? tac_exponential(self, seconds.parameters[0]) : tac_draw(self, seconds);
+    tac_duration duration = TAC_SECONDS(drawn);
+    return TAC__LIKELY(duration >= 0) ? duration : tac__refuse_duration(self, drawn);
+}
 
 /** @cond */
 #define tac_random_bits(self) tac_random_bits(TAC__AS_MODEL(self))
@@ -170,6 +162,8 @@ extern const tac_type tac__type_tac_distribution;
 #define tac_binomial(self, ...) tac_binomial(TAC__AS_MODEL(self), __VA_ARGS__)
 #define tac_geometric(self, ...) tac_geometric(TAC__AS_MODEL(self), __VA_ARGS__)
 #define tac_choose_among(self, ...) tac_choose_among(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_pert(self, ...) tac_pert(TAC__AS_MODEL(self), __VA_ARGS__)
+#define tac_resample_among(self, ...) tac_resample_among(TAC__AS_MODEL(self), __VA_ARGS__)
 #define tac_draw(self, ...) tac_draw(TAC__AS_MODEL(self), __VA_ARGS__)
 #define tac_draw_duration(self, ...) tac_draw_duration(TAC__AS_MODEL(self), __VA_ARGS__)
 /** @endcond */

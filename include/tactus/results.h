@@ -32,6 +32,9 @@ typedef struct tac_summary {
     double p50;              /**< The median. */
     double p90;              /**< The 90th percentile. */
     double p99;              /**< The 99th percentile. */
+    /** Half the width of the 95% interval of the mean, or of a counter's count: see
+     * tac_batch_means_start(). */
+    double margin;
 } tac_summary;
 
 /** Every statistic at one moment, in the order of models and of their members. It outlives its

@@ -3,7 +3,9 @@
  *
  * A statistic is a member of a model, and starts as zeros. Listing it in TAC_STATE(), as in
  * `(wait, tac_tally)`, registers it as `path.wait`: it is then reported, reset after a warm-up,
- * and saved. It may be in an array, or in a described struct. Each is plain data.
+ * and saved. It may be in an array, or in a described struct. One that TAC_SAVE() saves, as in an
+ * array whose length is chosen at run time, is registered likewise under the name that it is given
+ * there. Any other is the model's private data. Each is plain data.
  *
  * The calls are for the model's own handlers, or the host between steps.
  */
@@ -41,15 +43,23 @@ typedef struct tac_level {
 /** How many bins a histogram has. */
 #define TAC_HISTOGRAM_BINS 2048
 
+/** How many distinct values a histogram has room to count one by one. */
+#define TAC_HISTOGRAM_VALUES 256
+
 /** A tally that also gives quantiles. Its bins are at most 1/16 as wide as their values, from
  * 1e-9 to 1e10 in either sign; or, if `low` is below `high`, of one width over that range.
  * The first and the last take in all that lies beyond.
+ *
+ * The first distinct values, about a hundred, are also counted one by one. So the quantiles of
+ * whole numbers, of constant times and of small samples are exact.
  */
 typedef struct tac_histogram {
-    double low;                        /**< Optional; set before the first observation. */
-    double high;                       /**< Likewise. */
-    tac_tally tally;                   /**< All observations. */
-    uint64_t bins[TAC_HISTOGRAM_BINS]; /**< How many fell in each bin. */
+    double low;                             /**< Optional; set before the first observation. */
+    double high;                            /**< Likewise. */
+    tac_tally tally;                        /**< All observations. */
+    uint64_t bins[TAC_HISTOGRAM_BINS];      /**< How many fell in each bin. */
+    double values[TAC_HISTOGRAM_VALUES];    /**< Those counted one by one, in no order. */
+    uint64_t repeats[TAC_HISTOGRAM_VALUES]; /**< How often each was seen; 0 in a free place. */
 } tac_histogram;
 
 /** Adds to a counter. */
@@ -72,14 +82,18 @@ TAC__INLINE void tac_tally_add(tac_tally *tally, double value) {
     tac__tally_weigh(tally, value, 1, (double)(int64_t)(tally->count + 1));
 }
 
-/** Gives a level a new value from now on. */
-TAC__INLINE void tac_level_set(const void *self, tac_level *level, double value) {
-    tac_duration held = tac_now(self) - level->since;
+TAC__INLINE void tac__level_hold(tac_level *level, tac_time until) {
+    tac_duration held = until - level->since;
     if (held > 0) {
         level->since += held;
         level->span += held;
         tac__tally_weigh(&level->past, level->value, (double)held, (double)level->span);
     }
+}
+
+/** Gives a level a new value from now on. */
+TAC__INLINE void tac_level_set(const void *self, tac_level *level, double value) {
+    tac__level_hold(level, tac_now(self));
     level->value = value;
 }
 
@@ -93,7 +107,7 @@ void tac_histogram_add(tac_histogram *histogram, double value);
 
 /** Estimates the value below which a `share`, from 0 to 1, of the observations lie. It is within
  * the bin of the true one. NaN if there are none, if the share is out of range, or if it falls in
- * the first or last bin and that has taken in values from beyond.
+ * the first or last bin among values from beyond that were not counted one by one.
  */
 double tac_histogram_quantile(const tac_histogram *histogram, double share);
 

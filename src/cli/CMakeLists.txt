@@ -14,6 +14,7 @@ target_sources(tactus_cli PRIVATE
     main.c
     parameter_file.c
     parameters.c
+    publish.c
     repeat_command.c
     run.c
     study_log.c

@@ -182,13 +182,21 @@ static tac_status read_option(tac__arguments *arguments, word_reader *words, tac
     return take(arguments, argument, value, plan);
 }
 
+static bool is_named(const char *text, size_t length, const char *name) {
+    return name && strncmp(text, name, length) == 0 && !name[length];
+}
+
 /* The first of some names, between spaces, that was given; or NULL. */
 static const char *first_given(const tac__arguments *arguments, const char *names) {
     while (names && *names) {
         size_t length = strcspn(names, " ");
-        const tac__argument *argument = find(arguments, names, length);
-        if (argument && argument->values.count)
-            return argument->option.name;
+        for (size_t i = 0; i < arguments->known.count; i++) {
+            const tac__option *option = &arguments->known.items[i].option;
+            if (arguments->known.items[i].values.count &&
+                (is_named(names, length, option->name) ||
+                 is_named(names, length, option->counts_as)))
+                return option->name;
+        }
         names += length + strspn(names + length, " ");
     }
     return NULL;

@@ -28,10 +28,11 @@ typedef struct tac__option {
     const char *initial; /* the value when the option is not given */
     const char *implied; /* the value when it is given bare; then any other must follow `=` */
     bool repeats;
-    tac__file_role file;  /* has the path checked, and kept from clobbering another */
-    const char *replaces; /* an option whose file, once read, this one may write over */
-    const char *needs;    /* names of options, between spaces, of which one must be given too */
-    const char *excludes; /* likewise, those that must not be */
+    tac__file_role file;   /* has the path checked, and kept from clobbering another */
+    const char *replaces;  /* an option whose file, once read, this one may write over */
+    const char *needs;     /* names of options, between spaces, of which one must be given too */
+    const char *excludes;  /* likewise, those that must not be */
+    const char *counts_as; /* an option that, for those two and tac__run_has(), is given with it */
 } tac__option;
 
 /* On failure it leaves the cause in `run->error`, or else in the simulation. */

@@ -2,6 +2,7 @@
 
 #include "cli/arguments.h"
 #include "cli/options/ranks.h"
+#include "cli/publish.h"
 #include "cli/watch.h"
 #include "codec/text.h"
 #include "os/path.h"
@@ -40,7 +41,11 @@ static tac_status execute(tac__command *command, tac__run *plan) {
     if (tac__arguments_read(command->arguments, plan) || tac__files_check(command, &plan->error) ||
         tac__watch_start(command->watch, &plan->error))
         return plan->error.status;
-    tac_status status = tac__plan_carry_out(plan);
+    tac_status status = tac__results_reserve_output(command, plan);
+    if (!status)
+        status = tac__plan_carry_out(plan);
+    if (command->data_output)
+        tac__standard_output_put_back(command->data_output);
     tac__watch_stop(command->watch);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "cli/feature.h"
+#include "codec/distribution_text.h"
 #include "codec/json.h"
 #include "codec/parse.h"
 #include "codec/suggest.h"
@@ -37,7 +38,9 @@ tac_text tac__time_as_typed(tac_time time) {
 }
 
 void tac__setting_add_text(tac__buffer *out, const tac_type *type, const void *value) {
-    if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION) {
+    if (type == TAC_TYPE(tac_distribution)) {
+        tac__text_add_distribution(out, value);
+    } else if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION) {
         tac__buffer_add_text(out, tac__time_as_typed(*(const tac_time *)value).text);
     } else if (type->kind == TAC_KIND_BYTES) {
         const tac_bytes *bytes = value;

@@ -27,9 +27,10 @@ static void add_option(tac__buffer *out, const char *name, const char *value) {
     }
 }
 
-/* The file of --csv has the other runs, and must not be written over. */
+/* The files of --csv and --series have the other runs, and must not be written over. */
 static bool is_repeated(const char *option) {
-    static const char *const left_out[] = {"runs", "sweep", "csv", "replication", "mpi"};
+    static const char *const left_out[] = {"runs",   "sweep", "baseline", "precision",   "csv",
+                                           "series", "every", "column",   "replication", "mpi"};
     for (size_t i = 0; i < TAC__LENGTH(left_out); i++)
         if (strcmp(option, left_out[i]) == 0)
             return false;

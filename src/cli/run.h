@@ -2,6 +2,7 @@
 #ifndef TACTUS_CLI_RUN_H
 #define TACTUS_CLI_RUN_H
 
+#include <stdio.h>
 #include <tactus/main.h>
 
 /* The `until` of a run that goes on while there is anything to do. */
@@ -19,6 +20,8 @@ typedef struct tac__command {
     struct tac__watch *watch;
     struct tac_mpi *mpi; /* NULL without --mpi */
     bool is_silent;      /* another rank does the printing */
+    FILE *data_output;   /* standard output, while that is kept for a file of results; or NULL */
+    const char *data_option; /* which names that file */
 } tac__command;
 
 typedef struct tac__run {

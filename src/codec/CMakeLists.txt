@@ -4,6 +4,7 @@ target_sources(tactus PRIVATE
     csv.c
     date_text.c
     decimal.c
+    distribution_text.c
     json.c
     leaves.c
     lines.c

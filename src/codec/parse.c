@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "codec/decimal.h"
+#include "codec/distribution_text.h"
 #include "codec/text.h"
 #include "codec/value.h"
 
@@ -142,6 +143,8 @@ static tac_status parse_optional(const tac_type *type, const char *text, void *v
 }
 
 tac_status tac__value_parse(const tac_type *type, const char *text, void *value, tac_error *error) {
+    if (type == TAC_TYPE(tac_distribution))
+        return tac__distribution_parse(text, value, error);
     switch (type ? type->kind : TAC_KIND_PLAIN) {
     case TAC_KIND_BOOL:
         return parse_bool(text, value, error);

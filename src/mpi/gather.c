@@ -7,7 +7,7 @@
 #include "model/hooks.h"
 #include "model/wire.h"
 #include "mpi/partition.h"
-#include "statistics/results.h"
+#include "statistics/survey.h"
 #include "type/walk.h"
 
 /* One walk serves to write and to read. */
@@ -15,6 +15,9 @@ typedef struct {
     tac__relay relay;
     tac__buffer *out; /* NULL while reading */
     tac__body from;
+    tac__survey survey;
+    uint64_t saved;             /* a hash of the kinds of statistic that a model's hook saves */
+    const tac__model *outgrown; /* a model that has others on its own rank */
 } result_relay;
 
 static void carry(result_relay *self, const tac_type *type, void *value) {
@@ -37,6 +40,30 @@ static void carry_statistics(result_relay *self, const tac_type *type, char *val
         carry(self, type, value);
 }
 
+static void hash_saved(tac__survey *survey, tac_statistic_kind kind, void *statistic) {
+    (void)statistic;
+    result_relay *self = TAC__CONTAINER(survey, result_relay, survey);
+    self->saved = self->saved * 5 + kind + 1;
+}
+
+static void carry_saved(tac__survey *survey, tac_statistic_kind kind, void *statistic) {
+    carry(TAC__CONTAINER(survey, result_relay, survey), tac__statistic_type(kind), statistic);
+}
+
+/* Other ranks have a model as it was built, so statistics that it has made since have no place. */
+static void carry_saved_statistics(result_relay *self, tac__model *model) {
+    self->saved = 0;
+    self->survey.visit = hash_saved;
+    tac__survey_saved(&self->survey, model);
+    uint64_t owners = self->saved;
+    carry(self, TAC_TYPE(uint64_t), &owners);
+    self->survey.visit = carry_saved;
+    if (owners != self->saved)
+        self->outgrown = model;
+    else if (owners)
+        tac__survey_saved(&self->survey, model);
+}
+
 static void carry_results(result_relay *self, tac__model *model) {
     if (model->class_->state)
         carry_statistics(self, model->class_->state, tac__self_of(model));
@@ -46,6 +73,8 @@ static void carry_results(result_relay *self, tac__model *model) {
     for (tac__observer *each = tac__bench_of(model)->observers; each; each = each->next)
         if (each->word_of)
             carry(self, TAC_TYPE(uint64_t), each->word_of(each, model));
+    if (model->class_->spec.save)
+        carry_saved_statistics(self, model);
 }
 
 static void write_results(tac__relay *relay, tac__model *model, tac__buffer *out) {
@@ -66,6 +95,11 @@ static tac_status relay_results(tac__ranks *ranks, bool is_for_first_rank, tac_e
     result_relay self = {.relay = {write_results, read_results, is_for_first_rank}};
     if (tac__relay_models(ranks, &self.relay) || self.from.lacks_bytes)
         tac__error_no_memory(error);
+    else if (self.outgrown)
+        tac__error_set(error, TAC_ERR_STATE,
+                       "%s saves other statistics than it was built with: keep them in TAC_STATE",
+                       self.outgrown->path);
+    tac__buffer_free(&self.survey.path);
     return ranks->agree(ranks, error);
 }
 

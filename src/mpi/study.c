@@ -33,14 +33,14 @@ static void unload_ending(tac_study *study, size_t index, tac__body *from) {
 }
 
 tac_status tac__study_pool(tac_mpi *mpi, tac_study *study, tac_error *error) {
-    for (size_t i = mpi->rank; mpi->rank != 0 && i < tac_study_size(study); i += mpi->size)
-        load_ending(&study->endings[i], &mpi->out[0]);
+    for (size_t i = mpi->rank; mpi->rank != 0 && i < tac__study_turns(study); i += mpi->size)
+        load_ending(&study->endings[tac__study_run_in_turn(study, i)], &mpi->out[0]);
     if (tac__mpi_exchange(mpi, (tac__exchange_plan){.topic = TAC__POOLING}))
         tac__error_no_memory(error);
     for (unsigned rank = 1; !error->status && mpi->rank == 0 && rank < mpi->size; rank++) {
         tac__body from = mpi->in[rank];
         for (size_t i = rank; from.next != from.end; i += mpi->size)
-            unload_ending(study, i, &from);
+            unload_ending(study, tac__study_run_in_turn(study, i), &from);
     }
     return tac__mpi_agree(mpi, TAC__POOLING, error);
 }

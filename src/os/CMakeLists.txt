@@ -1,4 +1,5 @@
 target_sources(tactus PRIVATE
+    replace.c
     background.c
     loop.c
     maths.c

@@ -3,6 +3,7 @@
 #define TACTUS_OS_PROCESS_H
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <uv.h>
 
 /* Watches for the signals that ask a program to stop: Ctrl-C, SIGTERM and a hang-up. */
@@ -26,6 +27,14 @@ void tac__signals_block(void);
 /* Keeps the numbers of closed standard streams from going to other files, which would then get
  * what is printed. Such a stream still cannot be read or written. */
 void tac__standard_streams_reserve(void);
+
+/* Whether a path leads to the file, pipe or terminal that is standard output. */
+bool tac__names_standard_output(const char *path);
+
+/* Returns a stream to standard output, or NULL. Until that is put back, which closes it, `stdout`
+ * leads to standard error. */
+FILE *tac__standard_output_set_aside(void);
+void tac__standard_output_put_back(FILE *stream);
 
 /* uv_loop_init(), which by itself aborts a process that has a closed standard stream. */
 int tac__loop_init(uv_loop_t *loop);

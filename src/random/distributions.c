@@ -119,6 +119,15 @@ double(tac_triangular)(const void *self, double low, double mode, double high) {
                               : high - sqrt(width - along) * sqrt(high - mode);
 }
 
+double(tac_pert)(const void *self, double low, double mode, double high) {
+    double width = high - low;
+    if (!(low <= mode && mode <= high && isfinite(width)))
+        return tac__refuse_draw(self, "pert(%g, %g, %g): they must be finite and in rising order",
+                                low, mode, high);
+    double lean = width > 0 ? (mode - low) / width : 0;
+    return fmin(low + width * draw_beta(tac__stream_of(self), 1 + 4 * lean, 5 - 4 * lean), high);
+}
+
 /* Of n uniform numbers, the middle one has a beta distribution. Drawing it settles half of them. */
 static int64_t draw_binomial(tac__stream *stream, int64_t trials, double probability) {
     if (probability > 0.5) /* doubles are too coarse near 1 */
@@ -155,7 +164,7 @@ int64_t(tac_binomial)(const void *self, int64_t trials, double probability) {
 /* Counts arrivals at a rate of 1 within `time`. A gamma draw leaps over most of them at once. */
 static int64_t draw_poisson(tac__stream *stream, double time) {
     int64_t arrivals = 0;
-    while (time > FEW) {
+    while (time > (double)FEW) {
         int64_t leap = (int64_t)(time * 7 / 8);
         double taken = gamma_from_one(stream, (double)leap);
         if (taken >= time)
@@ -199,4 +208,10 @@ size_t(tac_choose_among)(const void *self, const double *weights, size_t count) 
     while (reached <= mark)
         reached += weights[++chosen];
     return chosen;
+}
+
+double(tac_resample_among)(const void *self, const double *observations, size_t count) {
+    if (!count)
+        return tac__refuse_draw(self, "the observations: there are none");
+    return observations[tac__stream_up_to(tac__stream_of(self), count - 1)];
 }

@@ -2,19 +2,8 @@
 #include <tactus/random.h>
 
 #include "model/report.h"
-#include "type/exported.h"
 
 #include <math.h>
-
-TAC_ENUM(tac_family, (TAC_FAMILY_CONSTANT, "constant"), (TAC_FAMILY_UNIFORM, "uniform"),
-         (TAC_FAMILY_UNIFORM_INT, "uniform_int"), (TAC_FAMILY_BERNOULLI, "bernoulli"),
-         (TAC_FAMILY_EXPONENTIAL, "exponential"), (TAC_FAMILY_NORMAL, "normal"),
-         (TAC_FAMILY_LOGNORMAL, "lognormal"), (TAC_FAMILY_GAMMA, "gamma"),
-         (TAC_FAMILY_ERLANG, "erlang"), (TAC_FAMILY_BETA, "beta"), (TAC_FAMILY_WEIBULL, "weibull"),
-         (TAC_FAMILY_TRIANGULAR, "triangular"), (TAC_FAMILY_PARETO, "pareto"),
-         (TAC_FAMILY_POISSON, "poisson"), (TAC_FAMILY_BINOMIAL, "binomial"),
-         (TAC_FAMILY_GEOMETRIC, "geometric"));
-TAC__EXPORT_STRUCT(tac_distribution, (family, tac_family), parameters);
 
 static int64_t whole(const void *self, double parameter) {
     if (fabs(parameter) < 0x1p63 && parameter == trunc(parameter))
@@ -23,9 +12,40 @@ static int64_t whole(const void *self, double parameter) {
     return 1;
 }
 
-double(tac_draw)(const void *self, tac_distribution distribution) {
-    const double *p = distribution.parameters;
-    switch (distribution.family) {
+static double draw_discrete(const void *self, const double *pairs) {
+    double weights[TAC_PAIRS_MAX];
+    for (size_t i = 0; i < TAC_PAIRS_MAX; i++)
+        weights[i] = pairs[2 * i + 1];
+    return pairs[2 * tac_choose(self, weights)];
+}
+
+static bool rise_to_one(const double *pairs) {
+    for (size_t i = 0; i < TAC_PAIRS_MAX; i++) {
+        const double *pair = &pairs[2 * i];
+        if (!isfinite(pair[0]) || !(i ? pair[0] >= pair[-2] && pair[1] >= pair[-1] : pair[1] >= 0))
+            return false;
+        if (pair[1] == 1)
+            return true;
+    }
+    return false;
+}
+
+static double draw_empirical(const void *self, const double *pairs) {
+    if (!rise_to_one(pairs))
+        return tac__refuse_draw(self, "empirical(): its values and their shares must both rise, "
+                                      "the shares to 1");
+    double share = tac_uniform(self, 0, 1);
+    const double *pair = pairs;
+    while (pair[1] <= share)
+        pair += 2;
+    if (pair == pairs)
+        return pair[0];
+    return pair[-2] + (pair[0] - pair[-2]) * (share - pair[-1]) / (pair[1] - pair[-1]);
+}
+
+static double draw_unbounded(const void *self, const tac_distribution *distribution) {
+    const double *p = distribution->parameters;
+    switch (distribution->family) {
     case TAC_FAMILY_CONSTANT:
         return isfinite(p[0]) ? p[0]
                               : tac__refuse_draw(self, "constant(%g): it must be finite", p[0]);
@@ -59,15 +79,36 @@ double(tac_draw)(const void *self, tac_distribution distribution) {
         return (double)tac_binomial(self, whole(self, p[0]), p[1]);
     case TAC_FAMILY_GEOMETRIC:
         return (double)tac_geometric(self, p[0]);
+    case TAC_FAMILY_PERT:
+        return tac_pert(self, p[0], p[1], p[2]);
+    case TAC_FAMILY_DISCRETE:
+        return draw_discrete(self, distribution->pairs);
+    case TAC_FAMILY_EMPIRICAL:
+        return draw_empirical(self, distribution->pairs);
     }
-    return tac__refuse_draw(self, "a distribution: there is no family %d", distribution.family);
+    return tac__refuse_draw(self, "a distribution: there is no family %d", distribution->family);
 }
 
-tac_duration(tac_draw_duration)(const void *self, tac_distribution seconds) {
-    double drawn = tac_draw(self, seconds);
-    tac_duration duration = TAC_SECONDS(drawn);
-    if (duration < 0 && !isnan(drawn))
+double(tac_draw)(const void *self, tac_distribution distribution) {
+    enum { TRIES = 200000 };
+    double min = distribution.min;
+    double max = distribution.max;
+    if (min == 0 && max == 0)
+        return draw_unbounded(self, &distribution);
+    for (int i = 0; i < TRIES && min <= max; i++) {
+        double drawn = draw_unbounded(self, &distribution);
+        if (isnan(drawn) || (min <= drawn && drawn <= max))
+            return drawn;
+    }
+    return tac__refuse_draw(self, "a truncated distribution: hardly any of it is from %g to %g",
+                            min, max);
+}
+
+tac_duration tac__refuse_duration(const void *self, double seconds) {
+    if (!isnan(seconds)) /* which has been reported */
         tac__report(tac__model_of(self), TAC_ERR_RANGE,
-                    "drew %g s, but a duration is from 0 to 292 years", drawn);
-    return TAC__MAX(duration, 0);
+                    "drew %g s, but a duration cannot be negative: truncate the distribution, with "
+                    "TAC_TRUNCATED or min=0",
+                    seconds);
+    return 0;
 }

@@ -1,5 +1,7 @@
 #include <tactus/statistic.h>
 
+#include "base/memory.h"
+
 #include <math.h>
 
 /* The bits of a double rise with its magnitude, so the top ones number logarithmic bins. */
@@ -13,19 +15,20 @@ static bool is_linear(const tac_histogram *histogram) {
     return histogram->low < histogram->high;
 }
 
-static size_t clamp(double index, size_t count) {
-    return (size_t)fmin(fmax(index, 0), (double)count - 1);
+static uint64_t bits_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
-static size_t bin_of(const tac_histogram *histogram, double value) {
-    if (is_linear(histogram))
-        return clamp((value - histogram->low) / (histogram->high - histogram->low) *
-                         TAC_HISTOGRAM_BINS,
-                     TAC_HISTOGRAM_BINS);
-    double magnitude = fabs(value);
-    int64_t bits;
-    memcpy(&bits, &magnitude, sizeof bits);
-    size_t rank = clamp((double)((bits >> IGNORED_BITS) - SMALLEST), HALF);
+static inline size_t bin_of(const tac_histogram *histogram, double value) {
+    if (is_linear(histogram)) {
+        double index =
+            (value - histogram->low) / (histogram->high - histogram->low) * TAC_HISTOGRAM_BINS;
+        return index > 0 ? (size_t)TAC__MIN(index, TAC_HISTOGRAM_BINS - 1) : 0;
+    }
+    size_t top = (size_t)(bits_of(fabs(value)) >> IGNORED_BITS);
+    size_t rank = TAC__MIN(TAC__MAX(top, SMALLEST) - SMALLEST, HALF - 1);
     return value < 0 ? HALF - 1 - rank : HALF + rank;
 }
 
@@ -43,22 +46,93 @@ double tac_histogram_edge(const tac_histogram *histogram, size_t bin) {
     return bin < HALF ? -magnitude : magnitude;
 }
 
+/* A place is never freed, so a value that has one has been counted from its first sight. */
+static void count_exactly(tac_histogram *histogram, double value) {
+    enum { PROBES = 4, HASH_BITS = 8 };
+    static_assert(TAC_HISTOGRAM_VALUES == 1 << HASH_BITS, "a hash chooses among the places");
+    uint64_t bits = bits_of(value);
+    size_t home = (size_t)((bits ^ bits >> 32) * TAC__GOLDEN_RATIO >> (64 - HASH_BITS));
+    for (size_t i = 0; i < PROBES; i++) {
+        size_t place = (home + i) % TAC_HISTOGRAM_VALUES;
+        if (bits_of(histogram->values[place]) == bits || !histogram->repeats[place]) {
+            histogram->values[place] = value;
+            histogram->repeats[place]++;
+            return;
+        }
+    }
+}
+
 void tac_histogram_add(tac_histogram *histogram, double value) {
     tac_tally_add(&histogram->tally, value);
     histogram->bins[bin_of(histogram, value)]++;
+    count_exactly(histogram, value);
 }
 
-/* The value a `part` of the way through a bin, going by what is known of the observations. */
-static double within(const tac_histogram *histogram, size_t bin, double part) {
-    if (!is_linear(histogram) && bin == HALF && histogram->tally.min <= 0)
-        return 0; /* exact zeros are common, as with waiting times */
-    const tac_tally *tally = &histogram->tally;
-    double low = tac_histogram_edge(histogram, bin);
-    double high = tac_histogram_edge(histogram, bin + 1);
-    if ((bin == 0 && tally->min < low) || (bin == TAC_HISTOGRAM_BINS - 1 && tally->max > high))
+/* The observations of one bin: those counted one by one, and the rest, taken as evenly spread. */
+typedef struct {
+    double low, high, rest;
+    size_t count;
+    struct {
+        double value, repeats;
+    } exact[TAC_HISTOGRAM_VALUES];
+} contents;
+
+static void list_contents(const tac_histogram *histogram, size_t bin, contents *found) {
+    found->low = fmax(tac_histogram_edge(histogram, bin), histogram->tally.min);
+    found->high = fmin(tac_histogram_edge(histogram, bin + 1), histogram->tally.max);
+    found->rest = (double)histogram->bins[bin];
+    found->count = 0;
+    for (size_t i = 0; i < TAC_HISTOGRAM_VALUES; i++)
+        if (histogram->repeats[i] && bin_of(histogram, histogram->values[i]) == bin) {
+            found->exact[found->count].value = histogram->values[i];
+            found->exact[found->count++].repeats = (double)histogram->repeats[i];
+            found->rest -= (double)histogram->repeats[i];
+        }
+}
+
+static double count_below(const contents *bin, double value) {
+    double below = value > bin->low ? bin->rest * (value - bin->low) / (bin->high - bin->low) : 0;
+    below = bin->rest > 0 ? below : 0;
+    for (size_t i = 0; i < bin->count; i++)
+        below += bin->exact[i].value < value ? bin->exact[i].repeats : 0;
+    return below;
+}
+
+static bool has_only_whole_numbers(const tac_histogram *histogram) {
+    bool has_any = false;
+    for (size_t i = 0; i < TAC_HISTOGRAM_VALUES; i++) {
+        if (histogram->values[i] != floor(histogram->values[i]))
+            return false;
+        has_any = has_any || histogram->repeats[i];
+    }
+    return has_any;
+}
+
+static bool holds_outliers(const tac_histogram *histogram, size_t bin) {
+    if (bin == 0)
+        return histogram->tally.min < tac_histogram_edge(histogram, 0);
+    return bin == TAC_HISTOGRAM_BINS - 1 &&
+           histogram->tally.max > tac_histogram_edge(histogram, TAC_HISTOGRAM_BINS);
+}
+
+/* The value that `rank` of a bin's observations do not exceed. */
+static double within(const tac_histogram *histogram, size_t index, double rank) {
+    contents bin;
+    list_contents(histogram, index, &bin);
+    if (bin.rest > 0 && holds_outliers(histogram, index))
         return NAN; /* it could be anywhere beyond the range */
-    low = fmax(low, tally->min);
-    return low + part * (fmin(high, tally->max) - low);
+    if (bin.rest > 0 && !is_linear(histogram) && index == HALF && histogram->tally.min <= 0)
+        return 0; /* exact zeros are common, as with waiting times */
+    double passed = 0;
+    for (size_t i = 0; i < bin.count; i++) {
+        double below = count_below(&bin, bin.exact[i].value);
+        if (rank > below + bin.exact[i].repeats)
+            passed += bin.exact[i].repeats;
+        else if (rank > below)
+            return bin.exact[i].value;
+    }
+    double value = bin.low + (rank - passed) / bin.rest * (bin.high - bin.low);
+    return has_only_whole_numbers(histogram) && floor(value) >= bin.low ? floor(value) : value;
 }
 
 double tac_histogram_quantile(const tac_histogram *histogram, double share) {
@@ -68,7 +142,7 @@ double tac_histogram_quantile(const tac_histogram *histogram, double share) {
     for (size_t bin = 0; share >= 0 && bin < TAC_HISTOGRAM_BINS; bin++) {
         double count = (double)histogram->bins[bin];
         if (count > 0 && left <= count)
-            return within(histogram, bin, left / count);
+            return within(histogram, bin, left);
         left -= count;
     }
     return NAN;

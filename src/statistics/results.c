@@ -1,165 +1,148 @@
-/* Finding the statistics in the descriptions of models, to reset them or to sum them up. */
+/* Resetting the statistics of a simulation, and summing them up. */
 #include "statistics/results.h"
 
-#include "base/buffer.h"
+#include "base/error.h"
 #include "model/hooks.h"
 #include "model/report.h"
 #include "ranks/ranks.h"
-#include "type/exported.h"
-#include "type/type.h"
+#include "statistics/batch_means.h"
+#include "statistics/sampling.h"
+#include "statistics/survey.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-TAC__EXPORT_STRUCT(tac_counter, count);
-TAC__EXPORT_STRUCT(tac_tally, count, mean, squares, min, max);
-TAC__EXPORT_STRUCT(tac_level, value, (since, tac_time), (span, tac_duration), (past, tac_tally));
-TAC__EXPORT_STRUCT(tac_histogram, low, high, (tally, tac_tally), bins);
+/* Resetting. */
 
-typedef struct search {
-    void (*visit)(struct search *search, const tac_type *type, void *statistic);
+typedef struct {
+    tac__survey survey;
     const tac_sim *sim;
-    const tac__model *model;
-    tac__buffer path, rows, paths;
-} search;
+    tac_error cause;
+} resetter;
 
-bool tac__is_statistic(const tac_type *type) {
-    return type == TAC_TYPE(tac_counter) || type == TAC_TYPE(tac_tally) ||
-           type == TAC_TYPE(tac_level) || type == TAC_TYPE(tac_histogram);
-}
-
-bool tac__holds_statistics(const tac_type *type) {
-    if (type->kind == TAC_KIND_ARRAY)
-        return tac__holds_statistics(type->element);
-    if (tac__is_statistic(type))
-        return true;
-    for (size_t i = 0; tac__type_has_members(type) && i < type->count; i++)
-        if (tac__holds_statistics(type->fields[i].type))
-            return true;
-    return false;
-}
-
-static void search_value(search *at, const tac_type *type, char *value);
-
-/* An element of an array, or a field of anything else. */
-static void search_part(search *at, const tac_type *type, char *value, size_t index) {
-    if (type->kind == TAC_KIND_ARRAY) {
-        tac__buffer_add_text(&at->path, TAC_INDEXED("", index));
-        search_value(at, type->element, value + index * type->element->size);
-        return;
-    }
-    const tac_field *field = &type->fields[index];
-    if (type->kind == TAC_KIND_STRUCT || field == tac__live_field(type, value)) {
-        tac__buffer_add_char(&at->path, '.');
-        tac__buffer_add_text(&at->path, field->name);
-        search_value(at, field->type, value + field->offset);
-    }
-}
-
-static void search_value(search *at, const tac_type *type, char *value) {
-    if (tac__is_statistic(type)) {
-        at->visit(at, type, value);
-    } else if (tac__holds_statistics(type)) {
-        size_t path_size = at->path.size;
-        for (size_t i = 0; i < type->count; i++) {
-            search_part(at, type, value, i);
-            at->path.size = path_size;
-        }
-    }
-}
-
-static void search_models(search *at) {
-    const tac__bench *bench = tac__bench_of(tac__model_of(at->sim));
-    for (size_t i = 0; i < bench->models.count; i++) {
-        tac__model *model = bench->models.items[i];
-        if (!model->class_->state)
-            continue;
-        at->model = model;
-        at->path.size = 0;
-        tac__buffer_add_text(&at->path, model->path);
-        search_value(at, model->class_->state, tac__self_of(model));
-    }
-    if (at->path.status)
-        at->paths.status = at->path.status;
-    tac__buffer_free(&at->path);
-}
-
-static void reset(search *at, const tac_type *type, void *statistic) {
-    if (type == TAC_TYPE(tac_level)) {
+static void reset(tac__survey *survey, tac_statistic_kind kind, void *statistic) {
+    if (kind == TAC_STATISTIC_LEVEL) {
         tac_level *level = statistic;
-        *level = (tac_level){.value = level->value, .since = tac_now(at->sim)};
-    } else if (type == TAC_TYPE(tac_histogram)) {
+        *level = (tac_level){.value = level->value,
+                             .since = tac_now(TAC__CONTAINER(survey, resetter, survey)->sim)};
+    } else if (kind == TAC_STATISTIC_HISTOGRAM) {
         tac_histogram *histogram = statistic;
         *histogram = (tac_histogram){.low = histogram->low, .high = histogram->high};
     } else {
-        memset(statistic, 0, type->size);
+        memset(statistic, 0, tac__statistic_type(kind)->size);
     }
 }
 
+/* A hook that saves a copy of a statistic has had only that copy reset. */
+static void check_reset(tac__survey *survey, tac_statistic_kind kind, void *statistic) {
+    resetter *self = TAC__CONTAINER(survey, resetter, survey);
+    if (!self->cause.status && tac__summary_of(tac_now(self->sim), kind, statistic).count)
+        tac__error_set(&self->cause, TAC_ERR_MODEL,
+                       "cannot reset %.*s: TAC_SAVE must save the statistic itself, not a copy",
+                       (int)survey->path.size, survey->path.data);
+}
+
+static tac_status reset_all(const tac_sim *sim) {
+    const tac__bench *bench = tac__bench_of(tac__model_of(sim));
+    resetter self = {.survey.visit = reset, .sim = sim};
+    tac__survey_all(&self.survey, sim);
+    self.survey.visit = check_reset;
+    for (size_t i = 0; i < bench->models.count; i++)
+        tac__survey_saved(&self.survey, bench->models.items[i]);
+    tac__buffer_free(&self.survey.path);
+    if (self.cause.status)
+        tac__report(tac__model_of(sim), self.cause.status, "%s", self.cause.message);
+    return self.cause.status;
+}
+
 tac_status tac_reset_statistics(tac_sim *sim) {
-    tac_status status = tac__require_host(tac__model_of(sim), "reset the statistics");
+    const tac__model *root = tac__model_of(sim);
+    tac_status status = tac__require_host(root, "reset the statistics");
     if (status)
         return status;
-    tac__observe_host_call(tac__model_of(sim), &(tac__host_call){.kind = TAC__STATISTICS_RESET});
-    search_models(&(search){.visit = reset, .sim = sim});
-    return TAC_OK;
+    if (!tac__sampling_read(sim))
+        return tac_sim_status(sim);
+    tac__observe_host_call(root, &(tac__host_call){.kind = TAC__STATISTICS_RESET});
+    status = reset_all(sim);
+    tac__sampling_note_reset(sim);
+    return status;
 }
 
 tac_status(tac_warm_up)(tac_sim *sim, tac_time until) {
     tac_status status = tac_run_until(sim, until);
-    if (status == TAC_DEADLINE)
-        tac_reset_statistics(sim);
-    return status;
+    if (status != TAC_DEADLINE)
+        return status;
+    tac_status reset_status = tac_reset_statistics(sim);
+    return reset_status ? reset_status : status;
 }
 
-static tac_summary blank(tac_statistic_kind kind, uint64_t count) {
-    return (tac_summary){kind, 0, count, NAN, NAN, NAN, NAN, NAN, NAN, NAN};
+/* Summing up. */
+
+typedef struct {
+    tac__survey survey;
+    const tac_sim *sim;
+    const tac__sampling *sampling;
+    tac__buffer block, text;
+} summariser;
+
+/* Returns where it starts. */
+static uint64_t add_text(summariser *self, const char *text) {
+    size_t start = self->text.size;
+    tac__buffer_add(&self->text, text, strlen(text) + 1);
+    return start;
 }
 
-static tac_summary moments(tac_statistic_kind kind, const tac_tally *tally, double freedom) {
-    tac_summary summary = blank(kind, tally->count);
-    if (tally->count) {
-        summary.mean = tally->mean;
-        summary.deviation = freedom > 0 ? sqrt(tally->squares / freedom) : NAN;
-        summary.min = tally->min;
-        summary.max = tally->max;
+static void add_row(tac__survey *survey, tac_statistic_kind kind, void *statistic) {
+    summariser *self = TAC__CONTAINER(survey, summariser, survey);
+    const char *path = tac__buffer_text(&survey->path);
+    if (!path)
+        return;
+    tac__result row = {tac__summary_of(tac_now(self->sim), kind, statistic), add_text(self, path)};
+    row.summary.model = survey->model->index;
+    const tac__periods *slices = &self->sampling->slices;
+    const tac__track *track = tac__periods_find(slices, path);
+    if (track)
+        row.summary.margin =
+            tac__batch_margin(track, tac__periods_count(slices, tac_now(self->sim)));
+    tac__buffer_add(&self->block, &row, sizeof row);
+}
+
+static void add_series(summariser *self, const tac_results *head) {
+    const tac__periods *series = &self->sampling->series;
+    for (size_t period = 0; period < head->periods; period++) {
+        bool is_closed = period < series->ends.count;
+        tac_time end = is_closed ? series->ends.items[period] : tac_now(self->sim);
+        tac__buffer_add(&self->block, &end, sizeof end);
     }
-    return summary;
+    for (size_t period = 0; period < head->periods; period++)
+        for (size_t i = 0; i < head->columns; i++) {
+            tac__sample sample = tac__track_at(series->tracks.items[i], period);
+            double value = sample.weight > 0 ? sample.figure : NAN;
+            tac__buffer_add(&self->block, &value, sizeof value);
+        }
+    for (size_t i = 0; i < head->columns; i++) {
+        uint64_t start = add_text(self, series->tracks.items[i]->path);
+        tac__buffer_add(&self->block, &start, sizeof start);
+    }
 }
 
-tac_summary tac__tally_summary(const tac_tally *tally) {
-    return moments(TAC_STATISTIC_TALLY, tally, (double)tally->count - 1);
-}
-
-static tac_summary level_summary(const tac_sim *sim, tac_level level) {
-    tac_level_set(sim, &level, level.value);
-    return moments(TAC_STATISTIC_LEVEL, &level.past, (double)level.span);
-}
-
-static tac_summary histogram_summary(const tac_histogram *histogram) {
-    tac_summary summary = tac__tally_summary(&histogram->tally);
-    summary.kind = TAC_STATISTIC_HISTOGRAM;
-    summary.p50 = tac_histogram_quantile(histogram, 0.5);
-    summary.p90 = tac_histogram_quantile(histogram, 0.9);
-    summary.p99 = tac_histogram_quantile(histogram, 0.99);
-    return summary;
-}
-
-static tac_summary summary_of(const tac_sim *sim, const tac_type *type, const void *statistic) {
-    if (type == TAC_TYPE(tac_counter))
-        return blank(TAC_STATISTIC_COUNTER, ((const tac_counter *)statistic)->count);
-    if (type == TAC_TYPE(tac_level))
-        return level_summary(sim, *(const tac_level *)statistic);
-    return type == TAC_TYPE(tac_tally) ? tac__tally_summary(statistic)
-                                       : histogram_summary(statistic);
-}
-
-static void add_row(search *at, const tac_type *type, void *statistic) {
-    tac__result row = {summary_of(at->sim, type, statistic), at->paths.size};
-    row.summary.model = at->model->index;
-    tac__buffer_add(&at->rows, &row, sizeof row);
-    tac__buffer_add(&at->paths, at->path.data, at->path.size);
-    tac__buffer_add_char(&at->paths, '\0');
+static tac_results *summarise(summariser *self) {
+    tac__survey_all(&self->survey, self->sim);
+    tac_results head = {.count = self->block.size / sizeof(tac__result),
+                        .periods = tac__periods_count(&self->sampling->series, tac_now(self->sim)),
+                        .columns = self->sampling->series.tracks.count,
+                        .has_margins = self->sampling->slices.length > 0};
+    add_series(self, &head);
+    if (self->text.size)
+        tac__buffer_add(&self->block, self->text.data, self->text.size);
+    head.size = sizeof head + self->block.size;
+    bool is_whole = !self->survey.path.status && !self->block.status && !self->text.status;
+    tac_results *results = is_whole ? malloc(head.size) : NULL;
+    if (results)
+        *results = head;
+    if (results && self->block.size)
+        memcpy(results->rows, self->block.data, self->block.size);
+    return results;
 }
 
 tac_results *tac_results_new(const tac_sim *sim) {
@@ -168,17 +151,11 @@ tac_results *tac_results_new(const tac_sim *sim) {
         return NULL;
     if (tac__ranks_gather(tac__bench_of(root)))
         return NULL;
-    search found = {.visit = add_row, .sim = sim};
-    search_models(&found);
-    size_t size = sizeof(tac_results) + found.rows.size + found.paths.size;
-    tac_results *results = found.rows.status || found.paths.status ? NULL : malloc(size);
-    if (results)
-        *results = (tac_results){size, found.rows.size / sizeof(tac__result)};
-    if (results && results->count)
-        memcpy(mempcpy(results->rows, found.rows.data, found.rows.size), found.paths.data,
-               found.paths.size);
-    tac__buffer_free(&found.rows);
-    tac__buffer_free(&found.paths);
+    summariser self = {.survey.visit = add_row, .sim = sim, .sampling = tac__sampling_read(sim)};
+    tac_results *results = self.sampling ? summarise(&self) : NULL;
+    tac__buffer_free(&self.survey.path);
+    tac__buffer_free(&self.block);
+    tac__buffer_free(&self.text);
     return results;
 }
 
@@ -186,13 +163,32 @@ void tac_results_free(tac_results *results) {
     free(results);
 }
 
+/* Reading. */
+
+tac_series tac_results_series(const tac_results *results) {
+    const tac_time *ends = (const void *)(results->rows + results->count);
+    return (tac_series){results->periods, results->columns, ends,
+                        (const void *)(ends + results->periods)};
+}
+
+static const uint64_t *column_starts(const tac_results *results) {
+    return (const void *)(tac_results_series(results).values + results->periods * results->columns);
+}
+
+static const char *text_of(const tac_results *results) {
+    return (const char *)(column_starts(results) + results->columns);
+}
+
+const char *tac_results_column(const tac_results *results, size_t index) {
+    return index < results->columns ? text_of(results) + column_starts(results)[index] : NULL;
+}
+
 size_t tac_results_count(const tac_results *results) {
     return results->count;
 }
 
 const char *tac_results_path(const tac_results *results, size_t index) {
-    const char *paths = (const char *)(results->rows + results->count);
-    return index < results->count ? paths + results->rows[index].path : NULL;
+    return index < results->count ? text_of(results) + results->rows[index].path : NULL;
 }
 
 const tac_summary *tac_results_at(const tac_results *results, size_t index) {

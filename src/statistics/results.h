@@ -1,24 +1,19 @@
-/* Results are one block of `size` bytes with no pointer in it, so they can be sent as they are. */
+/* Results are one block of `size` bytes with no pointer in it, so they can be sent as they are.
+ * After the rows come the series' ends, its values, where its names start, and then all text. */
 #ifndef TACTUS_STATISTICS_RESULTS_H
 #define TACTUS_STATISTICS_RESULTS_H
 
-#include <tactus/results.h>
+#include <tactus/series.h>
 
 typedef struct tac__result {
     tac_summary summary;
-    uint64_t path; /* how far it starts after the last row */
+    uint64_t path; /* how far into the text it starts */
 } tac__result;
 
 struct tac_results {
-    uint64_t size, count;
+    uint64_t size, count, periods, columns;
+    uint64_t has_margins; /* they were asked for */
     tac__result rows[];
 };
-
-bool tac__is_statistic(const tac_type *type);
-
-/* Whether it is one, or has one among its parts. */
-bool tac__holds_statistics(const tac_type *type);
-
-tac_summary tac__tally_summary(const tac_tally *tally);
 
 #endif

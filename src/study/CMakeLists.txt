@@ -1,6 +1,9 @@
 target_sources(tactus PRIVATE
+    columns.c
     estimate.c
-    student.c
+    perform.c
+    precision.c
     study.c
     study_text.c
+    sweep.c
 )

@@ -1,37 +1,10 @@
-/* Lining up the results of a study's runs by name, and estimating from them. */
+/* The figures of a study's runs, and what they say together. */
 #include "study/study.h"
 
 #include "base/buffer.h"
-#include "statistics/results.h"
-#include "study/student.h"
+#include "statistics/summary.h"
 
 #include <math.h>
-#include <search.h>
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(((const tac__column *)a)->name, ((const tac__column *)b)->name);
-}
-
-static tac__column *find_column(const tac_study *study, const char *name) {
-    tac__column **found =
-        tfind(&(tac__column){.name = name}, &study->columns_by_name, compare_names);
-    return found ? *found : NULL;
-}
-
-static tac__column *add_column(tac_study *study, const char *name) {
-    size_t runs = tac_study_size(study);
-    tac__column *column = tac__arena_new(&study->arena, tac__column);
-    char *kept = tac__arena_take(&study->arena, strlen(name) + 1, 1);
-    double *values = tac__arena_take(&study->arena, runs * sizeof *values, alignof(double));
-    if (!column || !kept || !values)
-        return NULL;
-    *column = (tac__column){memcpy(kept, name, strlen(name) + 1), values};
-    for (size_t i = 0; i < runs; i++)
-        values[i] = NAN;
-    bool is_listed = tac__vector_push(NULL, &study->columns, column) &&
-                     tsearch(column, &study->columns_by_name, compare_names);
-    return is_listed ? column : NULL;
-}
 
 typedef struct {
     tac_study *study;
@@ -44,15 +17,10 @@ static bool add_figure(collator *self, const char *path, const char *suffix, dou
     tac__buffer_add_text(&self->name, path);
     tac__buffer_add_text(&self->name, suffix);
     const char *name = tac__buffer_text(&self->name);
-    if (!name)
-        return false;
-    tac__column *column = find_column(self->study, name);
-    if (!column)
-        column = add_column(self->study, name);
-    if (!column)
-        return false;
-    column->values[self->run] = figure;
-    return true;
+    tac__column *column = name ? tac__columns_get(&self->study->columns, name) : NULL;
+    if (column)
+        column->values[self->run] = figure;
+    return column != NULL;
 }
 
 static bool add_summary(collator *self, const char *path, const tac_summary *summary) {
@@ -66,34 +34,62 @@ static bool add_summary(collator *self, const char *path, const tac_summary *sum
 }
 
 tac_status tac__study_close(tac_study *study) {
+    tac__columns_free(&study->columns);
+    study->columns.length = tac_study_size(study);
     collator self = {.study = study};
     bool fits = true;
     for (; self.run < tac_study_size(study); self.run++) {
         const tac_results *results = study->endings[self.run].results;
-        for (size_t i = 0; fits && results && i < results->count; i++)
+        for (size_t i = 0; fits && results && i < tac_results_count(results); i++)
             fits = add_summary(&self, tac_results_path(results, i), tac_results_at(results, i));
     }
     tac__buffer_free(&self.name);
     return fits ? TAC_OK : TAC_ERR_MEMORY;
 }
 
-void tac__study_free_columns(tac_study *study) {
-    tdestroy(study->columns_by_name, tac__arena_leave);
-    tac__vector_free(NULL, &study->columns);
+const char *tac_study_figure(const tac_study *study, size_t index) {
+    return index < study->columns.list.count ? study->columns.list.items[index]->name : NULL;
 }
 
-tac_estimate tac__column_estimate(const tac_study *study, const tac__column *column, size_t point) {
-    tac_tally tally = {0};
+double tac_study_value(const tac_study *study, size_t index, const char *path) {
+    const tac__column *column = tac__columns_find(&study->columns, path);
+    return column && index < tac_study_size(study) ? column->values[index] : NAN;
+}
+
+size_t tac__failures_at(const tac_study *study, size_t point) {
+    size_t failures = 0;
     for (size_t run = point * study->runs; run < (point + 1) * study->runs; run++)
-        if (!isnan(column->values[run]))
-            tac_tally_add(&tally, column->values[run]);
-    tac_summary summary = tac__tally_summary(&tally);
-    double factor = tally.count > 1 ? tac__student_975(tally.count - 1) : NAN;
-    return (tac_estimate){tally.count, summary.mean,
-                          factor * summary.deviation / sqrt((double)tally.count)};
+        failures += study->endings[run].status < 0;
+    return failures;
+}
+
+tac_estimate tac__estimate_from(const tac_tally *values, bool is_fair) {
+    return (tac_estimate){values->count, values->count ? values->mean : NAN,
+                          is_fair ? tac__margin_of(values) : NAN};
+}
+
+/* Of a point's values, less those of `other` unless that is NULL. */
+static tac_estimate estimate(const tac_study *study, const char *path, size_t point,
+                             const size_t *other) {
+    const tac__column *column = tac__columns_find(&study->columns, path);
+    tac_tally values = {0};
+    if (!column || point >= study->points || (other && *other >= study->points))
+        return tac__estimate_from(&values, true);
+    for (size_t run = 0; run < study->runs; run++) {
+        double value = column->values[point * study->runs + run] -
+                       (other ? column->values[*other * study->runs + run] : 0);
+        if (!isnan(value))
+            tac_tally_add(&values, value);
+    }
+    return tac__estimate_from(&values, !tac__failures_at(study, point) &&
+                                           !(other && tac__failures_at(study, *other)));
 }
 
 tac_estimate tac_study_estimate(const tac_study *study, size_t point, const char *path) {
-    const tac__column *column = point < study->points ? find_column(study, path) : NULL;
-    return column ? tac__column_estimate(study, column, point) : (tac_estimate){0, NAN, NAN};
+    return estimate(study, path, point, NULL);
+}
+
+tac_estimate tac_study_difference(const tac_study *study, size_t point, size_t other,
+                                  const char *path) {
+    return estimate(study, path, point, &other);
 }

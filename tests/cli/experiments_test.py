@@ -1,6 +1,7 @@
 """The options of experiments, on the examples mm1 and satellite."""
 
 import csv
+import resource
 import shlex
 import signal
 import subprocess
@@ -32,6 +33,13 @@ def estimate(table, *labels):
     lines = (line.split() for line in table.splitlines())
     found = next(words for words in lines if tuple(words[: len(labels)]) == labels)
     return [float(word) for word in found[len(labels) :]]
+
+
+def interrupt_once_busy(process):
+    status = Path(f"/proc/{process.pid}/stat")
+    while int(status.read_text().split()[13]) < 20:  # ticks of work
+        time.sleep(0.01)
+    process.send_signal(signal.SIGINT)
 
 
 class OneRun(Experiment):
@@ -69,7 +77,77 @@ class OneRun(Experiment):
         self.assert_refused(["--fault=drop source.ou"], 'no port "source.ou"')
         self.assert_refused(["--csv=absent/out.csv"], "cannot write")
         _, errors = self.run_program("--until=1s", "--csv=/dev/full", code=1)
-        self.assertIn("No space left", errors)
+        self.assertIn("no space left", errors)
+
+
+class Files(Experiment):
+    def test_a_csv_that_cannot_be_written_leaves_the_old_one(self):
+        def cap_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+        old = self.statistics("--until=1m")
+        for more in ([], ["--runs=2"]):
+            arguments = ("--until=2m", "--csv=out.csv", *more)
+            _, errors = self.run_program(*arguments, code=1, preexec_fn=cap_files)
+            self.assertIn("cannot write out.csv", errors)
+            self.assertEqual(self.rows(), list(old.values()))
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["out.csv"])
+
+    def test_standard_output_is_the_csv_alone(self):
+        for form in (["--csv"], ["--runs=2", "--csv"], ["--every=10s", "--series"]):
+            self.run_program("--until=1m", *form, "out.csv")
+            output, _ = self.run_program("--until=1m", *form, "/dev/stdout")
+            self.assertEqual(output, (self.folder / "out.csv").read_text())
+
+    def test_an_interrupted_warm_up_has_no_results(self):
+        process = self.start("--warm-up=90000d", "--until=100000d", "--csv=out.csv")
+        interrupt_once_busy(process)
+        output, errors = process.communicate(timeout=60)
+        self.assertIn("no results, since the warm-up lasts until 90000 d", errors)
+        self.assertEqual((output, process.returncode), ("", 130))
+        self.assertFalse((self.folder / "out.csv").exists())
+
+
+class Answers(Experiment):
+    def test_a_series_adds_up_to_the_whole(self):
+        series = ("--series=series.csv", "--every=1m", "--column=source.last_id")
+        created = self.statistics("--until=5m", *series)["source.created"]["count"]
+        rows = self.rows("series.csv")
+        self.assertEqual([row["time"] for row in rows], ["60", "120", "180", "240", "300"])
+        self.assertEqual(sum(int(row["source.created"]) for row in rows), int(created))
+        self.assertEqual(rows[-1]["source.last_id"], created)
+
+    def test_a_series_of_runs_shows_the_warm_up(self):
+        self.run_program("--runs=50", "--until=200s", "--series=out.csv", "--every=10s")
+        first, *_, last = self.rows()
+        self.assertLess(float(first["server.length.high"]), float(last["server.length.low"]))
+
+    def test_a_paired_difference_is_tighter(self):
+        study = ("--runs=20", "--until=10m", "--sweep=arrival_rate=0.5:0.52:0.01")
+        table, _ = self.run_program(*study, "--baseline=arrival_rate=0.5")
+        _, _, margin, _, _, difference, paired = estimate(table, "0.51", STAY)
+        self.assertTrue(paired < margin / 4 and paired < difference, table)
+
+    def test_precision(self):
+        study = ("--set=arrival_rate=0.5", "--until=5m", f"--precision={STAY}=3%")
+        runs, mean, margin, _, _ = estimate(self.run_program(*study)[0], STAY)
+        self.assertTrue(runs > 20 and 0.025 < margin / mean <= 0.03)
+        self.assertIn("no statistic", self.run_program("--until=1s", "--precision=x=1", code=1)[1])
+
+    def test_batch_means(self):
+        run = ("--set=arrival_rate=0.5", "--warm-up=1m", "--until=1d", "--batch-means")
+        stay = self.statistics(*run)[STAY]
+        self.assertTrue(abs(float(stay["mean"]) - 2) < 2 * float(stay["margin"]) < 0.3, stay)
+        self.assertIn("no interval", self.run_program("--until=5m", "--batch-means")[1])
+
+    def test_mistakes(self):
+        self.assert_refused(["--series=s.csv"], "needs --every")
+        self.assert_refused(["--series=s.csv", "--every=0"], "above 0")
+        self.assert_refused(["--series=s.csv", "--every=1ms"], "over 10000000 values")
+        self.assert_refused(["--series=s.csv", "--every=1h", "--column=source.x"], "source.x")
+        self.assert_refused(["--baseline=arrival_rate=1"], "needs --sweep")
+        self.assert_refused(["--precision=x=1%", "--fingerprint"], "with --precision")
+        self.assert_refused(["--batch-means", "--runs=2"], "with --runs")
 
 
 class NothingToMeasure(ProgramTest):
@@ -146,10 +224,7 @@ class ManyRuns(Experiment):
     def test_an_interrupt_keeps_the_finished_runs(self):
         study = ("--sweep=arrival_rate=1e-9,0.5", "--until=100000d", "--csv=out.csv")
         process = self.start(*study, "--threads=1")
-        status = Path(f"/proc/{process.pid}/stat")
-        while int(status.read_text().split()[13]) < 20:  # ticks of work: the second has begun
-            time.sleep(0.01)
-        process.send_signal(signal.SIGINT)
+        interrupt_once_busy(process)
         self.assertIn("interrupted after 1 of 2 runs", process.communicate(timeout=60)[1])
         self.assertEqual(process.returncode, 130)
         self.assertEqual([row["status"] for row in self.rows()], ["ok", "halted"])
@@ -164,6 +239,12 @@ class FromACheckpoint(Experiment):
         rest = ("--restore=half", fault, "--until=10m")
         self.assertEqual(self.statistics(*rest), whole)
         self.assertNotEqual(self.statistics(*rest, "--seed=5"), whole)
+
+    def test_the_command_that_began_a_run_resumes_it(self):
+        self.run_program("--warm-up=1m", "--until=2m", "--save=half")
+        whole = self.statistics("--warm-up=1m", "--until=3m")
+        self.assertEqual(self.statistics("--warm-up=1m", "--until=3m", "--restore=half"), whole)
+        self.assert_refused(["--warm-up=30s", "--restore=half"], "were not reset at 30 s")
 
     def test_the_failure_campaign(self):
         table = subprocess.check_output([CAMPAIGN, SATELLITE, "--runs=4"], text=True)

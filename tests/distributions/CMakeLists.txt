@@ -1,4 +1,5 @@
 tactus_test(draw_test)
+tactus_test(value_test)
 
 pkg_check_modules(GSL QUIET IMPORTED_TARGET gsl)
 if(GSL_FOUND)

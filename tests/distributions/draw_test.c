@@ -65,31 +65,22 @@ static void assert_refused(tac_distribution distribution) {
 
 TEST(a_bad_parameter_is_an_error) {
     const tac_distribution bad[] = {
-        TAC_DISTRIBUTION(UNIFORM, 2, 1),
-        TAC_DISTRIBUTION(UNIFORM_INT, 2, 1),
-        TAC_DISTRIBUTION(UNIFORM_INT, 0.5, 2),
-        TAC_DISTRIBUTION(BERNOULLI, 1.5),
-        TAC_DISTRIBUTION(EXPONENTIAL, 0),
-        TAC_DISTRIBUTION(NORMAL, 0, -1),
-        TAC_DISTRIBUTION(LOGNORMAL, 0, -1),
-        TAC_DISTRIBUTION(GAMMA, 0, 1),
-        TAC_DISTRIBUTION(ERLANG, 0, 1),
-        TAC_DISTRIBUTION(BETA, 1, -1),
-        TAC_DISTRIBUTION(WEIBULL, 1, 0),
-        TAC_DISTRIBUTION(TRIANGULAR, 0, 2, 1),
-        TAC_DISTRIBUTION(PARETO, 1, 0),
-        TAC_DISTRIBUTION(POISSON, -1),
-        TAC_DISTRIBUTION(POISSON, 2e15),
-        TAC_DISTRIBUTION(BINOMIAL, -1, 0.5),
-        TAC_DISTRIBUTION(BINOMIAL, 5, 2),
-        TAC_DISTRIBUTION(GEOMETRIC, 0),
-        {(tac_family)99, {1}},
+        TAC_DISTRIBUTION(UNIFORM, 2, 1),       TAC_DISTRIBUTION(UNIFORM_INT, 2, 1),
+        TAC_DISTRIBUTION(UNIFORM_INT, 0.5, 2), TAC_DISTRIBUTION(BERNOULLI, 1.5),
+        TAC_DISTRIBUTION(EXPONENTIAL, 0),      TAC_DISTRIBUTION(NORMAL, 0, -1),
+        TAC_DISTRIBUTION(LOGNORMAL, 0, -1),    TAC_DISTRIBUTION(GAMMA, 0, 1),
+        TAC_DISTRIBUTION(ERLANG, 0, 1),        TAC_DISTRIBUTION(BETA, 1, -1),
+        TAC_DISTRIBUTION(WEIBULL, 1, 0),       TAC_DISTRIBUTION(TRIANGULAR, 0, 2, 1),
+        TAC_DISTRIBUTION(PARETO, 1, 0),        TAC_DISTRIBUTION(POISSON, -1),
+        TAC_DISTRIBUTION(POISSON, 2e15),       TAC_DISTRIBUTION(BINOMIAL, -1, 0.5),
+        TAC_DISTRIBUTION(BINOMIAL, 5, 2),      TAC_DISTRIBUTION(GEOMETRIC, 0),
+        {(tac_family)99, .parameters = {1}},
     };
     for (size_t i = 0; i < LENGTH(bad); i++)
         assert_refused(bad[i]);
     for (tac_family family = 0; family <= TAC_FAMILY_GEOMETRIC; family++) {
-        assert_refused((tac_distribution){family, {NAN, 1, 1}});
-        assert_refused((tac_distribution){family, {INFINITY, 1, 1}});
+        assert_refused((tac_distribution){family, .parameters = {NAN, 1, 1}});
+        assert_refused((tac_distribution){family, .parameters = {INFINITY, 1, 1}});
     }
 }
 

@@ -1,7 +1,7 @@
 /* Each distribution against GSL's, by chi-squared over cells that grow rarer towards both tails. */
 #include "measures.h"
 
-#include "study/student.h"
+#include "statistics/student.h"
 
 #include <gsl/gsl_cdf.h>
 

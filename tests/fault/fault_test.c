@@ -227,11 +227,12 @@ TEST(a_fault_strikes_with_its_probability_whatever_others_do) {
     tac_sim_free(busier.sim);
 }
 
-TEST(a_delay_past_the_end_of_time_fails_the_run) {
+TEST(a_message_delayed_past_the_end_of_time_never_arrives) {
     Rig rig = started();
     tac_add_fault(rig.sim, "delay ear.in by=100000d");
     tac_add_fault(rig.sim, "delay ear.in by=100000d");
-    assert_int_equal(tac_step(rig.sim), TAC_ERR_RANGE);
+    assert_int_equal(tac_run_until(rig.sim, TAC_SECONDS(5)), TAC_DEADLINE);
+    assert_int_equal(tac_sink_count(&rig.heard), 0);
     tac_sim_free(rig.sim);
 }
 
@@ -300,7 +301,7 @@ int main(void) {
         cmocka_unit_test(members_are_overridden_and_bytes_held),
         cmocka_unit_test(the_bytes_of_a_reply_are_frozen_and_overridden),
         cmocka_unit_test(a_fault_strikes_with_its_probability_whatever_others_do),
-        cmocka_unit_test(a_delay_past_the_end_of_time_fails_the_run),
+        cmocka_unit_test(a_message_delayed_past_the_end_of_time_never_arrives),
         cmocka_unit_test(a_fault_on_an_input_has_the_connections_made_so_far),
         cmocka_unit_test(twin_connections_draw_the_same_whichever_end_is_named),
         cmocka_unit_test(each_connection_of_a_wide_output_can_have_its_own_fault),

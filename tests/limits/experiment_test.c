@@ -37,16 +37,20 @@ TEST(the_probability_of_a_geometric) {
 
 /* Histograms. */
 
-static double median_of_one(double low, double high, double value) {
+/* Of the values from `first` on, each the next after the last. There are too many to count one by
+ * one. */
+static double median_from(double low, double high, double first, double towards) {
     tac_histogram histogram = {.low = low, .high = high};
-    tac_histogram_add(&histogram, value);
-    assert_true(histogram.tally.mean == value);
+    for (int i = 0; i < 1000; i++) {
+        tac_histogram_add(&histogram, first);
+        first = nextafter(first, towards);
+    }
     return tac_histogram_quantile(&histogram, 0.5);
 }
 
 static void try_histogram_end(double low, double high, double end) {
-    assert_true(median_of_one(low, high, end) == end);
-    assert_true(isnan(median_of_one(low, high, nextafter(end, 2 * end))));
+    assert_true(fabs(median_from(low, high, end, 0) / end - 1) < 1e-9);
+    assert_true(isnan(median_from(low, high, end, 2 * end)));
 }
 
 TEST(the_range_of_a_histogram) {

@@ -1,1 +1,2 @@
 tactus_test(statistic_test)
+tactus_test(series_test)

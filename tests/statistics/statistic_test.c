@@ -117,9 +117,9 @@ TEST(a_histogram_with_a_range_resolves_it_and_keeps_outliers) {
 TEST(a_quantile_beyond_the_range_is_not_made_up) {
     tac_histogram nanoseconds = {0};
     tac_histogram shares = {.low = -0.3, .high = 0.9};
-    for (int k = 1; k <= 100; k++) {
-        tac_histogram_add(&nanoseconds, k * 1e9);
-        tac_histogram_add(&shares, k <= 20 ? -k : 0.9);
+    for (int k = 1; k <= 10000; k++) {
+        tac_histogram_add(&nanoseconds, k * 1e7);
+        tac_histogram_add(&shares, k <= 2000 ? -k : 0.9);
     }
     assert_near(tac_histogram_quantile(&nanoseconds, 0.1), 1e10, 1e10 / 16);
     assert_true(isnan(tac_histogram_quantile(&nanoseconds, 0.5)));
@@ -162,6 +162,82 @@ TEST(results_are_written_with_names_as_text) {
     tac_results_free(results);
 }
 
+TEST(a_value_that_recurs_is_an_exact_quantile) {
+    static const double usual[] = {32, 1001, 0.1, -7};
+    for (size_t i = 0; i < LENGTH(usual); i++) {
+        tac_histogram histogram = {0};
+        for (int k = 0; k < 10000; k++) /* a third are spread around it, within its bin too */
+            tac_histogram_add(&histogram, usual[i] * (k % 3 ? 1 : 0.5 + k / 1e4));
+        assert_true(tac_histogram_quantile(&histogram, 0.25) == usual[i]);
+        assert_true(tac_histogram_quantile(&histogram, 0.75) == usual[i]);
+    }
+}
+
+TEST(whole_numbers_have_whole_quantiles) {
+    tac_histogram few = {0};
+    tac_histogram many = {0};
+    for (int k = 0; k < 6000; k++) {
+        tac_histogram_add(&few, 1 + k % 60);
+        tac_histogram_add(&many, k * k % 5003);
+    }
+    for (int k = 1; k <= 60; k++) {
+        assert_true(tac_histogram_quantile(&few, (k - 0.5) / 60) == k);
+        double quantile = tac_histogram_quantile(&many, k / 61.0);
+        assert_true(quantile == floor(quantile));
+    }
+}
+
+typedef struct {
+    TAC_INPUT(void) car;
+    tac_counter *by_lane;
+    size_t lanes;
+    bool saves_a_copy;
+} Toll;
+
+TAC_BUILD(Toll) {
+    self->by_lane = calloc(self->lanes, sizeof *self->by_lane);
+    tac_schedule(&self->car, tac_every(TAC_SECONDS(1)));
+}
+
+TAC_HANDLER(Toll, car) {
+    tac_counter_add(&self->by_lane[2], 1);
+}
+
+TAC_SAVE(Toll) {
+    tac_counter copy = self->by_lane[2];
+    if (self->saves_a_copy)
+        tac_save_value(archive, "copy", tac_counter, &copy);
+    else
+        tac_save_list(archive, "by_lane", tac_counter, self->by_lane, self->lanes);
+}
+
+TAC_LOAD(Toll) {
+    tac_load_list(archive, "by_lane", tac_counter, &self->by_lane, &self->lanes);
+}
+
+TAC_DROP(Toll) {
+    free(self->by_lane);
+}
+
+TAC_MODEL(Toll, TAC_PORTS(car));
+
+TEST(statistics_that_a_hook_saves_are_reported_and_reset) {
+    tac_sim *sim = seeded(0);
+    tac_add(sim, Toll, "toll", .lanes = 3);
+    tac_warm_up(sim, TAC_SECONDS(60));
+    tac_run_until(sim, TAC_SECONDS(100));
+    assert_int_equal(summary_of(sim, "toll.by_lane[2]").count, 40);
+    tac_sim_free(sim);
+}
+
+TEST(a_warm_up_that_can_reset_only_a_copy_is_refused) {
+    tac_sim *sim = seeded(0);
+    tac_add(sim, Toll, "toll", .lanes = 3, .saves_a_copy = true);
+    assert_int_equal(tac_warm_up(sim, TAC_SECONDS(60)), TAC_ERR_MODEL);
+    assert_contains(tac_sim_error(sim), "cannot reset toll.copy");
+    tac_sim_free(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_large_offset_costs_a_tally_no_precision),
@@ -173,6 +249,10 @@ int main(void) {
         cmocka_unit_test(a_quantile_beyond_the_range_is_not_made_up),
         cmocka_unit_test(zeros_have_exact_quantiles_and_odd_values_do_no_harm),
         cmocka_unit_test(results_are_written_with_names_as_text),
+        cmocka_unit_test(a_value_that_recurs_is_an_exact_quantile),
+        cmocka_unit_test(whole_numbers_have_whole_quantiles),
+        cmocka_unit_test(statistics_that_a_hook_saves_are_reported_and_reset),
+        cmocka_unit_test(a_warm_up_that_can_reset_only_a_copy_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

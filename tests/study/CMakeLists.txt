@@ -1,1 +1,3 @@
 tactus_test(study_test)
+tactus_test(answers_test)
+tactus_test(coverage_test)

@@ -183,6 +183,11 @@ tac_status tac__ranks_perform(tac__run *plan, tac_study *study, tac__performer *
     return tac__study_pool(mpi, study, &plan->error);
 }
 
+void tac__ranks_take_most(const tac__run *plan, uint64_t *number) {
+    if (plan->command->mpi)
+        tac_mpi_max(plan->command->mpi, number);
+}
+
 /* Each run of a study is made whole, by one rank. */
 static bool splits(const tac__run *run) {
     return !tac__run_has(run, "runs") && !tac__run_has(run, "sweep");
@@ -243,6 +248,11 @@ tac_status tac__ranks_perform(tac__run *plan, tac_study *study, tac__performer *
     (void)plan;
     (void)has_started;
     return tac__study_perform(study, perform);
+}
+
+void tac__ranks_take_most(const tac__run *plan, uint64_t *number) {
+    (void)plan;
+    (void)number;
 }
 
 #endif

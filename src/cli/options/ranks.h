@@ -19,4 +19,7 @@ int tac__ranks_leave(tac__command *command, int exit_code);
 tac_status tac__ranks_perform(tac__run *plan, tac_study *study, tac__performer *perform,
                               atomic_bool *has_started);
 
+/* Gives every rank the greatest of their numbers. */
+void tac__ranks_take_most(const tac__run *plan, uint64_t *number);
+
 #endif

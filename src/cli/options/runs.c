@@ -1,8 +1,8 @@
-/* --runs and --sweep. */
+/* --runs, --sweep, --baseline and --precision. */
 #include "base/buffer.h"
 #include "cli/options/ranks.h"
-#include "cli/options/statistics.h"
 #include "cli/parameters.h"
+#include "cli/publish.h"
 #include "cli/repeat_command.h"
 #include "cli/study_log.h"
 #include "study/study.h"
@@ -10,12 +10,13 @@
 typedef struct {
     int64_t runs;
     tac__texts sweeps;
+    const char *baseline, *precision;
 } run_options;
 
 typedef struct {
     tac__run *plan;
     atomic_bool has_started; /* some run has */
-} series;
+} campaign;
 
 /* Making the runs. */
 
@@ -45,7 +46,7 @@ static tac_status perform_copy(tac__run *run, const tac_trial *trial) {
     const tac_study *study = trial->study;
     run->config = trial->config;
     run->is_quiet = true;
-    run->index = trial->index;
+    run->index = tac__study_turn_of(study, trial->index);
     for (size_t i = 0; i < study->sweep_count; i++)
         if (set_value(run, &study->sweeps[i], tac__sweep_value(study, i, trial->point)))
             return run->error.status;
@@ -53,39 +54,61 @@ static tac_status perform_copy(tac__run *run, const tac_trial *trial) {
 }
 
 static void perform(tac_study *study, const tac_trial *trial) {
-    series *self = study->plan.context;
+    campaign *self = study->plan.context;
     tac__run *run = tac__run_copy(self->plan);
     if (!run) {
         tac__study_record(study, trial->index, TAC_ERR_MEMORY, "", NULL);
         return;
     }
     tac_status status = perform_copy(run, trial);
-    tac__study_record(study, trial->index, status, run->error.message,
-                      run->sim ? tac_results_new(run->sim) : NULL);
+    tac_results *results = run->sim && status >= 0 ? tac_results_new(run->sim) : NULL;
+    if (run->sim && status >= 0 && tac_sim_status(run->sim))
+        status =
+            tac__error_set(&run->error, tac_sim_status(run->sim), "%s", tac_sim_error(run->sim));
+    tac__study_record(study, trial->index, status, run->error.message, results);
     if (run->has_started)
         atomic_store(&self->has_started, true);
     tac__run_free(run);
     if (self->plan->study_log)
-        tac__study_log_end(self->plan->study_log, trial->index);
+        tac__study_log_end(self->plan->study_log, tac__study_turn_of(study, trial->index));
 }
 
 static void show_progress(size_t done, size_t total, void *context) {
-    tac__run_show_count(((series *)context)->plan, done, total);
+    tac__run_show_count(((campaign *)context)->plan, done, total);
 }
 
-static tac_status make_runs(series *self, tac_study *study) {
+static tac_status make_batch(campaign *self, tac_study *study) {
     tac__run *plan = self->plan;
     if (tac__run_has(plan, "log")) {
-        plan->study_log = tac__study_log_new(plan->command, tac_study_size(study));
+        plan->study_log = tac__study_log_new(plan->command, tac__study_turns(study));
         if (!plan->study_log)
             return TAC_ERR_MEMORY;
     }
-    show_progress(0, tac_study_size(study), self);
+    show_progress(study->points * study->earlier_runs, tac_study_size(study), self);
     tac_status status = tac__ranks_perform(plan, study, perform, &self->has_started);
     show_progress(0, 0, self);
     bool is_log_whole = tac__study_log_close(plan->study_log);
     plan->study_log = NULL;
     return status || is_log_whole ? status : TAC_ERR_MEMORY;
+}
+
+/* The first rank alone has all the results, and so decides how many more are needed. */
+static tac_status make_runs(campaign *self, tac_study *study) {
+    for (;;) {
+        tac_status status = make_batch(self, study);
+        if (status)
+            return status;
+        uint64_t runs = study->runs;
+        if (!self->plan->command->is_silent) {
+            status = tac__study_close(study);
+            runs = status ? runs : tac__study_runs_needed(study);
+        }
+        tac__ranks_take_most(self->plan, &runs);
+        if (runs == study->runs)
+            return status;
+        if (tac__study_extend(study, runs))
+            return TAC_ERR_MEMORY;
+    }
 }
 
 /* Reporting. */
@@ -130,36 +153,46 @@ static tac_status conclude(tac__run *plan, const tac_study *study) {
     if (status)
         return tac__error_set(&plan->error, status, "%zu of %zu runs failed",
                               tac_study_failures(study), size);
-    return halted ? TAC_HALTED : TAC_OK;
+    if (halted || !study->shortfall.status)
+        return halted ? TAC_HALTED : TAC_OK;
+    return tac__error_set(&plan->error, study->shortfall.status, "--precision: %s",
+                          study->shortfall.message);
 }
 
-static tac_status write_study(const void *study, FILE *file) {
+static tac_status print_table(const void *study, FILE *file) {
+    return tac_study_print(study, file);
+}
+
+static tac_status write_csv(const void *study, FILE *file) {
     return tac_study_write_csv(study, file);
+}
+
+static tac_status write_series(const void *study, FILE *file) {
+    return tac_study_write_series(study, file);
 }
 
 static tac_status report(tac__run *plan, const tac_study *study) {
     tac_outcome first = tac_study_outcome(study, 0);
     if (is_one_mistake(plan, study))
         return tac__error_set(&plan->error, first.status, "%s", first.error);
-    tac_status printed = study->columns.count ? tac_study_print(study, stdout) : TAC_OK;
+    bool has_any = tac_study_figure(study, 0) != NULL;
+    tac__results_forms forms = {study, has_any ? print_table : NULL, write_csv, write_series};
+    tac_status written = plan->has_started ? tac__results_publish(plan, &forms) : TAC_OK;
+    tac_error why_not = plan->error;
     tac_status status = conclude(plan, study);
-    if (!status && !study->columns.count)
+    if (!status && !has_any && !tac__run_has(plan, "column"))
         tac__tell_of_no_statistics(plan);
-    tac_status written = plan->has_started ? tac__csv_write(plan, write_study, study) : TAC_OK;
-    if (written)
-        return written;
-    return status ? status : printed;
+    if (written && why_not.status)
+        plan->error = why_not;
+    return written ? written : status;
 }
 
-static tac_status carry_out(series *self, tac_study *study) {
+static tac_status carry_out(campaign *self, tac_study *study) {
     tac__run *plan = self->plan;
     tac_status status = check_sweeps(plan, study);
     if (!status)
         status = make_runs(self, study);
     if (status || plan->command->is_silent)
-        return status;
-    status = tac__study_close(study);
-    if (status)
         return status;
     plan->has_started = atomic_load(&self->has_started);
     return report(plan, study);
@@ -167,19 +200,22 @@ static tac_status carry_out(series *self, tac_study *study) {
 
 static tac_status drive(tac__run *plan, void *own) {
     const run_options *given = own;
-    if (tac__run_has(plan, "runs") && given->runs < 1)
+    if (tac__run_text(plan, "runs") && given->runs < 1)
         return tac__error_set(&plan->error, TAC_ERR_RANGE, "--runs needs at least 1");
-    if (given->runs && tac__run_has(plan, "replication") && !plan->config.replication)
+    if ((given->runs || given->precision) && tac__run_has(plan, "replication") &&
+        !plan->config.replication)
         return tac__error_set(&plan->error, TAC_ERR_RANGE,
                               "--replication: those of --runs are numbered from 1");
     if (given->sweeps.count > TAC_SWEEPS_MAX)
         return tac__error_set(&plan->error, TAC_ERR_LIMIT, "--sweep can be given at most %d times",
                               TAC_SWEEPS_MAX);
-    series self = {.plan = plan};
+    campaign self = {.plan = plan};
     tac_plan design = {.runs = (size_t)given->runs,
                        .config = plan->config,
                        .progress = show_progress,
-                       .context = &self};
+                       .context = &self,
+                       .baseline = given->baseline,
+                       .precision = given->precision};
     for (size_t i = 0; i < given->sweeps.count; i++)
         design.sweeps[i] = given->sweeps.items[i];
     tac_study *study = tac__study_new(&design, &plan->error);
@@ -191,8 +227,12 @@ static tac_status drive(tac__run *plan, void *own) {
 static const tac__option options[] = {
     {"runs", "N", "Make N replications side by side, with confidence intervals",
      offsetof(run_options, runs), .type = TAC_TYPE(int64_t)},
-    {"sweep", "NAME=A,B", "Run with each of these values of a parameter",
+    {"sweep", "NAME=A,B", "Run with each of these values, or with a range such as 4:8",
      offsetof(run_options, sweeps), .repeats = true},
+    {"baseline", "NAME=VALUE", "Compare each point of a sweep with the one of this value",
+     offsetof(run_options, baseline), .needs = "sweep"},
+    {"precision", "NAME=2%", "Add runs until a statistic's interval is this tight",
+     offsetof(run_options, precision), .counts_as = "runs"},
     {0},
 };
 

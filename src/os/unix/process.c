@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* First those that ask to stop, then those that a failed write raises. */
@@ -53,6 +54,31 @@ void tac__standard_streams_reserve(void) {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0)
             open("/dev/null", (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
+}
+
+bool tac__names_standard_output(const char *path) {
+    struct stat named;
+    struct stat output;
+    return stat(path, &named) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+           named.st_dev == output.st_dev && named.st_ino == output.st_ino &&
+           (!S_ISCHR(output.st_mode) || isatty(STDOUT_FILENO));
+}
+
+FILE *tac__standard_output_set_aside(void) {
+    fflush(stdout);
+    int copy = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    FILE *stream = copy < 0 ? NULL : fdopen(copy, "w");
+    if (stream)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    else if (copy >= 0)
+        close(copy);
+    return stream;
+}
+
+void tac__standard_output_put_back(FILE *stream) {
+    fflush(stdout);
+    dup2(fileno(stream), STDOUT_FILENO);
+    fclose(stream);
 }
 
 bool tac__is_in_background(void) {

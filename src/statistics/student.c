@@ -1,4 +1,4 @@
-#include "study/student.h"
+#include "statistics/student.h"
 
 #include <math.h>
 

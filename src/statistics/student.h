@@ -1,6 +1,6 @@
 /* Student's t distribution, for confidence intervals. */
-#ifndef TACTUS_STUDY_STUDENT_H
-#define TACTUS_STUDY_STUDENT_H
+#ifndef TACTUS_STATISTICS_STUDENT_H
+#define TACTUS_STATISTICS_STUDENT_H
 
 #include <stddef.h>
 

@@ -1,0 +1,157 @@
+#include "statistics/periods.h"
+
+#include "statistics/survey.h"
+#include "type/type.h"
+
+#include <math.h>
+#include <search.h>
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(((const tac__track *)a)->path, ((const tac__track *)b)->path);
+}
+
+tac__track *tac__periods_find(const tac__periods *periods, const char *path) {
+    tac__track **found =
+        tfind(&(tac__track){.path = path}, &periods->tracks_by_path, compare_paths);
+    return found ? *found : NULL;
+}
+
+tac__track *tac__periods_add(tac__periods *periods, const char *path) {
+    tac__track *track = tac__arena_new(&periods->arena, tac__track);
+    char *kept = tac__arena_take(&periods->arena, strlen(path) + 1, 1);
+    if (!track || !kept || !tac__vector_push(NULL, &periods->tracks, track))
+        return NULL;
+    track->path = memcpy(kept, path, strlen(path) + 1);
+    while (track->past.count < periods->ends.count)
+        if (!tac__vector_push(NULL, &track->past, (tac__sample){0, 0}))
+            return NULL;
+    return tsearch(track, &periods->tracks_by_path, compare_paths) ? track : NULL;
+}
+
+typedef struct {
+    tac__survey survey;
+    tac__periods *periods;
+    tac_time now;
+    size_t next; /* statistics nearly always come in the order of their tracks */
+    bool lacks_memory;
+} reader;
+
+static tac__track *track_for(reader *self, const char *path) {
+    tac__periods *periods = self->periods;
+    if (self->next < periods->tracks.count &&
+        strcmp(periods->tracks.items[self->next]->path, path) == 0)
+        return periods->tracks.items[self->next++];
+    tac__track *track = tac__periods_find(periods, path);
+    return track ? track : tac__periods_add(periods, path);
+}
+
+static void read_statistic(tac__survey *survey, tac_statistic_kind kind, void *statistic) {
+    reader *self = TAC__CONTAINER(survey, reader, survey);
+    const char *path = tac__buffer_text(&survey->path);
+    tac__track *track = path ? track_for(self, path) : NULL;
+    if (!track) {
+        self->lacks_memory = true;
+        return;
+    }
+    track->kind = kind;
+    track->latest = tac__total_of(self->now, kind, statistic);
+}
+
+static double number_in(const tac_type *type, const void *value) {
+    if (type->kind == TAC_KIND_FLOAT)
+        return type->size == sizeof(float) ? *(const float *)value : *(const double *)value;
+    int64_t whole = tac__integer_load(type, value);
+    if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION)
+        return tac_to_seconds(whole);
+    return type->is_signed ? (double)whole : (double)(uint64_t)whole;
+}
+
+bool tac__periods_read(tac__periods *periods, const tac_sim *sim, tac_time now) {
+    reader self = {{.visit = read_statistic}, periods, now, 0, false};
+    tac__survey_all(&self.survey, sim);
+    tac__buffer_free(&self.survey.path);
+    for (size_t i = 0; i < periods->tracks.count; i++) {
+        tac__track *track = periods->tracks.items[i];
+        if (track->member)
+            track->latest = (tac__total){number_in(track->type, track->member), 1};
+    }
+    return !self.lacks_memory;
+}
+
+/* The difference of two large sums has noise in its last digits, which would show as 1e-13 where
+ * there should be 0. */
+static double without_noise(double mean, double noise) {
+    double scale = pow(10, floor(-log10(noise)));
+    return isfinite(mean * scale) && scale > 0 ? round(mean * scale) / scale + 0.0 : mean;
+}
+
+tac__sample tac__track_at(const tac__track *track, size_t period) {
+    if (period < track->past.count)
+        return track->past.items[period];
+    if (track->member)
+        return (tac__sample){track->latest.sum, 1};
+    double sum = track->latest.sum - track->start.sum;
+    double weight = track->latest.weight - track->start.weight;
+    if (track->kind == TAC_STATISTIC_COUNTER)
+        return (tac__sample){sum, weight};
+    if (weight <= 0)
+        return (tac__sample){0, 0};
+    double noise = 1e-13 * (fabs(track->latest.sum) + fabs(track->start.sum)) / weight;
+    return (tac__sample){without_noise(sum / weight, noise), weight};
+}
+
+static void open_period(tac__periods *periods, tac_time now, tac_time due) {
+    periods->began = now;
+    periods->due = due;
+    for (size_t i = 0; i < periods->tracks.count; i++)
+        periods->tracks.items[i]->start = periods->tracks.items[i]->latest;
+}
+
+bool tac__periods_close(tac__periods *periods, tac_time now) {
+    size_t period = periods->ends.count;
+    for (size_t i = 0; i < periods->tracks.count; i++)
+        if (!tac__vector_reserve(NULL, &periods->tracks.items[i]->past, 1))
+            return false;
+    if (!tac__vector_push(NULL, &periods->ends, now))
+        return false;
+    for (size_t i = 0; i < periods->tracks.count; i++) {
+        tac__track *track = periods->tracks.items[i];
+        track->past.items[period] = tac__track_at(track, period);
+        track->past.count++;
+    }
+    open_period(periods, now, now + TAC__MIN(periods->length, TAC_TIME_MAX - now));
+    return true;
+}
+
+void tac__periods_restart(tac__periods *periods, tac_time now, tac_time due) {
+    periods->ends.count = 0;
+    for (size_t i = 0; i < periods->tracks.count; i++)
+        periods->tracks.items[i]->past.count = 0;
+    open_period(periods, now, due);
+}
+
+void tac__periods_note_reset(tac__periods *periods) {
+    for (size_t i = 0; i < periods->tracks.count; i++) {
+        tac__track *track = periods->tracks.items[i];
+        track->start.sum -= track->latest.sum;
+        track->latest.sum = 0;
+        if (track->kind != TAC_STATISTIC_COUNTER) { /* whose weight is the time */
+            track->start.weight -= track->latest.weight;
+            track->latest.weight = 0;
+        }
+    }
+}
+
+size_t tac__periods_count(const tac__periods *periods, tac_time now) {
+    return periods->length ? periods->ends.count + (now > periods->began) : 0;
+}
+
+void tac__periods_free(tac__periods *periods) {
+    for (size_t i = 0; i < periods->tracks.count; i++)
+        tac__vector_free(NULL, &periods->tracks.items[i]->past);
+    tdestroy(periods->tracks_by_path, tac__arena_leave);
+    tac__vector_free(NULL, &periods->tracks);
+    tac__vector_free(NULL, &periods->ends);
+    tac__arena_free(&periods->arena);
+    *periods = (tac__periods){0};
+}
