@@ -1,0 +1,104 @@
+#include "os/replace.h"
+
+#include "os/file_call.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { PERMISSIONS = 0777, READ_WRITE = 0666 };
+
+/* A new file beside the target, since only a rename within one file system is atomic. */
+typedef struct {
+    char target[PATH_MAX], folder[PATH_MAX], path[PATH_MAX + 48];
+    int permissions; /* of the target, or -1 if there is none yet */
+    uv_file file;
+} draft;
+
+static int inspect_target(draft *self, const char *path) {
+    uv_fs_t request;
+    int code = uv_fs_stat(NULL, &request, path, NULL);
+    uint64_t mode = code ? 0 : request.statbuf.st_mode;
+    uv_fs_req_cleanup(&request);
+    self->permissions = code ? -1 : (int)(mode & PERMISSIONS);
+    if (code)
+        return code == UV_ENOENT && *path ? 0 : code;
+    if (!S_ISREG(mode))
+        return S_ISDIR(mode) ? UV_EISDIR : UV_EFTYPE;
+    return TAC__FS(access, path, W_OK);
+}
+
+/* A symbolic link stays one, and what it leads to is replaced. */
+static int locate_target(draft *self, const char *path) {
+    uv_fs_t request;
+    int code = uv_fs_realpath(NULL, &request, path, NULL);
+    snprintf(self->target, sizeof self->target, "%s", code ? path : (const char *)request.ptr);
+    uv_fs_req_cleanup(&request);
+    const char *slash = strrchr(self->target, '/');
+    snprintf(self->folder, sizeof self->folder, "%.*s", slash ? (int)(slash - self->target) + 1 : 2,
+             slash ? self->target : "./");
+    return code == UV_ENOENT ? 0 : code;
+}
+
+static int open_draft(draft *self, const char *path) {
+    int code = inspect_target(self, path);
+    if (!code)
+        code = locate_target(self, path);
+    if (code)
+        return code;
+    do {
+        snprintf(self->path, sizeof self->path, "%s.tactus-%d-%" PRIx64, self->folder,
+                 (int)uv_os_getpid(), uv_hrtime());
+        self->file = TAC__FS(open, self->path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL,
+                             self->permissions < 0 ? READ_WRITE : self->permissions);
+    } while (self->file == UV_EEXIST);
+    return self->file < 0 ? self->file : 0;
+}
+
+static int fill_draft(const draft *self, const char *data, size_t size) {
+    for (size_t written = 0; written < size;) {
+        uv_buf_t piece = tac__file_piece(data + written, size - written);
+        int count = TAC__FS(write, self->file, &piece, 1, -1);
+        if (count < 0)
+            return count;
+        written += (size_t)count;
+    }
+    if (self->permissions >= 0)
+        TAC__FS(fchmod, self->file, self->permissions); /* not every file system has them */
+    return TAC__FS(fsync, self->file);
+}
+
+/* Makes the rename outlast a power cut. The file is in place by now, so this is no failure. */
+static void sync_folder(const char *path) {
+    uv_file folder = TAC__FS(open, path, UV_FS_O_RDONLY, 0);
+    if (folder < 0)
+        return;
+    TAC__FS(fsync, folder);
+    TAC__FS(close, folder);
+}
+
+int tac__file_replace(const char *path, const void *data, size_t size) {
+    draft next;
+    int code = open_draft(&next, path);
+    if (code)
+        return code;
+    code = fill_draft(&next, data, size);
+    int closed = TAC__FS(close, next.file);
+    if (!code)
+        code = closed ? closed : TAC__FS(rename, next.path, next.target);
+    if (code)
+        TAC__FS(unlink, next.path);
+    else
+        sync_folder(next.folder);
+    return code;
+}
+
+int tac__file_try(const char *path) {
+    draft trial;
+    int code = open_draft(&trial, path);
+    if (code)
+        return code;
+    TAC__FS(close, trial.file);
+    return TAC__FS(unlink, trial.path);
+}
