@@ -6,6 +6,7 @@ if(TARGET tactus_checkpoint)
     target_sources(tactus_checkpoint PRIVATE
         changes.c
         checkpoint.c
+        compare.c
         contents.c
         coverage.c
         directory.c
@@ -13,7 +14,6 @@ if(TARGET tactus_checkpoint)
         format.c
         gather.c
         restore.c
-        restore_model.c
         restore_pending.c
         restore_values.c
         routes.c

@@ -106,14 +106,9 @@ static void write_body(tac__saver *saver, tac__buffer *out, bool is_for_file) {
     tac__saver_close(saver);
 }
 
-static tac_status encode(request *self, const tac_time *outlook_from, tac__buffer *out) {
-    tac_status status = tac_start(self->sim);
-    if (status < 0 || (status = tac__sim_collect(self->sim)) < 0)
-        return status;
+static tac_status write_whole(request *self, tac__saver saver, tac__buffer *out) {
     tac__lock lock = tac__lock_out_hooks(&self->sim->bench);
     tac__frame_begin(out);
-    tac__saver saver = tac__saver_for(self->sim, &self->error);
-    saver.outlook_from = outlook_from;
     write_body(&saver, out, self->path != NULL);
     tac__unlock(&self->sim->bench, &lock, &self->error);
     if (!self->error.status)
@@ -122,13 +117,20 @@ static tac_status encode(request *self, const tac_time *outlook_from, tac__buffe
     return tac__ranks_agree(&self->sim->bench, &self->error);
 }
 
+static tac_status encode(request *self, tac__buffer *out) {
+    tac_status status = tac_start(self->sim);
+    if (status < 0 || (status = tac__sim_collect(self->sim)) < 0)
+        return status;
+    return write_whole(self, tac__saver_for(self->sim, &self->error), out);
+}
+
 tac_status tac_save(tac_sim *sim, const char *path) {
     request self = {sim, "save", path, {0}, {0}};
     tac_status status = admit(&self);
     if (status || require(&self, path, "the path"))
         return conclude(&self, status);
     tac__buffer out = buffer_for_file(&self);
-    status = encode(&self, NULL, &out);
+    status = encode(&self, &out);
     if (!status) {
         if (tac__is_first_rank(&sim->bench))
             from_system(&self, tac__file_replace(path, out.data, out.size));
@@ -144,17 +146,20 @@ tac_status tac_save_bytes(tac_sim *sim, tac_bytes *checkpoint) {
     *checkpoint = (tac_bytes){0};
     tac_status status = admit(&self);
     if (!status)
-        status = encode(&self, NULL, &out);
+        status = encode(&self, &out);
     if (!status && tac_bytes_new(checkpoint, out.data, out.size))
         from_system(&self, UV_ENOMEM);
     tac__buffer_free(&out);
     return conclude(&self, status);
 }
 
-tac_status tac__save_outlook(tac_sim *sim, tac_time time, tac__buffer *out) {
+tac_status tac__save_outlook(tac_sim *sim, tac__outlook outlook, tac_time time, tac__buffer *out) {
     request self = {sim, "save", NULL, {0}, {0}};
-    tac_status status = admit(&self);
-    return conclude(&self, status ? status : encode(&self, &time, out));
+    tac__saver saver = tac__saver_for(sim, &self.error);
+    saver.outlook = outlook;
+    saver.outlook_from = &time;
+    tac_status status = outlook == TAC__AS_BUILT ? TAC_OK : tac_start(sim);
+    return conclude(&self, status < 0 ? status : write_whole(&self, saver, out));
 }
 
 tac_status tac_check_savable(tac_sim *sim, const char *path) {

@@ -5,6 +5,12 @@
 #include "base/buffer.h"
 #include "codec/cbor_reader.h"
 
+enum { TAC__DEEPEST = 256 };
+
+static inline bool tac__refuse_depth(tac__cbor_reader *in) {
+    return tac__cbor_fail(in, TAC_ERR_LIMIT, "its values are nested over %d deep", TAC__DEEPEST);
+}
+
 /* Adds a checkpoint as one CBOR map, in which every item of the format has its name. */
 bool tac__checkpoint_label(tac__span checkpoint, tac__buffer *out, tac_error *error);
 
@@ -22,7 +28,7 @@ typedef struct tac__comparison {
 } tac__comparison;
 
 /* Finds where two labelled checkpoints differ. False on an error. */
-bool tac__checkpoints_compare(tac__comparison *comparison, const tac__buffer labelled[2],
-                              tac_error *error);
+bool tac__checkpoints_compare(tac__comparison *comparison, const tac__buffer *first,
+                              const tac__buffer *second, tac_error *error);
 
 #endif

@@ -44,11 +44,6 @@ typedef struct tac__restorer {
 /* Finds each model's part, after `head`. The data stays until the restorer is closed. */
 bool tac__restorer_open(tac__restorer *restorer);
 
-/* In restore_model.c. */
-
-/* Whether that is the name of its type, or a former one. */
-bool tac__is_type_of(const tac__model *model, tac__span name);
-
 bool tac__restore_model(tac__restorer *restorer, tac__model *model);
 
 /* Reads what tac__save_state() wrote. The restorer need not be open. */

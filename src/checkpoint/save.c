@@ -125,11 +125,26 @@ static void add_ports(tac__model *model, tac__buffer *out) {
             add_member(model, info, out);
 }
 
+/* A save hook may count on its model's init handler having run. */
+static bool has_values_in(const tac__saver *saver, const tac__class *class_) {
+    if (!saver->outlook_from || saver->outlook == TAC__AFTER_START)
+        return true;
+    return (saver->outlook == TAC__AFTER_INITS) == (class_->spec.init != NULL);
+}
+
 bool tac__save_state(tac__saver *saver, tac__model *model, tac__buffer *out) {
-    if (tac__check_unsaved(model, saver->error))
+    if (!saver->outlook_from && tac__check_unsaved(model, saver->error))
         return false;
-    add_values(saver, model, out);
-    add_ports(model, out);
+    if (has_values_in(saver, model->class_)) {
+        add_values(saver, model, out);
+    } else {
+        tac__cbor_add_map(out, 0);
+        tac__cbor_add_map(out, 0);
+    }
+    if (saver->outlook == TAC__AFTER_INITS)
+        tac__cbor_add_map(out, 0);
+    else
+        add_ports(model, out);
     return check_buffer(saver, out);
 }
 

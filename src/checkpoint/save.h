@@ -3,6 +3,7 @@
 #ifndef TACTUS_CHECKPOINT_SAVE_H
 #define TACTUS_CHECKPOINT_SAVE_H
 
+#include "checkpoint/checkpoint.h"
 #include "checkpoint/directory.h"
 #include "checkpoint/routes.h"
 #include "codec/cbor_writer.h"
@@ -22,6 +23,7 @@ typedef struct tac__saver {
     tac_error *error;
     bool is_for_comparing;        /* causes are left out, since only an observed run tracks them */
     const tac_time *outlook_from; /* see tac__save_outlook(); or NULL */
+    tac__outlook outlook;
 
     TAC__VECTOR(tac__pending) pending;
     tac__sort_list by_model; /* of those: each model's events, and then its messages */

@@ -22,7 +22,7 @@ target_sources(tactus_cli PRIVATE
 )
 
 if(TARGET tactus_checkpoint)
-    target_sources(tactus_cli PRIVATE resume.c)
+    target_sources(tactus_cli PRIVATE parameter_effect.c resume.c)
 endif()
 
 # The features.

@@ -2,8 +2,9 @@
 
 #include "base/error.h"
 #include "checkpoint/checkpoint.h"
-#include "checkpoint/contents.h"
 #include "checkpoint/directory.h"
+#include "checkpoint/file.h"
+#include "cli/parameter_effect.h"
 #include "cli/parameters.h"
 #include "codec/decode.h"
 #include "codec/value.h"
@@ -65,73 +66,20 @@ void tac__resume_keep(tac__resume *self, const tac__run *run, size_t given_fault
     tac__add_checkpoint_hook(bench_of(run), &self->hook);
 }
 
-/* Whether a changed parameter takes effect.
- *
- * The bench is built and started twice on the side, with the old values and with the new. If the
- * two differ in anything that a restore replaces, the old value would live on there. */
+/* Changed parameters. */
 
-typedef struct {
-    tac__comparison comparison;
-    tac_error where; /* only its message */
-} first_difference;
-
-static bool keep_name(tac__comparison *comparison, const char *name, const char *first,
-                      const char *second) {
-    (void)first, (void)second;
-    tac_error *where = &TAC__CONTAINER(comparison, first_difference, comparison)->where;
-    const char *colon = strrchr(name, ':');
-    if (colon)
-        tac__error_set(where, TAC_OK, "what is pending for %.*s", (int)(colon - name), name);
-    else
-        tac__error_set(where, TAC_OK, "%s", name);
-    return false;
-}
-
-/* Adds nothing for a bench that cannot be built or described, as the run itself will report. */
-static tac_status label_start(const tac__resume *self, tac__run *trial, tac__buffer *out,
-                              tac_error *error) {
-    const tac__program_spec *spec = &trial->command->spec;
-    trial->config.threads = 1;
-    tac_sim *sim = tac_sim_new(&trial->config);
-    if (!sim)
-        return tac__error_no_memory(error);
-    spec->bench(sim, trial->self);
-    tac__buffer saved = {0};
-    if (!tac_sim_status(sim) && !tac_check_savable(sim, NULL)) {
-        tac_status status = tac__save_outlook(sim, self->head.time, &saved);
-        if (status)
-            tac__error_set(error, status, "%s", tac_sim_error(sim));
-        else
-            tac__checkpoint_label((tac__span){saved.data, saved.size}, out, error);
-    }
-    tac__buffer_free(&saved);
-    tac_sim_free(sim);
-    if (spec->drop)
-        spec->drop(trial->self);
-    return error->status;
-}
-
-/* Starts the saved run, with those of the new values that `changed` selects. */
-static tac_status try_values(const tac__resume *self, tac__run *run, uint64_t changed,
-                             tac__buffer *out) {
-    tac__run *trial = tac__run_copy(self->saved);
-    if (!trial)
-        return tac__error_no_memory(&run->error);
-    for (size_t i = 0; changed >> i; i++)
+/* As tac__find_stale(), with those of the new values that `changed` selects. */
+static bool find_stale(const tac__resume *self, tac__run *run, uint64_t changed, tac_error *where) {
+    tac__run *trial = run->error.status ? NULL : tac__run_copy(self->saved);
+    if (!trial && !run->error.status)
+        tac__error_no_memory(&run->error);
+    for (size_t i = 0; trial && changed >> i; i++)
         if (changed >> i & 1)
             copy_parameter(trial, run, parameter_at(run, i));
-    out->size = 0;
-    tac_status status = label_start(self, trial, out, &run->error);
+    bool is_stale =
+        trial && tac__find_stale(self->saved, trial, &self->contents, where, &run->error);
     tac__run_free(trial);
-    return status;
-}
-
-static bool starts_otherwise(const tac__resume *self, tac__run *run, uint64_t changed,
-                             tac__buffer starts[2], first_difference *found) {
-    *found = (first_difference){.comparison = {keep_name, .is_of_models = true}};
-    return !run->error.status && !try_values(self, run, changed, &starts[1]) && starts[0].size &&
-           starts[1].size && tac__checkpoints_compare(&found->comparison, starts, &run->error) &&
-           found->comparison.count;
+    return is_stale;
 }
 
 static tac_status object(tac__resume *self, tac__run *run, const char *name, const char *where) {
@@ -144,23 +92,31 @@ static tac_status object(tac__resume *self, tac__run *run, const char *name, con
     return TAC_OK;
 }
 
+static tac_status read_whole(tac__resume *self, tac__run *run) {
+    self->contents.size = 0;
+    int code = tac__checkpoint_read(self->path, &self->contents);
+    if (code)
+        return tac__error_set(&run->error, TAC_ERR_IO, "%s", uv_strerror(code));
+    tac__head_read(&self->head, self->contents.data, self->contents.size, &run->error);
+    return run->error.status;
+}
+
+/* One try with all the new values mostly settles it. Otherwise each is tried, to name it. */
 static tac_status check_effect(tac__resume *self, tac__run *run) {
-    tac__buffer starts[2] = {{0}};
-    first_difference of_all;
-    first_difference of_one;
-    try_values(self, run, 0, &starts[0]);
-    bool is_unexplained = starts_otherwise(self, run, self->changed, starts, &of_all);
-    for (size_t i = 0; of_all.comparison.count && self->changed >> i; i++) {
-        if (!(self->changed >> i & 1) ||
-            !starts_otherwise(self, run, UINT64_C(1) << i, starts, &of_one))
-            continue;
-        is_unexplained = false;
-        object(self, run, parameter_at(run, i)->name, of_one.where.message);
+    tac_error of_all;
+    tac_error of_one;
+    if ((run->command->mpi && read_whole(self, run)) ||
+        !find_stale(self, run, self->changed, &of_all))
+        return run->error.status;
+    bool is_named = false;
+    for (size_t i = 0; self->changed >> i; i++) {
+        if ((self->changed >> i & 1) && find_stale(self, run, UINT64_C(1) << i, &of_one)) {
+            is_named = true;
+            object(self, run, parameter_at(run, i)->name, of_one.message);
+        }
     }
-    if (is_unexplained && !run->error.status)
-        object(self, run, "set of parameters", of_all.where.message);
-    tac__buffer_free(&starts[0]);
-    tac__buffer_free(&starts[1]);
+    if (!is_named && !run->error.status)
+        object(self, run, "set of parameters", of_all.message);
     return run->error.status;
 }
 
@@ -181,7 +137,7 @@ tac_status tac__resume_check_periods(tac__resume *self, tac__run *run) {
     return self->changed ? tac__ranks_agree(bench_of(run), &run->error) : TAC_OK;
 }
 
-/* Parameters. */
+/* Saved parameters. */
 
 static bool was_given(const tac__run *run, size_t index) {
     return run->given_parameters >> index & 1;
@@ -297,5 +253,6 @@ tac_status tac__resume_faults(tac__resume *self, tac__run *run, bool are_replace
 void tac__resume_free(tac__resume *self) {
     tac__run_free(self->saved);
     tac__run_free(self->given);
+    tac__buffer_free(&self->contents);
     tac__buffer_free(&self->notes);
 }

@@ -13,6 +13,8 @@ typedef struct tac__resume {
     uint64_t bench_faults; /* how many of the first faults TAC_BENCH added */
 
     /* Of the checkpoint that is being restored. */
+    const char *path;
+    tac__buffer contents; /* on ranks only its start, unless a parameter has changed */
     bool allows_changes;
     tac__head head;
     bool is_of_program; /* and not of version 1, or saved from C */
@@ -26,7 +28,8 @@ typedef struct tac__resume {
  * been added to it. */
 void tac__resume_keep(tac__resume *self, const tac__run *run, size_t given_faults);
 
-/* These three are called in turn, with `head` set. They leave an error in the run. */
+/* These three are called in turn, with the members up to `head` set. They leave an error in the
+ * run. */
 
 /* Before the bench is built: gives it the saved parameters, but for those that were given. */
 tac_status tac__resume_parameters(tac__resume *self, tac__run *run);

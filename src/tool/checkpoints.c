@@ -71,7 +71,7 @@ bool tac__diff_checkpoints(FILE *out, const char *first, const char *second, tac
     tac__buffer labelled[2] = {{0}};
     printing self = {{.found = print_difference}, out};
     bool agree = load(first, &labelled[0], error) && load(second, &labelled[1], error) &&
-                 tac__checkpoints_compare(&self.comparison, labelled, error) &&
+                 tac__checkpoints_compare(&self.comparison, &labelled[0], &labelled[1], error) &&
                  self.comparison.count == 0;
     if (agree)
         fputs("The checkpoints agree.\n", out);

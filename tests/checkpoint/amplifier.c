@@ -6,14 +6,17 @@ typedef struct {
     TAC_INPUT(void) tick, wake, blink, fail;
     TAC_OUTPUT(double) out;
     TAC_INPUT(double) in;
+    TAC_OBSERVABLE(double) rating, reading;
     double gain, half_bias;
     tac_tally level;
-    double power, bias;
+    double power, bias, limit;
     tac_duration blinking;
 } Amp;
 
 TAC_INIT(Amp) {
     self->half_bias = self->bias / 2;
+    tac_set(&self->rating, self->limit);
+    tac_set(&self->reading, self->power);
 }
 
 TAC_HANDLER(Amp, tick) {
@@ -22,6 +25,7 @@ TAC_HANDLER(Amp, tick) {
 
 TAC_HANDLER(Amp, in, double value) {
     tac_tally_add(&self->level, value);
+    tac_set(&self->reading, self->power * (double)self->level.count);
 }
 
 TAC_HANDLER(Amp, wake) {
@@ -32,11 +36,11 @@ TAC_HANDLER(Amp, blink) {}
 
 TAC_HANDLER(Amp, fail) {}
 
-TAC_MODEL(Amp, TAC_PORTS(tick, wake, blink, fail, out, in), TAC_STATE(gain, half_bias, level),
-          TAC_FIXED(power, bias, blinking));
+TAC_MODEL(Amp, TAC_PORTS(tick, wake, blink, fail, out, in, rating, reading),
+          TAC_STATE(gain, half_bias, level), TAC_FIXED(power, bias, limit, blinking));
 
 typedef struct {
-    double power, gain, bias;
+    double power, gain, bias, limit;
     tac_duration period, blinking;
     tac_time fails_at;
     bool is_twinned;
@@ -45,7 +49,7 @@ typedef struct {
 
 TAC_BENCH(Rig) {
     Amp *amp = tac_add(sim, Amp, "amp", .power = self->power, .gain = self->gain,
-                       .bias = self->bias, .blinking = self->blinking);
+                       .bias = self->bias, .limit = self->limit, .blinking = self->blinking);
     if (self->is_twinned)
         tac_add(sim, Amp, "twin");
     tac_connect(&amp->out, &amp->in);
@@ -61,12 +65,13 @@ TAC_SUMMARY(Rig) {
            self->amp->level.mean * (double)self->amp->level.count);
 }
 
-TAC_PROGRAM(Rig, TAC_PARAMETERS((power, 1, "Is fixed"), (gain, 1, "Is in the state"),
-                                (bias, 0, "Reaches the state in init"),
-                                ((period, tac_duration), TAC_SECONDS(1), "Of an event"),
-                                ((blinking, tac_duration), TAC_MS(300), "Of a later event"),
-                                ((fails_at, tac_time), TAC_SECONDS(1), "The time of an event"),
-                                (is_twinned, false, "Adds a model")));
+TAC_PROGRAM(Rig,
+            TAC_PARAMETERS((power, 1, "Is fixed"), (gain, 1, "Is in the state"),
+                           (bias, 0, "Reaches the state in init"), (limit, 9, "Is sent only once"),
+                           ((period, tac_duration), TAC_SECONDS(1), "Of an event"),
+                           ((blinking, tac_duration), TAC_MS(300), "Of a later event"),
+                           ((fails_at, tac_time), TAC_SECONDS(1), "The time of an event"),
+                           (is_twinned, false, "Adds a model")));
 
 int main(int argc, char **argv) {
     return tac_main(argc, argv, Rig, .about = "An amplifier.", .until = TAC_SECONDS(10));

@@ -48,6 +48,7 @@ class Resuming(Folder):
         for name, value, place in (
             ("gain", "5", "amp.gain"),
             ("bias", "5", "amp.half_bias"),
+            ("limit", "5", "amp.rating[0]"),
             ("period", "2s", "what is pending for amp"),
             ("fails_at", "8s", "what is pending for amp"),
             ("blinking", "1s", "the period of amp.blink"),

@@ -79,7 +79,7 @@ class RanksTest(unittest.TestCase):
         self.assertEqual(self.run_on(2, *rest, "--restore", "half"), self.run_on(0, *rest))
         code, _, errors = self.run_on(2, *rest, "--restore", "half", "--set", "slots=6")
         self.assertEqual((code, errors.count("\n")), (2, 1))
-        self.assertIn("it lacks this bench's model", errors)
+        self.assertIn("another slots would not take effect", errors)
 
     def test_a_failure_is_told_once_after_the_whole_log(self):
         printed = self.assert_as_one(4, RING, "--set", "fail_at=9", "--log", "info", code=1)
@@ -93,6 +93,7 @@ class RanksTest(unittest.TestCase):
         self.assertEqual((code, errors.count("\n")), (128 + signal.SIGINT, 1))
         time = errors.partition("interrupted at ")[2].strip()
         self.assertEqual(self.run_on(0, RING, "--until", time, "--save", "whole")[1], output)
+        self.run_on(0, RING, "--restore=cut", "--set=interrupt_at=0", "--until", time, "--save=cut")
         files = self.take_files()
         self.assertEqual(files["cut"], files["whole"])
 

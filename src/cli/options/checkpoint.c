@@ -8,7 +8,6 @@ typedef struct {
     const char *save, *restore;
     bool allows_changes, has_no_faults;
 
-    tac__buffer contents; /* on ranks, which cannot each hold it all, only the start */
     int read_error;
     tac__resume resume;
 } checkpointing;
@@ -31,11 +30,12 @@ static tac_status read_parameters(tac__run *run, void *own) {
     bool has_head = false;
     if (self->restore) {
         self->read_error = (run->command->mpi ? tac__checkpoint_read_head : tac__checkpoint_read)(
-            self->restore, &self->contents);
+            self->restore, &resume->contents);
         has_head = !self->read_error &&
                    (run->command->mpi ? tac__head_peek : tac__head_read)(
-                       &resume->head, self->contents.data, self->contents.size, &ignored);
+                       &resume->head, resume->contents.data, resume->contents.size, &ignored);
     }
+    resume->path = self->restore;
     resume->allows_changes = self->allows_changes;
     if (has_head && tac__resume_parameters(resume, run))
         return blame_file(self, run);
@@ -64,9 +64,9 @@ static tac_status restore(checkpointing *self, tac__run *run, bool has_other_fau
                                    .omits_faults = has_other_faults || resume->is_of_program};
     tac_status status = run->command->mpi || self->read_error
                             ? tac_restore_with(run->sim, self->restore, &options)
-                            : tac__restore_contents(run->sim, self->restore, self->contents.data,
-                                                    self->contents.size, &options);
-    tac__buffer_free(&self->contents);
+                            : tac__restore_contents(run->sim, self->restore, resume->contents.data,
+                                                    resume->contents.size, &options);
+    tac__buffer_free(&resume->contents);
     if (status < 0)
         return status;
     if (tac__resume_check_periods(resume, run))
@@ -94,7 +94,6 @@ static tac_status finish(tac__run *run, void *own) {
 static void free_checkpointing(tac__run *run, void *own) {
     (void)run;
     checkpointing *self = own;
-    tac__buffer_free(&self->contents);
     tac__resume_free(&self->resume);
 }
 

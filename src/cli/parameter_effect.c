@@ -1,0 +1,121 @@
+/* The bench is built and started on the side, with the old values and with the new.
+ *
+ * What building or a model's init handler makes different is stale, since neither runs again. What
+ * differs by a message or an observable is worked out anew while the run goes on, unless the run
+ * has never changed it. */
+#include "cli/parameter_effect.h"
+
+#include "base/error.h"
+#include "checkpoint/checkpoint.h"
+#include "checkpoint/contents.h"
+#include "checkpoint/format.h"
+
+typedef struct {
+    tac__buffer labelled[TAC__OUTLOOKS];
+} start;
+
+static void take_outlooks(tac_sim *sim, tac_time time, start *taken, tac_error *error) {
+    tac__buffer saved = {0};
+    for (tac__outlook outlook = 0; outlook < TAC__OUTLOOKS && !error->status; outlook++) {
+        saved.size = 0;
+        tac_status status = tac__save_outlook(sim, outlook, time, &saved);
+        if (status)
+            tac__error_set(error, status, "%s", tac_sim_error(sim));
+        else
+            tac__checkpoint_label((tac__span){saved.data, saved.size}, &taken->labelled[outlook],
+                                  error);
+    }
+    tac__buffer_free(&saved);
+}
+
+/* False with no error for a bench that cannot be built or described, as the run will report. */
+static bool try_start(const tac__run *run, tac_time time, start *taken, tac_error *error) {
+    const tac__program_spec *spec = &run->command->spec;
+    tac_config config = run->config;
+    config.threads = 1;
+    tac__run *trial = tac__run_copy(run);
+    tac_sim *sim = trial ? tac_sim_new(&config) : NULL;
+    if (!sim) {
+        tac__run_free(trial);
+        tac__error_no_memory(error);
+        return false;
+    }
+    spec->bench(sim, trial->self);
+    bool is_built = !tac_sim_status(sim) && !tac_check_savable(sim, NULL);
+    if (is_built)
+        take_outlooks(sim, time, taken, error);
+    tac_sim_free(sim);
+    if (spec->drop)
+        spec->drop(trial->self);
+    tac__run_free(trial);
+    return is_built && !error->status;
+}
+
+/* The names of some differences, each with a zero after it. */
+typedef struct {
+    tac__comparison comparison;
+    tac__buffer names;
+    size_t excused; /* how many bytes of them */
+} differences;
+
+static bool add_name(tac__comparison *comparison, const char *name, const char *first,
+                     const char *second) {
+    (void)first, (void)second;
+    tac__buffer_add(&((differences *)comparison)->names, name, strlen(name) + 1);
+    return true;
+}
+
+/* Both comparisons follow the order of the old start, so only the next name can match. */
+static bool excuse_name(tac__comparison *comparison, const char *name, const char *first,
+                        const char *second) {
+    (void)first, (void)second;
+    differences *self = (differences *)comparison;
+    if (strcmp(name, self->names.data + self->excused) == 0)
+        self->excused += strlen(name) + 1;
+    return self->excused < self->names.size;
+}
+
+static void excuse_rewritten(differences *found, const tac__buffer *old_start,
+                             const tac__buffer *checkpoint, tac_error *error) {
+    tac__buffer labelled = {0};
+    found->comparison.found = excuse_name;
+    if (tac__checkpoint_label((tac__span){checkpoint->data, checkpoint->size}, &labelled, error))
+        tac__checkpoints_compare(&found->comparison, old_start, &labelled, error);
+    tac__buffer_free(&labelled);
+}
+
+static void describe(const char *name, tac_error *where) {
+    const char *colon = strrchr(name, ':');
+    if (colon)
+        tac__error_set(where, TAC_OK, "what is pending for %.*s", (int)(colon - name), name);
+    else
+        tac__error_set(where, TAC_OK, "%s", name);
+}
+
+bool tac__find_stale(const tac__run *saved, const tac__run *changed, const tac__buffer *checkpoint,
+                     tac_error *where, tac_error *error) {
+    tac__head head;
+    start old_start = {0};
+    start new_start = {0};
+    differences found = {.comparison = {add_name, .is_of_models = true}};
+    bool is_well = tac__head_peek(&head, checkpoint->data, checkpoint->size, error) &&
+                   try_start(saved, head.time, &old_start, error) &&
+                   try_start(changed, head.time, &new_start, error);
+    for (tac__outlook i = 0; i < TAC__OUTLOOKS; i++) {
+        if (is_well && !found.names.size) {
+            is_well = tac__checkpoints_compare(&found.comparison, &old_start.labelled[i],
+                                               &new_start.labelled[i], error);
+            if (is_well && found.names.size && i == TAC__AFTER_START)
+                excuse_rewritten(&found, &old_start.labelled[i], checkpoint, error);
+        }
+        tac__buffer_free(&old_start.labelled[i]);
+        tac__buffer_free(&new_start.labelled[i]);
+    }
+    if (found.names.status)
+        tac__error_no_memory(error);
+    bool is_stale = !error->status && found.excused < found.names.size;
+    if (is_stale)
+        describe(found.names.data + found.excused, where);
+    tac__buffer_free(&found.names);
+    return is_stale;
+}

@@ -1,0 +1,14 @@
+/* Whether a parameter that is changed on a restore takes effect. */
+#ifndef TACTUS_CLI_PARAMETER_EFFECT_H
+#define TACTUS_CLI_PARAMETER_EFFECT_H
+
+#include "base/buffer.h"
+#include "cli/run.h"
+
+/* Finds something that comes from the checkpoint, and so would keep the old value alive, if `saved`
+ * had the parameters of `changed`. Neither run is built. Returns false if there is nothing, or on
+ * an error; otherwise the message of `where` names it. */
+bool tac__find_stale(const tac__run *saved, const tac__run *changed, const tac__buffer *checkpoint,
+                     tac_error *where, tac_error *error);
+
+#endif
