@@ -1,5 +1,6 @@
 #include "cli/publish.h"
 
+#include "os/libc.h"
 #include "os/process.h"
 #include "os/replace.h"
 
@@ -14,7 +15,7 @@ void tac__tell_of_no_statistics(const tac__run *run) {
 /* These two return 0, or an error code of libuv. */
 
 static int write_to_device(const char *path, const char *text, size_t size) {
-    FILE *file = fopen(path, "w");
+    FILE *file = tac__fopen(path, true);
     bool is_written = file && fwrite(text, 1, size, file) == size;
     return (file && fclose(file)) || !is_written ? uv_translate_sys_error(errno) : 0;
 }

@@ -6,9 +6,9 @@
 #include "codec/distribution_text.h"
 #include "codec/text.h"
 #include "codec/value.h"
+#include "os/libc.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <tactus/time_text.h>
@@ -60,15 +60,13 @@ static tac_status parse_integer(const tac_type *type, const char *text, void *va
 
 static tac_status parse_float(const tac_type *type, const char *text, void *value,
                               tac_error *error) {
-    locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!c_locale)
-        return tac__error_no_memory(error);
     bool is_single = type->size == sizeof(float);
     char *end;
     errno = 0;
-    double number = is_single ? strtof_l(text, &end, c_locale) : strtod_l(text, &end, c_locale);
+    double number = tac__strtod(text, &end, is_single);
     bool is_out_of_range = errno == ERANGE && (isinf(number) || number == 0);
-    freelocale(c_locale);
+    if (end == text && errno == ENOMEM)
+        return tac__error_no_memory(error);
     if (end == text || *tac__skip_spaces(end))
         return refuse(error, text, "a number, such as 2.5 or 1e-3");
     if (is_out_of_range)

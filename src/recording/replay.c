@@ -5,6 +5,7 @@
 #include "executor/control.h"
 #include "model/envelope.h"
 #include "model/query.h"
+#include "os/libc.h"
 #include "output/file.h"
 #include "ranks/ranks.h"
 #include "realtime/live.h"
@@ -265,7 +266,7 @@ static tac_status open_and_check(tac__player *player) {
     if (tac__ranks_attached(&player->sim->bench))
         return tac__error_set(&player->error, TAC_ERR_STATE, "that cannot be done on MPI ranks");
     if (!player->tape.file)
-        player->tape.file = fopen(player->path, "rbe");
+        player->tape.file = tac__fopen(player->path, false);
     if (!player->tape.file)
         return tac__error_set(&player->error, TAC_ERR_IO, "%s", tac__system_error(errno));
     tac__live *live = tac__live_of(player->sim);

@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "os/libc.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <netinet/in.h>
 #include <xxhash.h>
 
 #define SIGNATURE "\x89tactus recording\r\n"
@@ -39,7 +39,8 @@ void tac__tape_end(tac__tape_writer *writer) {
     }
     char *start = out->data + writer->record_at;
     writer->checksum = XXH32(start + sizeof(record_head), size, writer->checksum);
-    record_head head = {htonl((uint32_t)size), htonl(~(uint32_t)size), htonl(writer->checksum)};
+    record_head head = {tac__big_endian((uint32_t)size), tac__big_endian(~(uint32_t)size),
+                        tac__big_endian(writer->checksum)};
     memcpy(start, &head, sizeof head);
 }
 
@@ -94,7 +95,7 @@ tac_status tac__tape_next(tac__tape_reader *reader, tac_error *error) {
     tac_status status = read_exactly(reader->file, &head, sizeof head, error);
     if (status)
         return status;
-    uint32_t size = ntohl(head.size);
+    uint32_t size = tac__big_endian(head.size);
     if (head.complement != ~head.size || size == 0 || size > TAC__LARGEST_RECORD)
         return refuse_damage(reader, error);
     status = read_contents(reader, size, error);
@@ -102,5 +103,6 @@ tac_status tac__tape_next(tac__tape_reader *reader, tac_error *error) {
         return status;
     reader->next_at += sizeof head + size;
     reader->checksum = XXH32(reader->record.data, size, reader->checksum);
-    return reader->checksum == ntohl(head.checksum) ? TAC_OK : refuse_damage(reader, error);
+    return reader->checksum == tac__big_endian(head.checksum) ? TAC_OK
+                                                              : refuse_damage(reader, error);
 }

@@ -2,6 +2,7 @@
 #include "tool/checkpoints.h"
 
 #include "base/error.h"
+#include "os/libc.h"
 
 #include <uv.h>
 
@@ -12,7 +13,7 @@ bool tac__is_checkpoint(const char *path) {
     bool is_regular =
         uv_fs_stat(NULL, &request, path, NULL) == 0 && S_ISREG(request.statbuf.st_mode);
     uv_fs_req_cleanup(&request);
-    FILE *file = is_regular ? fopen(path, "rb") : NULL;
+    FILE *file = is_regular ? tac__fopen(path, false) : NULL;
     if (!file)
         return false;
     bool is_cbor = getc(file) == FIRST_BYTE && getc(file) == SECOND_BYTE;

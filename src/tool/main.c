@@ -1,6 +1,7 @@
 /* The `tactus` tool. */
 #include "base/error.h"
 #include "codec/parse.h"
+#include "os/libc.h"
 #include "tool/checkpoints.h"
 #include "tool/commands.h"
 
@@ -34,7 +35,7 @@ static const char usage[] =
     "Exits 0 if the files agree or the entry is found, 1 if not, and 2 on an error.\n";
 
 static tac__trace_reader open_trace(const char *name, tac_error *error) {
-    FILE *stream = error->status ? NULL : fopen(name, "r");
+    FILE *stream = error->status ? NULL : tac__fopen(name, false);
     if (!stream && !error->status)
         tac__error_set(error, TAC_ERR_IO, "cannot read %s: %s", name, strerror(errno));
     return tac__trace_reader_open(stream, name, error);
