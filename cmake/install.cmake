@@ -65,4 +65,5 @@ install(FILES ${staging}/tactus-config.cmake ${staging}/tactus-config-version.cm
               ${CMAKE_CURRENT_LIST_DIR}/library.cmake
         DESTINATION ${package_dir})
 install(DIRECTORY include/tactus TYPE INCLUDE)
+install(FILES share/tactus-gdb.py DESTINATION ${CMAKE_INSTALL_DATADIR}/tactus)
 install(FILES LICENSE TYPE DOC)

@@ -39,6 +39,7 @@ target_sources(tactus_cli PRIVATE
     options/checkpoint.c
     options/graph.c
     options/profile.c
+    options/break_at.c
     options/check.c
     options/list.c
     options/runs.c

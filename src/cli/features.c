@@ -13,6 +13,7 @@
     /* Observing. */        \
     X(graph)                \
     X(profile)              \
+    X(break_at)             \
     X(trace)                \
                             \
     /* Disturbing. */       \

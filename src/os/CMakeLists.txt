@@ -7,6 +7,7 @@ target_sources(tactus PRIVATE
     unix/libc.c
     unix/pages.c
     unix/path.c
+    unix/debugger.c
     unix/process.c
     unix/serial.c
     unix/shared_object.c

@@ -42,7 +42,7 @@ class Options(ProgramTest):
 
     def test_list(self):
         lines = [" ".join(line.split()) for line in self.run_program("--list")[0].splitlines()]
-        self.assertEqual(lines[:2], ["ticker: Ticker", "input ticker.tick: void"])
+        self.assertEqual(lines[:2], ["ticker: Ticker", "input ticker.tick: void (unconnected)"])
         self.assertEqual(len(lines), 5)
 
     def test_mistakes_exit_with_2(self):

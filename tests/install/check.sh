@@ -36,6 +36,7 @@ check_install() {
     cmake --install "$build" --prefix "$scratch/first"
     rm -rf "$prefix"
     mv first "$prefix"
+    installed tactus-gdb.py
 }
 
 check_headers() {
