@@ -12,6 +12,26 @@ from decimal import Decimal
 import gdb  # type: ignore[import-untyped,import-not-found,unused-ignore]
 
 TICKS_A_SECOND = 10**9
+LONGEST_TEXT = 4096
+KINDS = [
+    "input",
+    "timer",
+    "output",
+    "observable",
+    "request",
+    "single request",
+    "replier",
+    "stopper",
+    "slot",
+    "fifo",
+    "mailbox",
+    "task",
+    "tasks",
+    "store",
+    "container",
+    "resource",
+    "line",
+]  # as in tac_port_kind
 UNITS = {"s": 0, "ms": -3, "us": -6, "ns": -9, "ps": -12, "fs": -15}
 
 
@@ -69,13 +89,8 @@ def payload_name(pointer: gdb.Value) -> str:
 
 
 def kind_name(port: gdb.Value) -> str:
-    bit = port["tac__kind"].type.target().sizeof
-    try:
-        kinds = gdb.lookup_type("tac_port_kind").strip_typedefs().fields()
-    except gdb.error:
-        return "port"
-    name = next((kind.name for kind in kinds if kind.enumval == bit), None) or "port"
-    return name.removeprefix("TAC_PORT_").lower().replace("_", " ")
+    place = int(port["tac__kind"].type.target().sizeof).bit_length() - 1
+    return KINDS[place] if place < len(KINDS) else "port"
 
 
 def receivers(output: gdb.Value) -> str:
@@ -133,8 +148,11 @@ class Bytes:
         self.value = value
 
     def to_string(self) -> str:
-        data, size = self.value["data"], int(self.value["size"])
-        return data.string("utf-8", "backslashreplace", size) if size else ""
+        size = min(int(self.value["size"]), LONGEST_TEXT)
+        try:
+            return str(self.value["data"].string("utf-8", "backslashreplace", size) if size else "")
+        except gdb.error:  # a variable that is not set yet
+            return "<unreadable>"
 
     def display_hint(self) -> str:
         return "string"

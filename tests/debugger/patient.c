@@ -24,7 +24,9 @@ TAC_HANDLER(Pump, tick) {
     tac_send(&self->one, tac_bytes_printf(self, "hello"));
 }
 
-TAC_HANDLER(Pump, in, tac_bytes text) {}
+TAC_HANDLER(Pump, in, tac_bytes text) {
+    tac_log(self, TAC_LOG_DEBUG, "%s", tac_bytes_text(text));
+}
 
 TAC_ANSWER(Pump, gain) {
     return self->gains.p;
