@@ -6,6 +6,7 @@ project(tactus VERSION ${version} LANGUAGES C
 
 option(TACTUS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_EXAMPLES "Build the examples and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(TACTUS_PYTHON "Build the Python package" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_INSTALL "Build the shared libraries, and the rules to install" ${PROJECT_IS_TOP_LEVEL})
 option(TACTUS_WERROR "Treat warnings as errors" OFF)
 option(TACTUS_FUZZ "Instrument everything for libFuzzer, and build the fuzzers (clang)" OFF)
@@ -27,6 +28,9 @@ add_subdirectory(src)
 if(TACTUS_INSTALL)
     include(cmake/install.cmake)
     include(cmake/packages.cmake)
+endif()
+if(TACTUS_PYTHON AND NOT TACTUS_SANITIZE) # which Python itself is not built with
+    add_subdirectory(python)
 endif()
 if(TACTUS_EXAMPLES)
     add_subdirectory(examples)

@@ -26,3 +26,9 @@ endif()
 
 tactus_program(served LIBRARIES tactus_cli)
 add_dependencies(bench served)
+
+if(TARGET tactus_python)
+    tactus_add_library(phold phold.c)
+    tactus_add_library(served served.c)
+    add_custom_target(python_bench DEPENDS tactus_python phold_library served_library)
+endif()

@@ -11,8 +11,6 @@
 #define SAVED_AT TAC_MS(1500)
 #define FINISHED_AT TAC_MS(2500)
 
-TAC_STRUCT(Tally, sum, is_ordered);
-
 typedef struct {
     TAC_INPUT(void) tick;
     TAC_INPUT(uint64_t) in;

@@ -2,6 +2,7 @@
 #include "workload.h"
 
 #include <stdlib.h>
+#include <tactus/library.h>
 
 enum { NEIGHBOURS = 4 };
 
@@ -26,7 +27,9 @@ TAC_HANDLER(Node, in, Token token) {
                    (Token){mix(token.route), token.left - 1});
 }
 
-TAC_MODEL(Node, TAC_PORTS((in, Token), (out, Token)));
+TAC_MODEL(Node, TAC_PORTS((in, Token), (out, Token)), TAC_STATE(tally, longest_wait, work));
+
+TAC_LIBRARY("For race/in_process.py.", TAC_EXPORT(Node, "Holds tokens, and passes them on."));
 
 static void build_phold(Trial *trial) {
     static const uint64_t hops[NEIGHBOURS] = {1, 7, 61, 509};

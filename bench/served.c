@@ -1,6 +1,5 @@
 /* The bench that bench/race/server.py calls, like that of peers/rust/src/bin/nexosim-server.rs. */
-#include <tactus/main.h>
-#include <tactus/tactus.h>
+#include <tactus/library.h>
 
 typedef struct {
     TAC_INPUT(uint64_t) add, emit;
@@ -43,6 +42,8 @@ TAC_BENCH(Served) {
 }
 
 TAC_PROGRAM(Served, TAC_PARAMETERS((ticks, true, "Whether it adds 1 every second")));
+
+TAC_LIBRARY("For race/in_process.py.", TAC_EXPORT_BENCH(Served, .about = "A counter."));
 
 int main(int argc, char **argv) {
     return tac_main(argc, argv, Served, .about = "A counter, for timing remote calls.");

@@ -9,6 +9,7 @@ typedef struct {
     uint64_t sum;
     bool is_ordered;
 } Tally;
+TAC_STRUCT(Tally, sum, is_ordered);
 
 /* One run of one workload. */
 typedef struct {

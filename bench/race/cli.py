@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from . import programs, ranks, real_time, replications, server, shapes, throughput, traces
+from . import programs, python, ranks, real_time, replications, server, shapes, throughput, traces
 from .report import Report, targets_table
 from .runs import LONG_RUN_SECONDS, Race
 
@@ -26,7 +26,16 @@ class Section(Protocol):
         """Races the chosen workloads."""
 
 
-SECTIONS: tuple[Section, ...] = (throughput, replications, shapes, traces, real_time, server, ranks)
+SECTIONS: tuple[Section, ...] = (
+    throughput,
+    replications,
+    shapes,
+    traces,
+    real_time,
+    server,
+    python,
+    ranks,
+)
 NAMES = [name for section in SECTIONS for name in section.NAMES]
 
 

@@ -68,6 +68,12 @@ def tactus() -> Path:
     return folder / "bench" / "bench"
 
 
+def python_package() -> None:
+    """The package and its libraries of models, beside our benchmark."""
+    _install("need", "python")
+    _build_with_cmake(ROOT, tactus().parents[1], "python_bench")
+
+
 @cache
 def cpp_peer(name: str) -> Path:
     """One of the programs in bench/peers/cpp."""

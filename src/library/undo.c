@@ -13,8 +13,8 @@ tac_status tac__failure_of(const tac_sim *sim) {
 
 tac__undo_point tac__undo_point_of(const tac_sim *sim) {
     const tac__bench *bench = bench_in(sim);
-    return (tac__undo_point){tac__failure_of(sim), bench->models.count + bench->refused.count +
-                                                       bench->connection_count + bench->sink_count};
+    return (tac__undo_point){tac__failure_of(sim),
+                             bench->models.count + bench->connection_count + bench->sink_count};
 }
 
 void tac__undo_refusal(tac_sim *sim, tac__undo_point before) {
