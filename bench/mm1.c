@@ -1,4 +1,4 @@
-/* An M/M/1 queue, as a source model and a server model. */
+/* An M/M/1 queue: as a source model and a server model, and from the ready-made parts. */
 #include "workload.h"
 
 #include <stdlib.h>
@@ -87,6 +87,27 @@ static tac_status run_mm1(Trial *trial) {
     return status;
 }
 
+TAC_QUEUEING(Part, tac_nothing);
+
+static void build_mm1_parts(Trial *trial) {
+    trial->ops = PARAMETER(trial, 'M');
+    PartSource *source = require(tac_add(trial->sim, PartSource, "source", .limit = trial->ops,
+                                         .gap = TAC_DISTRIBUTION(EXPONENTIAL, 1 / ARRIVAL_RATE)));
+    PartServers *server =
+        require(tac_add(trial->sim, PartServers, "server",
+                        .service = TAC_DISTRIBUTION(EXPONENTIAL, 1 / SERVICE_RATE)));
+    PartSink *sink = require(tac_add(trial->sim, PartSink, "sink"));
+    tac_connect(&source->out, &server->in);
+    tac_connect(&server->out, &sink->in);
+}
+
+static tac_status run_mm1_parts(Trial *trial) {
+    tac_status status = tac_run(trial->sim);
+    snprintf(trial->extra, sizeof trial->extra, " mean_time=%.4f",
+             tac_find(trial->sim, PartSink, "sink")->time_in_system.tally.mean);
+    return status;
+}
+
 static tac_status replicate(tac_sim *sim, const tac_trial *run, void *trial) {
     (void)run;
     add_queue(sim, PARAMETER((const Trial *)trial, 'M'));
@@ -111,6 +132,7 @@ static tac_status run_replications(Trial *trial) {
 
 const Workload mm1_workloads[] = {
     {"mm1", "M=1000000", build_mm1, run_mm1},
+    {"mm1-parts", "M=1000000", build_mm1_parts, run_mm1_parts},
     {"mm1-runs", "R=100 M=100000", count_replications, run_replications},
     {0},
 };

@@ -38,16 +38,42 @@ static void check_node(const tac_results *results, const Story *textbook, size_t
     assert_true(!end || fabs(find(results, model, "latest")->mean - area / (double)end) < 1e-9);
 }
 
+static void check_series(const tac_results *results, const Story *textbook, size_t model) {
+    char path[64];
+    snprintf(path, sizeof path, "%s.words", plan_path(&plan, model).text);
+    size_t column = 0;
+    while (strcmp(tac_results_column(results, column), path) != 0)
+        column++;
+    tac_series series = tac_results_series(results);
+    for (size_t period = 0; period < series.periods; period++) {
+        tac_tally words = {0};
+        for (size_t i = 0; i < textbook->deliveries.count; i++) {
+            const Delivery *delivery = &textbook->deliveries.items[i];
+            if (delivery->to.model == model && delivery->moment.time <= series.ends[period] &&
+                (!period || delivery->moment.time > series.ends[period - 1]))
+                tac_tally_add(&words, (uint8_t)delivery->word);
+        }
+        double mean = series.values[period * series.columns + column];
+        assert_true(words.count ? fabs(mean - words.mean) < 1e-6 : isnan(mean) != 0);
+    }
+}
+
 static char *csv_on(Setup setup, const Story *textbook) {
     assert_true(bench_build(&bench, &plan, setup));
+    size_t count = textbook->deliveries.count;
+    tac_time last = count ? textbook->deliveries.items[count - 1].moment.time : 0;
+    assert_int_equal(tac_series_start(bench.sim, last / 5 + 1), TAC_OK);
     bench_play(&bench);
     tac_results *results = tac_results_new(bench.sim);
     for (size_t model = 0; model < plan.model_count; model++)
-        if (plan.minds[model].role == NODE)
+        if (plan.minds[model].role == NODE) {
             check_node(results, textbook, model, tac_now(bench.sim));
+            check_series(results, textbook, model);
+        }
     char *csv;
     FILE *file = open_memstream(&csv, &(size_t){0});
     assert_int_equal(tac_results_write_csv(results, file), TAC_OK);
+    assert_int_equal(tac_results_write_series(results, file), TAC_OK);
     fclose(file);
     tac_results_free(results);
     bench_free(&bench);
