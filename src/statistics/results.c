@@ -97,7 +97,8 @@ static void add_row(tac__survey *survey, tac_statistic_kind kind, void *statisti
     const char *path = tac__buffer_text(&survey->path);
     if (!path)
         return;
-    tac__result row = {tac__summary_of(tac_now(self->sim), kind, statistic), add_text(self, path)};
+    tac__result row = {tac__summary_of(tac_now(self->sim), kind, statistic),
+                       .path = add_text(self, path)};
     row.summary.model = survey->model->index;
     const tac__periods *slices = &self->sampling->slices;
     const tac__track *track = tac__periods_find(slices, path);
@@ -126,6 +127,21 @@ static void add_series(summariser *self, const tac_results *head) {
     }
 }
 
+static size_t chain_for(const tac_results *results, const char *path) {
+    uint64_t hash = 0;
+    for (const char *at = path; *at; at++)
+        hash = (hash ^ (unsigned char)*at) * UINT64_C(0x100000001B3);
+    return (size_t)((hash * TAC__GOLDEN_RATIO >> 32) % results->count);
+}
+
+static void index_paths(tac_results *results) {
+    for (size_t i = results->count; i-- > 0;) {
+        tac__result *head = &results->rows[chain_for(results, tac_results_path(results, i))];
+        results->rows[i].next = head->chain;
+        head->chain = i + 1;
+    }
+}
+
 static tac_results *summarise(summariser *self) {
     tac__survey_all(&self->survey, self->sim);
     tac_results head = {.count = self->block.size / sizeof(tac__result),
@@ -140,8 +156,10 @@ static tac_results *summarise(summariser *self) {
     tac_results *results = is_whole ? malloc(head.size) : NULL;
     if (results)
         *results = head;
-    if (results && self->block.size)
+    if (results && self->block.size) {
         memcpy(results->rows, self->block.data, self->block.size);
+        index_paths(results);
+    }
     return results;
 }
 
@@ -196,8 +214,8 @@ const tac_summary *tac_results_at(const tac_results *results, size_t index) {
 }
 
 const tac_summary *tac_results_find(const tac_results *results, const char *path) {
-    size_t index = 0;
-    while (index < results->count && strcmp(tac_results_path(results, index), path) != 0)
-        index++;
-    return tac_results_at(results, index);
+    size_t row = results->count ? results->rows[chain_for(results, path)].chain : 0;
+    while (row && strcmp(tac_results_path(results, row - 1), path) != 0)
+        row = results->rows[row - 1].next;
+    return row ? tac_results_at(results, row - 1) : NULL;
 }

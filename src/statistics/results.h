@@ -8,6 +8,10 @@
 typedef struct tac__result {
     tac_summary summary;
     uint64_t path; /* how far into the text it starts */
+
+    /* The rows are also a hash table of paths, with a chain for each. These count rows from 1. */
+    uint64_t chain; /* the first row whose path hashes to this one */
+    uint64_t next;  /* in the chain that this one is in */
 } tac__result;
 
 struct tac_results {

@@ -91,7 +91,11 @@ typedef struct {
     tac_duration period;
 } Timed;
 
+#ifdef FLOATING_DEFAULT_OF_A_MODEL /* refused: such as TAC_SECONDS(1.5) */
+TAC_MODEL(Timed, TAC_PARAMETERS(((period, tac_duration), 1.5, "A period")));
+#else
 TAC_MODEL(Timed, TAC_FIXED((period, tac_duration)));
+#endif
 
 typedef Timed Program;
 TAC_BENCH(Program) {}

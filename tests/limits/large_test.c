@@ -56,6 +56,27 @@ TEST(a_study_may_have_a_million_runs) {
     assert_contains(error.message, "at most 1000000 runs");
 }
 
+typedef struct {
+    tac_counter counters[1000];
+} Meter;
+
+TAC_MODEL(Meter, TAC_STATE(counters));
+
+/* A search through them all for each would take many minutes. */
+TEST(each_of_half_a_million_statistics_is_found) {
+    tac_sim *sim = new_sim();
+    for (int i = 0; i < 500; i++)
+        tac_add(sim, Meter, TAC_INDEXED("meter", i));
+    tac_results *results = tac_results_new(sim);
+    assert_int_equal(tac_results_count(results), 500000);
+    for (size_t i = 0; i < tac_results_count(results); i++)
+        assert_ptr_equal(tac_results_find(results, tac_results_path(results, i)),
+                         tac_results_at(results, i));
+    assert_null(tac_results_find(results, "meter[500].counters[0]"));
+    tac_results_free(results);
+    tac_sim_free(sim);
+}
+
 #ifdef TACTUS_WITH_CHECKPOINT
 
 enum { LARGEST_RECORD = 256 << 20, ROOM_FOR_THE_REST = 64 };
@@ -96,6 +117,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_phase_may_have_ten_million_rounds),
         cmocka_unit_test(a_study_may_have_a_million_runs),
+        cmocka_unit_test(each_of_half_a_million_statistics_is_found),
 #ifdef TACTUS_WITH_CHECKPOINT
         cmocka_unit_test(a_record_may_have_256_mib_and_those_before_a_larger_one_are_kept),
 #endif
