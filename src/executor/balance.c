@@ -33,11 +33,8 @@ static uint64_t cost_of_moving(const tac__executor *self) {
 }
 
 static unsigned shards_for(const tac__executor *self, tac__dealing dealing) {
-    unsigned threads = self->sim.config.threads;
-    if (dealing != TAC__FINE)
-        return dealing == TAC__COARSE ? threads : 1;
-    size_t most = TAC__MIN(self->usage.islands, MOST_FINE_SHARDS);
-    return threads * (unsigned)TAC__MAX(1, TAC__MIN(most / threads, FINE_SHARDS_PER_THREAD));
+    unsigned per_thread = dealing == TAC__FINE ? TAC__MAX(self->balance.fineness, 2) : 1;
+    return dealing == TAC__TOGETHER ? 1 : self->sim.config.threads * per_thread;
 }
 
 /* Changing. */
@@ -85,16 +82,23 @@ static bool windows_outlast(const tac__balance *balance, uint64_t work_ns) {
     return balance->busy_ns >= balance->windows * work_ns;
 }
 
+static unsigned finest_that_fits(const tac__executor *self) {
+    uint64_t shards = self->balance.busy_ns / self->balance.windows / LEAST_FINE_SHARD_NS;
+    shards = TAC__MIN(TAC__MIN(shards, self->usage.islands), MOST_FINE_SHARDS);
+    return (unsigned)TAC__MIN(shards / self->sim.config.threads, FINE_SHARDS_PER_THREAD);
+}
+
 static tac__dealing best_dealing(const tac__executor *self, bool is_too_brief) {
     const tac__balance *balance = &self->balance;
     double busy_threads = (double)balance->busy_ns / (double)balance->wall_ns;
     bool pays = !is_too_brief && busy_threads > LEAST_BUSY_THREADS;
-    uint64_t fine_shards = shards_for(self, TAC__FINE);
-    bool suits_fine = fine_shards > self->sim.config.threads &&
-                      windows_outlast(balance, fine_shards * LEAST_FINE_SHARD_NS);
     if (balance->dealing == TAC__FINE)
-        return pays && suits_fine ? TAC__FINE : TAC__COARSE;
-    if (suits_fine && !balance->was_fine && busy_threads < EVEN_LOAD * self->sim.config.threads)
+        return pays && windows_outlast(balance,
+                                       (uint64_t)self->spread.count * LEAST_FINE_SHARD_NS / 2)
+                   ? TAC__FINE
+                   : TAC__COARSE;
+    if (balance->fineness > 1 && !balance->was_fine &&
+        busy_threads < EVEN_LOAD * self->sim.config.threads)
         return TAC__FINE;
     return pays ? TAC__COARSE : TAC__TOGETHER;
 }
@@ -114,6 +118,7 @@ void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns,
     if (self->sim.config.always_share || balance->wants_change ||
         (!is_too_brief && balance->wall_ns < TAC__MAX(REVIEW_NS, cost_of_moving(self) / 2)))
         return;
+    balance->fineness = finest_that_fits(self);
     balance->wanted = best_dealing(self, is_too_brief);
     if (balance->wanted == balance->dealing) {
         balance->strikes = 0;

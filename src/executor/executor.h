@@ -26,8 +26,9 @@ typedef struct tac__balance {
     uint64_t retry_at;                  /* on the wall clock, while there is one shard */
     unsigned strikes, failures;
     tac__dealing dealing, wanted;
-    bool was_fine;    /* before the last change, and so is not to be again */
-    bool has_settled; /* the lead, which starts at nothing, has stopped growing */
+    unsigned fineness; /* how many shards for each thread the windows have room for */
+    bool was_fine;     /* before the last change, and so is not to be again */
+    bool has_settled;  /* the lead, which starts at nothing, has stopped growing */
     bool wants_change;
 } tac__balance;
 

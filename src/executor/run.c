@@ -19,35 +19,39 @@ void tac__sim_release(tac_sim *sim, tac__stamp limit, tac__journal *others, size
         tac__fail_for_memory(host, tac__outbox_stamp(host), tac__model_of(sim));
 }
 
-const tac__failure *tac__sim_failure(const tac_sim *sim) {
-    const tac__spread *spread = &tac__executor_of(sim)->spread;
-    const tac__failure *first = &sim->bench.host.failure;
-    for (unsigned i = 0; i < spread->count; i++)
-        if (tac__failure_precedes(&spread->shards[i]->outbox.failure, first))
-            first = &spread->shards[i]->outbox.failure;
-    return first;
-}
-
-tac__progress tac__sim_progress(tac_sim *sim, bool is_last) {
-    tac__executor *self = tac__executor_of(sim);
-    if (is_last)
-        tac__window_collect_mail(self);
-    const tac__failure *failure = tac__sim_failure(sim);
+TAC__INLINE tac__progress take_stock(tac__executor *self) {
+    const tac__failure *own = &self->sim.bench.host.failure;
     tac__progress made = {
-        tac__window_frontier(self),
-        .failure = failure->error.status ? failure : NULL,
+        .frontier = TAC__NEVER,
+        .failure = own->error.status ? own : NULL,
         .stopped_at = TAC_TIME_NEVER,
         .wants_halt = atomic_load(&self->wants_halt) || atomic_load(&self->is_interrupted),
         .wants_change = self->balance.wants_change,
     };
     for (unsigned i = 0; i < self->spread.count; i++) {
-        const tac__outbox *outbox = &self->spread.shards[i]->outbox;
-        made.furthest = TAC__MAX(made.furthest, outbox->front.now);
-        if (outbox->wants_stop)
-            made.stopped_at = outbox->front.now;
+        const tac__shard *shard = self->spread.shards[i];
+        const tac__failure *failure = &shard->outbox.failure;
+        made.frontier = tac__earlier(made.frontier, shard->frontier);
+        made.furthest = TAC__MAX(made.furthest, shard->outbox.front.now);
+        if (failure->error.status &&
+            (!made.failure || tac__failure_precedes(failure, made.failure)))
+            made.failure = failure;
+        if (shard->outbox.wants_stop)
+            made.stopped_at = shard->outbox.front.now;
     }
     atomic_store_explicit(&self->reached, made.furthest, memory_order_relaxed);
     return made;
+}
+
+tac__progress tac__sim_progress(tac_sim *sim, bool is_last) {
+    if (is_last)
+        tac__window_collect_mail(tac__executor_of(sim));
+    return take_stock(tac__executor_of(sim));
+}
+
+const tac__failure *tac__sim_failure(const tac_sim *sim) {
+    const tac__failure *first = take_stock(tac__executor_of(sim)).failure;
+    return first ? first : &sim->bench.host.failure;
 }
 
 tac__stamp tac__end_of_run(const tac__progress *made, tac_time limit, bool has_begun) {
@@ -68,15 +72,18 @@ static void end_pause(tac__executor *self) {
 
 static tac__progress run_windows(tac__executor *self, tac_time limit) {
     for (bool has_begun = false;; has_begun = true) {
-        tac__progress made = tac__sim_progress(&self->sim, false);
+        tac__progress made = take_stock(self);
         tac__stamp end = tac__end_of_run(&made, limit, has_begun);
         bool is_over = !tac__is_before(made.frontier, end);
-        tac__sim_release(&self->sim, is_over ? end : made.frontier, NULL, 0);
+        if (has_begun)
+            tac__sim_release(&self->sim, is_over ? end : made.frontier, NULL, 0);
         if (is_over)
-            return tac__sim_progress(&self->sim, true);
+            break;
         tac__window_run(self, made.frontier.time, end.time);
         end_pause(self);
     }
+    tac__window_collect_mail(self);
+    return take_stock(self);
 }
 
 static bool is_held_up(const tac__spread *spread) {

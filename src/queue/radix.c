@@ -7,7 +7,7 @@ enum {
     WHOLE_DIGIT = TAC__DIGITS - 1,
     FAIR_SHARE = 16, /* the most that a deal aims to give a bucket, so that few outgrow a chunk */
     INDEX_BITS = 5,
-    RANK_BITS = 31 - INDEX_BITS,
+    PLACE_BITS = 31 - INDEX_BITS,
 };
 
 static_assert(TAC__CHUNK_ENTRIES == 1 << INDEX_BITS, "a place's low bits index one chunk");
@@ -153,13 +153,13 @@ static void refile_level(tac__radix *queue, unsigned level, const entry_filter *
 /* Refilling the run. */
 
 /* Sorts by counting, for each entry, those ahead of it. That has no branch to mispredict, and
- * compares four at a time. It sees only RANK_BITS of a key, so an insertion sort finishes the job
+ * compares four at a time. It sees only PLACE_BITS of a key, so an insertion sort finishes the job
  * for wider ones. */
 static void sort_into_run(tac__radix *queue, const tac__entry *entries, size_t count,
                           unsigned bits) {
     typedef int32_t lanes __attribute__((vector_size(16)));
     enum { LANES = 4, GROUPS = 4, STRIDE = GROUPS * LANES };
-    unsigned dropped = bits > RANK_BITS ? bits - RANK_BITS : 0;
+    unsigned dropped = bits > PLACE_BITS ? bits - PLACE_BITS : 0;
     int32_t keys[TAC__CHUNK_ENTRIES];
     int32_t places[TAC__CHUNK_ENTRIES];
     memset(&keys[(count - 1) / STRIDE * STRIDE], 0, STRIDE * sizeof *keys);
