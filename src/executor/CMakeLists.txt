@@ -1,6 +1,7 @@
 target_sources(tactus PRIVATE
     balance.c
     cost.c
+    horizon.c
     instant.c
     phases.c
     run.c

@@ -11,6 +11,7 @@ typedef struct tac__spread {
     unsigned count;
     uint16_t *homes; /* by island: its shard */
     tac__window_rule rule;
+    bool slides; /* the lead is long enough for a window to be many of it: see horizon.c */
 } tac__spread;
 
 typedef enum tac__dealing {
@@ -73,12 +74,17 @@ tac__stamp tac__window_frontier(const tac__executor *self);
  * messages it had for each thread. */
 uint64_t tac__window_run(tac__executor *self, tac_time start, tac_time limit);
 
+/* Puts the messages that are between shards into their queues. */
+void tac__window_collect_mail(tac__executor *self);
+
+/* In horizon.c. */
+
+/* Gives each shard its horizon for a window. Returns how many have something to do. */
+unsigned tac__set_horizons(const tac__spread *spread, tac_time start, tac_time limit);
+
 /* The load of so many messages on a thread, where ending a window costs `overhead_ns`. */
 tac__load tac__window_load(tac__executor *self, uint64_t messages, uint64_t busy_ns,
                            uint64_t overhead_ns);
-
-/* Puts the messages that are between shards into their queues. */
-void tac__window_collect_mail(tac__executor *self);
 
 /* In spread.c: changing how many shards there are. It moves events, and changes no result. */
 

@@ -34,6 +34,7 @@ tac__shard *tac__shard_new(tac__executor *executor, unsigned index, unsigned cou
         return NULL;
     memset(shard, 0, offsetof(tac__shard, queue));
     shard->executor = executor;
+    shard->aim = -1;
     shard->next_tick = FIRST_TICK_MESSAGES;
     shard->share_from = executor->sim.config.threads > 1 || executor->is_reversed ? 2 : SIZE_MAX;
     tac__radix_init(&shard->queue, &executor->sim.bench.budget, NULL);

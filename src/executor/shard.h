@@ -11,7 +11,7 @@ typedef struct tac__shard {
     tac__envelope *spare, *spare_end; /* the other round's memory */
     uint64_t messages;                /* delivered so far */
     size_t share_from;                /* a smaller round is always run inline */
-    tac_time horizon;                 /* the last time that it may run in this window */
+    tac_time horizon;                 /* the last time that it may run for now */
     bool prefetches;
 
     tac__executor *executor;
@@ -25,7 +25,12 @@ typedef struct tac__shard {
     tac__mailbag *bags;  /* two for each shard: one being filled, and one being read */
     tac__stamp frontier; /* its next round, as of the end of its last window */
     atomic_bool is_claimed;
-    tac__radix queue;
+    unsigned slices; /* in its latest window */
+
+    /* What the other shards watch during a window. */
+    alignas(TAC__CACHE_LINE) _Atomic tac_time passed; /* it has run all that is earlier */
+    _Atomic tac_time aim; /* the end of the slice that it is running, or -1 */
+    alignas(TAC__CACHE_LINE) tac__radix queue;
 } tac__shard;
 
 /* Shard `index` of `count`, or NULL. */
@@ -39,6 +44,11 @@ void tac__shard_discard_all(tac__shard *shard);
 
 /* Runs until nothing is due by its horizon, a pause is wanted, or it fails. */
 void tac__shard_run(tac__shard *shard);
+
+/* In horizon.c: these set the horizon for each slice of a window that ends at `last`. The second
+ * returns whether there is another, for which it may wait a moment. */
+void tac__first_slice(tac__shard *shard, tac_time last);
+bool tac__next_slice(tac__shard *shard, tac_time last);
 
 /* Its next round, or TAC__NEVER. Mail that it has not yet collected does not count. */
 tac__stamp tac__shard_frontier(tac__shard *shard);

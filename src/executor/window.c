@@ -3,51 +3,8 @@
 
 enum {
     FEWEST_TO_PREFETCH = 2048, /* models to a thread; fewer are all in cache */
-    BARRIER_NS = 1000,         /* roughly what it costs threads to end a window */
-    WORK_PER_OVERHEAD = 10,
-    ENOUGH_MESSAGES = 2048,  /* on a thread, for chance to leave the threads about even */
-    HARMLESS_LEAD = 1 << 20, /* has room for too few instants to keep a halt waiting */
+    BARRIER_NS = 1000,         /* the least that it costs threads to end a window */
 };
-
-/* The rule. */
-
-/* `span` after `start`, but no later than `limit`. */
-static tac_time ahead(tac_time start, tac_time span, tac_time limit) {
-    return limit - start <= span ? limit : start + span;
-}
-
-/* The leader's next instant may be the last, so the others go no further than that. They take half
- * of the lookahead, so that it can run the other half meanwhile. */
-tac_time tac__horizon(const tac__window_rule *rule, tac_time start, tac_time limit, bool is_first,
-                      tac_time leader_next) {
-    limit = ahead(start, rule->lookahead - 1, limit);
-    if (rule->has_leader && is_first)
-        return ahead(start, 2 * rule->lead, limit);
-    if (rule->has_leader)
-        limit = ahead(start, rule->lookahead / 2, TAC__MIN(limit, leader_next));
-    return ahead(start, rule->lead, limit);
-}
-
-tac__load tac__window_load(tac__executor *self, uint64_t messages, uint64_t busy_ns,
-                           uint64_t overhead_ns) {
-    float by_count = (float)messages / ENOUGH_MESSAGES;
-    float by_time = (float)busy_ns / (float)(WORK_PER_OVERHEAD * overhead_ns + 1);
-    return (tac__load){TAC__MIN(by_count, by_time), atomic_load(&self->wants_pause)};
-}
-
-/* A halt waits for the slowest party to catch the furthest, and the slowest may at any moment turn
- * a million times busier. So the lead is the least that fills a window, and less if one is cut. */
-void tac__adjust_lead(tac__window_rule *rule, tac_time gained, tac__load load) {
-    tac_time span = TAC__MIN(TAC__MIN(rule->lead, gained), TAC_TIME_MAX / 16);
-    tac_time filling =
-        TAC__MAX((tac_time)((float)span / TAC__MAX(load.fill, 0.25F)), HARMLESS_LEAD);
-    if (gained > rule->lead)
-        rule->lead = TAC__MIN(4 * span + 1, filling);
-    else if (load.was_cut_short)
-        rule->lead -= (rule->lead - gained) / 2;
-    else if (load.fill > 1)
-        rule->lead = TAC__MIN(rule->lead, filling);
-}
 
 /* Mail. */
 
@@ -126,26 +83,30 @@ tac__stamp tac__window_frontier(const tac__executor *self) {
 
 static void run_shard(tac__shard *shard, unsigned worker) {
     tac__worker_slot *slot = &shard->executor->sim.bench.worker_slots[worker];
-    uint64_t messages = shard->messages;
     shard->worker = worker;
     tac__worker_switch(slot, &shard->outbox);
     if (!tac__shard_is_held_up(shard))
         tac__shard_run(shard);
     tac__worker_switch(slot, NULL);
-    shard->delivered = shard->messages - messages;
     shard->frontier = tac__shard_frontier(shard);
 }
 
 static void run_among_others(tac__shard *shard, unsigned worker) {
     tac__executor *self = shard->executor;
-    uint64_t start = uv_hrtime();
+    tac_time last = shard->horizon;
+    bool had_failed = shard->outbox.failure.error.status;
+    shard->busy_ns = -uv_hrtime();
+    shard->delivered = -shard->messages;
     collect_mail(shard, !self->parity);
     shard->outbox.to_shards = bags_of(shard, self->parity);
-    bool had_failed = shard->outbox.failure.error.status;
-    run_shard(shard, worker);
+    tac__first_slice(shard, last);
+    do
+        run_shard(shard, worker);
+    while (tac__next_slice(shard, last));
     if (shard->outbox.failure.error.status && !had_failed)
         atomic_store(&self->wants_pause, true);
-    shard->busy_ns = uv_hrtime() - start;
+    shard->delivered += shard->messages;
+    shard->busy_ns += uv_hrtime();
 }
 
 /* A worker starts with shards of its own, whose models are in its cache. It then goes backwards
@@ -186,30 +147,19 @@ static void share_window(tac__executor *self) {
         self->usage.busy_ns += spread->shards[i]->busy_ns;
 }
 
-/* Returns how many shards have something to do. */
-static unsigned set_horizons(const tac__spread *spread, tac_time start, tac_time limit) {
-    unsigned busy = 0;
-    for (unsigned i = 0; i < spread->count; i++) {
-        tac__shard *shard = spread->shards[i];
-        shard->horizon =
-            tac__horizon(&spread->rule, start, limit, i == 0, spread->shards[0]->frontier.time);
-        busy += shard->frontier.time <= shard->horizon;
-    }
-    return busy;
-}
-
 uint64_t tac__window_run(tac__executor *self, tac_time start, tac_time limit) {
     tac__spread *spread = &self->spread;
     if (spread->count == 1) {
         spread->shards[0]->horizon = limit;
+        uint64_t before = spread->shards[0]->messages;
         run_shard(spread->shards[0], 0);
-        return spread->shards[0]->delivered;
+        return spread->shards[0]->messages - before;
     }
     bool wants_workers = tac__balance_wants_workers(self);
     uint64_t opened = uv_hrtime();
     self->window_end_ns = opened + (wants_workers ? TAC__LONGEST_WINDOW_NS : TAC__THREAD_START_NS);
     self->parity = !self->parity;
-    if (set_horizons(spread, start, limit) > 1 && wants_workers)
+    if (tac__set_horizons(spread, start, limit) > 1 && wants_workers)
         share_window(self);
     else
         for (unsigned i = 0; i < spread->count; i++)
@@ -217,17 +167,22 @@ uint64_t tac__window_run(tac__executor *self, tac_time start, tac_time limit) {
 
     uint64_t busy_ns = 0;
     uint64_t messages = 0;
+    unsigned slices = 0;
     for (unsigned i = 0; i < spread->count; i++) {
         note_mail(self, spread->shards[i]);
         busy_ns += spread->shards[i]->busy_ns;
         messages += spread->shards[i]->delivered;
+        slices = TAC__MAX(slices, spread->shards[i]->slices);
     }
     unsigned threads = self->sim.config.threads;
     tac_time next = tac__window_frontier(self).time;
     tac_time lead = spread->rule.lead;
+    uint64_t leads = (uint64_t)threads * (spread->slides ? (slices + 1) / 2 : 1);
+    tac__load load = tac__window_load(self, messages / leads, busy_ns / leads, BARRIER_NS);
     if (next < limit && !self->is_reversed)
-        tac__adjust_lead(&spread->rule, next - start,
-                         tac__window_load(self, messages / threads, busy_ns / threads, BARRIER_NS));
+        tac__adjust_lead(&spread->rule, next - start, load);
+    spread->slides = load.fill > 0.5F && spread->count <= threads && self->thread_pool.spin_ns &&
+                     spread->rule.lead < spread->rule.lookahead;
     tac__balance_note(self, uv_hrtime() - opened, busy_ns, spread->rule.lead > lead);
     return messages / threads;
 }

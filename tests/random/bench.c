@@ -202,6 +202,7 @@ static void maybe_respread(Bench *bench) {
     if (one_in(dice, 8)) /* the next step then does so, as if it had measured a need */
         executor->balance = (tac__balance){.wanted = (tac__dealing)roll_below(dice, TAC__FINE + 1),
                                            .wants_change = true};
+    executor->spread.slides = one_in(dice, 2);
     executor->spread.rule.lead = bench->plan->minds[0].unit << roll_below(dice, 8);
 }
 
