@@ -100,6 +100,24 @@ tac_status tac_set_tag(tac_connection connection, uint64_t tag);
         tac__connect(TAC__FROM(inner), NULL, TAC__TO(outer), NULL);                               \
     }))
 
+/** Whether a send on an output could be noticed: by an input, a sink or a trace. Any thread. */
+#define tac_is_connected(output) tac__is_connected(TAC__OUTPUT_OF(output))
+
+/** How many inputs an output is connected to, which leaves out sinks. Any thread. */
+#define tac_input_count(output) tac__input_count(TAC__OUTPUT_OF(output))
+
+#define TAC__OUTPUT_OF(output)                                                     \
+    __extension__({                                                                \
+        static_assert(TAC__IS(output, TAC__OUTPUTS), "this call needs an output"); \
+        &(output)->tac__core;                                                      \
+    })
+
+TAC__INLINE bool tac__is_connected(const tac__output *output) {
+    return output->direct || output->fanout;
+}
+
+size_t tac__input_count(const tac__output *output);
+
 /** @name Converters
  * Each defines a function of the value alone, which runs in the sender's turn. Its body also sees
  * `uint64_t tag`, and `self`, the sender, for tac_now(), tac_log(), tac_fail() and tac_bytes_of().

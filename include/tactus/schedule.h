@@ -84,6 +84,9 @@ TAC__INLINE tac_when tac_in_phase(int phase, tac_when when) {
     return when;
 }
 
+/** The phase that the model's handler is running in; for the host, 0. */
+int tac_phase(const void *self);
+
 /** `tac_schedule(&port, when, value)` schedules a copy of the value. An input receives it, an
  * output sends it, and a replier answers it into its sinks. A `void` port takes no value.
  */
@@ -120,6 +123,7 @@ bool tac_cancel(const void *self, tac_key key);
 #define tac_is_armed(timer) tac__is_armed(TAC__TIMER(timer))
 
 /** @cond */
+#define tac_phase(self) tac_phase(TAC__AS_MODEL(self))
 #define tac_cancel(self, ...) tac_cancel(TAC__AS_MODEL(self), __VA_ARGS__)
 #define tac_after(delay) tac_after(TAC__TIME(delay))
 #define tac_at(time) tac_at(TAC__TIME(time))

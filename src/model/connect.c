@@ -190,3 +190,10 @@ tac_status tac_set_tag(tac_connection connection, uint64_t tag) {
         link->tag = tag;
     return status;
 }
+
+size_t tac__input_count(const tac__output *output) {
+    size_t count = 0;
+    for (size_t i = 0; i < tac__wire_count(output); i++)
+        count += !(tac__receiver_of(tac__wire_at(output, i))->info->kind & TAC__SINKS);
+    return count;
+}

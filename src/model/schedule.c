@@ -146,6 +146,11 @@ tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payl
     return tac__report_memory(model);
 }
 
+int(tac_phase)(const void *self) {
+    const tac__outbox *caller = tac__caller(tac__model_of(self));
+    return caller ? (int)tac__phase_of(caller->step) : 0;
+}
+
 bool(tac_cancel)(const void *self, tac_key key) {
     tac__model *canceller = tac__model_of(self);
     const tac__bench *bench = tac__bench_of(canceller);
