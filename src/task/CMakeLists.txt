@@ -1,2 +1,21 @@
 target_sources(tactus PRIVATE
+    call.c
+    container.c
+    errno.c
+    index.c
+    line.c
+    members.c
+    report.c
+    resource.c
+    restore.c
+    save.c
+    select.c
+    stacks.c
+    state.c
+    store.c
+    task.c
+    turn.c
+    wait.c
+    waitlist.c
+    wake_up.c
 )

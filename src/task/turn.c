@@ -1,0 +1,143 @@
+/* Giving a task its turn, on its stack or by calling its flat body. */
+#include "os/stack.h"
+#include "task/wait.h"
+#include "task/wake_up.h"
+
+_Thread_local tac__task *tac__current;
+
+static _Thread_local bool watches_stacks __attribute__((tls_model("initial-exec")));
+
+static bool name_overflow(const void *address, const char *parts[TAC__OVERFLOW_PARTS]) {
+    const tac__task *task = tac__current;
+    if (!task || !task->stack ||
+        (uintptr_t)task->stack->fiber.bottom - 1 - (uintptr_t)address >= TAC__GUARD_SIZE)
+        return false;
+    parts[0] = "tactus: the task ";
+    parts[1] = tac__task_model(task)->path;
+    parts[2] = ".";
+    parts[3] = tac__task_kind(task)->info->name;
+    parts[4] = " has overflowed its stack: raise its stack_size\n";
+    return true;
+}
+
+static void run_body(void *argument) {
+    tac__task *task = argument;
+    tac__task_kind(task)->spec.body(tac__self_of(tac__task_model(task)), tac__task_argument(task));
+    tac__fiber_leave(&task->stack->fiber);
+}
+
+static bool give_stack(tac__task *task) {
+    tac__model *model = tac__task_model(task);
+    size_t size = ((const tac__task_member *)tac__task_member_port(task))->stack_size;
+    if (size > TAC_STACK_SIZE_MAX) {
+        tac__report(model, TAC_ERR_LIMIT, "the stack_size of %s is over %d bytes",
+                    tac__task_name(task).text, TAC_STACK_SIZE_MAX);
+        return false;
+    }
+    tac__class_tasks *class_ = model->class_->extension;
+    task->stack = tac__stacks_take(&class_->of_bench->stacks, size ? size : TAC_STACK_SIZE);
+    if (!task->stack) {
+        tac__report(model, TAC_ERR_MEMORY,
+                    "the system has no room for the stack of %s: flat tasks need none",
+                    tac__task_name(task).text);
+        return false;
+    }
+    tac__fiber_open(&task->stack->fiber, run_body, task);
+    return true;
+}
+
+TAC__INLINE void enter_stack(tac__task *task) {
+    if (TAC__UNLIKELY(!task->stack) && !give_stack(task))
+        return;
+    if (TAC__UNLIKELY(!watches_stacks)) {
+        watches_stacks = true;
+        tac__stacks_watch(name_overflow);
+    }
+    tac__fiber_enter(&task->stack->fiber, task->status);
+}
+
+TAC__INLINE void enter_flat(tac__task *task, const tac__member *kind) {
+    int point = kind->spec.flat_body(tac__self_of(tac__task_model(task)),
+                                     (char *)task + kind->value_offset, task->point,
+                                     (tac_status)task->status, NULL);
+    task->point = (int16_t)point;
+    if (TAC__UNLIKELY(point == TAC__NO_SUCH_WAIT))
+        tac__report(tac__task_model(task), TAC_ERR_MODEL,
+                    "%s has a TAC_WAIT within a switch, where it cannot go on: use if and else",
+                    tac__task_name(task).text);
+}
+
+/* A task may run a simulation of its own, and so be the outer one here. */
+TAC__INLINE void enter(tac__task *task, const tac__member *kind) {
+    tac__task *outer = tac__current;
+    tac__current = task;
+    if (kind->spec.flat_body)
+        enter_flat(task, kind);
+    else
+        enter_stack(task);
+    tac__current = outer;
+}
+
+TAC__INLINE void run(tac__task *task, const tac__member *kind) {
+    task->state = TAC__ACTIVE;
+    enter(task, kind);
+    if (TAC__UNLIKELY(task->state == TAC__ACTIVE))
+        tac__task_end(task);
+}
+
+void tac__task_run(tac__task *task) {
+    run(task, tac__task_kind(task));
+}
+
+tac_status tac__task_take_news(tac__task *task) {
+    tac_status status = task->news & TAC__IS_PREEMPTED ? TAC_PREEMPTED : TAC_INTERRUPTED;
+    if (!(task->news & TAC__IS_INTERRUPTED))
+        task->reason = 0;
+    task->news = 0;
+    return status;
+}
+
+/* Withdrawing may call a handler of claims, which may kill the task; so that counts as running. */
+static bool begin_eventful_turn(tac__task *task) {
+    if (task->status == TAC_INTERRUPTED)
+        task->status = (int8_t)tac__task_take_news(task);
+    if (task->status != TAC_TIMED_OUT)
+        return true;
+    task->state = TAC__ACTIVE;
+    tac__withdraw(task);
+    if (!(task->news & TAC__IS_KILLED))
+        return true;
+    tac__task_end(task);
+    return false;
+}
+
+void tac__task_resume(tac__model *model, const tac__envelope *envelope) {
+    tac__task *task = tac__woken_by(envelope);
+    const tac__member *kind = tac__task_kind(task);
+    task->wake_up = NULL;
+    if (TAC__LIKELY(task->status == TAC_OK) || begin_eventful_turn(task))
+        run(task, kind);
+    tac__after_turn(model, kind);
+}
+
+void tac__test_conditions(tac__model_tasks *shared) {
+    tac__waitlist_sort(&shared->watchers);
+    for (tac__place *place = shared->watchers.first; place; place = place->child) {
+        tac__task *task = tac__claim_at(place)->task;
+        if (task->state != TAC__WAITING)
+            continue;
+        task->state = TAC__TESTING;
+        enter(task, tac__task_kind(task));
+        if (task->state != TAC__RETESTING)
+            continue;
+        task->status = TAC__AGAIN;
+        if (task->wake_up)
+            tac__wake_up_cancel(task);
+        tac__wake_up_now(task);
+    }
+}
+
+void *tac__task_self(tac__declaration *declare) {
+    tac__model *model = tac__current ? tac__task_model(tac__current) : NULL;
+    return model && model->class_->declare == declare ? tac__self_of(model) : NULL;
+}
