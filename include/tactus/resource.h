@@ -69,6 +69,7 @@ typedef TAC_RESOURCE(void) tac_resource;
  * and never within itself. For `void`, leave out the last parameter.
  */
 #define TAC_CLAIM_HANDLER(Model, resource, ticket, ...) \
+    TAC__NAME_MEMBER(Model, resource); \
     TAC__BY_ARITY(TAC__CLAIM_HANDLER_, __VA_ARGS__)(Model, resource, ticket, __VA_ARGS__)
 
 /** Ends a claim: it gives back its unit, or leaves the line. Returns false if it had ended. */

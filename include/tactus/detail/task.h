@@ -191,12 +191,8 @@ void tac__call_body(void (*body)(Model *, Given), Model *self, T *argument) {
 
 #define TAC__MODEL_OF(self) tac__model_of(TAC__AS_MODEL(self))
 
-#define TAC__MEMBER_OF_KIND(member, kinds, name)                     \
-    __extension__({                                                  \
-        TAC__REQUIRE_ADDRESS(member);                                \
-        static_assert(TAC__IS(member, kinds), "this call needs " name); \
-        TAC__BASE(member);                                           \
-    })
+#define TAC__MEMBER_OF_KIND(member, kinds, name) \
+    TAC__PORT_OF_KIND(member, kinds, "this call needs " name)
 
 #define TAC__DESTINATION(member, value)                                     \
     __extension__({                                                         \
@@ -227,7 +223,8 @@ void tac__call_body(void (*body)(Model *, Given), Model *self, T *argument) {
 #define TAC__BODY(Model, member) Model##_task_##member
 #define TAC__CLEANUP_OF(Model, member) tac__cleanup_##Model##_##member
 
-#define TAC__REQUIRE_TASK(Model, member)                              \
+#define TAC__REQUIRE_TASK(Model, member) \
+    TAC__NAME_MEMBER(Model, member);                              \
     static_assert(TAC__IS(TAC__SAMPLE(Model, member), TAC__TASKS), \
                   #Model "." #member " is not a tac_task or a TAC_TASKS")
 
