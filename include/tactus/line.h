@@ -22,9 +22,9 @@ TAC__BEGIN_API
 /** `tac_line_rejoin(&self->line, ticket, priority, value)` adds a value that is not in the line,
  * in the place that its ticket gives it. TAC_LOAD() may call it, to fill a line that was not saved.
  */
-#define tac_line_rejoin(line, ticket, ...)                                         \
-    __extension__({                                                                \
-        TAC__ARGUMENT(line, tac__given, __VA_ARGS__);                              \
+#define tac_line_rejoin(line, ticket, ...)                                             \
+    __extension__({                                                                    \
+        TAC__ARGUMENT(line, tac__given, __VA_ARGS__);                                  \
         tac__line_join(TAC__LINE(line), ticket, TAC__FIRST(__VA_ARGS__), &tac__given); \
     })
 

@@ -25,13 +25,24 @@ typedef enum tac_port_kind {
     TAC_PORT_STOPPER = 1 << 7,        /**< ::tac_stopper */
     TAC_PORT_SLOT = 1 << 8,           /**< TAC_SLOT() */
     TAC_PORT_FIFO = 1 << 9,           /**< TAC_FIFO() */
+    TAC_PORT_MAILBOX = 1 << 10,       /**< TAC_MAILBOX() */
+    TAC_PORT_TASK = 1 << 11,          /**< ::tac_task */
+    TAC_PORT_TASKS = 1 << 12,         /**< TAC_TASKS() */
+    TAC_PORT_STORE = 1 << 13,         /**< TAC_STORE() */
+    TAC_PORT_CONTAINER = 1 << 14,     /**< ::tac_container */
+    TAC_PORT_RESOURCE = 1 << 15,      /**< TAC_RESOURCE() */
+    TAC_PORT_LINE = 1 << 16,          /**< TAC_LINE() */
 } tac_port_kind;
 
-#define TAC__INPUTS (TAC_PORT_INPUT | TAC_PORT_TIMER)
+#define TAC__INPUTS (TAC_PORT_INPUT | TAC_PORT_TIMER | TAC_PORT_MAILBOX)
 #define TAC__OUTPUTS (TAC_PORT_OUTPUT | TAC_PORT_OBSERVABLE)
 #define TAC__REQUESTS (TAC_PORT_REQUEST | TAC_PORT_SINGLE_REQUEST)
 #define TAC__SINKS (TAC_PORT_SLOT | TAC_PORT_FIFO)
 #define TAC__SCHEDULABLE (TAC__INPUTS | TAC__OUTPUTS | TAC_PORT_REPLIER)
+#define TAC__TASKS (TAC_PORT_TASK | TAC_PORT_TASKS)
+/* These send and receive nothing. */
+#define TAC__PASSIVE (TAC_PORT_STORE | TAC_PORT_CONTAINER | TAC_PORT_RESOURCE | TAC_PORT_LINE)
+#define TAC__TASK_MEMBERS (TAC__TASKS | TAC__PASSIVE | TAC_PORT_MAILBOX)
 
 /** A port that receives values, and hands each to its TAC_HANDLER(). */
 #define TAC_INPUT(T) TAC__PORT(tac__port, TAC_PORT_INPUT, T, void)

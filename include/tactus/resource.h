@@ -43,7 +43,8 @@ typedef TAC_RESOURCE(void) tac_resource;
 #define tac_acquire(...) TAC__ACQUIRE(TAC__FIRST(__VA_ARGS__), 1, __VA_ARGS__)
 
 /** `tac_acquire_units(&self->resource, units, timeout)` waits until it can have them all. */
-#define tac_acquire_units(resource, ...) TAC__ACQUIRE(resource, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
+#define tac_acquire_units(resource, ...) \
+    TAC__ACQUIRE(resource, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
 
 /** tac_acquire_units() as a choice of tac_select(). */
 #define tac_acquiring(resource, units) \
@@ -57,9 +58,9 @@ typedef TAC_RESOURCE(void) tac_resource;
 /** `tac_claim(&self->resource, priority, value)` asks for a unit without waiting, and returns a
  * ::tac_ticket. The claim keeps a copy of the value until tac_unclaim(). For the model's handlers.
  */
-#define tac_claim(resource, ...)                                                    \
-    __extension__({                                                                 \
-        TAC__ARGUMENT(resource, tac__given, __VA_ARGS__);                           \
+#define tac_claim(resource, ...)                                                        \
+    __extension__({                                                                     \
+        TAC__ARGUMENT(resource, tac__given, __VA_ARGS__);                               \
         tac__claim_unit(TAC__RESOURCE(resource), TAC__FIRST(__VA_ARGS__), &tac__given); \
     })
 
@@ -69,7 +70,7 @@ typedef TAC_RESOURCE(void) tac_resource;
  * and never within itself. For `void`, leave out the last parameter.
  */
 #define TAC_CLAIM_HANDLER(Model, resource, ticket, ...) \
-    TAC__NAME_MEMBER(Model, resource); \
+    TAC__NAME_MEMBER(Model, resource);                  \
     TAC__BY_ARITY(TAC__CLAIM_HANDLER_, __VA_ARGS__)(Model, resource, ticket, __VA_ARGS__)
 
 /** Ends a claim: it gives back its unit, or leaves the line. Returns false if it had ended. */
@@ -90,27 +91,28 @@ typedef TAC_RESOURCE(void) tac_resource;
 
 #define TAC__RESOURCE(resource) TAC__MEMBER_OF_KIND(resource, TAC_PORT_RESOURCE, "a resource")
 
-#define TAC__ACQUIRE(resource, units, ...)                                                         \
-    TAC__WAIT(tac__acquire(TAC__RESOURCE(resource), units, TAC__TIMEOUT(__VA_ARGS__), TAC__IS_FLAT), \
-              TAC__STATUS)
+#define TAC__ACQUIRE(resource, units, ...)                                                     \
+    TAC__WAIT(                                                                                 \
+        tac__acquire(TAC__RESOURCE(resource), units, TAC__TIMEOUT(__VA_ARGS__), TAC__IS_FLAT), \
+        TAC__STATUS)
 
 /* The handler's exchange has the status as its request, and the value as its reply. */
-#define TAC__CLAIM_HANDLER(Model, resource, parameters, types, ...)                              \
-    TAC__QUERY_HANDLER(Model, resource, TAC_PORT_RESOURCE, false, void, parameters, types,       \
+#define TAC__CLAIM_HANDLER(Model, resource, parameters, types, ...)                        \
+    TAC__QUERY_HANDLER(Model, resource, TAC_PORT_RESOURCE, false, void, parameters, types, \
                        TAC__ON(Model, resource)(tac__self, tac__query->ticket, __VA_ARGS__))
 #define TAC__MACROS_OF_TAC_PORT_RESOURCE "TAC_CLAIM_HANDLER is for a resource"
 #define TAC__CLAIM_STATUS (*(const tac_status *)tac__query->request)
 
-#define TAC__CLAIM_HANDLER_ONE(Model, resource, ticket, status)                             \
-    TAC__REQUIRE_VOID(Model, resource);                                                     \
-    TAC__CLAIM_HANDLER(Model, resource,                                                     \
-                       (TAC__SELF(Model), ticket TAC__UNUSED, status TAC__UNUSED),          \
+#define TAC__CLAIM_HANDLER_ONE(Model, resource, ticket, status)                    \
+    TAC__REQUIRE_VOID(Model, resource);                                            \
+    TAC__CLAIM_HANDLER(Model, resource,                                            \
+                       (TAC__SELF(Model), ticket TAC__UNUSED, status TAC__UNUSED), \
                        (Model *, tac_ticket, tac_status), TAC__CLAIM_STATUS)
-#define TAC__CLAIM_HANDLER_MANY(Model, resource, ticket, status, value)                          \
-    TAC__CLAIM_HANDLER(                                                                          \
-        Model, resource,                                                                         \
-        (TAC__SELF(Model), ticket TAC__UNUSED, status TAC__UNUSED, value TAC__UNUSED),           \
-        (Model *, tac_ticket, tac_status, TAC__VALUE_AT(Model, resource) *), TAC__CLAIM_STATUS,  \
+#define TAC__CLAIM_HANDLER_MANY(Model, resource, ticket, status, value)                         \
+    TAC__CLAIM_HANDLER(                                                                         \
+        Model, resource,                                                                        \
+        (TAC__SELF(Model), ticket TAC__UNUSED, status TAC__UNUSED, value TAC__UNUSED),          \
+        (Model *, tac_ticket, tac_status, TAC__VALUE_AT(Model, resource) *), TAC__CLAIM_STATUS, \
         (TAC__VALUE_AT(Model, resource) *)tac__query->replies)
 
 tac_status tac__acquire(tac__port *resource, uint64_t units, tac_time timeout, bool is_flat);

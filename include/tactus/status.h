@@ -16,6 +16,9 @@ TAC__BEGIN_API
     X(TAC_DEADLINE, 2, "the deadline was reached")                      \
     X(TAC_STOPPED, 3, "a model or the host's predicate asked to stop")  \
     X(TAC_HALTED, 4, "the run was halted from outside")                 \
+    X(TAC_TIMED_OUT, 5, "the wait timed out")                           \
+    X(TAC_INTERRUPTED, 6, "the wait was interrupted")                   \
+    X(TAC_PREEMPTED, 7, "a resource was taken away")                    \
     X(TAC_ERR_MEMORY, -1, "out of memory")                              \
     X(TAC_ERR_ARGUMENT, -2, "invalid argument")                         \
     X(TAC_ERR_RANGE, -3, "out of range")                                \
@@ -38,7 +41,8 @@ TAC__BEGIN_API
 
 #define TAC__STATUS_ENUMERATOR(name, value, meaning) name = (value),
 
-/** Zero is success, a positive value says why a run ended, and a negative one is an error. */
+/** Zero is success, a positive value says why a run or a wait ended, and a negative one is an
+ * error. */
 typedef enum tac_status { TAC_STATUS_MAP(TAC__STATUS_ENUMERATOR) } tac_status;
 
 /** The room for an error message, its terminator included. */

@@ -38,8 +38,8 @@ TAC__BEGIN_API
 #define tac_receiving(mailbox, value) \
     tac__choice_of(TAC__TO_GET, TAC__MAILBOX(mailbox), TAC__DESTINATION(mailbox, value), 0, 0)
 
-/** Items of type `T`, first in, first out. It has `count` of them, and room for `capacity`, which is
- * set while building; 0 is no limit. Its statistics are the levels `length` and `waiting`, which
+/** Items of type `T`, first in, first out. It has `count` of them, and room for `capacity`, which
+ * is set while building; 0 is no limit. Its statistics are the levels `length` and `waiting`, which
  * counts tasks, and the counter `passed`, of the items got.
  */
 #define TAC_STORE(T) \
@@ -63,8 +63,8 @@ TAC__BEGIN_API
     tac__choice_of(TAC__TO_PUT, TAC__STORE(store), TAC__DESTINATION(store, item), 0, 0)
 
 /** A continuous `amount`, such as fuel, of at most `capacity`; 0 is no limit. Both are set while
- * building. Its statistics are the levels `level`, of the amount, and `waiting`, which counts tasks.
- * A task that must wait holds up those behind it.
+ * building. Its statistics are the levels `level`, of the amount, and `waiting`, which counts
+ * tasks. A task that must wait holds up those behind it.
  */
 typedef TAC__PORT_TYPE(TAC__PORT_BODY(tac__waitable, TAC_PORT_CONTAINER, void, void);
                        TAC__CONTAINER_MEMBERS) tac_container;
@@ -93,11 +93,11 @@ typedef TAC__PORT_TYPE(TAC__PORT_BODY(tac__waitable, TAC_PORT_CONTAINER, void, v
                        TAC__TIMEOUT(__VA_ARGS__), TAC__IS_FLAT),                \
               tac__collect(TAC__FIRST(__VA_ARGS__)))
 
-#define TAC__PUT(store, timeout, ...)                                          \
-    TAC__WAIT(__extension__({                                                  \
-                  TAC__ARGUMENT(store, tac__given, __VA_ARGS__);               \
+#define TAC__PUT(store, timeout, ...)                                              \
+    TAC__WAIT(__extension__({                                                      \
+                  TAC__ARGUMENT(store, tac__given, __VA_ARGS__);                   \
                   tac__put(TAC__STORE(store), &tac__given, timeout, TAC__IS_FLAT); \
-              }),                                                              \
+              }),                                                                  \
               TAC__STATUS)
 
 #define TAC__POUR(want, container, ...)                                              \

@@ -28,9 +28,8 @@ typedef uint64_t tac_task_id;
 /** A member, listed in TAC_PORTS(), for one task that starts with the model, in the round after
  * TAC_INIT(). Its `id` names it. Its `stack_size` may be set while building.
  */
-typedef TAC__PORT_TYPE(TAC__PORT_BODY(tac__task_port, TAC_PORT_TASK, void, void);
-                       size_t stack_size; tac_task_id id;
-                       uint64_t tac__room[TAC__TASK_WORDS];) tac_task;
+typedef TAC__PORT_TYPE(TAC__PORT_BODY(tac__task_port, TAC_PORT_TASK, void, void); size_t stack_size;
+                       tac_task_id id; uint64_t tac__room[TAC__TASK_WORDS];) tac_task;
 
 /** A member, listed in TAC_PORTS(), for any number of tasks that tac_spawn() starts, each with an
  * argument of type `T`, or `void`. Its `stack_size` may be set while building.
@@ -81,8 +80,8 @@ typedef TAC__PORT_TYPE(TAC__PORT_BODY(tac__task_port, TAC_PORT_TASK, void, void)
  */
 #define TAC_CLEANUP(Model, ...) TAC__CALL(TAC__CLEANUP, Model, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
 
-/** `tac_spawn(&self->tasks, argument)` starts a task in the next round, with a copy of the argument.
- * Returns its ::tac_task_id, or 0 after a mistake.
+/** `tac_spawn(&self->tasks, argument)` starts a task in the next round, with a copy of the
+ * argument. Returns its ::tac_task_id, or 0 after a mistake.
  */
 #define tac_spawn(...) TAC__SPAWN(TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
 
@@ -158,17 +157,17 @@ void tac_set_priority(const void *self, int priority);
 /** tac_wait_for() as a choice. */
 #define tac_seeing(condition) tac__choice_of(TAC__TO_SEE, NULL, NULL, !!(condition), 0)
 
-/** `tac_call(&self->port, &reply, request)` asks on a TAC_SINGLE_REQUEST(), and waits for the reply.
- * That comes within the instant, so there is no timeout. The port needs no TAC_REPLY().
+/** `tac_call(&self->port, &reply, request)` asks on a TAC_SINGLE_REQUEST(), and waits for the
+ * reply. That comes within the instant, so there is no timeout. The port needs no TAC_REPLY().
  */
-#define tac_call(port, ...)                                                            \
-    TAC__CALL_WITH(port, TAC_PORT_SINGLE_REQUEST, "a TAC_SINGLE_REQUEST",              \
-                   TAC__REPLY_OF(port), NULL, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
+#define tac_call(port, ...)                                                                    \
+    TAC__CALL_WITH(port, TAC_PORT_SINGLE_REQUEST, "a TAC_SINGLE_REQUEST", TAC__REPLY_OF(port), \
+                   NULL, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
 
 /** `tac_call_all(&self->port, &replies, &count, request)` asks on a TAC_REQUEST(), waits, and is
  * lent the `const Reply *replies`, in the order of connection.
  */
-#define tac_call_all(port, replies, ...)                                                   \
+#define tac_call_all(port, replies, ...)                                                 \
     TAC__CALL_WITH(port, TAC_PORT_REQUEST, "a TAC_REQUEST", const TAC__REPLY_OF(port) *, \
                    TAC__FIRST(__VA_ARGS__), replies, __VA_ARGS__)
 
@@ -177,20 +176,20 @@ void tac_set_priority(const void *self, int priority);
  */
 size_t tac_write_waits(tac_sim *sim, FILE *file);
 
-#define TAC__SPAWN(member, ...)                                                          \
-    __extension__({                                                                      \
-        TAC__ARGUMENT(member, tac__given, __VA_ARGS__);                                  \
+#define TAC__SPAWN(member, ...)                                                              \
+    __extension__({                                                                          \
+        TAC__ARGUMENT(member, tac__given, __VA_ARGS__);                                      \
         tac__spawn(TAC__MEMBER_OF_KIND(member, TAC_PORT_TASKS, "a TAC_TASKS"), &tac__given); \
     })
 
-#define TAC__CALL_WITH(port, kind, name, Reply, count, reply, ...)                           \
-    TAC__WAIT(__extension__({                                                                \
-                  static_assert(TAC__POINTS_TO(reply, Reply),                                \
-                                "the variable is not of the type of the reply");             \
-                  TAC__ARGUMENT(port, tac__asked, __VA_ARGS__);                              \
+#define TAC__CALL_WITH(port, kind, name, Reply, count, reply, ...)                            \
+    TAC__WAIT(__extension__({                                                                 \
+                  static_assert(TAC__POINTS_TO(reply, Reply),                                 \
+                                "the variable is not of the type of the reply");              \
+                  TAC__ARGUMENT(port, tac__asked, __VA_ARGS__);                               \
                   tac__call(TAC__MEMBER_OF_KIND(port, kind, name), &tac__asked, reply, count, \
-                            TAC__IS_FLAT);                                                   \
-              }),                                                                            \
+                            TAC__IS_FLAT);                                                    \
+              }),                                                                             \
               tac__collect_replies(reply, count))
 
 /** @cond */

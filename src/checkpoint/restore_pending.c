@@ -127,7 +127,7 @@ static bool read_common_items(pending_item *self, tac__model *model) {
         return false;
     if (self->time < self->restorer->head.time && !self->is_of_new_model)
         return corrupt(self->part, "something is pending in the past");
-    tac__port *to = read_port(self, model, TAC__SCHEDULABLE);
+    tac__port *to = read_port(self, model, TAC__SCHEDULABLE | TAC__TASKS);
     return to && read_payload(self, to) && read_cause(self);
 }
 

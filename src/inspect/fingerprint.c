@@ -14,7 +14,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define RECEIVERS (TAC__INPUTS | TAC__REQUESTS | TAC_PORT_REPLIER)
+#define RECEIVERS (TAC__INPUTS | TAC__TASKS | TAC__REQUESTS | TAC_PORT_REPLIER)
 
 typedef struct {
     tac__canonical value, reply;

@@ -135,6 +135,9 @@ void tac__bench_drop(tac__bench *bench) {
     bench->stage = TAC__FAILED;
     bench->error.status = TAC_ERR_STATE;
     tac__discard_held_events(&bench->host);
+    for (tac__attachment *each = bench->attachments; each; each = each->next)
+        if (each->before_drop)
+            each->before_drop(each);
     for (size_t i = bench->models.count; i-- > 0;)
         drop_model(bench, bench->models.items[i]);
     for (size_t i = bench->refused.count; i-- > 0;)

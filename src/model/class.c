@@ -93,6 +93,8 @@ tac__class *tac__class_for(tac__bench *bench, tac__declaration *declare) {
         return NULL;
     *made = (tac__class){.bench = bench, .declare = declare, .next = bench->classes};
     declare(made);
+    if (made->finish && (made->is_incomplete || !made->finish(made)))
+        return NULL;
     tac__members_merge(made);
     if (made->is_incomplete || !tac__list_unsaved(made))
         return NULL;

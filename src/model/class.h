@@ -28,7 +28,8 @@ typedef struct tac__port_info {
     size_t offset, stride, count; /* as in tac__port_spec */
     bool is_array;
     tac__port *placeholder; /* where `count` is 0: see port_array.c */
-    size_t number; /* counts those of the bench, so that a feature can keep a table of them */
+    size_t number;   /* counts those of the bench, so that a feature can keep a table of them */
+    void *extension; /* see tac__class */
     struct tac__port_info *next;
 } tac__port_info;
 
@@ -54,6 +55,11 @@ typedef struct tac__class {
     bool has_ports_to_check;        /* one may lack a handler, or be badly connected */
     bool is_incomplete;             /* memory ran out while it was declared */
     tac__model *stand_in;           /* what tac_add() returns with no memory */
+
+    /* A feature that has kinds of port of its own sets these as it declares one. `finish` follows
+     * the whole declaration, may change the class and its ports, and is false on no memory. */
+    bool (*finish)(struct tac__class *class_);
+    void *extension;
     struct tac__class *next;
 } tac__class;
 

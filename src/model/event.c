@@ -105,22 +105,25 @@ bool tac__event_cancel(tac__model *model, uint64_t serial) {
     if (!slot || !tac__is_event(slot->item))
         return false;
     tac__event *event = (tac__event *)slot->item;
-    event->hop.is_cancelled = true;
     event->serial = 0;
     tac__keyring_remove(model, slot);
+    tac__hop_cancel(&event->hop);
+    return true;
+}
 
-    tac__outbox *outbox = tac__outbox_of(model);
+void tac__hop_cancel(tac__hop *hop) {
+    tac__outbox *outbox = tac__outbox_of(hop->port.model);
+    hop->is_cancelled = true;
     outbox->cancellations++;
     if (outbox->queue)
         tac__events_purge(outbox);
-    return true;
 }
 
 static bool keep_if_live(tac__entry *entry, void *outbox) {
     tac__envelope envelope = tac__envelope_in(entry);
     if (!tac__is_cancelled(envelope.to))
         return true;
-    discard_event(outbox, &envelope);
+    tac__discard(outbox, &envelope);
     return false;
 }
 

@@ -57,6 +57,9 @@ tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *envelope);
 /* Cancels the model's event with this serial, if there is one. */
 bool tac__event_cancel(tac__model *model, uint64_t serial);
 
+/* Has the one envelope that is addressed to a hop discarded, perhaps at once. It has no key. */
+void tac__hop_cancel(tac__hop *hop);
+
 /* Frees the cancelled events in the outbox's queue, once they may be half of it. */
 void tac__events_purge(tac__outbox *outbox);
 

@@ -11,7 +11,8 @@
 /* 1. An attachment is a feature's state, kept with a bench and freed after the drop hooks. */
 
 typedef struct tac__attachment {
-    void (*free)(struct tac__attachment *attachment); /* also identifies its type */
+    void (*free)(struct tac__attachment *attachment);        /* also identifies its type */
+    void (*before_drop)(struct tac__attachment *attachment); /* may be NULL */
     struct tac__attachment *next;
 } tac__attachment;
 

@@ -233,7 +233,9 @@ TAC__INLINE bool answer_now(tac__outbox *outbox, tac__model *model, tac__questio
     void *reply = is_mapped ? tac__pool_take(&outbox->pool, info->reply.size) : question->reply;
     if (!reply)
         return false;
-    info->handler.exchange(model, &(tac__exchange){.request = question->request, .replies = reply});
+    info->handler.exchange(model, &(tac__exchange){.request = question->request,
+                                                   .replies = reply,
+                                                   .port = question->replier});
     finish(outbox, question, reply);
     if (is_mapped)
         tac__pool_give(&outbox->pool, reply, info->reply.size);
@@ -252,7 +254,8 @@ __attribute__((noinline)) static bool answer_later(tac__outbox *outbox, tac__mod
     if (ticket) {
         outbox->held_queries++;
         info->handler.hold(model, &(tac__exchange){.request = tac__value_in(&copy, &info->value),
-                                                   .ticket = ticket});
+                                                   .ticket = ticket,
+                                                   .port = question->replier});
     }
     tac__discard_value(outbox, &copy);
     return ticket != 0;
@@ -331,7 +334,8 @@ static inline void resume(tac__model *model, const tac__envelope *envelope) {
     outbox->ticket = query->ticket;
     query->info->handler.exchange(model, &(tac__exchange){.request = query->request,
                                                           .replies = query->replies,
-                                                          .count = query->count});
+                                                          .count = query->count,
+                                                          .port = query->asker});
     outbox->ticket = 0;
 }
 

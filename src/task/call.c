@@ -1,4 +1,5 @@
-/* Queries that a task waits for. The ticket of one is its task's id, with a bit that no other has. */
+/* Queries that a task waits for. The ticket of one is its task's id, with a bit that no other has.
+ */
 #include "task/wait.h"
 
 #define IS_CALL (UINT64_C(1) << 63)

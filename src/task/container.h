@@ -9,7 +9,8 @@
 typedef TAC__VIEW {
     tac__waitable core;
     TAC__CONTAINER_MEMBERS
-} tac__container;
+}
+tac__container;
 
 /* Checks what building has set, and starts the statistics. */
 void tac__container_start(tac__container *container);

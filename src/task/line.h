@@ -17,7 +17,8 @@ typedef struct tac__line_item {
 typedef TAC__VIEW {
     tac__waitable core;
     size_t count;
-} tac__value_line;
+}
+tac__value_line;
 
 /* tac__line_join() with no check of the caller. */
 tac_ticket tac__line_insert(tac__value_line *line, tac_ticket ticket, int64_t priority,

@@ -2,13 +2,14 @@
 #ifndef TACTUS_TASK_MEMBERS_H
 #define TACTUS_TASK_MEMBERS_H
 
-#include "model/checkpoint_hook.h"
 #include "model/envelope.h"
+#include "model/hooks.h"
 #include "task/stacks.h"
 
 #include <tactus/detail/task.h>
 
-/* A view of members whose types, in the user's struct, differ only in the values that they carry. */
+/* A view of members whose types, in the user's struct, differ only in the values that they carry.
+ */
 #define TAC__VIEW struct __attribute__((may_alias))
 
 typedef struct tac__bench_tasks {
@@ -33,11 +34,11 @@ typedef struct tac__class_tasks {
 /* The `extension` of each of its ports. */
 typedef struct tac__member {
     tac__task_spec spec;
-    size_t shared_offset;   /* of the model's tac__model_tasks, if it has tasks */
-    size_t value_offset;    /* in a task, a claim or an item, which `value` follows */
-    size_t size;            /* of one of those, with its value */
-    tac__value_info value;  /* as the user declared it */
-    tac__handler handler;   /* the user's */
+    size_t shared_offset;  /* of the model's tac__model_tasks, if it has tasks */
+    size_t value_offset;   /* in a task, a claim or an item, which `value` follows */
+    size_t size;           /* of one of those, with its value */
+    tac__value_info value; /* as the user declared it */
+    tac__handler handler;  /* the user's */
     const tac__port_info *info;
     tac__port_info revoked; /* what a task's address turns into when its wake-up is cancelled */
     uint64_t signature;     /* of a flat body's waits; 0 until it is needed */

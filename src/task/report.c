@@ -45,8 +45,9 @@ static void write_claim(FILE *file, const tac__claim *claim) {
         break;
     case TAC__TO_DRAIN:
     case TAC__TO_FILL:
-        fprintf(file, " to %s %g %s %s, which has %g", claim->want == TAC__TO_FILL ? "fill" : "drain",
-                claim->amount, claim->want == TAC__TO_FILL ? "into" : "from", path.text,
+        fprintf(file, " to %s %g %s %s, which has %g",
+                claim->want == TAC__TO_FILL ? "fill" : "drain", claim->amount,
+                claim->want == TAC__TO_FILL ? "into" : "from", path.text,
                 ((const tac__container *)claim->port)->amount);
         break;
     case TAC__TO_JOIN:

@@ -10,7 +10,8 @@
 typedef TAC__VIEW {
     tac__waitable core;
     TAC__RESOURCE_MEMBERS
-} tac__resource;
+}
+tac__resource;
 
 static inline bool tac__is_held(const tac__claim *claim) {
     return claim->list == &((const tac__waitable *)claim->port)->givers;

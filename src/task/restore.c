@@ -192,8 +192,12 @@ bool tac__stage_line_item(tac__port *line, tac_ticket ticket, int64_t priority, 
         return false;
     const tac__value_info *info = &tac__member_of(line)->value;
     const tac__saved_claim item = {TAC__AS_ITEM, .priority = priority, .ticket = ticket};
-    tac__staged staged = {line->model, line, .claims = copy_of(&item, sizeof item),
-                          .values = copy_of(value, info->size), .claim_count = 1, .value_count = 1};
+    tac__staged staged = {line->model,
+                          line,
+                          .claims = copy_of(&item, sizeof item),
+                          .values = copy_of(value, info->size),
+                          .claim_count = 1,
+                          .value_count = 1};
     if (staged.claims && staged.values && tac__vector_push(NULL, &tasks->staged, staged)) {
         tac__payload_retain(info, value);
         return true;
@@ -260,7 +264,8 @@ static void sink_holding(tac__task *task, uint64_t depth) {
     *link = holding;
 }
 
-static void build_task_claim(const tac__staged *staged, const tac__saved_claim *saved, void *value) {
+static void build_task_claim(const tac__staged *staged, const tac__saved_claim *saved,
+                             void *value) {
     tac__task *task = tac__task_find(staged->model, saved->task);
     if (!task || (saved->want == TAC__TO_JOIN && !tac__task_find(staged->model, saved->number)))
         return;
@@ -341,7 +346,7 @@ static void restored(tac__checkpoint_hook *hook, bool was_saved) {
         build_tasks(&tasks->staged.items[i]);
     for (size_t i = 0; i < tasks->staged.count; i++)
         build_claims(&tasks->staged.items[i]);
-    tac__wake_ups_adopt(bench->first_outbox);
+    tac__wake_ups_adopt((tac_sim *)tasks->bench);
     tac__staged_clear(tasks);
     tasks->is_restoring = false;
 }

@@ -72,7 +72,8 @@ void tac__save_tasks(tac__model *model, tac_archive *archive);
 /* Sets aside a value that a load hook gives to a line. False if no restore is under way. */
 bool tac__stage_line_item(tac__port *line, tac_ticket ticket, int64_t priority, const void *value);
 
-/* Frees a model's tasks, claims and items, and runs none of its code. No queue has their wake-ups. */
+/* Frees a model's tasks, claims and items, and runs none of its code. No queue has their wake-ups.
+ */
 void tac__model_clear(tac__model *model);
 
 /* Gives the class a state that also has the capacities and statistics of its members. */

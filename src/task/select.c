@@ -42,7 +42,8 @@ static tac_status begin_choosing(tac__model *model, const tac__choice *choices, 
     tac__task *task = tac__require_waiter(model, is_flat);
     tac_status status = task ? TAC_OK : TAC_ERR_STATE;
     if (count > TAC_CHOICES_MAX)
-        status = tac__report(model, TAC_ERR_LIMIT, "a task has at most %d choices", TAC_CHOICES_MAX);
+        status =
+            tac__report(model, TAC_ERR_LIMIT, "a task has at most %d choices", TAC_CHOICES_MAX);
     for (size_t i = 0; i < count && !status; i++)
         status = check_choice(model, &choices[i]);
     if (status)

@@ -5,9 +5,13 @@
 #include "task/saved.h"
 #include "task/store.h"
 
-#define FIELD(View, member, Type) {#member, TAC_TYPE(Type), offsetof(View, member), 0}
-#define PART(name, View, fields) \
-    {name, TAC_KIND_STRUCT, .size = sizeof(View), alignof(View), TAC__LENGTH(fields), NULL, fields}
+#define FIELD(View, member, Type) \
+    { #member, TAC_TYPE(Type), offsetof(View, member), 0 }
+#define PART(name, View, fields)                                                               \
+    {                                                                                          \
+        name, TAC_KIND_STRUCT, .size = sizeof(View), alignof(View), TAC__LENGTH(fields), NULL, \
+                               fields                                                          \
+    }
 
 static const tac_field store_fields[] = {
     FIELD(tac__store, capacity, size_t),
@@ -58,9 +62,9 @@ bool tac__add_statistics_to_state(tac__class *class_) {
                             &(tac__member_spec){field->name, field->offset, .leaf = field->type});
     }
     for (const tac__port_info *info = class_->ports; info; info = info->next)
-        tac__declare_member(class_, TAC__STATE_LIST,
-                            &(tac__member_spec){info->name, info->offset, description_of(info->kind),
-                                                .dimensions = info->is_array,
-                                                .size = info->count * info->stride});
+        tac__declare_member(
+            class_, TAC__STATE_LIST,
+            &(tac__member_spec){info->name, info->offset, description_of(info->kind),
+                                .dimensions = info->is_array, .size = info->count * info->stride});
     return !class_->is_incomplete;
 }

@@ -16,7 +16,8 @@ typedef struct tac__stored {
 typedef TAC__VIEW {
     tac__waitable core;
     TAC__STORE_MEMBERS
-} tac__store;
+}
+tac__store;
 
 bool tac__store_try_get(tac__store *store, void *value);
 bool tac__store_try_put(tac__store *store, const void *value);

@@ -34,7 +34,8 @@ tac__model_tasks *tac__model_tasks_make(tac__model *model) {
 tac__task *tac__task_find(tac__model *model, tac_task_id id) {
     const tac__class_tasks *class_ = class_tasks_of(model);
     if (class_ && id - 1 < class_->declared_count) {
-        tac__task *task = &((tac__task_member *)tac__port_in(model, class_->declared[id - 1]))->task;
+        tac__task *task =
+            &((tac__task_member *)tac__port_in(model, class_->declared[id - 1]))->task;
         return task->state == TAC__ENDED ? NULL : task;
     }
     const tac__model_tasks *shared = tac__model_tasks_of(model);

@@ -43,7 +43,8 @@ typedef TAC__VIEW tac__task {
     struct tac__claim *holdings; /* the latest first */
     tac__waitlist joiners;
     int priority, reason;
-} tac__task;
+}
+tac__task;
 
 /* A tac_task. A TAC_TASKS has only the first two members. */
 typedef TAC__VIEW {
@@ -51,7 +52,8 @@ typedef TAC__VIEW {
     size_t stack_size;
     tac_task_id id;
     tac__task task;
-} tac__task_member;
+}
+tac__task_member;
 
 /* What all tasks of one model share. It is made when it is first needed. */
 typedef struct tac__model_tasks {

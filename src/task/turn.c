@@ -57,9 +57,9 @@ TAC__INLINE void enter_stack(tac__task *task) {
 }
 
 TAC__INLINE void enter_flat(tac__task *task, const tac__member *kind) {
-    int point = kind->spec.flat_body(tac__self_of(tac__task_model(task)),
-                                     (char *)task + kind->value_offset, task->point,
-                                     (tac_status)task->status, NULL);
+    int point =
+        kind->spec.flat_body(tac__self_of(tac__task_model(task)), (char *)task + kind->value_offset,
+                             task->point, (tac_status)task->status, NULL);
     task->point = (int16_t)point;
     if (TAC__UNLIKELY(point == TAC__NO_SUCH_WAIT))
         tac__report(tac__task_model(task), TAC_ERR_MODEL,

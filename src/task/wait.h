@@ -62,15 +62,16 @@ void tac__withdraw(tac__task *task);
 /* Has the caller wait for a choice that it could not have at once. */
 tac_status tac__wait(const tac__choice *choice, tac_time timeout, bool is_flat);
 
-/* The two halves of that, for any number of choices. The first returns TAC_OK if the running task is
- * now in line, and otherwise what its wait is to return. The second suspends it. */
+/* The two halves of that, for any number of choices. The first returns TAC_OK if the running task
+ * is now in line, and otherwise what its wait is to return. The second suspends it. */
 tac_status tac__get_in_line(tac__model *model, const tac__choice *choices, size_t count,
                             tac_time timeout, bool is_flat);
 tac_status tac__stay_in_line(tac__task *task);
 
 /* Adds to the task's claims one that is in line for this, with the given priority and place, or for
  * 0 the next place. NULL on no memory, reported. */
-tac__claim *tac__claim_add(tac__task *task, const tac__choice *choice, int priority, uint64_t order);
+tac__claim *tac__claim_add(tac__task *task, const tac__choice *choice, int priority,
+                           uint64_t order);
 
 /* The running task, if it may wait here. Otherwise NULL, reported. */
 tac__task *tac__require_waiter(tac__model *model, bool is_flat);

@@ -1,5 +1,6 @@
 #include "task/wake_up.h"
 
+#include "executor/control.h"
 #include "model/event.h"
 
 void tac__wake_up_slowly(tac__task *task, tac_time time) {
@@ -41,12 +42,15 @@ static void receive_revoked(tac__model *model, const tac__envelope *envelope) {
 }
 
 tac__port_info tac__revoked_info(tac__member *member) {
-    return (tac__port_info){
-        .receive = receive_revoked, .discard = discard_revoked, .is_hop = true, .extension = member};
+    return (tac__port_info){.receive = receive_revoked,
+                            .discard = discard_revoked,
+                            .is_hop = true,
+                            .extension = member};
 }
 
 /* Only a damaged checkpoint has a wake-up that no task expects. */
-static bool adopt(tac__entry *entry, void *outbox) {
+static bool adopt(tac__entry *entry, void *context) {
+    (void)context;
     tac__envelope plain = tac__envelope_in(entry);
     tac__event *event = tac__is_event(plain.to) ? (tac__event *)plain.to : NULL;
     tac__envelope *envelope = event ? &event->inner : &plain;
@@ -55,7 +59,7 @@ static bool adopt(tac__entry *entry, void *outbox) {
     tac__task *task = tac__task_find(envelope->to->model, envelope->payload.low);
     if (!task || task->wake_up || tac__task_member_port(task) != envelope->to ||
         (event && (event->serial || event->recurrence.repeat != TAC_ONCE))) {
-        tac__discard_entry(outbox, entry);
+        tac__discard_entry(tac__outbox_of(plain.to->model), entry);
         return false;
     }
     envelope->payload = tac__wake_up_parcel(task);
@@ -64,6 +68,6 @@ static bool adopt(tac__entry *entry, void *outbox) {
     return true;
 }
 
-void tac__wake_ups_adopt(tac__outbox *outbox) {
-    tac__radix_filter(outbox->queue, adopt, outbox);
+void tac__wake_ups_adopt(tac_sim *sim) {
+    tac__sim_visit_pending(sim, adopt, NULL);
 }

@@ -59,7 +59,7 @@ void tac__wake_up_cancel(tac__task *task);
 /* The `revoked` of a task's member. */
 tac__port_info tac__revoked_info(tac__member *member);
 
-/* Gives the tasks that a restore has made the wake-ups that it has put in the outbox's queue. */
-void tac__wake_ups_adopt(tac__outbox *outbox);
+/* Gives the tasks that a restore has made the wake-ups that it has put in the queue. */
+void tac__wake_ups_adopt(tac_sim *sim);
 
 #endif

@@ -183,7 +183,7 @@ void tac__tracer_note_delivery(tac__observer *observer, tac__outbox *outbox,
         note_changes(self, outbox, delivery->model, TAC__HOST_CAUSE);
     unsigned kind = delivery->port ? delivery->port->info->kind : 0;
     uint64_t id;
-    if (kind & TAC__INPUTS)
+    if (kind & (TAC__INPUTS | TAC__TASKS))
         id = note_port(self, outbox, delivery, TAC__RECEIVE);
     else if (delivery->port)
         id = note_port(self, outbox, delivery, kind & TAC__REQUESTS ? TAC__REPLY : TAC__QUERY);

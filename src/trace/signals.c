@@ -214,7 +214,7 @@ static tac_status consider_state(chooser *self, const tac__model *model, size_t 
 
 static tac_status consider_model(chooser *self, tac__model *model) {
     tac_status status = model->class_->spec.init ? consider_init(self, model) : TAC_OK;
-    tac__cursor at = tac__ports_of(model, ~(unsigned)TAC_PORT_STOPPER);
+    tac__cursor at = tac__ports_of(model, ~(unsigned)(TAC_PORT_STOPPER | TAC__PASSIVE));
     while (!status && tac__next(&at))
         if (!at.port->info->alias)
             status = consider_port(self, &at);

@@ -1,4 +1,6 @@
 tactus_test(task_test)
 tactus_test(wait_test)
 tactus_test(resource_test)
-tactus_test(task_checkpoint_test)
+if(TARGET tactus_checkpoint)
+    tactus_test(task_checkpoint_test LIBRARIES tactus_checkpoint)
+endif()

@@ -34,9 +34,9 @@ static inline const char *outcome(tac_status status) {
     return tac_status_name(status) + strlen("TAC_");
 }
 
-#define assert_runs(sim)                       \
-    do {                                       \
-        if (tac_run(sim) != TAC_IDLE)          \
+#define assert_runs(sim)                        \
+    do {                                        \
+        if (tac_run(sim) != TAC_IDLE)           \
             fail_msg("%s", tac_sim_error(sim)); \
     } while (0)
 
@@ -48,11 +48,11 @@ static inline const char *outcome(tac_status status) {
         tac_sim_free(sim);                 \
     } while (0)
 
-#define assert_fails(sim, status, message)             \
-    do {                                               \
-        assert_int_equal(tac_run(sim), status);        \
-        assert_contains(tac_sim_error(sim), message);  \
-        tac_sim_free(sim);                             \
+#define assert_fails(sim, status, message)            \
+    do {                                              \
+        assert_int_equal(tac_run(sim), status);       \
+        assert_contains(tac_sim_error(sim), message); \
+        tac_sim_free(sim);                            \
     } while (0)
 
 static inline const char *waits_of(tac_sim *sim) {

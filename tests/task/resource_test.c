@@ -90,9 +90,9 @@ SCRIPT(phone_then_desk) {
 TEST(a_deadlock_goes_idle_and_says_who_waits_for_what) {
     STAGE(desk_then_phone, phone_then_desk);
     assert_runs(sim);
-    assert_string_equal(waits_of(sim),
-                        "stage.actor #1 waits to acquire 1 of stage.phone, held by stage.actor #2\n"
-                        "stage.actor #2 waits to acquire 1 of stage.desk, held by stage.actor #1\n");
+    assert_string_equal(
+        waits_of(sim), "stage.actor #1 waits to acquire 1 of stage.phone, held by stage.actor #2\n"
+                       "stage.actor #2 waits to acquire 1 of stage.desk, held by stage.actor #1\n");
     tac_sim_free(sim);
 }
 
@@ -233,7 +233,7 @@ TAC_INIT(Liner) {
     size_t count = 0;
     tac_ticket last = 0;
     for (int step = 0; step < STEPS; step++) {
-        uint64_t dice = tac_random(self);
+        uint64_t dice = tac_random_bits(self);
         int64_t priority = (int64_t)((dice >> 8) % self->priorities);
         if (count == 0 || (count < ROOM && dice % 16 < 9)) {
             entries[count++] = (Entry){++last, priority};
@@ -271,12 +271,14 @@ TEST(a_line_agrees_with_a_search_of_an_array) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_task_that_is_both_interrupted_and_preempted_goes_on_once_with_its_time_left),
+        cmocka_unit_test(
+            a_task_that_is_both_interrupted_and_preempted_goes_on_once_with_its_time_left),
         cmocka_unit_test(only_a_preemptive_resource_preempts),
         cmocka_unit_test(a_waiter_who_times_out_and_asks_again_is_granted_once),
         cmocka_unit_test(of_a_grant_and_a_timeout_that_tie_the_earlier_event_wins),
         cmocka_unit_test(a_deadlock_goes_idle_and_says_who_waits_for_what),
-        cmocka_unit_test(one_who_wants_several_units_holds_up_the_line_and_preempts_only_if_that_is_enough),
+        cmocka_unit_test(
+            one_who_wants_several_units_holds_up_the_line_and_preempts_only_if_that_is_enough),
         cmocka_unit_test(the_capacity_can_change_while_tasks_hold_and_wait),
         cmocka_unit_test(handlers_claim_are_preempted_back_to_their_place_and_renege),
         cmocka_unit_test(a_line_agrees_with_a_search_of_an_array),

@@ -3,6 +3,8 @@
 #include "model/class.h"
 #include "task/diary.h"
 
+#include <tactus/checkpoint.h>
+
 typedef struct {
     int laps;
     tac_bytes name;
@@ -10,32 +12,32 @@ typedef struct {
 
 TAC_STRUCT(Runner, laps, name);
 
-#define TRACK(Track, lap)                                                              \
-    typedef struct {                                                                   \
-        TAC_TASKS(Runner) runner;                                                      \
-        TAC_TASKS(void) judge;                                                         \
-        TAC_INPUT(void) start_judge;                                                   \
-        tac_resource lane;                                                             \
-    } Track;                                                                           \
-    TAC_FLAT_TASK(Track, runner, Runner *my) {                                         \
-        for (; my->laps > 0; my->laps--) {                                             \
-            TAC_WAIT(tac_acquire(&self->lane));                                        \
-            TAC_WAIT(lap);                                                             \
-            tac_release(&self->lane);                                                  \
-            note(self, "%.*s", (int)my->name.size, (const char *)my->name.data);       \
-        }                                                                              \
-    }                                                                                  \
-    TAC_END;                                                                           \
-    TAC_TASK(Track, judge) {                                                           \
-        tac_sleep(self, SECONDS(1));                                                   \
-    }                                                                                  \
-    TAC_HANDLER(Track, start_judge) {                                                  \
-        tac_spawn(&self->judge);                                                       \
-    }                                                                                  \
-    TAC_INIT(Track) {                                                                  \
-        tac_spawn(&self->runner, (Runner){2, tac_bytes_printf(self, "Ann")});          \
-        tac_spawn(&self->runner, (Runner){1, tac_bytes_printf(self, "Bob")});          \
-    }                                                                                  \
+#define TRACK(Track, lap)                                                        \
+    typedef struct {                                                             \
+        TAC_TASKS(Runner) runner;                                                \
+        TAC_TASKS(void) judge;                                                   \
+        TAC_INPUT(void) start_judge;                                             \
+        tac_resource lane;                                                       \
+    } Track;                                                                     \
+    TAC_FLAT_TASK(Track, runner, Runner *my) {                                   \
+        for (; my->laps > 0; my->laps--) {                                       \
+            TAC_WAIT(tac_acquire(&self->lane));                                  \
+            TAC_WAIT(lap);                                                       \
+            tac_release(&self->lane);                                            \
+            note(self, "%.*s", (int)my->name.size, (const char *)my->name.data); \
+        }                                                                        \
+    }                                                                            \
+    TAC_END;                                                                     \
+    TAC_TASK(Track, judge) {                                                     \
+        tac_sleep(self, SECONDS(1));                                             \
+    }                                                                            \
+    TAC_HANDLER(Track, start_judge) {                                            \
+        tac_spawn(&self->judge);                                                 \
+    }                                                                            \
+    TAC_INIT(Track) {                                                            \
+        tac_spawn(&self->runner, (Runner){2, tac_bytes_printf(self, "Ann")});    \
+        tac_spawn(&self->runner, (Runner){1, tac_bytes_printf(self, "Bob")});    \
+    }                                                                            \
     TAC_MODEL(Track, TAC_PORTS(runner, judge, start_judge, lane))
 
 TRACK(Track, tac_sleep(self, SECONDS(2)));
@@ -154,8 +156,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flat_tasks_go_on_from_a_checkpoint_in_a_new_or_a_running_simulation),
         cmocka_unit_test(a_task_with_a_stack_is_refused_by_name_while_it_lives),
-        cmocka_unit_test(a_checkpoint_from_a_body_whose_waits_have_changed_is_refused_and_changes_nothing),
-        cmocka_unit_test(lines_and_the_claims_of_handlers_are_saved_and_a_load_hook_can_add_to_a_line),
+        cmocka_unit_test(
+            a_checkpoint_from_a_body_whose_waits_have_changed_is_refused_and_changes_nothing),
+        cmocka_unit_test(
+            lines_and_the_claims_of_handlers_are_saved_and_a_load_hook_can_add_to_a_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

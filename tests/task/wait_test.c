@@ -206,8 +206,8 @@ TEST(a_million_choices_take_no_more_memory_than_a_few_and_lose_no_message) {
 
 SCRIPT(wait_for_all_sorts) {
     int item = 0;
-    tac_select(self, NULL, SECONDS(60), tac_getting(&self->shelf, &item),
-               tac_joining(self->ids[0]), tac_seeing(false), tac_draining(&self->tank, 2.5));
+    tac_select(self, NULL, SECONDS(60), tac_getting(&self->shelf, &item), tac_joining(self->ids[0]),
+               tac_seeing(false), tac_draining(&self->tank, 2.5));
 }
 
 TEST(the_host_can_list_who_waits_for_what) {

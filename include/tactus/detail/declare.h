@@ -62,6 +62,7 @@ typedef void tac__declaration(struct tac__class *class_);
 
 void tac__declare_model(struct tac__class *class_, const tac__model_spec *spec);
 void tac__declare_port(struct tac__class *class_, const tac__port_spec *spec);
+void tac__declare_task_port(struct tac__class *class_, const tac__port_spec *spec);
 void tac__declare_list(struct tac__class *class_, tac__member_list list, size_t count,
                        size_t alignment);
 void tac__declare_member(struct tac__class *class_, tac__member_list list,

@@ -190,27 +190,33 @@
 #define TAC__LAYOUT(T, item) \
     { sizeof(T), alignof(T), TAC__ITEM_TYPE(T, item) }
 
-#define TAC__DECLARE_PORT(Model, port, value_item, reply_item)                              \
-    {                                                                                       \
-        typedef TAC__TYPE_AT(Member, Model, port) tac__Member;                              \
-        typedef TAC__TYPE_AT(Port, Model, port) tac__Port;                                  \
-        typedef TAC__VALUE_OF((tac__Port *)0) tac__Value;                                   \
-        typedef TAC__REPLY_OF((tac__Port *)0) tac__Reply;                                   \
-        TAC__REQUIRE_DESCRIPTION(tac__Value, value_item, #Model "." #port);                 \
-        TAC__REQUIRE_DESCRIPTION(tac__Reply, reply_item, "the reply of " #Model "." #port); \
-        static_assert(!TAC__IS((tac__Port *)0, TAC__SINKS),                                 \
-                      #Model "." #port " is a sink, not a port");                           \
-        const size_t tac__stride = sizeof(tac__Port);                                       \
-        const tac__port_spec tac__spec = {#port,                                            \
-                                          TAC__KIND_OF((tac__Port *)0),                     \
-                                          offsetof(Model, port),                            \
-                                          tac__stride,                                      \
-                                          sizeof(tac__Member) / tac__stride,                \
-                                          !TAC__SAME(tac__Member, tac__Port),               \
-                                          TAC__LAYOUT(tac__Value, value_item),              \
-                                          TAC__LAYOUT(tac__Reply, reply_item),              \
-                                          TAC__HANDLER_OF(Model, port)};                    \
-        tac__declare_port(tac__declared, &tac__spec);                                       \
+#define TAC__DECLARE_PORT(Model, port, value_item, reply_item)                                     \
+    {                                                                                              \
+        typedef TAC__TYPE_AT(Member, Model, port) tac__Member;                                     \
+        typedef TAC__TYPE_AT(Port, Model, port) tac__Port;                                         \
+        typedef TAC__VALUE_OF((tac__Port *)0) tac__Value;                                          \
+        typedef TAC__REPLY_OF((tac__Port *)0) tac__Reply;                                          \
+        TAC__REQUIRE_DESCRIPTION(tac__Value, value_item, #Model "." #port);                        \
+        TAC__REQUIRE_DESCRIPTION(tac__Reply, reply_item, "the reply of " #Model "." #port);        \
+        static_assert(!TAC__IS((tac__Port *)0, TAC__SINKS),                                        \
+                      #Model "." #port " is a sink, not a port");                                  \
+        const size_t tac__stride = sizeof(tac__Port);                                              \
+        const tac__port_spec tac__spec = {#port,                                                   \
+                                          TAC__KIND_OF((tac__Port *)0),                            \
+                                          offsetof(Model, port),                                   \
+                                          tac__stride,                                             \
+                                          sizeof(tac__Member) / tac__stride,                       \
+                                          !TAC__SAME(tac__Member, tac__Port),                      \
+                                          TAC__LAYOUT(tac__Value, value_item),                     \
+                                          TAC__LAYOUT(tac__Reply, reply_item),                     \
+                                          TAC__HANDLER_OF(Model, port)};                           \
+        static_assert(!TAC__IS((tac__Port *)0, TAC__TASKS) || TAC__SAME(tac__Member, tac__Port),   \
+                      #Model "." #port " is an array of tasks: spawn them from one TAC_TASKS");    \
+        static_assert(!TAC__IS((tac__Port *)0, TAC__TASK_MEMBERS) ||                               \
+                          !TAC__SAME(tac__Member, tac__Port *),                                    \
+                      #Model "." #port " cannot be sized at run time: give it a fixed size");      \
+        (TAC__IS((tac__Port *)0, TAC__TASK_MEMBERS) ? tac__declare_task_port : tac__declare_port)( \
+            tac__declared, &tac__spec);                                                            \
     }
 
 /* tac_add. An initialiser leaves no trace of which zeros were given, so its text goes along. */

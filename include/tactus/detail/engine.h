@@ -81,6 +81,7 @@ typedef struct tac__exchange {
     void *replies;
     size_t count;
     uint64_t ticket;
+    const tac__port *port; /* whose handler it is given to */
 } tac__exchange;
 
 TAC__INLINE tac__model *tac__model_of(const void *self) {

@@ -157,13 +157,13 @@ void tac__call_body(void (*body)(Model *, Given), Model *self, T *argument) {
 #else
 
 #define TAC__FRAME _Generic(tac__frame, tac__flat * : tac__frame, default : (tac__flat *)0)
-#define TAC__CALL_BODY(body, Model, T)                                                          \
+#define TAC__CALL_BODY(body, Model, T)                                                            \
     body((Model *)tac__self, __builtin_choose_expr(TAC__SAME(__typeof__(body), void(Model *, T)), \
                                                    *(T *)tac__argument, (T *)tac__argument))
 
 #ifdef __clang__
-#define TAC__REFUSE_LOCALS                                    \
-    _Pragma("clang diagnostic error \"-Wuninitialized\"")     \
+#define TAC__REFUSE_LOCALS                                \
+    _Pragma("clang diagnostic error \"-Wuninitialized\"") \
         _Pragma("clang diagnostic error \"-Wconditional-uninitialized\"")
 #else
 #define TAC__REFUSE_LOCALS                                 \
@@ -173,12 +173,12 @@ void tac__call_body(void (*body)(Model *, Given), Model *self, T *argument) {
 
 #endif
 
-#define TAC__IS_FLAT                                                                      \
-    __extension__({                                                                       \
-        static_assert(TAC__SAME(__typeof__(tac__turn), tac__flat) ==                      \
-                          TAC__SAME(__typeof__(tac__frame), tac__flat *),                 \
-                      "a flat task waits only within TAC_WAIT()");                        \
-        TAC__SAME(__typeof__(tac__turn), tac__flat);                                      \
+#define TAC__IS_FLAT                                                      \
+    __extension__({                                                       \
+        static_assert(TAC__SAME(__typeof__(tac__turn), tac__flat) ==      \
+                          TAC__SAME(__typeof__(tac__frame), tac__flat *), \
+                      "a flat task waits only within TAC_WAIT()");        \
+        TAC__SAME(__typeof__(tac__turn), tac__flat);                      \
     })
 
 /* A flat task comes back to the same expression, and then evaluates only `end`. */
@@ -194,27 +194,27 @@ void tac__call_body(void (*body)(Model *, Given), Model *self, T *argument) {
 #define TAC__MEMBER_OF_KIND(member, kinds, name) \
     TAC__PORT_OF_KIND(member, kinds, "this call needs " name)
 
-#define TAC__DESTINATION(member, value)                                     \
-    __extension__({                                                         \
-        static_assert(TAC__MAY_POINT_TO(value, TAC__VALUE_OF(member)),      \
+#define TAC__DESTINATION(member, value)                                          \
+    __extension__({                                                              \
+        static_assert(TAC__MAY_POINT_TO(value, TAC__VALUE_OF(member)),           \
                       "the variable is not of the type that " #member " holds"); \
-        (void *)(value);                                                    \
+        (void *)(value);                                                         \
     })
 
 /* The choices are evaluated again whenever a condition among them is to be tested, and then only
  * conditions and destinations count. */
-#define TAC__SELECT(self, chosen, timeout, ...)                                                  \
-    __extension__({                                                                              \
-        tac_status tac__outcome;                                                                 \
-        bool tac__is_again = tac__is_resuming(TAC__FRAME);                                       \
-        do {                                                                                     \
-            const tac__choice tac__choices[] = {__VA_ARGS__};                                    \
-            tac__outcome = tac__select(                                                          \
-                TAC__MODEL_OF(self), tac__choices, sizeof tac__choices / sizeof *tac__choices,   \
-                chosen, TAC__ONCE(timeout), TAC__IS_FLAT, tac__is_again);                        \
-            tac__is_again = true;                                                                \
-        } while (tac__outcome == TAC__AGAIN);                                                    \
-        tac__note_wait(TAC__FRAME, tac__outcome);                                                \
+#define TAC__SELECT(self, chosen, timeout, ...)                                            \
+    __extension__({                                                                        \
+        tac_status tac__outcome;                                                           \
+        bool tac__is_again = tac__is_resuming(TAC__FRAME);                                 \
+        do {                                                                               \
+            const tac__choice tac__choices[] = {__VA_ARGS__};                              \
+            tac__outcome = tac__select(TAC__MODEL_OF(self), tac__choices,                  \
+                                       sizeof tac__choices / sizeof *tac__choices, chosen, \
+                                       TAC__ONCE(timeout), TAC__IS_FLAT, tac__is_again);   \
+            tac__is_again = true;                                                          \
+        } while (tac__outcome == TAC__AGAIN);                                              \
+        tac__note_wait(TAC__FRAME, tac__outcome);                                          \
     })
 #define TAC__ONCE(number) (tac__is_again ? 0 : (number))
 
@@ -223,64 +223,63 @@ void tac__call_body(void (*body)(Model *, Given), Model *self, T *argument) {
 #define TAC__BODY(Model, member) Model##_task_##member
 #define TAC__CLEANUP_OF(Model, member) tac__cleanup_##Model##_##member
 
-#define TAC__REQUIRE_TASK(Model, member) \
-    TAC__NAME_MEMBER(Model, member);                              \
+#define TAC__REQUIRE_TASK(Model, member)                           \
+    TAC__NAME_MEMBER(Model, member);                               \
     static_assert(TAC__IS(TAC__SAMPLE(Model, member), TAC__TASKS), \
                   #Model "." #member " is not a tac_task or a TAC_TASKS")
 
-#define TAC__DESCRIBE_TASK(Model, member, body, flat_body)                             \
-    static void tac__describe_##Model##_##member(tac__model *tac__none TAC__UNUSED,                \
-                                                 tac__exchange *tac__asked) {                      \
-        const tac__task_spec tac__spec = {body, flat_body, &TAC__CLEANUP_OF(Model, member)};                                             \
-        *(tac__task_spec *)tac__asked->replies = tac__spec;                                        \
-    }                                                                                              \
+#define TAC__DESCRIBE_TASK(Model, member, body, flat_body)                                   \
+    static void tac__describe_##Model##_##member(tac__model *tac__none TAC__UNUSED,          \
+                                                 tac__exchange *tac__asked) {                \
+        const tac__task_spec tac__spec = {body, flat_body, &TAC__CLEANUP_OF(Model, member)}; \
+        *(tac__task_spec *)tac__asked->replies = tac__spec;                                  \
+    }                                                                                        \
     TAC__DEFINE_HANDLER(Model, member, NULL, tac__describe_##Model##_##member, NULL)
 
 /* Declares `function`, and `thunk`, which calls it. */
-#define TAC__BODY_ONE(function, thunk, Model, member)                                       \
-    TAC__REQUIRE_VOID(Model, member);                                                       \
-    static void function(TAC__SELF(Model));                                                 \
-    static void thunk(void *tac__self, void *tac__argument TAC__UNUSED) {                   \
-        function((Model *)tac__self);                                                       \
+#define TAC__BODY_ONE(function, thunk, Model, member)                     \
+    TAC__REQUIRE_VOID(Model, member);                                     \
+    static void function(TAC__SELF(Model));                               \
+    static void thunk(void *tac__self, void *tac__argument TAC__UNUSED) { \
+        function((Model *)tac__self);                                     \
     }
-#define TAC__BODY_MANY(function, thunk, Model, member, argument)                                  \
-    static void function(TAC__SELF(Model), argument);                                             \
-    static_assert(TAC__SAME(__typeof__(function), void(Model *, TAC__VALUE_AT(Model, member))) || \
-                      TAC__SAME(__typeof__(function),                                             \
-                                void(Model *, TAC__VALUE_AT(Model, member) *)),                   \
-                  "the parameter does not match " #Model "." #member);                            \
-    static void thunk(void *tac__self, void *tac__argument) {                                     \
-        typedef TAC__VALUE_AT(Model, member) tac__Argument;                                       \
-        TAC__CALL_BODY(function, Model, tac__Argument);                                           \
+#define TAC__BODY_MANY(function, thunk, Model, member, argument)                            \
+    static void function(TAC__SELF(Model), argument);                                       \
+    static_assert(                                                                          \
+        TAC__SAME(__typeof__(function), void(Model *, TAC__VALUE_AT(Model, member))) ||     \
+            TAC__SAME(__typeof__(function), void(Model *, TAC__VALUE_AT(Model, member) *)), \
+        "the parameter does not match " #Model "." #member);                                \
+    static void thunk(void *tac__self, void *tac__argument) {                               \
+        typedef TAC__VALUE_AT(Model, member) tac__Argument;                                 \
+        TAC__CALL_BODY(function, Model, tac__Argument);                                     \
     }
 
 #define TAC__HEAD_ONE(Model, member) TAC__SELF(Model)
 #define TAC__HEAD_MANY(Model, member, argument) TAC__SELF(Model), argument TAC__UNUSED
 
-#define TAC__TASK(Model, member, ...)                                                              \
-    TAC__REQUIRE_TASK(Model, member);                                                              \
-    static tac__task_body *TAC__CLEANUP_OF(Model, member);                                         \
-    TAC__BY_ARITY(TAC__BODY_, __VA_ARGS__)                                                         \
-    (TAC__BODY(Model, member), TAC__THUNK(Model, member), Model, __VA_ARGS__)                      \
-        TAC__DESCRIBE_TASK(Model, member, TAC__THUNK(Model, member), NULL) static void          \
+#define TAC__TASK(Model, member, ...)                                                  \
+    TAC__REQUIRE_TASK(Model, member);                                                  \
+    static tac__task_body *TAC__CLEANUP_OF(Model, member);                             \
+    TAC__BY_ARITY(TAC__BODY_, __VA_ARGS__)                                             \
+    (TAC__BODY(Model, member), TAC__THUNK(Model, member), Model, __VA_ARGS__)          \
+        TAC__DESCRIBE_TASK(Model, member, TAC__THUNK(Model, member), NULL) static void \
         TAC__BODY(Model, member)(TAC__BY_ARITY(TAC__HEAD_, __VA_ARGS__)(Model, __VA_ARGS__))
 
-#define TAC__CLEANUP(Model, member, ...)                                                        \
-    TAC__BY_ARITY(TAC__BODY_, __VA_ARGS__)                                                      \
-    (Model##_after_##member, tac__after_##Model##_##member, Model, __VA_ARGS__)                 \
-        __attribute__((constructor)) static void tac__attach_##Model##_##member(void) {         \
-        TAC__CLEANUP_OF(Model, member) = tac__after_##Model##_##member;                         \
-    }                                                                                           \
-    static void Model##_after_##member(                                                         \
-        TAC__BY_ARITY(TAC__HEAD_, __VA_ARGS__)(Model, __VA_ARGS__))
+#define TAC__CLEANUP(Model, member, ...)                                                \
+    TAC__BY_ARITY(TAC__BODY_, __VA_ARGS__)                                              \
+    (Model##_after_##member, tac__after_##Model##_##member, Model, __VA_ARGS__)         \
+        __attribute__((constructor)) static void tac__attach_##Model##_##member(void) { \
+        TAC__CLEANUP_OF(Model, member) = tac__after_##Model##_##member;                 \
+    }                                                                                   \
+    static void Model##_after_##member(TAC__BY_ARITY(TAC__HEAD_, __VA_ARGS__)(Model, __VA_ARGS__))
 
 /* A flat body is one switch, with a case for each wait. They are numbered from the body's start, so
  * that edits elsewhere in the file change nothing. */
 
 #define TAC__LOCALS_ONE(Model, member) TAC__REQUIRE_VOID(Model, member)
-#define TAC__LOCALS_MANY(Model, member, locals)                                              \
-    static_assert(TAC__SAME(void(locals), void(TAC__VALUE_AT(Model, member) *)),             \
-                  "a flat task takes a pointer to the type of " #Model "." #member);         \
+#define TAC__LOCALS_MANY(Model, member, locals)                                      \
+    static_assert(TAC__SAME(void(locals), void(TAC__VALUE_AT(Model, member) *)),     \
+                  "a flat task takes a pointer to the type of " #Model "." #member); \
     locals TAC__UNUSED = (TAC__VALUE_AT(Model, member) *)tac__argument
 
 /* The most values of __COUNTER__ that a flat body may use. */
@@ -319,7 +318,7 @@ void tac__call_body(void (*body)(Model *, Given), Model *self, T *argument) {
         tac__turn.is_resuming = tac__turn.is_waiting = false;                                      \
         if (false) {                                                                               \
         case tac__first_point - (counter):                                                         \
-            *tac__text = text;                                                                     \
+            *tac__text = __extension__ text;                                                       \
             return 0;                                                                              \
         case (counter) - tac__first_point:                                                         \
             tac__turn.is_resuming = true;                                                          \

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#define FUNCTION(name, code)                                                            \
+#define FUNCTION(name, code)                                                                 \
     __asm__(".pushsection .text\n.p2align 4\n.globl " name "\n.hidden " name "\n.type " name \
             ", %function\n" name ":\n.cfi_startproc\n" code ".cfi_endproc\n.size " name      \
             ", .-" name "\n.popsection\n")
@@ -85,7 +85,8 @@ static saved_registers starting(tac__entry_point *entry, void *argument) {
 void *tac__context_new(char *bottom, char *top, tac__entry_point *entry, void *argument) {
     enum { STACK_ALIGNMENT = 16 };
     (void)bottom;
-    saved_registers *saved = (saved_registers *)(void *)(top - (uintptr_t)top % STACK_ALIGNMENT) - 1;
+    saved_registers *saved =
+        (saved_registers *)(void *)(top - (uintptr_t)top % STACK_ALIGNMENT) - 1;
     *saved = starting(entry, argument);
     return saved;
 }

@@ -77,6 +77,7 @@ void tac__stacks_watch(tac__overflow_namer *namer) {
     if (sigaltstack(NULL, &stack) || !(stack.ss_flags & SS_DISABLE))
         return;
     stack = (stack_t){.ss_sp = malloc(SIGNAL_STACK_SIZE), .ss_size = SIGNAL_STACK_SIZE};
-    if (!stack.ss_sp || sigaltstack(&stack, NULL) || pthread_setspecific(signal_stack_key, stack.ss_sp))
+    if (!stack.ss_sp || sigaltstack(&stack, NULL) ||
+        pthread_setspecific(signal_stack_key, stack.ss_sp))
         free_signal_stack(stack.ss_sp);
 }
