@@ -13,8 +13,8 @@
 TAC__BEGIN_API
 
 #define TAC__RESOURCE_MEMBERS \
-    uint64_t capacity;        \
     uint64_t in_use;          \
+    uint64_t capacity;        \
     bool is_preemptive;       \
     tac_level busy;           \
     tac_level waiting;        \
