@@ -27,8 +27,10 @@ tac_status tac__port_named(const tac_sim *sim, const char *path, unsigned kinds,
 }
 
 const char *tac__port_kind_name(unsigned kind) {
-    static const char *const names[] = {"input",   "timer",   "output",  "observable", "request",
-                                        "request", "replier", "stopper", "sink",       "sink"};
+    static const char *const names[] = {"input",    "timer",   "output",  "observable", "request",
+                                        "request",  "replier", "stopper", "sink",       "sink",
+                                        "mailbox",  "task",    "tasks",   "store",      "container",
+                                        "resource", "line"};
     return names[__builtin_ctz(kind)];
 }
 

@@ -5,13 +5,15 @@
 #include "task/saved.h"
 #include "task/store.h"
 
-/* Each description is of the end of a member, from `first` on, since a restore overwrites it all. */
+/* Each description is of the end of a member, from `first` on, since a restore overwrites it all.
+ */
 #define FIELD(View, first, member, Type) \
     { #member, TAC_TYPE(Type), offsetof(View, member) - offsetof(View, first), 0 }
 #define TAIL(type_name, View, first, list)                                        \
-    {                                                                        \
-        .name = (type_name), .kind = TAC_KIND_STRUCT, .size = sizeof(View) - offsetof(View, first), \
-        .alignment = alignof(View), .count = TAC__LENGTH(list), .fields = (list) \
+    {                                                                             \
+        .name = (type_name), .kind = TAC_KIND_STRUCT,                             \
+        .size = sizeof(View) - offsetof(View, first), .alignment = alignof(View), \
+        .count = TAC__LENGTH(list), .fields = (list)                              \
     }
 
 static const tac_field store_fields[] = {
@@ -40,7 +42,8 @@ static const tac_field resource_fields[] = {
 
 static const tac_type *description_of(unsigned kind) {
     static const tac_type store = TAIL("tac_store", tac__store, capacity, store_fields);
-    static const tac_type container = TAIL("tac_container", tac__container, amount, container_fields);
+    static const tac_type container =
+        TAIL("tac_container", tac__container, amount, container_fields);
     static const tac_type resource = TAIL("tac_resource", tac__resource, capacity, resource_fields);
     if (kind == TAC_PORT_STORE)
         return &store;
