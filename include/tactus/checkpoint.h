@@ -16,7 +16,8 @@ TAC__BEGIN_API
 /** Saves the time, the models, all that is pending and the faults, after tac_start() if need be.
  *
  * The file is replaced in one step, so a failure or a kill leaves the old one. Returns ::TAC_OK,
- * ::TAC_ERR_TYPE if something is not described, or ::TAC_ERR_IO.
+ * ::TAC_ERR_TYPE if something is not described, ::TAC_ERR_STATE if a fixed member or a parameter
+ * has changed since building ended, or ::TAC_ERR_IO.
  */
 tac_status tac_save(tac_sim *sim, const char *path);
 
@@ -31,6 +32,9 @@ tac_status tac_save_bytes(tac_sim *sim, tac_bytes *checkpoint);
  *
  * The saved faults that the simulation lacks are added, unless it has been given others: that is,
  * unless its own are not the first of those that were saved.
+ *
+ * If the models are in another order, the keys in their state follow them. A key that the host has
+ * kept from the other bench does not.
  */
 tac_status tac_restore(tac_sim *sim, const char *path);
 

@@ -18,8 +18,8 @@ static const char *first_path(const tac__class *class_) {
 static size_t find_unlisted(const tac_type *type, char *probed, size_t witness) {
     if (probed[witness + 1] != 0)
         return SIZE_MAX;
-    for (tac__part part = tac__parts_of(type, NULL); tac__next_part(&part);)
-        memset(probed + part.field->offset, 0, part.type->size);
+    for (size_t i = 0; i < type->count; i++)
+        memset(probed + type->fields[i].offset, 0, type->fields[i].type->size);
     for (size_t offset = 0; offset < type->size; offset++)
         if (probed[offset])
             return offset;

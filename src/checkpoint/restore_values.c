@@ -177,8 +177,9 @@ static bool has_not_failed(const tac__restorer *restorer, tac__cbor_reader *read
 /* A model's members. With a load hook it has been zeroed, and `built` is what it was. */
 
 static bool read_member(tac__restorer *restorer, tac__cbor_reader *part, const tac_field *field,
-                        char *self, const char *built) {
-    tac__target target = {field->name, field->type, self + field->offset, built + field->offset};
+                        void *self, const char *built) {
+    tac__target target = {field->name, field->type, (char *)self + field->offset,
+                          built + field->offset};
     tac__listing *found =
         find_in_either(restorer, &restorer->members, &restorer->values, field->name);
     if (found) {
@@ -210,9 +211,9 @@ static void read_state(tac__restorer *restorer, tac__cbor_reader *part, const ta
 
 /* Bytes are left to the hook, which knows whether the model owns them. */
 static void keep_parameters(const tac_type *parameters, char *self, const char *built) {
-    for (tac__part part = tac__parts_of(parameters, built); tac__next_part(&part);)
+    for (tac__part part = tac__parts_of(parameters, self); tac__next_part(&part);)
         if (!tac__type_holds_bytes(part.type))
-            memcpy(self + part.field->offset, part.value, part.type->size);
+            memcpy(part.value, built + ((char *)part.value - self), part.type->size);
 }
 
 static bool check_all_taken(tac__restorer *restorer, tac__cbor_reader *part) {

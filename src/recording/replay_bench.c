@@ -66,7 +66,7 @@ static tac_status check_model(tac__player *player, tac__digester *digester, tac_
     uint64_t hashes[TAC__DIGEST_PARTS];
     if (!tac__digest_model(digester, model, hashes))
         return tac__player_no_memory(player);
-    for (size_t i = 0; i < TAC__DIGEST_PARTS; i++) {
+    for (tac__digest_part i = 0; i < TAC__DIGEST_PARTS; i++) {
         uint64_t recorded;
         if (!tac__cbor_get_unsigned(&player->items, &recorded))
             return tac__player_blame_record(player);

@@ -57,7 +57,9 @@ class Resuming(Folder):
             with self.subTest(name):
                 options = f"--restore plain --set power=2 --set {name}={value}"
                 output, errors = self.run_program(options, 2)
-                self.assertIn(f"another {name} would not take effect, since it sets {place},", errors)
+                self.assertIn(
+                    f"another {name} would not take effect, since it sets {place},", errors
+                )
                 self.assertEqual(output, "")
                 _, errors = self.run_program(f"{options} --allow-changes")
                 self.assertIn(f"{name} sets {place}", errors)

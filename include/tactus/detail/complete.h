@@ -138,7 +138,8 @@ typedef struct tac__witness {
     TAC__EACH_VARIANT(TAC__PROBE_VARIANT, id, __VA_ARGS__)
 #define TAC__PROBE_VARIANT(id, variant) TAC__PROBE_MEMBER(id, TAC__ITEM_SECOND(variant))
 #define TAC__PROBE_MEMBER(id, item)                                                                \
-    if (TAC__OFFSET(TAC__OWNER(id), item) != tac__is_tag_first * offsetof(TAC__MIRROR(id), variants)) \
+    if (TAC__OFFSET(TAC__OWNER(id), item) !=                                                       \
+        (tac__is_tag_first ? offsetof(TAC__MIRROR(id), variants) : 0))                             \
         return TAC__ITEM_TEXT(item);                                                               \
     TAC__PROBE_AFTER(id, item)
 
@@ -148,9 +149,10 @@ typedef struct tac__witness {
 #else
 #define TAC__PROBE_AFTER(id, item)                                                                 \
     {                                                                                              \
-        __extension__ static const TAC__OWNER(id)                                                  \
-            tac__one_more[] = {[0].TAC__ITEM_NAME(item) = TAC__ZERO(id, item) 0},                  \
-            tac__two_more[] = {[0].TAC__ITEM_NAME(item) = TAC__ZERO(id, item) 0, 0};               \
+        __extension__ static const TAC__OWNER(id) tac__one_more[] = {                              \
+            [0].TAC__ITEM_NAME(item) = TAC__ZERO(id, item) 0};                                     \
+        __extension__ static const TAC__OWNER(id) tac__two_more[] = {                              \
+            [0].TAC__ITEM_NAME(item) = TAC__ZERO(id, item) 0, 0};                                  \
         if (tac__is_tag_first ? sizeof tac__one_more == sizeof *tac__one_more                      \
                               : sizeof tac__two_more == sizeof *tac__two_more)                     \
             return TAC__ITEM_TEXT(item);                                                           \
