@@ -15,6 +15,7 @@
 #include <tactus/inject.h>
 #include <tactus/inspect.h>
 #include <tactus/key.h>
+#include <tactus/list.h>
 #include <tactus/log.h>
 #include <tactus/loop.h>
 #include <tactus/model.h>

@@ -3,6 +3,7 @@
 #include "codec/value.h"
 #include "model/keyring.h"
 #include "model/layout.h"
+#include "type/list.h"
 
 typedef struct tac__change {
     void (*settle)(struct tac__change *change, bool is_accepted);
@@ -76,6 +77,7 @@ static void settle_contents(tac__change *change, bool is_accepted) {
         swap_contents(model, change->old);
     if (model->class_->spec.drop)
         model->class_->spec.drop(tac__self_of(model));
+    tac__value_clear_lists(model->class_->state, tac__self_of(model));
     swap_contents(model, change->old);
 }
 

@@ -3,6 +3,7 @@
 #include "model/port_array.h"
 #include "model/stray.h"
 #include "model/wire.h"
+#include "type/list.h"
 
 enum { MOST_MODELS = INT32_MAX };
 
@@ -109,6 +110,7 @@ static void run_build_hook(tac__model *model) {
 }
 
 static void build(tac__model *model) {
+    tac__value_retain_lists(model->class_->state, tac__self_of(model));
     for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);)
         tac__payload_retain(&at.info->value, tac__observed_value(at.port));
     if (model->class_->spec.build)

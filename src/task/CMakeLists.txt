@@ -4,6 +4,7 @@ target_sources(tactus PRIVATE
     errno.c
     index.c
     line.c
+    list.c
     members.c
     report.c
     resource.c
