@@ -17,7 +17,7 @@ size_t tac__leaves_count(const tac_type *type) {
     if (is_leaf(type))
         return 1;
     size_t count = 0;
-    for (tac__part part = tac__parts_of(type, NULL); tac__next_part(&part);)
+    for (tac__part part = tac__possible_parts(type); tac__next_part(&part);)
         count += is_flag(&part) ? 0 : tac__leaves_count(part.type);
     return type->kind == TAC_KIND_ARRAY ? type->count * count : count;
 }
@@ -80,7 +80,7 @@ static bool list(lister *self, tac__leaf whole) {
     if (is_leaf(whole.type))
         return list_leaf(self, whole);
     size_t name_size = self->name.size;
-    for (tac__part part = tac__parts_of(whole.type, NULL); tac__next_part(&part);) {
+    for (tac__part part = tac__possible_parts(whole.type); tac__next_part(&part);) {
         if (is_flag(&part))
             continue;
         if (!(part.field ? list_field(self, whole, &part) : list_elements(self, whole, part.type)))

@@ -145,7 +145,7 @@ static void add_keywords(tac__buffer *out, const tac_type *type) {
     case TAC_KIND_BYTES:
     case TAC_KIND_LIST:
         add(out, "'type':'array','items':");
-        add_nested(out, type->element ? type->element : TAC_TYPE(uint8_t));
+        add_nested(out, type->kind == TAC_KIND_LIST ? type->element : TAC_TYPE(uint8_t));
         break;
     case TAC_KIND_ARRAY:
         add_array(out, type->element, type->count);

@@ -94,7 +94,7 @@ size_t tac__value_bytes_held(const tac_type *type, const void *value) {
         return load_bytes(value).size;
     tac__part part = tac__parts_of(type, value);
     size_t total = type->kind == TAC_KIND_LIST ? part.count * type->element->size : 0;
-    if (type->element && !may_hold_references(type->element))
+    if (tac__type_is_sequence(type) && !may_hold_references(type->element))
         return total;
     while (tac__next_part(&part))
         total += tac__value_bytes_held(part.type, part.value);

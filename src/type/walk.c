@@ -5,7 +5,7 @@
 bool tac__type_contains(const tac_type *type, bool (*test)(const tac_type *type)) {
     if (test(type))
         return true;
-    for (tac__part part = tac__parts_of(type, NULL); tac__next_part(&part);)
+    for (tac__part part = tac__possible_parts(type); tac__next_part(&part);)
         if (tac__type_contains(part.type, test))
             return true;
     return false;

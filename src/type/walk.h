@@ -6,7 +6,7 @@
  * The parts are the elements of an array or list, and the fields of a struct. An optional or a
  * union has its flag or tag, and then the field that holds data, if one does.
  *
- * With no value it yields what a value might have: every field, and one element for all.
+ * tac__possible_parts() yields what any value might have: every field, and one element for all.
  */
 #ifndef TACTUS_TYPE_WALK_H
 #define TACTUS_TYPE_WALK_H
@@ -16,13 +16,14 @@
 
 typedef struct tac__part {
     const tac_type *type;
-    void *value;            /* as writable as the whole is; NULL in a walk with no value */
+    void *value;            /* as writable as the whole is; NULL among the possible parts */
     const tac_field *field; /* NULL for an element */
     size_t index;           /* counts the parts */
 
     const tac_type *whole;
     char *start;
     size_t count; /* of parts */
+    bool has_value;
 } tac__part;
 
 /* Whether only one field, after the first, holds data at a time. */
@@ -38,19 +39,22 @@ static inline bool tac__type_has_parts(const tac_type *type) {
     return tac__type_is_sequence(type) || tac__type_has_members(type);
 }
 
-static inline tac__part tac__parts_of(const tac_type *type, const void *value) {
-    tac__part part = {.whole = type, .start = (char *)value, .index = SIZE_MAX};
-    if (!tac__type_has_parts(type))
-        return part;
-    part.count = type->count;
-    if (!value) {
-        part.count = tac__type_is_sequence(type) ? 1 : type->count;
-    } else if (type->kind == TAC_KIND_LIST) {
+static inline tac__part tac__possible_parts(const tac_type *type) {
+    size_t count = tac__type_has_members(type) ? type->count : tac__type_is_sequence(type);
+    return (tac__part){.index = SIZE_MAX, .whole = type, .count = count};
+}
+
+__attribute__((nonnull)) static inline tac__part tac__parts_of(const tac_type *type,
+                                                               const void *value) {
+    tac__part part = {.index = SIZE_MAX, .whole = type, .start = (char *)value, .has_value = true};
+    if (type->kind == TAC_KIND_LIST) {
         tac__list list = tac__list_load(value);
         part.start = list.items;
         part.count = list.count;
     } else if (tac__type_is_choice(type)) {
         part.count = tac__live_field(type, value) ? 2 : 1;
+    } else if (tac__type_has_parts(type)) {
+        part.count = type->count;
     }
     return part;
 }
@@ -59,13 +63,18 @@ static inline bool tac__next_part(tac__part *part) {
     const tac_type *whole = part->whole;
     if (++part->index >= part->count)
         return false;
-    bool is_live_field = part->start && part->index == 1 && tac__type_is_choice(whole);
-    if (!tac__type_is_sequence(whole))
-        part->field =
-            is_live_field ? tac__live_field(whole, part->start) : &whole->fields[part->index];
-    part->type = part->field ? part->field->type : whole->element;
-    size_t offset = part->field ? part->field->offset : part->index * part->type->size;
-    part->value = part->start ? part->start + offset : NULL;
+    size_t offset;
+    if (tac__type_is_sequence(whole)) {
+        part->type = whole->element;
+        offset = part->index * whole->element->size;
+    } else {
+        bool is_data = part->has_value && part->index == 1 && tac__type_is_choice(whole);
+        part->field = is_data ? tac__live_field(whole, part->start) : &whole->fields[part->index];
+        part->type = part->field->type;
+        offset = part->field->offset;
+    }
+    if (part->has_value)
+        part->value = part->start + offset;
     return true;
 }
 
