@@ -51,7 +51,7 @@ static tac_status check_fields(const tac_type *type, tac_error *error) {
 tac_status tac__check_type_coverage(const tac_type *type, tac_error *error) {
     if (type->kind == TAC_KIND_PLAIN)
         return tac__error_set(error, TAC_ERR_TYPE, "%s is only TAC_PLAIN", type->name);
-    for (tac__part part = tac__parts_of(type, NULL); tac__next_part(&part);)
+    for (tac__part part = tac__possible_parts(type); tac__next_part(&part);)
         if (tac__check_type_coverage(part.type, error))
             return error->status;
     return type->probe ? check_fields(type, error) : TAC_OK;
@@ -80,13 +80,23 @@ static tac_status check_ports(const tac__class *class_, unsigned kinds, tac_erro
     return TAC_OK;
 }
 
+/* A list owns the bytes in it. */
+static bool holds_unowned_bytes(const tac_type *type) {
+    if (tac__type_is_reference(type))
+        return type->kind == TAC_KIND_BYTES;
+    for (tac__part part = tac__possible_parts(type); tac__next_part(&part);)
+        if (holds_unowned_bytes(part.type))
+            return true;
+    return false;
+}
+
 /* A restore releases the bytes that it replaces, and leaves the model with new ones to release. */
 static tac_status check_state(const tac__class *class_, tac_error *error) {
     for (size_t i = 0; class_->state && i < class_->state->count; i++) {
         const tac_field *field = &class_->state->fields[i];
         if (check_member(class_, field->name, field->type, error))
             return error->status;
-        if (!class_->spec.drop && tac__type_holds_bytes(field->type))
+        if (!class_->spec.drop && holds_unowned_bytes(field->type))
             return tac__error_set(error, TAC_ERR_TYPE,
                                   "%s.%s holds bytes, so the model must retain them and release "
                                   "them in TAC_DROP; or list it in TAC_FIXED",

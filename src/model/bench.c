@@ -7,6 +7,7 @@
 #include "model/query.h"
 #include "model/stray.h"
 #include "model/wire.h"
+#include "type/list.h"
 
 #include <stdlib.h>
 
@@ -123,6 +124,7 @@ void tac__bench_list_reader(tac__bench *bench, tac__reader *reader) {
 static void drop_model(tac__bench *bench, tac__model *model) {
     if (model->class_->spec.drop)
         model->class_->spec.drop(tac__self_of(model));
+    tac__value_clear_lists(model->class_->state, tac__self_of(model));
     for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);)
         tac__payload_release(&at.info->value, tac__observed_value(at.port));
     tac__discard_held_queries(&bench->host, model);
