@@ -18,6 +18,7 @@
 #include <tactus/list.h>
 #include <tactus/log.h>
 #include <tactus/loop.h>
+#include <tactus/member.h>
 #include <tactus/model.h>
 #include <tactus/port.h>
 #include <tactus/profile.h>

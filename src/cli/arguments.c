@@ -30,7 +30,7 @@ static tac_status store(const tac__argument *argument, const char *value, tac__r
         *(tac__texts *)member = argument->values;
     else if (!option->type)
         *(const char **)member = value;
-    else if (tac__setting_parse(option->type, value, member, &why))
+    else if (tac_parse_value(option->type, value, member, &why))
         return tac__error_set(&plan->error, why.status, "--%s: %s", option->name, why.message);
     return TAC_OK;
 }

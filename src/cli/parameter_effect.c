@@ -40,7 +40,7 @@ static bool try_start(const tac__run *run, tac_time time, start *taken, tac_erro
         tac__error_no_memory(error);
         return false;
     }
-    spec->bench(sim, trial->self);
+    tac__build_with(sim, &trial->assignments, spec->bench, trial->self);
     bool is_built = !tac_sim_status(sim) && !tac_check_savable(sim, NULL);
     if (is_built)
         take_outlooks(sim, time, taken, error);

@@ -13,14 +13,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-tac_status tac__setting_parse(const tac_type *type, const char *text, void *value,
-                              tac_error *error) {
-    const tac_type *leaf = type->kind == TAC_KIND_OPTIONAL ? type->fields[1].type : type;
-    if (leaf->kind == TAC_KIND_FLOAT && strcasestr(text, "nan"))
-        return tac__error_set(error, TAC_ERR_FORMAT, "\"%.80s\" is not a number", text);
-    return tac__value_parse(type, text, value, error);
-}
-
 tac_text tac__time_as_typed(tac_time time) {
     static const struct {
         tac_time seconds;
@@ -110,10 +102,14 @@ static tac_status refuse_name(const tac__settings *parameters, const char *name,
 tac_status tac__parameter_set(tac__run *run, const char *name, size_t length, const char *value,
                               tac_error *error) {
     const tac_field *field = tac__parameter_find(run->command, name, length);
+    if (!field && memchr(name, '.', length)) {
+        tac__assignments_add(&run->assignments, name, length, value);
+        return run->assignments.status ? tac__error_no_memory(error) : TAC_OK;
+    }
     if (!field)
         return refuse_name(&run->command->spec.parameters, name, length, error);
     tac_error why;
-    if (tac__setting_parse(field->type, value, (char *)run->self + field->offset, &why))
+    if (tac_parse_value(field->type, value, (char *)run->self + field->offset, &why))
         return tac__error_set(error, why.status, "%s: %s", field->name, why.message);
     run->given_parameters |= UINT64_C(1) << (field - run->command->spec.parameters.type->fields);
     return TAC_OK;

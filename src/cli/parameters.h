@@ -9,10 +9,6 @@ static inline size_t tac__settings_count(const tac__settings *settings) {
     return settings->type ? settings->type->count : 0;
 }
 
-/* As tac__value_parse(), but NaN is refused. */
-tac_status tac__setting_parse(const tac_type *type, const char *text, void *value,
-                              tac_error *error);
-
 /* As tac_time_text(), but in days, hours or minutes if it is a whole number of them. */
 tac_text tac__time_as_typed(tac_time time);
 
@@ -23,7 +19,8 @@ void tac__setting_add_text(tac__buffer *out, const tac_type *type, const void *v
  * count, and a hyphen or a space stands for an underscore. */
 const tac_field *tac__parameter_find(const tac__command *command, const char *name, size_t length);
 
-/* Sets a parameter of a run that is yet to be built. An unknown name gets a suggestion. */
+/* Sets a parameter of a run that is yet to be built. An unknown name gets a suggestion. One with a
+ * dot is the path of a member, which is checked as the bench is built. */
 tac_status tac__parameter_set(tac__run *run, const char *name, size_t length, const char *value,
                               tac_error *error);
 

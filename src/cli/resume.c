@@ -18,6 +18,9 @@
 #include <stdio.h>
 #include <tactus/fault.h>
 
+/* Among the bits of what has changed, this one stands for all members that are set by path. */
+enum { MEMBERS = 62 };
+
 static tac__bench *bench_of(const tac__run *run) {
     return tac__bench_of(tac__model_of(run->sim));
 }
@@ -48,7 +51,22 @@ TAC__PRINTF(2, 3) static void note(tac__resume *self, const char *format, ...) {
     tac__buffer_add(&self->notes, line, strlen(line) + 1);
 }
 
+static void add_assignments(tac__run *to, const void *data, size_t size) {
+    if (size)
+        tac__buffer_add(&to->assignments, data, size);
+}
+
 /* Saving. They are read before there is a bench, so the hook has nothing to restore. */
+
+static void save_assignments(tac__buffer *assignments, tac_archive *archive) {
+    tac_bytes members = {0};
+    tac__assignments_sort(assignments);
+    if (assignments->status || tac_bytes_new(&members, assignments->data, assignments->size))
+        archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
+    else if (members.size)
+        tac__keep_local(archive, "members", TAC_TYPE(tac_bytes), &members);
+    tac_bytes_release(&members);
+}
 
 static void save_settings(tac__checkpoint_hook *hook, tac_archive *archive) {
     tac__resume *self = TAC__CONTAINER(hook, tac__resume, hook);
@@ -57,6 +75,7 @@ static void save_settings(tac__checkpoint_hook *hook, tac_archive *archive) {
         return;
     if (parameters)
         tac__keep(archive, "parameters", parameters, self->given->self);
+    save_assignments(&self->given->assignments, archive);
     tac__keep(archive, "bench_faults", TAC_TYPE(uint64_t), &self->bench_faults);
 }
 
@@ -74,7 +93,9 @@ static bool find_stale(const tac__resume *self, tac__run *run, uint64_t changed,
     if (!trial && !run->error.status)
         tac__error_no_memory(&run->error);
     for (size_t i = 0; trial && changed >> i; i++)
-        if (changed >> i & 1)
+        if (i == MEMBERS)
+            add_assignments(trial, run->assignments.data, run->assignments.size);
+        else if (changed >> i & 1)
             copy_parameter(trial, run, parameter_at(run, i));
     bool is_stale =
         trial && tac__find_stale(self->saved, trial, &self->contents, where, &run->error);
@@ -112,7 +133,8 @@ static tac_status check_effect(tac__resume *self, tac__run *run) {
     for (size_t i = 0; self->changed >> i; i++) {
         if ((self->changed >> i & 1) && find_stale(self, run, UINT64_C(1) << i, &of_one)) {
             is_named = true;
-            object(self, run, parameter_at(run, i)->name, of_one.message);
+            object(self, run, i == MEMBERS ? "value of a member" : parameter_at(run, i)->name,
+                   of_one.message);
         }
     }
     if (!is_named && !run->error.status)
@@ -122,7 +144,7 @@ static tac_status check_effect(tac__resume *self, tac__run *run) {
 
 /* The start does not show an event that began to repeat later, but its period may. */
 tac_status tac__resume_check_periods(tac__resume *self, tac__run *run) {
-    for (size_t i = 0; self->changed >> i && !run->error.status; i++) {
+    for (size_t i = 0; i < tac__settings_count(parameters_of(run)) && !run->error.status; i++) {
         const tac_field *parameter = parameter_at(run, i);
         if (!(self->changed >> i & 1))
             continue;
@@ -165,6 +187,20 @@ static tac_status read_parameters(tac__resume *self, tac__run *run, tac__directo
     return TAC_OK;
 }
 
+static void read_assignments(tac__resume *self, tac__run *run, tac__cbor_reader *item) {
+    tac_bytes members = {0};
+    if (!tac__cbor_get_value(item, TAC_TYPE(tac_bytes), &members))
+        return;
+    size_t zeros = 0;
+    for (size_t i = 0; i < members.size; i++)
+        zeros += members.data[i] == 0;
+    if (members.size && (zeros % 2 || members.data[members.size - 1]))
+        tac__error_set(&run->error, TAC_ERR_FORMAT, "its list of members is corrupt");
+    else
+        add_assignments(self->saved, members.data, members.size);
+    tac_bytes_release(&members);
+}
+
 static bool open_map(tac__directory *directory, const char *name, tac_error *error) {
     tac__cbor_reader map;
     return tac__directory_open(directory, name, error, &map) &&
@@ -179,6 +215,8 @@ static tac_status read_settings(tac__resume *self, tac__run *run) {
         tac__directory_read(&entries, &item) && open_map(&entries, "program", &run->error);
     if (self->is_of_program && tac__directory_open(&entries, "bench_faults", &run->error, &item))
         tac__cbor_get_unsigned(&item, &self->saved_bench_faults);
+    if (self->is_of_program && tac__directory_open(&entries, "members", &run->error, &item))
+        read_assignments(self, run, &item);
     if (self->is_of_program && open_map(&entries, "parameters", &run->error))
         read_parameters(self, run, &entries);
     tac__vector_free(NULL, &entries);
@@ -201,8 +239,26 @@ static tac__run *with_defaults(const tac__run *run) {
     if (copy) {
         tac__value_release(parameters_of(run)->type, copy->self);
         tac__settings_reset(parameters_of(run), copy->self);
+        copy->assignments.size = 0;
     }
     return copy;
+}
+
+/* Those that are given come after the saved ones, and so prevail. */
+static void merge_assignments(tac__resume *self, tac__run *run) {
+    const tac__buffer *saved = &self->saved->assignments;
+    tac__buffer given = run->assignments;
+    run->assignments = (tac__buffer){.status = saved->status ? saved->status : given.status};
+    add_assignments(run, saved->data, saved->size);
+    add_assignments(run, given.data, given.size);
+    tac__buffer_free(&given);
+    tac__assignments_sort(&run->assignments);
+    if (run->assignments.size == saved->size &&
+        (!saved->size || memcmp(run->assignments.data, saved->data, saved->size) == 0))
+        return;
+    self->changed |= UINT64_C(1) << MEMBERS;
+    if (!tac__run_has(run, "sweep"))
+        note(self, "members are set by path to other values than in the saved run");
 }
 
 tac_status tac__resume_parameters(tac__resume *self, tac__run *run) {
@@ -222,6 +278,7 @@ tac_status tac__resume_parameters(tac__resume *self, tac__run *run) {
         if (!tac__run_has(run, "sweep")) /* whose rows tell */
             note_change(self, run, parameter);
     }
+    merge_assignments(self, run);
     return self->changed ? check_effect(self, run) : TAC_OK;
 }
 

@@ -60,6 +60,9 @@ tac__run *tac__run_copy(const tac__run *plan) {
     run->given_parameters = plan->given_parameters;
     run->config = plan->config;
     run->until = plan->until;
+    run->assignments.status = plan->assignments.status;
+    if (plan->assignments.size)
+        tac__buffer_add(&run->assignments, plan->assignments.data, plan->assignments.size);
     run->is_quiet = plan->is_quiet;
     run->study_log = plan->study_log;
     memcpy(run->self, plan->self, spec->size);
@@ -85,6 +88,7 @@ void tac__run_free(tac__run *run) {
     }
     tac__value_release(spec->parameters.type, run->self);
     tac__value_release(spec->options.type, run->self);
+    tac__buffer_free(&run->assignments);
     tac__block_free(NULL, run, block_size(run->command));
 }
 
@@ -137,7 +141,7 @@ static tac_status call_first(tac__run *run, size_t offset, tac_status otherwise(
 static tac_status build_bench(tac__run *run) {
     tac__bench *bench = tac__bench_of(tac__model_of(run->sim));
     bench->build_depth++;
-    run->command->spec.bench(run->sim, run->self);
+    tac__build_with(run->sim, &run->assignments, run->command->spec.bench, run->self);
     bench->build_depth--;
     return note(run, tac_sim_status(run->sim));
 }

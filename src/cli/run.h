@@ -2,6 +2,8 @@
 #ifndef TACTUS_CLI_RUN_H
 #define TACTUS_CLI_RUN_H
 
+#include "inspect/assignments.h"
+
 #include <stdio.h>
 #include <tactus/main.h>
 
@@ -28,6 +30,7 @@ typedef struct tac__run {
     const tac__command *command;
     void *self; /* the program's struct; `command->spec.parameters.type` describes it */
     uint64_t given_parameters; /* a bit for each that an option has set */
+    tac__buffer assignments;   /* to members of models: see inspect/assignments.h */
     tac_config config;
     tac_time until;
     bool is_quiet;  /* one of many: no summary, reports or progress */

@@ -1,3 +1,4 @@
+#include "model/hooks.h"
 #include "model/layout.h"
 #include "model/members.h"
 #include "model/port_array.h"
@@ -171,6 +172,8 @@ void *tac__add(tac__model *parent, tac__declaration *declare, const char *name, 
     const tac__class *class_ = model->class_;
     if (!status && (class_->defaults || class_->has_times) && text && text != class_->checked_text)
         tac__check_initialiser(model, text);
+    if (!status && bench->presetter)
+        bench->presetter->preset(bench->presetter, model);
     if (!status || (status == TAC_ERR_NAME && keep_refused(model)))
         build(model);
     return tac__self_of(model);

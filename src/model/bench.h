@@ -76,6 +76,7 @@ typedef struct tac__bench {
     struct tac__streams *streams;
     tac__reader *readers;                     /* the newest first */
     struct tac__host_observer *host_observer; /* these are in hooks.h */
+    struct tac__presetter *presetter;         /* NULL unless members are being set by path */
     struct tac__sampler *sampler;             /* NULL unless statistics are gathered by period */
     struct tac__sink_guard *sink_guard;       /* NULL unless other threads may use the sinks */
 

@@ -281,4 +281,10 @@ void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *receive
 
 void tac__observe_sending(tac__outbox *outbox, const tac__port *port, const void *value);
 
+/* 10. The bench's `presetter` may change a new model, before its build hook runs. */
+
+typedef struct tac__presetter {
+    void (*preset)(struct tac__presetter *presetter, tac__model *model);
+} tac__presetter;
+
 #endif

@@ -150,6 +150,24 @@ class Answers(Experiment):
         self.assert_refused(["--batch-means", "--runs=2"], "with --runs")
 
 
+class Members(Experiment):
+    def test_any_member_can_be_set_by_its_path(self):
+        found = self.statistics("--until=1m", "--set", "source.gap = 5s")
+        self.assertEqual(found["source.created"]["count"], "12")
+        self.assertEqual(self.statistics("--set=source.limit=3")["source.created"]["count"], "3")
+
+    def test_and_swept(self):
+        gaps = "--sweep=source.gap=10s,uniform(2s, 2s)"
+        self.run_program("--until=1m", gaps, "--sweep=source.limit=5:7:2", "--csv=out.csv")
+        self.assertEqual([row["source.created"] for row in self.rows()], ["5", "6", "5", "7"])
+
+    def test_mistakes(self):
+        self.assert_refused(["--set=source.limt=3"], "did you mean limit?")
+        self.assert_refused(["--set=sorce.limit=3"], 'no model has the path "sorce"')
+        self.assert_refused(["--set=source.gap=normal(1)"], "cannot have 1 parameter")
+        self.assert_refused(["--sweep=source.limt=1,2"], "did you mean limit?")
+
+
 class NothingToMeasure(ProgramTest):
     program = BUILD / "tests/cli/quitter"
 
@@ -245,6 +263,14 @@ class FromACheckpoint(Experiment):
         whole = self.statistics("--warm-up=1m", "--until=3m")
         self.assertEqual(self.statistics("--warm-up=1m", "--until=3m", "--restore=half"), whole)
         self.assert_refused(["--warm-up=30s", "--restore=half"], "were not reset at 30 s")
+
+    def test_members_that_were_set_stay_so_unless_they_are_set_again(self):
+        self.run_program("--set=source.gap=1s", "--until=1m", "--save=half")
+        rest = ("--restore=half", "--until=2m")
+        self.assertEqual(self.statistics(*rest)["source.created"]["count"], "120")
+        found = self.statistics(*rest, "--set=source.limit=70")
+        self.assertEqual(found["source.created"]["count"], "70")
+        self.assert_refused([*rest, "--set=source.last_id=5"], "would not take effect")
 
     def test_the_failure_campaign(self):
         table = subprocess.check_output([CAMPAIGN, SATELLITE, "--runs=4"], text=True)

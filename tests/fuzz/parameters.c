@@ -40,7 +40,7 @@ static bool reads_back(const tac_field *field, Study *study) {
     tac__buffer before = {0};
     tac__buffer after = {0};
     const char *text = text_of(&before, field, study);
-    bool is_same = !tac__setting_parse(field->type, text, (char *)study + field->offset, NULL) &&
+    bool is_same = !tac_parse_value(field->type, text, (char *)study + field->offset, NULL) &&
                    strcmp(text, text_of(&after, field, study)) == 0;
     tac__buffer_free(&before);
     tac__buffer_free(&after);

@@ -79,6 +79,8 @@ static tac_status compare_commands(tac__run *run) {
     tac__hasher hasher = {0};
     mix_options(&digest, run->command->arguments);
     tac__mix_value(&digest, &hasher, run->command->spec.parameters.type, run->self);
+    if (run->assignments.size)
+        tac__mix(&digest, run->assignments.data, run->assignments.size);
     if (hasher.form.status)
         tac__error_no_memory(&run->error);
     tac__hasher_free(&hasher);
@@ -150,7 +152,7 @@ static tac_status compare_benches(tac__run *plan) {
     if (sim) {
         sample->sim = sim;
         tac__output_files_discard(&sim->bench);
-        plan->command->spec.bench(sim, sample->self);
+        tac__build_with(sim, &sample->assignments, plan->command->spec.bench, sample->self);
     }
     uint64_t has_failed = !sim || tac_sim_status(sim);
     tac_mpi_max(mpi, &has_failed);

@@ -32,6 +32,8 @@ static const tac_field *parameter_of(const tac__run *plan, const tac__sweep *swe
 static tac_status check_sweeps(tac__run *plan, const tac_study *study) {
     for (const tac__sweep *sweep = study->sweeps; sweep != study->sweeps + study->sweep_count;
          sweep++) {
+        if (strchr(sweep->name, '.'))
+            continue; /* a member, which only a run can check */
         for (size_t i = 0; i < sweep->count; i++)
             if (set_value(plan, sweep, sweep->values[i]))
                 return plan->error.status;

@@ -29,7 +29,7 @@ static tac_status set_parameters(tac__run *plan, void *own) {
 }
 
 static const tac__option options[] = {
-    {"set", "NAME=VALUE", "Set a parameter, overriding any file",
+    {"set", "NAME=VALUE", "Set a parameter, or a model's member by its path",
      offsetof(set_options, assignments), .repeats = true},
     {"set-file", "FILE", "Set parameters from lines of name = value", offsetof(set_options, files),
      .repeats = true, .file = TAC__READS_FILE},

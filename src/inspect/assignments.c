@@ -1,0 +1,138 @@
+#include "inspect/assignments.h"
+
+#include "base/error.h"
+#include "codec/parse.h"
+#include "codec/text.h"
+#include "inspect/lookup.h"
+#include "model/hooks.h"
+#include "model/report.h"
+#include "type/type.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool spells_nan(const char *text) {
+    text = tac__skip_spaces(text);
+    tac__take_sign(&text);
+    return tac__spells(text, strlen("nan"), "nan");
+}
+
+tac_status tac_parse_value(const tac_type *type, const char *text, void *value, tac_error *error) {
+    const tac_type *leaf = type && type->kind == TAC_KIND_OPTIONAL ? type->fields[1].type : type;
+    if (leaf && leaf->kind == TAC_KIND_FLOAT && spells_nan(text))
+        return tac__error_set(error, TAC_ERR_FORMAT, "\"%.80s\" is not a number", text);
+    return tac__value_parse(type, text, value, error);
+}
+
+/* A model may own the bytes that it has, or only borrow them, and nothing says which. */
+static tac_status assign(const tac__member *member, const char *text, tac_error *error) {
+    if (member->type && member->type->alignment >= alignof(tac_bytes))
+        return tac__error_set(error, TAC_ERR_TYPE, "bytes and lists cannot be set by path");
+    return tac_parse_value(member->type, text, member->place, error);
+}
+
+tac_status tac_set_member(tac_sim *sim, const char *path, const char *text) {
+    const tac__model *root = tac__model_of(sim);
+    tac_status status = tac__require_host(root, "set a member");
+    if (status)
+        return status;
+    tac__member member;
+    tac_error error;
+    if (tac__member_lookup(sim, path, &member, &error) || assign(&member, text, &error))
+        return tac__report(root, error.status, "cannot set %.200s: %s", path, error.message);
+    return TAC_OK;
+}
+
+void tac__assignments_add(tac__buffer *assignments, const char *path, size_t length,
+                          const char *value) {
+    tac__buffer_add(assignments, path, length);
+    tac__buffer_add_char(assignments, '\0');
+    tac__buffer_add(assignments, value, strlen(value) + 1);
+}
+
+typedef TAC__VECTOR(const char *) paths;
+
+static const char *after(const char *text) {
+    return text + strlen(text) + 1;
+}
+
+static bool list_paths(const tac__buffer *assignments, paths *listed) {
+    for (size_t at = 0; !assignments->status && at < assignments->size;) {
+        const char *path = assignments->data + at;
+        if (!tac__vector_push(NULL, listed, path))
+            return false;
+        at = (size_t)(after(after(path)) - assignments->data);
+    }
+    return !assignments->status;
+}
+
+static int compare_paths(const void *first, const void *second) {
+    const char *a = *(const char *const *)first;
+    const char *b = *(const char *const *)second;
+    int order = strcmp(a, b);
+    return order ? order : (a > b) - (a < b);
+}
+
+void tac__assignments_sort(tac__buffer *assignments) {
+    paths listed = {0};
+    tac__buffer sorted = {0};
+    if (!list_paths(assignments, &listed))
+        sorted.status = TAC_ERR_MEMORY;
+    else if (listed.count)
+        qsort((void *)listed.items, listed.count, sizeof(char *), compare_paths);
+    for (size_t i = 0; i < listed.count; i++) {
+        const char *path = listed.items[i];
+        if (i + 1 == listed.count || strcmp(path, listed.items[i + 1]) != 0)
+            tac__assignments_add(&sorted, path, strlen(path), after(path));
+    }
+    tac__vector_free(NULL, &listed);
+    tac__buffer_free(assignments);
+    *assignments = sorted;
+}
+
+typedef struct {
+    tac__presetter hook;
+    const tac_sim *sim;
+    paths sorted;
+} presetter;
+
+static size_t first_from(const paths *sorted, const char *prefix) {
+    size_t low = 0;
+    for (size_t high = sorted->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(sorted->items[middle], prefix) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* A mistake is left for the end, since the path may be that of a submodel which is yet to come. */
+static void preset(tac__presetter *hook, tac__model *model) {
+    const presetter *self = TAC__CONTAINER(hook, presetter, hook);
+    char prefix[TAC_PATH_MAX + 2];
+    size_t length = (size_t)snprintf(prefix, sizeof prefix, "%s.", model->path);
+    for (size_t i = first_from(&self->sorted, prefix);
+         i < self->sorted.count && strncmp(self->sorted.items[i], prefix, length) == 0; i++) {
+        tac__member member;
+        tac_error ignored;
+        if (!tac__member_lookup(self->sim, self->sorted.items[i], &member, &ignored))
+            assign(&member, after(self->sorted.items[i]), &ignored);
+    }
+}
+
+void tac__build_with(tac_sim *sim, tac__buffer *assignments, void build(tac_sim *sim, void *self),
+                     void *self) {
+    tac__bench *bench = tac__bench_of(tac__model_of(sim));
+    presetter hook = {.hook.preset = preset, .sim = sim};
+    tac__assignments_sort(assignments);
+    if (!list_paths(assignments, &hook.sorted))
+        tac__report_memory(tac__model_of(sim));
+    bench->presetter = hook.sorted.count ? &hook.hook : NULL;
+    build(sim, self);
+    bench->presetter = NULL;
+    for (size_t i = 0; i < hook.sorted.count && !tac_sim_status(sim); i++)
+        tac_set_member(sim, hook.sorted.items[i], after(hook.sorted.items[i]));
+    tac__vector_free(NULL, &hook.sorted);
+}

@@ -1,0 +1,21 @@
+/* Values for members of models, given by path before there is a bench. They are kept in a buffer:
+ * each is a path and then a value, both ending with a zero. */
+#ifndef TACTUS_INSPECT_ASSIGNMENTS_H
+#define TACTUS_INSPECT_ASSIGNMENTS_H
+
+#include "base/buffer.h"
+
+#include <tactus/member.h>
+
+void tac__assignments_add(tac__buffer *assignments, const char *path, size_t length,
+                          const char *value);
+
+/* Sorts them by path, and keeps only the last of each. A failure is left in the buffer. */
+void tac__assignments_sort(tac__buffer *assignments);
+
+/* Calls `build`, and sets each member: before its model's build hook, which may work things out
+ * from it, and again at the end, in case the bench has set it too. A mistake is reported. */
+void tac__build_with(tac_sim *sim, tac__buffer *assignments, void build(tac_sim *sim, void *self),
+                     void *self);
+
+#endif
