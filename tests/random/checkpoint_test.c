@@ -16,10 +16,21 @@ static void enable_sinks_as_before(Bench *bench) {
             bench_enable(bench, plan.calls[i].action.port, plan.calls[i].action.word % 2);
 }
 
+static void build_without_faults(Bench *bench, Setup setup) {
+    size_t count = plan.fault_count;
+    plan.fault_count = 0;
+    assert_true(bench_build(bench, &plan, setup));
+    plan.fault_count = count;
+}
+
+/* Every other bench gets its faults from the checkpoint alone. */
 static void move(Bench *from, Bench *to, Setup setup) {
     tac_bytes checkpoint = saved(from->sim);
     assert_saves_as(undisturbed.sim, checkpoint);
-    assert_true(bench_build(to, &plan, setup));
+    if (to == &benches[0])
+        assert_true(bench_build(to, &plan, setup));
+    else
+        build_without_faults(to, setup);
     assert_done(to->sim, restore(to->sim, checkpoint));
     to->host = from->host;
     from->host = (Host){0};
