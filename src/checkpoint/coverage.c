@@ -71,9 +71,9 @@ static tac_status check_ports(const tac__class *class_, unsigned kinds, tac_erro
             continue;
         if (!tac__type_is_described(info->value.type))
             return tac__error_set(error, TAC_ERR_TYPE,
-                                  "%s.%s carries a type that is not described: describe it, and "
-                                  "list the port as (%s, Type)",
-                                  first_path(class_), info->name, info->name);
+                                  "%s.%s carries a type that is not described: describe it before "
+                                  "the TAC_MODEL",
+                                  first_path(class_), info->name);
         if (check_member(class_, info->name, info->value.type, error))
             return error->status;
     }
