@@ -31,7 +31,8 @@ typedef struct tac_config {
     bool always_share;
     /** How many rounds one phase of an instant may have; by default 10 million. */
     uint64_t max_rounds;
-    /** The memory for pending messages, events and untaken values; by default 4 GiB. */
+    /** The memory for pending messages, events and untaken values, with the bytes and lists in
+     * them; by default 4 GiB. */
     size_t max_pending_bytes;
     /** The date at time zero, which is copied; by default there is none. */
     const tac_date *epoch;

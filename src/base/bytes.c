@@ -1,6 +1,7 @@
 #include <tactus/bytes.h>
 
-#include <stdatomic.h>
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,6 +28,10 @@ tac_status tac_bytes_new(tac_bytes *bytes, const void *data, size_t size) {
     made->data[size] = 0;
     *bytes = (tac_bytes){made->data, size};
     return TAC_OK;
+}
+
+size_t tac__bytes_references(tac_bytes bytes) {
+    return atomic_load_explicit(&buffer_of(bytes)->references, memory_order_relaxed);
 }
 
 tac_bytes tac_bytes_retain(tac_bytes bytes) {

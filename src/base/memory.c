@@ -20,6 +20,13 @@ static bool charge(tac__budget *budget, size_t size) {
     return false;
 }
 
+bool tac__audit_settle(tac__audit *audit, tac__budget *budget, size_t count, size_t size) {
+    refund(budget, audit->charged);
+    bool fits = size == 0 || charge(budget, size);
+    *audit = (tac__audit){count, fits ? size : 0};
+    return fits;
+}
+
 void *tac__block_new(tac__budget *budget, size_t size) {
     if (size > PTRDIFF_MAX / 2 || !charge(budget, size))
         return NULL;

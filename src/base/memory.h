@@ -3,7 +3,7 @@
 #define TACTUS_BASE_MEMORY_H
 
 #include <stdatomic.h>
-#include <tactus/detail/compiler.h>
+#include <tactus/bytes.h>
 
 #define TAC__CACHE_LINE 64
 
@@ -26,6 +26,22 @@ typedef struct tac__budget {
     atomic_size_t used;
     atomic_bool exceeded; /* tells a refusal by the limit from one by the system */
 } tac__budget;
+
+/* What a container has been charged for the shared buffers that its items refer to. Weighing them
+ * takes a walk, so it is done only when their count has changed by a good part. */
+typedef struct tac__audit {
+    size_t count, charged;
+} tac__audit;
+
+static inline bool tac__audit_is_due(const tac__audit *audit, size_t count) {
+    return count > audit->count + audit->count / 8 + 4 || 2 * count + 4 < audit->count;
+}
+
+/* Charges `size` in place of what was charged before. False if that is over the limit. */
+bool tac__audit_settle(tac__audit *audit, tac__budget *budget, size_t count, size_t size);
+
+/* How many references there are to the buffer of bytes that are not empty. */
+size_t tac__bytes_references(tac_bytes bytes);
 
 /* Uninitialised memory that starts on a cache line, or NULL. */
 void *tac__block_new(tac__budget *budget, size_t size);

@@ -46,6 +46,7 @@ typedef struct tac__executor {
     tac__sort_list records;
     uint64_t window_end_ns; /* when, on the wall clock, the window is to be cut short */
     unsigned parity;        /* which of each shard's two sets of mailbags is being filled */
+    bool carries_bytes;     /* the values of some port refer to bytes or lists */
     bool is_in_shared_window, is_in_predicate, is_reversed;
 
     alignas(TAC__CACHE_LINE) atomic_bool wants_pause; /* every shard is to end its window early */

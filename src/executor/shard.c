@@ -3,7 +3,9 @@
 #include "executor/shard.h"
 
 #include "executor/share.h"
+#include "model/event.h"
 #include "model/query.h"
+#include "model/wire.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,6 +15,7 @@ enum {
     MOST_TO_A_TICK = 1024,    /* messages between two readings of the clock */
     LONGEST_TICK_NS = 500000,
     FULL_JOURNAL = 256 << 10, /* bytes */
+    LARGE_ROUND = 4096,       /* a smaller one is gone too soon to be worth weighing */
     WATCHED_ROUNDS = 64,
     MOST_NAMED = 8,
 };
@@ -60,6 +63,7 @@ void tac__shard_free(tac__shard *shard, unsigned count) {
     for (size_t i = 0; shard->bags && i < 2 * (size_t)count; i++)
         tac__vector_free(budget, &shard->bags[i].entries);
     tac__block_free(NULL, shard->bags, 2 * (size_t)count * sizeof *shard->bags);
+    tac__audit_settle(&shard->audit, budget, 0, 0);
     tac__sharing_free(shard);
     tac__block_free(budget, shard->spare,
                     (size_t)(shard->spare_end - shard->spare) * sizeof *shard->spare);
@@ -172,6 +176,39 @@ void tac__shard_fail_unanswered(tac__shard *shard) {
     }
 }
 
+/* The limit on memory. */
+
+static size_t bytes_held_by(tac__envelope envelope) {
+    if (tac__is_event(envelope.to))
+        envelope = ((const tac__event *)envelope.to)->inner;
+    const tac__value_info *value_info = envelope.to->info == &tac__link_info
+                                            ? ((const tac__link *)envelope.to)->value_info
+                                            : &envelope.to->info->value;
+    return value_info->holds_bytes ? tac__value_share_held(value_info->type, envelope.payload.box)
+                                   : 0;
+}
+
+static bool weigh_entry(tac__entry *entry, void *size) {
+    *(size_t *)size += bytes_held_by(tac__envelope_in(entry));
+    return true;
+}
+
+static void audit(tac__shard *shard) {
+    tac__outbox *outbox = &shard->outbox;
+    size_t in_round = tac__outbox_count(outbox) < LARGE_ROUND ? 0 : tac__outbox_count(outbox);
+    size_t count = shard->queue.count + in_round;
+    if (!tac__audit_is_due(&shard->audit, count))
+        return;
+    size_t size = 0;
+    tac__radix_filter(&shard->queue, weigh_entry, &size);
+    for (size_t i = 0; i < in_round; i++)
+        size += bytes_held_by(outbox->first[i]);
+    if (!tac__audit_settle(&shard->audit, outbox->budget, count, size))
+        tac__shard_fail_for_memory(shard);
+}
+
+/* The rest. */
+
 /* With no other shard or process to keep in step with. */
 static bool runs_alone(const tac__executor *executor) {
     return executor->spread.count == 1 && !executor->sim.peers;
@@ -222,6 +259,8 @@ bool tac__shard_housekeep(tac__shard *shard) {
     /* A shard that pauses with no round left may not be run again before the end. */
     if (outbox->held_queries && !tac__outbox_count(outbox) && !outbox->failure.error.status)
         tac__shard_fail_unanswered(shard);
+    if (executor->carries_bytes)
+        audit(shard);
     if (outbox->wants_stop)
         shard->horizon = outbox->front.now;
     if (shard->messages >= shard->next_tick)

@@ -21,6 +21,7 @@ typedef struct tac__shard {
     uint64_t next_tick;              /* the count of messages at which it will again */
     tac__sort_list drained;          /* for ordering a drained instant */
     tac__sort_list suspects;         /* the models met just before the limit on rounds */
+    tac__audit audit;                /* of the bytes and lists in its queue and its round */
     struct tac__sharing *sharing;
     tac__mailbag *bags;  /* two for each shard: one being filled, and one being read */
     tac__stamp frontier; /* its next round, as of the end of its last window */

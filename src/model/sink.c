@@ -18,6 +18,18 @@ static void unlock(const tac__sink_guard *guard) {
         uv_mutex_unlock(guard->lock);
 }
 
+/* Charges for the bytes and lists that the values refer to. False if they are over the limit. */
+static bool audit(tac__sink *sink) {
+    tac__sink_values values = tac__sink_peek(sink);
+    if (!tac__audit_is_due(&sink->audit, values.count))
+        return true;
+    size_t size = 0;
+    for (size_t i = 0; i < values.count; i++)
+        size += tac__value_share_held(sink->info.value.type, values.first + i * values.stride);
+    return tac__audit_settle(&sink->audit, &tac__bench_of(sink->port.model)->budget, values.count,
+                             size);
+}
+
 /* What is left moves to the front only once it is the lesser part, which keeps the cost linear. */
 static void mark_taken(tac__sink *sink, size_t size) {
     sink->taken += size;
@@ -27,6 +39,8 @@ static void mark_taken(tac__sink *sink, size_t size) {
         sink->held.count = left;
         sink->taken = 0;
     }
+    if (sink->audit.charged)
+        audit(sink);
 }
 
 bool tac__sink_take(tac__sink *sink, void *value, tac_time *time) {
@@ -71,6 +85,8 @@ static bool hold(tac__sink *sink, const tac__record *record) {
     memcpy(newest, record->data, record->size);
     memcpy(newest + record->size, &record->stamp.time, sizeof record->stamp.time);
     sink->held.count += stride_of(sink);
+    if (sink->info.value.holds_bytes && !audit(sink))
+        tac__fail_for_memory(&bench->host, record->stamp, bench->models.items[record->model]);
     return true;
 }
 

@@ -17,6 +17,7 @@ typedef struct tac__sink {
     void *context;
     TAC__VECTOR(unsigned char) held; /* values, each followed by its time */
     size_t taken;                    /* bytes at the start of `held` that have been taken */
+    tac__audit audit;
 } tac__sink;
 
 /* NULL for a handle whose sink could not be made. */

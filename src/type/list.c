@@ -38,6 +38,10 @@ static void release_from(store *self, char *from) {
     self->top = from;
 }
 
+size_t tac__list_references(tac__list list) {
+    return list.store ? atomic_load_explicit(&list.store->references, memory_order_relaxed) : 1;
+}
+
 void tac__list_retain(tac__list list) {
     if (list.store)
         atomic_fetch_add_explicit(&list.store->references, 1, memory_order_relaxed);

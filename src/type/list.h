@@ -7,6 +7,7 @@
 
 void tac__list_retain(tac__list list);
 void tac__list_release(tac__list list);
+size_t tac__list_references(tac__list list);
 
 /* Gives the list a store of its own, so that its elements may be written. False on no memory. */
 bool tac__list_unshare(tac__list *list, const tac_type *element);

@@ -1,5 +1,6 @@
 #include "type/type.h"
 
+#include "base/memory.h"
 #include "type/list.h"
 #include "type/walk.h"
 
@@ -87,16 +88,26 @@ void tac__value_release(const tac_type *type, const void *value) {
     }
 }
 
-size_t tac__value_bytes_held(const tac_type *type, const void *value) {
+static size_t bytes_held(const tac_type *type, const void *value, bool is_shared_out) {
     if (!may_hold_references(type))
         return 0;
-    if (type->kind == TAC_KIND_BYTES)
-        return load_bytes(value).size;
+    if (type->kind == TAC_KIND_BYTES) {
+        tac_bytes bytes = load_bytes(value);
+        return is_shared_out && bytes.data ? bytes.size / tac__bytes_references(bytes) : bytes.size;
+    }
     tac__part part = tac__parts_of(type, value);
     size_t total = type->kind == TAC_KIND_LIST ? part.count * type->element->size : 0;
-    if (tac__type_is_sequence(type) && !may_hold_references(type->element))
-        return total;
-    while (tac__next_part(&part))
-        total += tac__value_bytes_held(part.type, part.value);
-    return total;
+    while ((!tac__type_is_sequence(type) || may_hold_references(type->element)) &&
+           tac__next_part(&part))
+        total += bytes_held(part.type, part.value, is_shared_out);
+    bool is_shared_list = is_shared_out && total && type->kind == TAC_KIND_LIST;
+    return is_shared_list ? total / tac__list_references(tac__list_load(value)) : total;
+}
+
+size_t tac__value_bytes_held(const tac_type *type, const void *value) {
+    return bytes_held(type, value, false);
+}
+
+size_t tac__value_share_held(const tac_type *type, const void *value) {
+    return bytes_held(type, value, true);
 }

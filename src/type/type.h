@@ -19,6 +19,9 @@ void tac__value_release(const tac_type *type, const void *value);
 /* The memory that they keep alive. */
 size_t tac__value_bytes_held(const tac_type *type, const void *value);
 
+/* The same, with each buffer divided among all that refer to it now. */
+size_t tac__value_share_held(const tac_type *type, const void *value);
+
 /* A list is declared with its own type of element, so it is copied and not cast. */
 static inline tac__list tac__list_load(const void *value) {
     tac__list list;

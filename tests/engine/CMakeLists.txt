@@ -11,6 +11,7 @@ tactus_test(host_test LIBRARIES stage)
 tactus_test(misuse_test LIBRARIES stage)
 tactus_test(threads_test LIBRARIES stage random_bench)
 tactus_test(balance_test LIBRARIES stage)
+tactus_test(budget_test LIBRARIES stage)
 tactus_test(lead_test LIBRARIES stage)
 tactus_test(system_test LIBRARIES stage)
 
