@@ -1,5 +1,4 @@
 #include "model/hooks.h"
-#include "model/layout.h"
 #include "model/members.h"
 #include "model/port_array.h"
 #include "model/stray.h"
@@ -32,7 +31,6 @@ static tac__model *model_new(tac__model *parent, const recipe *wanted) {
                           .index = TAC__UNLISTED};
     if (wanted->initial) {
         memcpy(tac__self_of(model), wanted->initial, class_->spec.size);
-        tac__copy_padding(model);
     }
     if (class_->defaults && wanted->text)
         tac__defaults_fill(model, wanted->text);

@@ -24,6 +24,4 @@ void tac__digest_unsaved(const struct tac__bench *bench);
 /* The first of a model's unsaved extents that has changed, or NULL. A gap has no name. */
 const tac__extent *tac__find_changed(tac__model *model);
 
-#define tac__copy_padding(model) ((void)(model))
-
 #endif
