@@ -8,6 +8,7 @@ target_compile_definitions(tactus_cli PRIVATE ${optional})
 
 target_sources(tactus_cli PRIVATE
     arguments.c
+    crash.c
     features.c
     files.c
     help.c

@@ -1,6 +1,7 @@
 #include <tactus/main.h>
 
 #include "cli/arguments.h"
+#include "cli/crash.h"
 #include "cli/options/ranks.h"
 #include "cli/publish.h"
 #include "cli/watch.h"
@@ -42,8 +43,10 @@ static tac_status execute(tac__command *command, tac__run *plan) {
         tac__watch_start(command->watch, &plan->error))
         return plan->error.status;
     tac_status status = tac__results_reserve_output(command, plan);
+    tac__crash_reports_start(command);
     if (!status)
         status = tac__plan_carry_out(plan);
+    tac__crash_reports_stop();
     if (command->data_output)
         tac__standard_output_put_back(command->data_output);
     tac__watch_stop(command->watch);

@@ -65,7 +65,7 @@ static bool has_standard_output(const tac__run *run, const char *option) {
     return run->command->data_output && strcmp(run->command->data_option, option) == 0;
 }
 
-static tac_status write_file(tac__run *run, const char *option, tac__results_writer *write,
+tac_status tac__publish_file(tac__run *run, const char *option, tac__results_writer *write,
                              const void *results) {
     const char *path = tac__run_text(run, option);
     int code = 0;
@@ -79,8 +79,8 @@ static tac_status write_file(tac__run *run, const char *option, tac__results_wri
 tac_status tac__results_publish(tac__run *run, const tac__results_forms *forms) {
     bool prints = forms->table && !has_standard_output(run, "csv");
     tac_status printed = prints ? forms->table(forms->results, stdout) : TAC_OK;
-    tac_status csv = write_file(run, "csv", forms->csv, forms->results);
-    tac_status series = write_file(run, "series", forms->series, forms->results);
+    tac_status csv = tac__publish_file(run, "csv", forms->csv, forms->results);
+    tac_status series = tac__publish_file(run, "series", forms->series, forms->results);
     if (series || csv)
         return series ? series : csv;
     return printed;

@@ -18,6 +18,10 @@ typedef struct tac__results_forms {
 /* Checks the files. If one is standard output, all else that is printed goes to standard error. */
 tac_status tac__results_reserve_output(tac__command *command, tac__run *plan);
 
+/* Writes the file of an option, if that was given. If it fails, an older file stays. */
+tac_status tac__publish_file(tac__run *run, const char *option, tac__results_writer *write,
+                             const void *results);
+
 /* Prints the table, and writes the files that were asked for. */
 tac_status tac__results_publish(tac__run *run, const tac__results_forms *forms);
 

@@ -5,6 +5,7 @@ target_sources(tactus PRIVATE
     instant.c
     phases.c
     run.c
+    salvage.c
     shard.c
     share.c
     sim.c

@@ -73,6 +73,17 @@ bool tac__sim_wants_halt(const tac_sim *sim);
 void tac__sim_interrupt(tac_sim *sim);
 void tac__sim_end_interruption(tac_sim *sim);
 
+/* For a thread whose handler has crashed, and will never return. */
+
+/* The outbox with which this thread is running a handler, or NULL. */
+tac__outbox *tac__sim_own_outbox(const tac_sim *sim);
+
+/* Has its islands count as being at rest, after this round. */
+void tac__sim_abandon(tac_sim *sim, const tac__outbox *own, bool is_first);
+
+/* After that, on the first such thread: hands over the records as far as every island has come. */
+void tac__sim_salvage(tac_sim *sim, tac__outbox *own);
+
 /* What is pending. */
 
 /* The outboxes that have a queue and a journal, from 0; NULL after the last. Which of them has a

@@ -5,8 +5,10 @@ target_sources(tactus PRIVATE
     loop.c
     maths.c
     unix/context.c
+    unix/crash.c
     unix/descriptor.c
     unix/libc.c
+    unix/locked_file.c
     unix/pages.c
     unix/path.c
     unix/debugger.c

@@ -1,1 +1,1 @@
-target_sources(tactus PRIVATE file.c ../os/unix/locked_file.c)
+target_sources(tactus PRIVATE file.c)

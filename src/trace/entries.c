@@ -98,7 +98,7 @@ TAC__INLINE uint64_t note_port(tac__tracer *self, tac__outbox *outbox,
     const tac__port_info *info = delivery->port->info;
     const tac__value_info *value = kind == TAC__ANSWER ? &info->reply : &info->value;
     event what = number(self, outbox, delivery, kind);
-    what.value_size = delivery->value ? value->size : 0;
+    what.value_size = value->type && value->type->kind != TAC_KIND_NOTHING ? value->size : 0;
     what.reply_size = info->reply.size;
     what.is_spelled = value->holds_bytes || value->size > LARGEST_COPIED ||
                       (kind == TAC__REPLY && info->reply.holds_bytes);

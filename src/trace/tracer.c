@@ -270,3 +270,9 @@ tac_status tac_trace_finish(tac_sim *sim) {
         tac__report(root, error.status, "%s", error.message);
     return error.status;
 }
+
+void tac__trace_salvage(tac_sim *sim) {
+    tracer *self = tracer_of(&sim->bench);
+    if (self)
+        close_files(self, &(tac_error){0});
+}

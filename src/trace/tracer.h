@@ -32,4 +32,7 @@ tac__observation tac__tracer_note_delivery, tac__tracer_note_sending, tac__trace
 /* Reports a trace that a restore has refused, which would otherwise fail the next step. */
 tac_status tac__trace_check_resumed(tac_sim *sim);
 
+/* Completes and closes the traces of a process that is about to die. */
+void tac__trace_salvage(tac_sim *sim);
+
 #endif

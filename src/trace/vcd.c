@@ -4,7 +4,6 @@
 #include "model/wire.h"
 #include "ranks/ranks.h"
 #include "trace/state.h"
-#include "trace/vcd_text.h"
 
 #include <stdlib.h>
 

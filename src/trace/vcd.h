@@ -29,4 +29,18 @@ static inline tac__signal *tac__vcd_state_signal(const tac__signals *signals,
 /* Declares every variable, which fills in the signals' leaves and codes. */
 void tac__vcd_add_header(tac__trace_text *text, const tac__bench *bench, tac__signals *signals);
 
+/* In vcd_text.c: variables and their values, as they are spelled. */
+
+/* Each byte that a reader might take for syntax becomes `%` and two hexadecimal digits. */
+void tac__vcd_add_name(tac__buffer *out, const char *name);
+
+/* A declaration, before and after its name. `type` is that of a leaf, or NULL for an event. */
+void tac__vcd_open_variable(tac__buffer *out, const tac_type *type, size_t code);
+void tac__vcd_close_variable(tac__buffer *out, const tac_type *type);
+
+void tac__vcd_add_event(tac__buffer *out, size_t code);
+
+/* The leaves have consecutive codes. `value` is NULL for a reply that did not come. */
+void tac__vcd_add_changes(tac__buffer *out, tac__leaves leaves, const void *value, size_t code);
+
 #endif

@@ -1,7 +1,6 @@
 /* The scopes and variables that a Value Change Dump starts with. */
 #include "trace/tree.h"
 #include "trace/vcd.h"
-#include "trace/vcd_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-#include "trace/vcd_text.h"
+/* Variables and their values, as a Value Change Dump spells them. */
+#include "trace/vcd.h"
 
 #include "codec/json.h"
 #include "codec/number_text.h"

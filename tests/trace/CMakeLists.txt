@@ -16,6 +16,8 @@ endfunction()
 
 plant_test(formats_test)
 plant_test(readers_test)
+tactus_program(falling LIBRARIES tactus_cli)
+plant_test(crash_test FALLING=$<TARGET_FILE:falling>)
 if(TARGET tactus_tool)
     plant_test(tool_test TACTUS=$<TARGET_FILE:tactus_tool>)
 endif()

@@ -76,7 +76,9 @@ class JsonLines(PlantTest):
                 if e["kind"] == "change"
             ],
             [
+                (1120, "controller.odd_readings", [1], "controller.reading"),
                 (2120, "controller.is_high", [False, True], "controller.poll"),
+                (3120, "controller.odd_readings", [1, 3], "controller.reading"),
             ],
         )
 
@@ -221,6 +223,9 @@ class Vcd(PlantTest):
         waves = self.waves(*state)
         self.assertEqual(waves["sensor.ticks"], [(n * 10**9, n) for n in range(4)])
         self.assertEqual(waves["controller.is_high[1]"], [(0, 0), (2_120_000_000, 1)])
+        self.assertEqual(
+            [text for _, text in waves["controller.odd_readings"]], ["[]", "[1]", "[1,3]"]
+        )
         late = self.waves(*state, "--trace-from", "2.5s")
         self.assertEqual(late["sensor.ticks"], [(2_500_000_000, 2), (3 * 10**9, 3)])
 
@@ -304,6 +309,14 @@ class CommandLine(PlantTest):
         self.assertEqual((last["path"], last["value"]), ("controller.reading", 2))
         events = json.loads((self.folder / "run.json").read_text())["traceEvents"]
         self.assertEqual([event["args"] for event in events if event["ph"] == "X"][-1], last)
+
+    def test_a_graph_that_cannot_be_written_spares_the_old_one(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+        (self.folder / "run.dot").write_text("old")
+        self.assertIn("too large", self.plant("--graph", "run.dot", status=1, preexec_fn=limit))
+        self.assertEqual((self.folder / "run.dot").read_text(), "old")
 
     def test_a_write_error_fails_the_run(self):
         def limit():

@@ -4,6 +4,7 @@
 #include "type/type.h"
 
 #include <math.h>
+#include <tactus/list.h>
 #include <tactus/main.h>
 #include <tactus/tactus.h>
 
@@ -36,6 +37,8 @@ TAC_ANSWER(Load, draw, int volts) {
 
 TAC_MODEL(Load, TAC_PORTS(draw), TAC_STATE(ohms));
 
+TAC_LIST(Readings, int);
+
 typedef struct {
     TAC_INPUT(int) reading;
     TAC_REQUEST(int, double) poll;
@@ -43,11 +46,14 @@ typedef struct {
     TAC_OUTPUT(double) total;
     int fail_at;
     bool is_high[2];
+    Readings odd_readings;
 } Controller;
 
 TAC_HANDLER(Controller, reading, int reading) {
     if (reading == self->fail_at)
         tac_fail(self, "overheated");
+    if (reading % 2)
+        tac_list_push(self, &self->odd_readings, reading);
     tac_ask(&self->poll, reading);
 }
 
@@ -63,7 +69,8 @@ TAC_BUILD(Controller) {
                     &tac_add(self, Load, TAC_INDEXED("load", i), .ohms = i ? 4 : 2)->draw);
 }
 
-TAC_MODEL(Controller, TAC_PORTS(reading, poll, busy, total), TAC_STATE(fail_at, is_high));
+TAC_MODEL(Controller, TAC_PORTS(reading, poll, busy, total),
+          TAC_STATE(fail_at, is_high, odd_readings));
 
 typedef struct {
     TAC_INPUT(double) in;

@@ -112,6 +112,32 @@ TEST(the_host_is_answered_once) {
                                   "0,0,0,answer,relay.ready,true,,2,1\n");
 }
 
+typedef struct {
+    TAC_INPUT(void) go;
+    TAC_REQUEST(void, bool) poll;
+} Poller;
+
+TAC_HANDLER(Poller, go) {
+    tac_ask(&self->poll);
+}
+
+TAC_REPLIES(Poller, poll, const bool *replies, size_t count) {
+    (void)replies, (void)count;
+}
+
+TAC_MODEL(Poller, TAC_PORTS(go, poll));
+
+TEST(a_request_with_no_value_has_its_replies) {
+    tac_sim *sim = tac_sim_new(NULL);
+    Poller *poller = tac_add(sim, Poller, "poller");
+    tac_connect(&poller->poll, &tac_add(sim, Relay, "a")->ready);
+    tac_connect(&poller->poll, &tac_add(sim, Relay, "b")->ready);
+    tac_trace_start(sim, "run.csv", &(tac_trace_filter){.paths = {"poller.poll"}});
+    tac_process(&poller->go);
+    tac_sim_free(sim);
+    assert_file("run.csv", HEADER "0,0,2,reply,poller.poll,,\"[true,true]\",4,3\n");
+}
+
 static void trace_an_echo(unsigned threads, const char *file) {
     tac_sim *sim =
         tac_sim_new(&(tac_config){.threads = threads, .always_share = true, .max_rounds = 1000});
@@ -317,6 +343,7 @@ int main(void) {
         cmocka_unit_test(a_missing_description_is_refused_by_name),
         cmocka_unit_test(a_refusal_between_steps_changes_nothing),
         cmocka_unit_test(a_trace_may_cover_any_part_of_a_run),
+        cmocka_unit_test(a_request_with_no_value_has_its_replies),
         cmocka_unit_test(the_host_is_answered_once),
         cmocka_unit_test(the_trace_of_an_endless_echo_has_every_round_and_no_more_on_any_threads),
         cmocka_unit_test(a_loop_is_traced_to_its_limit_in_bounded_memory),

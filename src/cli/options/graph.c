@@ -1,10 +1,8 @@
 /* --graph. */
-#include "cli/feature.h"
+#include "cli/publish.h"
 #include "codec/text.h"
 #include "model/bench.h"
-#include "os/libc.h"
 
-#include <errno.h>
 #include <tactus/graph.h>
 
 static tac_status refuse_pictures(tac__run *plan, void *own) {
@@ -19,25 +17,16 @@ static tac_status refuse_pictures(tac__run *plan, void *own) {
     return TAC_OK;
 }
 
-static tac_status write_graph(tac__run *run, void *own) {
-    const char *path = *(const char **)own;
-    FILE *file = tac__fopen(path, true);
-    tac_status status = file ? tac_graph_write(run->sim, file) : TAC_ERR_IO;
-    int cause = errno;
-    if (file && fclose(file) && !status) {
-        status = TAC_ERR_IO;
-        cause = errno;
-    }
-    if (status == TAC_ERR_IO)
-        tac__error_set(&run->error, status, "--graph: cannot write %s: %s", path, strerror(cause));
-    return status;
+static tac_status write_graph(const void *sim, FILE *file) {
+    return tac_graph_write(sim, file);
 }
 
 /* So that a bench which its first step would refuse does not replace an older graph. */
 static tac_status check_and_write(tac__run *run, void *own) {
+    (void)own;
     tac__bench *bench = tac__bench_of(tac__model_of(run->sim));
     tac_status status = bench->stage == TAC__BUILDING ? tac__bench_check(bench) : TAC_OK;
-    return status ? status : write_graph(run, own);
+    return status ? status : tac__publish_file(run, "graph", write_graph, run->sim);
 }
 
 static const tac__option options[] = {

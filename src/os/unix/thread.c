@@ -1,5 +1,7 @@
 #include "os/thread.h"
 
+#include "os/crash.h"
+
 #include <limits.h>
 #include <sched.h>
 #include <stdbool.h>
@@ -110,9 +112,29 @@ static size_t own_stack_size(void) {
     return size > allowed ? size : allowed;
 }
 
+typedef struct {
+    uv_thread_cb run;
+    void *argument;
+} thread_work;
+
+static void run_thread(void *given) {
+    thread_work work = *(thread_work *)given;
+    free(given);
+    void *stack = tac__crash_stack_open();
+    work.run(work.argument);
+    tac__crash_stack_close(stack);
+}
+
 int tac__thread_start(uv_thread_t *thread, uv_thread_cb run, void *argument) {
     uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, own_stack_size()};
-    return uv_thread_create_ex(thread, &options, run, argument);
+    thread_work *work = malloc(sizeof *work);
+    if (!work)
+        return UV_ENOMEM;
+    *work = (thread_work){run, argument};
+    int error = uv_thread_create_ex(thread, &options, run_thread, work);
+    if (error)
+        free(work);
+    return error;
 }
 
 void tac__threads_avoid_this_core(const uv_thread_t *threads, unsigned count, int *core) {

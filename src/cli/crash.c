@@ -1,0 +1,60 @@
+/* Little of this is safe in a signal handler. But the process is lost anyway, and dies of its
+ * signal even if this crashes or hangs. */
+#include "cli/crash.h"
+
+#include "cli/watch.h"
+#include "executor/control.h"
+#include "os/crash.h"
+
+#include <stdio.h>
+
+#ifdef TACTUS_WITH_TRACE
+#include "trace/tracer.h"
+#endif
+
+static const tac__command *crashing;
+static uv_thread_t main_thread;
+
+/* The run whose handler this thread was in, with its outbox; or else the one that it hosts. */
+static tac__run *own_run(tac__outbox **outbox) {
+    tac__run *runs = crashing->watch->runs;
+    for (tac__run *run = runs; run; run = run->next_watched) {
+        *outbox = tac__sim_own_outbox(run->sim);
+        if (*outbox)
+            return run;
+    }
+    uv_thread_t self = uv_thread_self();
+    return runs && !runs->is_quiet && uv_thread_equal(&self, &main_thread) ? runs : NULL;
+}
+
+static void report(const char *cause, bool is_first) {
+    tac__outbox *outbox = NULL;
+    tac__watch_hold(crashing->watch);
+    tac__run *run = own_run(&outbox);
+    tac__watch_release(crashing->watch);
+    if (outbox) {
+        char message[TAC_MESSAGE_SIZE];
+        snprintf(message, sizeof message, "at %s in %s: the handler crashed (%s)",
+                 tac_time_text(outbox->front.now).text, outbox->front.acting->path, cause);
+        tac__complain(crashing, message);
+        tac__sim_abandon(run->sim, outbox, is_first);
+    }
+    if (!run || !is_first)
+        return;
+    if (outbox)
+        tac__sim_salvage(run->sim, outbox);
+#ifdef TACTUS_WITH_TRACE
+    tac__trace_salvage(run->sim);
+#endif
+    fflush(stdout);
+}
+
+void tac__crash_reports_start(const tac__command *command) {
+    crashing = command;
+    main_thread = uv_thread_self();
+    tac__crashes_catch(report);
+}
+
+void tac__crash_reports_stop(void) {
+    tac__crashes_release();
+}
