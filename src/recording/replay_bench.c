@@ -72,7 +72,8 @@ static tac_status check_model(tac__player *player, tac__digester *digester, tac_
             return tac__player_blame_record(player);
         if (recorded == hashes[i])
             continue;
-        if (player->tape.version > 1 || !tac__may_be_redescribed(model->class_, i)) {
+        if (player->tape.version > 1 ||
+            !tac__may_be_redescribed(model->class_, (tac__digest_part)i)) {
             refuse_bench(player, "%s %s", model->path, differences[i]);
             return tac__player_blame_maths(player);
         }

@@ -20,7 +20,7 @@ static void assert_draws(tac_distribution distribution, double mean, double devi
     for (int i = 0; i < DRAWS; i++)
         tac_tally_add(&seen, tac_draw(sim, distribution));
     assert_near(seen.mean, mean, 4 * deviation / sqrt(DRAWS));
-    assert_near(sqrt(seen.squares / DRAWS), deviation, 0.015 * deviation);
+    assert_near(sqrt(seen.squares / (double)DRAWS), deviation, 0.015 * deviation);
     assert_true(seen.min >= least && seen.max <= greatest);
     assert_int_equal(tac_sim_finish(sim), 0);
 }

@@ -107,4 +107,7 @@ int tac__never_called(int, ...);
      (TAC__IS_INTEGER(Value) && (TAC__IS_INTEGER(T) || TAC__IS_FLOATING(T))) || \
      (TAC__IS_FLOATING(Value) && TAC__IS_FLOATING(T)))
 
+/* An lvalue that is never evaluated. At a null pointer, clang 23 would warn all the same. */
+#define TAC__SOME(T) (*(T *)1)
+
 #endif

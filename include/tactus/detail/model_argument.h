@@ -64,7 +64,7 @@ static inline const void *tac__as_model(const Given &given, bool is_self) {
               const void **: (tac__model *)0,                                                      \
               struct tac_sim **: (tac__model *)0,                                                  \
               const struct tac_sim **: (tac__model *)0,                                            \
-              default: __builtin_choose_expr(TAC__DECAYS_TO_POINTER(*(Given *)0), *(Given *)0, ""))
+              default: __builtin_choose_expr(TAC__DECAYS_TO_POINTER(TAC__SOME(Given)), TAC__SOME(Given), ""))
 // clang-format on
 
 /* In `?:`, a `void *` takes on the type of the other pointer only if it is a null constant. */
@@ -73,7 +73,7 @@ static inline const void *tac__as_model(const Given &given, bool is_self) {
     __builtin_choose_expr(TAC__SAME(TAC__VALUE_TYPE(given), void *), given, (void *)"")
 
 #define TAC__IS_STRUCT(lvalue) \
-    (__builtin_classify_type(lvalue) == __builtin_classify_type(*(tac__model *)0))
+    (__builtin_classify_type(lvalue) == __builtin_classify_type(TAC__SOME(tac__model)))
 
 #define TAC__IS_TRUSTED(given)                                          \
     _Generic(given, void * : 1, const void * : 1, struct tac_sim * : 1, \

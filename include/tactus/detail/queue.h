@@ -73,7 +73,7 @@ TAC__END_API
 #define TAC__POINTER_FITS(T, value)                                                        \
     (TAC__DECAYS_TO_POINTER(value) &&                                                      \
      TAC__SAME(T, __typeof__(1 ? TAC__IF_POINTER(*(T *)NULL) : TAC__IF_POINTER(value))) && \
-     TAC__DECAYS_TO_POINTER(*(T *)NULL))
+     TAC__DECAYS_TO_POINTER(TAC__SOME(T)))
 #define TAC__IF_POINTER(value) __builtin_choose_expr(TAC__DECAYS_TO_POINTER(value), value, NULL)
 #endif
 

@@ -67,7 +67,7 @@ template <class T, class Value> static constexpr T tac__fit(const Value &value) 
 /* Clang goes on with `int` for the type of what it could not read. */
 #define TAC__UNLESS_LOST(T) TAC__TYPE_IF(TAC__SAME(T, int), tac__any_port *, T)
 #define TAC__IS_PORT(T) \
-    (__builtin_classify_type(*(T *)0) == __builtin_classify_type(*(tac__any_port *)0))
+    (__builtin_classify_type(TAC__SOME(T)) == __builtin_classify_type(TAC__SOME(tac__any_port)))
 
 #define TAC__FITTED(T, name, ...)                                                                \
     typedef __typeof__((void)0, (__VA_ARGS__)) name##_given;                                     \
