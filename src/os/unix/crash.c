@@ -64,7 +64,7 @@ void tac__crashes_catch(tac__crash_handler *handler) {
 
 void tac__crashes_release(void) {
     replace_actions(on_crash, SIG_DFL);
-    last_words = NULL;
+    last_words = (tac__crash_handler *)0;
     tac__crash_stack_close(main_stack);
 }
 
