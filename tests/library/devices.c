@@ -1,5 +1,8 @@
 #include "devices.h"
 
+#include <math.h>
+#include <tactus/list.h>
+
 TAC_HANDLER(Amplifier, in, double value) {
     if (value < 0) {
         tac_fail(self, "%g is negative", value);
@@ -7,7 +10,7 @@ TAC_HANDLER(Amplifier, in, double value) {
     }
     tac_log(self, TAC_LOG_INFO, "got %g", value);
     tac_set(&self->count, self->count.value + 1);
-    tac_tally_add(&self->sizes, value);
+    tac_tally_add(&self->sizes, fmin(value, 1e9));
     tac_send_after(&self->out, self->delay, self->gain * value);
     tac_send(&self->place, self->corners[self->pace]);
 }
@@ -25,7 +28,7 @@ TAC_MODEL(Amplifier, TAC_PORTS(in, out, would, (place, Point), count),
 typedef struct {
     TAC_INPUT(void) tick;
     TAC_OUTPUT(double) out;
-    TAC_SINGLE_REQUEST(double, double) ask;
+    TAC_REQUEST(double, double) ask;
     tac_duration period;
 } Noise;
 
@@ -37,7 +40,9 @@ TAC_HANDLER(Noise, tick) {
     tac_send(&self->out, tac_uniform(self, 0, 1));
 }
 
-TAC_REPLY(Noise, ask, double request, double reply) {}
+TAC_REPLIES(Noise, ask, double request, const double *replies, size_t count) {
+    tac_log(self, TAC_LOG_DEBUG, "%zu replies", count);
+}
 
 TAC_MODEL(Noise, TAC_PORTS(tick, out, ask),
           TAC_PARAMETERS(((period, tac_duration), TAC_MS(1), "")));
@@ -67,6 +72,8 @@ typedef struct {
 } Span;
 TAC_TUPLE(Span, low, high);
 
+TAC_LIST(Route, Point);
+
 typedef struct {
     bool flag;
     Pace pace;
@@ -82,8 +89,9 @@ typedef struct {
     Limit limit;
     Order order;
     Span span;
+    Route route;
 } Parcel;
-TAC_STRUCT(Parcel, data, (limit, Limit), (order, Order), (span, Span));
+TAC_STRUCT(Parcel, data, (limit, Limit), (order, Order), (span, Span), (route, Route));
 
 typedef struct {
     int secret;

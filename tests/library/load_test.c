@@ -172,6 +172,7 @@ TEST(a_library_describes_itself) {
     assert_contains(text, "bench Chain: Noise, twice amplified.\n"
                           "    parameter  gain: double = 3  # Of the first stage\n");
     assert_contains(text, "type Pace: Slow | Fast\n");
+    assert_contains(text, "type Route: list of Point\n");
     free(text);
     tac_sim_free(sim);
 }

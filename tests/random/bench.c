@@ -60,6 +60,13 @@ static bool stops_once(tac_time next, void *context) {
 
 /* Building. */
 
+static Node *add_node(const Bench *bench, const char *path, const Mind *mind) {
+    if (!is_built_by_name(bench->plan))
+        return tac_add(bench->sim, Node, path, .mind = *mind);
+    tac_add_named(bench->sim, "Node", path, {"mind", TAC_VALUE(Mind, *mind)});
+    return tac_find(bench->sim, Node, path);
+}
+
 static bool add_model(Bench *bench, size_t index) {
     const Mind *mind = &bench->plan->minds[index];
     Path path = plan_path(bench->plan, index);
@@ -72,9 +79,8 @@ static bool add_model(Bench *bench, size_t index) {
             tac_add(bench->sim, Housing, path.text, .mind = *mind, .tenant = mind[1]);
         bench->minds[index] = housing ? &housing->mind : NULL;
     } else {
-        node = plan_is_housed(bench->plan, index)
-                   ? tac_find(bench->sim, Node, path.text)
-                   : tac_add(bench->sim, Node, path.text, .mind = *mind);
+        node = plan_is_housed(bench->plan, index) ? tac_find(bench->sim, Node, path.text)
+                                                  : add_node(bench, path.text, mind);
         bench->minds[index] = node ? &node->mind : NULL;
     }
     bench->nodes[index] = node;
@@ -100,7 +106,8 @@ bool bench_build(Bench *bench, const Plan *plan, Setup setup) {
                                            .seed = plan->seed});
     if (bench->sim && setup.attach)
         setup.attach(bench->sim);
-    bool fits = bench->sim && open_sinks(bench);
+    bool fits =
+        bench->sim && open_sinks(bench) && tac_offer(bench->sim, TAC_EXPORT(Node, "")) == TAC_OK;
     for (size_t i = 0; fits && i < plan->model_count; i++)
         fits = add_model(bench, i);
     for (size_t i = 0; fits && i < plan->wire_count; i++)

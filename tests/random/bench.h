@@ -5,6 +5,8 @@
 #include "random/models.h"
 #include "random/story.h"
 
+#include <tactus/library.h>
+
 /* How the engine runs a bench. None of it may change the story. */
 typedef struct {
     unsigned threads;
@@ -42,6 +44,11 @@ typedef struct {
     TAC_FIFO(Parcel) callback;
     Host host;
 } Bench;
+
+/* Whether its nodes are added, and its plain wires connected, by name. */
+static inline bool is_built_by_name(const Plan *plan) {
+    return plan->seed % 3 == 0;
+}
 
 /* Adds the models, sinks and connections to a new simulation, and schedules nothing. The bench
  * must then stay where it is. False if it ran out of memory; it is to be freed all the same. */

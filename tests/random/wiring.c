@@ -110,6 +110,9 @@ static tac_connection join(Bench *bench, const Wire *wire) {
         return tac_connect(node_replier(from, &wire->from), &bench->callback);
     if (is_output(wire->to.port))
         return forward(bench, wire);
+    if (is_built_by_name(bench->plan) && !wire->converter && !is_sink(wire->to.port))
+        return tac_connect_paths(bench->sim, path_of(bench->plan, wire->from).text,
+                                 path_of(bench->plan, wire->to).text);
     switch (port_shape(wire->from.port)) {
     case WORD:
         return connect_Word(bench, wire);
