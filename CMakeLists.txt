@@ -22,6 +22,7 @@ endif()
 
 include(cmake/targets.cmake)
 include(cmake/library.cmake)
+include(cmake/procedures.cmake)
 _tactus_add_host()
 
 add_subdirectory(src)

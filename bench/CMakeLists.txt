@@ -9,6 +9,7 @@ tactus_program(bench SOURCES
     ranks.c
     real_time.c
     shapes.c
+    tasks.c
     trial.c
 )
 if(TARGET tactus_trace)

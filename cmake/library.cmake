@@ -12,7 +12,8 @@ function(tactus_add_library name)
                           C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
     target_include_directories(${target} PRIVATE
         $<TARGET_PROPERTY:tactus::tactus,INTERFACE_INCLUDE_DIRECTORIES>)
-    target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections -fno-plt)
+    target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections -fno-plt
+                           -fstack-clash-protection)
     target_link_options(${target} PRIVATE LINKER:-Bsymbolic,--gc-sections)
     target_link_libraries(${target} PRIVATE m)
 endfunction()

@@ -18,6 +18,9 @@ tactus_program(assembly LIBRARIES stepper)
 
 tactus_program(constellation LIBRARIES tactus_cli SOURCES constellation/main.c constellation/models.c)
 tactus_program(mm1 LIBRARIES tactus_cli)
+tactus_program(bank LIBRARIES tactus_cli)
+tactus_program(gas_station LIBRARIES tactus_cli)
+tactus_program(machine_shop LIBRARIES tactus_cli)
 set(satellite_sources
     satellite/computer.c
     satellite/control.c

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from . import programs, python, ranks, real_time, replications, server, shapes, throughput, traces
+from . import programs, python, ranks, real_time, replications, server, shapes, tasks, throughput, traces
 from .report import Report, targets_table
 from .runs import LONG_RUN_SECONDS, Race
 
@@ -28,6 +28,7 @@ class Section(Protocol):
 
 SECTIONS: tuple[Section, ...] = (
     throughput,
+    tasks,
     replications,
     shapes,
     traces,

@@ -63,7 +63,7 @@ class Heat:
         return {name: ratio(figures[name], self.ours) for name in self.workload.peers}
 
 
-def _has_checksum(expected: str) -> Check:
+def has_checksum(expected: str) -> Check:
     def check(result: Result) -> str | None:
         if result.get("checksum") != expected:
             return f"the checksum is {result.get('checksum', 'missing')}, not {expected}"
@@ -72,7 +72,7 @@ def _has_checksum(expected: str) -> Check:
     return check
 
 
-def _has_mean_time(result: Result) -> str | None:
+def has_mean_time(result: Result) -> str | None:
     if fault := has_figures("ns_per_op", "mean_time")(result):
         return fault
     if abs(float(result["mean_time"]) - _MM1_MEAN_TIME) > _MM1_TOLERANCE:
@@ -88,7 +88,7 @@ def _agrees_with_ours(race: Race, workload: Workload, parameters: str) -> Check:
     race.run(reference)
     if not reference.results:
         return lambda _: "there is no checksum of ours to compare with"
-    return _has_checksum(reference.results[0].get("checksum", "one that ours printed"))
+    return has_checksum(reference.results[0].get("checksum", "one that ours printed"))
 
 
 def _nexosim(workload: Workload, parameters: str, threads: int, check: Check) -> Entry:
@@ -109,7 +109,7 @@ def _best_nexosim_threads(race: Race, workload: Workload) -> list[int]:
 
 
 def run_heat(race: Race, workload: Workload) -> Heat:
-    check = _has_checksum(workload.checksum) if workload.checksum else _has_mean_time
+    check = has_checksum(workload.checksum) if workload.checksum else has_mean_time
     size = "" if race.is_full else workload.shortened
     peer_check = _agrees_with_ours(race, workload, size) if size else check
     ours = (race.bench(), workload.name)

@@ -42,7 +42,8 @@ TAC_MODEL(Satellite, TAC_PORTS(array_lit, structure_lit, command, carrier, downl
 
 typedef struct {
     double altitude, array_power, battery_capacity, station_latitude;
-    const Station *station;
+    Satellite *sat;
+    Station *station;
 } Mission;
 
 TAC_BENCH(Mission) {
@@ -68,6 +69,7 @@ TAC_BENCH(Mission) {
     tac_set_latency(tac_connect(&sat->downlink, &station->receive), LINK_DELAY);
     tac_serve(&sat->command, "command");
     tac_serve(&station->telemetry, "telemetry");
+    self->sat = sat;
     self->station = station;
 }
 
@@ -78,6 +80,38 @@ TAC_SUMMARY(Mission) {
     if (station->received > 0)
         printf("least charge: %.1f%%\ntemperature: %.1f to %.1f °C\n", station->least_charge,
                station->coldest, station->warmest);
+}
+
+/* Test procedures, for `satellite --test`. */
+
+TAC_TEST(Mission, a_pass_brings_down_the_backlog_in_order) {
+    TAC_FIFO(Packet) telemetry;
+    tac_watch(&self->station->telemetry, &telemetry);
+    Packet packet;
+    TAC_EXPECT(tac_await(&telemetry, &packet, TAC_HOURS(3)) == TAC_OK);
+    TAC_EXPECT_EQUAL(packet.sequence, 0);
+    for (uint32_t next = 1; tac_await(&telemetry, &packet, TAC_MINUTES(1)) == TAC_OK; next++)
+        TAC_EXPECT_EQUAL(packet.sequence, next);
+    TAC_EXPECT(tac_now(sim) - packet.time < TAC_SECONDS(61));
+}
+
+TAC_TEST(Mission, a_command_puts_it_in_safe_mode) {
+    TAC_SLOT(Packet) latest;
+    tac_watch(&self->station->telemetry, &latest);
+    tac_process(&self->sat->command, MODE_SAFE);
+    Packet packet;
+    TAC_EXPECT(tac_await(&latest, &packet, TAC_HOURS(3)) == TAC_OK);
+    TAC_EXPECT(packet.mode == MODE_SAFE);
+}
+
+TAC_TEST(Mission, it_sheds_load_when_the_array_fails) {
+    TAC_SLOT(double) load;
+    tac_watch(&tac_find(sim, Computer, "sat.computer")->load, &load);
+    tac_add_fault(sim, "override sat.power.array.power value=0");
+    double nominal, safe;
+    TAC_EXPECT(tac_await(&load, &nominal, 0) == TAC_OK);
+    TAC_EXPECT(tac_await(&load, &safe, TAC_HOURS(3)) == TAC_OK);
+    TAC_EXPECT_NEAR(safe, nominal / 3, 0.5);
 }
 
 TAC_PROGRAM(Mission, TAC_PARAMETERS((altitude, 550, "Of the orbit, in km"),

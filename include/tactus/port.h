@@ -26,10 +26,10 @@ typedef enum tac_port_kind {
     TAC_PORT_SLOT = 1 << 8,           /**< TAC_SLOT() */
     TAC_PORT_FIFO = 1 << 9,           /**< TAC_FIFO() */
     TAC_PORT_MAILBOX = 1 << 10,       /**< TAC_MAILBOX() */
-    TAC_PORT_TASK = 1 << 11,          /**< ::tac_task */
+    TAC_PORT_TASK = 1 << 11,          /**< `tac_task` */
     TAC_PORT_TASKS = 1 << 12,         /**< TAC_TASKS() */
     TAC_PORT_STORE = 1 << 13,         /**< TAC_STORE() */
-    TAC_PORT_CONTAINER = 1 << 14,     /**< ::tac_container */
+    TAC_PORT_CONTAINER = 1 << 14,     /**< `tac_container` */
     TAC_PORT_RESOURCE = 1 << 15,      /**< TAC_RESOURCE() */
     TAC_PORT_LINE = 1 << 16,          /**< TAC_LINE() */
 } tac_port_kind;

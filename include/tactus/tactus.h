@@ -15,6 +15,7 @@
 #include <tactus/inject.h>
 #include <tactus/inspect.h>
 #include <tactus/key.h>
+#include <tactus/line.h>
 #include <tactus/list.h>
 #include <tactus/log.h>
 #include <tactus/loop.h>
@@ -27,13 +28,17 @@
 #include <tactus/queueing.h>
 #include <tactus/random.h>
 #include <tactus/remote.h>
+#include <tactus/resource.h>
 #include <tactus/results.h>
 #include <tactus/schedule.h>
 #include <tactus/sim.h>
 #include <tactus/sink.h>
 #include <tactus/statistic.h>
 #include <tactus/status.h>
+#include <tactus/store.h>
 #include <tactus/study.h>
+#include <tactus/task.h>
+#include <tactus/test.h>
 #include <tactus/time.h>
 #include <tactus/time_text.h>
 #include <tactus/type.h>

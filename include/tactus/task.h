@@ -46,11 +46,11 @@ typedef TAC__PORT_TYPE(TAC__PORT_BODY(tac__task_port, TAC_PORT_TASK, void, void)
 #define TAC_STACK_SIZE_MAX (1 << 30)
 
 /** A timeout that never comes. */
-#define TAC_FOREVER TAC_TIME_MAX
+#define TAC_FOREVER TAC_TIME_NEVER
 
 /** `TAC_TASK(Model, member, T argument) { ... }` is the body of a task with a stack, which may wait
  * in any function that it calls. With `T *argument` it shares the argument with its cleanup.
- * For a ::tac_task or `void`, leave that out. A checkpoint is refused while such a task lives.
+ * For a `tac_task` or `void`, leave that out. A checkpoint is refused while such a task lives.
  */
 #define TAC_TASK(Model, ...) TAC__CALL(TAC__TASK, Model, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
 
@@ -172,7 +172,7 @@ void tac_set_priority(const void *self, int priority);
                    TAC__FIRST(__VA_ARGS__), replies, __VA_ARGS__)
 
 /** Writes a line for each task that waits: its name, what it waits for, and who holds that. Returns
- * how many there are. For the host; under MPI, each rank lists its own.
+ * how many there are. `file` may be NULL. For the host, between steps.
  */
 size_t tac_write_waits(tac_sim *sim, FILE *file);
 
@@ -187,7 +187,7 @@ size_t tac_write_waits(tac_sim *sim, FILE *file);
                   static_assert(TAC__POINTS_TO(reply, Reply),                                 \
                                 "the variable is not of the type of the reply");              \
                   TAC__ARGUMENT(port, tac__asked, __VA_ARGS__);                               \
-                  tac__call(TAC__MEMBER_OF_KIND(port, kind, name), &tac__asked, reply, count, \
+                  tac__call_repliers(TAC__MEMBER_OF_KIND(port, kind, name), &tac__asked, reply, count, \
                             TAC__IS_FLAT);                                                    \
               }),                                                                             \
               tac__collect_replies(reply, count))

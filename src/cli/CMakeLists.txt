@@ -31,7 +31,9 @@ target_sources(tactus_cli PRIVATE
     options/basics.c
     options/ranks.c
     options/set.c
+    options/test.c
     options/trace.c
+    options/waits.c
     options/seed.c
     options/fault.c
     options/real_time.c

@@ -177,7 +177,8 @@ static tac_status read_option(tac__arguments *arguments, word_reader *words, tac
         return refuse_word(plan->command, word, words->previous, &plan->error);
     words->previous = &argument->option;
     const char *value = word[length] ? word + length + 1 : argument->option.implied;
-    if (!value && argument->option.value_name && *words->next && !is_option(*words->next))
+    bool wants_word = !word[length] && (!value || argument->option.takes_word);
+    if (wants_word && argument->option.value_name && *words->next && !is_option(*words->next))
         value = *words->next++;
     return take(arguments, argument, value, plan);
 }

@@ -27,6 +27,7 @@ typedef struct tac__option {
     const tac_type *type;
     const char *initial; /* the value when the option is not given */
     const char *implied; /* the value when it is given bare; then any other must follow `=` */
+    bool takes_word;     /* in spite of that, a word after it that is no option is its value */
     bool repeats;
     tac__file_role file;   /* has the path checked, and kept from clobbering another */
     const char *replaces;  /* an option whose file, once read, this one may write over */

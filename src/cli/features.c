@@ -33,9 +33,11 @@
     X(list)                 \
     X(runs)                 \
     X(serve)                \
+    X(test)                 \
                             \
     /* Results. */          \
     X(bridges)              \
+    X(waits)                \
     X(statistics)           \
                             \
     /* The last line. */    \

@@ -31,7 +31,10 @@ static const char *text_of(tac__buffer *scratch, const tac_type *type, const voi
 static void print_option(const tac__option *option, const char *initial) {
     int used = printf("  --%s", option->name);
     if (option->value_name)
-        used += printf(option->implied ? "[=%s]" : " %s", option->value_name);
+        used += printf(option->takes_word ? " [%s]"
+                       : option->implied  ? "[=%s]"
+                                          : " %s",
+                       option->value_name);
     print_help(used, option->help);
     if (initial && *initial && option->value_name)
         printf(" (default: %s)", initial);

@@ -33,8 +33,9 @@ typedef struct tac__run {
     tac__buffer assignments;   /* to members of models: see inspect/assignments.h */
     tac_config config;
     tac_time until;
-    bool is_quiet;  /* one of many: no summary, reports or progress */
-    unsigned build; /* which of a server's benches it is, from 1; or 0 */
+    bool is_quiet;     /* one of many: no summary, reports or progress */
+    const char *label; /* tells its trace from those of other runs; or NULL */
+    unsigned build;    /* which of a server's benches it is, from 1; or 0 */
 
     struct tac__study_log *study_log; /* NULL unless it is one of many, with --log */
     size_t index;                     /* among those */

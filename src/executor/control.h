@@ -29,6 +29,9 @@ tac_status tac__sim_freeze(tac_sim *sim);
 /* Checks that the host may step towards `goal`, and starts the simulation if need be. */
 tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal);
 
+/* A whole step. */
+tac_status tac__sim_run_to(tac_sim *sim, tac__goal goal);
+
 /* Turns whatever input the driver has into pending events. */
 tac_status tac__sim_collect(tac_sim *sim);
 

@@ -173,7 +173,7 @@ tac_status tac__sim_end_step(tac_sim *sim, tac__goal goal) {
 }
 
 static tac_status run_at_full_speed(tac_sim *sim, tac__goal goal) {
-    bool is_single = goal.kind == TAC__ONE_INSTANT;
+    bool is_single = tac__is_single(goal);
     for (tac_time next; !tac__sim_takes_halt(sim);) {
         if (!tac__sim_next_time(sim, &next) || next > goal.limit)
             return tac__sim_end_step(sim, goal);
@@ -188,7 +188,7 @@ static tac_status run_at_full_speed(tac_sim *sim, tac__goal goal) {
     return TAC_HALTED;
 }
 
-static tac_status run_to(tac_sim *sim, tac__goal goal) {
+tac_status tac__sim_run_to(tac_sim *sim, tac__goal goal) {
     tac_status status = tac__sim_begin_step(sim, goal);
     if (status)
         return status;
@@ -200,15 +200,15 @@ tac_status tac_step(tac_sim *sim) {
     tac_time next;
     if (sim->bench.stage == TAC__BUILDING && tac__sim_next_time(sim, &next) && next == 0)
         return start_if_building(sim, "step");
-    return run_to(sim, (tac__goal){TAC__ONE_INSTANT, TAC_TIME_MAX});
+    return tac__sim_run_to(sim, (tac__goal){TAC__ONE_INSTANT, .limit = TAC_TIME_MAX});
 }
 
 tac_status tac_run(tac_sim *sim) {
-    return run_to(sim, (tac__goal){TAC__TO_IDLE, TAC_TIME_MAX});
+    return tac__sim_run_to(sim, (tac__goal){TAC__TO_IDLE, .limit = TAC_TIME_MAX});
 }
 
 tac_status(tac_run_until)(tac_sim *sim, tac_time deadline) {
-    return run_to(sim, (tac__goal){TAC__TO_DEADLINE, deadline});
+    return tac__sim_run_to(sim, (tac__goal){TAC__TO_DEADLINE, .limit = deadline});
 }
 
 tac_status(tac_run_for)(tac_sim *sim, tac_time duration) {

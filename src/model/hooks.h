@@ -241,7 +241,12 @@ typedef enum tac__goal_kind {
 typedef struct tac__goal {
     tac__goal_kind kind;
     tac_time limit; /* the deadline, or else TAC_TIME_MAX */
+    bool is_single; /* the step also ends after one instant */
 } tac__goal;
+
+static inline bool tac__is_single(tac__goal goal) {
+    return goal.kind == TAC__ONE_INSTANT || goal.is_single;
+}
 
 typedef struct tac__driver {
     /* Does the whole step, on a simulation that has started, and returns its result. */

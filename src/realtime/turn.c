@@ -118,7 +118,7 @@ typedef struct {
 
 /* Whether pacing, the host or its predicate needs to see each instant. */
 static bool goes_instant_by_instant(const tac__live *live, tac__goal goal) {
-    return live->pacer.is_on || goal.kind == TAC__ONE_INSTANT || tac__sim_has_predicate(live->sim);
+    return live->pacer.is_on || tac__is_single(goal) || tac__sim_has_predicate(live->sim);
 }
 
 /* A tick that nobody could notice is left out. */
@@ -167,7 +167,7 @@ static tac__turn_result arrive(tac__live_step *step, waypoint next) {
         status = run_from(step, next.time);
     else
         tac__sim_set_time(sim, next.time);
-    if (status || step->goal.kind == TAC__ONE_INSTANT)
+    if (status || tac__is_single(step->goal))
         return end(step, status);
     return TAC__STEP_CONTINUES;
 }
@@ -184,7 +184,7 @@ tac_status tac__live_collect_for_next_instant(tac__live *live, tac_time limit) {
     }
     if (!live->taken.count)
         return TAC_OK;
-    waypoint next = next_waypoint(live, (tac__goal){TAC__ONE_INSTANT, limit});
+    waypoint next = next_waypoint(live, (tac__goal){TAC__ONE_INSTANT, .limit = limit});
     if (next.kind != NOWHERE)
         live->last_injection = TAC__MAX(live->last_injection, next.time);
     return deliver_taken(live, TAC_TIME_MAX, false);

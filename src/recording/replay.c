@@ -249,7 +249,7 @@ static tac_status play_past_cut(tac__player *player) {
 
 static tac_status play(tac__player *player) {
     tac_status status =
-        tac__sim_begin_step(player->sim, (tac__goal){TAC__TO_DEADLINE, player->deadline});
+        tac__sim_begin_step(player->sim, (tac__goal){TAC__TO_DEADLINE, .limit = player->deadline});
     if (!status)
         status = play_records(player);
     if (status == TAC_IDLE)

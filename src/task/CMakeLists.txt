@@ -6,6 +6,7 @@ target_sources(tactus PRIVATE
     line.c
     list.c
     members.c
+    procedure.c
     report.c
     resource.c
     restore.c

@@ -5,9 +5,6 @@
 #include "check.h"
 
 #include <stdlib.h>
-#include <tactus/line.h>
-#include <tactus/resource.h>
-#include <tactus/store.h>
 #include <tactus/tactus.h>
 
 #define SECONDS TAC_SECONDS

@@ -11,4 +11,5 @@ find_library(SYSTEMC systemc REQUIRED)
 
 add_executable(priority-queue priority_queue.cpp)
 add_executable(systemc systemc/main.cpp)
+target_compile_definitions(systemc PRIVATE SC_INCLUDE_DYNAMIC_PROCESSES)
 target_link_libraries(systemc PRIVATE ${SYSTEMC})

@@ -19,12 +19,24 @@ typedef struct tac__settings {
 typedef void tac__bench_hook(tac_sim *sim, void *self);
 typedef tac__bench_hook tac__summary_hook;
 
+typedef struct tac__test {
+    const char *program, *name;
+    tac__bench_hook *body;
+    int order;
+    struct tac__test *next;
+} tac__test;
+
+/* The TAC_TESTs of this source file. */
+static tac__test *tac__tests TAC__UNUSED;
+
 typedef struct tac__program_spec {
     size_t size;
     tac__settings parameters, options;
     tac__bench_hook *bench;
     tac__summary_hook *summary;
     tac__drop_hook *drop;
+    const char *name;
+    const tac__test *tests; /* those of other programs among them */
 } tac__program_spec;
 
 #ifdef __cplusplus
@@ -52,7 +64,9 @@ template <class Program> struct tac__summary_tag {};
                                   {NULL, NULL},                                               \
                                   TAC__HOOK_OF(Program, bench),                               \
                                   TAC__HOOK_OF(Program, summary),                             \
-                                  TAC__HOOK_OF(Program, drop)};                               \
+                                  TAC__HOOK_OF(Program, drop),                                \
+                                  #Program,                                                   \
+                                  tac__tests};                                                \
         TAC__MODEL_PART(OF_PROGRAM, Program, first)                                           \
         TAC__MODEL_PART(OF_PROGRAM, Program, second)                                          \
         return spec;                                                                          \

@@ -39,14 +39,17 @@ static tac_trace_filter filter_of(const tac__run *run, const settings *self) {
     return filter;
 }
 
-/* A server's later benches have their number before the extension, so that no trace is lost. */
+/* A server's later benches have their number before the extension, and tests their names, so that
+ * no trace is lost. */
 static tac_status open_file(const tac__run *run, const char *name, const tac_trace_filter *filter) {
-    if (run->build <= 1)
+    if (run->build <= 1 && !run->label)
         return tac_trace_start(run->sim, name, filter);
     const char *extension = strrchr(name, '.');
-    char numbered[PATH_MAX + sizeof "-4294967295"];
-    snprintf(numbered, sizeof numbered, "%.*s-%u%s", (int)(extension - name), name, run->build,
-             extension);
+    char number[sizeof "4294967295"];
+    snprintf(number, sizeof number, "%u", run->build);
+    char numbered[2 * PATH_MAX];
+    snprintf(numbered, sizeof numbered, "%.*s-%s%s", (int)(extension - name), name,
+             run->label ? run->label : number, extension);
     return tac_trace_start(run->sim, numbered, filter);
 }
 

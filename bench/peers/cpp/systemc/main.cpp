@@ -2,6 +2,7 @@
 #include "delayed.hpp"
 #include "immediate.hpp"
 #include "mm1.hpp"
+#include "threads.hpp"
 #include "ticked.hpp"
 
 #include <functional>
@@ -25,6 +26,10 @@ int sc_main(int argc, char **argv) {
         {"phold-link", phold_with({16'384, 4, 50, 1'000'000, 0, 100'000})},
         {"heavy", heavy},
         {"mm1", mm1},
+        {"sleepers", sleepers},
+        {"handoff", handoff},
+        {"mm1-task", mm1_in_threads<Kiosk>},
+        {"mm1-spawn", mm1_in_threads<Counter>},
     };
     Bench bench(argc, argv);
     const auto found = workloads.find(bench.workload);
