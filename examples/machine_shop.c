@@ -2,6 +2,7 @@
  *
  *     machine_shop --runs 20
  */
+#include <math.h>
 #include <tactus/main.h>
 
 enum { MACHINES = 10 };

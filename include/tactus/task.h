@@ -182,14 +182,14 @@ size_t tac_write_waits(tac_sim *sim, FILE *file);
         tac__spawn(TAC__MEMBER_OF_KIND(member, TAC_PORT_TASKS, "a TAC_TASKS"), &tac__given); \
     })
 
-#define TAC__CALL_WITH(port, kind, name, Reply, count, reply, ...)                            \
-    TAC__WAIT(__extension__({                                                                 \
-                  static_assert(TAC__POINTS_TO(reply, Reply),                                 \
-                                "the variable is not of the type of the reply");              \
-                  TAC__ARGUMENT(port, tac__asked, __VA_ARGS__);                               \
-                  tac__call_repliers(TAC__MEMBER_OF_KIND(port, kind, name), &tac__asked, reply, count, \
-                            TAC__IS_FLAT);                                                    \
-              }),                                                                             \
+#define TAC__CALL_WITH(port, kind, name, Reply, count, reply, ...)                              \
+    TAC__WAIT(__extension__({                                                                   \
+                  static_assert(TAC__POINTS_TO(reply, Reply),                                   \
+                                "the variable is not of the type of the reply");                \
+                  TAC__ARGUMENT(port, tac__asked, __VA_ARGS__);                                 \
+                  tac__call_repliers(TAC__MEMBER_OF_KIND(port, kind, name), &tac__asked, reply, \
+                                     count, TAC__IS_FLAT);                                      \
+              }),                                                                               \
               tac__collect_replies(reply, count))
 
 /** @cond */

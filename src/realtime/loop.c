@@ -30,7 +30,8 @@ static void close_handle(loop_run *self, void *handle) {
 }
 
 static tac__goal goal_for(tac_time deadline) {
-    return (tac__goal){deadline == TAC_TIME_MAX ? TAC__TO_IDLE : TAC__TO_DEADLINE, .limit = deadline};
+    return (tac__goal){deadline == TAC_TIME_MAX ? TAC__TO_IDLE : TAC__TO_DEADLINE,
+                       .limit = deadline};
 }
 
 /* In the loop. Turns are taken just before it would block, so they see whatever its callbacks have

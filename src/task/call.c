@@ -20,7 +20,7 @@ tac_status tac__collect_replies(void *reply, size_t *count) {
 }
 
 tac_status tac__call_repliers(tac__port *port, const void *request, void *reply, size_t *count,
-                     bool is_flat) {
+                              bool is_flat) {
     tac__task *task =
         tac__require_own(port, "call on") ? tac__require_waiter(port->model, is_flat) : NULL;
     if (!task || !tac__model_tasks_make(port->model))

@@ -97,7 +97,7 @@ tac_status tac__sleep_until(tac__model *model, tac_time time, bool is_flat);
 tac_status tac__select(tac__model *model, const tac__choice *choices, size_t count, size_t *chosen,
                        tac_time timeout, bool is_flat, bool is_again);
 tac_status tac__call_repliers(tac__port *port, const void *request, void *reply, size_t *count,
-                     bool is_flat);
+                              bool is_flat);
 
 /* These hand a flat task what it waited for. */
 tac_status tac__collect(void *value);
