@@ -43,13 +43,13 @@ typedef struct {
     X(close) X(set_log_level)                                                                   \
     X(load) X(describe) X(add) X(add_bench) X(bench_settings) X(connect) X(add_fault)           \
     X(models) X(ports) X(graph)                                                                 \
-    X(schedule) X(cancel) X(process) X(query) X(read)                                           \
+    X(schedule) X(cancel) X(process) X(query) X(read) X(set)                                    \
     X(now) X(next_time) X(step) X(run) X(run_until) X(wait) X(halt) X(pace)                     \
     X(watch) X(held) X(entries) X(columns) X(drop)                                              \
     X(trace) X(finish_traces) X(start_fingerprint) X(fingerprint)                               \
     X(save) X(restore)                                                                          \
     X(statistics) X(reset_statistics) X(start_series) X(add_to_series) X(series)                \
-    X(study) X(study_progress)
+    X(start_batch_means) X(study) X(study_progress)
 // clang-format on
 #define DECLARE(name) METHOD(name);
 METHODS(DECLARE)

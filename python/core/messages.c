@@ -5,6 +5,8 @@
 #include "library/registry.h"
 #include "library/value.h"
 
+#include <tactus/member.h>
+
 METHOD(schedule) {
     const char *path;
     PyObject *value;
@@ -85,4 +87,12 @@ METHOD(read) {
     if (tac__member_lookup(self->sim, path, &member, &error))
         return leave_with(self, TAC_OK, raise_status(error.status, error.message));
     return leave_with(self, TAC_OK, to_python(member.type, member.place));
+}
+
+METHOD(set) {
+    const char *path;
+    const char *text;
+    if (!PyArg_ParseTuple(args, "ss", &path, &text) || !enter(self))
+        return NULL;
+    return leave_with_none(self, tac_set_member(self->sim, path, text));
 }

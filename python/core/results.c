@@ -5,9 +5,9 @@
 
 static PyObject *summary_to_python(const char *path, const tac_summary *of) {
     static const char *const kinds[] = {"counter", "tally", "level", "histogram"};
-    return Py_BuildValue("NsKddddddd", text_to_python(path), kinds[of->kind],
+    return Py_BuildValue("NsKdddddddd", text_to_python(path), kinds[of->kind],
                          (unsigned long long)of->count, of->mean, of->deviation, of->min, of->max,
-                         of->p50, of->p90, of->p99);
+                         of->p50, of->p90, of->p99, of->margin);
 }
 
 static PyObject *from_results(Engine *self, PyObject *(*convert)(const tac_results *results)) {
@@ -38,6 +38,13 @@ METHOD(statistics) {
 METHOD(reset_statistics) {
     (void)args;
     return enter(self) ? leave_with_none(self, tac_reset_statistics(self->sim)) : NULL;
+}
+
+METHOD(start_batch_means) {
+    long long length;
+    if (!PyArg_ParseTuple(args, "L", &length) || !enter(self))
+        return NULL;
+    return leave_with_none(self, tac_batch_means_start(self->sim, length));
 }
 
 METHOD(start_series) {

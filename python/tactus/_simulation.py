@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import threading
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
 
@@ -74,6 +75,12 @@ def as_tuple(texts: str | Iterable[str]) -> tuple[str, ...]:
     return (texts,) if isinstance(texts, str) else tuple(texts)
 
 
+def as_text(value: Any) -> str:
+    """A value as it would be typed."""
+    is_time = isinstance(value, Time | timedelta) or type(value).__name__ == "timedelta64"
+    return str(Time(value) if is_time else value)
+
+
 def _choice(name: str, choices: tuple[str, ...]) -> int:
     if name not in choices:
         raise error_for("TAC_ERR_ARGUMENT", f"{name!r} is not one of {', '.join(choices)}")
@@ -130,8 +137,12 @@ class Simulation:
         self._engine.add(type_name, name, parameters)
 
     def add_bench(self, name: str | None = None, /, **parameters: Any) -> None:
-        """Adds all the models of a bench. It needs no name if it is the only one."""
-        self._engine.add_bench(name, parameters)
+        """Adds all the models of a bench. It needs no name if it is the only one.
+
+        A parameter may also be a member of one of those models, as in **{"pid.kp": 3}.
+        """
+        members = {path: as_text(value) for path, value in parameters.items() if "." in path}
+        self._engine.add_bench(name, parameters | members)
 
     def connect(self, source: str, target: str, *, latency: TimeLike = 0) -> None:
         """Connects an output to an input, or a request port to a replier."""
@@ -221,6 +232,10 @@ class Simulation:
         """A member such as "tank.volume", an observable's value, or a model's members as a dict."""
         return self._engine.read(path)
 
+    def set(self, path: str, value: Any) -> None:
+        """Assigns a number, bool, enum, time, string or distribution to a model's member."""
+        self._engine.set(path, as_text(value))
+
     # Running.
 
     @property
@@ -290,6 +305,10 @@ class Simulation:
     def reset_statistics(self) -> None:
         """Forgets what the statistics have seen, as at the end of a warm-up."""
         self._engine.reset_statistics()
+
+    def start_batch_means(self, length: TimeLike) -> None:
+        """Gives the statistics a `margin` from this one run, which is to last about so long."""
+        self._engine.start_batch_means(to_ticks(length))
 
     def start_series(self, every: TimeLike, members: str | Iterable[str] = ()) -> None:
         """Notes each statistic, and members such as "tank.volume", in periods of that length."""

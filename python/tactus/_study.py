@@ -7,15 +7,14 @@ import warnings
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import nullcontext
-from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _core, _progress, _tables
 from ._errors import error_for
-from ._simulation import File, Simulation, as_tuple
-from ._time import Time, TimeLike, to_ticks
+from ._simulation import File, Simulation, as_text, as_tuple
+from ._time import TimeLike, to_ticks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -67,16 +66,10 @@ class Study:
         Path(file).write_text(self._runs, encoding="utf-8")
 
 
-def _text(value: Any) -> str:
-    """A parameter as it would be typed, since no Python runs on a study's threads."""
-    is_time = isinstance(value, Time | timedelta) or type(value).__name__ == "timedelta64"
-    return str(Time(value) if is_time else value)
-
-
 def _sweep(name: str, values: str | Iterable[Any]) -> str:
     if isinstance(values, str):
         return f"{name}={values}"
-    texts = [_text(value) for value in values]
+    texts = [as_text(value) for value in values]
     if split := next((text for text in texts if "," in text and "(" not in text), None):
         raise error_for("TAC_ERR_ARGUMENT", f"{name}: a swept value cannot have a comma: {split!r}")
     return f"{name}={','.join(texts)}"
@@ -145,7 +138,7 @@ def study(
             bench,
             runs or 0,
             tuple(_sweep(name, values) for name, values in sweep.items()),
-            tuple(text for name, value in parameters.items() for text in (name, _text(value))),
+            tuple(text for name, value in parameters.items() for text in (name, as_text(value))),
             as_tuple(faults),
             as_tuple(members),
             own_end if until is None else _length("until", until),

@@ -16,7 +16,19 @@ from ._time import UNIT, UNITS
 if TYPE_CHECKING:
     import pandas as pd
 
-_FIGURES = ("path", "kind", "count", "mean", "deviation", "min", "max", "p50", "p90", "p99")
+_FIGURES = (
+    "path",
+    "kind",
+    "count",
+    "mean",
+    "deviation",
+    "min",
+    "max",
+    "p50",
+    "p90",
+    "p99",
+    "margin",
+)
 _ENTRY = {
     "phase": "int64",
     "round": "int64",

@@ -1,6 +1,7 @@
 #include "library/add.h"
 
 #include "base/error.h"
+#include "inspect/assignments.h"
 #include "inspect/lookup.h"
 #include "library/value.h"
 #include "model/members.h"
@@ -156,15 +157,37 @@ static program_state *program_new(tac__bench *bench, tac__program_spec spec) {
     return tac__release_last(bench, drop_program, program) ? program : NULL;
 }
 
-/* By name, a program's own options are parameters too. */
-static tac_status set_in_program(program_state *program, const tac_parameter *parameter,
-                                 tac_error *error) {
-    const tac_type *options = program->spec.options.type;
+static bool has_part(const tac__settings *settings, const char *name) {
     tac__subvalue part;
-    bool is_option =
-        tac__subvalue_lookup(options, parameter->name, "option", &part, error) == TAC_OK;
-    return set(is_option ? options : program->spec.parameters.type, program->self, parameter,
-               error);
+    tac_error ignored;
+    return tac__subvalue_lookup(settings->type, name, "", &part, &ignored) == TAC_OK;
+}
+
+/* A model's member has no type until the model is added, so its value is kept as text. */
+static tac_status note_member(tac__buffer *members, const tac_parameter *parameter,
+                              tac_error *error) {
+    tac_bytes text = {0};
+    const tac_value *value = &parameter->value;
+    tac_status status = value->store(value, TAC_TYPE(tac_bytes), &text, error);
+    if (status)
+        tac__error_set(error, status, "%.200s: the value of a model's member must be text",
+                       parameter->name);
+    else
+        tac__assignments_add(members, parameter->name, strlen(parameter->name),
+                             tac_bytes_text(text));
+    tac_bytes_release(&text);
+    return status;
+}
+
+/* As with --set; and by name, a program's own options are parameters too. */
+static tac_status set_in_program(program_state *program, tac__buffer *members,
+                                 const tac_parameter *parameter, tac_error *error) {
+    const tac__program_spec *spec = &program->spec;
+    if (has_part(&spec->options, parameter->name))
+        return set(spec->options.type, program->self, parameter, error);
+    if (strchr(parameter->name, '.') && !has_part(&spec->parameters, parameter->name))
+        return note_member(members, parameter, error);
+    return set(spec->parameters.type, program->self, parameter, error);
 }
 
 static tac_status adopt_settings(tac__bench *bench, const tac_program *program, tac_error *error) {
@@ -183,14 +206,17 @@ static tac_status add_bench(tac_sim *sim, const tac__export *export,
     program_state *program = program_new(bench, export->bench());
     if (!program)
         return tac__error_no_memory(error);
-    for (size_t i = 0; i < count; i++)
-        if (set_in_program(program, &parameters[i], error))
-            return error->status;
-    if (adopt_settings(bench, &export->program, error))
-        return error->status;
-    program->has_run = true;
-    program->spec.bench(sim, program->self);
-    return TAC_OK;
+    tac__buffer members = {0};
+    tac_status status = TAC_OK;
+    for (size_t i = 0; !status && i < count; i++)
+        status = set_in_program(program, &members, &parameters[i], error);
+    if (!status)
+        status = adopt_settings(bench, &export->program, error);
+    program->has_run = !status;
+    if (!status)
+        tac__build_with(sim, &members, program->spec.bench, program->self);
+    tac__buffer_free(&members);
+    return status;
 }
 
 static const tac__export *bench_named(tac_sim *sim, const char *name) {

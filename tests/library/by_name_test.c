@@ -79,6 +79,14 @@ TEST(a_bench_has_its_parameters_settings_and_served_names) {
     assert_true(heard[0] == heard[1]);
 }
 
+TEST(a_bench_takes_the_members_of_its_models) {
+    tac_sim *sim = sim_with(LIBRARY("devices"));
+    assert_int_equal(tac_add_bench(sim, "Chain", {"second.gain", TAC_TEXT("9")}), TAC_OK);
+    assert_true(((const Amplifier *)tac_find_model(sim, "second"))->gain == 9);
+    tac_add_bench(sim, "Chain", {"second.gain", TAC_VALUE(double, 9)});
+    assert_refused(sim, TAC_ERR_TYPE, "the value of a model's member must be text");
+}
+
 #define REFUSES(call, status, words)         \
     do {                                     \
         tac_sim *sim = sim_with_amplifier(); \
@@ -149,6 +157,7 @@ int main(void) {
         cmocka_unit_test(parameters_are_text_or_values_and_otherwise_defaults),
         cmocka_unit_test(ports_are_driven_by_path),
         cmocka_unit_test(a_bench_has_its_parameters_settings_and_served_names),
+        cmocka_unit_test(a_bench_takes_the_members_of_its_models),
         cmocka_unit_test(mistakes_in_adding_are_named),
         cmocka_unit_test(mistakes_with_ports_are_named),
         cmocka_unit_test(a_program_cannot_copy_itself),

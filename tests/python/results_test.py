@@ -92,6 +92,11 @@ def test_a_study_has_its_bench_s_seed(sim):
     assert not unseeded.equals(tactus.study(DEVICES, runs=2, seed=8).runs)
 
 
+def test_a_study_sweeps_members_too():
+    runs = tactus.study(DEVICES, sweep={"first.gain": [1, 4]}).runs
+    assert runs["second.sizes"][1] == pytest.approx(4 * runs["second.sizes"][0])
+
+
 def test_failed_runs_are_not_passed_over():
     with pytest.warns(RuntimeWarning, match="2 of 4 runs failed"):
         study = tactus.study(DEVICES, runs=2, sweep={"gain": [1, -1]})

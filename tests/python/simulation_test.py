@@ -4,6 +4,7 @@ import logging
 import shutil
 import subprocess
 import time
+from datetime import timedelta
 
 import pytest
 import tactus
@@ -152,6 +153,20 @@ def test_faults_statistics_and_series(sim):
     series = sim.series()
     assert series.index[0].total_seconds() == 0.01
     assert series["first.count"].tolist()[:3] == [10, 20, 30]
+
+
+def test_members_are_set_by_path(sim):
+    sim.add_bench(**{"first.gain": 0.1, "noise.period": timedelta(seconds=1)})
+    assert (sim.read("first.gain"), sim.next_time()) == (0.1, "1s")
+    sim.set("first.pace", "Fast")
+    assert sim.read("first.pace") == "Fast"
+
+
+def test_one_long_run_has_intervals(sim):
+    sim.add_bench()
+    sim.start_batch_means("10s")
+    sim.run_until("10s")
+    assert 0.003 < sim.statistics().loc["first.sizes", "margin"] < 0.012  # 1.96 / sqrt(12e4)
 
 
 def test_checkpoints(sim):
