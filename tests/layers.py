@@ -20,6 +20,7 @@ LAYERS = [  # the lowest first
     "model",
     "executor",
     "ranks",
+    "log",
     "output",
     "realtime",
     "bridge",

@@ -7,7 +7,6 @@ target_sources(tactus PRIVATE
     memory.c
     pool.c
     sort.c
-    stream.c
     thread_pool.c
     time_text.c
 )

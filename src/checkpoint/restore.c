@@ -5,6 +5,7 @@
 #include "executor/control.h"
 #include "model/bench.h"
 #include "model/sink.h"
+#include "random/streams.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -96,6 +97,8 @@ bool tac__restorer_open(tac__restorer *restorer) {
         return tac__cbor_fail(body, TAC_ERR_FORMAT,
                               "it counts time in units of 1e%" PRId64 " s, not nanoseconds",
                               restorer->head.resolution);
+    if (!tac__streams_attach(&restorer->sim->bench))
+        return tac__cbor_no_memory(body);
     if (!hooks_allow_restore(&restorer->sim->bench, body) || !find_parts(restorer, body) ||
         !tac__cbor_finish(body))
         return false;

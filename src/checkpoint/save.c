@@ -5,6 +5,7 @@
 #include "checkpoint/format.h"
 #include "fault/faulty_link.h"
 #include "model/keyring.h"
+#include "random/streams.h"
 
 static tac__saver *saver_of(tac_archive *archive) {
     return TAC__CONTAINER(archive, tac__saver, archive);
@@ -174,7 +175,7 @@ tac__saver tac__saver_for(tac_sim *sim, tac_error *error) {
 }
 
 bool tac__saver_open(tac__saver *saver) {
-    if (!tac__list_pending(saver))
+    if (!tac__streams_attach(&saver->sim->bench) || !tac__list_pending(saver))
         refuse(&saver->archive, TAC_ERR_MEMORY, tac_status_meaning(TAC_ERR_MEMORY));
     return !saver->error->status;
 }

@@ -140,9 +140,9 @@ static tac_status call_first(tac__run *run, size_t offset, tac_status otherwise(
 /* As a build hook, it cannot step: traces and checks would miss whatever it ran. */
 static tac_status build_bench(tac__run *run) {
     tac__bench *bench = tac__bench_of(tac__model_of(run->sim));
-    bench->build_depth++;
+    bench->building.depth++;
     tac__build_with(run->sim, &run->assignments, run->command->spec.bench, run->self);
-    bench->build_depth--;
+    bench->building.depth--;
     return note(run, tac_sim_status(run->sim));
 }
 

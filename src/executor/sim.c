@@ -1,7 +1,6 @@
 /* Making and freeing a simulation, and what any thread may ask of one. */
 #include "executor/shard.h"
 #include "model/stray.h"
-#include "model/streams.h"
 #include "os/thread.h"
 
 #include <stdio.h>
@@ -39,8 +38,7 @@ static void take_settings(tac_sim *sim, const tac_config *given) {
                     TAC_THREADS_MAX);
     if (given->epoch && !tac_date_is_valid(*given->epoch))
         tac__report(root, TAC_ERR_RANGE, "the epoch is not a date of the years 1 to 9999");
-    if (!tac__strays_watch(&sim->bench) ||
-        !tac__streams_init(&sim->bench, given->seed, given->replication))
+    if (!tac__strays_watch(&sim->bench))
         tac__report_memory(root);
     sim->bench.has_epoch = given->epoch != NULL;
     if (given->epoch)
@@ -53,7 +51,8 @@ static bool init_executor(tac__executor *self, unsigned cores) {
     bench->worker_count = threads;
     bench->worker_slots = tac__arena_zeroed(&bench->arena, threads * sizeof(tac__worker_slot),
                                             alignof(tac__worker_slot));
-    if (!bench->worker_slots || !tac__arena_set_aside(&bench->reserve, TAC_STAND_IN_BYTES) ||
+    if (!bench->worker_slots ||
+        !tac__arena_set_aside(&bench->building.reserve, TAC_STAND_IN_BYTES) ||
         !tac__spread_init(&self->spread, self, 1))
         return false;
     bench->first_outbox = &self->spread.shards[0]->outbox;
@@ -88,7 +87,7 @@ void tac_sim_free(tac_sim *sim) {
         tac__require_host(tac__model_of(sim), "free the simulation");
         return;
     }
-    if (sim->bench.build_depth) {
+    if (sim->bench.building.depth) {
         tac__report(tac__model_of(sim), TAC_ERR_STATE,
                     "cannot free the simulation from a build hook");
         return;

@@ -72,7 +72,7 @@ static void post_inits(tac__executor *self) {
 
 static tac_status start_if_building(tac_sim *sim, const char *action) {
     const tac__model *root = tac__model_of(sim);
-    if (sim->bench.build_depth)
+    if (sim->bench.building.depth)
         return tac__report(root, TAC_ERR_STATE, "cannot %s from a build hook, which may schedule",
                            action);
     tac_status status = tac__require_host(root, action);

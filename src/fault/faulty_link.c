@@ -1,7 +1,7 @@
 #include "fault/faulty_link.h"
 
 #include "model/hooks.h"
-#include "model/streams.h"
+#include "random/streams.h"
 #include "random/uniform.h"
 
 #include <search.h>

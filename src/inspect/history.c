@@ -1,6 +1,7 @@
 #include "inspect/history.h"
 
 #include "codec/json.h"
+#include "log/log.h"
 #include "model/query.h"
 #include "model/report.h"
 #include "model/sink.h"
@@ -131,7 +132,7 @@ static void read_sink_value(tac__reader *reader, const tac__record *record) {
 }
 
 static void read_log_line(tac__reader *reader, const tac__record *record) {
-    const tac__bench *bench = TAC__CONTAINER(reader, tac__bench, log.reader);
+    const tac__bench *bench = TAC__CONTAINER(reader, tac__log, reader)->bench;
     tac__buffer *text = begin_action(history_of(bench), record, record->model);
     tac__buffer_add_text(text, "logged ");
     tac__json_add_text(text, (const char *)record->data + 1);
@@ -184,6 +185,8 @@ tac__history *tac__history_new(tac_sim *sim) {
     };
     tac__bench_attach(bench, &self->attachment);
     tac_set_logger(sim, TAC_LOG_DEBUG, ignore_line, NULL);
-    bench->log.reader.read = read_log_line;
+    if (!bench->log)
+        return NULL;
+    bench->log->reader.read = read_log_line;
     return tac__bench_observe(bench, &self->observer) ? NULL : self;
 }

@@ -6,7 +6,7 @@
 #include "library/value.h"
 #include "model/members.h"
 #include "model/report.h"
-#include "model/streams.h"
+#include "random/streams.h"
 #include "type/type.h"
 
 /* Sets a part of `self`, a struct whose members `type` describes. `type` may be NULL. */

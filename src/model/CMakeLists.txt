@@ -9,11 +9,9 @@ target_sources(tactus PRIVATE
     event.c
     hooks.c
     islands.c
-    inspect.c
     keyring.c
     temporaries.c
     layout.c
-    log.c
     paths.c
     port_array.c
     query.c
@@ -23,5 +21,4 @@ target_sources(tactus PRIVATE
     senders.c
     sink.c
     stray.c
-    streams.c
 )

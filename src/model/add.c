@@ -90,20 +90,20 @@ static tac_status name_and_enlist(tac__model *model, const tac__model *parent, c
 
 /* A refused model is built all the same, since its user goes on to wire what the hook makes. */
 static bool keep_refused(tac__model *model) {
-    return tac__vector_push(NULL, &tac__bench_of(model)->refused, model);
+    return tac__vector_push(NULL, &tac__bench_of(model)->building.refused, model);
 }
 
 /* A refused model at this depth means that a hook adds submodels for ever. It may add two at a
  * time, so nothing more is built until the outermost hook has returned. */
 static void run_build_hook(tac__model *model) {
     tac__bench *bench = tac__bench_of(model);
-    bench->build_depth++;
-    if (bench->build_depth >= TAC_PATH_MAX && model->index == TAC__UNLISTED)
-        bench->has_runaway_hook = true;
+    bench->building.depth++;
+    if (bench->building.depth >= TAC_PATH_MAX && model->index == TAC__UNLISTED)
+        bench->building.has_runaway_hook = true;
     model->class_->spec.build(tac__self_of(model));
-    bench->build_depth--;
-    if (bench->build_depth == 0)
-        bench->has_runaway_hook = false;
+    bench->building.depth--;
+    if (bench->building.depth == 0)
+        bench->building.has_runaway_hook = false;
     tac__check_intact(model);
     tac__check_port_arrays(model);
 }
@@ -118,8 +118,8 @@ static void build(tac__model *model) {
 
 static void swap_arenas(tac__bench *bench) {
     tac__arena arena = bench->arena;
-    bench->arena = bench->reserve;
-    bench->reserve = arena;
+    bench->arena = bench->building.reserve;
+    bench->building.reserve = arena;
 }
 
 /* One inert model stands in for all of its type, so the reserve lasts for a bench of any size. */
@@ -157,7 +157,7 @@ void *tac__add(tac__model *parent, tac__declaration *declare, const char *name, 
                const char *text) {
     const recipe *wanted = &(recipe){declare, initial, text};
     tac__bench *bench = tac__bench_of(parent);
-    if (bench->has_runaway_hook)
+    if (bench->building.has_runaway_hook)
         return add_inert(parent, wanted);
     if (bench->stage != TAC__BUILDING)
         return add_too_late(parent, wanted);

@@ -18,8 +18,6 @@ bool tac__bench_init(tac__bench *bench, size_t max_pending_bytes) {
     tac__outbox_init(&bench->host, &bench->shared_pool);
     bench->root_class = (tac__class){.bench = bench, .spec.name = "tac_sim"};
     bench->model_arena = &bench->arena;
-    bench->log.threshold = TAC_LOG_OFF;
-    tac__bench_list_reader(bench, &bench->log.reader);
     tac__model *root = tac__root_of(bench);
     *root = (tac__model){.init = {&tac__init_info, root},
                          .outbox = &bench->host.front,
@@ -142,8 +140,8 @@ void tac__bench_drop(tac__bench *bench) {
             each->before_drop(each);
     for (size_t i = bench->models.count; i-- > 0;)
         drop_model(bench, bench->models.items[i]);
-    for (size_t i = bench->refused.count; i-- > 0;)
-        drop_model(bench, bench->refused.items[i]);
+    for (size_t i = bench->building.refused.count; i-- > 0;)
+        drop_model(bench, bench->building.refused.items[i]);
     while (bench->attachments) {
         tac__attachment *freed = bench->attachments;
         bench->attachments = freed->next;
@@ -152,17 +150,17 @@ void tac__bench_drop(tac__bench *bench) {
 }
 
 void tac__bench_free(tac__bench *bench) {
-    for (size_t i = 0; i < bench->temporaries.count; i++)
-        tac_bytes_release(&bench->temporaries.items[i]);
-    tac__vector_free(NULL, &bench->temporaries);
+    for (size_t i = 0; i < bench->building.temporaries.count; i++)
+        tac_bytes_release(&bench->building.temporaries.items[i]);
+    tac__vector_free(NULL, &bench->building.temporaries);
     tac__outbox_free(&bench->host);
     tac__shared_pool_free(&bench->shared_pool);
     tac__vector_free(NULL, &bench->models);
     tac__block_free(NULL, bench->paths, bench->path_slots * sizeof *bench->paths);
-    free(bench->senders);
-    tac__vector_free(NULL, &bench->refused);
+    free(bench->building.senders);
+    tac__vector_free(NULL, &bench->building.refused);
     tac__placeholders_free(bench);
-    tac__arena_free(&bench->reserve);
+    tac__arena_free(&bench->building.reserve);
     tac__arena_free(&bench->names);
     tac__arena_free(&bench->arena);
 }

@@ -5,7 +5,7 @@
 #include "mailbox/outbox.h"
 #include "model/class.h"
 
-#include <tactus/log.h>
+#include <tactus/sim.h>
 
 /* The index of a model that is in no list: the root, and one that was added by mistake. */
 #define TAC__UNLISTED UINT32_MAX
@@ -42,56 +42,52 @@ typedef struct tac__models {
     size_t count;
 } tac__models;
 
+/* What only adding and connecting models needs. */
+typedef struct tac__building {
+    unsigned depth; /* how many build hooks are running */
+    bool has_runaway_hook;
+    tac__arena reserve;                 /* for stand-ins, once there is no other memory */
+    TAC__VECTOR(tac_bytes) temporaries; /* made meanwhile, so models may keep them */
+    TAC__VECTOR(tac__model *) refused;  /* built, and so to be dropped, but not listed */
+    struct tac__placeholder *placeholders;
+    struct tac__senders *senders; /* one block, or NULL: see senders.h */
+} tac__building;
+
 /* The first member of `tac_sim`, which follows the root as a user's struct follows its model. */
 typedef struct tac__bench {
     tac__outbox host; /* the root's: it has the simulation's time */
     tac__stage stage;
     tac_error error;
+    bool is_refused; /* building ended in a mistake or with the bench, so nothing has run */
+    bool has_epoch;
+    tac_date epoch;
+
     tac__budget budget;
     tac__shared_pool shared_pool;
     tac__arena arena;        /* whatever lasts as long as the bench */
     tac__arena names;        /* apart, so that they leave no gaps between models */
-    tac__arena reserve;      /* for stand-ins, once there is no other memory */
-    tac__arena *model_arena; /* for models and wires: `arena`, unless it is to be split */
-    TAC__VECTOR(tac_bytes) temporaries; /* made while building, so models may keep them */
-    tac__outbox *first_outbox;          /* where a new model's events go */
+    tac__arena *model_arena; /* for models and wires: `arena`, unless peers share them out */
 
-    tac__class root_class;
-    tac__class *classes;
-    struct tac__placeholder *placeholders;
-    size_t port_info_count; /* of all classes */
+    tac__building building;
+    tac__class root_class, *classes;
     TAC__VECTOR(tac__model *) models;
-    TAC__VECTOR(tac__model *) refused; /* built, and so to be dropped, but not listed */
-    uint64_t *paths;                   /* a hash table of models: see paths.c */
-    size_t path_slots;
-    uint32_t sink_count;
-    uint32_t connection_count;
-    struct tac__senders *senders; /* one block, or NULL: see senders.h */
-    unsigned build_depth;         /* how many build hooks are running */
-    bool has_runaway_hook;
-    bool is_refused; /* building ended in a mistake or with the bench, so nothing has run */
+    uint64_t *paths; /* a hash table of models: see paths.c */
+    size_t path_slots, port_info_count;
+    uint32_t sink_count, connection_count, worker_count;
+    tac__outbox *first_outbox;      /* where a new model's events go */
+    tac__worker_slot *worker_slots; /* the host's is first */
+    tac__reader *readers;           /* the newest first */
+
+    /* See hooks.h. The last two are features' own, which handlers must find with no search. */
+    struct tac__attachment *attachments;
     struct tac__observer *observers;
     struct tac__checkpoint_hook *checkpoint_hooks;
-    struct tac__attachment *attachments;
+    struct tac__host_observer *host_observer;
+    struct tac__sampler *sampler;
+    struct tac__sink_guard *sink_guard;
+    struct tac__presetter *presetter; /* NULL unless members are being set by path */
+    struct tac__log *log;
     struct tac__streams *streams;
-    tac__reader *readers;                     /* the newest first */
-    struct tac__host_observer *host_observer; /* these are in hooks.h */
-    struct tac__presetter *presetter;         /* NULL unless members are being set by path */
-    struct tac__sampler *sampler;             /* NULL unless statistics are gathered by period */
-    struct tac__sink_guard *sink_guard;       /* NULL unless other threads may use the sinks */
-
-    struct {
-        tac__reader reader;
-        tac_log_level threshold;
-        bool mutes_host; /* for a process whose host only repeats another's */
-        tac_logger *logger;
-        void *context;
-    } log;
-    bool has_epoch;
-    tac_date epoch;
-
-    unsigned worker_count;
-    tac__worker_slot *worker_slots; /* the host's is first */
 } tac__bench;
 
 /* `bench` is zeroed, and has room for the root before it. */

@@ -129,7 +129,7 @@ tac_connection tac__connect(tac__port *from, const tac__converter *converter, ta
     prefetch_later_model(to);
     tac__output *output = (tac__output *)from;
     tac_connection connection = {output, tac__wire_count(output) - 1};
-    if (TAC__UNLIKELY(tac__bench_of(from->model)->senders))
+    if (TAC__UNLIKELY(tac__bench_of(from->model)->building.senders))
         tac__senders_note(tac__bench_of(from->model), connection);
     if (!converter && !(to->info->kind & TAC__SINKS))
         return connection;

@@ -272,6 +272,12 @@ typedef struct tac__peers {
     void (*free)(struct tac__peers *peers); /* last of all, since it may have the models' memory */
 } tac__peers;
 
+/* 10. The bench's `presetter` may change a new model, before its build hook runs. */
+
+typedef struct tac__presetter {
+    void (*preset)(struct tac__presetter *presetter, tac__model *model);
+} tac__presetter;
+
 /* The engine's side of observers. */
 
 /* Readies a frozen bench's ports for its observers. */
@@ -285,11 +291,5 @@ void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *receive
                            const tac__envelope *envelope);
 
 void tac__observe_sending(tac__outbox *outbox, const tac__port *port, const void *value);
-
-/* 10. The bench's `presetter` may change a new model, before its build hook runs. */
-
-typedef struct tac__presetter {
-    void (*preset)(struct tac__presetter *presetter, tac__model *model);
-} tac__presetter;
 
 #endif

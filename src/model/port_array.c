@@ -27,15 +27,15 @@ tac__port *tac__placeholder_new(const tac__class *class_, const tac__port_info *
         return NULL;
     made->member = member;
     made->class_ = class_;
-    made->next = class_->bench->placeholders;
-    class_->bench->placeholders = made;
+    made->next = class_->bench->building.placeholders;
+    class_->bench->building.placeholders = made;
     return (tac__port *)made->zeros;
 }
 
 void tac__placeholders_free(tac__bench *bench) {
-    while (bench->placeholders) {
-        tac__placeholder *freed = bench->placeholders;
-        bench->placeholders = freed->next;
+    while (bench->building.placeholders) {
+        tac__placeholder *freed = bench->building.placeholders;
+        bench->building.placeholders = freed->next;
         tac__pages_free(freed, sizeof *freed);
     }
 }
@@ -79,7 +79,7 @@ static void search_model(tac__model *model, const void *address, place *nearest)
 }
 
 static place place_of(const tac__bench *bench, const void *address) {
-    for (const tac__placeholder *each = bench->placeholders; each; each = each->next) {
+    for (const tac__placeholder *each = bench->building.placeholders; each; each = each->next) {
         size_t offset = (uintptr_t)address - (uintptr_t)each->zeros;
         if (offset < sizeof each->zeros)
             return (place){each->class_, each->member, NULL, offset};
@@ -157,7 +157,7 @@ static tac_status refuse_unlisted_member(tac__model *model, void *member) {
     void *first;
     memcpy(&first, member, sizeof first);
     if (!first) {
-        tac__placeholder *shared = tac__bench_of(model)->placeholders;
+        tac__placeholder *shared = tac__bench_of(model)->building.placeholders;
         while (shared && shared->member != &unlisted)
             shared = shared->next;
         first =
@@ -171,7 +171,7 @@ static tac_status refuse_unlisted_member(tac__model *model, void *member) {
 }
 
 tac_status tac__make_ports(tac__model *model, void *member, size_t count) {
-    bool is_in_hook = tac__bench_of(model)->build_depth && model->index == TAC__UNLISTED;
+    bool is_in_hook = tac__bench_of(model)->building.depth && model->index == TAC__UNLISTED;
     tac_status status = is_in_hook ? TAC_OK : tac__require_building(model, "make ports");
     if (status)
         return status;

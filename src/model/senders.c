@@ -51,9 +51,9 @@ static void reverse(tac_connection *connections, size_t count) {
 
 bool tac__senders_find(const tac__port *port, tac__connections *found) {
     tac__bench *bench = tac__bench_of(port->model);
-    if (!bench->senders)
-        bench->senders = senders_new(bench);
-    const tac__senders *self = bench->senders;
+    if (!bench->building.senders)
+        bench->building.senders = senders_new(bench);
+    const tac__senders *self = bench->building.senders;
     if (!self)
         return false;
     for (uint32_t number = *chain_of(self, port); number;) {
@@ -69,10 +69,10 @@ bool tac__senders_find(const tac__port *port, tac__connections *found) {
 
 /* A full index is dropped, and so made anew with more room if it is asked again. */
 void tac__senders_note(tac__bench *bench, tac_connection connection) {
-    if (bench->senders->count < bench->senders->capacity) {
-        add(bench->senders, connection);
+    if (bench->building.senders->count < bench->building.senders->capacity) {
+        add(bench->building.senders, connection);
         return;
     }
-    free(bench->senders);
-    bench->senders = NULL;
+    free(bench->building.senders);
+    bench->building.senders = NULL;
 }

@@ -68,9 +68,9 @@ static tac__model *enclosing_model(const tac__bench *bench, const void *address)
     for (size_t i = bench->models.count; i-- > 0;)
         if (encloses(bench->models.items[i], address))
             return bench->models.items[i];
-    for (size_t i = 0; i < bench->refused.count; i++)
-        if (encloses(bench->refused.items[i], address))
-            return bench->refused.items[i];
+    for (size_t i = 0; i < bench->building.refused.count; i++)
+        if (encloses(bench->building.refused.items[i], address))
+            return bench->building.refused.items[i];
     return NULL;
 }
 

@@ -8,7 +8,7 @@
 static bool lend(const tac__model *model, tac_bytes bytes) {
     tac__bench *bench = tac__bench_of(model);
     if (bench->stage == TAC__BUILDING)
-        return tac__vector_push(NULL, &bench->temporaries, bytes);
+        return tac__vector_push(NULL, &bench->building.temporaries, bytes);
     tac__outbox *caller = tac__caller(model);
     tac__outbox *lender = caller ? caller : &bench->host;
     tac__outbox_alert(lender);

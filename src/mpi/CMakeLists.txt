@@ -6,7 +6,7 @@ if(TARGET tactus_mpi)
         compare.c
         deal.c
         gather.c
-        hasher.c
+        hash.c
         job.c
         mail.c
         partition.c

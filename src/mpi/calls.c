@@ -22,7 +22,7 @@ static void note_call(tac__host_observer *observer, const tac__host_call *call) 
         tac__mix(&self->calls, call->value, strlen(call->value));
     if (port) {
         tac__mix_numbers(&self->calls, port->model->index, port->info->number, tac__index_of(port));
-        tac__mix_value(&self->calls, &self->hasher, port->info->value.type, call->value);
+        tac__mix_value(&self->calls, port->info->value.type, call->value);
     }
 }
 

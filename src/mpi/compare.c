@@ -2,10 +2,11 @@
 
 #include "base/error.h"
 #include "executor/control.h"
+#include "log/log.h"
 #include "model/event.h"
 #include "model/hooks.h"
 #include "model/wire.h"
-#include "mpi/hasher.h"
+#include "mpi/hash.h"
 #include "mpi/job.h"
 #include "os/maths.h"
 
@@ -18,11 +19,6 @@ typedef struct {
 } digest;
 
 static_assert(sizeof(digest) <= TAC__NOTE_BYTES, "it fits in a header");
-
-typedef struct {
-    digest sums;
-    tac__hasher hasher;
-} survey;
 
 static void mix_text(uint64_t *hash, const char *text) {
     tac__mix(hash, text, strlen(text));
@@ -39,19 +35,16 @@ static void hash_wire(digest *sums, const tac__port *from, tac__wire wire) {
                          link->converter != NULL, link->interceptor != NULL);
 }
 
-static void hash_model(survey *at, tac__model *model) {
-    digest *sums = &at->sums;
+static void hash_model(digest *sums, tac__model *model) {
     mix_text(&sums->of[NAMES], model->path);
     mix_text(&sums->of[NAMES], model->class_->spec.name);
     tac__mix_numbers(&sums->of[NAMES], model->class_->spec.size);
     for (tac__wire_cursor each = tac__wires_from(model, TAC__SOURCES); tac__next_wire(&each);)
         hash_wire(sums, &each.from->port, each.wire);
-    tac__mix_value(&sums->of[STATES], &at->hasher, model->class_->state, tac__self_of(model));
+    tac__mix_value(&sums->of[STATES], model->class_->members, tac__self_of(model));
 }
 
-static bool hash_event(tac__entry *entry, void *context) {
-    survey *at = context;
-    uint64_t *hash = &at->sums.of[EVENTS];
+static bool hash_event(tac__entry *entry, void *hash) {
     tac__envelope envelope = tac__envelope_in(entry);
     if (tac__is_event(envelope.to)) {
         const tac__event *event = (const tac__event *)envelope.to;
@@ -63,8 +56,7 @@ static bool hash_event(tac__entry *entry, void *context) {
     const tac__port_info *info = envelope.to->info;
     tac__mix_numbers(hash, entry->key, envelope.to->model->index, info->number,
                      tac__index_of(envelope.to));
-    if (info->value.type)
-        tac__mix_value(hash, &at->hasher, info->value.type, tac__value_in(&envelope, &info->value));
+    tac__mix_value(hash, info->value.type, tac__value_in(&envelope, &info->value));
     return true;
 }
 
@@ -72,24 +64,21 @@ static void hash_settings(digest *sums, const tac_sim *sim) {
     const tac__bench *bench = &sim->bench;
     const tac_config *config = &sim->config;
     tac__mix_numbers(&sums->of[SETTINGS], config->seed, config->replication, config->max_rounds,
-                     bench->readers->number, (uint64_t)bench->log.threshold,
+                     bench->readers->number, (uint64_t)bench->log->threshold,
                      (uint64_t)bench->epoch.seconds);
     for (const tac__observer *each = bench->observers; each; each = each->next)
         tac__mix_numbers(&sums->of[SETTINGS], each->tracks_causes, each->word_of != NULL);
 }
 
-static digest digest_of(const tac_sim *sim, uint64_t placing, tac_error *error) {
+static digest digest_of(const tac_sim *sim, uint64_t placing) {
     const tac__bench *bench = &sim->bench;
-    survey at = {.sums.of = {tac__maths_probe(), bench->models.count,
-                             bench->connection_count, [SETTINGS] = placing}};
-    hash_settings(&at.sums, sim);
-    tac__radix_filter(bench->first_outbox->queue, hash_event, &at);
+    digest sums = {.of = {tac__maths_probe(), bench->models.count,
+                          bench->connection_count, [SETTINGS] = placing}};
+    hash_settings(&sums, sim);
+    tac__radix_filter(bench->first_outbox->queue, hash_event, &sums.of[EVENTS]);
     for (size_t i = 0; i < bench->models.count; i++)
-        hash_model(&at, bench->models.items[i]);
-    if (at.hasher.form.status)
-        tac__error_no_memory(error);
-    tac__hasher_free(&at.hasher);
-    return at.sums;
+        hash_model(&sums, bench->models.items[i]);
+    return sums;
 }
 
 static tac_status explain_difference(const digest *first, const digest *other, unsigned rank,
@@ -100,7 +89,7 @@ static tac_status explain_difference(const digest *first, const digest *other, u
         [NAMES] = "the names, types or order of their models",
         [WIRES] = "the ends, order, latencies, converters or faults of their connections",
         [SETTINGS] = "their seed, limits, log level, sinks, traces, fingerprint or placing",
-        [STATES] = "the state that their models start with",
+        [STATES] = "the state that their models start with, or their fixed members",
         [EVENTS] = "their first events",
     };
     size_t at = 0;
@@ -127,7 +116,7 @@ static tac_status explain_difference(const digest *first, const digest *other, u
 
 tac_status tac__compare_benches(tac_mpi *mpi, const tac_sim *sim, uint64_t placing,
                                 tac_error *error) {
-    digest own = !error->status && mpi->size > 1 ? digest_of(sim, placing, error) : (digest){0};
+    digest own = !error->status && mpi->size > 1 ? digest_of(sim, placing) : (digest){0};
     tac__mpi_exchange(mpi, (tac__exchange_plan){TAC__SPLITTING, &own, sizeof own, .error = error});
     for (unsigned i = 1; !error->status && i < mpi->size; i++)
         explain_difference(&tac__mpi_note(mpi, 0, digest), &tac__mpi_note(mpi, i, digest), i,

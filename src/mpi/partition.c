@@ -1,7 +1,7 @@
 /* Attaching a simulation to a job, and the small agreements that its hosts come to. */
 #include "mpi/partition.h"
 
-#include "mpi/body.h"
+#include "log/log.h"
 #include "output/file.h"
 
 #include <stdlib.h>
@@ -60,7 +60,6 @@ static void free_partition(tac__peers *peers) {
     tac__vector_free(NULL, &self->arrivals);
     tac__vector_free(NULL, &self->readers);
     tac__vector_free(NULL, &self->remote_journals);
-    tac__hasher_free(&self->hasher);
     tac__arena_free(&self->model_arena);
     tac__spill_free(&self->spill);
     free(self->ranks.rank_of);
@@ -87,6 +86,8 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
         sim->driver)
         return tac__report(root, TAC_ERR_STATE,
                            "a simulation is attached to MPI once, before anything else is done");
+    if (!tac__log_of(bench)) /* now, so that it has the same number on every rank */
+        return bench->error.status;
     tac__partition *self = malloc(sizeof *self);
     if (!self)
         return tac__report_memory(root);
@@ -110,7 +111,6 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim) {
         build_in_spill(self);
     if (mpi->rank != 0)
         tac__output_files_discard(bench);
-    bench->log.mutes_host = mpi->rank != 0;
     sim->peers = &self->ranks.peers;
     return TAC_OK;
 }

@@ -4,7 +4,7 @@
 
 #include "executor/peers.h"
 #include "model/hooks.h"
-#include "mpi/hasher.h"
+#include "mpi/hash.h"
 #include "mpi/job.h"
 #include "mpi/spill.h"
 #include "ranks/ranks.h"
@@ -24,7 +24,6 @@ typedef struct tac__partition {
     TAC__VECTOR(tac__model *) own;
 
     tac__host_observer host_observer;
-    tac__hasher hasher;
     uint64_t calls; /* a hash of all that the host has asked for since the split */
 
     tac__sort_list arrivals; /* the links from other ranks, by lane */

@@ -1,6 +1,7 @@
 target_sources(tactus PRIVATE
     distributions.c
     draw.c
+    streams.c
     ziggurat.c
     ziggurat_edges.c
 )

@@ -14,4 +14,7 @@ static inline uint64_t tac__stream_up_to(tac__stream *stream, uint64_t most) {
     return drawn;
 }
 
+/* Mixes a seed, a replication and a name into the state of a stream, which may be all zeros. */
+void tac__stream_stir(tac__stream *stream, uint64_t seed, uint64_t replication, const char *name);
+
 #endif

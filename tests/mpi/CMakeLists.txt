@@ -13,6 +13,10 @@ foreach(ranks 1 2 3 4)
     mpi_python_test(mpi_${ranks}_ranks launch.py ${ranks} $<TARGET_FILE:ranks_test>)
 endforeach()
 
+pkg_check_modules(OMPI REQUIRED IMPORTED_TARGET ompi-c)
+tactus_program(single LIBRARIES tactus_mpi PkgConfig::OMPI PkgConfig::CMOCKA)
+mpi_python_test(mpi_single_thread launch.py 2 $<TARGET_FILE:single>)
+
 if(TACTUS_EXAMPLES)
     tactus_program(ring LIBRARIES tactus_cli tactus_mpi)
     mpi_python_test(mpi_programs programs_test.py)

@@ -128,6 +128,27 @@ TEST(a_rank_that_rounds_differently_is_refused) {
     tac_sim_free(other);
 }
 
+typedef struct {
+    const char *label;
+    double gain;
+} Amplifier;
+
+TAC_MODEL(Amplifier, TAC_FIXED(label, gain));
+
+TEST(a_fixed_member_that_differs_is_refused_unless_it_is_an_address) {
+    for (int differs = 0; differs < 2; differs++) {
+        tac_sim *other = tac_sim_new(NULL);
+        tac_mpi_attach(own_job, other);
+        tac_add(other, Amplifier, "a", .label = is_last_rank() ? "here" : "there");
+        tac_add(other, Amplifier, "b", .gain = differs && is_last_rank());
+        if (differs)
+            assert_refused(other, tac_start(other), TAC_ERR_STATE, "their fixed members");
+        else
+            assert_int_equal(tac_start(other), TAC_OK);
+        tac_sim_free(other);
+    }
+}
+
 int run_calls_tests(void) {
     const struct CMUnitTest tests[] = {
         CASE(another_call_is_named),
@@ -139,6 +160,7 @@ int run_calls_tests(void) {
         CASE(another_deadline_is_noticed),
         CASE(another_deadline_with_no_event_before_it_is_noticed),
         CASE(a_question_about_another_model_is_noticed),
+        CASE(a_fixed_member_that_differs_is_refused_unless_it_is_an_address),
         CASE(a_sum_is_not_a_maximum),
         CASE(a_predicate_sees_the_timers_of_other_ranks),
         CASE(a_callback_cannot_gather),

@@ -3,8 +3,8 @@
 #ifndef TESTS_RANDOM_WORLD_H
 #define TESTS_RANDOM_WORLD_H
 
-#include "base/stream.h"
 #include "random/story.h"
+#include "random/uniform.h"
 
 enum { MOST_REPLIERS = 4 };
 

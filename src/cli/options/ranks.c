@@ -12,7 +12,7 @@
 #include "cli/study_log.h"
 #include "executor/control.h"
 #include "mpi/compare.h"
-#include "mpi/hasher.h"
+#include "mpi/hash.h"
 #include "mpi/partition.h"
 #include "mpi/study.h"
 #include "output/file.h"
@@ -76,14 +76,10 @@ static void mix_options(uint64_t *digest, const tac__arguments *arguments) {
 /* Parameters count by value, since each machine reads its own copy of a file of them. */
 static tac_status compare_commands(tac__run *run) {
     uint64_t digest = 0;
-    tac__hasher hasher = {0};
     mix_options(&digest, run->command->arguments);
-    tac__mix_value(&digest, &hasher, run->command->spec.parameters.type, run->self);
+    tac__mix_value(&digest, run->command->spec.parameters.type, run->self);
     if (run->assignments.size)
         tac__mix(&digest, run->assignments.data, run->assignments.size);
-    if (hasher.form.status)
-        tac__error_no_memory(&run->error);
-    tac__hasher_free(&hasher);
     return tac__mpi_compare(run->command->mpi, digest, "options or parameters", &run->error);
 }
 

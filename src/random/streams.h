@@ -1,14 +1,14 @@
 /* The seed of a bench, and the random stream of each of its models. */
-#ifndef TACTUS_MODEL_STREAMS_H
-#define TACTUS_MODEL_STREAMS_H
+#ifndef TACTUS_RANDOM_STREAMS_H
+#define TACTUS_RANDOM_STREAMS_H
 
 #include "model/bench.h"
 
 #include <tactus/archive.h>
 #include <tactus/random.h>
 
-/* Gives a new bench its seed, and has its streams kept in checkpoints. False on no memory. */
-bool tac__streams_init(tac__bench *bench, uint64_t seed, uint64_t replication);
+/* Has a bench's streams kept in checkpoints, if they are not already. False on no memory. */
+bool tac__streams_attach(tac__bench *bench);
 
 /* Sets the seed of a bench that is being built, unless it has been given one. */
 void tac__streams_suggest_seed(tac__bench *bench, uint64_t seed);

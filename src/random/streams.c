@@ -1,8 +1,7 @@
-#include "model/streams.h"
+#include "random/streams.h"
 
-#include "base/stream.h"
-#include "model/hooks.h"
-#include "model/report.h"
+#include "executor/control.h"
+#include "random/uniform.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -25,31 +24,55 @@ typedef struct tac__streams {
     tac__attachment attachment;
     tac__checkpoint_hook hook;
     tac__bench *bench;
-    origin given, restored; /* what the first leaves at zero comes from the second */
+    origin restored; /* for what the configuration leaves at zero */
+    uint64_t suggested_seed;
     TAC__VECTOR(draft) drafts;
 } tac__streams;
 
-static origin in_use(const tac__streams *streams) {
-    if (!streams) /* there was no memory, and the bench will not start */
-        return (origin){0};
-    origin given = streams->given;
-    return (origin){given.seed ? given.seed : streams->restored.seed,
-                    given.replication ? given.replication : streams->restored.replication};
+/* One step of SplitMix64. */
+static uint64_t mix(uint64_t x) {
+    x += UINT64_C(0x9E3779B97F4A7C15);
+    x = (x ^ x >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    x = (x ^ x >> 27) * UINT64_C(0x94D049BB133111EB);
+    return x ^ x >> 31;
+}
+
+/* Each word is a hash of its own, so two streams are alike only if 256 bits collide. */
+void tac__stream_stir(tac__stream *stream, uint64_t seed, uint64_t replication, const char *name) {
+    for (size_t i = 0; i < TAC__LENGTH(stream->words); i++) {
+        uint64_t word = mix(mix(mix(stream->words[i] + i) ^ seed) ^ replication);
+        for (const char *at = name; *at; at++)
+            word = mix(word ^ (unsigned char)*at);
+        stream->words[i] = word;
+    }
+}
+
+static origin in_use(const tac__bench *bench) {
+    const tac_config *config = &tac__sim_of(tac__root_of(bench))->config;
+    const tac__streams *streams = bench->streams;
+    origin now = {config->seed, config->replication};
+    if (streams && !now.seed)
+        now.seed = streams->suggested_seed ? streams->suggested_seed : streams->restored.seed;
+    if (streams && !now.replication)
+        now.replication = streams->restored.replication;
+    return now;
 }
 
 void tac__streams_suggest_seed(tac__bench *bench, uint64_t seed) {
-    if (bench->streams && !bench->streams->given.seed)
-        bench->streams->given.seed = seed;
+    if (!tac__streams_attach(bench))
+        tac__report_memory(tac__root_of(bench));
+    else if (!bench->streams->suggested_seed)
+        bench->streams->suggested_seed = seed;
 }
 
 void tac__streams_start(const tac__bench *bench, tac__stream *stream, const char *name) {
-    origin now = in_use(bench->streams);
+    origin now = in_use(bench);
     *stream = (tac__stream){{0}};
     tac__stream_stir(stream, now.seed, now.replication, name);
 }
 
 void tac__streams_resume(const tac__bench *bench, tac__stream *stream, const char *name) {
-    origin now = in_use(bench->streams);
+    origin now = in_use(bench);
     origin then = bench->streams->restored;
     if (now.seed != then.seed || now.replication != then.replication)
         tac__stream_stir(stream, now.seed, now.replication, name);
@@ -123,7 +146,7 @@ static void keep_model(tac__checkpoint_hook *hook, tac_archive *archive, tac__mo
 
 static void keep_whole(tac__checkpoint_hook *hook, tac_archive *archive) {
     tac__streams *streams = TAC__CONTAINER(hook, tac__streams, hook);
-    origin now = in_use(streams);
+    origin now = in_use(streams->bench);
     streams->drafts.count = 0;
     tac__keep(archive, "origin", TAC_TYPE(origin),
               archive->is_restoring ? &streams->restored : &now);
@@ -153,7 +176,9 @@ static void free_streams(tac__attachment *attachment) {
     tac__vector_free(NULL, &TAC__CONTAINER(attachment, tac__streams, attachment)->drafts);
 }
 
-bool tac__streams_init(tac__bench *bench, uint64_t seed, uint64_t replication) {
+bool tac__streams_attach(tac__bench *bench) {
+    if (bench->streams)
+        return true;
     tac__streams *streams = bench->streams = tac__arena_new(&bench->arena, tac__streams);
     if (!streams)
         return false;
@@ -162,8 +187,7 @@ bool tac__streams_init(tac__bench *bench, uint64_t seed, uint64_t replication) {
                                        .keep_whole = keep_whole,
                                        .keep_model = keep_model,
                                        .restored = accept_drafts},
-                              .bench = bench,
-                              .given = {seed, replication}};
+                              .bench = bench};
     tac__bench_attach(bench, &streams->attachment);
     tac__add_checkpoint_hook(bench, &streams->hook);
     return true;

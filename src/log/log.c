@@ -1,17 +1,30 @@
-#include <tactus/log.h>
+#include "log/log.h"
 
-#include "model/report.h"
 #include "os/libc.h"
+#include "ranks/ranks.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 
-/* A record holds the level in one byte, and then the text. */
 static void read_line(tac__reader *reader, const tac__record *record) {
-    const tac__bench *bench = TAC__CONTAINER(reader, tac__bench, log.reader);
+    const tac__log *log = TAC__CONTAINER(reader, tac__log, reader);
     tac_log_line line = {record->data[0], record->stamp.time,
-                         bench->models.items[record->model]->path, (const char *)record->data + 1};
-    bench->log.logger(&line, bench->log.context);
+                         log->bench->models.items[record->model]->path,
+                         (const char *)record->data + 1};
+    log->logger(&line, log->context);
+}
+
+tac__log *tac__log_of(tac__bench *bench) {
+    if (bench->log)
+        return bench->log;
+    bench->log = tac__arena_new(&bench->arena, tac__log);
+    if (!bench->log) {
+        tac__report_memory(tac__root_of(bench));
+        return NULL;
+    }
+    *bench->log = (tac__log){.reader.read = read_line, .bench = bench, .threshold = TAC_LOG_OFF};
+    tac__bench_list_reader(bench, &bench->log->reader);
+    return bench->log;
 }
 
 TAC__PRINTF(3, 0)
@@ -22,7 +35,7 @@ static bool record_line(tac__outbox *outbox, tac_log_level level, const char *fo
     va_copy(again, arguments);
     int length = vsnprintf(usual, sizeof usual, format, arguments);
     size_t size = (size_t)length + 1;
-    tac__reader *reader = &tac__bench_of(outbox->front.acting)->log.reader;
+    tac__reader *reader = &tac__bench_of(outbox->front.acting)->log->reader;
     tac__record *record = length < 0 ? NULL : tac__outbox_record(outbox, reader, 1 + size);
     if (record) {
         record->data[0] = (unsigned char)level;
@@ -40,19 +53,20 @@ static bool write_line(const tac__model *model, tac_log_level level, const char 
                        va_list arguments) {
     const tac__bench *bench = tac__bench_of(model);
     char *text;
-    if (bench->log.mutes_host)
+    if (!tac__is_first_rank(bench)) /* every rank's host logs this line, and one is enough */
         return true;
     if (vasprintf(&text, format, arguments) < 0)
         return false;
-    bench->log.logger(&(tac_log_line){level, bench->host.front.now, model->path, text},
-                      bench->log.context);
+    bench->log->logger(&(tac_log_line){level, bench->host.front.now, model->path, text},
+                       bench->log->context);
     free(text);
     return true;
 }
 
 void(tac_log)(const void *self, tac_log_level level, const char *format, ...) {
     const tac__model *model = tac__model_of(self);
-    if (level < tac__bench_of(model)->log.threshold || level >= TAC_LOG_OFF)
+    const tac__log *log = tac__bench_of(model)->log;
+    if (!log || level < log->threshold || level >= TAC_LOG_OFF)
         return;
     tac__outbox *caller = tac__caller(model);
     va_list arguments;
@@ -65,14 +79,12 @@ void(tac_log)(const void *self, tac_log_level level, const char *format, ...) {
 }
 
 void tac_set_logger(tac_sim *sim, tac_log_level threshold, tac_logger *logger, void *context) {
-    tac__model *root = tac__model_of(sim);
-    tac__bench *bench = tac__bench_of(root);
-    if (tac__require_host(root, "set the logger"))
+    if (tac__require_host(tac__model_of(sim), "set the logger") || !tac__log_of(&sim->bench))
         return;
-    bench->log.reader.read = read_line;
-    bench->log.threshold = logger ? threshold : TAC_LOG_OFF;
-    bench->log.logger = logger;
-    bench->log.context = context;
+    tac__log *log = sim->bench.log;
+    log->threshold = logger ? threshold : TAC_LOG_OFF;
+    log->logger = logger;
+    log->context = context;
 }
 
 /* So that a line stays one line, and cannot drive the terminal. */
