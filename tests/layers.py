@@ -46,7 +46,7 @@ ENGINE = ["base", "queue", "mailbox", "model", "executor"]
 EXECUTOR_HEADERS = ["control.h", "peers.h"]  # all that other folders may include of it
 HOOKS = "src/model/hooks.h"
 # The engine's own tables of functions, which are no hooks.
-TABLES = ["tac__allocator", "tac__job", "tac__order", "tac__port_info", "tac__reader"]
+TABLES = ["tac__allocator", "tac__class", "tac__job", "tac__order", "tac__port_info", "tac__reader"]
 
 
 def is_upward(user, used):

@@ -1,5 +1,5 @@
 /* A program that starts MPI itself, and asks for no threads, gets none. */
-#include "check.h"
+#include "../check.h"
 
 #include <mpi.h>
 #include <tactus/mpi.h>
