@@ -4,6 +4,11 @@
 #ifndef TACTUS_TACTUS_H
 #define TACTUS_TACTUS_H
 
+/* gcc then reports a mistake at the user's own line, and not in each macro that it went through. */
+#if !defined __clang__ && !defined TAC__SHOW_MACROS && __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 #include <tactus/agenda.h>
 #include <tactus/archive.h>
 #include <tactus/bridge.h>

@@ -98,11 +98,10 @@ __attribute__((cold)) void tac__report_overwritten(tac__model *model);
 /* `given`, if it is a model: the header before one points to itself. Anything else is reported, and
  * a model takes its place. */
 TAC__INLINE const void *tac__checked_model(const void *given) {
-    uintptr_t header = (uintptr_t)given - sizeof(tac__model);
-    const tac__model *own;
-    memcpy(&own, (const void *)(header + offsetof(tac__port, model)),
-           sizeof(void *)); // NOLINT(performance-no-int-to-ptr)
-    return TAC__LIKELY((uintptr_t)own == header) ? given : tac__instead_of_model(given);
+    const char *header = (const char *)given - sizeof(tac__model);
+    const void *own;
+    memcpy((void *)&own, header + offsetof(tac__port, model), sizeof own);
+    return TAC__LIKELY(own == header) ? given : tac__instead_of_model(given);
 }
 
 /* Whether the caller is in a handler of this model. The model may be acting on another thread, if

@@ -126,7 +126,7 @@ typedef struct tac__program_twin {
         _Pragma("GCC diagnostic push")                                           \
         _Pragma("GCC diagnostic ignored \"-Wint-conversion\"")                   \
         TAC__ALLOW_ANY_NULL                                                      \
-        (void)sizeof((tac__program_twin){__VA_ARGS__});                          \
+        (void)sizeof((tac__program_twin){__VA_ARGS__}); /* NOLINT(*-to-ptr) */   \
         _Pragma("GCC diagnostic pop")                                            \
     })
 #endif
