@@ -127,7 +127,7 @@ static void claim_shards(tac__job *job, unsigned worker) {
         if (atomic_load(&shard->is_claimed) || atomic_exchange(&shard->is_claimed, true))
             continue;
         run_among_others(shard, worker);
-        atomic_fetch_sub_explicit(&self->running_shards, 1, memory_order_relaxed);
+        atomic_fetch_sub_explicit(&self->running_shards, 1, memory_order_release);
     }
 }
 

@@ -81,6 +81,17 @@ class RanksTest(unittest.TestCase):
         self.assertEqual((code, errors.count("\n")), (2, 1))
         self.assertIn("another slots would not take effect", errors)
 
+    def test_traces_of_state_are_the_same_after_a_restore(self):
+        traces = [*SMALL, "--trace-state", "sat[1*", "--trace", "a.csv", "--trace", "a.vcd"]
+        files = []
+        for ranks in (0, 2):
+            self.run_on(ranks, *traces, "--until", "40ms", "--save", "half")
+            rest = self.run_on(ranks, *traces, "--trace=b.vcd", "--restore=half", "--until=80ms")
+            self.assertEqual(rest[0], 0, rest)
+            files.append(self.take_files())
+        self.assertIn(b",change,", files[0]["a.csv"])
+        self.assertEqual([name for name in files[0] if files[0][name] != files[1][name]], [])
+
     def test_a_failure_is_told_once_after_the_whole_log(self):
         printed = self.assert_as_one(4, RING, "--set", "fail_at=9", "--log", "info", code=1)
         self.assertIn("in post[6]: worn out", printed)
