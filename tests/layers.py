@@ -48,6 +48,19 @@ HOOKS = "src/model/hooks.h"
 # The engine's own tables of functions, which are no hooks.
 TABLES = ["tac__allocator", "tac__class", "tac__job", "tac__order", "tac__port_info", "tac__reader"]
 
+# What may be included outside src/os: ISO C, headers that are alike on every system, and libraries.
+PORTABLE_HEADERS = re.compile(
+    r"(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|signal|std\w+|string|time"
+    r"|getopt|search|sys/queue|uv|cbor|mpi|xxhash)\.h"
+    r"|(tactus|cbor|json-c|nghttp2|protobuf-c|sanitizer)/.*"
+)
+# What those headers declare too, uv.h above all, but only src/os may call.
+SYSTEM_CALLS = re.compile(
+    r"(accept4?|bind|connect|listen|socket|[gs]etsockopt|open|fopen|fdopen|popen|fcntl|fseeko|ftello"
+    r"|f?stat|lstat|flockfile|kill|signal|sigaction|sigaltstack|mko?stemp|realpath|newlocale"
+    r"|clock_gettime|nanosleep|(pthread|sched|sem)_\w+|tc[gs]etattr)(64)?"
+)
+
 
 def is_upward(user, used):
     return used in LAYERS and LAYERS.index(used) > LAYERS.index(user)
@@ -91,6 +104,18 @@ def closure_faults():
         yield from (engine_faults if is_engine else feature_faults)(path, path.read_text())
 
 
+def system_faults():
+    for path in ROOT.glob("src/*/**/*.[ch]"):
+        if path.is_relative_to(ROOT / "src/os"):
+            continue
+        text = path.read_text()
+        for header in re.findall(r"#\s*include <(.*)>", text):
+            if not PORTABLE_HEADERS.fullmatch(header):
+                yield f"{path} includes <{header}>, which only src/os may"
+        if re.search(r"\b(__linux__|__APPLE__|_WIN32|__GLIBC__)\b", text):
+            yield f"{path} asks which system this is, which only src/os may"
+
+
 def symbols(path, option):
     return subprocess.check_output(["nm", "-gj", option, path], text=True).split()
 
@@ -103,7 +128,10 @@ def call_faults(objects):
         for name in symbols(path, "--undefined-only"):
             if is_upward(layers[path], homes.get(name)):
                 yield f"{layers[path]}/{Path(path).stem} uses {name} of {homes[name]}/"
+            if layers[path] != "os" and SYSTEM_CALLS.fullmatch(name):
+                yield f"{layers[path]}/{Path(path).stem} calls {name}, which only src/os may"
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join([*include_faults(), *closure_faults(), *call_faults(sys.argv[1:])]) or 0)
+    faults = [*include_faults(), *closure_faults(), *system_faults(), *call_faults(sys.argv[1:])]
+    sys.exit("\n".join(faults) or 0)

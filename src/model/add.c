@@ -187,7 +187,8 @@ tac__name tac__indexed(const char *base, size_t index) {
     } while (index > 0);
 
     tac__name name;
-    char *end = mempcpy(name.text, base, strnlen(base, TAC_PATH_MAX));
+    size_t length = strnlen(base, TAC_PATH_MAX);
+    char *end = (char *)memcpy(name.text, base, length) + length;
     *end++ = '[';
     while (digit_count > 0)
         *end++ = digits[--digit_count];
