@@ -41,11 +41,6 @@ def _groups(table: pd.DataFrame, sweeps: list[str]) -> Iterator[tuple[str, pd.Da
         yield ", ".join(f"{name}={value}" for name, value in zip(sweeps, values, strict=True)), rows
 
 
-def _legend(axes: Axes) -> None:
-    if axes.get_legend_handles_labels()[1]:
-        axes.legend(fontsize="small")
-
-
 # Traces.
 
 
@@ -70,10 +65,11 @@ def _trace_panels(trace: pd.DataFrame) -> tuple[list[Panel], str]:
     length, label = _time_axis(seconds)
     trace = trace.set_axis(seconds / length)[(trace["kind"] != "init").to_numpy()]
     panels: list[Panel] = []
+    events: list[Panel] = []  # They come last, since many are only the ticks of a clock.
     for path, rows in trace.groupby("path", sort=False, observed=True):
         fields = rows.filter(regex="^(value|replies)").dropna(axis=1, how="all")
         if fields.columns.empty:
-            panels.append((str(path), partial(_draw_events, rows.index)))
+            events.append((str(path), partial(_draw_events, rows.index)))
         for name in fields.columns:
             title = f"{path}{name.removeprefix('value') if name[0] == 'v' else '.' + name}"
             values = fields[name].dropna().infer_objects()
@@ -81,7 +77,7 @@ def _trace_panels(trace: pd.DataFrame) -> tuple[list[Panel], str]:
             panels.append(
                 (title, partial(_draw_signal, values if is_number else values.astype(object)))
             )
-    return panels, label
+    return panels + events, label
 
 
 # Series, of one run or of a study.
@@ -92,7 +88,6 @@ def _draw_series(table: pd.DataFrame, sweeps: list[str], name: str, axes: Axes) 
         axes.plot(rows["time"], rows[name], label=label)
         if f"{name}.low" in rows:
             axes.fill_between(rows["time"], rows[f"{name}.low"], rows[f"{name}.high"], alpha=0.2)
-    _legend(axes)
 
 
 def _series_panels(table: pd.DataFrame) -> tuple[list[Panel], str]:
@@ -117,7 +112,6 @@ def _draw_runs(table: pd.DataFrame, sweeps: list[str], name: str, axes: Axes) ->
         means = rows.groupby(sweeps[0], sort=False)[name].mean()
         [line] = axes.plot(means.index, means, marker="o", label=label)
         axes.plot(rows[sweeps[0]], rows[name], ".", color=line.get_color(), alpha=0.2)
-    _legend(axes)
 
 
 def _study_panels(table: pd.DataFrame) -> tuple[list[Panel], str]:
@@ -141,15 +135,20 @@ def _panels_of(file: Path) -> tuple[list[Panel], str]:
     raise error_for("TAC_ERR_FORMAT", f"{file} is not a trace, a series or a study")
 
 
+def _matches(title: str, pattern: str) -> bool:
+    """As in a trace's filter, a pattern takes in all below it, and a bracket is only that."""
+    pattern = pattern.replace("[", "[[]")
+    return any(fnmatchcase(title, pattern + below) for below in ("", ".*", "[[]*"))
+
+
 def draw(figure: Figure, file: Path, patterns: Sequence[str]) -> list[str]:
     """Draws the quantities that match any pattern. Returns those for which there was no room."""
     everything, label = _panels_of(file)
-    patterns = [pattern.replace("[", "[[]") for pattern in patterns or ["*"]]
-    patterns += [pattern + below for pattern in patterns for below in (".*", "[[]*")]
-    panels = [panel for panel in everything if any(fnmatchcase(panel[0], p) for p in patterns)]
-    if not panels:
-        known = ", ".join(title for title, _ in everything[:50]) or "nothing"
-        raise error_for("TAC_ERR_NAME", f"there is nothing to draw: {file} has {known}")
+    for pattern in patterns or ["*"]:
+        if not any(_matches(title, pattern) for title, _ in everything):
+            known = ", ".join(title for title, _ in everything[:50]) or "nothing"
+            raise error_for("TAC_ERR_NAME", f"nothing matches {pattern}: {file} has {known}")
+    panels = [p for p in everything if not patterns or any(_matches(p[0], x) for x in patterns)]
     shown = panels[:MOST_PANELS]
     figure.set_size_inches(8, 0.8 + 1.5 * len(shown))
     figure.set_layout_engine("constrained")
@@ -158,4 +157,7 @@ def draw(figure: Figure, file: Path, patterns: Sequence[str]) -> list[str]:
         draw_panel(axes)
         axes.set_title(title, loc="left", fontsize="medium")
     column[-1].set_xlabel(label)
+    lines, labels = column[0].get_legend_handles_labels()
+    if labels:
+        figure.legend(lines, labels, loc="outside right upper", fontsize="small")
     return [title for title, _ in panels[MOST_PANELS:]]
