@@ -156,7 +156,7 @@ class Output(ProgramTest):
         self.assert_refused(["--graph", "absent/a.dot"], "cannot write absent/a.dot")
 
     def test_a_full_disk_is_an_error(self):
-        self.assert_refused(["--graph", "/dev/full"], "No space left", code=1)
+        self.assert_refused(["--graph", "/dev/full"], "no space left", code=1)
         with Path("/dev/full").open("w") as full:
             self.assertIn("No space left", self.run_program(code=1, stdout=full)[1])
             self.run_program("--log", "info", code=1, stderr=full)
