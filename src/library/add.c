@@ -25,7 +25,7 @@ static tac_status set(const tac_type *type, void *self, const tac_parameter *par
 /* Models. */
 
 tac__class *tac__class_of_offering(tac__bench *bench, tac__offering entry) {
-    return tac__class_for(bench, entry.export->type());
+    return tac__class_for(bench, entry.export->type(), entry.library->context);
 }
 
 void *tac__initial_new(const tac__class *class_) {
@@ -99,9 +99,8 @@ static const void *add_model(const void *parent, const char *type, const char *n
     size_t done = 0;
     while (done < count && set(class_->members, initial, &parameters[done], error) == TAC_OK)
         done++;
-    const void *model = done == count
-                            ? tac__add(tac__model_of(parent), class_->declare, name, initial, NULL)
-                            : NULL;
+    const void *model =
+        done == count ? tac__add_of_class(tac__model_of(parent), class_, name, initial) : NULL;
     if (!is_kept)
         tac__value_free(class_->members, initial);
     return model;

@@ -12,6 +12,8 @@ typedef struct tac__library {
     const char *path; /* NULL unless it is a shared object */
     uint64_t file;    /* which version of that file */
     tac__exports exports;
+    /* For types that are only known at run time: their declaration finds it in its class. */
+    const void *context;
     struct tac__library *next;
 } tac__library;
 

@@ -12,12 +12,13 @@ typedef struct {
     tac__declaration *declare;
     const void *initial;
     const char *text;
+    const void *context; /* of its class */
 } recipe;
 
 /* A model that is in no list yet, and so inert. */
 static tac__model *model_new(tac__model *parent, const recipe *wanted) {
     tac__bench *bench = tac__bench_of(parent);
-    const tac__class *class_ = tac__class_for(bench, wanted->declare);
+    const tac__class *class_ = tac__class_for(bench, wanted->declare, wanted->context);
     if (!class_)
         return NULL;
     tac__model *model =
@@ -126,7 +127,7 @@ static void swap_arenas(tac__bench *bench) {
 static void *stand_in(tac__bench *bench, const recipe *wanted) {
     bench->model_arena = &bench->arena;
     swap_arenas(bench);
-    tac__class *class_ = tac__class_for(bench, wanted->declare);
+    tac__class *class_ = tac__class_for(bench, wanted->declare, wanted->context);
     if (class_ && !class_->stand_in)
         class_->stand_in = model_new(tac__root_of(bench), wanted);
     swap_arenas(bench);
@@ -153,9 +154,7 @@ static void *add_too_late(tac__model *parent, const recipe *wanted) {
     return model ? tac__self_of(model) : add_inert(parent, wanted);
 }
 
-void *tac__add(tac__model *parent, tac__declaration *declare, const char *name, const void *initial,
-               const char *text) {
-    const recipe *wanted = &(recipe){declare, initial, text};
+static void *add(tac__model *parent, const char *name, const recipe *wanted) {
     tac__bench *bench = tac__bench_of(parent);
     if (bench->building.has_runaway_hook)
         return add_inert(parent, wanted);
@@ -167,6 +166,7 @@ void *tac__add(tac__model *parent, tac__declaration *declare, const char *name, 
         return stand_in(bench, wanted);
     }
     tac_status status = name_and_enlist(model, parent, name ? name : "");
+    const char *text = wanted->text;
     const tac__class *class_ = model->class_;
     if (!status && (class_->defaults || class_->has_times) && text && text != class_->checked_text)
         tac__check_initialiser(model, text);
@@ -175,6 +175,16 @@ void *tac__add(tac__model *parent, tac__declaration *declare, const char *name, 
     if (!status || (status == TAC_ERR_NAME && keep_refused(model)))
         build(model);
     return tac__self_of(model);
+}
+
+void *tac__add(tac__model *parent, tac__declaration *declare, const char *name, const void *initial,
+               const char *text) {
+    return add(parent, name, &(recipe){declare, initial, text, NULL});
+}
+
+void *tac__add_of_class(tac__model *parent, const tac__class *class_, const char *name,
+                        const void *initial) {
+    return add(parent, name, &(recipe){class_->declare, initial, NULL, class_->context});
 }
 
 /* Not snprintf, which would be a third of the cost of adding a model. */

@@ -83,15 +83,16 @@ void tac__bind_ports(tac__model *model) {
     }
 }
 
-tac__class *tac__class_for(tac__bench *bench, tac__declaration *declare) {
+tac__class *tac__class_for(tac__bench *bench, tac__declaration *declare, const void *context) {
     for (tac__class *known = bench->classes; known; known = known->next)
-        if (known->declare == declare)
+        if (known->declare == declare && known->context == context)
             return known;
 
     tac__class *made = tac__arena_new(&bench->arena, tac__class);
     if (!made)
         return NULL;
-    *made = (tac__class){.bench = bench, .declare = declare, .next = bench->classes};
+    *made = (tac__class){
+        .bench = bench, .declare = declare, .context = context, .next = bench->classes};
     declare(made);
     if (made->finish && (made->is_incomplete || !made->finish(made)))
         return NULL;

@@ -36,6 +36,7 @@ typedef struct tac__port_info {
 typedef struct tac__class {
     struct tac__bench *bench;
     tac__declaration *declare;
+    const void *context; /* for the declaration of a type that is only known at run time */
     tac__model_spec spec;
     const tac_type *state;    /* NULL when undescribed */
     const tac__extent *fixed; /* the members in TAC_FIXED */
@@ -64,7 +65,12 @@ typedef struct tac__class {
 } tac__class;
 
 /* The bench's class for a declaration, made on first use; or NULL. */
-tac__class *tac__class_for(struct tac__bench *bench, tac__declaration *declare);
+tac__class *tac__class_for(struct tac__bench *bench, tac__declaration *declare,
+                           const void *context);
+
+/* In add.c: tac__add() for such a class. `initial` is taken as it is. */
+void *tac__add_of_class(tac__model *parent, const tac__class *class_, const char *name,
+                        const void *initial);
 
 /* The memory of one model, with its header. */
 static inline size_t tac__model_size(const tac__class *class_) {

@@ -4,7 +4,8 @@
 
 enum { LONGEST_LIST = 48, MOST_MEMBERS = 4 * LONGEST_LIST };
 
-/* All that a TAC_MODEL lists. The first are not saved. */
+/* All that a TAC_MODEL lists. The first are not saved. A type that is described at run time may
+ * have more, and is not examined, since it has no struct that could hide a member. */
 typedef struct {
     tac__extent items[MOST_MEMBERS];
     size_t count, unsaved_count;
@@ -74,6 +75,8 @@ static size_t list_gaps(const members *all, size_t size, members *gaps) {
 }
 
 size_t tac__find_wide_gap(const tac__class *class_) {
+    if (class_->context)
+        return SIZE_MAX;
     members all;
     members gaps;
     list_members(class_, &all);
@@ -100,6 +103,8 @@ static uint64_t digest_of(const char *self, const tac__extent *extent) {
 
 /* Hooks answer for all that is not listed, and a model with a wide gap cannot be saved at all. */
 bool tac__list_unsaved(tac__class *class_) {
+    if (class_->context)
+        return true;
     const tac__model_spec *spec = &class_->spec;
     members all;
     members gaps;

@@ -2,6 +2,8 @@
 #include "library/loading.h"
 #include "library/registry.h"
 
+#include <tactus/checkpoint.h>
+
 static tac_sim *sim_with_amplifier(void) {
     tac_sim *sim = sim_with(LIBRARY("devices"));
     assert_non_null(tac_add_named(sim, "Amplifier", "a"));
@@ -134,6 +136,55 @@ TEST(mistakes_with_ports_are_named) {
     REFUSES(tac_read_path(sim, "b.gain", float, &single), TAC_ERR_NAME, "no model has the path");
 }
 
+/* A type whose size, ports and members are only known at run time: numbered outputs. */
+typedef struct {
+    const char *type;
+    size_t count;
+    char outputs[500][8];
+} Sheet;
+
+static void declare_from_sheet(tac__class *class_) {
+    static const tac__handler none;
+    const Sheet *sheet = class_->context;
+    size_t count = sheet->count;
+    tac__declare_model(class_,
+                       &(tac__model_spec){sheet->type, .size = count * sizeof(tac__output)});
+    for (size_t i = 0; i < count; i++)
+        tac__declare_port(
+            class_, &(tac__port_spec){sheet->outputs[i], TAC_PORT_OUTPUT, i * sizeof(tac__output),
+                                      sizeof(tac__output), .count = 1,
+                                      .value = {sizeof(double), alignof(double), TAC_TYPE(double)},
+                                      .reply = {1, 1, TAC_TYPE(tac_nothing)}, .handler = &none});
+}
+
+static tac__declaration *sheet_type(void) {
+    return declare_from_sheet;
+}
+
+TEST(a_type_may_be_described_at_run_time) {
+    static Sheet sheets[] = {{"Motor", .count = 500}, {"Probe", 1, {"heat"}}};
+    for (int i = 0; i < 500; i++)
+        snprintf(sheets[0].outputs[i], sizeof sheets[0].outputs[i], "v%d", i);
+    static const tac__export exports[] = {{"Motor", .type = sheet_type},
+                                          {"Probe", .type = sheet_type}};
+    tac_sim *sim = sim_with_amplifier();
+    for (size_t i = 0; i < 2; i++) {
+        tac__library library = {"sheets", .exports = {"", &exports[i], 1}, .context = &sheets[i]};
+        assert_int_equal(tac__library_add(sim, &library, &(tac_error){0}), TAC_OK);
+    }
+    assert_string_equal(tac_model_type(tac_add_named(sim, "Motor", "motor")), "Motor");
+    assert_string_equal(tac_model_type(tac_add_named(sim, "Probe", "probe")), "Probe");
+    tac_connect_paths(sim, "motor.v499", "a.in");
+    tac_connect_paths(sim, "probe.heat", "a.in");
+    assert_int_equal(tac_process_path(sim, "motor.v499", TAC_TEXT("1")), TAC_OK);
+    assert_int_equal(tac_process_path(sim, "probe.heat", TAC_TEXT("1")), TAC_OK);
+    uint64_t count = 0;
+    tac_read_path(sim, "a.count", uint64_t, &count);
+    assert_int_equal(count, 2);
+    assert_int_equal(tac_check_savable(sim, NULL), TAC_OK);
+    tac_sim_free(sim);
+}
+
 typedef struct {
     int own;
 } Local;
@@ -160,6 +211,7 @@ int main(void) {
         cmocka_unit_test(a_bench_takes_the_members_of_its_models),
         cmocka_unit_test(mistakes_in_adding_are_named),
         cmocka_unit_test(mistakes_with_ports_are_named),
+        cmocka_unit_test(a_type_may_be_described_at_run_time),
         cmocka_unit_test(a_program_cannot_copy_itself),
         cmocka_unit_test(a_program_offers_its_own_types),
     };
