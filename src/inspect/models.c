@@ -1,6 +1,7 @@
 #include <tactus/inspect.h>
 
-#include "model/bench.h"
+#include "model/wire.h"
+#include "type/equal.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -93,4 +94,59 @@ bool tac_find_port(const tac_sim *sim, const char *path, tac_port_view *view) {
             return view_port(model, info, index, view);
     }
     return false;
+}
+
+/* Binding a variable of the host's to a port. */
+
+static bool is_whole_number(const tac_type *type) {
+    return type->kind == TAC_KIND_INTEGER || type->kind == TAC_KIND_ENUM ||
+           type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION;
+}
+
+static bool is_scalar(const tac_type *type) {
+    return type && type->kind < TAC_KIND_STRUCT && type->kind != TAC_KIND_ENUM;
+}
+
+/* C does not tell a time from an integer, and where one side is undescribed only sizes are known.
+ */
+static bool is_alike(const tac__value_info *actual, const tac__layout *wanted) {
+    const tac_type *a = actual->type;
+    const tac_type *b = wanted->type;
+    if (actual->size != wanted->size || actual->alignment != wanted->alignment)
+        return false;
+    if (!tac__type_is_described(a) || !tac__type_is_described(b))
+        return !is_scalar(a) && !is_scalar(b);
+    if (is_whole_number(a) && is_whole_number(b) && (is_scalar(a) || is_scalar(b)))
+        return a->is_signed == b->is_signed;
+    return tac__type_same(a, b);
+}
+
+static unsigned kinds_like(unsigned kind) {
+    if (kind == TAC_PORT_INPUT)
+        return TAC__INPUTS;
+    return kind == TAC_PORT_OUTPUT ? TAC__OUTPUTS : kind;
+}
+
+/* Left in a handle that could not be bound. The root is unlisted, so any use of it is refused. */
+static const tac__port_info unbound_info = {.value = {.size = 1, .alignment = 1},
+                                            .reply = {.size = 1, .alignment = 1}};
+
+tac_status tac__bind(tac_sim *sim, const char *path, void *handle, unsigned kind,
+                     const tac__layout layouts[2]) {
+    tac__model *root = tac__model_of(sim);
+    *(tac__port *)handle = (tac__port){&unbound_info, root};
+    tac_port_view view;
+    tac_status status = tac__require_host(root, "bind a port");
+    if (status)
+        return status;
+    if (!tac_find_port(sim, path, &view))
+        return tac__report(root, TAC_ERR_NAME, "there is no port '%s'", path);
+    const tac__port_info *info = view.port->info;
+    if (!(info->kind & kinds_like(kind)) || !is_alike(&info->value, &layouts[0]) ||
+        !is_alike(&info->reply, &layouts[1]))
+        return tac__report(root, TAC_ERR_TYPE, "%s is a port of another kind or type", path);
+    status = tac__make_alias(handle, info, view.port);
+    if (!status)
+        ((tac__port *)handle)->model = view.port->model;
+    return status;
 }

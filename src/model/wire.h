@@ -110,6 +110,9 @@ tac__link *tac__link_for(tac_connection connection);
 /* Has every send on the output take the general path. False on no memory. */
 bool tac__output_make_general(tac__output *output);
 
+/* Makes `handle` stand for `port`, and otherwise be `like` a member. Reports no memory. */
+tac_status tac__make_alias(tac__port *handle, const tac__port_info *like, tac__port *port);
+
 /* Checks that two ports may be joined now, and finds those that they stand for. */
 tac_status tac__admit_pair(tac__port **first, tac__port **second, const char *action);
 

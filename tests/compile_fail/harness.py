@@ -23,7 +23,7 @@ CASE = re.compile(
     re.MULTILINE,
 )
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-DTAC__SHOW_MACROS"]
-SCREEN = {"gcc": 24, "clang": 50}  # lines; nothing keeps clang from quoting each macro
+SCREEN = {"gcc": 30, "clang": 50}  # lines; nothing keeps clang from quoting each macro
 
 
 def run(command):

@@ -48,8 +48,9 @@ check_headers() {
     "$CXX" -xc++ -std=c++17 "${flags[@]}" ./*.c
 }
 
+# The name of a type's description is pasted together, so it is in no header as such.
 check_exports() {
-    grep -rhoE '\btac_\w+' "$prefix/include" | sort -u >declared
+    grep -rhoE '\btac_\w+' "$prefix/include" | sed 'p; s/^/tac__type_/' | sort -u >declared
     for library in "${libraries[@]}"; do
         nm -Dj --defined-only "$(installed "lib$library.so")" | sed '/^TACTUS/d' >exported
         sed '/^tac__.*@@TACTUS_PRIVATE$/d; s/@@TACTUS$//' exported | sort >public
