@@ -7,6 +7,7 @@
 #include "os/crash.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #ifdef TACTUS_WITH_TRACE
 #include "trace/tracer.h"
@@ -27,26 +28,44 @@ static tac__run *own_run(tac__outbox **outbox) {
     return runs && !runs->is_quiet && uv_thread_equal(&self, &main_thread) ? runs : NULL;
 }
 
+static void complete_output(const tac__run *run) {
+#ifdef TACTUS_WITH_TRACE
+    tac__trace_salvage(run->sim);
+#else
+    (void)run;
+#endif
+    fflush(stdout);
+}
+
+void tac__end_with_error(const tac__run *run, const tac_error *error) {
+    tac_error copy = *error;
+    tac__sim_release_through_failure(run->sim);
+    complete_output(run);
+    tac__watch_hold(run->command->watch);
+    tac__complain(run->command, copy.message);
+    _Exit(EXIT_FAILURE);
+}
+
 static void report(const char *cause, bool is_first) {
     tac__outbox *outbox = NULL;
     tac__watch_hold(crashing->watch);
     tac__run *run = own_run(&outbox);
     tac__watch_release(crashing->watch);
     if (outbox) {
+        tac__sim_abandon(run->sim, outbox, is_first);
+        const tac_error *earlier = is_first ? tac__sim_earlier_error(run->sim, outbox) : NULL;
+        if (earlier)
+            tac__end_with_error(run, earlier);
         char message[TAC_MESSAGE_SIZE];
         snprintf(message, sizeof message, "at %s in %s: the handler crashed (%s)",
                  tac_time_text(outbox->front.now).text, outbox->front.acting->path, cause);
         tac__complain(crashing, message);
-        tac__sim_abandon(run->sim, outbox, is_first);
     }
     if (!run || !is_first)
         return;
     if (outbox)
         tac__sim_salvage(run->sim, outbox);
-#ifdef TACTUS_WITH_TRACE
-    tac__trace_salvage(run->sim);
-#endif
-    fflush(stdout);
+    complete_output(run);
 }
 
 void tac__crash_reports_start(const tac__command *command) {

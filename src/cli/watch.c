@@ -1,6 +1,7 @@
 #include "cli/watch.h"
 
 #include "base/error.h"
+#include "cli/crash.h"
 #include "executor/control.h"
 
 #include <math.h>
@@ -9,6 +10,7 @@
 enum {
     FIRST_DRAW_MS = 500,
     REDRAW_MS = 200,
+    PATROL_MS = 500,
     GRACE_MS = 1000, /* `timeout` and `mpirun` send their signal twice in a row */
 };
 
@@ -138,6 +140,19 @@ static bool can_redraw(void) {
 
 /* The thread. */
 
+/* An island may have run ahead of a failure, into a handler that never returns. */
+static void look_for_stragglers(uv_timer_t *patrol) {
+    tac__watch *watch = patrol->loop->data;
+    const tac_error *error = NULL;
+    uv_mutex_lock(&watch->lock);
+    const tac__run *run = watch->runs;
+    while (run && !(error = tac__sim_give_up_on_stragglers(run->sim)))
+        run = run->next_watched;
+    uv_mutex_unlock(&watch->lock);
+    if (error)
+        tac__end_with_error(run, error);
+}
+
 static void stop_loop(uv_async_t *quit) {
     uv_stop(quit->loop);
 }
@@ -151,7 +166,8 @@ static bool start_handles(tac__watch *watch) {
     uv_loop_t *loop = &watch->loop;
     loop->data = watch;
     return !uv_async_init(loop, &watch->quit, stop_loop) && !uv_timer_init(loop, &watch->grace) &&
-           !uv_timer_init(loop, &watch->redraw) &&
+           !uv_timer_init(loop, &watch->redraw) && !uv_timer_init(loop, &watch->patrol) &&
+           !uv_timer_start(&watch->patrol, look_for_stragglers, PATROL_MS, PATROL_MS) &&
            tac__stop_signals_start(&watch->signals, loop, halt_runs) &&
            !(can_redraw() && uv_timer_start(&watch->redraw, draw, FIRST_DRAW_MS, REDRAW_MS));
 }

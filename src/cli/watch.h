@@ -9,7 +9,7 @@ typedef struct tac__watch {
     uv_thread_t thread;
     uv_loop_t loop;
     tac__stop_signals signals;
-    uv_timer_t redraw, grace;
+    uv_timer_t redraw, grace, patrol;
     uv_async_t quit;
 
     uv_mutex_t lock; /* over the rest, and the terminal's last line */

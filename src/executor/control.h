@@ -84,8 +84,19 @@ tac__outbox *tac__sim_own_outbox(const tac_sim *sim);
 /* Has its islands count as being at rest, after this round. */
 void tac__sim_abandon(tac_sim *sim, const tac__outbox *own, bool is_first);
 
-/* After that, on the first such thread: hands over the records as far as every island has come. */
+/* After that, on the first such thread: waits for the other islands. If one has failed earlier, one
+ * thread would never have met the crash, so this returns that error. */
+const tac_error *tac__sim_earlier_error(tac_sim *sim, const tac__outbox *own);
+
+/* If it has none: hands over the records as far as every island has come. */
 void tac__sim_salvage(tac_sim *sim, tac__outbox *own);
+
+/* The same error, if all that has kept the run from ending for a second is handlers that come after
+ * it; otherwise NULL. Any thread. After an error the run never returns, so end the process. */
+const tac_error *tac__sim_give_up_on_stragglers(tac_sim *sim);
+
+/* After either error: hands over the records up to it. */
+void tac__sim_release_through_failure(tac_sim *sim);
 
 /* What is pending. */
 

@@ -52,6 +52,7 @@ typedef struct tac__executor {
     alignas(TAC__CACHE_LINE) atomic_bool wants_pause; /* every shard is to end its window early */
     atomic_bool wants_halt, is_interrupted;
     alignas(TAC__CACHE_LINE) atomic_uint running_shards;
+    atomic_bool has_waiter, is_on_offer; /* see tac__await_stragglers() */
     atomic_uint_least64_t shared_rounds;
     _Atomic tac_time reached;
 } tac__executor;
@@ -86,6 +87,9 @@ unsigned tac__set_horizons(const tac__spread *spread, tac_time start, tac_time l
 /* The load of so many messages on a thread, where ending a window costs `overhead_ns`. */
 tac__load tac__window_load(tac__executor *self, uint64_t messages, uint64_t busy_ns,
                            uint64_t overhead_ns);
+
+/* In salvage.c: for a thread whose shard has failed, in a window that it has done its part of. */
+void tac__await_stragglers(tac__executor *self);
 
 /* In spread.c: changing how many shards there are. It moves events, and changes no result. */
 

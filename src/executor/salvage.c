@@ -1,7 +1,53 @@
-/* Reading what a run has recorded, after one of its handlers has crashed and will never return. */
+/* Ending a run in which a handler will never return, since it has crashed or is stuck. */
 #include "executor/shard.h"
 
-enum { PATIENCE_MS = 2000 };
+enum { PATIENCE_MS = 2000, STRAGGLER_MS = 1000 };
+
+/* The first failure, if no shard has anything left to do that could come before it. */
+static const tac_error *final_error(tac__executor *self) {
+    const tac__failure *failure = tac__sim_failure(&self->sim);
+    if (!failure->error.status || self->sim.peers)
+        return NULL;
+    for (unsigned i = 0; i < self->spread.count; i++) {
+        const tac__shard *shard = self->spread.shards[i];
+        if (!tac__is_before(failure->stamp, shard->frontier) &&
+            !tac__is_before(failure->stamp, tac__outbox_stamp(&shard->outbox)))
+            return NULL;
+    }
+    return &failure->error;
+}
+
+void tac__sim_release_through_failure(tac_sim *sim) {
+    tac__stamp failed = tac__sim_failure(sim)->stamp;
+    tac__sim_release(sim, (tac__stamp){failed.time, failed.step + 1}, NULL, 0);
+}
+
+/* A handler that is stuck. */
+
+/* While this thread waits, the window stays open, so another may look at the shards. */
+void tac__await_stragglers(tac__executor *self) {
+    for (int waited = 0; atomic_load(&self->running_shards); waited++) {
+        if (waited == STRAGGLER_MS && !atomic_exchange(&self->has_waiter, true)) {
+            atomic_store(&self->is_on_offer, true);
+            while (atomic_load(&self->running_shards) ||
+                   !atomic_exchange(&self->is_on_offer, false))
+                uv_sleep(1);
+            atomic_store(&self->has_waiter, false);
+        }
+        uv_sleep(waited > 0);
+    }
+}
+
+const tac_error *tac__sim_give_up_on_stragglers(tac_sim *sim) {
+    tac__executor *self = tac__executor_of(sim);
+    if (!atomic_exchange(&self->is_on_offer, false))
+        return NULL;
+    const tac_error *error = final_error(self);
+    atomic_store(&self->is_on_offer, error == NULL);
+    return error;
+}
+
+/* A handler that has crashed. */
 
 tac__outbox *tac__sim_own_outbox(const tac_sim *sim) {
     for (unsigned i = 0; i < sim->bench.worker_count; i++) {
@@ -47,9 +93,17 @@ static bool others_come_to_rest(tac__executor *self) {
     return atomic_load(&self->running_shards) == 0;
 }
 
+const tac_error *tac__sim_earlier_error(tac_sim *sim, const tac__outbox *own) {
+    tac__executor *self = tac__executor_of(sim);
+    if (!self->is_in_shared_window || !others_come_to_rest(self))
+        return NULL;
+    return tac__is_before(tac__sim_failure(sim)->stamp, tac__outbox_stamp(own)) ? final_error(self)
+                                                                                : NULL;
+}
+
 void tac__sim_salvage(tac_sim *sim, tac__outbox *own) {
     tac__executor *self = tac__executor_of(sim);
-    if (sim->peers || !others_come_to_rest(self))
+    if (sim->peers || atomic_load(&self->running_shards))
         return;
     bool is_shared_round = own != &shard_of(self, own->front.acting)->outbox;
     tac__sim_release(sim, tac__window_frontier(self), &own->journal, is_shared_round ? 1 : 0);

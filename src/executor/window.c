@@ -122,13 +122,17 @@ static tac__shard *shard_in_turn(const tac__executor *self, unsigned worker, uns
 
 static void claim_shards(tac__job *job, unsigned worker) {
     tac__executor *self = TAC__CONTAINER(job, shared_window, job)->self;
+    bool has_failed = false;
     for (unsigned turn = 0; turn < self->spread.count; turn++) {
         tac__shard *shard = shard_in_turn(self, worker, turn);
         if (atomic_load(&shard->is_claimed) || atomic_exchange(&shard->is_claimed, true))
             continue;
         run_among_others(shard, worker);
+        has_failed |= shard->outbox.failure.error.status != TAC_OK;
         atomic_fetch_sub_explicit(&self->running_shards, 1, memory_order_release);
     }
+    if (has_failed)
+        tac__await_stragglers(self);
 }
 
 static void share_window(tac__executor *self) {

@@ -8,6 +8,7 @@ target_sources(tactus PRIVATE
     envelope.c
     event.c
     hooks.c
+    inspect.c
     islands.c
     keyring.c
     temporaries.c

@@ -11,6 +11,8 @@ target_include_directories(lacking PRIVATE ${PROJECT_SOURCE_DIR}/src)
 tactus_program(leaky LIBRARIES tactus_cli)
 
 cli_test(options_test)
+tactus_program(straggler LIBRARIES tactus_cli)
+cli_test(straggler_test)
 if(TACTUS_EXAMPLES)
     tactus_program(quitter LIBRARIES tactus_cli)
     cli_test(experiments_test)
