@@ -69,31 +69,59 @@ static inline uint32_t tac__box_share(unsigned size_class) {
     return (uint32_t)TAC__MIN(tac__box_size(size_class), TAC__BATCH_BYTES);
 }
 
-/* A box aligned for any type of that size, up to a cache line; or NULL. */
-static inline void *tac__pool_take(tac__pool *pool, size_t size) {
-    unsigned size_class = tac__box_class(size);
-    if (TAC__UNLIKELY(size_class >= TAC__BOX_CLASSES))
-        return NULL;
+TAC__INLINE void *tac__shelf_take(tac__pool *pool, unsigned size_class, size_t size) {
     tac__shelf *shelf = &pool->shelves[size_class];
-    if (TAC__UNLIKELY(!shelf->open) && !tac__pool_restock(pool, size_class))
-        return NULL;
     tac__free_box *box = shelf->open;
     shelf->open = box->next;
     shelf->open_bytes -= tac__box_share(size_class);
     ASAN_UNPOISON_MEMORY_REGION(box, size);
+    (void)size;
     return box;
 }
 
-static inline void tac__pool_give(tac__pool *pool, void *box, size_t size) {
-    unsigned size_class = tac__box_class(size);
+TAC__INLINE void tac__shelf_give(tac__pool *pool, unsigned size_class, void *box) {
     tac__shelf *shelf = &pool->shelves[size_class];
-    if (TAC__UNLIKELY(shelf->open_bytes >= TAC__BATCH_BYTES))
-        tac__pool_make_room(pool, size_class);
     tac__free_box *freed = box;
     ASAN_POISON_MEMORY_REGION(freed + 1, tac__box_size(size_class) - sizeof *freed);
     freed->next = shelf->open;
     shelf->open = freed;
     shelf->open_bytes += tac__box_share(size_class);
+}
+
+/* A box aligned for any type of that size, up to a cache line; or NULL. */
+static inline void *tac__pool_take(tac__pool *pool, size_t size) {
+    unsigned size_class = tac__box_class(size);
+    if (TAC__UNLIKELY(size_class >= TAC__BOX_CLASSES))
+        return NULL;
+    if (TAC__UNLIKELY(!pool->shelves[size_class].open) && !tac__pool_restock(pool, size_class))
+        return NULL;
+    return tac__shelf_take(pool, size_class, size);
+}
+
+static inline void tac__pool_give(tac__pool *pool, void *box, size_t size) {
+    unsigned size_class = tac__box_class(size);
+    if (TAC__UNLIKELY(pool->shelves[size_class].open_bytes >= TAC__BATCH_BYTES))
+        tac__pool_make_room(pool, size_class);
+    tac__shelf_give(pool, size_class, box);
+}
+
+/* The same for a small box, if that needs no call; otherwise NULL or false. A function that calls
+ * nothing saves no registers, which is a third of the cost of a box. */
+
+enum { TAC__SMALL_BOX = 128 };
+
+TAC__INLINE void *tac__pool_take_quickly(tac__pool *pool, size_t size) {
+    if (size - 1 >= TAC__SMALL_BOX || !pool->shelves[tac__box_class(size)].open)
+        return NULL;
+    return tac__shelf_take(pool, tac__box_class(size), size);
+}
+
+TAC__INLINE bool tac__pool_give_quickly(tac__pool *pool, void *box, size_t size) {
+    if (size - 1 >= TAC__SMALL_BOX ||
+        pool->shelves[tac__box_class(size)].open_bytes >= TAC__BATCH_BYTES)
+        return false;
+    tac__shelf_give(pool, tac__box_class(size), box);
+    return true;
 }
 
 #endif

@@ -2,7 +2,8 @@
 
 #include "model/event.h"
 
-void tac__discard_value(tac__outbox *outbox, const tac__envelope *envelope) {
+__attribute__((noinline)) void tac__discard_value(tac__outbox *outbox,
+                                                  const tac__envelope *envelope) {
     const tac__value_info *value_info = &envelope->to->info->value;
     if (value_info->is_small)
         return;
@@ -11,7 +12,11 @@ void tac__discard_value(tac__outbox *outbox, const tac__envelope *envelope) {
 }
 
 void tac__discard_box(tac__model *model, const tac__envelope *envelope) {
-    tac__discard_value(tac__outbox_of(model), envelope);
+    tac__outbox *outbox = tac__outbox_of(model);
+    const tac__value_info *value_info = &envelope->to->info->value;
+    if (value_info->is_small || value_info->holds_bytes ||
+        !tac__pool_give_quickly(&outbox->pool, envelope->payload.box, value_info->size))
+        tac__discard_value(outbox, envelope);
 }
 
 void tac__discard_held_events(tac__outbox *outbox) {

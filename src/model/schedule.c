@@ -131,19 +131,37 @@ __attribute__((noinline)) static tac_status schedule_small_slowly(tac__port *por
 }
 
 /* What most handlers do: a plain event of their own, some time ahead. */
-tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payload) {
+TAC__INLINE bool is_plain(const tac__port *port, tac_time delay, tac_time *time) {
     const tac__model *model = port->model;
-    tac_time time;
-    if (TAC__UNLIKELY(!model || !tac__is_acting(model) || port->info->alias || delay <= 0 ||
-                      __builtin_add_overflow(model->outbox->now, delay, &time)))
-        return schedule_small_slowly(port, delay, payload);
-    tac__outbox *outbox = tac__outbox_of(model);
+    return model && tac__is_acting(model) && !port->info->alias && delay > 0 &&
+           !__builtin_add_overflow(model->outbox->now, delay, time);
+}
+
+TAC__INLINE tac_status post_plain(tac__port *port, tac_time time, tac__parcel payload) {
+    tac__outbox *outbox = tac__outbox_of(port->model);
     if (TAC__UNLIKELY(!outbox->direct))
         return tac__post_at(outbox, time, port, payload);
     tac__entry entry = tac__entry_for(time, (tac__envelope){port, payload});
     if (tac__radix_push_if_sparse(outbox->direct, entry) || tac__radix_push(outbox->direct, entry))
         return TAC_OK;
-    return tac__report_memory(model);
+    return tac__report_memory(port->model); /* a box is freed with its pool */
+}
+
+tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payload) {
+    tac_time time;
+    if (TAC__UNLIKELY(!is_plain(port, delay, &time)))
+        return schedule_small_slowly(port, delay, payload);
+    return post_plain(port, time, payload);
+}
+
+tac_status tac__schedule_boxed(tac__port *port, tac_time delay, const void *value) {
+    tac_time time;
+    void *box = is_plain(port, delay, &time)
+                    ? tac__box_quickly(tac__outbox_of(port->model), &port->info->value, value)
+                    : NULL;
+    if (TAC__UNLIKELY(!box))
+        return tac__schedule_fully(port, tac_after(delay), value, NULL);
+    return post_plain(port, time, (tac__parcel){.box = box});
 }
 
 int(tac_phase)(const void *self) {

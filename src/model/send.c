@@ -102,10 +102,24 @@ void tac__output_send(tac__outbox *outbox, const tac__output *output, const void
     }
 }
 
-void tac__send_slowly(tac__port *output, const void *value) {
+__attribute__((noinline)) void tac__send_slowly(tac__port *output, const void *value) {
     tac__outbox *outbox = tac__require_own(output, "send on");
     if (outbox)
         tac__output_send(outbox, (tac__output *)output, value);
+}
+
+void tac__send_boxed(tac__output *output, const void *value) {
+    tac__port *to = output->direct;
+    if (TAC__LIKELY(to && tac__is_acting(output->port.model))) {
+        tac__outbox *outbox = tac__outbox_of(output->port.model);
+        bool has_room = outbox->front.top != outbox->front.end;
+        void *box = has_room ? tac__box_quickly(outbox, &to->info->value, value) : NULL;
+        if (TAC__LIKELY(box)) {
+            tac__outbox_append(outbox, to, (tac__parcel){.box = box});
+            return;
+        }
+    }
+    tac__send_slowly(&output->port, value);
 }
 
 void tac__send_parcel(tac__port *output, tac__parcel parcel) {

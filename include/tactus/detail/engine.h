@@ -135,12 +135,13 @@ TAC__INLINE const void *tac__unpack(const tac__envelope *envelope, void *spare, 
 }
 
 void tac__send_slowly(tac__port *output, const void *value);
+void tac__send_boxed(tac__output *output, const void *value);
 void tac__send_parcel(tac__port *output, tac__parcel parcel);
 void tac__discard_box(tac__model *model, const tac__envelope *envelope);
 
 TAC__INLINE void tac__send(tac__output *output, const void *value, size_t size, size_t alignment) {
     if (!TAC__IS_SMALL(size, alignment)) {
-        tac__send_slowly(&output->port, value);
+        tac__send_boxed(output, value);
         return;
     }
     tac__parcel parcel = tac__pack(value, size);
