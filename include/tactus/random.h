@@ -125,23 +125,21 @@ double tac_resample_among(const void *self, const double *observations, size_t c
         tac_resample_among(self, observations, sizeof(observations) / sizeof((observations)[0])); \
     })
 
+double tac__draw(const void *self, const tac_distribution *distribution);
+tac_duration tac__draw_duration(const void *self, const tac_distribution *seconds);
+
 /** Draws from a distribution. A truncated one is drawn from until a value is within its bounds;
  * it is reported if fewer than about one in 10,000 are.
  */
-double tac_draw(const void *self, tac_distribution distribution);
-
-__attribute__((cold)) tac_duration tac__refuse_duration(const void *self, double seconds);
+TAC__INLINE double tac_draw(const void *self, tac_distribution distribution) {
+    return tac__draw(self, &distribution);
+}
 
 /** Draws a number of seconds. One past the end of time gives ::TAC_TIME_NEVER. One that is negative
  * is reported, and gives 0: see TAC_TRUNCATED().
  */
 TAC__INLINE tac_duration tac_draw_duration(const void *self, tac_distribution seconds) {
-    bool is_common =
-        seconds.family == TAC_FAMILY_EXPONENTIAL && seconds.min == 0 && seconds.max == 0;
-    double drawn =
-        is_common ? tac_exponential(self, seconds.parameters[0]) : tac_draw(self, seconds);
-    tac_duration duration = TAC_SECONDS(drawn);
-    return TAC__LIKELY(duration >= 0) ? duration : tac__refuse_duration(self, drawn);
+    return tac__draw_duration(self, &seconds);
 }
 
 /** @cond */

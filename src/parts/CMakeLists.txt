@@ -1,4 +1,10 @@
 target_sources(tactus PRIVATE
-    line.c
-    queueing.c
+    arrivals.c
+    queue.c
+    router.c
+    servers.c
+    source.c
+    staffing.c
+    station.c
+    timetable.c
 )

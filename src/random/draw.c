@@ -89,14 +89,18 @@ static double draw_unbounded(const void *self, const tac_distribution *distribut
     return tac__refuse_draw(self, "a distribution: there is no family %d", distribution->family);
 }
 
-double(tac_draw)(const void *self, tac_distribution distribution) {
+static bool is_truncated(const tac_distribution *distribution) {
+    return distribution->min != 0 || distribution->max != 0;
+}
+
+double tac__draw(const void *self, const tac_distribution *distribution) {
     enum { TRIES = 200000 };
-    double min = distribution.min;
-    double max = distribution.max;
-    if (min == 0 && max == 0)
-        return draw_unbounded(self, &distribution);
+    double min = distribution->min;
+    double max = distribution->max;
+    if (!is_truncated(distribution))
+        return draw_unbounded(self, distribution);
     for (int i = 0; i < TRIES && min <= max; i++) {
-        double drawn = draw_unbounded(self, &distribution);
+        double drawn = draw_unbounded(self, distribution);
         if (isnan(drawn) || (min <= drawn && drawn <= max))
             return drawn;
     }
@@ -104,11 +108,20 @@ double(tac_draw)(const void *self, tac_distribution distribution) {
                             min, max);
 }
 
-tac_duration tac__refuse_duration(const void *self, double seconds) {
+TAC__COLD static tac_duration refuse_duration(const void *self, double seconds) {
     if (!isnan(seconds)) /* which has been reported */
         tac__report(tac__model_of(self), TAC_ERR_RANGE,
                     "drew %g s, but a duration cannot be negative: truncate the distribution, with "
                     "TAC_TRUNCATED or min=0",
                     seconds);
     return 0;
+}
+
+/* The commonest family is spared the calls. */
+tac_duration tac__draw_duration(const void *self, const tac_distribution *seconds) {
+    bool is_common = seconds->family == TAC_FAMILY_EXPONENTIAL && !is_truncated(seconds);
+    double drawn =
+        is_common ? tac_exponential(self, seconds->parameters[0]) : tac__draw(self, seconds);
+    tac_duration duration = TAC_SECONDS(drawn);
+    return TAC__LIKELY(duration >= 0) ? duration : refuse_duration(self, drawn);
 }

@@ -152,8 +152,8 @@ class Answers(Experiment):
 
 class Members(Experiment):
     def test_any_member_can_be_set_by_its_path(self):
-        found = self.statistics("--until=1m", "--set", "source.gap = 5s")
-        self.assertEqual(found["source.created"]["count"], "12")
+        found = self.statistics("--until=1m", "--set=source.gap=5s", "--set", "server.service = 2s")
+        self.assertEqual((found["source.created"]["count"], found[STAY]["max"]), ("12", "2"))
         self.assertEqual(self.statistics("--set=source.limit=3")["source.created"]["count"], "3")
 
     def test_and_swept(self):

@@ -1,43 +1,6 @@
-#include "measures.h"
-
-TAC_QUEUEING(Shop, int);
-
-#define AT_RATE(rate) TAC_DISTRIBUTION(EXPONENTIAL, 1.0 / (rate))
+#include "parts/shop.h"
 
 /* Against theory. */
-
-typedef struct {
-    void (*build)(tac_sim *sim);
-} Network;
-
-static tac_status run_network(tac_sim *sim, const tac_trial *trial, void *network) {
-    (void)trial;
-    ((const Network *)network)->build(sim);
-    tac_warm_up(sim, TAC_SECONDS(200));
-    return tac_run_for(sim, TAC_SECONDS(5000));
-}
-
-static tac_study *study_of(void (*build)(tac_sim *sim)) {
-    tac_study *study =
-        tac_study_run(&(tac_plan){run_network, 16, .context = &(Network){build}}, NULL);
-    assert_int_equal(tac_study_failures(study), 0);
-    return study;
-}
-
-/* The interval must be narrow too, or any theory would pass. */
-static void assert_agrees(const tac_study *study, const char *path, double theory) {
-    tac_estimate estimate = tac_study_estimate(study, 0, path);
-    assert_near(estimate.mean, theory, 1.5 * estimate.margin);
-    assert_near(estimate.margin, 0, 0.06 * theory);
-}
-
-#define add_line(sim, rate, ...)                                                   \
-    do {                                                                           \
-        ShopSource *source = tac_add(sim, ShopSource, "in", .gap = AT_RATE(rate)); \
-        ShopServers *servers = tac_add(sim, ShopServers, "a", __VA_ARGS__);        \
-        tac_connect(&source->out, &servers->in);                                   \
-        tac_connect(&servers->out, &tac_add(sim, ShopSink, "out")->in);            \
-    } while (0)
 
 static void build_mm1(tac_sim *sim) {
     add_line(sim, 1.2, .service = AT_RATE(2));
@@ -137,16 +100,6 @@ TEST(pre_emption_hides_the_low_class_from_the_high) {
 
 /* Job by job. */
 
-typedef TAC_FIFO(ShopJob) Jobs;
-
-/* Their payloads, as decimal digits. */
-static int digits_in(const Jobs *jobs) {
-    int digits = 0;
-    for (ShopJob job; tac_take(jobs, &job);)
-        digits = 10 * digits + job.payload;
-    return digits;
-}
-
 TEST(a_queue_keeps_its_discipline_and_capacity) {
     static const int priorities[] = {0, 2, 1, 2, 0, 3, 9};
     static const int orders[] = {123456, 654321, 624315};
@@ -200,7 +153,7 @@ TEST(a_large_pool_forgets_ended_jobs_and_pre_empts_only_the_others) {
     }
     tac_connect(&pool->out, &tac_add(sim, ShopSink, "out")->in);
     while (tac_step(sim) == TAC_OK)
-        assert_in_range(pool->running.count, pool->in_service, 2 * pool->count + 1);
+        assert_int_equal(pool->running.count, pool->in_service);
     assert_true(pool->preemptions.count > 100 && pool->running.count == 0);
     assert_int_equal(summary_of(sim, "out.time_in_system").count, 9000);
     tac_sim_free(sim);
@@ -247,15 +200,6 @@ TEST(servers_behind_a_queue_take_no_other_jobs_and_do_not_pre_empt) {
     assert_fed_servers_fail(TAC_FIRST_IN, "more jobs than its output `ready` asked for");
     assert_fed_servers_fail(TAC_PREEMPTIVE, "cannot pre-empt");
 }
-
-#define assert_refuses(cause, Model, ...)           \
-    do {                                            \
-        tac_sim *sim = seeded(0);                   \
-        tac_add(sim, Model, __VA_ARGS__);           \
-        assert_true(tac_start(sim) < 0);            \
-        assert_contains(tac_sim_error(sim), cause); \
-        tac_sim_free(sim);                          \
-    } while (0)
 
 TEST(bad_parameters_are_named) {
     assert_refuses("needs a gap", ShopSource, "a");

@@ -182,10 +182,64 @@ static tac_sim *emitting(uint64_t limit) {
 }
 
 TEST(a_restored_source_keeps_to_a_lower_limit) {
-    tac_sim *sim = taking_over(emitting(0), emitting(5));
+    tac_sim *sim = taking_over(emitting(TAC_UNLIMITED), emitting(5));
     assert_int_equal(tac_run(sim), TAC_IDLE);
     assert_int_equal(summary_of(sim, "source.created").count, 5);
     tac_sim_free(sim);
+}
+
+static tac_duration briefly(PostServers *self, PostJob job) {
+    return TAC_SECONDS(tac_uniform(self, 0, 1 + (double)(job.id % 3)));
+}
+
+/* Every feature of the stations, with bytes in every job. */
+static tac_sim *plant(tac_config config, tac_duration shift) {
+    const tac_distribution second = TAC_DISTRIBUTION(EXPONENTIAL, 1);
+    const double rates[] = {30, 5, 12};
+    const double crews[] = {2, 0, 1};
+    tac_sim *sim = tac_sim_new(&config);
+    PostSource *in = tac_add(sim, PostSource, "in", .rates = TAC_TIMETABLE(TAC_SECONDS(9), rates),
+                             .payload = letter);
+    PostRouter *fork = tac_add(sim, PostRouter, "fork", .ways = 2, .to_shortest = true);
+    PostServers *lathes = tac_add(sim, PostServers, "lathes", .count = 2, .service_of = briefly,
+                                  .shifts = TAC_TIMETABLE(shift, crews), .capacity = 5,
+                                  .uptime = TAC_DISTRIBUTION(EXPONENTIAL, 5), .repair = second);
+    PostServers *oven = tac_add(sim, PostServers, "oven", .batch_min = 2, .batch_max = 3,
+                                .service = second, .patience = TAC_DISTRIBUTION(EXPONENTIAL, 6),
+                                .percentiles = true, .wait_limit = TAC_SECONDS(1));
+    PostServers *packer = tac_add(sim, PostServers, "packer", .capacity = 2, .service = second);
+    tac_set_latency(tac_connect(&in->out, &fork->in), TAC_MS(1));
+    PostServers *both[] = {lathes, oven};
+    for (size_t i = 0; i < 2; i++) {
+        tac_connect(&fork->out[i], &both[i]->in);
+        tac_connect(&both[i]->load, &fork->load[i]);
+        tac_connect_blocking(both[i], packer);
+    }
+    tac_set_latency(tac_connect(&packer->out, &tac_add(sim, PostSink, "out")->in), TAC_MS(1));
+    return sim;
+}
+
+TEST(a_whole_plant_goes_on_exactly_from_any_moment_on_any_threads) {
+    const tac_duration shift = TAC_SECONDS(7);
+    tac_sim *whole = plant((tac_config){.threads = 1}, shift);
+    char *ending = ending_of(whole);
+    assert_true(summary_of(whole, "oven.abandonments").count > 0);
+    assert_true(summary_of(whole, "lathes.blocked").mean > 0);
+    tac_sim_free(whole);
+    for (unsigned moment = 1; moment < 190; moment += 17) {
+        const tac_config shared = {.threads = 1 + moment % 3, .always_share = true};
+        tac_sim *first = plant(shared, shift);
+        tac_run_until(first, TAC_SECONDS(moment));
+        tac_bytes checkpoint = saved(first);
+        tac_sim_free(first);
+        assert_true(ends_as(restored(plant(shared, shift), checkpoint), ending));
+        tac_sim *other = plant(shared, 2 * shift);
+        assert_int_equal(tac_restore_bytes(other, checkpoint.data, checkpoint.size), TAC_ERR_MODEL);
+        assert_contains(tac_sim_error(other), "the length of its shifts");
+        tac_sim_free(other);
+        tac_bytes_release(&checkpoint);
+    }
+    free(ending);
 }
 
 int main(void) {
@@ -196,6 +250,7 @@ int main(void) {
         cmocka_unit_test(servers_that_a_restore_adds_or_removes_pull_their_share),
         cmocka_unit_test(a_restored_line_follows_the_new_discipline),
         cmocka_unit_test(a_restored_source_keeps_to_a_lower_limit),
+        cmocka_unit_test(a_whole_plant_goes_on_exactly_from_any_moment_on_any_threads),
     };
     tac_bytes_new(&letter, "letter", 6);
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,134 @@
+#include "parts/arrivals.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <tactus/csv.h>
+#include <tactus/member.h>
+#include <tactus/sim.h>
+
+typedef struct {
+    const Source *source;
+    const tac_type *job;
+    tac_csv *csv;
+    tac_time previous;
+    bool has_first_day;
+    int64_t first_day; /* its midnight, in seconds as a date has them */
+    char *rows;
+    size_t count, capacity;
+} reader;
+
+/* Times. */
+
+static bool read_seconds(const char *text, tac_time *time) {
+    double seconds;
+    if (tac_parse_value(TAC_TYPE(double), text, &seconds, NULL))
+        return false;
+    *time = TAC_SECONDS(seconds);
+    return true;
+}
+
+/* Such as 8:30 or 26:30:15.5. It is given its units, and then read as any other time. */
+static bool read_time_of_day(const char *text, tac_time *time) {
+    char hours[8];
+    char minutes[3];
+    char seconds[24] = "0";
+    int end = 0;
+    if (sscanf(text, "%7[0-9]:%2[0-9]%n:%23[0-9.]%n", hours, minutes, &end, seconds, &end) < 2 ||
+        text[end] || strlen(minutes) != 2 || *minutes > '5')
+        return false;
+    char spelled[48];
+    snprintf(spelled, sizeof spelled, "%sh%sm%ss", hours, minutes, seconds);
+    return tac_time_parse(spelled, time, NULL) == TAC_OK;
+}
+
+static bool read_date(reader *self, const char *text, tac_time *time) {
+    enum { DAY = 86400 };
+    tac_date date;
+    if (tac_date_parse(text, &date, NULL))
+        return false;
+    *time = tac_time_of(self->source, date);
+    if (*time != TAC_TIME_INVALID)
+        return true;
+    if (!self->has_first_day)
+        self->first_day = date.seconds - (date.seconds % DAY + DAY) % DAY;
+    self->has_first_day = true;
+    *time = TAC_SECONDS(date.seconds - self->first_day);
+    if (*time >= 0 && *time < TAC_TIME_MAX - TAC_SECONDS(1))
+        *time += TAC_NS(date.nanoseconds);
+    return true;
+}
+
+static tac_time read_time(reader *self) {
+    const char *text = tac_csv_cell(self->csv, "time");
+    tac_time time = 0;
+    if (!read_seconds(text, &time) && tac_time_parse(text, &time, NULL) &&
+        !read_time_of_day(text, &time) && !read_date(self, text, &time))
+        tac_csv_fail(
+            self->csv,
+            "\"%.80s\" is not a time, such as 90.5, 1h30m, 13:30:15 or 2030-01-31 13:30:15", text);
+    else if (time < self->previous)
+        tac_csv_fail(self->csv, "%.80s is before %s", text,
+                     self->count ? "the row above: sort the rows by time" : "the start");
+    else if (time == TAC_TIME_NEVER)
+        tac_csv_fail(self->csv, "%.80s is past the end of time", text);
+    self->previous = time;
+    return time;
+}
+
+/* Rows. */
+
+static void read_cell(reader *self, const char *column, const tac_type *type, void *value) {
+    const char *text = tac_csv_has(self->csv, column) ? tac_csv_cell(self->csv, column) : "";
+    tac_error error;
+    if (!*text)
+        return;
+    if (type->kind == TAC_KIND_BYTES || type->alignment >= alignof(tac_bytes))
+        tac_csv_fail(self->csv, "%s: bytes and lists cannot come from a file", column);
+    else if (tac_parse_value(type, text, value, &error))
+        tac_csv_fail(self->csv, "%s: %s", column, error.message);
+}
+
+static void read_payload(reader *self, const tac_type *type, char *payload) {
+    if (type->kind != TAC_KIND_STRUCT) {
+        read_cell(self, "payload", type, payload);
+        return;
+    }
+    for (const tac_field *field = type->fields; field != type->fields + type->count; field++)
+        read_cell(self, field->name, field->type, payload + field->offset);
+}
+
+static bool add_row(reader *self, const void *payload) {
+    size_t size = self->job->size;
+    if (self->count == self->capacity) {
+        char *rows = realloc(self->rows, (2 * self->capacity + 1) * size);
+        if (!rows)
+            return false;
+        self->rows = rows;
+        self->capacity = 2 * self->capacity + 1;
+    }
+    char *row = memset(self->rows + self->count * size, 0, size);
+    const tac_field *field = &self->job->fields[self->job->count - 1];
+    Job head = {self->count + 1, read_time(self), self->source->priority};
+    read_cell(self, "priority", TAC_TYPE(int64_t), &head.priority);
+    memcpy(row, &head, sizeof head);
+    read_payload(self, field->type, memcpy(row + field->offset, payload, field->type->size));
+    self->count++;
+    return true;
+}
+
+void tac__arrivals_read(Source *self, const tac_type *job, const void *payload) {
+    reader file = {.source = self, .job = job, .csv = tac_csv_open(self->file, "time")};
+    bool fits = true;
+    while (fits && tac_csv_next(file.csv))
+        fits = add_row(&file, payload);
+    tac_error error = {TAC_ERR_MEMORY, "out of memory"};
+    if (tac_csv_close(file.csv, fits ? &error : NULL) || !fits) {
+        tac_fail(self, "%s", error.message);
+    } else {
+        tac_bytes kept = tac_bytes_of(self, file.rows, file.count * job->size);
+        self->tac__rows = (const char *)kept.data;
+        self->tac__row_count = kept.size / job->size;
+    }
+    self->tac__row_size = job->size;
+    free(file.rows);
+}

@@ -1,0 +1,75 @@
+#include "parts/arrivals.h"
+#include "parts/timetable.h"
+
+void tac__source_build(void *source, const tac_type *job, const void *payload) {
+    Source *self = source;
+    bool has_file = self->file && *self->file;
+    tac__timetable_adopt(self, &self->rates, "rates");
+    if (has_file + (self->rates.count > 0) + !is_always(&self->gap, 0) > 1)
+        tac_fail(self, "a source has only one of gap, rates and file");
+    else if (has_file && !is_always(&self->batch, 1))
+        tac_fail(self, "a source with a file has no batch: give each job a row");
+    else if (has_file)
+        tac__arrivals_read(self, job, payload);
+}
+
+static bool replays(const Source *self) {
+    return self->tac__row_size > 0;
+}
+
+static bool has_more(const Source *self) {
+    return self->last_id < self->limit && (!replays(self) || self->last_id < self->tac__row_count);
+}
+
+static const char *next_row(const Source *self) {
+    return self->tac__rows + self->last_id * self->tac__row_size;
+}
+
+static tac_duration next_gap(Source *self) {
+    if (replays(self)) {
+        Job head;
+        memcpy(&head, next_row(self), sizeof head);
+        return head.created - tac_now(self);
+    }
+    if (self->rates.count)
+        return tac__timetable_draw_gap(self, &self->rates);
+    return tac__draw_duration(self, &self->gap);
+}
+
+static inline void await_next(Source *self) {
+    if (has_more(self))
+        tac_schedule(&self->due, tac_after(next_gap(self)));
+}
+
+void tac__source_start(void *source) {
+    Source *self = source;
+    if (self->limit == TAC_UNLIMITED && is_always(&self->gap, 0) && !self->rates.count &&
+        !replays(self))
+        tac_fail(self, "a source needs a gap between its jobs, or a limit");
+    await_next(self);
+}
+
+static uint64_t batch_size(Source *self) {
+    if (is_always(&self->batch, 1))
+        return 1;
+    double size = round(tac__draw(self, &self->batch));
+    if (size >= 0 && size <= 1e6)
+        return (uint64_t)size;
+    tac_fail(self, "a batch has from 0 to a million jobs, not %g", size);
+    return 0;
+}
+
+/* A restore may have lowered the limit since this was scheduled. */
+void tac__source_emit(void *source, void *job) {
+    Source *self = source;
+    for (uint64_t left = batch_size(self); left && has_more(self); left--) {
+        if (replays(self))
+            memcpy(job, next_row(self), self->tac__row_size);
+        else
+            *(Job *)job = (Job){self->last_id + 1, tac_now(self), self->priority};
+        self->last_id++;
+        tac_counter_add(&self->created, 1);
+        SEND(&self->out, job);
+    }
+    await_next(self);
+}
