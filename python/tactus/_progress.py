@@ -49,11 +49,11 @@ class Line:
 
     def draw(self) -> None:
         elapsed = time.monotonic() - self.start
-        if elapsed < FIRST_DRAW_SECONDS:
-            return
-        try:
+        try:  # Even before it is shown, since a run gives its time as of the last asking.
             line = f"{self.text()} in {elapsed:.0f} s".ljust(self.width)
         except Error:  # The call was refused, and is about to end.
+            return
+        if elapsed < FIRST_DRAW_SECONDS:
             return
         self.width = len(line)
         print(f"\r{line}", end="", file=sys.stderr, flush=True)

@@ -132,8 +132,9 @@ def read_trace(file: str | os.PathLike[str]) -> pd.DataFrame:
     """A .csv or .jsonl trace, with a row for each entry, by time.
 
     A plain value is in the column `value`, and each field of a struct in one of its own, such as
-    `value.angle[0]`. Likewise `replies[0]`. A time within a value is a count of ticks.
-    The `cause` is an entry's `id`, or 0 for the host, or -1 if it is unknown.
+    `value.angle[0]`. Likewise `replies[0]`. A column holds objects if its ports differ in type.
+    A time within a value is a count of ticks. The `cause` is an entry's `id`, or 0 for the host,
+    or -1 if it is unknown.
     """
     require("pandas", "pandas")
     import pandas as pd

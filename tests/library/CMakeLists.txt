@@ -24,3 +24,9 @@ if(TARGET tactus_checkpoint)
         add_dependencies(${test} test_libraries)
     endforeach()
 endif()
+
+if(TARGET tactus_tool)
+    add_test(NAME tool_describes COMMAND tactus_tool describe $<TARGET_FILE:firmware_library>)
+    set_tests_properties(tool_describes PROPERTIES
+        PASS_REGULAR_EXPRESSION "model Counter, with globals: Adds up.\n +replier +add: ")
+endif()
