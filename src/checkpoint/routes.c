@@ -2,14 +2,6 @@
 
 #include <stdlib.h>
 
-static void list_wires(tac__routes *routes, const tac__output *output) {
-    for (uint32_t i = 0, count = (uint32_t)tac__wire_count(output); i < count; i++) {
-        tac__route *route = &routes->by_number[tac__wire_at(output, i).number];
-        *route = (tac__route){output, i, 0};
-        routes->by_ends.items[routes->by_ends.count++] = (tac__sort_item){(uintptr_t)output, route};
-    }
-}
-
 static uintptr_t sender_in(const tac__sort_item *ranked) {
     return (uintptr_t)((const tac__route *)ranked->item)->from;
 }
@@ -43,9 +35,13 @@ bool tac__routes_list(tac__routes *routes, const tac__bench *bench) {
     routes->by_number = calloc(room, sizeof *routes->by_number);
     if (!routes->by_number || !tac__vector_reserve(NULL, &routes->by_ends, room))
         return false;
-    for (size_t i = 0; i < bench->models.count; i++)
-        for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__OUTPUTS); tac__next(&at);)
-            list_wires(routes, (const tac__output *)at.port);
+    for (tac__wire_cursor at = tac__wires_of(tac__all_models(bench), TAC__OUTPUTS);
+         tac__next_wire(&at);) {
+        tac__route *route = &routes->by_number[at.wire.number];
+        *route = (tac__route){at.from, (uint32_t)at.position, 0};
+        routes->by_ends.items[routes->by_ends.count++] =
+            (tac__sort_item){(uintptr_t)at.from, route};
+    }
     if (!sort_by_ends(&routes->by_ends))
         return false;
     number_parallel_routes(&routes->by_ends);

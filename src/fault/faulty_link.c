@@ -121,13 +121,10 @@ static tac__faulty_link *faulty_link_in(const tac__link *link) {
 
 static void keep_model(tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model) {
     (void)hook;
-    for (tac__cursor at = tac__ports_of(model, TAC__SOURCES); tac__next(&at);) {
-        const tac__output *output = (const tac__output *)at.port;
-        for (size_t i = 0; i < tac__wire_count(output); i++) {
-            tac__faulty_link *faulty = faulty_link_in(tac__link_in(tac__wire_at(output, i)));
-            if (faulty)
-                keep_link(archive, faulty);
-        }
+    for (tac__wire_cursor at = tac__wires_from(model, TAC__SOURCES); tac__next_wire(&at);) {
+        tac__faulty_link *faulty = faulty_link_in(tac__link_in(at.wire));
+        if (faulty)
+            keep_link(archive, faulty);
     }
 }
 

@@ -122,11 +122,8 @@ static void put_edge(FILE *file, const tac__port *from, tac__wire wire) {
 }
 
 static void put_edges(FILE *file, tac__model *model) {
-    for (tac__cursor at = tac__ports_of(model, TAC__SOURCES); tac__next(&at);) {
-        const tac__output *output = (const tac__output *)at.port;
-        for (size_t i = 0; i < tac__wire_count(output); i++)
-            put_edge(file, at.port, tac__wire_at(output, i));
-    }
+    for (tac__wire_cursor at = tac__wires_from(model, TAC__SOURCES); tac__next_wire(&at);)
+        put_edge(file, &at.from->port, at.wire);
 }
 
 tac_status tac_graph_write(const tac_sim *sim, FILE *file) {

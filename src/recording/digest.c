@@ -50,11 +50,8 @@ static void add_faults_on(tac__buffer *out, const tac__port *from, tac__wire wir
 }
 
 static void add_faults(tac__buffer *out, tac__model *model) {
-    for (tac__cursor at = tac__ports_of(model, TAC__SOURCES); tac__next(&at);) {
-        const tac__output *output = (const tac__output *)at.port;
-        for (size_t i = 0; i < tac__wire_count(output); i++)
-            add_faults_on(out, at.port, tac__wire_at(output, i));
-    }
+    for (tac__wire_cursor at = tac__wires_from(model, TAC__SOURCES); tac__next_wire(&at);)
+        add_faults_on(out, &at.from->port, at.wire);
 }
 
 /* What a hook refuses to save is not compared, but a run that cannot be saved can be recorded. */

@@ -3,6 +3,7 @@
 #include "os/maths.h"
 #include "os/thread.h"
 
+#include <dlfcn.h>
 #include <fenv.h>
 #include <limits.h>
 #include <stdatomic.h>
@@ -99,15 +100,12 @@ SCRIPT(count_in_pairs) {
     self->number++;
 }
 
-/* ThreadSanitizer otherwise ends a child that starts a thread. */
-const char *__tsan_default_options(void) { // NOLINT(bugprone-reserved-identifier,cert-*)
-    return "die_after_fork=0";
-}
-
 TEST(the_child_of_a_fork_runs_on_and_frees_its_copy) {
     start_pair(count_in_pairs);
     assert_status(tac_step(sim), TAC_OK);
-    for (int steps = 0; steps < 2; steps++) {
+    /* ThreadSanitizer cannot follow a child that starts a thread. */
+    int most_steps = dlsym(RTLD_DEFAULT, "__tsan_init") ? 0 : 1;
+    for (int steps = 0; steps <= most_steps; steps++) {
         pid_t child = fork();
         if (child == 0) {
             alarm(60);
