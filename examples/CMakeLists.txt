@@ -21,6 +21,8 @@ tactus_program(mm1 LIBRARIES tactus_cli)
 tactus_program(bank LIBRARIES tactus_cli)
 tactus_program(gas_station LIBRARIES tactus_cli)
 tactus_program(machine_shop LIBRARIES tactus_cli)
+tactus_program(call_centre LIBRARIES tactus_cli)
+tactus_add_library(call_centre call_centre.c)
 set(satellite_sources
     satellite/computer.c
     satellite/control.c

@@ -32,8 +32,8 @@ TAC__BEGIN_API
  * part may be left out. It follows TAC_BENCH() and, if there are any, TAC_SUMMARY() and a
  * TAC_DROP(), which runs once the simulation is freed.
  *
- * `--set name=value` sets a parameter: a number, bool, enum, time or string, or an optional one.
- * Here an item is as in TAC_STRUCT().
+ * `--set name=value` sets a parameter: a number, bool, enum, time, string or ::tac_distribution, or
+ * an optional one. Here an item is as in TAC_STRUCT().
  */
 #define TAC_PROGRAM(...) TAC__PROGRAM(__VA_ARGS__, TAC__NO_PART, TAC__NO_PART, ~)
 

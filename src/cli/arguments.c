@@ -55,7 +55,7 @@ static tac_status add_own_option(tac__arguments *arguments, const tac_field *fie
         return tac__error_no_memory(&plan->error);
     for (size_t i = 0; field->name[i]; i++)
         name[i] = (char)(field->name[i] == '_' ? '-' : field->name[i]);
-    tac__option option = {name, setting->value_name, setting->help, field->offset,
+    tac__option option = {name, *setting->value_name, *setting->help, field->offset,
                           .type = field->type};
     if (!option.value_name && field->type->kind != TAC_KIND_BOOL)
         option.value_name = "VALUE";

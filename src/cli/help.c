@@ -48,7 +48,7 @@ static void print_parameters(const tac__settings *parameters, tac__buffer *scrat
         const tac_field *field = &parameters->type->fields[i];
         const tac__setting *setting = &parameters->items[i];
         print_help(printf("  %s=%s", field->name, text_of(scratch, field->type, setting->initial)),
-                   setting->help);
+                   *setting->help);
         print_choices(field->type);
         putchar('\n');
     }

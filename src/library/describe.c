@@ -91,7 +91,7 @@ static void print_class(listing *self, const tac__class *class_) {
 static void print_settings(listing *self, const tac__settings *settings) {
     for (size_t i = 0; settings->type && i < settings->type->count; i++)
         print_parameter(self, &settings->type->fields[i], settings->items[i].initial,
-                        settings->items[i].help);
+                        *settings->items[i].help);
 }
 
 static void print_export(listing *self, tac__bench *scratch, tac__offering entry) {

@@ -132,6 +132,19 @@ class RanksTest(unittest.TestCase):
         failing = [RING, "--until", "20ms", "--sweep", "fail_at=0,5,0"]
         self.assertIn("run 2 failed", self.assert_as_one(2, *failing, code=1))
 
+    def test_series_batch_means_and_precision_are_the_same(self):
+        words = [
+            RING,
+            "--until=200ms",
+            "--warm-up=5ms",
+            "--set=gauge=on",
+            "--set=post[9].seen.count=4",
+        ]
+        words += ["--series=s.csv", "--every=30ms", "--csv=c.csv"]
+        self.assertIn("gauge.luck", self.assert_as_one(3, *words, "--batch-means"))
+        printed = self.assert_as_one(3, *words, "--runs=4", "--precision=gauge.luck=3%")
+        self.assertGreater(int(printed.splitlines()[-1].split()[1]), 16)
+
     def test_the_log_of_a_study_comes_run_after_run(self):
         words = [RING, "--until", "7ms", "--log", "info"]
         latencies = ["1ms", "3ms", "500us", "2ms", "5ms"]

@@ -53,9 +53,29 @@ TAC_HANDLER(Spy, in, int laps) {
 
 TAC_MODEL(Spy, TAC_PORTS(in));
 
+/* Its statistic is one that only a hook saves. */
+typedef struct {
+    TAC_INPUT(int) in;
+    tac_tally luck;
+} Gauge;
+
+TAC_HANDLER(Gauge, in, int laps) {
+    tac_tally_add(&self->luck, tac_exponential(self, laps));
+}
+
+TAC_SAVE(Gauge) {
+    tac_save_value(archive, "luck", tac_tally, &self->luck);
+}
+
+TAC_LOAD(Gauge) {
+    tac_load_value(archive, "luck", tac_tally, &self->luck);
+}
+
+TAC_MODEL(Gauge, TAC_PORTS(in));
+
 typedef struct {
     int fail_at, stop_at, interrupt_at;
-    bool spy;
+    bool spy, gauge;
     tac_duration latency;
     Post *last;
 } Ring;
@@ -74,6 +94,8 @@ TAC_BENCH(Ring) {
     self->last = posts[POSTS - 1];
     if (self->spy || access("spy", F_OK) == 0) /* as if it read its wiring from a file */
         tac_connect(&self->last->out, &tac_add(sim, Spy, "spy")->in);
+    if (self->gauge)
+        tac_connect(&self->last->out, &tac_add(sim, Gauge, "gauge")->in);
     if (self->stop_at) {
         Judge *judge = tac_add(sim, Judge, "judge", .stop_at = self->stop_at);
         tac_connect(&posts[POSTS - 1]->out, &judge->in);
@@ -88,6 +110,7 @@ TAC_PROGRAM(Ring, TAC_PARAMETERS((fail_at, 0, "The hop at which the later posts 
                                  (stop_at, 0, "The hop at which the run is stopped"),
                                  (interrupt_at, 0, "The hop at which the last rank gets SIGINT"),
                                  (spy, false, "Adds a model that is not described"),
+                                 (gauge, false, "Adds a model with hooks"),
                                  ((latency, tac_duration), TAC_MS(1), "Between two posts")));
 
 int main(int argc, char **argv) {

@@ -9,3 +9,10 @@ set_target_properties(parts_cpp_test PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS O
 if(TARGET tactus_checkpoint)
     tactus_test(resume_test LIBRARIES tactus_checkpoint)
 endif()
+
+if(TACTUS_EXAMPLES)
+    add_test(NAME call_centre
+             COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/call_centre_test.py)
+    set_tests_properties(call_centre PROPERTIES ENVIRONMENT
+                         "TACTUS_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+endif()

@@ -7,7 +7,7 @@
 
 typedef struct tac__setting {
     const void *initial;
-    const char *help, *value_name;
+    const char *const *help, *const *value_name;
 } tac__setting;
 
 /* Some members of the program's struct, with a setting for each field of `type`. */
@@ -90,22 +90,28 @@ template <class Program> struct tac__summary_tag {};
     spec.id.items = id##_items;
 
 #define TAC__INITIAL_OF(id, item) TAC__PASTE(TAC__PART(id, item), _initial)
-#define TAC__WITH_ENTRY(macro, ...) macro(__VA_ARGS__, NULL, ~)
 
+/* A default may be in braces, so it is never taken apart from the texts that follow it. */
 #define TAC__DECLARE_SETTING(id, entry)                                                        \
     static_assert(TAC__COUNT entry >= 3, "a parameter or an option is (item, default, help)"); \
-    TAC__WITH_ENTRY(TAC__DECLARE_SETTING_, id, TAC__UNWRAP entry)
-#define TAC__DECLARE_SETTING_(id, item, initial, ...)                            \
-    TAC__CHECK_DEFAULT(item)                                                     \
-    (initial) TAC__DECLARE_MEMBER(id, item) static const __typeof__(TAC__LVALUE( \
-        id, item)) TAC__INITIAL_OF(id, item) = initial;
+    TAC__CALL(TAC__DECLARE_SETTING_, id, TAC__UNWRAP entry)
+// clang-format off
+#define TAC__DECLARE_SETTING_(id, item, ...)                                \
+    TAC__CHECK_DEFAULT(item)(TAC__FIRST(__VA_ARGS__))                       \
+    TAC__DECLARE_MEMBER(id, item)                                           \
+    _Pragma("GCC diagnostic push")                                          \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")      \
+    static const struct {                                                   \
+        __typeof__(TAC__LVALUE(id, item)) value;                            \
+        const char *help, *value_name;                                      \
+    } TAC__INITIAL_OF(id, item) = {__VA_ARGS__};                            \
+    _Pragma("GCC diagnostic pop")
+// clang-format on
 
-#define TAC__SETTING_FIELD(id, entry) TAC__WITH_ENTRY(TAC__SETTING_FIELD_, id, TAC__UNWRAP entry)
-#define TAC__SETTING_FIELD_(id, item, ...) TAC__MEMBER_FIELD(id, item)
+#define TAC__SETTING_FIELD(id, entry) TAC__MEMBER_FIELD(id, TAC__FIRST entry)
 
-#define TAC__SETTING(id, entry) TAC__WITH_ENTRY(TAC__SETTING_, id, TAC__UNWRAP entry)
-#define TAC__SETTING_(id, item, initial, help, value_name, ...) \
-    {&TAC__INITIAL_OF(id, item), help, value_name},
+#define TAC__SETTING(id, entry) TAC__SETTING_(TAC__INITIAL_OF(id, TAC__FIRST entry))
+#define TAC__SETTING_(given) {&given.value, &given.help, &given.value_name},
 
 /* C would cut `.until = 8.5` to 8 ns. So the arguments also initialise this twin of tac_program,
  * in which a pointer takes any integer, but no floating number. C++ refuses it by itself. */
