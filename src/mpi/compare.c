@@ -64,7 +64,8 @@ static void hash_settings(digest *sums, const tac_sim *sim) {
     const tac__bench *bench = &sim->bench;
     const tac_config *config = &sim->config;
     tac__mix_numbers(&sums->of[SETTINGS], config->seed, config->replication, config->max_rounds,
-                     bench->readers->number, (uint64_t)bench->log->threshold,
+                     bench->readers ? bench->readers->number + 1 : 0,
+                     bench->log ? (uint64_t)bench->log->threshold + 1 : 0,
                      (uint64_t)bench->epoch.seconds);
     for (const tac__observer *each = bench->observers; each; each = each->next)
         tac__mix_numbers(&sums->of[SETTINGS], each->tracks_causes, each->word_of != NULL);
