@@ -96,6 +96,7 @@ typedef struct {
 } Handoff;
 
 TAC_TASK(Handoff, producer) {
+    tac_sleep(self, 1); /* what happens at time zero counts as building */
     for (uint64_t k = 0; k < self->count; k++)
         tac_put(&self->store, mix(k));
 }

@@ -26,6 +26,14 @@ void *tac__context_new(char *bottom, char *top, tac__entry_point *entry, void *a
 /* Stores the caller's context in `*from`, and goes on in `to`, whose own call returns `value`. */
 int tac__context_switch(void **from, void *to, int value);
 
+typedef int tac__sequel(void *first, void *second);
+
+/* That, and then `sequel(first, second)`, whose result it returns. After a switch, the processor
+ * mispredicts the return of the function that made it. A function that ends with this call has no
+ * such return. */
+int tac__context_switch_then(void **from, void *to, int value, tac__sequel *sequel, void *first,
+                             void *second);
+
 /* Fibers, which also tell the sanitizers of each switch. */
 
 typedef struct tac__fiber {
@@ -47,6 +55,18 @@ void tac__fiber_enter(tac__fiber *fiber, int value);
 int tac__fiber_leave(tac__fiber *fiber);
 void tac__fiber_close(tac__fiber *fiber);
 
+static inline void tac__fiber_enter_then(tac__fiber *fiber, int value, tac__sequel *sequel,
+                                         void *first, void *second) {
+    tac__fiber_enter(fiber, value);
+    sequel(first, second);
+}
+
+static inline int tac__fiber_leave_then(tac__fiber *fiber, tac__sequel *sequel, void *first,
+                                        void *second) {
+    tac__fiber_leave(fiber);
+    return sequel(first, second);
+}
+
 #else
 
 /* Readies a fiber that has its `bottom`. */
@@ -59,9 +79,19 @@ static inline void tac__fiber_enter(tac__fiber *fiber, int value) {
     tac__context_switch(&fiber->caller, fiber->context, value);
 }
 
+static inline void tac__fiber_enter_then(tac__fiber *fiber, int value, tac__sequel *sequel,
+                                         void *first, void *second) {
+    tac__context_switch_then(&fiber->caller, fiber->context, value, sequel, first, second);
+}
+
 /* Returns the value with which it is next entered. */
 static inline int tac__fiber_leave(tac__fiber *fiber) {
     return tac__context_switch(&fiber->context, fiber->caller, 0);
+}
+
+static inline int tac__fiber_leave_then(tac__fiber *fiber, tac__sequel *sequel, void *first,
+                                        void *second) {
+    return tac__context_switch_then(&fiber->context, fiber->caller, 0, sequel, first, second);
 }
 
 /* Abandons a fiber that has left, so that its stack can be used again. */

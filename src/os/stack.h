@@ -9,6 +9,8 @@
  * -fstack-clash-protection, can step over a guard. */
 enum { TAC__GUARD_SIZE = 64 << 10 };
 
+size_t tac__stacks_page_size(void);
+
 /* Addresses that take memory only once they are touched, or NULL. */
 void *tac__stacks_map(size_t size);
 void tac__stacks_unmap(void *start, size_t size);

@@ -112,7 +112,8 @@ static void take_over_member(tac__port_info *info, tac__member *member) {
         member->handler.exchange(NULL, &(tac__exchange){.replies = &member->spec});
         member->revoked = tac__revoked_info(member);
         info->value = tac__value_info_of(&id);
-        info->receive = info->handler.receive = tac__task_resume;
+        info->receive = info->handler.receive =
+            member->spec.flat_body ? tac__task_resume_flat : tac__task_resume_on_stack;
     } else if (info->kind == TAC_PORT_MAILBOX) {
         info->receive = info->handler.receive = member->handler.receive = tac__mailbox_receive;
     } else {
@@ -168,6 +169,8 @@ static bool fit_class(tac__class *class_) {
     for (tac__port_info *info = class_->ports; info; info = info->next)
         if (!fit_port(class_, info))
             return false;
+    if (tasks->declared_count)
+        tasks->of_bench->hook.if_missing = "it was saved with no tasks, so none here would start";
     if (class_->kinds & (TAC_PORT_TASK | TAC_PORT_CONTAINER)) {
         tasks->init = class_->spec.init;
         class_->spec.init = start;

@@ -170,7 +170,7 @@ void tac__evict(tac__port *port) {
         return;
     }
     resource->core.is_serving = true;
-    while (resource->in_use > resource->capacity)
+    while (resource->in_use > resource->capacity && resource->core.givers.first)
         preempt_weakest(resource);
     resource->core.is_serving = false;
     serve(resource);

@@ -9,6 +9,7 @@ enum {
 };
 
 bool tac__stacks_init(tac__stacks *stacks) {
+    stacks->page_size = tac__stacks_page_size();
     return uv_mutex_init(&stacks->lock) == 0;
 }
 
@@ -60,7 +61,9 @@ static tac__stack *stack_new(tac__stacks *stacks, tac__stack_shelf *shelf) {
 }
 
 tac__stack *tac__stacks_take(tac__stacks *stacks, size_t size) {
-    size = tac__round_up(size + STAGGER + sizeof(tac__stack), TAC__GUARD_SIZE);
+    /* An odd number of pages spreads the tops over all sets of the processor's table of pages. */
+    size =
+        tac__round_up(size + STAGGER + sizeof(tac__stack), stacks->page_size) | stacks->page_size;
     uv_mutex_lock(&stacks->lock);
     tac__stack_shelf *shelf = shelf_for(stacks, size);
     tac__stack *stack = shelf ? shelf->free : NULL;

@@ -28,6 +28,7 @@ typedef struct tac__slab {
 
 typedef struct tac__stacks {
     uv_mutex_t lock;
+    size_t page_size;
     TAC__VECTOR(tac__stack_shelf) shelves;
     TAC__VECTOR(tac__slab) slabs;
 } tac__stacks;

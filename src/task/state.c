@@ -1,5 +1,5 @@
-/* What stores, containers and resources add to the state of their model, by which they are saved,
- * set, traced and summed up as any member is. */
+/* What mailboxes, stores, containers and resources add to the state of their model, by which they
+ * are saved, set, traced and summed up as any member is. */
 #include "task/container.h"
 #include "task/resource.h"
 #include "task/saved.h"
@@ -17,10 +17,9 @@
     }
 
 static const tac_field store_fields[] = {
-    FIELD(tac__store, capacity, capacity, size_t),
-    FIELD(tac__store, capacity, length, tac_level),
-    FIELD(tac__store, capacity, waiting, tac_level),
-    FIELD(tac__store, capacity, passed, tac_counter),
+    FIELD(tac__store, count, count, size_t),       FIELD(tac__store, count, capacity, size_t),
+    FIELD(tac__store, count, length, tac_level),   FIELD(tac__store, count, waiting, tac_level),
+    FIELD(tac__store, count, passed, tac_counter),
 };
 
 static const tac_field container_fields[] = {
@@ -31,20 +30,26 @@ static const tac_field container_fields[] = {
 };
 
 static const tac_field resource_fields[] = {
-    FIELD(tac__resource, capacity, capacity, uint64_t),
-    FIELD(tac__resource, capacity, is_preemptive, bool),
-    FIELD(tac__resource, capacity, busy, tac_level),
-    FIELD(tac__resource, capacity, waiting, tac_level),
-    FIELD(tac__resource, capacity, wait, tac_tally),
-    FIELD(tac__resource, capacity, preemptions, tac_counter),
-    FIELD(tac__resource, capacity, withdrawals, tac_counter),
+    FIELD(tac__resource, in_use, in_use, uint64_t),
+    FIELD(tac__resource, in_use, capacity, uint64_t),
+    FIELD(tac__resource, in_use, is_preemptive, bool),
+    FIELD(tac__resource, in_use, busy, tac_level),
+    FIELD(tac__resource, in_use, waiting, tac_level),
+    FIELD(tac__resource, in_use, wait, tac_tally),
+    FIELD(tac__resource, in_use, preemptions, tac_counter),
+    FIELD(tac__resource, in_use, withdrawals, tac_counter),
 };
 
 static const tac_type *description_of(unsigned kind) {
-    static const tac_type store = TAIL("tac_store", tac__store, capacity, store_fields);
+    static const tac_type store = TAIL("tac_store", tac__store, count, store_fields);
     static const tac_type container =
         TAIL("tac_container", tac__container, amount, container_fields);
-    static const tac_type resource = TAIL("tac_resource", tac__resource, capacity, resource_fields);
+    static const tac_type resource = TAIL("tac_resource", tac__resource, in_use, resource_fields);
+    static const tac_type mailbox = {
+        "tac_mailbox", TAC_KIND_STRUCT,       .size = sizeof(size_t), .alignment = alignof(size_t),
+        .count = 1,    .fields = store_fields};
+    if (kind == TAC_PORT_MAILBOX)
+        return &mailbox;
     if (kind == TAC_PORT_STORE)
         return &store;
     if (kind == TAC_PORT_CONTAINER)

@@ -16,7 +16,8 @@ static inline void note_length(tac__store *store) {
 
 void tac__store_append(tac__store *store, tac__stored *item) {
     item->newer = NULL;
-    if (store->count++)
+    store->count++;
+    if (store->core.items.oldest)
         store->core.items.newest->newer = item;
     else
         store->core.items.oldest = item;
@@ -45,9 +46,9 @@ TAC__INLINE bool try_put(tac__store *store, const void *value) {
 }
 
 TAC__INLINE bool try_get(tac__store *store, void *value) {
-    if (!store->count)
-        return false;
     tac__stored *item = store->core.items.oldest;
+    if (!item)
+        return false;
     store->core.items.oldest = item->newer;
     store->count--;
     tac__store_hand_out(store, item, value);
@@ -73,7 +74,8 @@ void tac__store_give_back(tac__store *store, tac__stored *item) {
         return;
     item->newer = store->core.items.oldest;
     store->core.items.oldest = item;
-    if (store->count++ == 0)
+    store->count++;
+    if (!item->newer)
         store->core.items.newest = item;
     note_length(store);
 }
@@ -88,7 +90,7 @@ tac_status tac__get(tac__port *store, void *value, tac_time timeout, bool is_fla
         return tac__wait_fails(TAC_ERR_STATE, is_flat);
     if (try_get((tac__store *)store, value))
         return TAC_OK;
-    return tac__wait(&(tac__choice){TAC__TO_GET, store, .value = value}, timeout, is_flat);
+    return tac__wait_to_get(store, value, timeout, is_flat);
 }
 
 tac_status tac__put(tac__port *store, const void *value, tac_time timeout, bool is_flat) {
@@ -96,5 +98,5 @@ tac_status tac__put(tac__port *store, const void *value, tac_time timeout, bool 
         return tac__wait_fails(TAC_ERR_STATE, is_flat);
     if (try_put((tac__store *)store, value))
         return TAC_OK;
-    return tac__wait(&(tac__choice){TAC__TO_PUT, store, .value = (void *)value}, timeout, is_flat);
+    return tac__wait_to_put(store, value, timeout, is_flat);
 }

@@ -28,11 +28,10 @@ enum {
 typedef TAC__VIEW tac__task {
     /* A copy of its member's port, to which its wake-ups are addressed: see wake_up.h. */
     tac__hop address;
-    tac__port *wake_up;        /* where the pending one is addressed, or NULL */
-    tac_time deadline;         /* of its latest wait */
-    struct tac__claim *claims; /* what it waits for; once it is woken, the item that it got */
-    int16_t point;             /* the wait that a flat one is at */
-    int8_t status;             /* what its wait is to return */
+    tac__port *wake_up; /* where the pending one is addressed, or NULL */
+    tac_time deadline;  /* of its latest wait */
+    int16_t point;      /* the wait that a flat one is at */
+    int8_t status;      /* what its wait is to return */
     uint8_t state;
     uint8_t news; /* what it has yet to see of the three above */
     uint8_t chosen;
@@ -40,6 +39,7 @@ typedef TAC__VIEW tac__task {
     tac__stack *stack;
     tac__numbered id;
 
+    struct tac__claim *claims;   /* what it waits for; once it is woken, the item that it got */
     struct tac__claim *holdings; /* the latest first */
     tac__waitlist joiners;
     int priority, reason;
@@ -135,7 +135,7 @@ tac__port_path tac__task_name(const tac__task *task);
 /* Turns, in turn.c. */
 
 /* The `receive` of a task's member. */
-void tac__task_resume(tac__model *model, const tac__envelope *envelope);
+tac__receiver tac__task_resume_on_stack, tac__task_resume_flat;
 
 /* Gives a task a turn, and ends it if it does not wait. */
 void tac__task_run(tac__task *task);

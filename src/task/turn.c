@@ -46,14 +46,23 @@ static bool give_stack(tac__task *task) {
     return true;
 }
 
-TAC__INLINE void enter_stack(tac__task *task) {
-    if (TAC__UNLIKELY(!task->stack) && !give_stack(task))
+TAC__INLINE bool is_ready_to_enter(const tac__task *task) {
+    return TAC__LIKELY(task->stack && watches_stacks);
+}
+
+static void enter_stack(tac__task *task) {
+    if (!task->stack && !give_stack(task))
         return;
-    if (TAC__UNLIKELY(!watches_stacks)) {
-        watches_stacks = true;
+    if (!watches_stacks)
         tac__stacks_watch(name_overflow);
-    }
+    watches_stacks = true;
     tac__fiber_enter(&task->stack->fiber, task->status);
+}
+
+__attribute__((noinline)) TAC__COLD static void report_lost_wait(const tac__task *task) {
+    tac__report(tac__task_model(task), TAC_ERR_MODEL,
+                "%s has a TAC_WAIT within a switch, where it cannot go on: use if and else",
+                tac__task_name(task).text);
 }
 
 TAC__INLINE void enter_flat(tac__task *task, const tac__member *kind) {
@@ -62,13 +71,12 @@ TAC__INLINE void enter_flat(tac__task *task, const tac__member *kind) {
                              task->point, (tac_status)task->status, NULL);
     task->point = (int16_t)point;
     if (TAC__UNLIKELY(point == TAC__NO_SUCH_WAIT))
-        tac__report(tac__task_model(task), TAC_ERR_MODEL,
-                    "%s has a TAC_WAIT within a switch, where it cannot go on: use if and else",
-                    tac__task_name(task).text);
+        report_lost_wait(task);
 }
 
 /* A task may run a simulation of its own, and so be the outer one here. */
-TAC__INLINE void enter(tac__task *task, const tac__member *kind) {
+static void enter(tac__task *task) {
+    const tac__member *kind = tac__task_kind(task);
     tac__task *outer = tac__current;
     tac__current = task;
     if (kind->spec.flat_body)
@@ -78,15 +86,11 @@ TAC__INLINE void enter(tac__task *task, const tac__member *kind) {
     tac__current = outer;
 }
 
-TAC__INLINE void run(tac__task *task, const tac__member *kind) {
-    task->state = TAC__ACTIVE;
-    enter(task, kind);
-    if (TAC__UNLIKELY(task->state == TAC__ACTIVE))
-        tac__task_end(task);
-}
-
 void tac__task_run(tac__task *task) {
-    run(task, tac__task_kind(task));
+    task->state = TAC__ACTIVE;
+    enter(task);
+    if (task->state == TAC__ACTIVE)
+        tac__task_end(task);
 }
 
 tac_status tac__task_take_news(tac__task *task) {
@@ -98,26 +102,61 @@ tac_status tac__task_take_news(tac__task *task) {
 }
 
 /* Withdrawing may call a handler of claims, which may kill the task; so that counts as running. */
-static bool begin_eventful_turn(tac__task *task) {
+__attribute__((noinline)) static void resume_slowly(tac__model *model, tac__task *task) {
+    const tac__member *kind = tac__task_kind(task);
     if (task->status == TAC_INTERRUPTED)
         task->status = (int8_t)tac__task_take_news(task);
-    if (task->status != TAC_TIMED_OUT)
-        return true;
-    task->state = TAC__ACTIVE;
-    tac__withdraw(task);
-    if (!(task->news & TAC__IS_KILLED))
-        return true;
-    tac__task_end(task);
-    return false;
+    if (task->status == TAC_TIMED_OUT)
+        tac__withdraw(task);
+    if (task->news & TAC__IS_KILLED)
+        tac__task_end(task);
+    else
+        tac__task_run(task);
+    tac__after_turn(model, kind);
 }
 
-void tac__task_resume(tac__model *model, const tac__envelope *envelope) {
-    tac__task *task = tac__woken_by(envelope);
-    const tac__member *kind = tac__task_kind(task);
-    task->wake_up = NULL;
-    if (TAC__LIKELY(task->status == TAC_OK) || begin_eventful_turn(task))
-        run(task, kind);
+TAC__INLINE void end_turn(tac__model *model, tac__task *task, const tac__member *kind) {
+    if (TAC__UNLIKELY(task->state == TAC__ACTIVE))
+        tac__task_end(task);
     tac__after_turn(model, kind);
+}
+
+static int end_turn_on_stack(void *task, void *outer) {
+    tac__current = outer;
+    end_turn(tac__task_model(task), task, tac__task_kind(task));
+    return 0;
+}
+
+void tac__task_resume_on_stack(tac__model *model, const tac__envelope *envelope) {
+    tac__task *task = tac__woken_by(envelope);
+    task->wake_up = NULL;
+    task->state = TAC__ACTIVE;
+    if (TAC__UNLIKELY(task->status != TAC_OK) || !is_ready_to_enter(task)) {
+        resume_slowly(model, task);
+        return;
+    }
+    /* Its innermost frames are most likely just below, and would be missed one after another. */
+    for (size_t line = 1; line <= 3; line++)
+        __builtin_prefetch((char *)task->stack - line * TAC__CACHE_LINE);
+    tac__task *outer = tac__current;
+    tac__current = task;
+    tac__fiber_enter_then(&task->stack->fiber, TAC_OK, end_turn_on_stack, task, outer);
+}
+
+void tac__task_resume_flat(tac__model *model, const tac__envelope *envelope) {
+    tac__task *task = tac__woken_by(envelope);
+    task->wake_up = NULL;
+    task->state = TAC__ACTIVE;
+    if (TAC__UNLIKELY(task->status != TAC_OK)) {
+        resume_slowly(model, task);
+        return;
+    }
+    const tac__member *kind = tac__task_kind(task);
+    tac__task *outer = tac__current;
+    tac__current = task;
+    enter_flat(task, kind);
+    tac__current = outer;
+    end_turn(model, task, kind);
 }
 
 void tac__test_conditions(tac__model_tasks *shared) {
@@ -127,7 +166,7 @@ void tac__test_conditions(tac__model_tasks *shared) {
         if (task->state != TAC__WAITING)
             continue;
         task->state = TAC__TESTING;
-        enter(task, tac__task_kind(task));
+        enter(task);
         if (task->state != TAC__RETESTING)
             continue;
         task->status = TAC__AGAIN;

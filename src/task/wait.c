@@ -42,7 +42,7 @@ TAC__COLD static tac_status refuse_time(tac__model *model, tac_time delay, bool 
 
 /* Claims. */
 
-tac_level *tac__waiting_level(tac__port *port) {
+static inline tac_level *waiting_level(tac__port *port) {
     switch (port->info->kind) {
     case TAC_PORT_STORE:
         return &((tac__store *)port)->waiting;
@@ -56,7 +56,7 @@ tac_level *tac__waiting_level(tac__port *port) {
 }
 
 static inline void count_waiter(tac__port *port, double change) {
-    tac_level *waiting = port ? tac__waiting_level(port) : NULL;
+    tac_level *waiting = port ? waiting_level(port) : NULL;
     if (waiting)
         tac_level_add(tac__self_of(port->model), waiting, change);
 }
@@ -193,12 +193,11 @@ static tac_status hear_news(tac__task *task) {
 }
 
 /* The task's deadline is later than now. */
-TAC__INLINE tac_status wait_until_deadline(tac__task *task, tac_status at_deadline) {
+TAC__INLINE void start_waiting(tac__task *task, tac_status at_deadline) {
     task->state = TAC__WAITING;
     task->status = (int8_t)at_deadline;
     if (task->deadline != TAC_FOREVER)
         tac__wake_up_at(task, task->deadline);
-    return tac__task_suspend(task);
 }
 
 __attribute__((noinline)) static tac_status sleep_rarely(tac__model *model, tac_time delay,
@@ -217,12 +216,21 @@ __attribute__((noinline)) static tac_status sleep_rarely(tac__model *model, tac_
     return tac__task_suspend(task);
 }
 
-tac_status tac__sleep(tac__model *model, tac_time delay, bool is_flat) {
+TAC__INLINE tac_status sleep_for(tac__model *model, tac_time delay, bool is_flat) {
     tac__task *task = tac__task_in(model);
     if (TAC__UNLIKELY(!can_suspend(task, is_flat) || delay <= 0 || task->news))
         return sleep_rarely(model, delay, is_flat);
     task->deadline = deadline_after(model, delay);
-    return wait_until_deadline(task, TAC_OK);
+    start_waiting(task, TAC_OK);
+    return is_flat ? TAC__SUSPENDED : (tac_status)tac__fiber_leave(&task->stack->fiber);
+}
+
+tac_status tac__sleep_flat(tac__model *model, tac_time delay) {
+    return sleep_for(model, delay, true);
+}
+
+tac_status tac__sleep_on_stack(tac__model *model, tac_time delay) {
+    return sleep_for(model, delay, false);
 }
 
 tac_status tac__sleep_until(tac__model *model, tac_time time, bool is_flat) {
@@ -233,8 +241,8 @@ TAC__INLINE tac_status get_in_line(tac__model *model, const tac__choice *choices
                                    tac_time timeout, bool is_flat) {
     if (timeout <= 0)
         return timeout ? refuse_time(model, timeout, is_flat) : TAC_TIMED_OUT;
-    tac__task *task = tac__require_waiter(model, is_flat);
-    if (!task)
+    tac__task *task = tac__task_in(model);
+    if (TAC__UNLIKELY(!can_suspend(task, is_flat)) && !tac__require_waiter(model, is_flat))
         return tac__wait_fails(TAC_ERR_STATE, is_flat);
     task->deadline = deadline_after(model, timeout);
     if (TAC__UNLIKELY(task->news))
@@ -255,28 +263,47 @@ tac_status tac__get_in_line(tac__model *model, const tac__choice *choices, size_
 }
 
 tac_status tac__stay_in_line(tac__task *task) {
-    return wait_until_deadline(task, TAC_TIMED_OUT);
+    start_waiting(task, TAC_TIMED_OUT);
+    return tac__task_suspend(task);
 }
 
-static inline tac_status collect(tac__task *task, void *value) {
+static int collect(void *woken, void *value) {
+    tac__task *task = woken;
     tac__claim *claim = task->claims;
     if (claim) {
         task->claims = NULL;
         tac__store_hand_out((tac__store *)claim->port, claim->item, value);
         tac__claim_free(claim);
     }
-    return (tac_status)task->status;
+    return task->status;
 }
 
 tac_status tac__collect(void *value) {
-    return collect(tac__current, value);
+    return (tac_status)collect(tac__current, value);
 }
 
-tac_status tac__wait(const tac__choice *choice, tac_time timeout, bool is_flat) {
+TAC__INLINE tac_status wait_for(const tac__choice *choice, tac_time timeout, bool is_flat) {
     tac__task *task = tac__current;
     tac_status status = get_in_line(choice->port->model, choice, 1, timeout, is_flat);
     if (status)
         return status;
-    status = wait_until_deadline(task, TAC_TIMED_OUT);
-    return status == TAC_OK ? collect(task, choice->value) : status;
+    start_waiting(task, TAC_TIMED_OUT);
+    if (is_flat)
+        return TAC__SUSPENDED;
+    tac__fiber *fiber = &task->stack->fiber;
+    return (tac_status)(choice->want == TAC__TO_GET
+                            ? tac__fiber_leave_then(fiber, collect, task, choice->value)
+                            : tac__fiber_leave(fiber));
+}
+
+tac_status tac__wait(const tac__choice *choice, tac_time timeout, bool is_flat) {
+    return wait_for(choice, timeout, is_flat);
+}
+
+tac_status tac__wait_to_get(tac__port *store, void *value, tac_time timeout, bool is_flat) {
+    return wait_for(&(tac__choice){TAC__TO_GET, store, .value = value}, timeout, is_flat);
+}
+
+tac_status tac__wait_to_put(tac__port *store, const void *value, tac_time timeout, bool is_flat) {
+    return wait_for(&(tac__choice){TAC__TO_PUT, store, .value = (void *)value}, timeout, is_flat);
 }

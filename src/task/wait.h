@@ -46,9 +46,6 @@ static inline bool tac__would_be_first(const tac__waitlist *list, int64_t priori
     return !list->first || list->first->rank < priority;
 }
 
-/* The level of a store, container or resource that counts those who wait. NULL for a mailbox. */
-tac_level *tac__waiting_level(tac__port *port);
-
 /* Takes a task's claim out of its line, and ends the task's wait with TAC_OK. The claim is freed,
  * unless it is for an item, which the task is to collect, or for units, which it then holds. */
 void tac__grant(tac__claim *claim);
@@ -62,7 +59,11 @@ void tac__withdraw(tac__task *task);
 /* Has the caller wait for a choice that it could not have at once. */
 tac_status tac__wait(const tac__choice *choice, tac_time timeout, bool is_flat);
 
-/* The two halves of that, for any number of choices. The first returns TAC_OK if the running task
+/* The same, made for the two commonest choices. */
+tac_status tac__wait_to_get(tac__port *store, void *value, tac_time timeout, bool is_flat);
+tac_status tac__wait_to_put(tac__port *store, const void *value, tac_time timeout, bool is_flat);
+
+/* The two halves of a wait, for any number of choices. The first returns TAC_OK if the running task
  * is now in line, and otherwise what its wait is to return. The second suspends it. */
 tac_status tac__get_in_line(tac__model *model, const tac__choice *choices, size_t count,
                             tac_time timeout, bool is_flat);

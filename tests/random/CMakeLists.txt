@@ -20,3 +20,11 @@ if(TARGET tactus_checkpoint)
     tactus_test(random_live_test SOURCES live_test.c LIBRARIES random_bench tactus_checkpoint)
     tactus_test(checkpoint_test LIBRARIES random_bench tactus_checkpoint)
 endif()
+
+add_library(random_tasks STATIC tasks_bench.c tasks_conduct.c tasks_lines.c tasks_textbook.c)
+target_link_libraries(random_tasks PUBLIC random_bench)
+tactus_program(yards SOURCES tasks_program.c LIBRARIES random_tasks tactus_cli)
+if(TARGET tactus_trace AND TARGET tactus_checkpoint)
+    tactus_test(random_tasks_test SOURCES tasks_test.c
+                LIBRARIES random_tasks tactus_trace tactus_checkpoint)
+endif()

@@ -4,3 +4,13 @@ tactus_test(resource_test)
 if(TARGET tactus_checkpoint)
     tactus_test(task_checkpoint_test LIBRARIES tactus_checkpoint)
 endif()
+
+tactus_program(procedures LIBRARIES tactus_cli)
+if(TARGET tactus_trace AND TARGET tactus_checkpoint AND TACTUS_EXAMPLES)
+    add_test(NAME task_programs COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/programs_test.py)
+    set_tests_properties(task_programs PROPERTIES ENVIRONMENT
+                         "TACTUS_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+endif()
+if(TACTUS_EXAMPLES)
+    tactus_add_tests(satellite)
+endif()

@@ -20,6 +20,10 @@ typedef struct tac__index {
     size_t count, capacity;
 } tac__index;
 
+typedef struct tac__stored_items {
+    struct tac__stored *oldest, *newest;
+} tac__stored_items;
+
 /* The start of a store, a mailbox, a container, a resource and a line. */
 typedef struct tac__waitable {
     tac__port port;
@@ -27,9 +31,7 @@ typedef struct tac__waitable {
     uint64_t last_number;
     union {
         tac__index index;
-        struct {
-            struct tac__stored *oldest, *newest;
-        } items;
+        tac__stored_items items;
     };
     bool is_serving;
 } tac__waitable;
@@ -91,8 +93,10 @@ typedef struct tac__choice {
 #define TAC__SUSPENDED ((tac_status)30)
 #define TAC__AGAIN ((tac_status)31)
 
+tac_status tac__sleep_flat(tac__model *model, tac_time delay);
+tac_status tac__sleep_on_stack(tac__model *model, tac_time delay);
+
 /* `is_flat` says that the call is within a TAC_WAIT(). */
-tac_status tac__sleep(tac__model *model, tac_time delay, bool is_flat);
 tac_status tac__sleep_until(tac__model *model, tac_time time, bool is_flat);
 tac_status tac__select(tac__model *model, const tac__choice *choices, size_t count, size_t *chosen,
                        tac_time timeout, bool is_flat, bool is_again);
@@ -107,6 +111,10 @@ tac_status tac__collect_replies(void *reply, size_t *count);
  * that hides the second. */
 void tac__turn(void);
 void tac__frame(void);
+
+TAC__INLINE tac_status tac__sleep(tac__model *model, tac_time delay, bool is_flat) {
+    return is_flat ? tac__sleep_flat(model, delay) : tac__sleep_on_stack(model, delay);
+}
 
 TAC__INLINE bool tac__is_resuming(const tac__flat *flat) {
     return flat && flat->is_resuming;

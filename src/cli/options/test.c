@@ -6,17 +6,21 @@
 #include <string.h>
 
 typedef struct {
-    const char *name; /* empty for all */
+    const char *name; /* "*" for all */
     bool lists;
     const tac__test *test; /* of this run */
 } settings;
 
 extern const tac__feature tac__test_feature;
 
-/* The first test of this program from `test` on that has the name, or any name for "". */
+static bool is_all(const char *name) {
+    return strcmp(name, "*") == 0;
+}
+
+/* The first test of this program from `test` on that has the name, or any name for "*". */
 static const tac__test *next_named(const tac__run *plan, const tac__test *test, const char *name) {
     while (test && (strcmp(test->program, plan->command->spec.name) != 0 ||
-                    (*name && strcmp(test->name, name) != 0)))
+                    (!is_all(name) && strcmp(test->name, name) != 0)))
         test = test->next;
     return test;
 }
@@ -33,7 +37,7 @@ static tac_status validate(tac__run *plan, void *own) {
     const settings *self = own;
     if (self->lists || count_named(plan, self->name))
         return TAC_OK;
-    if (!*self->name)
+    if (is_all(self->name))
         return tac__error_set(&plan->error, TAC_ERR_NAME, "--test: the program has no TAC_TEST");
     return tac__error_set(&plan->error, TAC_ERR_NAME,
                           "--test: there is no test '%.80s': see --list-tests", self->name);
@@ -94,7 +98,7 @@ static tac_status drive(tac__run *plan, void *own) {
     const settings *self = own;
     if (!self->lists)
         return run_tests(plan, self->name);
-    for (const tac__test *test = plan->command->spec.tests; (test = next_named(plan, test, ""));
+    for (const tac__test *test = plan->command->spec.tests; (test = next_named(plan, test, "*"));
          test = test->next)
         puts(test->name);
     return TAC_OK;
@@ -102,7 +106,7 @@ static tac_status drive(tac__run *plan, void *own) {
 
 static const tac__option options[] = {
     {"test", "NAME", "Run the program's test procedures, or one, each on a fresh bench",
-     offsetof(settings, name), .implied = "", .takes_word = true,
+     offsetof(settings, name), .implied = "*", .takes_word = true,
      .excludes = "until runs sweep serve mpi check list save csv series record replay warm-up"},
     {"list-tests", .help = "Print their names", offsetof(settings, lists), .excludes = "test"},
     {0},

@@ -32,6 +32,15 @@ FUNCTION("tac__context_switch", "push %rbp\n push %rbx\n push %r12\n"
                                 "pop %r12\n pop %rbx\n pop %rbp\n"
                                 "pop %rcx\n jmp *%rcx\n");
 
+FUNCTION("tac__context_switch_then", "push %rcx\n push %r8\n push %r9\n"
+                                     ".cfi_adjust_cfa_offset 24\n"
+                                     "call tac__context_switch\n"
+                                     "mov (%rsp), %rsi\n mov 8(%rsp), %rdi\n"
+                                     "call *16(%rsp)\n"
+                                     "add $24, %rsp\n"
+                                     ".cfi_adjust_cfa_offset -24\n"
+                                     "pop %rcx\n jmp *%rcx\n");
+
 FUNCTION("tac__context_start", ".cfi_undefined rip\n"
                                "mov %r13, %rdi\n"
                                "call *%r12\n"
@@ -75,6 +84,12 @@ FUNCTION("tac__context_start", ".cfi_undefined x30\n"
 
 static saved_registers starting(tac__entry_point *entry, void *argument) {
     return (saved_registers){.x19 = entry, .x20 = argument, .x30 = tac__context_start};
+}
+
+int tac__context_switch_then(void **from, void *to, int value, tac__sequel *sequel, void *first,
+                             void *second) {
+    tac__context_switch(from, to, value);
+    return sequel(first, second);
 }
 
 #else

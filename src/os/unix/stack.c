@@ -15,6 +15,10 @@
 
 enum { SIGNAL_STACK_SIZE = 64 << 10 };
 
+size_t tac__stacks_page_size(void) {
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
 void *tac__stacks_map(size_t size) {
     void *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
