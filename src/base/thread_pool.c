@@ -125,6 +125,7 @@ static bool has_workers(tac__thread_pool *pool) {
     if (pool->threads && pool->forks != tac__fork_count()) {
         free(pool->threads);
         tac__thread_pool_init(pool, pool->size, pool->spin_ns > 0);
+        return false;
     }
     return pool->threads != NULL;
 }

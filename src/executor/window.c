@@ -171,7 +171,7 @@ uint64_t tac__window_run(tac__executor *self, tac_time start, tac_time limit) {
 
     uint64_t busy_ns = 0;
     uint64_t messages = 0;
-    unsigned slices = 0;
+    unsigned slices = 1;
     for (unsigned i = 0; i < spread->count; i++) {
         note_mail(self, spread->shards[i]);
         busy_ns += spread->shards[i]->busy_ns;

@@ -62,7 +62,7 @@ static void retire(tac__outbox *outbox, tac__event *event) {
     tac__pool_give(&outbox->pool, event, sizeof *event);
 }
 
-static void discard_event(tac__outbox *outbox, const tac__envelope *envelope) {
+static inline void discard_event(tac__outbox *outbox, const tac__envelope *envelope) {
     tac__event *event = (tac__event *)envelope->to;
     tac__envelope inner = event->inner;
     retire(outbox, event);

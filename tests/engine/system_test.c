@@ -59,7 +59,7 @@ TEST(the_probe_tells_when_maths_rounds_differently) {
 }
 
 SCRIPT(use_a_large_stack) {
-    volatile char table[24 << 20];
+    volatile uint8_t table[24 << 20];
     meet();
     for (size_t i = sizeof table; i > 0; i -= 4096)
         table[i - 1] = 1;

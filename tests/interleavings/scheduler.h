@@ -19,7 +19,7 @@ size_t orders_tried(void);
 /* The rest is for the threads of a scenario. */
 
 unsigned spawn(void (*run)(void *argument), void *argument);
-void join(unsigned thread);
+void join(unsigned number);
 void maybe_switch(void);
 
 /* Lets another thread go first, if any can. For loops that have no other end. */
@@ -27,7 +27,7 @@ void give_way(void);
 
 void await(const bool *condition);
 
-/* Ends the exploration with `fault`, unless `is_true`. */
-void require(bool is_true, const char *fault);
+/* Ends the exploration with `what` as its fault, unless `is_true`. */
+void require(bool is_true, const char *what);
 
 #endif
