@@ -58,13 +58,15 @@ def test_what_is_no_trace_is_refused(name):
 
 
 def test_a_study_is_that_of_the_program():
-    options = ["--runs", "3", "--sweep", "altitude=500,600", "--until", "5min", "--csv", "c.csv"]
-    printed = subprocess.check_output([EXAMPLES / "satellite", *options], text=True)
-    library = EXAMPLES / "libsatellite.so"
-    study = tactus.study(library, runs=3, sweep={"altitude": [500, 600]}, until="5min")
+    talk = "normal(4min, 1min, min=0)"
+    options = ["--runs", "5", "--sweep", "agents=5,6", "--set", f"talk={talk}", "--csv", "c.csv"]
+    printed = subprocess.check_output([EXAMPLES / "call_centre", *options], text=True)
+    library = EXAMPLES / "libcall_centre.so"
+    study = tactus.study(library, runs=5, sweep={"agents": [5, 6]}, parameters={"talk": talk})
     study.to_csv("python.csv")
     assert Path("python.csv").read_text() == Path("c.csv").read_text()
     assert str(study) in printed
+    assert study.estimates.loc["agents.within_limit", "mean"].is_monotonic_increasing
 
 
 def test_a_study_has_estimates_differences_and_series():
