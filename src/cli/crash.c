@@ -5,6 +5,7 @@
 #include "cli/watch.h"
 #include "executor/control.h"
 #include "os/crash.h"
+#include "os/thread.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@
 
 static const tac__command *crashing;
 static uv_thread_t main_thread;
+static unsigned forks;
 
 /* The run whose handler this thread was in, with its outbox; or else the one that it hosts. */
 static tac__run *own_run(tac__outbox **outbox) {
@@ -68,7 +70,16 @@ static void report(const char *cause, bool is_first) {
     complete_output(run);
 }
 
+/* A handler that calls exit() would lose its trace just the same. */
+static void report_exit(void) {
+    if (crashing && forks == tac__fork_count())
+        report("Called exit", true);
+}
+
 void tac__crash_reports_start(const tac__command *command) {
+    static bool is_registered;
+    is_registered = is_registered || atexit(report_exit) == 0;
+    forks = tac__fork_count();
     crashing = command;
     main_thread = uv_thread_self();
     tac__crashes_catch(report);
@@ -76,4 +87,5 @@ void tac__crash_reports_start(const tac__command *command) {
 
 void tac__crash_reports_stop(void) {
     tac__crashes_release();
+    crashing = NULL;
 }

@@ -11,7 +11,7 @@ from plant import PlantTest
 THREADS = (["--threads=1"], ["--threads=2"], ["--threads=4", "--always-share"])
 TRACES = ["--trace=run.jsonl", "--trace=run.json"]
 # Sanitizers would handle these themselves.
-OURS = "handle_segv=0:handle_abort=0:detect_stack_use_after_return=0:use_sigaltstack=0"
+OURS = "detect_leaks=0:report_thread_leaks=0:handle_segv=0:handle_abort=0:detect_stack_use_after_return=0:use_sigaltstack=0"
 
 
 def limit():
@@ -28,11 +28,11 @@ class Crash(PlantTest):
     def lines(self):
         return (self.folder / "run.jsonl").read_text().splitlines()
 
-    def crash(self, how, number, *arguments):
+    def crash(self, how, status, *arguments):
         """Returns the trace, which is the start of that of a run with no crash."""
         self.fall(*TRACES, *arguments, status=0)
         whole = self.lines()
-        errors = self.fall(*TRACES, *arguments, "--set", f"how={how}", status=-number)
+        errors = self.fall(*TRACES, *arguments, "--set", f"how={how}", status=status)
         self.assertIn("at 3 s in clock[0]: the handler crashed", errors)
         lines = self.lines()
         self.assertEqual(lines, whole[: len(lines)])
@@ -41,20 +41,21 @@ class Crash(PlantTest):
         return [json.loads(line) for line in lines]
 
     def test_the_trace_ends_with_the_delivery_that_crashed(self):
-        for how, number in [
-            ("ABORT", signal.SIGABRT),
-            ("BAD_ADDRESS", signal.SIGSEGV),
-            ("RECURSION", signal.SIGSEGV),
+        for how, status in [
+            ("ABORT", -signal.SIGABRT),
+            ("BAD_ADDRESS", -signal.SIGSEGV),
+            ("RECURSION", -signal.SIGSEGV),
+            ("EXIT", 3),
         ]:
             for threads in THREADS:
                 with self.subTest(how=how, threads=threads):
-                    last = self.crash(how, number, *threads)[-1]
+                    last = self.crash(how, status, *threads)[-1]
                     self.assertEqual((last["time_ns"], last["path"]), (3 * 10**9, "clock[0].tick"))
 
     def test_islands_are_traced_as_far_as_all_had_come(self):
         for threads in THREADS:
             with self.subTest(threads):
-                self.assertTrue(self.crash("ABORT", signal.SIGABRT, "--set=clocks=4", *threads))
+                self.assertTrue(self.crash("ABORT", -signal.SIGABRT, "--set=clocks=4", *threads))
 
     def test_a_study_names_the_model_too(self):
         errors = self.fall("--runs=4", "--threads=2", "--set=how=RECURSION", status=-signal.SIGSEGV)

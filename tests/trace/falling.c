@@ -3,8 +3,8 @@
 #include <tactus/main.h>
 #include <tactus/tactus.h>
 
-typedef enum { NEVER, ABORT, BAD_ADDRESS, RECURSION } Crash;
-TAC_ENUM(Crash, NEVER, ABORT, BAD_ADDRESS, RECURSION);
+typedef enum { NEVER, ABORT, BAD_ADDRESS, RECURSION, EXIT } Crash;
+TAC_ENUM(Crash, NEVER, ABORT, BAD_ADDRESS, RECURSION, EXIT);
 
 typedef struct {
     TAC_INPUT(void) tick;
@@ -23,6 +23,8 @@ TAC_HANDLER(Clock, tick) {
         return;
     if (self->how == ABORT)
         abort();
+    if (self->how == EXIT)
+        exit(3);
     if (self->how == BAD_ADDRESS)
         *forbidden = 0;
     if (self->how == RECURSION)
@@ -39,7 +41,7 @@ typedef struct {
 TAC_BENCH(Falling) {
     for (unsigned i = 0; i < self->clocks; i++) {
         Clock *clock = tac_add(sim, Clock, TAC_INDEXED("clock", i), .how = i ? NEVER : self->how);
-        tac_schedule(&clock->tick, tac_every(i ? TAC_MS(10) : TAC_US(500)));
+        tac_schedule(&clock->tick, tac_every(TAC_MS(i ? 20 : 10)));
     }
 }
 

@@ -61,6 +61,11 @@ class Resume(PlantTest):
         for arguments in (["--restore", __file__], [*RESTORE, "--until", "1s"], ["--fault", "?"]):
             self.assertEqual(self.trace("run.csv", *arguments, status=2), old)
 
+    def test_a_refused_replay_spares_the_old_trace_although_its_models_have_started(self):
+        old = self.trace("run.csv", "--record", "run.rec")
+        refused = ["--replay", "run.rec", "--fault", "drop meter.in p=0.5"]
+        self.assertEqual(self.trace("run.csv", *refused, status=2), old)
+
     def test_why_says_that_the_restore_cut_the_chain(self):
         for traced in ([], ["--trace", "first.vcd"]):
             self.plant(*SAVE, *traced)
