@@ -74,6 +74,8 @@ void tac__balance_change(tac__executor *self) {
 /* Reviewing. */
 
 bool tac__balance_wants_workers(const tac__executor *self) {
+    if (self->sim.core_taken_until && tac__lacks_second_core(self, uv_hrtime()))
+        return false;
     return self->thread_pool.threads || self->sim.config.always_share ||
            cost_of_moving(self) + self->balance.spent_ns >= TAC__THREAD_START_NS;
 }

@@ -15,6 +15,7 @@ struct tac_sim {
     tac__peers *peers;
     unsigned restores; /* counts the checkpoints that have been restored */
     atomic_uint rests; /* counts the times that all models have come to rest at one instant */
+    _Atomic uint64_t core_taken_until; /* on the wall clock: a feature's thread needs a core */
 };
 
 static inline tac_sim *tac__sim_of(const tac__model *model) {

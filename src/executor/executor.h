@@ -61,6 +61,12 @@ static inline tac__executor *tac__executor_of(const tac_sim *sim) {
     return TAC__CONTAINER(sim, tac__executor, sim);
 }
 
+/* Whether a feature's thread needs the only other core, so that sharing would just hold it up. */
+static inline bool tac__lacks_second_core(const tac__executor *self, uint64_t now_ns) {
+    return self->sim.config.threads == 2 && !self->sim.config.always_share &&
+           now_ns < atomic_load_explicit(&self->sim.core_taken_until, memory_order_relaxed);
+}
+
 /* In window.c. In a window every shard runs, with no word from the others, up to its horizon. */
 
 /* On the wall clock. A longer window would hold output back, and keep a poor spread too long. */

@@ -229,7 +229,9 @@ static void tick(tac__shard *shard) {
     if (pace_ns > LONGEST_TICK_NS / MOST_TO_A_TICK)
         shard->next_tick = shard->messages + 1 + LONGEST_TICK_NS / pace_ns;
     shard->tick_ns = now;
-    if (executor->spread.count == 1 && now >= executor->balance.retry_at)
+    if (tac__lacks_second_core(executor, now))
+        shard->share_from = SIZE_MAX;
+    else if (executor->spread.count == 1 && now >= executor->balance.retry_at)
         executor->balance.wants_change = true;
     bool ends_window =
         runs_alone(executor) ? executor->balance.wants_change : now > executor->window_end_ns;

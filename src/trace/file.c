@@ -89,6 +89,7 @@ tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_t
         .name = name,
         .writer = {.format = format,
                    .signals = &file->signals,
+                   .core_taken_until = &tac__sim_of(root)->core_taken_until,
                    .may_use_thread = tac__sim_of(root)->config.threads > 1,
                    .text = {.filter = &file->filter, .reached = -1}},
     };
@@ -116,6 +117,7 @@ tac_status tac__trace_file_begin(tac__trace_file *file) {
     if (writer->text.out.status)
         return tac__report_memory(tac__root_of(file->bench));
     file->has_begun = true;
+    writer->since_ns = uv_hrtime();
     note_start(file);
     return TAC_OK;
 }

@@ -4,6 +4,7 @@
 
 /* In bytes: how many records are handed over at a time, and how much text is written. */
 enum { BATCH = 256 << 10, CHUNK = 256 << 10 };
+enum { CLAIM_NS = 20000000, MEMORY_NS = 1000000000 };
 enum { READ_AHEAD = 1024 }; /* a batch comes from the cache of another core */
 
 static void keep_tail(tac__trace_writer *writer, const char *data, size_t size) {
@@ -64,6 +65,18 @@ static void write_batch(tac__trace_writer *writer, tac__buffer *batch) {
 
 /* The thread. */
 
+/* Once it works a third of the time, a core does more good here than for handlers. */
+static void note_work(tac__trace_writer *writer, uint64_t start_ns) {
+    uint64_t now = uv_hrtime();
+    writer->busy_ns += now - start_ns;
+    if (3 * writer->busy_ns > now - writer->since_ns)
+        atomic_store_explicit(writer->core_taken_until, now + CLAIM_NS, memory_order_relaxed);
+    if (writer->busy_ns > MEMORY_NS) {
+        writer->busy_ns /= 2;
+        writer->since_ns += (now - writer->since_ns) / 2;
+    }
+}
+
 /* An empty batch ends it. */
 static void write_batches(void *argument) {
     tac__trace_writer *writer = argument;
@@ -72,7 +85,9 @@ static void write_batches(void *argument) {
         tac__buffer *batch = &writer->batches[taken % TAC__BATCHES];
         if (!batch->size && !batch->status)
             return;
+        uint64_t start_ns = uv_hrtime();
         write_batch(writer, batch);
+        note_work(writer, start_ns);
         uv_sem_post(&writer->emptied);
     }
 }

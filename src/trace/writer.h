@@ -30,10 +30,11 @@ static inline size_t tac__padded(size_t size) {
 
 enum { TAC__BATCHES = 4, TAC__TAIL_SIZE = 1024 };
 
-/* The caller fills in the first three, opens `output`, and zeroes the rest. */
+/* The caller fills in the first three and `may_use_thread`, opens `output`, and zeroes the rest. */
 typedef struct tac__trace_writer {
     const tac__trace_format *format;
     const tac__signals *signals;
+    _Atomic uint64_t *core_taken_until; /* the simulation's */
     bool may_use_thread;
     atomic_bool is_behind; /* so handlers are to spell their own values, which shares the work */
 
@@ -55,8 +56,9 @@ typedef struct tac__trace_writer {
     /* For the thread, or for the host after tac__trace_writer_settle(). */
     alignas(TAC__CACHE_LINE) tac__trace_text text;
     tac__output_file output;
-    uint64_t size;             /* of the file */
-    char tail[TAC__TAIL_SIZE]; /* its last bytes, after zeros if it is shorter */
+    uint64_t since_ns, busy_ns; /* the thread has worked so long since then */
+    uint64_t size;              /* of the file */
+    char tail[TAC__TAIL_SIZE];  /* its last bytes, after zeros if it is shorter */
 } tac__trace_writer;
 
 /* Returns the errno of any failure so far. */
