@@ -3,50 +3,12 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "cli/feature.h"
-#include "codec/distribution_text.h"
-#include "codec/json.h"
 #include "codec/parse.h"
 #include "codec/suggest.h"
 #include "codec/text.h"
 #include "type/type.h"
 
-#include <inttypes.h>
 #include <stdio.h>
-
-tac_text tac__time_as_typed(tac_time time) {
-    static const struct {
-        tac_time seconds;
-        const char *name;
-    } units[] = {{86400, "d"}, {3600, "h"}, {60, "min"}};
-    for (size_t i = 0; time > 0 && i < TAC__LENGTH(units); i++) {
-        tac_time unit = TAC_SECONDS(units[i].seconds);
-        if (time % unit == 0) {
-            tac_text text;
-            snprintf(text.text, sizeof text.text, "%" PRId64 " %s", time / unit, units[i].name);
-            return text;
-        }
-    }
-    return tac_time_text(time);
-}
-
-void tac__setting_add_text(tac__buffer *out, const tac_type *type, const void *value) {
-    if (type == TAC_TYPE(tac_distribution)) {
-        tac__text_add_distribution(out, value);
-    } else if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION) {
-        tac__buffer_add_text(out, tac__time_as_typed(*(const tac_time *)value).text);
-    } else if (type->kind == TAC_KIND_BYTES) {
-        const tac_bytes *bytes = value;
-        tac__buffer_add(out, bytes->data, bytes->size);
-    } else if (type->kind == TAC_KIND_OPTIONAL) {
-        const tac_field *live = tac__live_field(type, value);
-        if (live)
-            tac__setting_add_text(out, live->type, tac__field_of(live, value));
-        else
-            tac__buffer_add_text(out, "none");
-    } else {
-        tac__text_add_leaf(out, type, value);
-    }
-}
 
 /* Case does not count, and a hyphen or a space stands for an underscore. */
 static bool matches_loosely(const char *typed, size_t length, const char *name) {

@@ -4,16 +4,11 @@
 
 #include "base/buffer.h"
 #include "cli/run.h"
+#include "library/value.h"
 
 static inline size_t tac__settings_count(const tac__settings *settings) {
     return settings->type ? settings->type->count : 0;
 }
-
-/* As tac_time_text(), but in days, hours or minutes if it is a whole number of them. */
-tac_text tac__time_as_typed(tac_time time);
-
-/* A value as text that reads back the same. */
-void tac__setting_add_text(tac__buffer *out, const tac_type *type, const void *value);
 
 /* The parameter that `length` characters name, or NULL. Failing an exact match, case does not
  * count, and a hyphen or a space stands for an underscore. */

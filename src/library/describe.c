@@ -1,5 +1,4 @@
 /* The known types and benches, as text for people. */
-#include "codec/json.h"
 #include "library/add.h"
 #include "library/paths.h"
 #include "library/value.h"
@@ -31,14 +30,11 @@ static void print_type(listing *self, const tac_type *type) {
 }
 
 static void print_value(listing *self, const tac_type *type, const void *value) {
-    if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION) {
-        fputs(tac_time_text(tac__integer_load(type, value)).text, self->file);
-        return;
-    }
     tac__buffer text = {0};
-    tac__json_add_value(&text, type, value);
+    tac__setting_add_text(&text, type, value);
     self->lacks_memory |= text.status == TAC_ERR_MEMORY;
-    fputs(tac__buffer_text(&text) ? text.data : "?", self->file);
+    if (tac__buffer_text(&text) && text.size)
+        fprintf(self->file, " = %s", text.data);
     tac__buffer_free(&text);
 }
 
@@ -51,10 +47,8 @@ static void print_parameter(listing *self, const tac_field *field, const void *v
                             const char *help) {
     fprintf(self->file, "    %-10s %s: ", help ? "parameter" : "member", field->name);
     print_type(self, field->type);
-    if ((help && !tac__type_has_parts(field->type)) || !is_zero(value, field->type->size)) {
-        fputs(" = ", self->file);
+    if ((help && !tac__type_has_parts(field->type)) || !is_zero(value, field->type->size))
         print_value(self, field->type, value);
-    }
     fprintf(self->file, "%s%s\n", help && *help ? "  # " : "", help ? help : "");
 }
 
@@ -108,7 +102,8 @@ static void print_export(listing *self, tac__bench *scratch, tac__offering entry
     print_settings(self, &spec.parameters);
     print_settings(self, &spec.options);
     if (export->program.until)
-        fprintf(self->file, "    %-10s %s\n", "until", tac_time_text(export->program.until).text);
+        fprintf(self->file, "    %-10s %s\n", "until",
+                tac__time_as_typed(export->program.until).text);
 }
 
 static void print_definition(listing *self, const tac_type *type) {

@@ -2,9 +2,14 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "codec/distribution_text.h"
+#include "codec/json.h"
 #include "codec/parse.h"
 #include "codec/value.h"
 #include "type/equal.h"
+#include "type/walk.h"
+
+#include <inttypes.h>
 
 void *tac__value_new(const tac_type *type) {
     void *value = tac__block_new(NULL, type->size);
@@ -38,6 +43,43 @@ tac_text tac__type_name(const tac_type *type) {
         used += snprintf(name.text + used, sizeof name.text - (size_t)used, "[%zu]",
                          type->kind == TAC_KIND_STRING ? type->size : type->count);
     return name;
+}
+
+tac_text tac__time_as_typed(tac_time time) {
+    static const struct {
+        tac_time seconds;
+        const char *name;
+    } units[] = {{86400, "d"}, {3600, "h"}, {60, "min"}};
+    for (size_t i = 0; time > 0 && i < TAC__LENGTH(units); i++) {
+        tac_time unit = TAC_SECONDS(units[i].seconds);
+        if (time % unit == 0) {
+            tac_text text;
+            snprintf(text.text, sizeof text.text, "%" PRId64 " %s", time / unit, units[i].name);
+            return text;
+        }
+    }
+    return tac_time_text(time);
+}
+
+void tac__setting_add_text(tac__buffer *out, const tac_type *type, const void *value) {
+    if (type == TAC_TYPE(tac_distribution)) {
+        tac__text_add_distribution(out, value);
+    } else if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION) {
+        tac__buffer_add_text(out, tac__time_as_typed(*(const tac_time *)value).text);
+    } else if (type->kind == TAC_KIND_BYTES) {
+        const tac_bytes *bytes = value;
+        tac__buffer_add(out, bytes->data, bytes->size);
+    } else if (type->kind == TAC_KIND_OPTIONAL) {
+        const tac_field *live = tac__live_field(type, value);
+        if (live)
+            tac__setting_add_text(out, live->type, tac__field_of(live, value));
+        else
+            tac__buffer_add_text(out, "none");
+    } else if (tac__type_has_parts(type)) {
+        tac__json_add_value(out, type, value);
+    } else {
+        tac__text_add_leaf(out, type, value);
+    }
 }
 
 tac_status tac__require_same_type(const tac_type *a, const tac_type *b, const char *words,
