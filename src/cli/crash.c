@@ -4,6 +4,7 @@
 
 #include "cli/watch.h"
 #include "executor/control.h"
+#include "model/stray.h"
 #include "os/crash.h"
 #include "os/thread.h"
 
@@ -48,11 +49,28 @@ void tac__end_with_error(const tac__run *run, const tac_error *error) {
     _Exit(EXIT_FAILURE);
 }
 
+/* Optimised code can miss this mistake, and the next message to the model then crashes. */
+static void name_overwritten_model(const tac__bench *bench) {
+    for (size_t i = 0; i < bench->models.count; i++) {
+        const tac__model *model = bench->models.items[i];
+        if (!tac__is_overwritten(model))
+            continue;
+        char message[TAC_MESSAGE_SIZE];
+        snprintf(message, sizeof message, TAC__OVERWRITTEN, model->path, model->class_->spec.name);
+        tac__complain(crashing, message);
+        return;
+    }
+}
+
 static void report(const char *cause, bool is_first) {
     tac__outbox *outbox = NULL;
     tac__watch_hold(crashing->watch);
     tac__run *run = own_run(&outbox);
     tac__watch_release(crashing->watch);
+    if (!run)
+        return;
+    if (is_first)
+        name_overwritten_model(&run->sim->bench);
     if (outbox) {
         tac__sim_abandon(run->sim, outbox, is_first);
         const tac_error *earlier = is_first ? tac__sim_earlier_error(run->sim, outbox) : NULL;
@@ -63,7 +81,7 @@ static void report(const char *cause, bool is_first) {
                  tac_time_text(outbox->front.now).text, outbox->front.acting->path, cause);
         tac__complain(crashing, message);
     }
-    if (!run || !is_first)
+    if (!is_first)
         return;
     if (outbox)
         tac__sim_salvage(run->sim, outbox);

@@ -95,18 +95,19 @@ static tac__bench *bench_for(const void *address) {
 /* A model that was assigned to as a whole. */
 
 void tac__report_overwritten(tac__model *model) {
-    tac__report(model, TAC_ERR_PORT,
-                "the ports of %s were overwritten, as by *self = (%s){...}: assign to its other "
-                "members one by one",
-                model->path, model->class_->spec.name);
+    tac__report(model, TAC_ERR_PORT, TAC__OVERWRITTEN, model->path, model->class_->spec.name);
     tac__bind_ports(model); /* the rest of the round may have messages for them */
 }
 
-void tac__check_intact(tac__model *model) {
+bool tac__is_overwritten(const tac__model *model) {
     const tac__port_info *info = model->class_->ports;
     while (info && info->count == 0)
         info = info->next;
-    if (info && ((tac__port *)((char *)tac__self_of(model) + info->offset))->model != model)
+    return info && ((const tac__port *)((const char *)(model + 1) + info->offset))->model != model;
+}
+
+void tac__check_intact(tac__model *model) {
+    if (tac__is_overwritten(model))
         tac__report_overwritten(model);
 }
 

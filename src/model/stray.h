@@ -15,7 +15,13 @@ bool tac__strays_watch(tac__bench *bench);
  * host has assigned a whole struct to. */
 void tac__strays_check(tac__bench *bench);
 
-/* Reports it if a whole struct has been assigned to the model. */
+/* Whether a whole struct has been assigned to the model, and what to say with its path and type. */
+bool tac__is_overwritten(const tac__model *model);
+#define TAC__OVERWRITTEN                                                                          \
+    "the ports of %s were overwritten, as by *self = (%s){...}: assign to its other members one " \
+    "by one"
+
+/* Reports it, if so. */
 void tac__check_intact(tac__model *model);
 
 /* Reports a port with no model, and returns true, if it was lost in that way or is in an array
