@@ -98,10 +98,10 @@ size_t tac__study_runs_needed(tac_study *study) {
         note_unknown_figure(study);
         return runs;
     }
+    size_t most = TAC_RUNS_MAX / study->points;
     double needed = 0;
     for (size_t point = 0; point < study->points; point++)
         needed = fmax(needed, runs_for(study, point));
-    size_t most = TAC_RUNS_MAX / study->points;
     if (needed <= (double)runs)
         return runs;
     if (needed > (double)most && runs >= TAC__MIN(most, ENOUGH_TO_JUDGE)) {

@@ -160,7 +160,7 @@ tac_status tac__sweep_read(tac__arena *arena, const char *text, tac__sweep *swee
                            tac_error *error) {
     listing self = {.arena = arena, .error = error};
     tac_status status = list_values(&self, text, &sweep->name);
-    if (!status) {
+    if (!status && self.values.items) {
         size_t size = self.values.count * sizeof(char *);
         sweep->count = self.values.count;
         sweep->values = tac__arena_take(arena, size, alignof(char *));

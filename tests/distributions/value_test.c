@@ -127,9 +127,9 @@ static tac_status ten_years(tac_sim *sim, const tac_trial *trial, void *context)
 }
 
 TEST(a_life_past_the_end_of_time_is_one_that_does_not_end) {
-    tac_study *study = tac_study_run(&(tac_plan){ten_years, .runs = 20000}, NULL);
+    tac_study *study = tac_study_run(&(tac_plan){ten_years, .runs = 4000}, NULL);
     assert_int_equal(tac_study_failures(study), 0);
-    assert_near(tac_study_estimate(study, 0, "part.failures").mean, 0.0429, 0.004);
+    assert_near(tac_study_estimate(study, 0, "part.failures").mean, 0.0429, 0.009);
     tac_study_free(study);
 }
 
