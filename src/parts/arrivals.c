@@ -10,7 +10,8 @@ typedef struct {
     const Source *source;
     const tac_type *job;
     tac_csv *csv;
-    tac_time previous;
+    tac_time first, previous;
+    size_t bare_numbers, fractions; /* among the times */
     bool has_first_day;
     int64_t first_day; /* its midnight, in seconds as a date has them */
     char *rows;
@@ -19,11 +20,13 @@ typedef struct {
 
 /* Times. */
 
-static bool read_seconds(const char *text, tac_time *time) {
+static bool read_seconds(reader *self, const char *text, tac_time *time) {
     double seconds;
     if (tac_parse_value(TAC_TYPE(double), text, &seconds, NULL))
         return false;
     *time = TAC_SECONDS(seconds);
+    self->bare_numbers++;
+    self->fractions += seconds != floor(seconds);
     return true;
 }
 
@@ -61,7 +64,7 @@ static bool read_date(reader *self, const char *text, tac_time *time) {
 static tac_time read_time(reader *self) {
     const char *text = tac_csv_cell(self->csv, "time");
     tac_time time = 0;
-    if (!read_seconds(text, &time) && tac_time_parse(text, &time, NULL) &&
+    if (!read_seconds(self, text, &time) && tac_time_parse(text, &time, NULL) &&
         !read_time_of_day(text, &time) && !read_date(self, text, &time))
         tac_csv_fail(
             self->csv,
@@ -71,8 +74,18 @@ static tac_time read_time(reader *self) {
                      self->count ? "the row above: sort the rows by time" : "the start");
     else if (time == TAC_TIME_NEVER)
         tac_csv_fail(self->csv, "%.80s is past the end of time", text);
+    self->first = self->count ? self->first : time;
     self->previous = time;
     return time;
+}
+
+/* A spreadsheet may save a date as its number of days, which in this century is from 36526 to
+ * 73050. As seconds, such a file would be a few minutes of arrivals, ten hours or more into the
+ * run. */
+static bool has_serial_dates(const reader *self) {
+    return self->bare_numbers == self->count && self->fractions &&
+           self->first >= TAC_SECONDS(36526) && self->previous <= TAC_SECONDS(73050) &&
+           self->previous - self->first <= TAC_SECONDS(400);
 }
 
 /* Rows. */
@@ -124,6 +137,11 @@ void tac__arrivals_read(Source *self, const tac_type *job, const void *payload) 
     tac_error error = {TAC_ERR_MEMORY, "out of memory"};
     if (tac_csv_close(file.csv, fits ? &error : NULL) || !fits) {
         tac_fail(self, "%s", error.message);
+    } else if (has_serial_dates(&file)) {
+        tac_fail(self,
+                 "%s: its times look like a spreadsheet's numbers of days. Save them as dates, "
+                 "such as 2030-01-31 13:30:15, or if they are seconds write s after each",
+                 self->file);
     } else {
         tac_bytes kept = tac_bytes_of(self, file.rows, file.count * job->size);
         self->tac__rows = (const char *)kept.data;

@@ -32,8 +32,10 @@ static bool read_margin(tac_study *study, const char *text) {
 tac_status tac__precision_read(tac_study *study, tac_error *error) {
     tac_plan *plan = &study->plan;
     tac__sweep given = {0};
-    if (tac__sweep_read(&study->arena, plan->precision, &given, NULL) || given.count != 1 ||
-        !read_margin(study, given.values[0]))
+    tac_status status = tac__sweep_read(&study->arena, plan->precision, &given, error);
+    if (status == TAC_ERR_MEMORY)
+        return status;
+    if (status || given.count != 1 || !read_margin(study, given.values[0]))
         return tac__error_set(error, TAC_ERR_FORMAT,
                               "the precision \"%.80s\" is not statistic=margin, with a margin "
                               "above 0 such as 2%% or 0.5",

@@ -31,7 +31,10 @@ static tac_status add_sweep(tac_study *study, const char *text, tac_error *error
 
 static tac_status set_baseline(tac_study *study, const char *text, tac_error *error) {
     tac__sweep given = {0};
-    if (tac__sweep_read(&study->arena, text, &given, NULL) || given.count != 1)
+    tac_status status = tac__sweep_read(&study->arena, text, &given, error);
+    if (status == TAC_ERR_MEMORY)
+        return status;
+    if (status || given.count != 1)
         return tac__error_set(error, TAC_ERR_FORMAT, "the baseline \"%.80s\" is not name=value",
                               text);
     study->baseline = find_sweep(study, given.name);

@@ -88,6 +88,7 @@ TEST(a_bad_file_is_refused_with_its_line) {
     assert_contains(replayed("time\n8:30 PM\n"), "is not a time");
     assert_contains(replayed("time\n8:75\n"), "is not a time");
     assert_contains(replayed("time,size\n1,big\n"), ":2: size: \"big\" is not an integer");
+    assert_contains(replayed("time\n47556.3334\n47556.5425\n"), "numbers of days");
     assert_contains(replayed("when\n1\n"), "time");
     assert_refuses("absent.csv", ShopSource, "a", .file = "absent.csv");
 }
