@@ -78,7 +78,10 @@ static void settle_contents(tac__change *change, bool is_accepted) {
     if (model->class_->spec.drop)
         model->class_->spec.drop(tac__self_of(model));
     tac__value_clear_lists(model->class_->state, tac__self_of(model));
-    swap_contents(model, change->old);
+    if (is_accepted)
+        swap_contents(model, change->old);
+    else /* the ports too, since some of the state may lie within them */
+        memcpy(tac__self_of(model), change->old, model->class_->spec.size);
 }
 
 const void *tac__undo_contents(tac__undo *undo, tac__model *model) {

@@ -21,6 +21,13 @@ DEFAULTS = {
     "hold-large": ("000031bec17d01ac", "85183a71dfc11e78"),
 }
 
+OF_TASKS = {
+    "sleepers": "bbf763086b22b8e2",
+    "sleepers-flat": "bbf763086b22b8e2",
+    "sleepers-large": "b45106e19096de6e",
+    "handoff": "021978de6380c974",
+}
+
 SMALL = [
     "pingpong M=1000",
     "chain N=40 T=30",
@@ -33,6 +40,8 @@ SMALL = [
     "phold-work N=64 E=4 H=10 W=20",
     "phold-link N=256 E=4 H=10",
     "heavy N=16 T=10 W=500",
+    "sleepers N=64 M=20",
+    "sleepers-flat N=64 M=20",
 ]
 
 SHARING = ["--threads 2", *(f"--threads {count} --always-share" for count in (2, 3, 8))]
@@ -71,6 +80,7 @@ def differences(bench, expected_by_arguments):
 def defaults(bench):
     for name, (plain, ordered) in DEFAULTS.items():
         yield from differences(bench, {name: plain, f"{name} --ordered": ordered})
+    yield from differences(bench, OF_TASKS)
 
 
 def small(bench):

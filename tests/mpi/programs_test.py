@@ -73,6 +73,13 @@ class RanksTest(unittest.TestCase):
         )
         self.assertIn("dropped a packet from sat[", printed)
 
+    def test_tasks_are_the_same(self):
+        yards = [BUILD / "tests/random/yards", "--set", "plan=3", "--fingerprint", "--waits"]
+        self.assertIn("waits to", self.assert_as_one(2, *yards, "--trace", "a.jsonl"))
+        flat = [*yards, "--set", "is_flat=true"]
+        self.run_on(2, *flat, "--until", "5ns", "--save", "half")
+        self.assertEqual(self.run_on(3, *flat, "--restore", "half"), self.run_on(0, *flat))
+
     def test_a_checkpoint_restores_on_another_number_of_ranks(self):
         self.run_on(3, *SMALL, "--fingerprint", "--until", "40ms", "--save", "half")
         rest = [*SMALL, "--fingerprint", "--until", "80ms"]

@@ -14,3 +14,9 @@ endif()
 if(TACTUS_EXAMPLES)
     tactus_add_tests(satellite)
 endif()
+
+add_test(NAME flat_local_is_refused
+         COMMAND ${CMAKE_C_COMPILER} -fsyntax-only -I${PROJECT_SOURCE_DIR}/include
+                 ${CMAKE_CURRENT_SOURCE_DIR}/crossing.c)
+set_tests_properties(flat_local_is_refused PROPERTIES LABELS compile_fail PASS_REGULAR_EXPRESSION
+                     "error: (switch jumps over|variable 'kept')")

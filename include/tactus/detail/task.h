@@ -202,12 +202,25 @@ void tac__call_body(void (*body)(Model *, Given), Model *self, T *argument) {
 #define TAC__MEMBER_OF_KIND(member, kinds, name) \
     TAC__PORT_OF_KIND(member, kinds, "this call needs " name)
 
-#define TAC__DESTINATION(member, value)                                          \
-    __extension__({                                                              \
-        static_assert(TAC__MAY_POINT_TO(value, TAC__VALUE_OF(member)),           \
-                      "the variable is not of the type that " #member " holds"); \
-        (void *)(value);                                                         \
+/* The address of a variable for one of the member's values, or NULL. */
+#define TAC__WRONG_VARIABLE "the variable is not of the type that the member holds"
+#ifdef __cplusplus
+template <class T, class Given> void *tac__destination(Given given) {
+    static_assert(std::is_same_v<Given, T *> || std::is_same_v<Given, decltype(NULL)> ||
+                      std::is_null_pointer_v<Given>,
+                  TAC__WRONG_VARIABLE);
+    if constexpr (std::is_same_v<Given, T *>)
+        return given;
+    return nullptr;
+}
+#define TAC__DESTINATION(member, value) tac__destination<TAC__VALUE_OF(member)>(value)
+#else
+#define TAC__DESTINATION(member, value)                                                     \
+    __extension__({                                                                         \
+        TAC__REQUIRE(TAC__MAY_POINT_TO(value, TAC__VALUE_OF(member)), TAC__WRONG_VARIABLE); \
+        (void *)(value);                                                                    \
     })
+#endif
 
 /* The choices are evaluated again whenever a condition among them is to be tested, and then only
  * conditions and destinations count. */

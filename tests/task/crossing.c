@@ -1,0 +1,17 @@
+/* A local that crosses a flat task's wait. In C it is a warning made an error, which the harness of
+ * tests/compile_fail would turn off. */
+#include <tactus/task.h>
+
+typedef struct {
+    tac_task run;
+    int value;
+} Holder;
+
+TAC_FLAT_TASK(Holder, run) {
+    int kept = self->value;
+    TAC_WAIT(tac_sleep(self, 1));
+    self->value = kept;
+}
+TAC_END;
+
+TAC_MODEL(Holder, TAC_PORTS(run));
