@@ -38,7 +38,7 @@ static bool give_stack(tac__task *task) {
     task->stack = tac__stacks_take(&class_->of_bench->stacks, size ? size : TAC_STACK_SIZE);
     if (!task->stack) {
         tac__report(model, TAC_ERR_MEMORY,
-                    "the system has no room for the stack of %s: flat tasks need none",
+                    "out of memory, or of mappings, for the stack of %s: flat tasks need none",
                     tac__task_name(task).text);
         return false;
     }
