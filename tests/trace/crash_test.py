@@ -11,7 +11,10 @@ from plant import PlantTest
 THREADS = (["--threads=1"], ["--threads=2"], ["--threads=4", "--always-share"])
 TRACES = ["--trace=run.jsonl", "--trace=run.json"]
 # Sanitizers would handle these themselves.
-OURS = "detect_leaks=0:report_thread_leaks=0:handle_segv=0:handle_abort=0:detect_stack_use_after_return=0:use_sigaltstack=0"
+OURS = (
+    "detect_leaks=0:report_thread_leaks=0:"
+    "handle_segv=0:handle_abort=0:detect_stack_use_after_return=0:use_sigaltstack=0"
+)
 
 
 def limit():

@@ -38,7 +38,7 @@ static void on_crash(int number) {
     /* The crash may have left a lock taken, such as that of malloc(). */
     if (is_first && signal(SIGALRM, die) != SIG_ERR)
         alarm(PATIENCE_SECONDS);
-    for (int i = 0; i < CRASHES; i++)
+    for (int i = 0; handler && i < CRASHES; i++)
         if (crashes[i].number == number)
             handler(crashes[i].cause, is_first);
     if (!is_first)
