@@ -23,6 +23,8 @@ if(TARGET tactus_checkpoint)
         target_compile_definitions(${test} PRIVATE FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
         add_dependencies(${test} test_libraries)
     endforeach()
+    # A library in C++ calls the part of a sanitizer that only a C++ program has.
+    set_target_properties(load_test PROPERTIES LINKER_LANGUAGE CXX)
 endif()
 
 if(TARGET tactus_tool)
