@@ -66,7 +66,7 @@ typedef TAC__PORT_TYPE(TAC__PORT_BODY(tac__task_port, TAC_PORT_TASK, void, void)
 #define TAC_END TAC__END
 
 /** Ends a flat task. */
-#define TAC_EXIT return 0
+#define TAC_EXIT return tac__pause_at(0, NULL)
 
 /** `TAC_WAIT(tac_sleep(self, delay));` or `TAC_WAIT(status = tac_get(...));` is how a flat task
  * waits. It holds one wait, and cannot stand within a `switch`. A checkpoint is refused if the text
@@ -121,12 +121,14 @@ bool tac_kill(const void *self, tac_task_id task);
 void tac_set_priority(const void *self, int priority);
 
 /** Waits for `delay`; for 0, until the next round; for ::TAC_FOREVER, until an interrupt. */
-#define tac_sleep(self, delay) \
-    TAC__WAIT(tac__sleep(TAC__MODEL_OF(self), TAC__TIME(delay), TAC__IS_FLAT), TAC__STATUS)
+#define tac_sleep(self, delay)                                                             \
+    TAC__WAIT(tac__sleep(TAC__MODEL_OF(self), TAC__TIME(delay), TAC__FRAME, TAC__IS_FLAT), \
+              TAC__STATUS)
 
 /** Waits until `time`, which is not in the past. */
-#define tac_sleep_until(self, time) \
-    TAC__WAIT(tac__sleep_until(TAC__MODEL_OF(self), TAC__TIME(time), TAC__IS_FLAT), TAC__STATUS)
+#define tac_sleep_until(self, time)                                                             \
+    TAC__WAIT(tac__sleep_until(TAC__MODEL_OF(self), TAC__TIME(time), TAC__FRAME, TAC__IS_FLAT), \
+              TAC__STATUS)
 
 /** `tac_join(self, task, timeout)` waits until a task of the model has ended. */
 #define tac_join(self, ...) \

@@ -1,5 +1,6 @@
 target_sources(tactus PRIVATE
     call.c
+    clear.c
     container.c
     errno.c
     index.c
@@ -7,6 +8,7 @@ target_sources(tactus PRIVATE
     list.c
     members.c
     procedure.c
+    rebuild.c
     report.c
     resource.c
     restore.c

@@ -94,6 +94,14 @@ static size_t header_size(unsigned kind) {
     return kind == TAC_PORT_LINE ? sizeof(tac__line_item) : sizeof(tac__stored);
 }
 
+static size_t waiting_offset(unsigned kind) {
+    if (kind == TAC_PORT_STORE)
+        return offsetof(tac__store, waiting);
+    if (kind == TAC_PORT_CONTAINER)
+        return offsetof(tac__container, waiting);
+    return kind == TAC_PORT_RESOURCE ? offsetof(tac__resource, waiting) : 0;
+}
+
 static const char *fault_in(const tac__port_info *info) {
     if ((info->kind & TAC__TASKS) && !info->handler.exchange)
         return "has no TAC_TASK or TAC_FLAT_TASK";
@@ -106,7 +114,8 @@ static void take_over_member(tac__port_info *info, tac__member *member) {
     static const tac__layout id = {sizeof(tac_task_id), alignof(tac_task_id), TAC_TYPE(uint64_t)};
     static const tac__layout nothing = {1, 1, TAC_TYPE(tac_nothing)};
     member->value_offset = tac__round_up(header_size(info->kind), info->value.alignment);
-    member->size = member->value_offset + info->value.size;
+    member->size = TAC__MAX(member->value_offset + info->value.size, sizeof(tac__spare));
+    member->waiting_offset = waiting_offset(info->kind);
     info->handler = (tac__handler){0};
     if (info->kind & TAC__TASKS) {
         member->handler.exchange(NULL, &(tac__exchange){.replies = &member->spec});

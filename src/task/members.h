@@ -35,6 +35,7 @@ typedef struct tac__class_tasks {
 typedef struct tac__member {
     tac__task_spec spec;
     size_t shared_offset;  /* of the model's tac__model_tasks, if it has tasks */
+    size_t waiting_offset; /* in the port, of the level that counts waiters; or 0 */
     size_t value_offset;   /* in a task, a claim or an item, which `value` follows */
     size_t size;           /* of one of those, with its value */
     tac__value_info value; /* as the user declared it */
@@ -71,8 +72,8 @@ static inline void *tac__member_value(const tac__port *port, void *made) {
     return (char *)made + tac__member_of(port)->value_offset;
 }
 
-/* Frees one, and moves its value to `destination` unless that is NULL. */
-static inline void tac__member_free(const tac__port *port, void *made, void *destination) {
+/* Moves its value to `destination`, or for NULL releases that. */
+static inline void tac__member_move_out(const tac__port *port, void *made, void *destination) {
     const tac__member *member = tac__member_of(port);
     const void *value = (char *)made + member->value_offset;
     if (!destination)
@@ -81,7 +82,12 @@ static inline void tac__member_free(const tac__port *port, void *made, void *des
         memcpy(destination, value, sizeof(uint64_t));
     else
         memcpy(destination, value, member->value.size);
-    tac__pool_give(tac__pool_of(port->model), made, member->size);
+}
+
+/* That, and frees it. */
+static inline void tac__member_free(const tac__port *port, void *made, void *destination) {
+    tac__member_move_out(port, made, destination);
+    tac__pool_give(tac__pool_of(port->model), made, tac__member_of(port)->size);
 }
 
 #endif

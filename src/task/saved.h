@@ -50,12 +50,19 @@ static inline bool tac__has_value(const tac__saved_claim *claim) {
     return !claim->task || claim->want == TAC__TO_PUT;
 }
 
+static inline void *tac__staged_value(const tac__staged *staged, size_t index) {
+    return staged->values + index * tac__member_of(staged->port)->value.size;
+}
+
 extern const tac__checkpoint_hook tac__tasks_hook;
 
 void tac__refuse_tasks(tac_archive *archive, const char *format, ...) TAC__PRINTF(2, 3);
 
 /* Saves the lists of a `staged`, or reads them into one. */
 void tac__staged_keep(tac__staged *staged, tac_archive *archive);
+
+/* Fills models that have been cleared. */
+void tac__staged_build(const tac__bench_tasks *tasks);
 
 void tac__staged_free(tac__staged *staged);
 void tac__staged_clear(tac__bench_tasks *tasks);

@@ -37,7 +37,7 @@ static inline bool hand_to_waiter(tac__store *store, tac__stored *item) {
 TAC__INLINE bool try_put(tac__store *store, const void *value) {
     if (!has_room(store))
         return false;
-    tac__stored *item = tac__member_new(&store->core.port, value);
+    tac__stored *item = tac__store_item_new(store, value);
     if (item && !hand_to_waiter(store, item)) {
         tac__store_append(store, item);
         note_length(store);

@@ -18,10 +18,11 @@ typedef enum tac__task_state {
     TAC__CLEANING,
 } tac__task_state;
 
+/* No state has these bits, so that one comparison can test for a state and for no news. */
 enum {
-    TAC__IS_INTERRUPTED = 1 << 0,
-    TAC__IS_PREEMPTED = 1 << 1,
-    TAC__IS_KILLED = 1 << 2,
+    TAC__IS_INTERRUPTED = 1 << 4,
+    TAC__IS_PREEMPTED = 1 << 5,
+    TAC__IS_KILLED = 1 << 6,
 };
 
 /* A spawned one is followed by its argument. What a sleep needs comes first. */
@@ -36,8 +37,8 @@ typedef TAC__VIEW tac__task {
     uint8_t news; /* what it has yet to see of the three above */
     uint8_t chosen;
     bool was_ever_preempted;
-    tac__stack *stack;
     tac__numbered id;
+    tac__stack *stack;
 
     struct tac__claim *claims;   /* what it waits for; once it is woken, the item that it got */
     struct tac__claim *holdings; /* the latest first */
@@ -142,11 +143,15 @@ void tac__task_run(tac__task *task);
 
 void tac__test_conditions(tac__model_tasks *shared);
 
+static inline bool tac__has_watchers(tac__model *model, const tac__member *member) {
+    const tac__model_tasks *shared = *tac__shared_in(model, member);
+    return shared && TAC__UNLIKELY(shared->watchers.first);
+}
+
 /* Follows whatever may have changed the model. */
 static inline void tac__after_turn(tac__model *model, const tac__member *member) {
-    tac__model_tasks *shared = *tac__shared_in(model, member);
-    if (shared && TAC__UNLIKELY(shared->watchers.first))
-        tac__test_conditions(shared);
+    if (tac__has_watchers(model, member))
+        tac__test_conditions(*tac__shared_in(model, member));
 }
 
 /* Hands the task its news, and returns the status for that. */

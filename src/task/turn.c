@@ -59,28 +59,36 @@ static void enter_stack(tac__task *task) {
     tac__fiber_enter(&task->stack->fiber, task->status);
 }
 
-__attribute__((noinline)) TAC__COLD static void report_lost_wait(const tac__task *task) {
-    tac__report(tac__task_model(task), TAC_ERR_MODEL,
-                "%s has a TAC_WAIT within a switch, where it cannot go on: use if and else",
-                tac__task_name(task).text);
+TAC__INLINE tac__pause call_flat_body(tac__model *model, tac__task *task, const tac__member *kind,
+                                      tac_status status) {
+    tac__pause pause = kind->spec.flat_body(tac__self_of(model), (char *)task + kind->value_offset,
+                                            task->point, status, NULL);
+    task->point = (int16_t)pause.point;
+    return pause;
 }
 
-TAC__INLINE void enter_flat(tac__task *task, const tac__member *kind) {
-    int point =
-        kind->spec.flat_body(tac__self_of(tac__task_model(task)), (char *)task + kind->value_offset,
-                             task->point, (tac_status)task->status, NULL);
-    task->point = (int16_t)point;
-    if (TAC__UNLIKELY(point == TAC__NO_SUCH_WAIT))
-        report_lost_wait(task);
+/* A sleep that news ends at once has the body go straight on. */
+static void take_pause(tac__task *task, tac__pause pause) {
+    tac__model *model = tac__task_model(task);
+    while (pause.sleeps) {
+        tac_status status = tac__sleep_slowly(model, pause.delay, true);
+        if (status != TAC_INTERRUPTED && status != TAC_PREEMPTED)
+            return;
+        pause = call_flat_body(model, task, tac__task_kind(task), status);
+    }
+    if (pause.point == TAC__NO_SUCH_WAIT)
+        tac__report(model, TAC_ERR_MODEL,
+                    "%s has a TAC_WAIT within a switch, where it cannot go on: use if and else",
+                    tac__task_name(task).text);
 }
 
 /* A task may run a simulation of its own, and so be the outer one here. */
 static void enter(tac__task *task) {
-    const tac__member *kind = tac__task_kind(task);
     tac__task *outer = tac__current;
     tac__current = task;
-    if (kind->spec.flat_body)
-        enter_flat(task, kind);
+    if (tac__task_kind(task)->spec.flat_body)
+        take_pause(task, call_flat_body(tac__task_model(task), task, tac__task_kind(task),
+                                        (tac_status)task->status));
     else
         enter_stack(task);
     tac__current = outer;
@@ -115,15 +123,14 @@ __attribute__((noinline)) static void resume_slowly(tac__model *model, tac__task
     tac__after_turn(model, kind);
 }
 
-TAC__INLINE void end_turn(tac__model *model, tac__task *task, const tac__member *kind) {
+static int end_turn(void *turn_taker, void *outer) {
+    tac__task *task = turn_taker;
+    tac__model *model = tac__task_model(task);
+    const tac__member *kind = tac__task_kind(task);
+    tac__current = outer;
     if (TAC__UNLIKELY(task->state == TAC__ACTIVE))
         tac__task_end(task);
     tac__after_turn(model, kind);
-}
-
-static int end_turn_on_stack(void *task, void *outer) {
-    tac__current = outer;
-    end_turn(tac__task_model(task), task, tac__task_kind(task));
     return 0;
 }
 
@@ -140,23 +147,33 @@ void tac__task_resume_on_stack(tac__model *model, const tac__envelope *envelope)
         __builtin_prefetch((char *)task->stack - line * TAC__CACHE_LINE);
     tac__task *outer = tac__current;
     tac__current = task;
-    tac__fiber_enter_then(&task->stack->fiber, TAC_OK, end_turn_on_stack, task, outer);
+    tac__fiber_enter_then(&task->stack->fiber, TAC_OK, end_turn, task, outer);
 }
 
+__attribute__((noinline)) static void end_flat_turn(tac__task *task, tac__pause pause) {
+    take_pause(task, pause);
+    end_turn(task, NULL);
+}
+
+/* Most turns of most flat tasks end in a sleep, with no condition to test. */
 void tac__task_resume_flat(tac__model *model, const tac__envelope *envelope) {
     tac__task *task = tac__woken_by(envelope);
     task->wake_up = NULL;
     task->state = TAC__ACTIVE;
-    if (TAC__UNLIKELY(task->status != TAC_OK)) {
+    if (TAC__UNLIKELY(task->status != TAC_OK || tac__current)) {
         resume_slowly(model, task);
         return;
     }
-    const tac__member *kind = tac__task_kind(task);
-    tac__task *outer = tac__current;
+    const tac__member *kind = tac__member_of(envelope->to);
     tac__current = task;
-    enter_flat(task, kind);
-    tac__current = outer;
-    end_turn(model, task, kind);
+    tac__pause pause = call_flat_body(model, task, kind, TAC_OK);
+    if (TAC__UNLIKELY(!pause.sleeps || !tac__is_plain_sleep(model, task, pause.delay) ||
+                      tac__has_watchers(model, kind))) {
+        end_flat_turn(task, pause);
+        return;
+    }
+    tac__current = NULL;
+    tac__start_plain_sleep(model, task, pause.delay);
 }
 
 void tac__test_conditions(tac__model_tasks *shared) {

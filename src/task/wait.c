@@ -42,23 +42,11 @@ TAC__COLD static tac_status refuse_time(tac__model *model, tac_time delay, bool 
 
 /* Claims. */
 
-static inline tac_level *waiting_level(tac__port *port) {
-    switch (port->info->kind) {
-    case TAC_PORT_STORE:
-        return &((tac__store *)port)->waiting;
-    case TAC_PORT_CONTAINER:
-        return &((tac__container *)port)->waiting;
-    case TAC_PORT_RESOURCE:
-        return &((tac__resource *)port)->waiting;
-    default:
-        return NULL;
-    }
-}
-
 static inline void count_waiter(tac__port *port, double change) {
-    tac_level *waiting = port ? waiting_level(port) : NULL;
-    if (waiting)
-        tac_level_add(tac__self_of(port->model), waiting, change);
+    size_t offset = port ? tac__member_of(port)->waiting_offset : 0;
+    if (offset)
+        tac_level_add(tac__self_of(port->model), (tac_level *)(void *)((char *)port + offset),
+                      change);
 }
 
 /* The line for a choice, and what numbers the places in it. NULL on no memory. */
@@ -93,7 +81,7 @@ TAC__INLINE tac__claim *claim_add(tac__task *task, const tac__choice *choice, in
     if (choice->want == TAC__TO_DRAIN || choice->want == TAC__TO_FILL)
         claim->amount = choice->amount;
     if (choice->want == TAC__TO_PUT) {
-        claim->item = tac__member_new(choice->port, choice->value);
+        claim->item = tac__store_item_new((tac__store *)choice->port, choice->value);
         if (!claim->item) {
             tac__claim_free(claim);
             return NULL;
@@ -163,10 +151,14 @@ void tac__grant(tac__claim *claim) {
     tac__claim_delist(claim);
     count_waiter(claim->port, -1);
     tac__claim *losers = task->claims;
-    tac__claim **link = &losers;
-    while (*link != claim)
-        link = &(*link)->next;
-    *link = claim->next;
+    if (losers == claim) {
+        losers = claim->next;
+    } else {
+        tac__claim *before = losers;
+        while (before->next != claim)
+            before = before->next;
+        before->next = claim->next;
+    }
     task->claims = claim->next = NULL;
     task->chosen = claim->choice;
     if (claim->want == TAC__TO_GET)
@@ -182,59 +174,36 @@ void tac__grant(tac__claim *claim) {
 
 /* Waiting. */
 
-static inline tac_time deadline_after(const tac__model *model, tac_time delay) {
-    tac_time deadline;
-    return __builtin_add_overflow(model->outbox->now, delay, &deadline) ? TAC_FOREVER : deadline;
-}
-
 /* A task that has been killed stays active, and so is ended. */
 static tac_status hear_news(tac__task *task) {
     return task->news & TAC__IS_KILLED ? tac__task_suspend(task) : tac__task_take_news(task);
 }
 
-/* The task's deadline is later than now. */
-TAC__INLINE void start_waiting(tac__task *task, tac_status at_deadline) {
-    task->state = TAC__WAITING;
-    task->status = (int8_t)at_deadline;
-    if (task->deadline != TAC_FOREVER)
-        tac__wake_up_at(task, task->deadline);
-}
-
-__attribute__((noinline)) static tac_status sleep_rarely(tac__model *model, tac_time delay,
-                                                         bool is_flat) {
+__attribute__((noinline)) tac_status tac__sleep_slowly(tac__model *model, tac_time delay,
+                                                       bool is_flat) {
     tac__task *task = tac__require_waiter(model, is_flat);
     if (!task)
         return tac__wait_fails(TAC_ERR_STATE, is_flat);
     if (delay < 0)
         return refuse_time(model, delay, is_flat);
-    task->deadline = deadline_after(model, delay);
+    task->deadline = tac__deadline_after(model, delay);
     if (task->news)
         return hear_news(task);
     task->state = TAC__WAITING;
     task->status = TAC_OK;
-    tac__wake_up_now(task);
+    if (delay == 0)
+        tac__wake_up_now(task);
+    else
+        tac__start_waiting(task, TAC_OK);
     return tac__task_suspend(task);
 }
 
-TAC__INLINE tac_status sleep_for(tac__model *model, tac_time delay, bool is_flat) {
-    tac__task *task = tac__task_in(model);
-    if (TAC__UNLIKELY(!can_suspend(task, is_flat) || delay <= 0 || task->news))
-        return sleep_rarely(model, delay, is_flat);
-    task->deadline = deadline_after(model, delay);
-    start_waiting(task, TAC_OK);
-    return is_flat ? TAC__SUSPENDED : (tac_status)tac__fiber_leave(&task->stack->fiber);
-}
-
-tac_status tac__sleep_flat(tac__model *model, tac_time delay) {
-    return sleep_for(model, delay, true);
-}
-
 tac_status tac__sleep_on_stack(tac__model *model, tac_time delay) {
-    return sleep_for(model, delay, false);
-}
-
-tac_status tac__sleep_until(tac__model *model, tac_time time, bool is_flat) {
-    return tac__sleep(model, time < 0 ? time : time - model->outbox->now, is_flat);
+    tac__task *task = tac__task_in(model);
+    if (TAC__UNLIKELY(!can_suspend(task, false) || !tac__is_plain_sleep(model, task, delay)))
+        return tac__sleep_slowly(model, delay, false);
+    tac__start_plain_sleep(model, task, delay);
+    return (tac_status)tac__fiber_leave(&task->stack->fiber);
 }
 
 TAC__INLINE tac_status get_in_line(tac__model *model, const tac__choice *choices, size_t count,
@@ -244,7 +213,7 @@ TAC__INLINE tac_status get_in_line(tac__model *model, const tac__choice *choices
     tac__task *task = tac__task_in(model);
     if (TAC__UNLIKELY(!can_suspend(task, is_flat)) && !tac__require_waiter(model, is_flat))
         return tac__wait_fails(TAC_ERR_STATE, is_flat);
-    task->deadline = deadline_after(model, timeout);
+    task->deadline = tac__deadline_after(model, timeout);
     if (TAC__UNLIKELY(task->news))
         return hear_news(task);
     for (size_t i = 0; i < count; i++) {
@@ -263,7 +232,7 @@ tac_status tac__get_in_line(tac__model *model, const tac__choice *choices, size_
 }
 
 tac_status tac__stay_in_line(tac__task *task) {
-    start_waiting(task, TAC_TIMED_OUT);
+    tac__start_waiting(task, TAC_TIMED_OUT);
     return tac__task_suspend(task);
 }
 
@@ -287,7 +256,7 @@ TAC__INLINE tac_status wait_for(const tac__choice *choice, tac_time timeout, boo
     tac_status status = get_in_line(choice->port->model, choice, 1, timeout, is_flat);
     if (status)
         return status;
-    start_waiting(task, TAC_TIMED_OUT);
+    tac__start_waiting(task, TAC_TIMED_OUT);
     if (is_flat)
         return TAC__SUSPENDED;
     tac__fiber *fiber = &task->stack->fiber;

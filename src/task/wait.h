@@ -56,6 +56,9 @@ void tac__end_wait(tac__task *task, tac_status status);
 /* Frees a task's claims, gives back any item that it has not collected, and serves those behind. */
 void tac__withdraw(tac__task *task);
 
+/* Any sleep of the running task. */
+tac_status tac__sleep_slowly(tac__model *model, tac_time delay, bool is_flat);
+
 /* Has the caller wait for a choice that it could not have at once. */
 tac_status tac__wait(const tac__choice *choice, tac_time timeout, bool is_flat);
 

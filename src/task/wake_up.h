@@ -20,7 +20,7 @@ static inline tac__task *tac__woken_by(const tac__envelope *envelope) {
 }
 
 static inline bool tac__address_is_revoked(const tac__task *task) {
-    return task->address.port.info->is_hop;
+    return task->address.is_cancelled;
 }
 
 void tac__wake_up_slowly(tac__task *task, tac_time time);
@@ -38,8 +38,8 @@ static inline void tac__wake_up_now(tac__task *task) {
 }
 
 /* At a later time. */
-TAC__INLINE void tac__wake_up_at(tac__task *task, tac_time time) {
-    tac__radix *queue = tac__outbox_of(tac__task_model(task))->direct;
+TAC__INLINE void tac__wake_up_at(const tac__outbox *outbox, tac__task *task, tac_time time) {
+    tac__radix *queue = outbox->direct;
     if (TAC__UNLIKELY(!queue || tac__address_is_revoked(task))) {
         tac__wake_up_slowly(task, time);
         return;
@@ -51,6 +51,35 @@ TAC__INLINE void tac__wake_up_at(tac__task *task, tac_time time) {
         task->wake_up = NULL;
         tac__report_memory(tac__task_model(task));
     }
+}
+
+static inline tac_time tac__deadline_after(const tac__model *model, tac_time delay) {
+    tac_time deadline;
+    return __builtin_add_overflow(model->outbox->now, delay, &deadline) ? TAC_FOREVER : deadline;
+}
+
+/* Has a task wait until its deadline, which is later than now. */
+TAC__INLINE void tac__start_waiting(tac__task *task, tac_status at_deadline) {
+    task->state = TAC__WAITING;
+    task->status = (int8_t)at_deadline;
+    if (task->deadline != TAC_FOREVER)
+        tac__wake_up_at(tac__outbox_of(tac__task_model(task)), task, task->deadline);
+}
+
+/* The commonest sleep: one that ends, after now, of a running task that has no news. */
+static inline bool tac__is_plain_sleep(const tac__model *model, const tac__task *task,
+                                       tac_time delay) {
+    return delay > 0 && delay < TAC_FOREVER - model->outbox->now &&
+           (task->state | task->news) == TAC__ACTIVE;
+}
+
+TAC__INLINE void tac__start_plain_sleep(const tac__model *model, tac__task *task, tac_time delay) {
+    tac_time deadline = model->outbox->now + delay;
+    tac__outbox *outbox = tac__outbox_of(model);
+    task->deadline = deadline;
+    task->status = TAC_OK;
+    task->state = TAC__WAITING;
+    tac__wake_up_at(outbox, task, deadline);
 }
 
 /* It has one. */

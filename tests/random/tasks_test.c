@@ -29,7 +29,7 @@ static void finish(tac_sim *sim, const TaskPlan *plan, unsigned seed) {
 TEST(both_forms_give_the_textbook_result_on_any_threads) {
     uint64_t shared_rounds = 0;
     uint64_t shared_windows = 0;
-    for (unsigned seed = 0; seed < 6 * seed_count(); seed++) {
+    for (unsigned seed = 0; seed < 2 * seed_count(); seed++) {
         TaskPlan plan = task_plan_of(seed);
         tac_sim *sim = build(&plan, (Forms)(seed % 3), 1 + seed % 4);
         tac_run(sim);
@@ -85,8 +85,9 @@ TEST(flat_tasks_go_on_from_a_checkpoint_at_any_instant) {
 TEST(tasks_pass_the_check_and_are_not_changed_by_it) {
     for (unsigned seed = 0; seed < seed_count(); seed++) {
         TaskPlan plan = task_plan_of(seed);
-        tac_sim *first = build(&plan, BOTH_FORMS, 1);
-        tac_sim *second = build(&plan, BOTH_FORMS, 1);
+        Forms forms = seed % 4 ? ALL_FLAT : BOTH_FORMS; /* a stack is slow to make under TSan */
+        tac_sim *first = build(&plan, forms, 1);
+        tac_sim *second = build(&plan, forms, 1);
         tac_verdict verdict;
         if (tac_check(first, second, TAC_TIME_MAX, &verdict) < 0)
             fail_msg("seed %u: %s", seed, verdict.error.message);

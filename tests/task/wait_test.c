@@ -1,4 +1,5 @@
 /* Waiting for messages, items, amounts, replies, conditions and the first of several. */
+#include "os/fiber.h"
 #include "task/script.h"
 
 SCRIPT(receive_until_quiet) {
@@ -164,7 +165,11 @@ TEST(one_choice_wins_and_the_others_take_nothing) {
     assert_story(sim, "1 1 0 20; 1 0 10 0; 2 2 0 0; 3 filled OK; 3 3 0 0; 3 3 0 0; 8 9 0 0");
 }
 
+#if defined(TAC__HAS_ASAN) || defined(TAC__HAS_TSAN)
+enum { MANY_TIMES = 100000 };
+#else
 enum { MANY_TIMES = 1000000 };
+#endif
 
 typedef struct {
     tac_task chooser, sender;

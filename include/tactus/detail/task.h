@@ -21,7 +21,7 @@ typedef struct tac__index {
 } tac__index;
 
 typedef struct tac__stored_items {
-    struct tac__stored *oldest, *newest;
+    struct tac__stored *oldest, *newest, *spare;
 } tac__stored_items;
 
 /* The start of a store, a mailbox, a container, a resource and a line. */
@@ -48,13 +48,26 @@ enum { TAC__TASK_WORDS = 14 };
 /* Where a flat task is, during one turn. */
 typedef struct tac__flat {
     tac_status status;
-    bool is_resuming, is_waiting;
+    bool is_resuming, is_waiting, sleeps;
+    tac_time delay;
 } tac__flat;
+
+/* Where its turn ends. A sleep is left to the caller, which spares the commonest wait a call. */
+typedef struct tac__pause {
+    int point;
+    int sleeps;
+    tac_time delay;
+} tac__pause;
+
+TAC__INLINE tac__pause tac__pause_at(int point, const tac__flat *flat) {
+    tac__pause pause = {point, flat && flat->sleeps, flat ? flat->delay : 0};
+    return pause;
+}
 
 /* Goes on from wait number `point`, or from the top for 0, and returns the wait at which it stops
  * or 0 at the end. For `-point` it only stores the text of that wait. */
-typedef int tac__flat_body(void *self, void *argument, int point, tac_status status,
-                           const char **text);
+typedef tac__pause tac__flat_body(void *self, void *argument, int point, tac_status status,
+                                  const char **text);
 typedef void tac__task_body(void *self, void *argument);
 
 enum { TAC__NO_SUCH_WAIT = -1 };
@@ -93,11 +106,9 @@ typedef struct tac__choice {
 #define TAC__SUSPENDED ((tac_status)30)
 #define TAC__AGAIN ((tac_status)31)
 
-tac_status tac__sleep_flat(tac__model *model, tac_time delay);
 tac_status tac__sleep_on_stack(tac__model *model, tac_time delay);
 
 /* `is_flat` says that the call is within a TAC_WAIT(). */
-tac_status tac__sleep_until(tac__model *model, tac_time time, bool is_flat);
 tac_status tac__select(tac__model *model, const tac__choice *choices, size_t count, size_t *chosen,
                        tac_time timeout, bool is_flat, bool is_again);
 tac_status tac__call_repliers(tac__port *port, const void *request, void *reply, size_t *count,
@@ -112,8 +123,19 @@ tac_status tac__collect_replies(void *reply, size_t *count);
 void tac__turn(void);
 void tac__frame(void);
 
-TAC__INLINE tac_status tac__sleep(tac__model *model, tac_time delay, bool is_flat) {
-    return is_flat ? tac__sleep_flat(model, delay) : tac__sleep_on_stack(model, delay);
+TAC__INLINE tac_status tac__sleep(tac__model *model, tac_time delay, tac__flat *flat,
+                                  bool is_flat) {
+    if (!is_flat)
+        return tac__sleep_on_stack(model, delay);
+    flat->sleeps = true;
+    flat->delay = delay;
+    return TAC__SUSPENDED;
+}
+
+TAC__INLINE tac_status tac__sleep_until(tac__model *model, tac_time time, tac__flat *flat,
+                                        bool is_flat) {
+    bool is_relative = time >= 0 && time != TAC_TIME_NEVER;
+    return tac__sleep(model, is_relative ? time - model->outbox->now : time, flat, is_flat);
 }
 
 TAC__INLINE bool tac__is_resuming(const tac__flat *flat) {
@@ -126,7 +148,7 @@ TAC__INLINE tac_status tac__flat_status(const tac__flat *flat) {
 
 TAC__INLINE tac_status tac__note_wait(tac__flat *flat, tac_status status) {
     if (flat)
-        flat->is_waiting = status == TAC__SUSPENDED;
+        flat->is_waiting |= status == TAC__SUSPENDED;
     return status;
 }
 
@@ -311,25 +333,25 @@ template <class T, class Given> void *tac__destination(Given given) {
     TAC__REQUIRE_TASK(Model, member);                                                              \
     static tac__task_body *TAC__CLEANUP_OF(Model, member);                                         \
     static tac__flat_body TAC__BODY(Model, member);                                                \
-    TAC__DESCRIBE_TASK(Model, member, NULL, TAC__BODY(Model, member))             \
+    TAC__DESCRIBE_TASK(Model, member, NULL, TAC__BODY(Model, member))                              \
     _Pragma("GCC diagnostic push")                                                                 \
     TAC__REFUSE_LOCALS                                                                             \
-    static int TAC__BODY(Model, member)(void *tac__self, void *tac__argument TAC__UNUSED,          \
+    static tac__pause TAC__BODY(Model, member)(void *tac__self, void *tac__argument TAC__UNUSED,   \
                                         int tac__point, tac_status tac__status,                    \
                                         const char **tac__text TAC__UNUSED) {                      \
         enum { tac__first_point = __COUNTER__ };                                                   \
-        tac__flat tac__turn TAC__UNUSED = {tac__status, false, false};                             \
+        tac__flat tac__turn TAC__UNUSED = {tac__status, false, false, false, 0};                   \
         TAC__SELF(Model) = (Model *)tac__self;                                                     \
         TAC__BY_ARITY(TAC__LOCALS_, __VA_ARGS__)(Model, __VA_ARGS__);                              \
         switch (tac__point) {                                                                      \
         default:                                                                                   \
-            return TAC__NO_SUCH_WAIT;                                                              \
+            return tac__pause_at(TAC__NO_SUCH_WAIT, NULL);                                         \
         case 0:
 
 #define TAC__END                                                                                   \
         }                                                                                          \
         static_assert(__COUNTER__ - tac__first_point <= TAC__LAST_POINT, "too many waits");        \
-        return 0;                                                                                  \
+        return tac__pause_at(0, NULL);                                                             \
     }                                                                                              \
     _Pragma("GCC diagnostic pop")                                                                  \
     struct tac__semicolon
@@ -340,7 +362,7 @@ template <class T, class Given> void *tac__destination(Given given) {
         if (false) {                                                                               \
         case tac__first_point - (counter):                                                         \
             *tac__text = __extension__ text;                                                       \
-            return 0;                                                                              \
+            return tac__pause_at(0, NULL);                                                         \
         case (counter) - tac__first_point:                                                         \
             tac__turn.is_resuming = true;                                                          \
         }                                                                                          \
@@ -349,7 +371,7 @@ template <class T, class Given> void *tac__destination(Given given) {
             __VA_ARGS__;                                                                           \
         }                                                                                          \
         if (tac__turn.is_waiting)                                                                  \
-            return (counter) - tac__first_point;                                                   \
+            return tac__pause_at((counter) - tac__first_point, &tac__turn);                        \
     } while (false)
 // clang-format on
 
