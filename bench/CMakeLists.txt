@@ -4,11 +4,13 @@ tactus_program(bench SOURCES
     main.c
     messages.c
     mm1.c
+    noc.c
     observed.c
     phold.c
     ranks.c
     real_time.c
     shapes.c
+    systems.c
     tasks.c
     trial.c
 )

@@ -19,6 +19,11 @@ SHAPES = (
     "mostly-idle",
     "stepping",
     "tiny-sims",
+    "noc",
+    "noc-light",
+    "adder",
+    "rates",
+    "bus",
 )
 # Ten times the models, or else the events. Long runs are shortened, since the figure is per op.
 TENFOLD = {
