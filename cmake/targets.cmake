@@ -59,6 +59,7 @@ function(tactus_library name)
                           C_VISIBILITY_PRESET protected POSITION_INDEPENDENT_CODE ON)
     # Two words that were just stored stall a vector load, which can double the cost of a message.
     target_compile_options(${name} PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize)
+    target_compile_definitions(${name} PRIVATE TAC__ANY_RESOLUTION) # see base/resolution.h
     target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                        PRIVATE ${PROJECT_SOURCE_DIR}/src)
     if(NOT name STREQUAL tactus)

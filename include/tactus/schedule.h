@@ -14,8 +14,8 @@ TAC__BEGIN_API
 /** The last phase of an instant. The first is 0. */
 #define TAC_PHASE_MAX 255
 
-/** The highest rate, at which an event repeats each nanosecond. */
-#define TAC_HZ_MAX 1e9
+/** The highest rate, at which an event repeats in each unit of time. */
+#define TAC_HZ_MAX TAC__PER_SECOND
 
 /** When an event is due. Made by the functions below, on any thread. They refuse to compile with a
  * floating time: one and a half seconds is `TAC_SECONDS(1.5)`.
@@ -33,7 +33,7 @@ typedef struct tac_when {
 /** How an event repeats. */
 typedef enum tac_repetition {
     TAC_ONCE,      /**< Not at all. */
-    TAC_BY_PERIOD, /**< Every whole number of nanoseconds. */
+    TAC_BY_PERIOD, /**< Every whole number of units of time. */
     TAC_BY_RATE,   /**< So many times a second. */
 } tac_repetition;
 

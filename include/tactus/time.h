@@ -6,9 +6,25 @@
 
 #include <tactus/status.h>
 
-TAC__BEGIN_API
+/** @name Resolutions
+ * The values of ::TAC_RESOLUTION, with the longest time of each. They are not durations, and are
+ * negative so that none passes for one.
+ * @{ */
+#define TAC_FEMTOSECOND (-1000000000000000) /**< 2.5 hours. */
+#define TAC_PICOSECOND (-1000000000000)     /**< 106 days. */
+#define TAC_NANOSECOND (-1000000000)        /**< 292 years. */
+#define TAC_MICROSECOND (-1000000)          /**< 292 thousand years. */
+#define TAC_MILLISECOND (-1000)             /**< 292 million years. */
+#define TAC_SECOND (-1)                     /**< 292 billion years. */
+/** @} */
 
-/** Nanoseconds since the start of a simulation, or a duration: up to 292 years. */
+#ifndef TAC_RESOLUTION
+/** The unit of ::tac_time. Choose another with `-DTAC_RESOLUTION=TAC_PICOSECOND`, for every file
+ * of the program and of its libraries of models: if two differ, no simulation starts. */
+#define TAC_RESOLUTION TAC_NANOSECOND
+#endif
+
+/** The time since the start of a simulation, or a duration, in units of ::TAC_RESOLUTION. */
 typedef int64_t tac_time;
 
 /** The last time that can be represented. */
@@ -21,71 +37,28 @@ typedef int64_t tac_time;
 /** What converting NaN or too negative a value gives. Every call refuses it as `TAC_ERR_RANGE`. */
 #define TAC_TIME_INVALID INT64_MIN
 
+#include <tactus/detail/duration.h>
+
 /** @name Units
- * Each takes an integer or a floating value, evaluates it once, and rounds to the nearest
- * nanosecond. Given a constant it may initialise a static variable.
+ * Each takes an integer or a floating value, evaluates it once, and rounds to the resolution. A
+ * constant that this would change by over 1% does not compile. Any other constant may initialise a
+ * static variable.
  * @{ */
-#define TAC_NS(count) TAC__DURATION(count, INT64_C(1))                /**< Nanoseconds. */
-#define TAC_US(count) TAC__DURATION(count, INT64_C(1000))             /**< Microseconds. */
-#define TAC_MS(count) TAC__DURATION(count, INT64_C(1000000))          /**< Milliseconds. */
-#define TAC_SECONDS(count) TAC__DURATION(count, INT64_C(1000000000))  /**< Seconds. */
-#define TAC_MINUTES(count) TAC__DURATION(count, INT64_C(60000000000)) /**< Minutes. */
-#define TAC_HOURS(count) TAC__DURATION(count, INT64_C(3600000000000)) /**< Hours. */
-#define TAC_DAYS(count) TAC__DURATION(count, INT64_C(86400000000000)) /**< Days of 24 hours. */
+#define TAC_FS(count) TAC__SUBSECONDS(count, 1e15, FS) /**< Femtoseconds. */
+#define TAC_PS(count) TAC__SUBSECONDS(count, 1e12, PS) /**< Picoseconds. */
+#define TAC_NS(count) TAC__SUBSECONDS(count, 1e9, NS)  /**< Nanoseconds. */
+#define TAC_US(count) TAC__SUBSECONDS(count, 1e6, US)  /**< Microseconds. */
+#define TAC_MS(count) TAC__SUBSECONDS(count, 1e3, MS)  /**< Milliseconds. */
+#define TAC_SECONDS(count) TAC__SECONDS(count, 1)      /**< Seconds. */
+#define TAC_MINUTES(count) TAC__SECONDS(count, 60)     /**< Minutes. */
+#define TAC_HOURS(count) TAC__SECONDS(count, 3600)     /**< Hours. */
+#define TAC_DAYS(count) TAC__SECONDS(count, 86400)     /**< Days of 24 hours. */
+#define TAC_YEARS(count) TAC__SECONDS(count, 31557600) /**< Years of 365.25 days. */
 /** @} */
 
 /** A time or duration in seconds. Subtract times before converting, and nothing is lost. */
 TAC__INLINE double tac_to_seconds(tac_time time) {
-    return (double)time / 1e9;
+    return (double)time / TAC__PER_SECOND;
 }
-
-/* The whole units are scaled as integers, so that a large count keeps its nanoseconds. */
-#define TAC__SCALE(count, unit)                                                      \
-    (TAC__SCALE_FITS((double)(count) * (double)(unit))                               \
-         ? (tac_time)(count) * (unit) +                                              \
-               TAC__ROUND((double)((count) - (__typeof__(count))(tac_time)(count)) * \
-                          (double)(unit))                                            \
-         : TAC__OUT_OF_RANGE(count))
-#define TAC__OUT_OF_RANGE(count) ((count) > 0 ? TAC_TIME_NEVER : TAC_TIME_INVALID)
-#define TAC__SCALE_FITS(ns) ((ns) > -9.223372036854e18 && (ns) < 9.223372036854e18)
-#define TAC__ROUND(ns) ((tac_time)((ns) + ((ns) < 0 ? -0.5 : 0.5)))
-
-#define TAC__DURATION(count, unit)                                                        \
-    (__builtin_constant_p(count)           ? TAC__SCALE(count, unit)                      \
-     : TAC__IS_FLOATING(__typeof__(count)) ? tac__scale_floating((double)(count), unit)   \
-     : (__typeof__(count))-1 > 0           ? tac__scale_unsigned((uint64_t)(count), unit) \
-                                           : tac__scale_signed((int64_t)(count), unit))
-
-TAC__INLINE tac_time tac__scale_floating(double count, tac_time unit) {
-    return TAC__SCALE(count, unit);
-}
-
-TAC__INLINE tac_time tac__scale_signed(int64_t count, tac_time unit) {
-    tac_time scaled;
-    return __builtin_mul_overflow(count, unit, &scaled) ? TAC__OUT_OF_RANGE(count) : scaled;
-}
-
-TAC__INLINE tac_time tac__scale_unsigned(uint64_t count, tac_time unit) {
-    return count > INT64_MAX ? TAC_TIME_NEVER : tac__scale_signed((int64_t)count, unit);
-}
-
-TAC__END_API
-
-/* A function that takes a time has a macro of its own name, which passes it through this: 1.5 would
- * otherwise silently become 1 ns. */
-#define TAC__NOT_A_TIME "a time or a delay is a tac_time, such as TAC_SECONDS(1.5)"
-#ifdef __cplusplus
-template <class T> constexpr tac_time tac__whole_time(T time) {
-    static_assert(TAC__IS_INTEGER(T), TAC__NOT_A_TIME);
-    return static_cast<tac_time>(time);
-}
-#define TAC__TIME(time) tac__whole_time(time)
-#else
-#define TAC__TIME(time)                                                        \
-    __extension__({                                                            \
-        TAC__REQUIRE(TAC__IS_INTEGER(TAC__VALUE_TYPE(time)), TAC__NOT_A_TIME); \
-        time;                                                                  \
-    })
-#endif
 
 #endif

@@ -13,15 +13,16 @@ typedef struct tac_text {
     char text[48]; /**< Ends with a zero. */
 } tac_text;
 
-/** Reads a time such as `1.5s`, `250 ms`, `1h30m` or `1e-3 s`, rounded to the nearest nanosecond.
+/** Reads a time such as `1.5s`, `250 ms`, `1h30m` or `1e-3 s`, rounded to the resolution.
  *
- * The units are `d`, `h`, `m` or `min`, `s`, `ms`, `us` or `µs`, and `ns`, or their English names,
- * in any case. Only zero may go without one. `time` is unchanged on failure; `error` may be NULL.
+ * The units are `y`, `d`, `h`, `m` or `min`, `s`, `ms`, `us` or `µs`, `ns`, `ps` and `fs`, or their
+ * English names, in any case. Only zero may go without one. A time that rounding would change by
+ * over 1% is `TAC_ERR_RANGE`. `time` is unchanged on failure; `error` may be NULL.
  */
 tac_status tac_time_parse(const char *text, tac_time *time, tac_error *error);
 
-/** A time, exactly, in the largest of s, ms, us and ns that it fills: `3 s`, `1.5 ms`, `0 s`.
- * `tac_time_parse` reads it back, except that `TAC_TIME_INVALID` gives `invalid`. */
+/** A time, exactly, in the largest of s, ms, us, ns, ps and fs that it fills: `3 s`, `1.5 ms`, `0
+ * s`. `tac_time_parse` reads it back, except that `TAC_TIME_INVALID` gives `invalid`. */
 tac_text tac_time_text(tac_time time);
 
 /** A moment of the years 1 to 9999 in International Atomic Time, which has no leap seconds. */
@@ -40,10 +41,12 @@ tac_status tac_date_parse(const char *text, tac_date *date, tac_error *error);
 /** A date, exactly, such as `2030-01-31T12:00:05.25`; or `invalid`. */
 tac_text tac_date_text(tac_date date);
 
-/** The date that is `time` after `date`, or `TAC_ERR_RANGE` with `sum` unchanged. */
+/** The date that is `time` after `date`, cut to the nanosecond; or `TAC_ERR_RANGE` with `sum`
+ * unchanged. */
 tac_status tac_date_add(tac_date date, tac_time time, tac_date *sum);
 
-/** The time from `start` to `date`, or `TAC_ERR_RANGE` with `time` unchanged. */
+/** The time from `start` to `date`, rounded to the resolution; or `TAC_ERR_RANGE` with `time`
+ * unchanged. */
 tac_status tac_date_since(tac_date date, tac_date start, tac_time *time);
 
 TAC__END_API

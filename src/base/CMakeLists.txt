@@ -6,7 +6,9 @@ target_sources(tactus PRIVATE
     error.c
     memory.c
     pool.c
+    resolution.c
     sort.c
     thread_pool.c
+    time.c
     time_text.c
 )

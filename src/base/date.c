@@ -11,10 +11,17 @@ bool tac_date_is_valid(tac_date date) {
 }
 
 tac_date tac__date_after(tac_date date, tac_time time) {
-    /* Borrowing a second keeps the nanoseconds positive. */
-    int64_t seconds = date.seconds + time / TAC__BILLION - 1;
-    int64_t nanoseconds = date.nanoseconds + time % TAC__BILLION + TAC__BILLION;
-    return (tac_date){seconds + nanoseconds / TAC__BILLION, (uint32_t)(nanoseconds % TAC__BILLION)};
+    tac_time second = tac__resolution.second;
+    bool borrows = time % second < 0; /* which keeps the fraction positive */
+    tac_time fraction = time % second + (borrows ? second : 0);
+    int64_t nanoseconds =
+        date.nanoseconds + (second > TAC__BILLION ? fraction / (second / TAC__BILLION)
+                                                  : fraction * (TAC__BILLION / second));
+    int64_t seconds;
+    if (__builtin_add_overflow(time / second - borrows + nanoseconds / TAC__BILLION, date.seconds,
+                               &seconds))
+        seconds = time < 0 ? INT64_MIN : INT64_MAX;
+    return (tac_date){seconds, (uint32_t)(nanoseconds % TAC__BILLION)};
 }
 
 tac_status tac_date_add(tac_date date, tac_time time, tac_date *sum) {
@@ -28,9 +35,12 @@ tac_status tac_date_add(tac_date date, tac_time time, tac_date *sum) {
 }
 
 bool tac__date_distance(tac_date start, tac_date date, tac_time *time) {
-    __extension__ typedef __int128 int128;
-    int128 seconds = (int128)date.seconds - start.seconds;
-    int128 distance = seconds * TAC__BILLION + date.nanoseconds - start.nanoseconds;
+    tac__int128 seconds = (tac__int128)date.seconds - start.seconds;
+    tac__int128 nanoseconds = seconds * TAC__BILLION + date.nanoseconds - start.nanoseconds;
+    tac_time second = tac__resolution.second;
+    tac_time parts = TAC__BILLION / second;
+    tac__int128 distance = parts <= 1 ? nanoseconds * (second / TAC__BILLION)
+                                      : nanoseconds / parts + nanoseconds % parts * 2 / parts;
     if (distance < INT64_MIN || distance > INT64_MAX)
         return false;
     *time = (tac_time)distance;

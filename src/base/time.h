@@ -4,7 +4,12 @@
 
 #include <tactus/time_text.h>
 
+#include "base/resolution.h"
+
 #define TAC__BILLION 1000000000
+
+__extension__ typedef __int128 tac__int128;
+__extension__ typedef unsigned __int128 tac__uint128;
 
 /* `time`, which is not negative, plus `span`; or TAC_TIME_NEVER if that is past the end of time. */
 static inline tac_time tac__time_after(tac_time time, tac_time span) {
@@ -12,10 +17,27 @@ static inline tac_time tac__time_after(tac_time time, tac_time span) {
     return __builtin_add_overflow(time, span, &sum) ? TAC_TIME_NEVER : sum;
 }
 
-/* The date that is `time` after `date`, which may lie outside the years 1 to 9999. */
+/* Converts a count from one resolution to another, to the nearest; beyond the range it gives
+ * TAC_TIME_NEVER or TAC_TIME_INVALID, which stay themselves. Returns whether that was exact. */
+bool tac__time_convert(int64_t count, int from_digits, int to_digits, int64_t *converted);
+
+/* The same, between the program's times and nanoseconds, which the wall clock counts. */
+int64_t tac__time_to_ns(tac_time time);
+tac_time tac__time_from_ns(int64_t nanoseconds);
+
+/* How long so many periods last, at a rate above 0 and up to TAC_HZ_MAX, to the nearest unit; or
+ * TAC_TIME_NEVER. */
+tac_time tac__periods_at_rate(uint64_t count, double hz);
+
+/* tac_time_text() of a count in any resolution. */
+tac_text tac__time_text_in(int64_t count, int digits);
+
+/* The date that is `time` after `date`, to the nanosecond at or before it. It may lie outside
+ * the years 1 to 9999. */
 tac_date tac__date_after(tac_date date, tac_time time);
 
-/* The time from `start` to `date`, whatever their years. False if it does not fit in 64 bits. */
+/* The time from `start` to `date`, whatever their years, to the nearest unit. False if it does not
+ * fit in 64 bits. */
 bool tac__date_distance(tac_date start, tac_date date, tac_time *time);
 
 /* Drops the zeros that end a number with a decimal point, and the point if nothing follows it.

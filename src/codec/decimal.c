@@ -55,17 +55,17 @@ bool tac__decimal_is_whole(const tac__decimal *number) {
     return is_zero_from(number, number->whole + number->exponent);
 }
 
-bool tac__decimal_scale(const tac__decimal *number, int factor, int power, uint64_t *scaled) {
+bool tac__decimal_scale(const tac__decimal *number, int factor, int power, tac__uint128 *scaled) {
     ptrdiff_t point = number->whole + number->exponent + power;
-    uint64_t whole = 0;
+    tac__uint128 whole = 0;
     for (ptrdiff_t place = 0; place < point; place++)
-        if (__builtin_mul_overflow(whole, 10, &whole) ||
-            __builtin_add_overflow(whole, digit_at(number, place), &whole))
+        if (__builtin_mul_overflow(whole, 10U, &whole) ||
+            __builtin_add_overflow(whole, (unsigned)digit_at(number, place), &whole))
             return false;
     /* Long multiplication of the digits after the point, keeping only what carries. */
     int tenths = 0;
     for (ptrdiff_t place = number->whole + number->fraction - 1; place >= point; place--)
         tenths = digit_at(number, place) * factor + tenths / 10;
-    return !__builtin_mul_overflow(whole, factor, &whole) &&
-           !__builtin_add_overflow(whole, (tenths + 5) / 10, scaled);
+    return !__builtin_mul_overflow(whole, (unsigned)factor, &whole) &&
+           !__builtin_add_overflow(whole, (unsigned)(tenths + 5) / 10, scaled);
 }

@@ -2,7 +2,7 @@
 #ifndef TACTUS_CODEC_DECIMAL_H
 #define TACTUS_CODEC_DECIMAL_H
 
-#include <tactus/detail/compiler.h>
+#include "base/time.h"
 
 typedef struct tac__decimal {
     const char *digits;
@@ -17,6 +17,6 @@ bool tac__decimal_is_zero(const tac__decimal *number);
 bool tac__decimal_is_whole(const tac__decimal *number);
 
 /* The number times `factor` times ten to the `power`, with halves rounded up. False on overflow. */
-bool tac__decimal_scale(const tac__decimal *number, int factor, int power, uint64_t *scaled);
+bool tac__decimal_scale(const tac__decimal *number, int factor, int power, tac__uint128 *scaled);
 
 #endif

@@ -42,7 +42,11 @@ static tac_status take_magnitude(const char **text, uint64_t *magnitude) {
     tac__decimal number;
     if (!tac__decimal_take(text, &number) || !tac__decimal_is_whole(&number))
         return TAC_ERR_FORMAT;
-    return tac__decimal_scale(&number, 1, 0, magnitude) ? TAC_OK : TAC_ERR_RANGE;
+    tac__uint128 scaled;
+    if (!tac__decimal_scale(&number, 1, 0, &scaled) || scaled > UINT64_MAX)
+        return TAC_ERR_RANGE;
+    *magnitude = (uint64_t)scaled;
+    return TAC_OK;
 }
 
 static tac_status parse_integer(const tac_type *type, const char *text, void *value,

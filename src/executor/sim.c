@@ -1,4 +1,5 @@
 /* Making and freeing a simulation, and what any thread may ask of one. */
+#include "base/resolution.h"
 #include "executor/shard.h"
 #include "model/stray.h"
 #include "os/thread.h"
@@ -33,6 +34,9 @@ static tac_config with_defaults(tac_config config, unsigned cores) {
 
 static void take_settings(tac_sim *sim, const tac_config *given) {
     const tac__model *root = tac__model_of(sim);
+    tac_error clash;
+    if (tac__resolution_check(&clash))
+        tac__report(root, clash.status, "%s", clash.message);
     if (given->threads > TAC_THREADS_MAX)
         tac__report(root, TAC_ERR_RANGE, "cannot use %u threads: the most is %d", given->threads,
                     TAC_THREADS_MAX);

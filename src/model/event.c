@@ -7,17 +7,39 @@
 /* Below this many, a purge costs more than the cancelled events do. */
 enum { FEWEST_TO_PURGE = 64 };
 
+static const char *refuse_period(void) {
+    static const char *const least[] = {
+        "a period is at least 1 s",  "a period is at least 1 ms", "a period is at least 1 us",
+        "a period is at least 1 ns", "a period is at least 1 ps", "a period is at least 1 fs",
+    };
+    return least[tac__time_digits() / 3];
+}
+
+static const char *refuse_rate(double hz) {
+    static const char *const needs[] = {
+        "a rate above 1 Hz needs TAC_RESOLUTION=TAC_MILLISECOND",
+        "a rate above 1 kHz needs TAC_RESOLUTION=TAC_MICROSECOND",
+        "a rate above 1 MHz needs TAC_RESOLUTION=TAC_NANOSECOND",
+        "a rate above 1 GHz needs TAC_RESOLUTION=TAC_PICOSECOND",
+        "a rate above 1 THz needs TAC_RESOLUTION=TAC_FEMTOSECOND",
+    };
+    for (int digits = 3; hz > 0 && digits <= TAC__MOST_DIGITS; digits += 3)
+        if (hz <= (double)tac__time_unit_of(digits)->per_second)
+            return needs[digits / 3 - 1];
+    return "a rate is above 0 Hz, and at most one in each unit of time";
+}
+
 static const char *plan_repetition(tac__recurrence *recurrence, const tac_when *when) {
     *recurrence = (tac__recurrence){.repeat = when->repeat, .occurrence = when->skips_first};
     if (when->repeat == TAC_BY_RATE) {
         if (isnan(when->hz) || when->hz <= 0 || when->hz > TAC_HZ_MAX)
-            return "a rate is above 0 Hz and at most " TAC__TEXT(TAC_HZ_MAX) " Hz";
+            return refuse_rate(when->hz);
         recurrence->hz = when->hz;
     } else if (when->repeat != TAC_ONCE) {
         if (when->period == TAC_TIME_INVALID)
             return "the period is NaN or out of range";
         if (when->period <= 0)
-            return "a period is at least 1 ns";
+            return refuse_period();
         recurrence->period = when->period;
     }
     return NULL;

@@ -20,15 +20,10 @@ typedef struct tac__recurrence {
 /* The time of the current occurrence, which may be TAC_TIME_NEVER. */
 static inline tac_time tac__recurrence_time(const tac__recurrence *recurrence) {
     tac_time offset = 0;
-    if (recurrence->repeat == TAC_BY_RATE) {
-        /* A double would lose nanoseconds after 104 days. */
-        long double exact = (long double)recurrence->occurrence * 1e9L / recurrence->hz + 0.5L;
-        if (exact >= (long double)TAC_TIME_NEVER)
-            return TAC_TIME_NEVER;
-        offset = (tac_time)exact;
-    } else if (__builtin_mul_overflow(recurrence->occurrence, recurrence->period, &offset)) {
+    if (recurrence->repeat == TAC_BY_RATE)
+        offset = tac__periods_at_rate(recurrence->occurrence, recurrence->hz);
+    else if (__builtin_mul_overflow(recurrence->occurrence, recurrence->period, &offset))
         return TAC_TIME_NEVER;
-    }
     return tac__time_after(recurrence->origin, offset);
 }
 

@@ -52,7 +52,7 @@ static bool read_numbers(char *const texts[PARTS], range *read) {
         read->places = (int)TAC__MAX(read->places, places);
     }
     for (size_t i = 0; i < PARTS; i++) {
-        uint64_t scaled;
+        tac__uint128 scaled;
         if (!tac__decimal_scale(&numbers[i], 1, read->places, &scaled) || scaled > INT64_MAX)
             read->places = MOST_PLACES + 1;
         else

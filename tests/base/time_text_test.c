@@ -37,12 +37,22 @@ TEST(times_are_read_as_people_type_them) {
 
 TEST(no_digit_of_a_time_is_lost) {
     assert_time("9223372036.854775806 s", TAC_TIME_MAX);
-    assert_time("0.5ns", 1);
-    assert_time("0.49999999999999999999999999ns", 0);
+    assert_time("100.5ns", 101);
+    assert_time("100.49999999999999999999999999ns", 100);
     assert_time("0.33333333333333333333333333h", TAC_MINUTES(20));
-    assert_time("0.00000000000000579d", 1);
-    assert_time("0.00000000000000578d", 0);
-    assert_time("1e-9999s", 0);
+    assert_time("1us 400ps 400000fs", 1001);
+    assert_time("2y 12h", TAC_DAYS(731));
+}
+
+TEST(a_time_that_rounding_would_spoil_is_refused) {
+    assert_no_time("1.28ns", TAC_ERR_RANGE,
+                   "\"1.28ns\" would change by over 1% in whole nanoseconds: it needs "
+                   "TAC_RESOLUTION=TAC_PICOSECOND");
+    assert_no_time("-2.5ps", TAC_ERR_RANGE, "TAC_FEMTOSECOND");
+    assert_no_time("1e-9999s", TAC_ERR_RANGE, "no resolution is fine enough");
+    assert_no_time("49.5ns", TAC_ERR_RANGE, "TAC_PICOSECOND");
+    assert_time("50.5ns", 51);
+    assert_time("1.009ns", 1);
 }
 
 TEST(a_bad_time_is_refused_with_its_cause) {
@@ -135,6 +145,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(times_are_read_as_people_type_them),
         cmocka_unit_test(no_digit_of_a_time_is_lost),
+        cmocka_unit_test(a_time_that_rounding_would_spoil_is_refused),
         cmocka_unit_test(a_bad_time_is_refused_with_its_cause),
         cmocka_unit_test(times_print_exactly),
         cmocka_unit_test(the_calendar_agrees_with_the_c_library),

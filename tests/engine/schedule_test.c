@@ -212,12 +212,11 @@ TEST(a_bad_period_rate_time_or_phase_queues_nothing) {
         const char *cause;
     } cases[] = {
         {tac_every(0), "a period is at least 1 ns"},
-        {tac_every(TAC_NS(0.1)), "a period is at least 1 ns"},
         {tac_every(-1), "a period is at least 1 ns"},
         {tac_every(TAC_TIME_INVALID), "the period is NaN or out of range"},
         {tac_every_hz(0), "a rate is above 0 Hz"},
         {tac_every_hz(NAN), "a rate is above 0 Hz"},
-        {tac_every_hz(2e9), "a rate is above 0 Hz and at most"},
+        {tac_every_hz(2e9), "a rate above 1 GHz needs TAC_RESOLUTION=TAC_PICOSECOND"},
         {tac_after(TAC_TIME_INVALID), "the time is NaN or out of range"},
         {tac_in_phase(-1, tac_after(1)), "a phase is from 0 to 255"},
         {tac_in_phase(256, tac_after(1)), "a phase is from 0 to 255"},

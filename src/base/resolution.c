@@ -1,0 +1,70 @@
+#include "base/resolution.h"
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+static const tac__time_unit units[] = {
+    {1, "s", "second", "TAC_SECOND", "292 billion years"},
+    {1000, "ms", "millisecond", "TAC_MILLISECOND", "292 million years"},
+    {1000000, "us", "microsecond", "TAC_MICROSECOND", "292 thousand years"},
+    {1000000000, "ns", "nanosecond", "TAC_NANOSECOND", "292 years"},
+    {1000000000000, "ps", "picosecond", "TAC_PICOSECOND", "106 days"},
+    {1000000000000000, "fs", "femtosecond", "TAC_FEMTOSECOND", "2.5 hours"},
+};
+
+/* The system runs constructors one at a time, so these need no lock. */
+struct tac__resolution tac__resolution = {TAC__NANOSECOND_DIGITS, 1000000000, 1e9};
+static char first_file[200];
+static tac_error clash;
+
+static _Thread_local tac_error *diverted;
+
+const tac__time_unit *tac__time_unit_of(int digits) {
+    return &units[digits / 3];
+}
+
+int tac__time_digits(void) {
+    return tac__resolution.digits;
+}
+
+void tac__resolution_declare(int digits, const char *file) {
+    const tac__time_unit *unit = tac__time_unit_of(digits);
+    if (!*first_file && !diverted) {
+        snprintf(first_file, sizeof first_file, "%s", file);
+        tac__resolution =
+            (struct tac__resolution){digits, unit->per_second, (double)unit->per_second};
+    } else if (digits != tac__resolution.digits) {
+        tac__error_set(diverted ? diverted : &clash, TAC_ERR_STATE,
+                       "%s has the resolution %s, but %.200s has %s: compile every file with the "
+                       "same TAC_RESOLUTION",
+                       *first_file ? first_file : "the program",
+                       tac__time_unit_of(tac__resolution.digits)->macro, file, unit->macro);
+    }
+}
+
+tac_status tac__resolution_check(tac_error *error) {
+    if (clash.status && error)
+        *error = clash;
+    return clash.status;
+}
+
+void tac__resolution_divert(tac_error *error) {
+    diverted = error;
+}
+
+static bool is_too_fine(double seconds, int digits) {
+    return TAC__IS_TOO_FINE(__builtin_fabs(seconds), (double)tac__time_unit_of(digits)->per_second);
+}
+
+tac_status tac__check_rounding(double seconds, int digits, tac_error *error) {
+    if (!is_too_fine(seconds, digits))
+        return TAC_OK;
+    const char *name = tac__time_unit_of(digits)->name;
+    while (digits <= TAC__MOST_DIGITS && is_too_fine(seconds, digits))
+        digits += 3;
+    bool has_cure = digits <= TAC__MOST_DIGITS;
+    return tac__error_set(error, TAC_ERR_RANGE, "would change by over 1%% in whole %ss: %s%s", name,
+                          has_cure ? "it needs TAC_RESOLUTION=" : "no resolution is fine enough",
+                          has_cure ? tac__time_unit_of(digits)->macro : "");
+}

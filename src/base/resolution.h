@@ -1,0 +1,47 @@
+/* The unit of time, which the program chooses and the library learns before main().
+ *
+ * The library is compiled with TAC__ANY_RESOLUTION, so that TAC_SECONDS() and its kin, and
+ * tac_to_seconds(), convert at run time. A resolution is known by its digits: how many a second's
+ * fraction has, from 0 for seconds to 15 for femtoseconds, in steps of 3.
+ */
+#ifndef TACTUS_BASE_RESOLUTION_H
+#define TACTUS_BASE_RESOLUTION_H
+
+#include <tactus/time.h>
+
+enum { TAC__NANOSECOND_DIGITS = 9, TAC__MOST_DIGITS = 15 };
+
+typedef struct tac__time_unit {
+    int64_t per_second;
+    const char *symbol; /* "ns" */
+    const char *name;   /* "nanosecond" */
+    const char *macro;  /* "TAC_NANOSECOND" */
+    const char *span;   /* of a tac_time: "292 years" */
+} tac__time_unit;
+
+static inline bool tac__is_resolution(int64_t digits) {
+    return digits >= 0 && digits <= TAC__MOST_DIGITS && digits % 3 == 0;
+}
+
+const tac__time_unit *tac__time_unit_of(int digits);
+
+/* The program's resolution. */
+int tac__time_digits(void);
+
+/* Sets it, if no file has yet; or else notes whether this file differs. */
+TAC__BEGIN_API
+void tac__resolution_declare(int digits, const char *file);
+TAC__END_API
+
+/* Fails, naming both, if two files of the program differ in resolution. */
+tac_status tac__resolution_check(tac_error *error);
+
+/* Until it is called with NULL, a file that this thread loads and that differs is reported in
+ * `error`, and does not count against the program. */
+void tac__resolution_divert(tac_error *error);
+
+/* Fails if rounding a duration to a resolution would change it by over 1%, with a message that
+ * follows the duration's name: "would change by ...", and the resolution that would do. */
+tac_status tac__check_rounding(double seconds, int digits, tac_error *error);
+
+#endif
