@@ -13,6 +13,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON) # which also has the package run ld
 
 # A user's build asks pkg-config for all that the libraries need.
 set(package_of_libuv libuv1-dev)
+set(package_of_expat libexpat1-dev)
 set(package_of_ompi-c libopenmpi-dev)
 set(depends pkg-config)
 foreach(name IN LISTS libraries)

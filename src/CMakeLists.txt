@@ -27,6 +27,7 @@ add_subdirectory(parts)
 add_subdirectory(checkpoint)
 add_subdirectory(recording)
 add_subdirectory(library)
+add_subdirectory(fmi)
 add_subdirectory(mpi)
 add_subdirectory(remote)
 add_subdirectory(cli) # the last library, since it uses the others

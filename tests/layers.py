@@ -35,6 +35,7 @@ LAYERS = [  # the lowest first
     "parts",
     "recording",
     "library",
+    "fmi",
     "mpi",
     "remote",
     "cli",
@@ -51,7 +52,7 @@ TABLES = ["tac__allocator", "tac__class", "tac__job", "tac__order", "tac__port_i
 # What may be included outside src/os: ISO C, headers that are alike on every system, and libraries.
 PORTABLE_HEADERS = re.compile(
     r"(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|signal|std\w+|string|time"
-    r"|getopt|search|sys/queue|uv|cbor|mpi|xxhash)\.h"
+    r"|getopt|search|sys/queue|uv|cbor|expat|mpi|xxhash|zip)\.h"
     r"|(tactus|cbor|json-c|nghttp2|protobuf-c|sanitizer)/.*"
 )
 # What those headers declare too, uv.h above all, but only src/os may call.

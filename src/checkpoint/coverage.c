@@ -163,11 +163,10 @@ tac_status tac__check_unsaved(tac__model *model, tac_error *error) {
 static tac_status check_class(const tac__class *class_, unsigned port_kinds, tac_error *error) {
     if (check_ports(class_, port_kinds, error) || check_state(class_, error))
         return error->status;
+    if (class_->why_unsavable)
+        return tac__error_set(error, TAC_ERR_TYPE, "%s, a %s, %s", first_path(class_),
+                              class_->spec.name, class_->why_unsavable);
     bool has_hooks = class_->spec.save || class_->spec.load;
-    if (class_->has_globals && !has_hooks)
-        return tac__error_set(error, TAC_ERR_TYPE,
-                              "%s, a %s, keeps globals, so it needs TAC_SAVE and TAC_LOAD",
-                              first_path(class_), class_->spec.name);
     return has_hooks ? check_hooks(class_, error) : check_members(class_, error);
 }
 

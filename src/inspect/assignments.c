@@ -122,6 +122,23 @@ static void preset(tac__presetter *hook, tac__model *model) {
     }
 }
 
+bool tac__assignment_take(tac__bench *bench, const char *model_path, const char **member,
+                          const char **value) {
+    if (!bench->presetter)
+        return false;
+    paths *sorted = &TAC__CONTAINER(bench->presetter, presetter, hook)->sorted;
+    char prefix[TAC_PATH_MAX + 3];
+    size_t length = (size_t)snprintf(prefix, sizeof prefix, "%s.", model_path);
+    size_t i = first_from(sorted, prefix);
+    if (i == sorted->count || strncmp(sorted->items[i], prefix, length) != 0)
+        return false;
+    *member = sorted->items[i] + length;
+    *value = after(*member);
+    memmove((void *)&sorted->items[i], (const void *)&sorted->items[i + 1],
+            (--sorted->count - i) * sizeof(char *));
+    return true;
+}
+
 void tac__build_with(tac_sim *sim, tac__buffer *assignments, void build(tac_sim *sim, void *self),
                      void *self) {
     tac__bench *bench = tac__bench_of(tac__model_of(sim));

@@ -7,6 +7,8 @@
 
 #include <tactus/member.h>
 
+struct tac__bench;
+
 void tac__assignments_add(tac__buffer *assignments, const char *path, size_t length,
                           const char *value);
 
@@ -17,5 +19,10 @@ void tac__assignments_sort(tac__buffer *assignments);
  * from it, and again at the end, in case the bench has set it too. A mistake is reported. */
 void tac__build_with(tac_sim *sim, tac__buffer *assignments, void build(tac_sim *sim, void *self),
                      void *self);
+
+/* During that, for a model that sets its own members before it is added: takes over one assignment
+ * within its path. False if none is left. */
+bool tac__assignment_take(struct tac__bench *bench, const char *model_path, const char **member,
+                          const char **value);
 
 #endif

@@ -44,8 +44,8 @@ static tac__class *class_named(tac__bench *bench, const char *type, tac_error *e
     tac__class *class_ = tac__class_of_offering(bench, entry);
     if (!class_)
         tac__error_no_memory(error);
-    else if (entry.export->has_globals)
-        class_->has_globals = true;
+    else if (entry.export->has_globals && !class_->spec.save && !class_->spec.load)
+        class_->why_unsavable = "keeps globals, so it needs TAC_SAVE and TAC_LOAD";
     return class_;
 }
 

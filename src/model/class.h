@@ -48,7 +48,7 @@ typedef struct tac__class {
     const tac_type *parameters;     /* NULL if none; those that are not in `state` are fixed */
     struct tac__defaults *defaults; /* of the parameters: see members.h */
     const tac_type *members;        /* the parameters, and then all others that are described */
-    bool has_globals;               /* which only its hooks can save */
+    const char *why_unsavable;      /* NULL, or what follows "pump, a Pump," in a refusal */
     const char *checked_text;       /* the latest initialiser: see members.h */
     bool has_times;                 /* among its described members */
     tac__port_info *ports;          /* in the order of TAC_PORTS */

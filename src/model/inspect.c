@@ -82,16 +82,23 @@ static bool read_index(const tac__port_info *info, const char *text, size_t *ind
     return strcmp(end, "]") == 0;
 }
 
-bool tac_find_port(const tac_sim *sim, const char *path, tac_port_view *view) {
-    const char *dot = strrchr(path, '.');
-    tac__model *model = dot ? tac__paths_find(bench_in(sim), path, (size_t)(dot - path)) : NULL;
-    if (!model)
-        return false;
+static bool find_in(tac__model *model, const char *name, tac_port_view *view) {
     for (const tac__port_info *info = model->class_->ports; info; info = info->next) {
         size_t length = strlen(info->name);
         size_t index;
-        if (strncmp(dot + 1, info->name, length) == 0 && read_index(info, dot + 1 + length, &index))
+        if (strncmp(name, info->name, length) == 0 && read_index(info, name + length, &index))
             return view_port(model, info, index, view);
+    }
+    return false;
+}
+
+/* A port that is declared at run time may have dots in its name. */
+bool tac_find_port(const tac_sim *sim, const char *path, tac_port_view *view) {
+    for (size_t length = strlen(path); length-- > 0;) {
+        tac__model *model =
+            path[length] == '.' ? tac__paths_find(bench_in(sim), path, length) : NULL;
+        if (model)
+            return find_in(model, path + length + 1, view);
     }
     return false;
 }
