@@ -67,5 +67,5 @@ bool tac__decimal_scale(const tac__decimal *number, int factor, int power, tac__
     for (ptrdiff_t place = number->whole + number->fraction - 1; place >= point; place--)
         tenths = digit_at(number, place) * factor + tenths / 10;
     return !__builtin_mul_overflow(whole, (unsigned)factor, &whole) &&
-           !__builtin_add_overflow(whole, (unsigned)(tenths + 5) / 10, scaled);
+           !__builtin_add_overflow(whole, (unsigned)tenths / 10, scaled);
 }

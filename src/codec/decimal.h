@@ -16,7 +16,7 @@ bool tac__decimal_take(const char **text, tac__decimal *number);
 bool tac__decimal_is_zero(const tac__decimal *number);
 bool tac__decimal_is_whole(const tac__decimal *number);
 
-/* The number times `factor` times ten to the `power`, with halves rounded up. False on overflow. */
+/* The number times `factor` times ten to the `power`, rounded down. False on overflow. */
 bool tac__decimal_scale(const tac__decimal *number, int factor, int power, tac__uint128 *scaled);
 
 #endif
