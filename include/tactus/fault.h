@@ -23,11 +23,16 @@ TAC__BEGIN_API
  * | `delay` | It arrives later. | `by=TIME`, `jitter=TIME` for up to so much more |
  * | `freeze` | It has the value of the one before. | |
  * | `override` | It has another value. | `value=X`, or for a struct `value.member=X` |
+ * | `flip` | Random bits of its bytes or numbers are inverted. | `bits=N` (1; at most 64),
+ * `member=NAME` for a struct, `bytes=N` for only the first so many |
+ *
+ * `if=X`, or for a struct `if.member=X`, selects the messages with that value. With several, all
+ * must hold. A `freeze` then repeats the last message that it selected.
  *
  * Each also takes `p`, a probability (1), and the times `from` (0) and `until` (never, and not
  * included). Faults act when a message is sent, in the order in which they were added, and draw
  * from a random stream of the connection's own. A connection to a sink cannot be delayed. That of
- * a query can only have its replies frozen or overridden.
+ * a query can only have its replies frozen, overridden or flipped.
  *
  * A checkpoint has the faults, with their state. For the host, while building or between steps.
  */

@@ -28,7 +28,7 @@ typedef struct {
     tac_error error;
 } injection;
 
-/* Overrides. */
+/* Members of the message. */
 
 /* The tag of a union cannot be set, or the bytes of one variant would be read as another's. */
 static bool is_tag(const tac__leaves *leaves, const tac__leaf *leaf) {
@@ -40,52 +40,79 @@ static bool is_tag(const tac__leaves *leaves, const tac__leaf *leaf) {
     return false;
 }
 
-static const tac__leaf *find_leaf(injection *self, const char *name) {
-    const size_t stem = strlen("value"); /* which may be in any case */
+/* `name` is "value" or "if", in any case, and then the path of a member. */
+static const tac__leaf *find_leaf(injection *self, const char *name, bool is_set) {
+    const size_t stem = strcspn(name, ".[");
     const tac__leaves *leaves = &self->leaves;
     const tac__leaf *example = NULL;
     for (const tac__leaf *leaf = leaves->items; leaf != leaves->items + leaves->count; leaf++) {
-        if (strcmp(leaf->name + stem, name + stem) == 0 && !is_tag(leaves, leaf))
+        bool is_named = strcmp(leaf->name + strlen("value"), name + stem) == 0;
+        if ((!is_named && example) || (is_set && is_tag(leaves, leaf)))
+            continue;
+        if (is_named)
             return leaf;
-        if (!example && !is_tag(leaves, leaf))
-            example = leaf;
+        example = leaf;
     }
-    tac__error_set(&self->error, TAC_ERR_NAME, "%.80s cannot be set%s%s", name,
-                   example ? "; try " : "", example ? example->name : "");
+    tac__error_set(&self->error, TAC_ERR_NAME, "%.80s cannot be %s%s%s", name,
+                   is_set ? "set" : "tested",
+                   !example ? ""
+                   : is_set ? "; try value"
+                            : "; try if",
+                   example ? example->name + strlen("value") : "");
     return NULL;
 }
 
-static tac_status add_patch(injection *self, tac__fault *fault, tac__assignment given) {
-    const tac__leaf *leaf = find_leaf(self, given.name);
+static tac_status add_patch(injection *self, tac__patch **list, tac__assignment given,
+                            bool is_set) {
+    const tac__leaf *leaf = find_leaf(self, given.name, is_set);
     if (!leaf)
         return self->error.status;
     tac__patch *patch = tac__arena_new(self->arena, tac__patch);
     void *value = tac__arena_zeroed(self->arena, leaf->type->size, leaf->type->alignment);
     if (!patch || !value)
         return tac__error_no_memory(&self->error);
-    *patch = (tac__patch){leaf, value, fault->patches};
-    fault->patches = patch;
+    *patch = (tac__patch){leaf, value, *list};
+    *list = patch;
     return tac__value_parse(leaf->type, given.value, value, &self->error);
 }
 
-static tac_status add_patches(injection *self, tac__fault *fault, const tac_type *type) {
+static tac_status find_members(injection *self, tac__fault *fault, const tac_type *type) {
     if (!tac__type_is_described(type))
         return tac__error_set(&self->error, TAC_ERR_TYPE, "the connection's type is not described");
     if (type != self->listed && tac__leaves_list(self->arena, type, "value", &self->leaves))
         return tac__error_no_memory(&self->error);
     self->listed = type;
     tac_status status = TAC_OK;
-    for (size_t i = self->text.override_count; !status && i-- > 0;)
-        status = add_patch(self, fault, self->text.overrides[i]);
+    const tac__fault_text *text = &self->text;
+    for (size_t i = text->overrides.count; !status && i-- > 0;)
+        status = add_patch(self, &fault->patches, text->overrides.items[i], true);
+    for (size_t i = text->conditions.count; !status && i-- > 0;)
+        status = add_patch(self, &fault->conditions, text->conditions.items[i], false);
+    if (!status && text->rule.kind == TAC__FLIP)
+        status = tac__flip_target_find(&self->leaves, text->member, &fault->flipped, &self->error);
     return status;
 }
 
 /* Connections. */
 
-static const char *objection_to(tac__fault_kind kind, const tac__port *to) {
-    if (to->info->kind == TAC_PORT_REPLIER && kind != TAC__FREEZE && kind != TAC__OVERRIDE)
-        return "a query must be answered exactly once and with no delay, so only freeze and "
-               "override apply, to its replies";
+/* A connection holds only one earlier value. */
+static bool has_rival_freeze(const injection *self, tac_connection connection) {
+    const tac__fault *other = tac__faults_on(tac__wire_at(connection.source, connection.position));
+    for (; other && self->text.rule.kind == TAC__FREEZE; other = other->next)
+        if (other->rule.kind == TAC__FREEZE && (other->conditions || self->text.conditions.count))
+            return true;
+    return false;
+}
+
+static const char *objection_to(const injection *self, tac_connection connection,
+                                const tac__port *to) {
+    const tac__fault_kind kind = self->text.rule.kind;
+    if (has_rival_freeze(self, connection))
+        return "a freeze that selects with if must be the only freeze of its connection";
+    if (to->info->kind == TAC_PORT_REPLIER &&
+        (kind == TAC__DROP || kind == TAC__DUPLICATE || kind == TAC__DELAY))
+        return "a query must be answered exactly once and with no delay, so only freeze, "
+               "override and flip apply, to its replies";
     if ((to->info->kind & TAC__SINKS) && kind == TAC__DELAY)
         return "a sink cannot be delayed, as it records values when they are sent; to delay "
                "another receiver, write \"from -> to\"";
@@ -93,7 +120,7 @@ static const char *objection_to(tac__fault_kind kind, const tac__port *to) {
 }
 
 static tac_status place(injection *self, tac_connection connection, const tac__port *to) {
-    const char *cause = objection_to(self->text.rule.kind, to);
+    const char *cause = objection_to(self, connection, to);
     if (cause)
         return tac__error_set(&self->error, TAC_ERR_PORT, "%s", cause);
     placement made = {tac__faulty_link_for(connection), tac__arena_new(self->arena, tac__fault)};
@@ -101,9 +128,10 @@ static tac_status place(injection *self, tac_connection connection, const tac__p
         return tac__error_no_memory(&self->error);
     made.fault->rule = self->text.rule;
     made.fault->number = tac__faults_of(tac__bench_of(to->model)).count;
-    if (self->text.rule.kind != TAC__OVERRIDE)
+    if (!self->text.overrides.count && !self->text.conditions.count &&
+        self->text.rule.kind != TAC__FLIP)
         return TAC_OK;
-    return add_patches(self, made.fault, tac__faulted_value_info(connection)->type);
+    return find_members(self, made.fault, tac__faulted_value_info(connection)->type);
 }
 
 /* A port may have several connections, of several types, so the error says which it is of. */

@@ -4,12 +4,13 @@
 #include "codec/parse.h"
 #include "codec/text.h"
 
+#include <inttypes.h>
 #include <tactus/time_text.h>
 
 enum { NOT_GIVEN = -1 }; /* as a delay or a jitter */
 
 TAC_ENUM(tac__fault_kind, (TAC__DROP, "drop"), (TAC__DUPLICATE, "duplicate"), (TAC__DELAY, "delay"),
-         (TAC__FREEZE, "freeze"), (TAC__OVERRIDE, "override"));
+         (TAC__FREEZE, "freeze"), (TAC__OVERRIDE, "override"), (TAC__FLIP, "flip"));
 
 /* Ends `text` before the next setting, and returns that setting or NULL. Paths and values may
  * contain spaces, so a setting is known only by its shape: a space, a word, and `=`. */
@@ -69,18 +70,29 @@ static tac_status read_until(tac__assignment given, tac_time *last, tac_error *e
     return status;
 }
 
-static tac_status read_override(tac__assignment given, tac__fault_text *fault, tac_error *error) {
-    if (fault->override_count == TAC__MOST_OVERRIDES)
-        return tac__error_set(error, TAC_ERR_LIMIT, "one fault overrides at most %d members",
-                              TAC__MOST_OVERRIDES);
-    fault->overrides[fault->override_count++] = given;
+static tac_status read_assignment(tac__assignment given, tac__assignments *list, const char *verb,
+                                  tac_error *error) {
+    if (list->count == TAC__MOST_ASSIGNMENTS)
+        return tac__error_set(error, TAC_ERR_LIMIT, "one fault %s at most %d members", verb,
+                              TAC__MOST_ASSIGNMENTS);
+    list->items[list->count++] = given;
     return TAC_OK;
+}
+
+static tac_status read_count(tac__assignment given, uint64_t most, uint64_t *count,
+                             tac_error *error) {
+    tac_status status = tac__value_parse(TAC_TYPE(uint64_t), given.value, count, error);
+    if (status || (*count >= 1 && *count <= most))
+        return status;
+    return tac__error_set(error, TAC_ERR_RANGE, "%s is from 1 to %" PRIu64, given.name, most);
 }
 
 static const char *settings_of(tac__fault_kind kind) {
     if (kind == TAC__DELAY)
-        return "by, jitter, p, from and until";
-    return kind == TAC__OVERRIDE ? "value, p, from and until" : "p, from and until";
+        return "by, jitter, if, p, from and until";
+    if (kind == TAC__FLIP)
+        return "member, bits, bytes, if, p, from and until";
+    return kind == TAC__OVERRIDE ? "value, if, p, from and until" : "if, p, from and until";
 }
 
 static tac_status read_setting(char *name, char *value, tac__fault_text *fault, tac_error *error) {
@@ -97,7 +109,17 @@ static tac_status read_setting(char *name, char *value, tac__fault_text *fault, 
     if (rule->kind == TAC__DELAY && tac__is_word(name, "jitter"))
         return read_time(given, &rule->jitter, error);
     if (rule->kind == TAC__OVERRIDE && tac__spells(name, strcspn(name, ".["), "value"))
-        return read_override(given, fault, error);
+        return read_assignment(given, &fault->overrides, "overrides", error);
+    if (tac__spells(name, strcspn(name, ".["), "if"))
+        return read_assignment(given, &fault->conditions, "selects by", error);
+    if (rule->kind == TAC__FLIP && tac__is_word(name, "bits"))
+        return read_count(given, TAC__MOST_FLIPS, &rule->bits, error);
+    if (rule->kind == TAC__FLIP && tac__is_word(name, "bytes"))
+        return read_count(given, UINT32_MAX, &rule->bytes, error);
+    if (rule->kind == TAC__FLIP && tac__is_word(name, "member")) {
+        fault->member = value;
+        return TAC_OK;
+    }
     return tac__error_set(error, TAC_ERR_NAME, "it has no setting \"%.80s\", only %s", name,
                           settings_of(rule->kind));
 }
@@ -120,7 +142,7 @@ static tac_status complete(tac__fault_text *fault, tac_error *error) {
     tac__fault_rule *rule = &fault->rule;
     if (rule->last < rule->first)
         return tac__error_set(error, TAC_ERR_ARGUMENT, "until must be later than from");
-    if (rule->kind == TAC__OVERRIDE && !fault->override_count)
+    if (rule->kind == TAC__OVERRIDE && !fault->overrides.count)
         return tac__error_set(error, TAC_ERR_ARGUMENT, "it needs value=X");
     if (rule->kind == TAC__DELAY && rule->delay == NOT_GIVEN && rule->jitter == NOT_GIVEN)
         return tac__error_set(error, TAC_ERR_ARGUMENT, "it needs by=TIME or jitter=TIME");
@@ -134,18 +156,22 @@ static tac_status complete(tac__fault_text *fault, tac_error *error) {
 }
 
 tac_status tac__fault_parse(char *text, tac__fault_text *fault, tac_error *error) {
-    *fault = (tac__fault_text){
-        .rule = {
-            .probability = 1, .last = TAC_TIME_NEVER, .delay = NOT_GIVEN, .jitter = NOT_GIVEN}};
+    *fault = (tac__fault_text){.rule = {.probability = 1,
+                                        .last = TAC_TIME_NEVER,
+                                        .delay = NOT_GIVEN,
+                                        .jitter = NOT_GIVEN,
+                                        .bits = 1,
+                                        .bytes = UINT64_MAX}};
     char *kind = tac__trim(text);
     char *settings = cut_at_setting(kind);
     char *where = kind + strcspn(kind, TAC__SPACES);
     if (*where)
         *where++ = '\0';
     if (tac__value_parse(TAC_TYPE(tac__fault_kind), kind, &fault->rule.kind, NULL))
-        return tac__error_set(error, TAC_ERR_FORMAT,
-                              "it must be drop, duplicate, delay, freeze or override, then a space "
-                              "and a port, as in \"drop radio.out p=0.1 from=10s\"");
+        return tac__error_set(
+            error, TAC_ERR_FORMAT,
+            "it must be drop, duplicate, delay, freeze, override or flip, then a space "
+            "and a port, as in \"drop radio.out p=0.1 from=10s\"");
     tac_status status = read_where(where, fault, error);
     if (!status)
         status = read_settings(settings, fault, error);

@@ -4,7 +4,7 @@
 
 #include <tactus/time.h>
 
-enum { TAC__MOST_OVERRIDES = 16 };
+enum { TAC__MOST_ASSIGNMENTS = 16, TAC__MOST_FLIPS = 64 };
 
 /* Recordings hash these numbers, so they never change. */
 typedef enum tac__fault_kind {
@@ -13,6 +13,7 @@ typedef enum tac__fault_kind {
     TAC__DELAY,
     TAC__FREEZE,
     TAC__OVERRIDE,
+    TAC__FLIP,
 } tac__fault_kind;
 
 typedef struct tac__fault_rule {
@@ -20,17 +21,23 @@ typedef struct tac__fault_rule {
     double probability;
     tac_time first, last; /* both included */
     tac_time delay, jitter;
+    uint64_t bits, bytes; /* a flip changes so many bits, within so many first bytes */
 } tac__fault_rule;
 
 typedef struct tac__assignment {
     const char *name, *value;
 } tac__assignment;
 
+typedef struct tac__assignments {
+    tac__assignment items[TAC__MOST_ASSIGNMENTS];
+    size_t count;
+} tac__assignments;
+
 typedef struct tac__fault_text {
     tac__fault_rule rule;
     const char *port, *receiver; /* the second is NULL unless there was an arrow */
-    tac__assignment overrides[TAC__MOST_OVERRIDES];
-    size_t override_count;
+    tac__assignments overrides, conditions;
+    const char *member; /* of a flip, or NULL */
 } tac__fault_text;
 
 /* Cuts `text` into the pieces that `fault` points to. */

@@ -3,6 +3,7 @@
 #include "model/hooks.h"
 #include "random/streams.h"
 #include "random/uniform.h"
+#include "type/equal.h"
 
 #include <search.h>
 #include <stdio.h>
@@ -11,11 +12,13 @@ struct tac__faulty_link {
     alignas(TAC__CACHE_LINE) tac__interceptor interceptor;
     tac__fault *faults;
     const tac__value_info *value_info;
-    bool has_stream, holds_values, has_held;
+    const tac__fault *freeze; /* any one, since they all select the same messages */
+    bool has_stream, has_held;
     tac__stream stream;
     void *held; /* the last value to get through, for a freeze */
 
     const tac__bench *bench;
+    const void *sender;
     const char *name; /* "from->to": it seeds the stream, whatever else is in the bench */
     size_t twins;     /* later faulty links between the same ports */
     struct {
@@ -44,8 +47,19 @@ static tac__stream *stream_of(tac__faulty_link *faulty) {
     return &faulty->stream;
 }
 
-static bool strikes(tac__faulty_link *faulty, const tac__fault_rule *rule, tac_time now) {
-    return now >= rule->first && now <= rule->last &&
+static bool selects(const tac__fault *fault, const void *value) {
+    for (const tac__patch *wanted = fault->conditions; wanted; wanted = wanted->next) {
+        const void *part = tac__leaf_find(wanted->leaf, value);
+        if (!part || !tac__value_equal(wanted->leaf->type, part, wanted->value))
+            return false;
+    }
+    return true;
+}
+
+static bool strikes(tac__faulty_link *faulty, const tac__fault *fault, tac_time now,
+                    const void *value) {
+    const tac__fault_rule *rule = &fault->rule;
+    return now >= rule->first && now <= rule->last && selects(fault, value) &&
            (rule->probability == 1 || tac__stream_unit(stream_of(faulty)) < rule->probability);
 }
 
@@ -73,7 +87,7 @@ static tac__fate judge(tac__interceptor *interceptor, tac_time now, void *value)
     tac__faulty_link *faulty = TAC__CONTAINER(interceptor, tac__faulty_link, interceptor);
     tac__fate fate = {.copies = 1};
     for (const tac__fault *fault = faulty->faults; fault && fate.copies; fault = fault->next) {
-        if (!strikes(faulty, &fault->rule, now))
+        if (!strikes(faulty, fault, now, value))
             continue;
         switch (fault->rule.kind) {
         case TAC__DROP:
@@ -92,9 +106,12 @@ static tac__fate judge(tac__interceptor *interceptor, tac_time now, void *value)
         case TAC__OVERRIDE:
             apply_patches(fault->patches, value);
             break;
+        case TAC__FLIP:
+            tac__flip(&fault->flipped, &fault->rule, stream_of(faulty), faulty->sender, value);
+            break;
         }
     }
-    if (faulty->holds_values && fate.copies)
+    if (faulty->freeze && fate.copies && selects(faulty->freeze, value))
         hold(faulty, value);
     return fate;
 }
@@ -108,7 +125,7 @@ static void keep_link(tac_archive *archive, tac__faulty_link *faulty) {
     if (archive->is_restoring || faulty->has_stream)
         faulty->saved.has_stream = tac__stream_keep(archive, name, &faulty->saved.stream);
     snprintf(name, sizeof name, "%s held", faulty->name);
-    bool keeps_held = archive->is_restoring ? faulty->holds_values : faulty->has_held;
+    bool keeps_held = archive->is_restoring ? faulty->freeze != NULL : faulty->has_held;
     if (keeps_held)
         faulty->saved.has_held = tac__keep(archive, name, faulty->value_info->type, faulty->held);
 }
@@ -140,9 +157,14 @@ static void accept_saved(tac__checkpoint_hook *hook, bool was_saved) {
 
 /* Making and freeing. */
 
-void tac__fault_release(const tac__fault *fault) {
-    for (const tac__patch *patch = fault->patches; patch; patch = patch->next)
+static void release_patches(const tac__patch *patch) {
+    for (; patch; patch = patch->next)
         tac__value_release(patch->leaf->type, patch->value);
+}
+
+void tac__fault_release(const tac__fault *fault) {
+    release_patches(fault->patches);
+    release_patches(fault->conditions);
 }
 
 static void free_registry(tac__attachment *attachment) {
@@ -213,8 +235,12 @@ tac__faulty_link *tac__faulty_link_for(tac_connection connection) {
     void *held = tac__arena_zeroed(&bench->arena, value_info->size, TAC__CACHE_LINE);
     if (!all || !faulty || !held)
         return NULL;
-    *faulty = (tac__faulty_link){
-        {judge}, .value_info = value_info, .held = held, .bench = bench, .next = all->first};
+    *faulty = (tac__faulty_link){{judge},
+                                 .value_info = value_info,
+                                 .held = held,
+                                 .bench = bench,
+                                 .sender = tac__self_of(connection.source->port.model),
+                                 .next = all->first};
     if (!name_link(all, faulty, &connection.source->port, link->to))
         return NULL;
     link->interceptor = &faulty->interceptor;
@@ -233,7 +259,7 @@ void tac__faulty_link_add(tac__faulty_link *faulty, tac__fault *fault) {
         last = &(*last)->next;
     *last = fault;
     if (fault->rule.kind == TAC__FREEZE)
-        faulty->holds_values = true;
+        faulty->freeze = fault;
 }
 
 tac__fault_list tac__faults_of(const tac__bench *bench) {
@@ -254,8 +280,8 @@ void tac__faults_take_back(tac__bench *bench, size_t count) {
     all->texts.count = count;
     for (tac__faulty_link *faulty = all->first; faulty; faulty = faulty->next) {
         tac__fault **cut = &faulty->faults;
-        for (faulty->holds_values = false; *cut && (*cut)->number < count; cut = &(*cut)->next)
-            faulty->holds_values |= (*cut)->rule.kind == TAC__FREEZE;
+        for (faulty->freeze = NULL; *cut && (*cut)->number < count; cut = &(*cut)->next)
+            faulty->freeze = (*cut)->rule.kind == TAC__FREEZE ? *cut : faulty->freeze;
         for (; *cut; *cut = (*cut)->next)
             tac__fault_release(*cut);
     }

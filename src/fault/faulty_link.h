@@ -4,9 +4,10 @@
 
 #include "codec/leaves.h"
 #include "fault/fault_text.h"
+#include "fault/flip.h"
 #include "model/wire.h"
 
-/* What one part of a message is overridden with. */
+/* What one part of a message is overridden with, or must equal. */
 typedef struct tac__patch {
     const tac__leaf *leaf;
     void *value;
@@ -15,7 +16,8 @@ typedef struct tac__patch {
 
 typedef struct tac__fault {
     tac__fault_rule rule;
-    tac__patch *patches;
+    tac__patch *patches, *conditions;
+    tac__flip_target flipped;
     size_t number; /* its place in tac__faults_of() */
     struct tac__fault *next;
 } tac__fault;

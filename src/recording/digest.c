@@ -27,6 +27,13 @@ static void add_wiring(tac__buffer *out, tac__model *model) {
     }
 }
 
+static void add_patches(tac__buffer *out, const tac__patch *patch) {
+    for (; patch; patch = patch->next) {
+        tac__cbor_add_text(out, patch->leaf->name);
+        tac__cbor_add_value(out, patch->leaf->type, patch->value, NULL);
+    }
+}
+
 static void add_fault(tac__buffer *out, const tac__fault *fault) {
     tac__cbor_add_unsigned(out, fault->rule.kind);
     tac__cbor_add_double(out, fault->rule.probability);
@@ -34,9 +41,15 @@ static void add_fault(tac__buffer *out, const tac__fault *fault) {
     tac__cbor_add_signed(out, fault->rule.last);
     tac__cbor_add_signed(out, fault->rule.delay);
     tac__cbor_add_signed(out, fault->rule.jitter);
-    for (const tac__patch *patch = fault->patches; patch; patch = patch->next) {
-        tac__cbor_add_text(out, patch->leaf->name);
-        tac__cbor_add_value(out, patch->leaf->type, patch->value, NULL);
+    add_patches(out, fault->patches);
+    if (fault->conditions)
+        tac__cbor_add_text(out, "if");
+    add_patches(out, fault->conditions);
+    if (fault->rule.kind == TAC__FLIP) {
+        tac__cbor_add_text(out, fault->flipped.leaf->name);
+        tac__cbor_add_unsigned(out, fault->flipped.size);
+        tac__cbor_add_unsigned(out, fault->rule.bytes);
+        tac__cbor_add_unsigned(out, fault->rule.bits);
     }
 }
 

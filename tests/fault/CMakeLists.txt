@@ -1,1 +1,2 @@
 tactus_test(fault_test)
+tactus_test(flip_test)
