@@ -32,6 +32,7 @@ LAYERS = [  # the lowest first
     "fault",
     "checkpoint",
     "study",
+    "candump",
     "parts",
     "recording",
     "library",

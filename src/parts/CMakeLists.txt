@@ -1,5 +1,14 @@
 target_sources(tactus PRIVATE
     arrivals.c
+    can_bus.c
+    can_errors.c
+    can_frame.c
+    can_nodes.c
+    can_player.c
+    continuous.c
+    crossing.c
+    integrator.c
+    link.c
     queue.c
     router.c
     servers.c
@@ -7,4 +16,5 @@ target_sources(tactus PRIVATE
     staffing.c
     station.c
     timetable.c
+    uart.c
 )
