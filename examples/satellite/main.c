@@ -108,7 +108,8 @@ TAC_TEST(Mission, it_sheds_load_when_the_array_fails) {
     TAC_SLOT(double) load;
     tac_watch(&tac_find(sim, Computer, "sat.computer")->load, &load);
     tac_add_fault(sim, "override sat.power.array.power value=0");
-    double nominal, safe;
+    double nominal;
+    double safe;
     TAC_EXPECT(tac_await(&load, &nominal, 0) == TAC_OK);
     TAC_EXPECT(tac_await(&load, &safe, TAC_HOURS(3)) == TAC_OK);
     TAC_EXPECT_NEAR(safe, nominal / 3, 0.5);

@@ -44,8 +44,8 @@ TAC__BEGIN_API
 
 tac_ticket tac__line_join(tac__port *line, tac_ticket ticket, int64_t priority, const void *value);
 void *tac__line_first(tac__port *line);
-tac_ticket tac__line_take(tac__port *line, void *value);
-bool tac__line_leave(tac__port *line, tac_ticket ticket, void *value);
+tac_ticket tac__line_take(tac__port *port, void *value);
+bool tac__line_leave(tac__port *port, tac_ticket ticket, void *value);
 
 TAC__END_API
 

@@ -117,12 +117,12 @@ typedef TAC_RESOURCE(void) tac_resource;
 
 tac_status tac__acquire(tac__port *resource, uint64_t units, tac_time timeout, bool is_flat);
 bool tac__release(tac__port *resource);
-tac_ticket tac__claim_unit(tac__port *resource, int64_t priority, const void *value);
-bool tac__unclaim(tac__port *resource, tac_ticket ticket);
+tac_ticket tac__claim_unit(tac__port *port, int64_t priority, const void *value);
+bool tac__unclaim(tac__port *port, tac_ticket ticket);
 bool tac__is_in_line(tac__port *resource, tac_ticket ticket);
 void *tac__claimed(tac__port *resource, tac_ticket ticket);
 void tac__set_capacity(tac__port *resource, uint64_t units);
-void tac__evict(tac__port *resource);
+void tac__evict(tac__port *port);
 
 TAC__END_API
 

@@ -28,15 +28,19 @@ static void build_tasks(const tac__staged *staged) {
 }
 
 /* A holding keeps its depth in `since`, which it has no other use for. */
-static void sink_holding(tac__task *task, uint64_t depth) {
-    tac__claim *holding = task->holdings;
-    tac__claim **link = &task->holdings;
-    holding->since = (tac_time)depth;
-    *link = holding->next;
-    while (*link && (*link)->since > holding->since)
+static int64_t depth_of(const tac__claim *claim) {
+    return claim->want == TAC__TO_ACQUIRE && tac__is_held(claim) ? claim->since : claim->choice;
+}
+
+/* Moves the first of a task's claims or holdings to its place among them. They are withdrawn or
+ * given back in that order, which decides who is served first. */
+static void sink_first(tac__claim **link) {
+    tac__claim *claim = *link;
+    *link = claim->next;
+    while (*link && depth_of(*link) > depth_of(claim))
         link = &(*link)->next;
-    holding->next = *link;
-    *link = holding;
+    claim->next = *link;
+    *link = claim;
 }
 
 static void build_task_claim(const tac__staged *staged, const tac__saved_claim *saved,
@@ -49,13 +53,15 @@ static void build_task_claim(const tac__staged *staged, const tac__saved_claim *
     if (!claim)
         return;
     claim->choice = saved->choice;
-    claim->since = saved->since;
-    if (saved->role == TAC__AS_WAITER)
+    claim->since = saved->role == TAC__AS_WAITER ? saved->since : (tac_time)saved->depth;
+    if (saved->role == TAC__AS_WAITER) {
+        sink_first(&task->claims);
         return;
+    }
     task->claims = claim->next;
     tac__claim_delist(claim);
     tac__resource_hold(claim);
-    sink_holding(task, saved->depth);
+    sink_first(&task->holdings);
 }
 
 static void build_handler_claim(tac__resource *resource, const tac__saved_claim *saved,

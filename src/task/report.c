@@ -42,7 +42,15 @@ static void write_claim(tac__buffer *out, const tac__claim *claim) {
         write_claim(out, claim->next);
         tac__buffer_add_text(out, ", or");
     }
-    const tac__port_path path = claim->port ? tac__path_of(claim->port) : (tac__port_path){""};
+    if (!claim->port) {
+        if (claim->want == TAC__TO_JOIN)
+            add(out, " for the end of %s",
+                tac__task_name(TAC__CONTAINER(claim->list, tac__task, joiners)).text);
+        else
+            tac__buffer_add_text(out, " for a condition");
+        return;
+    }
+    const tac__port_path path = tac__path_of(claim->port);
     switch (claim->want) {
     case TAC__TO_GET:
         add(out, " to %s from %s", claim->port->info->kind == TAC_PORT_STORE ? "get" : "receive",
@@ -55,18 +63,10 @@ static void write_claim(tac__buffer *out, const tac__claim *claim) {
         add(out, " to acquire %" PRIu64 " of %s", claim->number, path.text);
         write_holders(out, (tac__resource *)claim->port);
         break;
-    case TAC__TO_DRAIN:
-    case TAC__TO_FILL:
+    default:
         add(out, " to %s %g %s %s, which has %g", claim->want == TAC__TO_FILL ? "fill" : "drain",
             claim->amount, claim->want == TAC__TO_FILL ? "into" : "from", path.text,
             ((const tac__container *)claim->port)->amount);
-        break;
-    case TAC__TO_JOIN:
-        add(out, " for the end of %s",
-            tac__task_name(TAC__CONTAINER(claim->list, tac__task, joiners)).text);
-        break;
-    default:
-        tac__buffer_add_text(out, " for a condition");
     }
 }
 

@@ -70,10 +70,6 @@ TAC_TASK(Track, stacked) {
 #ifdef REPLY_OF_OTHER_TYPE /* refused: the variable is not of the type of the reply */
     tac_call(&self->ask, &count, 1);
 #endif
-#ifdef FLAT_WAIT_WITH_A_STACK /* refused: not within a switch | not in switch | tac__turn | \
-                                 function */
-    TAC_WAIT(tac_sleep(self, 1));
-#endif
 }
 
 #ifdef BODY_FOR_AN_OUTPUT /* refused: Track.out is not a tac_task or a TAC_TASKS */

@@ -27,6 +27,7 @@ static uint64_t act(Yard *self, Worker *my, const Step *step) {
     tac_resource *crane = &self->cranes[step->first.crane];
     switch (step->kind) {
     case RELEASE:
+        assert(my);
         my->held[step->first.crane]--;
         return tac_release(crane);
     case RANK:

@@ -60,6 +60,7 @@ static void resize(Yard *yard, int crane, uint64_t capacity, bool evicts) {
 
 static uint64_t act(Yard *yard, Task *task, const Step *step) {
     uint64_t number = step->first.number;
+    assert(task || step->kind >= POST);
     switch (step->kind) {
     case RELEASE:
         task->worker.held[step->first.crane]--;

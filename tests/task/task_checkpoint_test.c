@@ -121,7 +121,7 @@ TAC_INIT(Office) {
 }
 
 TAC_CLAIM_HANDLER(Office, desks, tac_ticket ticket, tac_status status, int *number) {
-    note(self, "desk %d", *number);
+    note(self, "desk %d", (*number)++);
 }
 
 TAC_HANDLER(Office, serve) {

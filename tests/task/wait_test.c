@@ -12,7 +12,7 @@ SCRIPT(receive_until_quiet) {
 TEST(a_mailbox_keeps_messages_until_they_are_received) {
     Stage *stage = STAGE(receive_until_quiet);
     for (int i = 1; i <= 3; i++)
-        tac_schedule(&stage->left, tac_at(SECONDS(i / 2 * 4)), i);
+        tac_schedule(&stage->left, tac_at(i == 1 ? 0 : SECONDS(4)), i);
     assert_story(sim, "0 1; 4 2; 4 3; 9 quiet");
 }
 
