@@ -19,6 +19,7 @@ LAYERS = [  # the lowest first
     "mailbox",
     "model",
     "executor",
+    "archive",
     "ranks",
     "log",
     "output",

@@ -1,7 +1,6 @@
 target_sources(tactus PRIVATE
     arena.c
     buffer.c
-    bytes.c
     date.c
     error.c
     memory.c

@@ -40,9 +40,6 @@ static inline bool tac__audit_is_due(const tac__audit *audit, size_t count) {
 /* Charges `size` in place of what was charged before. False if that is over the limit. */
 bool tac__audit_settle(tac__audit *audit, tac__budget *budget, size_t count, size_t size);
 
-/* How many references there are to the buffer of bytes that are not empty. */
-size_t tac__bytes_references(tac_bytes bytes);
-
 /* Uninitialised memory that starts on a cache line, or NULL. */
 void *tac__block_new(tac__budget *budget, size_t size);
 void tac__block_free(tac__budget *budget, void *block, size_t size);

@@ -1,6 +1,3 @@
-# A model with save and load hooks links without the rest.
-target_sources(tactus PRIVATE archive.c)
-
 tactus_library(tactus_checkpoint USES tactus_codec NEEDS libxxhash>=0.8)
 if(TARGET tactus_checkpoint)
     target_sources(tactus_checkpoint PRIVATE

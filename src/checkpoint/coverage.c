@@ -1,7 +1,7 @@
 #include "checkpoint/coverage.h"
 
+#include "archive/unsaved.h"
 #include "base/error.h"
-#include "model/layout.h"
 #include "type/walk.h"
 
 /* For a message, so the search costs nothing while all is well. */
@@ -14,9 +14,9 @@ static const char *first_path(const tac__class *class_) {
 }
 
 /* The first byte that the probe has not cleared as padding, and that is in no field; or SIZE_MAX.
- * A probe that has not cleared the witness's padding has shown nothing. */
-static size_t find_unlisted(const tac_type *type, char *probed, size_t witness) {
-    if (probed[witness + 1] != 0)
+ * A probe that has not cleared the canary's padding has shown nothing. */
+static size_t find_unlisted(const tac_type *type, char *probed, size_t canary) {
+    if (probed[canary + 1] != 0)
         return SIZE_MAX;
     for (size_t i = 0; i < type->count; i++)
         memset(probed + type->fields[i].offset, 0, type->fields[i].type->size);
@@ -29,13 +29,13 @@ static size_t find_unlisted(const tac_type *type, char *probed, size_t witness) 
 /* A value's padding holds whatever was on the stack, so unlike a model's, it cannot be watched for
  * changes. Only the compiler can tell it from a member. */
 static tac_status check_fields(const tac_type *type, tac_error *error) {
-    size_t witness = tac__round_up(type->size, alignof(tac__witness));
-    size_t room = witness + TAC__MAX(type->size, sizeof(tac__witness)); /* at any alignment */
+    size_t canary = tac__round_up(type->size, alignof(tac__canary));
+    size_t room = canary + TAC__MAX(type->size, sizeof(tac__canary)); /* at any alignment */
     char *probed = tac__block_new(NULL, room);
     if (!probed)
         return tac__error_no_memory(error);
-    const char *neighbour = type->probe(memset(probed, UINT8_MAX, witness + sizeof(tac__witness)));
-    size_t offset = find_unlisted(type, probed, witness);
+    const char *neighbour = type->probe(memset(probed, UINT8_MAX, canary + sizeof(tac__canary)));
+    size_t offset = find_unlisted(type, probed, canary);
     tac__block_free(NULL, probed, room);
     if (neighbour)
         return tac__error_set(error, TAC_ERR_TYPE,

@@ -3,6 +3,7 @@
 #ifndef TACTUS_CHECKPOINT_RESTORE_H
 #define TACTUS_CHECKPOINT_RESTORE_H
 
+#include "archive/archive.h"
 #include "checkpoint/changes.h"
 #include "checkpoint/format.h"
 #include "checkpoint/save.h"

@@ -3,6 +3,7 @@
 #ifndef TACTUS_CHECKPOINT_SAVE_H
 #define TACTUS_CHECKPOINT_SAVE_H
 
+#include "archive/archive.h"
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/directory.h"
 #include "checkpoint/routes.h"

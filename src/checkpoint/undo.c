@@ -1,8 +1,8 @@
 #include "checkpoint/undo.h"
 
+#include "archive/unsaved.h"
 #include "codec/value.h"
 #include "model/keyring.h"
-#include "model/layout.h"
 #include "type/list.h"
 
 typedef struct tac__change {

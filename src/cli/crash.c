@@ -23,7 +23,7 @@ static unsigned forks;
 static tac__run *own_run(tac__outbox **outbox) {
     tac__run *runs = crashing->watch->runs;
     for (tac__run *run = runs; run; run = run->next_watched) {
-        *outbox = tac__sim_own_outbox(run->sim);
+        *outbox = tac__bench_caller(&run->sim->bench);
         if (*outbox)
             return run;
     }

@@ -2,6 +2,7 @@
 #ifndef TACTUS_CLI_RESUME_H
 #define TACTUS_CLI_RESUME_H
 
+#include "archive/archive.h"
 #include "checkpoint/format.h"
 #include "cli/run.h"
 #include "model/hooks.h"

@@ -77,10 +77,8 @@ bool tac__sim_wants_halt(const tac_sim *sim);
 void tac__sim_interrupt(tac_sim *sim);
 void tac__sim_end_interruption(tac_sim *sim);
 
-/* For a thread whose handler has crashed, and will never return. */
-
-/* The outbox with which this thread is running a handler, or NULL. */
-tac__outbox *tac__sim_own_outbox(const tac_sim *sim);
+/* For a thread whose handler has crashed, and will never return. `own` is its tac__bench_caller().
+ */
 
 /* Has its islands count as being at rest, after this round. */
 void tac__sim_abandon(tac_sim *sim, const tac__outbox *own, bool is_first);

@@ -49,15 +49,6 @@ const tac_error *tac__sim_give_up_on_stragglers(tac_sim *sim) {
 
 /* A handler that has crashed. */
 
-tac__outbox *tac__sim_own_outbox(const tac_sim *sim) {
-    for (unsigned i = 0; i < sim->bench.worker_count; i++) {
-        const tac__worker_slot *slot = &sim->bench.worker_slots[i];
-        if (atomic_load(&slot->thread) == __builtin_thread_pointer())
-            return slot->outbox->front.acting ? slot->outbox : NULL;
-    }
-    return NULL;
-}
-
 static tac__shard *shard_of(const tac__executor *self, const tac__model *model) {
     return self->spread.shards[self->spread.count > 1 ? self->spread.homes[model->island] : 0];
 }

@@ -5,8 +5,8 @@
 #include "codec/parse.h"
 #include "fault/faulty_link.h"
 #include "inspect/lookup.h"
+#include "inspect/senders.h"
 #include "model/hooks.h"
-#include "model/senders.h"
 
 #include <stdarg.h>
 #include <stdio.h>

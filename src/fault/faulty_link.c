@@ -1,5 +1,6 @@
 #include "fault/faulty_link.h"
 
+#include "archive/archive.h"
 #include "model/hooks.h"
 #include "random/streams.h"
 #include "random/uniform.h"

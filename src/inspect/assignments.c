@@ -91,7 +91,7 @@ void tac__assignments_sort(tac__buffer *assignments) {
 }
 
 typedef struct {
-    tac__presetter hook;
+    tac__build_observer hook;
     const tac_sim *sim;
     paths sorted;
 } presetter;
@@ -109,7 +109,7 @@ static size_t first_from(const paths *sorted, const char *prefix) {
 }
 
 /* A mistake is left for the end, since the path may be that of a submodel which is yet to come. */
-static void preset(tac__presetter *hook, tac__model *model) {
+static void preset(tac__build_observer *hook, tac__model *model) {
     const presetter *self = TAC__CONTAINER(hook, presetter, hook);
     char prefix[TAC_PATH_MAX + 2];
     size_t length = (size_t)snprintf(prefix, sizeof prefix, "%s.", model->path);
@@ -122,11 +122,20 @@ static void preset(tac__presetter *hook, tac__model *model) {
     }
 }
 
+/* Where the bench's list has it, or else the end of that list. */
+static tac__build_observer **link_to_presetter(tac__bench *bench) {
+    tac__build_observer **link = &bench->build_observers;
+    while (*link && (*link)->added != preset)
+        link = &(*link)->next;
+    return link;
+}
+
 bool tac__assignment_take(tac__bench *bench, const char *model_path, const char **member,
                           const char **value) {
-    if (!bench->presetter)
+    tac__build_observer *hook = *link_to_presetter(bench);
+    if (!hook)
         return false;
-    paths *sorted = &TAC__CONTAINER(bench->presetter, presetter, hook)->sorted;
+    paths *sorted = &TAC__CONTAINER(hook, presetter, hook)->sorted;
     char prefix[TAC_PATH_MAX + 3];
     size_t length = (size_t)snprintf(prefix, sizeof prefix, "%s.", model_path);
     size_t i = first_from(sorted, prefix);
@@ -142,13 +151,15 @@ bool tac__assignment_take(tac__bench *bench, const char *model_path, const char 
 void tac__build_with(tac_sim *sim, tac__buffer *assignments, void build(tac_sim *sim, void *self),
                      void *self) {
     tac__bench *bench = tac__bench_of(tac__model_of(sim));
-    presetter hook = {.hook.preset = preset, .sim = sim};
+    presetter hook = {.hook = {.added = preset, .next = bench->build_observers}, .sim = sim};
     tac__assignments_sort(assignments);
     if (!list_paths(assignments, &hook.sorted))
         tac__report_memory(tac__model_of(sim));
-    bench->presetter = hook.sorted.count ? &hook.hook : NULL;
+    if (hook.sorted.count)
+        bench->build_observers = &hook.hook;
     build(sim, self);
-    bench->presetter = NULL;
+    if (*link_to_presetter(bench) == &hook.hook)
+        *link_to_presetter(bench) = hook.hook.next;
     for (size_t i = 0; i < hook.sorted.count && !tac_sim_status(sim); i++)
         tac_set_member(sim, hook.sorted.items[i], after(hook.sorted.items[i]));
     tac__vector_free(NULL, &hook.sorted);

@@ -2,6 +2,7 @@
  * then needs another's, and the whole is their sum. */
 #include <tactus/trace.h>
 
+#include "archive/archive.h"
 #include "codec/canonical.h"
 #include "model/envelope.h"
 #include "model/hooks.h"

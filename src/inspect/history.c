@@ -80,12 +80,20 @@ static uint32_t author_of(const tac__outbox *outbox, const tac__model *receiver)
     return has_sender ? (uint32_t)outbox->cause.model : receiver->index;
 }
 
-/* An output runs no handler for what is forwarded to it, so observers do not see that arrive. */
-static void forward_recorded(tac__model *model, const tac__envelope *envelope) {
-    tac__outbox *outbox = tac__outbox_of(model);
-    record_arrival(history_of(tac__bench_of(model)), outbox, author_of(outbox, model), envelope->to,
-                   tac__value_in(envelope, &envelope->to->info->value));
-    tac__send_when_due(model, envelope);
+static void passing(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery) {
+    tac__history *self = TAC__CONTAINER(observer, tac__history, observer);
+    const tac__port *port = delivery->port;
+    if (!(port->info->kind & TAC__SINKS)) {
+        record_arrival(self, outbox, author_of(outbox, delivery->model), port, delivery->value);
+        return;
+    }
+    tac__buffer *text = begin_text(outbox, delivery->model->index, "sent ");
+    if (tac__type_is_described(port->info->value.type))
+        tac__json_add_value(text, port->info->value.type, delivery->value);
+    else
+        tac__buffer_add_text(text, "a value");
+    tac__buffer_add_text(text, " to a sink");
+    record_text(self, outbox, text);
 }
 
 static void before(tac__observer *observer, tac__outbox *outbox, const tac__delivery *delivery) {
@@ -115,21 +123,7 @@ static void after(tac__observer *observer, tac__outbox *outbox, const tac__deliv
     outbox->wants_stop |= self->wanted_stop;
 }
 
-/* Sinks and the log. */
-
-static void read_sink_value(tac__reader *reader, const tac__record *record) {
-    const tac__sink *sink = TAC__CONTAINER(reader, tac__sink, reader);
-    const tac_type *type = sink->info.value.type;
-    tac__buffer *text =
-        begin_action(history_of(tac__bench_of(sink->port.model)), record, record->model);
-    tac__buffer_add_text(text, "sent ");
-    if (tac__type_is_described(type))
-        tac__json_add_value(text, type, record->data);
-    else
-        tac__buffer_add_text(text, "a value");
-    tac__buffer_add(text, " to a sink", sizeof " to a sink");
-    reader->discard(reader, record);
-}
+/* The log. */
 
 static void read_log_line(tac__reader *reader, const tac__record *record) {
     const tac__bench *bench = TAC__CONTAINER(reader, tac__log, reader)->bench;
@@ -144,25 +138,24 @@ static void ignore_line(const tac_log_line *line, void *context) {
     (void)context;
 }
 
-static void take_over_sinks(const tac__output *output) {
+/* Readying the bench. */
+
+/* Nobody takes values from a bench that is only being checked. */
+static void disable_sinks(const tac__output *output) {
     for (size_t i = 0; i < tac__wire_count(output); i++) {
         tac__port *to = tac__receiver_of(tac__wire_at(output, i));
         if (to->info->kind & TAC__SINKS)
-            ((tac__sink *)to)->reader.read = read_sink_value;
+            tac__sink_enable(to, false);
     }
 }
 
 static tac_status prepare(tac__observer *observer) {
     const tac__bench *bench = TAC__CONTAINER(observer, tac__history, observer)->bench;
-    for (tac__class *class_ = bench->classes; class_; class_ = class_->next)
-        for (tac__port_info *info = class_->ports; info; info = info->next)
-            if (info->receive == tac__send_when_due)
-                info->receive = forward_recorded;
     tac_status status = TAC_OK;
     for (size_t i = 0; !status && i < bench->models.count; i++) {
         tac__model *model = bench->models.items[i];
         for (tac__cursor at = tac__ports_of(model, TAC__SOURCES); tac__next(&at);)
-            take_over_sinks((const tac__output *)at.port);
+            disable_sinks((const tac__output *)at.port);
         for (tac__cursor at = tac__ports_of(model, ~(unsigned)TAC_PORT_STOPPER);
              !status && tac__next(&at);)
             status = at.port->info->alias ? TAC_OK : tac__require_described(at.port, "check");
@@ -179,7 +172,11 @@ tac__history *tac__history_new(tac_sim *sim) {
     }
     *self = (tac__history){
         .bench = bench,
-        .observer = {.before = before, .after = after, .tracks_causes = true, .prepare = prepare},
+        .observer = {.before = before,
+                     .after = after,
+                     .passing = passing,
+                     .tracks_causes = true,
+                     .prepare = prepare},
         .reader.read = read_delivery,
         .attachment.free = free_history,
     };

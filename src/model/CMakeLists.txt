@@ -1,6 +1,5 @@
 target_sources(tactus PRIVATE
     add.c
-    alias.c
     bench.c
     class.c
     connect.c
@@ -8,18 +7,15 @@ target_sources(tactus PRIVATE
     envelope.c
     event.c
     hooks.c
-    inspect.c
     islands.c
     keyring.c
     temporaries.c
-    layout.c
     paths.c
     port_array.c
     query.c
     report.c
     schedule.c
     send.c
-    senders.c
     sink.c
     stray.c
 )

@@ -170,8 +170,9 @@ static void *add(tac__model *parent, const char *name, const recipe *wanted) {
     const tac__class *class_ = model->class_;
     if (!status && (class_->defaults || class_->has_times) && text && text != class_->checked_text)
         tac__check_initialiser(model, text);
-    if (!status && bench->presetter)
-        bench->presetter->preset(bench->presetter, model);
+    for (tac__build_observer *each = bench->build_observers; !status && each; each = each->next)
+        if (each->added)
+            each->added(each, model);
     if (!status || (status == TAC_ERR_NAME && keep_refused(model)))
         build(model);
     return tac__self_of(model);

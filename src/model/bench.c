@@ -2,14 +2,11 @@
 
 #include "model/hooks.h"
 #include "model/keyring.h"
-#include "model/layout.h"
 #include "model/port_array.h"
 #include "model/query.h"
 #include "model/stray.h"
 #include "model/wire.h"
 #include "type/list.h"
-
-#include <stdlib.h>
 
 bool tac__bench_init(tac__bench *bench, size_t max_pending_bytes) {
     bench->budget.limit = max_pending_bytes;
@@ -86,7 +83,9 @@ tac_status tac__bench_check(tac__bench *bench) {
 
 tac_status tac__bench_freeze(tac__bench *bench) {
     bench->is_refused = tac__bench_check(bench) != TAC_OK;
-    tac__digest_unsaved(bench);
+    for (tac__attachment *each = bench->attachments; each; each = each->next)
+        if (each->on_freeze)
+            each->on_freeze(each);
     bench->stage = bench->is_refused ? TAC__FAILED : TAC__READY;
     return bench->error.status;
 }
@@ -157,7 +156,6 @@ void tac__bench_free(tac__bench *bench) {
     tac__shared_pool_free(&bench->shared_pool);
     tac__vector_free(NULL, &bench->models);
     tac__block_free(NULL, bench->paths, bench->path_slots * sizeof *bench->paths);
-    free(bench->building.senders);
     tac__vector_free(NULL, &bench->building.refused);
     tac__placeholders_free(bench);
     tac__arena_free(&bench->building.reserve);

@@ -50,7 +50,6 @@ typedef struct tac__building {
     TAC__VECTOR(tac_bytes) temporaries; /* made meanwhile, so models may keep them */
     TAC__VECTOR(tac__model *) refused;  /* built, and so to be dropped, but not listed */
     struct tac__placeholder *placeholders;
-    struct tac__senders *senders; /* one block, or NULL: see senders.h */
 } tac__building;
 
 /* The first member of `tac_sim`, which follows the root as a user's struct follows its model. */
@@ -78,14 +77,16 @@ typedef struct tac__bench {
     tac__worker_slot *worker_slots; /* the host's is first */
     tac__reader *readers;           /* the newest first */
 
-    /* See hooks.h. The last two are features' own, which handlers must find with no search. */
+    /* See hooks.h. */
     struct tac__attachment *attachments;
     struct tac__observer *observers;
-    struct tac__checkpoint_hook *checkpoint_hooks;
+    struct tac__build_observer *build_observers;
     struct tac__host_observer *host_observer;
     struct tac__sampler *sampler;
     struct tac__sink_guard *sink_guard;
-    struct tac__presetter *presetter; /* NULL unless members are being set by path */
+
+    /* Features' own, which they need too often to search the attachments for. */
+    struct tac__checkpoint_hook *checkpoint_hooks;
     struct tac__log *log;
     struct tac__streams *streams;
 } tac__bench;
@@ -127,6 +128,9 @@ void tac__bench_list_reader(tac__bench *bench, tac__reader *reader);
 /* Lists a model, which has its path, of `length` bytes. Returns TAC_ERR_NAME if that is taken. */
 tac_status tac__paths_add(tac__bench *bench, tac__model *model, size_t length);
 tac__model *tac__paths_find(const tac__bench *bench, const char *path, size_t length);
+
+/* The model that has the submodel at `path`, or NULL. */
+tac__model *tac__paths_parent(const tac__bench *bench, const char *path);
 
 static inline tac__bench *tac__bench_of(const tac__model *model) {
     return model->class_->bench;

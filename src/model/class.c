@@ -1,6 +1,5 @@
 #include "model/class.h"
 
-#include "model/layout.h"
 #include "model/members.h"
 #include "model/port_array.h"
 #include "model/query.h"
@@ -18,11 +17,6 @@ tac__value_info tac__value_info_of(const tac__layout *layout) {
 
 void tac__declare_model(tac__class *class_, const tac__model_spec *spec) {
     class_->spec = *spec;
-}
-
-void tac__declare_fixed(tac__class *class_, const tac__extent *members, size_t count) {
-    class_->fixed = members;
-    class_->fixed_count = count;
 }
 
 static tac__receiver *receiver_for(const tac__port_spec *spec) {
@@ -97,7 +91,7 @@ tac__class *tac__class_for(tac__bench *bench, tac__declaration *declare, const v
     if (made->finish && (made->is_incomplete || !made->finish(made)))
         return NULL;
     tac__members_merge(made);
-    if (made->is_incomplete || !tac__list_unsaved(made))
+    if (made->is_incomplete)
         return NULL;
     bench->classes = made;
     return made;

@@ -29,7 +29,7 @@ typedef struct tac__port_info {
     bool is_array;
     tac__port *placeholder; /* where `count` is 0: see port_array.c */
     size_t number;   /* counts those of the bench, so that a feature can keep a table of them */
-    void *extension; /* see tac__class */
+    void *extension; /* see hooks.h */
     struct tac__port_info *next;
 } tac__port_info;
 
@@ -38,30 +38,34 @@ typedef struct tac__class {
     tac__declaration *declare;
     const void *context; /* for the declaration of a type that is only known at run time */
     tac__model_spec spec;
-    const tac_type *state;    /* NULL when undescribed */
-    const tac__extent *fixed; /* the members in TAC_FIXED */
-    size_t fixed_count;
-    const tac_type *fixed_type; /* those of them that are described; NULL with no TAC_FIXED */
-    const tac__extent *unsaved; /* see layout.h */
-    size_t unsaved_count, digest_size;
-    const struct tac__former_name *former_names; /* NULL, or ended by one with no name */
-    const tac_type *parameters;     /* NULL if none; those that are not in `state` are fixed */
-    struct tac__defaults *defaults; /* of the parameters: see members.h */
-    const tac_type *members;        /* the parameters, and then all others that are described */
-    const char *why_unsavable;      /* NULL, or what follows "pump, a Pump," in a refusal */
-    const char *checked_text;       /* the latest initialiser: see members.h */
-    bool has_times;                 /* among its described members */
-    tac__port_info *ports;          /* in the order of TAC_PORTS */
-    unsigned kinds;                 /* of all its ports */
-    bool has_ports_to_check;        /* one may lack a handler, or be badly connected */
-    bool is_incomplete;             /* memory ran out while it was declared */
-    tac__model *stand_in;           /* what tac_add() returns with no memory */
+    size_t extra_size;    /* of room that a feature has after each model's struct */
+    bool is_incomplete;   /* memory ran out while it was declared */
+    tac__model *stand_in; /* what tac_add() returns with no memory */
+    struct tac__class *next;
 
-    /* A feature that has kinds of port of its own sets these as it declares one. `finish` follows
-     * the whole declaration, may change the class and its ports, and is false on no memory. */
+    tac__port_info *ports;   /* in the order of TAC_PORTS */
+    unsigned kinds;          /* of all its ports */
+    bool has_ports_to_check; /* one may lack a handler, or be badly connected */
+
+    /* Its other members: see members.h. */
+    const tac_type *state;      /* NULL when undescribed */
+    const tac_type *fixed_type; /* those in TAC_FIXED that are described; NULL with no TAC_FIXED */
+    const tac_type *parameters; /* NULL if none; those that are not in `state` are fixed */
+    const tac_type *members;    /* the parameters, and then all others that are described */
+    struct tac__defaults *defaults;
+    const char *checked_text; /* the latest initialiser */
+    bool has_times;
+
+    /* What it declares for checkpoints, which the engine only keeps. */
+    const tac__extent *fixed; /* all the members in TAC_FIXED */
+    size_t fixed_count;
+    const struct tac__unsaved *unsaved;
+    const struct tac__former_name *former_names; /* NULL, or ended by one with no name */
+    const char *why_unsavable; /* NULL, or what follows "pump, a Pump," in a refusal */
+
+    /* See hooks.h. */
     bool (*finish)(struct tac__class *class_);
     void *extension;
-    struct tac__class *next;
 } tac__class;
 
 /* The bench's class for a declaration, made on first use; or NULL. */
@@ -75,7 +79,7 @@ void *tac__add_of_class(tac__model *parent, const tac__class *class_, const char
 /* The memory of one model, with its header. */
 static inline size_t tac__model_size(const tac__class *class_) {
     return sizeof(tac__model) +
-           tac__round_up(class_->spec.size + class_->digest_size, alignof(tac__model));
+           tac__round_up(class_->spec.size + class_->extra_size, alignof(tac__model));
 }
 
 tac__value_info tac__value_info_of(const tac__layout *layout);

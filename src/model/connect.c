@@ -1,5 +1,6 @@
-#include "model/senders.h"
+/* Connecting ports, and making one port stand for another. */
 #include "model/stray.h"
+#include "model/wire.h"
 
 /* Gives the output a list of wires with room for `needed`. An outgrown list stays in the arena. */
 static bool make_fanout(tac__output *output, size_t needed) {
@@ -129,8 +130,10 @@ tac_connection tac__connect(tac__port *from, const tac__converter *converter, ta
     prefetch_later_model(to);
     tac__output *output = (tac__output *)from;
     tac_connection connection = {output, tac__wire_count(output) - 1};
-    if (TAC__UNLIKELY(tac__bench_of(from->model)->building.senders))
-        tac__senders_note(tac__bench_of(from->model), connection);
+    const tac__bench *bench = tac__bench_of(from->model);
+    for (tac__build_observer *each = bench->build_observers; each; each = each->next)
+        if (each->connected)
+            each->connected(each, connection);
     if (!converter && !(to->info->kind & TAC__SINKS))
         return connection;
     tac__link *link = tac__link_for(connection);
@@ -196,4 +199,55 @@ size_t tac__input_count(const tac__output *output) {
     for (size_t i = 0; i < tac__wire_count(output); i++)
         count += !(tac__receiver_of(tac__wire_at(output, i))->info->kind & TAC__SINKS);
     return count;
+}
+
+/* Aliases are ports that stand for others: a parent's, and the host's own variables. */
+
+/* Reached only if the port was connected or scheduled on while it still stood for itself. */
+static void receive_too_early(tac__model *model, const tac__envelope *envelope) {
+    tac__report(model, TAC_ERR_PORT, "%s was used before it was exposed",
+                tac__path_of(envelope->to).text);
+    tac__discard_box(model, envelope);
+}
+
+tac_status tac__make_alias(tac__port *handle, const tac__port_info *like, tac__port *port) {
+    tac__port_info *info = tac__arena_new(&tac__bench_of(port->model)->arena, tac__port_info);
+    if (!info)
+        return tac__report_memory(port->model);
+    *info = *like;
+    info->receive = receive_too_early;
+    info->alias = port;
+    handle->info = info;
+    return TAC_OK;
+}
+
+static bool is_within(const tac__model *model, const tac__model *parent) {
+    if (model->index == TAC__UNLISTED || parent->index == TAC__UNLISTED)
+        return false;
+    size_t length = strlen(parent->path);
+    return strncmp(model->path, parent->path, length) == 0 && model->path[length] == '.';
+}
+
+static const char *fault_in_exposing(const tac__port *outer, const tac__port *inner) {
+    if (outer->info->alias)
+        return "it is exposed already";
+    if (inner == outer)
+        return "it would stand for itself";
+    if (is_within(outer->model, inner->model))
+        return "the parent's port comes first, and the submodel's second";
+    if ((outer->info->kind & TAC__SOURCES) && tac__wire_count((const tac__output *)outer))
+        return "it is connected already";
+    return NULL;
+}
+
+tac_status tac__expose(tac__port *outer, tac__port *inner) {
+    tac__port *resolved = outer;
+    tac_status status = tac__admit_pair(&resolved, &inner, "expose");
+    if (status)
+        return status;
+    const char *fault = fault_in_exposing(outer, inner);
+    if (fault)
+        return tac__report(outer->model, TAC_ERR_PORT, "cannot expose %s: %s",
+                           tac__path_of(outer).text, fault);
+    return tac__make_alias(outer, outer->info, inner);
 }

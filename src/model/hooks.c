@@ -51,6 +51,13 @@ void tac__observe_sending(tac__outbox *outbox, const tac__port *port, const void
             each->sending(each, outbox, &delivery);
 }
 
+void tac__observe_passing(tac__outbox *outbox, const tac__port *port, const void *value) {
+    tac__delivery delivery = {.model = outbox->front.acting, .port = port, .value = value};
+    for (tac__observer *each = outbox->observers; each; each = each->next)
+        if (each->passing)
+            each->passing(each, outbox, &delivery);
+}
+
 static void receive_observed(tac__model *model, const tac__envelope *envelope) {
     const tac__port_info *info = envelope->to->info;
     tac__delivery delivery = {
@@ -122,31 +129,4 @@ tac_status tac__bench_observe(tac__bench *bench, tac__observer *observer) {
     if (status)
         bench->observers = observer->next;
     return status;
-}
-
-/* Checkpoint hooks. */
-
-/* In order of name, so that a checkpoint does not show which feature was turned on first. */
-void tac__add_checkpoint_hook(tac__bench *bench, tac__checkpoint_hook *hook) {
-    tac__checkpoint_hook **place = &bench->checkpoint_hooks;
-    while (*place && strcmp((*place)->name, hook->name) < 0)
-        place = &(*place)->next;
-    hook->next = *place;
-    *place = hook;
-}
-
-void tac__checkpoint_hook_call(tac__checkpoint_hook *hook, tac_archive *archive,
-                               tac__model *model) {
-    if (model && hook->keep_model)
-        hook->keep_model(hook, archive, model);
-    else if (!model && hook->keep_whole)
-        hook->keep_whole(hook, archive);
-}
-
-bool tac__keep(tac_archive *archive, const char *name, const tac_type *type, void *value) {
-    return archive->keep(archive, &(tac__item){name, type, value, .is_lasting = true});
-}
-
-bool tac__keep_local(tac_archive *archive, const char *name, const tac_type *type, void *value) {
-    return archive->keep(archive, &(tac__item){name, type, value, .is_lasting = false});
 }

@@ -5,7 +5,7 @@
 
 #include "model/bench.h"
 
-#include <tactus/archive.h>
+#include <tactus/connect.h>
 #include <tactus/schedule.h>
 
 /* 1. An attachment is a feature's state, kept with a bench and freed after the drop hooks. */
@@ -13,6 +13,7 @@
 typedef struct tac__attachment {
     void (*free)(struct tac__attachment *attachment);        /* also identifies its type */
     void (*before_drop)(struct tac__attachment *attachment); /* may be NULL */
+    void (*on_freeze)(struct tac__attachment *attachment);   /* may be NULL; as building ends */
     struct tac__attachment *next;
 } tac__attachment;
 
@@ -50,6 +51,9 @@ typedef struct tac__observer {
     /* May be NULL, and needs `tracks_causes`. Sees a value leave an output, or a reply its replier,
      * connected or not. It leaves `cause` as it is. */
     tac__observation *sending;
+    /* Likewise, for a value at a port with no handler: a sink, or an output that it was scheduled
+     * on. */
+    tac__observation *passing;
     /* May be NULL. Readies it for the frozen bench, perhaps more than once, and reports a fault. */
     tac_status (*prepare)(struct tac__observer *observer);
     /* May be NULL, and so may its result: a faster way to both observe an input and run its
@@ -77,66 +81,14 @@ typedef struct tac__interceptor {
     tac__fate (*intercept)(struct tac__interceptor *interceptor, tac_time now, void *value);
 } tac__interceptor;
 
-/* 4. A checkpoint hook has a feature's state saved and restored. It names that state with
- * tac__keep(), in one function that serves both ways. A restore writes in place; if the checkpoint
- * is then refused, all of that is undone. A run may be restored with other features than it was
- * saved with, so what nobody asks for is left out, and what the checkpoint lacks stays as it is. */
+/* 4. A build observer sees the bench grow. */
 
-typedef struct tac__checkpoint_hook {
-    const char *name; /* in the file, so it never changes; no other hook of the bench has it */
-
-    /* Either may be NULL. They run on the host's thread: the first, and then the second for each
-     * model. Neither is called to restore a checkpoint that was saved without this checkpoint hook.
-     */
-    void (*keep_whole)(struct tac__checkpoint_hook *hook, tac_archive *archive);
-    void (*keep_model)(struct tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model);
-
-    /* May be NULL. Follows a restore that was accepted, with the time and every model set. */
-    void (*restored)(struct tac__checkpoint_hook *hook, bool was_saved);
-
-    /* If not NULL, why a checkpoint that was saved without this checkpoint hook is refused. */
-    const char *if_missing;
-
-    /* May be NULL. Why no checkpoint at all can be restored just now, or NULL if one can. */
-    const char *(*objection)(const struct tac__checkpoint_hook *hook);
-    struct tac__checkpoint_hook *next;
-} tac__checkpoint_hook;
-
-/* Adds a checkpoint hook, which must last as long as the bench. */
-void tac__add_checkpoint_hook(tac__bench *bench, tac__checkpoint_hook *hook);
-
-/* A named value, or a list of them. */
-typedef struct tac__item {
-    const char *name;
-    const tac_type *type;
-    void *place;     /* the value; for a list, the pointer to its first element */
-    size_t *count;   /* NULL unless it is a list */
-    bool is_lasting; /* the place outlives the restore, so a refusal must put its value back */
-} tac__item;
-
-/* What a checkpoint gives to checkpoint hooks and to hooks. */
-struct tac_archive {
-    bool (*keep)(tac_archive *archive, const tac__item *item);
-    void (*refuse)(tac_archive *archive, tac_status status, const char *cause);
-    bool is_restoring;
-};
-
-/* Saves or restores `*value`, which stays where it is until the restore is over. False, with the
- * value unchanged, if the checkpoint lacks it or is being refused. */
-bool tac__keep(tac_archive *archive, const char *name, const tac_type *type, void *value);
-
-/* As tac__keep(), for a local variable: a refusal does not put its old value back. */
-bool tac__keep_local(tac_archive *archive, const char *name, const tac_type *type, void *value);
-
-/* For the checkpoint: calls `keep_model`, or `keep_whole` if `model` is NULL. */
-void tac__checkpoint_hook_call(tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model);
-
-/* The first element of the list at an item's place. */
-static inline void *tac__list_at(const void *place) {
-    void *items;
-    memcpy((void *)&items, place, sizeof items);
-    return items;
-}
+typedef struct tac__build_observer {
+    /* Either may be NULL. The first may change the new model, whose build hook has yet to run. */
+    void (*added)(struct tac__build_observer *observer, tac__model *model);
+    void (*connected)(struct tac__build_observer *observer, tac_connection connection);
+    struct tac__build_observer *next; /* in the bench's `build_observers` */
+} tac__build_observer;
 
 /* 5. The bench's `host_observer` sees all that the host does. Outside input passes it too, since
  * the host's thread schedules that. */
@@ -272,11 +224,9 @@ typedef struct tac__peers {
     void (*free)(struct tac__peers *peers); /* last of all, since it may have the models' memory */
 } tac__peers;
 
-/* 10. The bench's `presetter` may change a new model, before its build hook runs. */
-
-typedef struct tac__presetter {
-    void (*preset)(struct tac__presetter *presetter, tac__model *model);
-} tac__presetter;
+/* 10. A feature with kinds of port of its own sets a class's `finish` as it declares one. That is
+ * called after the whole declaration, and may change the class and its ports, and keep what it
+ * needs in the `extension` of each. It returns false when there is no memory. */
 
 /* The engine's side of observers. */
 
@@ -291,5 +241,6 @@ void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *receive
                            const tac__envelope *envelope);
 
 void tac__observe_sending(tac__outbox *outbox, const tac__port *port, const void *value);
+void tac__observe_passing(tac__outbox *outbox, const tac__port *port, const void *value);
 
 #endif

@@ -1,8 +1,8 @@
 #include "model/members.h"
 
 #include "model/report.h"
-
-#include <ctype.h>
+#include "type/initialiser.h"
+#include "type/type.h"
 
 /* Describing the members. */
 
@@ -37,17 +37,13 @@ static const tac_type *array_new(tac__class *class_, const tac_type *element, si
     return array;
 }
 
-static bool is_time(const tac_type *type) {
-    return type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION;
-}
-
 static void list_add(tac__class *class_, tac_type *list, const tac__member_spec *spec) {
     const tac_type *type = spec->leaf;
     if (spec->dimensions == 2)
         type = array_new(class_, type, spec->row_size, spec->is_text);
     if (spec->dimensions > 0)
         type = array_new(class_, type, spec->size, spec->is_text && spec->dimensions == 1);
-    class_->has_times |= type && is_time(type);
+    class_->has_times |= type && tac__type_is_time(type);
     tac_field *fields = (tac_field *)(list + 1);
     fields[list->count++] = (tac_field){.name = spec->name, .type = type, .offset = spec->offset};
 }
@@ -106,75 +102,14 @@ void tac__members_merge(tac__class *class_) {
     class_->members = all;
 }
 
-/* Which parameters an initialiser names. In C, a member that it sets to zero looks like one that
- * it leaves out. So tac_add() passes it as text too, such as ".count = n, .gains.p = 0". The
- * compiler has accepted that text, so it is well formed. */
-
-static const char *closing_quote(const char *opening) {
-    const char *at = opening + 1;
-    while (*at && *at != *opening)
-        at += at[0] == '\\' && at[1] ? 2 : 1;
-    return *at ? at : opening;
-}
-
-/* What follows the next comma that is in no brackets or quotes, or NULL. */
-static const char *next_item(const char *item) {
-    int depth = 0;
-    for (const char *at = item; *at; at++) {
-        bool separates_digits = at > item && isxdigit((unsigned char)at[-1]); /* 1'000, in C++ */
-        if (*at == '"' || (*at == '\'' && !separates_digits))
-            at = closing_quote(at);
-        else if (strchr("([{", *at))
-            depth++;
-        else if (strchr(")]}", *at))
-            depth--;
-        else if (*at == ',' && depth == 0)
-            return at + 1;
-    }
-    return NULL;
-}
-
-static const char *past_spaces(const char *text) {
-    return text + strspn(text, " ");
-}
-
-/* The field that a designator such as `.gains` starts with, which is then skipped; or NULL. */
-static const tac_field *designated_field(const tac_type *type, const char **designator) {
-    if (**designator != '.' || (type->kind != TAC_KIND_STRUCT && type->kind != TAC_KIND_OPTIONAL))
-        return NULL;
-    const char *name = past_spaces(*designator + 1);
-    size_t length = strcspn(name, " .[={");
-    for (const tac_field *field = type->fields; field < type->fields + type->count; field++) {
-        if (strncmp(field->name, name, length) == 0 && field->name[length] == '\0') {
-            *designator = past_spaces(name + length);
-            return field;
-        }
-    }
-    return NULL;
-}
-
-static void mark_named(const tac__class *class_, const char *designator) {
-    const tac_type *type = class_->parameters;
-    size_t offset = 0;
-    for (const tac_field *field; (field = designated_field(type, &designator)); type = field->type)
-        offset += field->offset;
-    if (type != class_->parameters)
-        memset(class_->defaults->is_named + offset, true, type->size);
-}
-
-static void read_text(const tac__class *class_, const char *text) {
-    tac__defaults *defaults = class_->defaults;
-    defaults->text = text;
-    memset(defaults->is_named, false, class_->spec.size);
-    for (const char *item = text; item; item = next_item(item))
-        mark_named(class_, past_spaces(item));
-}
+/* Initialisers. */
 
 void tac__defaults_fill(tac__model *model, const char *text) {
     const tac_type *parameters = model->class_->parameters;
-    const tac__defaults *defaults = model->class_->defaults;
+    tac__defaults *defaults = model->class_->defaults;
     if (defaults->text != text)
-        read_text(model->class_, text);
+        tac__initialiser_mark(text, parameters, defaults->is_named);
+    defaults->text = text;
     char *self = tac__self_of(model);
     for (size_t i = 0; i < parameters->count; i++) {
         const tac_field *field = &parameters->fields[i];
@@ -184,34 +119,14 @@ void tac__defaults_fill(tac__model *model, const char *text) {
     }
 }
 
-/* Whether the value in `= 1.5, ...` is a floating number, and nothing more. */
-static bool is_floating(const char *assignment) {
-    const char *value = assignment + strspn(assignment, "= -(");
-    size_t length = strspn(value, "0123456789.eE+-fF");
-    char next = value[length + strspn(value + length, ") ")];
-    return memchr(value, '.', length) && (next == ',' || next == '\0');
-}
-
-static const char *floating_time_in(const tac_type *list, const char *item) {
-    const tac_field *field = list ? designated_field(list, &item) : NULL;
-    return field && is_time(field->type) && is_floating(item) ? field->name : NULL;
-}
-
 void tac__check_initialiser(const tac__model *model, const char *text) {
     tac__class *class_ = (tac__class *)model->class_;
     class_->checked_text = text;
-    const tac_type *const lists[] = {class_->state, class_->fixed_type, class_->parameters};
-    for (const char *item = text; item; item = next_item(item)) {
-        item = past_spaces(item);
-        if (class_->defaults && *item && *item != '.')
-            tac__report(model, TAC_ERR_MODEL,
-                        "%s has defaults, so tac_add takes only .member = value",
-                        class_->spec.name);
-        for (size_t i = 0; i < sizeof lists / sizeof(const tac_type *); i++) {
-            const char *name = floating_time_in(lists[i], item);
-            if (name)
-                tac__report(model, TAC_ERR_MODEL, "%s is given a floating number: " TAC__NOT_A_TIME,
-                            name);
-        }
-    }
+    const tac_field *time = tac__initialiser_floating_time(text, class_->members);
+    if (class_->defaults && tac__initialiser_has_bare_value(text))
+        tac__report(model, TAC_ERR_MODEL, "%s has defaults, so tac_add takes only .member = value",
+                    class_->spec.name);
+    else if (time)
+        tac__report(model, TAC_ERR_MODEL, "%s is given a floating number: " TAC__NOT_A_TIME,
+                    time->name);
 }

@@ -74,3 +74,8 @@ tac__model *tac__paths_find(const tac__bench *bench, const char *path, size_t le
     return bench->paths ? model_in(bench, *probe(bench, path, length, hash_of(path, length)))
                         : NULL;
 }
+
+tac__model *tac__paths_parent(const tac__bench *bench, const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot ? tac__paths_find(bench, path, (size_t)(dot - path)) : NULL;
+}

@@ -128,9 +128,11 @@ void tac__send_parcel(tac__port *output, tac__parcel parcel) {
 
 __attribute__((noinline)) static void send_contents(tac__model *model,
                                                     const tac__envelope *envelope) {
-    const tac__output *output = (tac__output *)envelope->to;
-    tac__output_send(tac__outbox_of(model), output,
-                     tac__value_in(envelope, &output->port.info->value));
+    tac__outbox *outbox = tac__outbox_of(model);
+    const void *value = tac__value_in(envelope, &envelope->to->info->value);
+    if (TAC__UNLIKELY(outbox->tracks_causes)) /* which leaves no output direct */
+        tac__observe_passing(outbox, envelope->to, value);
+    tac__output_send(outbox, (tac__output *)envelope->to, value);
     tac__discard_box(model, envelope);
 }
 

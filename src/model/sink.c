@@ -115,6 +115,8 @@ static void read_record(tac__reader *reader, const tac__record *record) {
 
 void tac__sink_write(tac__outbox *outbox, tac__port *port, const void *value) {
     tac__sink *sink = (tac__sink *)port;
+    if (TAC__UNLIKELY(outbox->tracks_causes))
+        tac__observe_passing(outbox, port, value);
     tac__record *record = tac__outbox_record(outbox, &sink->reader, sink->info.value.size);
     if (record)
         tac__payload_copy(&sink->info.value, record->data, value);

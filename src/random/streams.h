@@ -2,6 +2,7 @@
 #ifndef TACTUS_RANDOM_STREAMS_H
 #define TACTUS_RANDOM_STREAMS_H
 
+#include "archive/archive.h"
 #include "model/bench.h"
 
 #include <tactus/archive.h>

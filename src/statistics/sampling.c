@@ -1,5 +1,6 @@
 #include "statistics/sampling.h"
 
+#include "archive/archive.h"
 #include "inspect/lookup.h"
 #include "model/hooks.h"
 #include "model/report.h"

@@ -1,5 +1,6 @@
 #include "statistics/survey.h"
 
+#include "archive/archive.h"
 #include "model/hooks.h"
 #include "type/exported.h"
 #include "type/walk.h"

@@ -2,6 +2,7 @@
 #ifndef TACTUS_TASK_MEMBERS_H
 #define TACTUS_TASK_MEMBERS_H
 
+#include "archive/archive.h"
 #include "model/envelope.h"
 #include "model/hooks.h"
 #include "task/stacks.h"

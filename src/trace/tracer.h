@@ -2,6 +2,7 @@
 #ifndef TACTUS_TRACE_TRACER_H
 #define TACTUS_TRACE_TRACER_H
 
+#include "archive/archive.h"
 #include "model/hooks.h"
 #include "trace/file.h"
 #include "trace/per_model.h"

@@ -1,7 +1,6 @@
 #include "trace/tree.h"
 
 #include <stdlib.h>
-#include <tactus/inspect.h>
 
 tac__tree_node *tac__tree_new(const tac__bench *bench) {
     size_t count = bench->models.count;
@@ -10,8 +9,8 @@ tac__tree_node *tac__tree_new(const tac__bench *bench) {
         return NULL;
     for (size_t i = count; i-- > 0;) {
         tac__model *model = bench->models.items[i];
-        const void *parent = tac_model_parent(tac__self_of(model));
-        tac__tree_node *above = &tree[parent ? tac__model_of(parent)->index : count];
+        const tac__model *parent = tac__paths_parent(bench, model->path);
+        tac__tree_node *above = &tree[parent ? parent->index : count];
         tree[i].next_sibling = above->first_child;
         above->first_child = model;
     }

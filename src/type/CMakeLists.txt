@@ -1,5 +1,7 @@
 target_sources(tactus PRIVATE
+    bytes.c
     equal.c
+    initialiser.c
     list.c
     type.c
     walk.c

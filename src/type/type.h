@@ -16,6 +16,9 @@ bool tac__type_holds_bytes(const tac_type *type);
 void tac__value_retain(const tac_type *type, const void *value);
 void tac__value_release(const tac_type *type, const void *value);
 
+/* How many references there are to the buffer of bytes that are not empty. */
+size_t tac__bytes_references(tac_bytes bytes);
+
 /* The memory that they keep alive. */
 size_t tac__value_bytes_held(const tac_type *type, const void *value);
 
@@ -51,6 +54,10 @@ static inline int64_t tac__integer_load(const tac_type *type, const void *value)
         memcpy(&as, value, 8);
         return as.i64;
     }
+}
+
+static inline bool tac__type_is_time(const tac_type *type) {
+    return type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION;
 }
 
 /* Whether it is a struct, an optional or a union, whose fields have types. */

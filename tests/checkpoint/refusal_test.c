@@ -1,4 +1,5 @@
 /* What cannot be saved in full, or does not fit the bench, is refused with its cause. */
+#include "archive/archive.h"
 #include "model/hooks.h"
 #include "saved.h"
 #include "shop.h"
@@ -223,7 +224,7 @@ TAC_LOAD(Named) {}
 
 TAC_MODEL(Named);
 
-TEST(loans_to_hooks_and_to_an_idle_host_do_not_pile_up) {
+TEST(temporaries_of_hooks_and_of_an_idle_host_do_not_pile_up) {
     tac_add(sim, Named, "named", .name = "Ada");
     tac_start(sim);
     const tac__outbox *host = &tac__bench_of(tac__model_of(sim))->host;
@@ -464,7 +465,7 @@ int main(void) {
         WITH_SIM(a_member_after_a_long_array_is_no_padding),
         WITH_SIM(a_description_with_a_member_that_passes_for_padding),
         WITH_SIM(bytes_that_nothing_would_release),
-        WITH_SIM(loans_to_hooks_and_to_an_idle_host_do_not_pile_up),
+        WITH_SIM(temporaries_of_hooks_and_of_an_idle_host_do_not_pile_up),
         WITH_SIM(a_port_that_is_not_described),
         WITH_SIM(a_member_that_is_only_plain),
         WITH_SIM(a_hook_without_its_partner),

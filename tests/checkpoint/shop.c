@@ -1,5 +1,6 @@
 #include "shop.h"
 
+#include "archive/archive.h"
 #include "model/hooks.h"
 
 #include <stdlib.h>

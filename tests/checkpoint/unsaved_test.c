@@ -113,10 +113,28 @@ TEST(half_of_a_variant) {
     tac_sim_free(sim);
 }
 
+/* Each resource adds a field to the state, far beyond the length of any list in TAC_MODEL. */
+typedef struct {
+    tac_resource berths[400];
+    int tide;
+} Harbour;
+TAC_MODEL(Harbour, TAC_PORTS(berths), TAC_FIXED(tide));
+
+TEST(a_long_array_of_resources) {
+    tac_sim *sim = tac_sim_new(NULL);
+    Harbour *harbour = tac_add(sim, Harbour, "harbour");
+    tac_bytes checkpoint = saved(sim);
+    harbour->tide++;
+    assert_unsavable(sim, TAC_ERR_STATE, "harbour: tide has changed");
+    tac_bytes_release(&checkpoint);
+    tac_sim_free(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fixed_member_or_parameter_that_has_changed),
         cmocka_unit_test(half_of_a_variant),
+        cmocka_unit_test(a_long_array_of_resources),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

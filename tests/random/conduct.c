@@ -49,8 +49,8 @@ static Timing at_once(const Mind *mind) {
 static Timing random_timing(const Mind *mind, uint64_t *dice, bool may_repeat) {
     Timing timing = at_once(mind);
     if (!one_in(dice, 6)) {
-        int64_t grain = has(mind, WITH_FEW_TIES) ? 1 : mind->unit;
-        timing.delay = grain * (1 + (int64_t)roll_below(dice, (uint64_t)(4 * mind->unit / grain)));
+        int64_t step = has(mind, WITH_FEW_TIES) ? 1 : mind->unit;
+        timing.delay = step * (1 + (int64_t)roll_below(dice, (uint64_t)(4 * mind->unit / step)));
         if (one_in(dice, 12))
             timing.delay *= 20;
         timing.phase = one_in(dice, 2) ? 0 : (int)roll_below(dice, (uint64_t)timing.phase + 1);

@@ -102,20 +102,20 @@
  *
  * It also clears a value's padding, if the compiler can, so that all else must be described. That
  * is the only check of a C++ class with a constructor. gcc 12 loses its place after a long array of
- * structs, so the value is followed by a witness, whose padding must come out cleared. */
+ * structs, so the value is followed by a canary, whose padding must come out cleared. */
 
-typedef struct tac__witness {
+typedef struct tac__canary {
     char before_padding;
     short after_padding;
-} tac__witness;
+} tac__canary;
 
 #if __has_builtin(__builtin_clear_padding)
 #define TAC__CLEAR_PADDING(Type, value) \
     typedef struct {                    \
         Type probed;                    \
-        tac__witness witness;           \
-    } tac__witnessed;                   \
-    __builtin_clear_padding((tac__witnessed *)(value))
+        tac__canary canary;             \
+    } tac__with_canary;                 \
+    __builtin_clear_padding((tac__with_canary *)(value))
 #else
 #define TAC__CLEAR_PADDING(Type, value) (void)(value)
 #endif

@@ -71,6 +71,8 @@ void tac__declare_fixed(struct tac__class *class_, const tac__extent *members, s
 void tac__declare_parameters(struct tac__class *class_, size_t count, size_t alignment);
 void tac__declare_parameter(struct tac__class *class_, const tac__member_spec *spec,
                             const void *initial, const char *help);
+/* Comes last. It notes what a checkpoint would leave out of the struct. */
+void tac__declare_unsaved(struct tac__class *class_);
 
 /* `initial` is the user's struct, or NULL for zeros. `text` is the initialiser that made it, and
  * members that it does not name get their defaults. With no text, `initial` is taken as it is. */

@@ -15,6 +15,7 @@
         const tac__model_spec tac__whole = {#Model, sizeof(Model), TAC__HOOKS_OF(Model)}; \
         tac__declare_model(tac__declared, &tac__whole);                                   \
         TAC__MODEL_PARTS(WITHIN, Model, __VA_ARGS__)                                      \
+        tac__declare_unsaved(tac__declared);                                              \
     }                                                                                     \
     TAC__EXTERN TAC__NOT_INTERPOSED tac__declaration *TAC__MODEL_TYPE(Model)(void);       \
     tac__declaration *TAC__MODEL_TYPE(Model)(void) {                                      \

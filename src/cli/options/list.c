@@ -1,8 +1,8 @@
 /* --list. */
 #include "cli/feature.h"
+#include "inspect/senders.h"
 #include "library/paths.h"
 #include "library/value.h"
-#include "model/senders.h"
 
 #include <stdio.h>
 #include <tactus/inspect.h>

@@ -1,4 +1,5 @@
 /* --warm-up, --csv, --series, --batch-means, and the table of statistics. */
+#include "archive/archive.h"
 #include "cli/parameters.h"
 #include "cli/publish.h"
 #include "model/hooks.h"

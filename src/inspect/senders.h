@@ -2,8 +2,8 @@
  *
  * A bench has no such index until it is first asked. From then on new connections are added to it.
  */
-#ifndef TACTUS_MODEL_SENDERS_H
-#define TACTUS_MODEL_SENDERS_H
+#ifndef TACTUS_INSPECT_SENDERS_H
+#define TACTUS_INSPECT_SENDERS_H
 
 #include "model/wire.h"
 
@@ -12,8 +12,5 @@ typedef TAC__VECTOR(tac_connection) tac__connections;
 /* Fills `found`, which is empty and has no budget, with every connection to `port`. Those from one
  * output are in the order of their making. False on no memory. */
 bool tac__senders_find(const tac__port *port, tac__connections *found);
-
-/* Tells the bench's index, which it has, of a new connection. */
-void tac__senders_note(tac__bench *bench, tac_connection connection);
 
 #endif

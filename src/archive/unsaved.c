@@ -1,11 +1,16 @@
-#include "model/layout.h"
+#include "archive/unsaved.h"
 
-#include "model/bench.h"
+#include "model/hooks.h"
+
+/* What a class does not save. */
+typedef struct tac__unsaved {
+    size_t wide_gap, count;
+    tac__extent extents[];
+} tac__unsaved;
 
 enum { LONGEST_LIST = 48, MOST_MEMBERS = 4 * LONGEST_LIST };
 
-/* All that a TAC_MODEL lists. The first are not saved. A type that is described at run time may
- * have more, and is not examined, since it has no struct that could hide a member. */
+/* All that the four lists of a TAC_MODEL name. The first are not saved. */
 typedef struct {
     tac__extent items[MOST_MEMBERS];
     size_t count, unsaved_count;
@@ -75,12 +80,7 @@ static size_t list_gaps(const members *all, size_t size, members *gaps) {
 }
 
 size_t tac__find_wide_gap(const tac__class *class_) {
-    if (class_->context)
-        return SIZE_MAX;
-    members all;
-    members gaps;
-    list_members(class_, &all);
-    return list_gaps(&all, class_->spec.size, &gaps);
+    return class_->unsaved ? class_->unsaved->wide_gap : SIZE_MAX;
 }
 
 /* Digests. Up to eight bytes stand for themselves, and more are hashed. */
@@ -95,66 +95,90 @@ static uint64_t digest_of(const char *self, const tac__extent *extent) {
     for (size_t done = 0; done < extent->size; done += sizeof digest) {
         uint64_t word = 0;
         memcpy(&word, self + extent->offset + done, TAC__MIN(extent->size - done, sizeof word));
-        digest *= UINT64_C(0x9E3779B97F4A7C15);
+        digest *= TAC__GOLDEN_RATIO;
         digest = (digest ^ digest >> 32) + word;
     }
     return digest;
 }
 
-/* Hooks answer for all that is not listed, and a model with a wide gap cannot be saved at all. */
-bool tac__list_unsaved(tac__class *class_) {
-    if (class_->context)
-        return true;
-    const tac__model_spec *spec = &class_->spec;
-    members all;
-    members gaps;
-    list_members(class_, &all);
-    if (spec->save || spec->load || list_gaps(&all, spec->size, &gaps) != SIZE_MAX)
-        return true;
-    size_t count = all.unsaved_count + gaps.count;
-    if (count == 0)
-        return true;
-    tac__extent *unsaved =
-        tac__arena_take(&class_->bench->arena, count * sizeof *unsaved, alignof(tac__extent));
-    if (!unsaved)
-        return false;
-    for (size_t i = 0; i < count; i++) {
-        unsaved[i] = i < all.unsaved_count ? all.items[i] : gaps.items[i - all.unsaved_count];
-        class_->digest_size += digest_size(&unsaved[i]);
-    }
-    class_->unsaved = unsaved;
-    class_->unsaved_count = count;
-    return true;
+static size_t count_unsaved(const tac__class *class_) {
+    return class_->unsaved ? class_->unsaved->count : 0;
 }
 
 static void take_digests(tac__model *model) {
     const tac__class *class_ = model->class_;
     char *self = tac__self_of(model);
     char *kept = self + class_->spec.size;
-    for (size_t i = 0; i < class_->unsaved_count; i++) {
-        uint64_t digest = digest_of(self, &class_->unsaved[i]);
-        memcpy(kept, &digest, digest_size(&class_->unsaved[i]));
-        kept += digest_size(&class_->unsaved[i]);
+    for (size_t i = 0; i < count_unsaved(class_); i++) {
+        const tac__extent *extent = &class_->unsaved->extents[i];
+        uint64_t digest = digest_of(self, extent);
+        memcpy(kept, &digest, digest_size(extent));
+        kept += digest_size(extent);
     }
-}
-
-void tac__digest_unsaved(const tac__bench *bench) {
-    const tac__class *needy = bench->classes;
-    while (needy && !needy->unsaved)
-        needy = needy->next;
-    for (size_t i = 0; needy && i < bench->models.count; i++)
-        take_digests(bench->models.items[i]);
 }
 
 const tac__extent *tac__find_changed(tac__model *model) {
     const tac__class *class_ = model->class_;
     const char *self = tac__self_of(model);
     const char *kept = self + class_->spec.size;
-    for (size_t i = 0; i < class_->unsaved_count; i++) {
-        uint64_t digest = digest_of(self, &class_->unsaved[i]);
-        if (memcmp(kept, &digest, digest_size(&class_->unsaved[i])) != 0)
-            return &class_->unsaved[i];
-        kept += digest_size(&class_->unsaved[i]);
+    for (size_t i = 0; i < count_unsaved(class_); i++) {
+        const tac__extent *extent = &class_->unsaved->extents[i];
+        uint64_t digest = digest_of(self, extent);
+        if (memcmp(kept, &digest, digest_size(extent)) != 0)
+            return extent;
+        kept += digest_size(extent);
     }
     return NULL;
+}
+
+/* Having them taken as building ends. */
+
+typedef struct {
+    tac__attachment attachment;
+    const tac__bench *bench;
+} digester;
+
+static void digest_all(tac__attachment *attachment) {
+    const tac__bench *bench = TAC__CONTAINER(attachment, digester, attachment)->bench;
+    for (size_t i = 0; i < bench->models.count; i++)
+        take_digests(bench->models.items[i]);
+}
+
+static void leave_in_arena(tac__attachment *attachment) {
+    (void)attachment;
+}
+
+static bool attach_digester(tac__bench *bench) {
+    for (const tac__class *earlier = bench->classes; earlier; earlier = earlier->next)
+        if (count_unsaved(earlier))
+            return true;
+    digester *made = tac__arena_new(&bench->arena, digester);
+    if (!made)
+        return false;
+    *made = (digester){{.free = leave_in_arena, .on_freeze = digest_all}, bench};
+    tac__bench_attach(bench, &made->attachment);
+    return true;
+}
+
+/* Hooks answer for all that is not listed, and a model with a wide gap cannot be saved at all. */
+void tac__declare_unsaved(tac__class *class_) {
+    if (class_->is_incomplete || class_->spec.save || class_->spec.load)
+        return;
+    members all;
+    members gaps;
+    list_members(class_, &all);
+    size_t wide_gap = list_gaps(&all, class_->spec.size, &gaps);
+    size_t count = wide_gap == SIZE_MAX ? all.unsaved_count + gaps.count : 0;
+    tac__unsaved *made = tac__arena_take(
+        &class_->bench->arena, sizeof *made + count * sizeof(tac__extent), alignof(tac__unsaved));
+    if (!made || (count && !attach_digester(class_->bench))) {
+        class_->is_incomplete = true;
+        return;
+    }
+    *made = (tac__unsaved){wide_gap, count};
+    for (size_t i = 0; i < count; i++) {
+        made->extents[i] = i < all.unsaved_count ? all.items[i] : gaps.items[i - all.unsaved_count];
+        class_->extra_size += digest_size(&made->extents[i]);
+    }
+    class_->unsaved = made;
 }

@@ -4,8 +4,8 @@
  * When building ends, each model gets a digest of them, after its struct. A checkpoint refuses a
  * model in which they have changed since, because a restore would not bring that change back.
  */
-#ifndef TACTUS_MODEL_LAYOUT_H
-#define TACTUS_MODEL_LAYOUT_H
+#ifndef TACTUS_ARCHIVE_UNSAVED_H
+#define TACTUS_ARCHIVE_UNSAVED_H
 
 #include "model/class.h"
 
@@ -14,12 +14,6 @@ tac__extent tac__extent_of_ports(const tac__port_info *info);
 
 /* Where the first gap is that is too wide for padding, and so has a member; or SIZE_MAX. */
 size_t tac__find_wide_gap(const tac__class *class_);
-
-/* Fills in a new class's `unsaved`. False on no memory. */
-bool tac__list_unsaved(tac__class *class_);
-
-/* Takes the digests, as building ends. */
-void tac__digest_unsaved(const struct tac__bench *bench);
 
 /* The first of a model's unsaved extents that has changed, or NULL. A gap has no name. */
 const tac__extent *tac__find_changed(tac__model *model);

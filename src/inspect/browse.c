@@ -1,3 +1,4 @@
+/* Looking through a bench's models and ports, and binding to a port by its path. */
 #include <tactus/inspect.h>
 
 #include "model/wire.h"
@@ -23,10 +24,7 @@ const char *(tac_model_type)(const void *model) {
 }
 
 const void *(tac_model_parent)(const void *model) {
-    const tac__bench *bench = tac__bench_of(tac__model_of(model));
-    const char *path = tac_path(model);
-    const char *dot = strrchr(path, '.');
-    tac__model *parent = dot ? tac__paths_find(bench, path, (size_t)(dot - path)) : NULL;
+    tac__model *parent = tac__paths_parent(tac__bench_of(tac__model_of(model)), tac_path(model));
     return parent ? tac__self_of(parent) : NULL;
 }
 
@@ -106,16 +104,14 @@ bool tac_find_port(const tac_sim *sim, const char *path, tac_port_view *view) {
 /* Binding a variable of the host's to a port. */
 
 static bool is_whole_number(const tac_type *type) {
-    return type->kind == TAC_KIND_INTEGER || type->kind == TAC_KIND_ENUM ||
-           type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION;
+    return type->kind == TAC_KIND_INTEGER || type->kind == TAC_KIND_ENUM || tac__type_is_time(type);
 }
 
 static bool is_scalar(const tac_type *type) {
     return type && type->kind < TAC_KIND_STRUCT && type->kind != TAC_KIND_ENUM;
 }
 
-/* C does not tell a time from an integer, and where one side is undescribed only sizes are known.
- */
+/* C does not tell a time from an integer, and of an undescribed type only the size is known. */
 static bool is_alike(const tac__value_info *actual, const tac__layout *wanted) {
     const tac_type *a = actual->type;
     const tac_type *b = wanted->type;

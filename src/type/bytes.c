@@ -1,7 +1,8 @@
 #include <tactus/bytes.h>
 
-#include "base/memory.h"
+#include "type/type.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
