@@ -12,7 +12,7 @@ TAC__BEGIN_API
 
 /** A wall clock of the user's own. Its functions are called on the host's thread. */
 typedef struct tac_clock {
-    /** The reading in nanoseconds. It is not negative, and never goes back. */
+    /** The reading, in nanoseconds at any resolution. It is not negative, and never goes back. */
     tac_time (*now)(void *context);
     /** Waits until the reading is `until`, or for less. Outside input and a halt are seen when it
      * returns. If it is NULL, the library sleeps, and reads the clock every millisecond. */
@@ -49,7 +49,7 @@ tac_status tac_set_pacing(tac_sim *sim, const tac_pacing *pacing);
  */
 tac_status tac_set_tick(tac_sim *sim, tac_time period);
 
-/** How late the paced instants have started, in wall-clock time. */
+/** How late the paced instants have started, in wall-clock time rounded to the resolution. */
 typedef struct tac_lag {
     uint64_t instants; /**< How many were measured. */
     uint64_t overruns; /**< How many of them were later than the tolerance. */

@@ -45,7 +45,7 @@ tac_text tac_date_text(tac_date date);
  * unchanged. */
 tac_status tac_date_add(tac_date date, tac_time time, tac_date *sum);
 
-/** The time from `start` to `date`, rounded to the resolution; or `TAC_ERR_RANGE` with `time`
+/** The time from `start` to `date`, rounded as by tac_time_parse(); or `TAC_ERR_RANGE` with `time`
  * unchanged. */
 tac_status tac_date_since(tac_date date, tac_date start, tac_time *time);
 

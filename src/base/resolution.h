@@ -28,6 +28,11 @@ const tac__time_unit *tac__time_unit_of(int digits);
 /* The program's resolution. */
 int tac__time_digits(void);
 
+/* The longest time, for a message. */
+static inline const char *tac__time_span(void) {
+    return tac__time_unit_of(tac__time_digits())->span;
+}
+
 /* Sets it, if no file has yet; or else notes whether this file differs. */
 TAC__BEGIN_API
 void tac__resolution_declare(int digits, const char *file);

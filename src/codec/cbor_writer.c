@@ -102,9 +102,15 @@ static void add_float(tac__buffer *out, const tac_type *type, const void *value)
 }
 
 static void add_time(tac__buffer *out, const tac_time *time, const tac_date *epoch) {
-    tac_date date = tac__date_after(epoch ? *epoch : (tac_date){0}, *time);
-    tac__split_time split = {date.seconds, date.nanoseconds};
-    tac__cbor_add_value(out, TAC_TYPE(tac__split_time), &split, NULL);
+    tac__exact_time exact = tac__time_exactly(*time, tac__resolution.digits);
+    tac_date date = tac__date_after(epoch ? *epoch : (tac_date){0}, exact);
+    uint32_t femtos = (uint32_t)(exact.femtoseconds % TAC__FEMTOSECONDS_PER_NANOSECOND);
+    if (femtos)
+        tac__cbor_add_value(out, TAC_TYPE(tac__fine_time),
+                            &(tac__fine_time){date.seconds, date.nanoseconds, femtos}, NULL);
+    else
+        tac__cbor_add_value(out, TAC_TYPE(tac__split_time),
+                            &(tac__split_time){date.seconds, date.nanoseconds}, NULL);
 }
 
 static void add_field(tac__buffer *out, const tac_field *field, const void *value,

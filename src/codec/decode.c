@@ -90,16 +90,31 @@ static bool decode_float(const decoder *self, const tac__cbor_item *item, float 
     return true;
 }
 
+static bool decode_time_parts(const decoder *self, const tac__cbor_item *item,
+                              tac__fine_time *parts) {
+    if (item->kind == TAC__CBOR_MAP && item->number == TAC_TYPE(tac__fine_time)->count)
+        return decode(self, TAC_TYPE(tac__fine_time), item, parts);
+    tac__split_time split = {0};
+    bool is_decoded = decode(self, TAC_TYPE(tac__split_time), item, &split);
+    *parts = (tac__fine_time){split.secs, split.nanos, 0};
+    return is_decoded;
+}
+
 static bool decode_time(const decoder *self, tac_date epoch, const tac__cbor_item *item,
                         tac_time *value) {
-    tac__split_time split = {0};
-    if (!decode(self, TAC_TYPE(tac__split_time), item, &split))
+    tac__fine_time parts = {0};
+    if (!decode_time_parts(self, item, &parts))
         return false;
-    if (split.nanos >= TAC__BILLION)
+    if (parts.nanos >= TAC__BILLION)
         return tac__cbor_fail(self->reader, TAC_ERR_RANGE, "nanos is a whole second or more");
-    if (!tac__date_distance(epoch, (tac_date){split.secs, split.nanos}, value) ||
-        (self->from_client && *value == TAC_TIME_INVALID))
-        return tac__cbor_fail(self->reader, TAC_ERR_RANGE, "the time is over 292 years away");
+    if (parts.femtos >= TAC__FEMTOSECONDS_PER_NANOSECOND)
+        return tac__cbor_fail(self->reader, TAC_ERR_RANGE, "femtos is a whole nanosecond or more");
+    tac__exact_time exact = tac__date_distance(epoch, (tac_date){parts.secs, parts.nanos});
+    exact.femtoseconds += parts.femtos;
+    tac_error cause;
+    if (self->from_client ? tac__time_round(exact, tac__resolution.digits, value, &cause)
+                          : tac__time_restore(exact, value, &cause))
+        return tac__cbor_fail(self->reader, cause.status, "the time %s", cause.message);
     return true;
 }
 

@@ -63,7 +63,10 @@ static tac_status read_number(const char *text, bool may_be_time, double *number
     tac_duration time;
     if (!tac__value_parse(TAC_TYPE(double), text, number, NULL) && !isnan(*number))
         return TAC_OK;
-    if (!may_be_time || tac_time_parse(text, &time, NULL))
+    tac_status status = may_be_time ? tac_time_parse(text, &time, error) : TAC_ERR_FORMAT;
+    if (status == TAC_ERR_RANGE)
+        return status;
+    if (status)
         return tac__error_set(error, TAC_ERR_FORMAT, "\"%.80s\" is not %s", text,
                               may_be_time ? "a number or a time" : "a number with no unit");
     *number = tac_to_seconds(time);

@@ -106,6 +106,19 @@ static void add_optional(tac__buffer *out, const tac_type *inner) {
     add(out, "},{'type':'null'}]");
 }
 
+static void add_time(tac__buffer *out) {
+    const tac_type *split = TAC_TYPE(tac__split_time);
+    if (tac__time_digits() <= TAC__NANOSECOND_DIGITS) {
+        add_object(out, split->fields, split->count, true);
+        return;
+    }
+    add(out, "'anyOf':[");
+    add_nested(out, split);
+    add(out, ",");
+    add_nested(out, TAC_TYPE(tac__fine_time));
+    add(out, "]");
+}
+
 static void add_title(tac__buffer *out, const tac_type *type) {
     if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION || type->fields) {
         add(out, "'title':");
@@ -137,7 +150,7 @@ static void add_keywords(tac__buffer *out, const tac_type *type) {
         break;
     case TAC_KIND_TIME:
     case TAC_KIND_DURATION:
-        add_object(out, TAC_TYPE(tac__split_time)->fields, TAC_TYPE(tac__split_time)->count, true);
+        add_time(out);
         break;
     case TAC_KIND_STRING:
         add_number(out, "'type':'string','maxLength':", type->size - 1);

@@ -13,6 +13,13 @@ typedef struct {
 } tac__split_time;
 TAC_STRUCT(tac__split_time, secs, nanos);
 
+/* One that falls between two nanoseconds has the femtoseconds after that too. */
+typedef struct {
+    int64_t secs;
+    uint32_t nanos, femtos;
+} tac__fine_time;
+TAC_STRUCT(tac__fine_time, secs, nanos, femtos);
+
 /* A tuple of one is written as that member alone. */
 static inline bool tac__type_is_wrapper(const tac_type *type) {
     return type->is_tuple && type->count == 1;

@@ -1,6 +1,7 @@
 #include "fault/fault_text.h"
 
 #include "base/error.h"
+#include "base/resolution.h"
 #include "codec/parse.h"
 #include "codec/text.h"
 
@@ -151,7 +152,8 @@ static tac_status complete(tac__fault_text *fault, tac_error *error) {
     if (rule->jitter == NOT_GIVEN)
         rule->jitter = 0;
     if (rule->delay > TAC_TIME_MAX - rule->jitter)
-        return tac__error_set(error, TAC_ERR_ARGUMENT, "by and jitter are together over 292 years");
+        return tac__error_set(error, TAC_ERR_ARGUMENT, "by and jitter are together over %s",
+                              tac__time_span());
     return TAC_OK;
 }
 

@@ -52,7 +52,7 @@ tac_text tac__time_as_typed(tac_time time) {
     } units[] = {{86400, "d"}, {3600, "h"}, {60, "min"}};
     for (size_t i = 0; time > 0 && i < TAC__LENGTH(units); i++) {
         tac_time unit = TAC_SECONDS(units[i].seconds);
-        if (time % unit == 0) {
+        if (unit != TAC_TIME_NEVER && time % unit == 0) {
             tac_text text;
             snprintf(text.text, sizeof text.text, "%" PRId64 " %s", time / unit, units[i].name);
             return text;

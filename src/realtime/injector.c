@@ -157,7 +157,7 @@ tac_status tac__injector_take(tac_injector *injector, const tac__port *handle, v
     if (timeout < 0)
         return TAC_ERR_RANGE;
     tac__inbox *inbox = injector->inbox;
-    uint64_t deadline = timeout ? uv_hrtime() + (uint64_t)timeout : 0;
+    uint64_t deadline = timeout ? uv_hrtime() + (uint64_t)tac__time_to_ns(timeout) : 0;
     tac__inbox_lock(inbox);
     tac_status status = check_port(inbox, handle);
     while (!status && !tac__sink_take(tac__sink_of(handle), value, time)) {

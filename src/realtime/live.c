@@ -1,5 +1,7 @@
 #include "realtime/live.h"
 
+#include "realtime/wall.h"
+
 #include <stdio.h>
 
 static tac__live *live_in(tac__driver *driver) {
@@ -93,7 +95,7 @@ tac_status tac__live_require(tac_sim *sim, const char *action, tac__live **live)
     return status;
 }
 
-tac_status tac_set_pacing(tac_sim *sim, const tac_pacing *pacing) {
+tac_status tac__set_pacing_ns(tac_sim *sim, const tac_pacing *pacing) {
     tac__live *live;
     tac_status status = tac__live_require(sim, "set the pacing", &live);
     if (status)
@@ -108,6 +110,15 @@ tac_status tac_set_pacing(tac_sim *sim, const tac_pacing *pacing) {
     return TAC_OK;
 }
 
+tac_status tac_set_pacing(tac_sim *sim, const tac_pacing *pacing) {
+    if (!pacing)
+        return tac__set_pacing_ns(sim, NULL);
+    tac_pacing in_ns = *pacing;
+    if (pacing->tolerance > 0)
+        in_ns.tolerance = TAC__MAX(tac__time_to_ns(pacing->tolerance), 1);
+    return tac__set_pacing_ns(sim, &in_ns);
+}
+
 tac_status(tac_set_tick)(tac_sim *sim, tac_time period) {
     if (period < 0)
         return tac__report(tac__model_of(sim), TAC_ERR_RANGE,
@@ -119,7 +130,15 @@ tac_status(tac_set_tick)(tac_sim *sim, tac_time period) {
     return status;
 }
 
-tac_lag tac_sim_lag(const tac_sim *sim) {
+tac_lag tac__sim_lag_ns(const tac_sim *sim) {
     const tac__live *live = tac__live_of(sim);
     return live && live->pacer.lags ? tac__lags_summary(live->pacer.lags) : (tac_lag){0};
+}
+
+tac_lag tac_sim_lag(const tac_sim *sim) {
+    tac_lag lag = tac__sim_lag_ns(sim);
+    lag.mean = tac__time_from_ns(lag.mean);
+    lag.p99 = tac__time_from_ns(lag.p99);
+    lag.worst = tac__time_from_ns(lag.worst);
+    return lag;
 }

@@ -4,7 +4,7 @@
 
 #include <uv.h>
 
-#define DEFAULT_TOLERANCE TAC_MS(10)
+#define DEFAULT_TOLERANCE_NS 10000000
 #define MIN_SCALE 1e-9
 #define MAX_SCALE 1e9
 
@@ -77,7 +77,8 @@ const char *tac__pacer_set(tac__pacer *pacer, const tac_pacing *pacing) {
     if (pacer->settings.scale == 0)
         pacer->settings.scale = 1;
     if (!pacer->settings.tolerance)
-        pacer->settings.tolerance = DEFAULT_TOLERANCE;
+        pacer->settings.tolerance = DEFAULT_TOLERANCE_NS;
+    pacer->pace = pacer->settings.scale * (TAC_SECONDS(1) / 1e9L);
     return NULL;
 }
 
@@ -103,12 +104,12 @@ static tac_time add_saturating(tac_time origin, long double span) {
 
 tac_time tac__pacer_due(const tac__pacer *pacer, tac_time time) {
     long double span = (long double)(time - pacer->matched_time);
-    return add_saturating(pacer->matched_wall, span / pacer->settings.scale);
+    return add_saturating(pacer->matched_wall, span / pacer->pace);
 }
 
 tac_time tac__pacer_present(const tac__pacer *pacer) {
     long double span = (long double)(tac__pacer_wall(pacer) - pacer->matched_wall);
-    return add_saturating(pacer->matched_time, span * pacer->settings.scale);
+    return add_saturating(pacer->matched_time, span * pacer->pace);
 }
 
 bool tac__pacer_admits(tac__pacer *pacer, tac_time lag) {

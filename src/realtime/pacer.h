@@ -1,5 +1,5 @@
 /* How simulated time maps onto the wall clock. Every time is measured from one pair of matched
- * readings, so errors do not add up. */
+ * readings, so errors do not add up. Readings, lags and the tolerance are in nanoseconds. */
 #ifndef TACTUS_REALTIME_PACER_H
 #define TACTUS_REALTIME_PACER_H
 
@@ -25,7 +25,8 @@ typedef struct tac__pacer {
     bool is_on, is_matched;
     tac_pacing settings; /* with the defaults filled in, except for the clock */
     tac_time matched_time, matched_wall;
-    tac__lags *lags; /* large, so its owner provides it only once there are settings */
+    long double pace; /* units of simulated time in a nanosecond */
+    tac__lags *lags;  /* large, so its owner provides it only once there are settings */
 } tac__pacer;
 
 /* Takes new settings and forgets the lags, or returns what is wrong with them. */

@@ -2,6 +2,7 @@
 #include "model/hooks.h"
 #include "realtime/letter.h"
 #include "realtime/live.h"
+#include "realtime/wall.h"
 
 /* Input comes before the next event, but a flood of it must not keep time from passing. */
 enum { MAX_INPUT_STREAK = 64 };
@@ -202,8 +203,8 @@ static tac__turn_result wait_until(tac__live_step *step, tac_time due) {
 TAC__COLD static tac_status report_overrun(const tac__live *live, tac_time time, tac_time lag) {
     return tac__report(tac__model_of(live->sim), TAC_ERR_OVERRUN,
                        "the instant at %s is %s behind the wall clock, past the tolerance of %s",
-                       tac_time_text(time).text, tac_time_text(lag).text,
-                       tac_time_text(live->pacer.settings.tolerance).text);
+                       tac_time_text(time).text, tac__wall_text(lag).text,
+                       tac__wall_text(live->pacer.settings.tolerance).text);
 }
 
 static tac__turn_result arrive_when_due(tac__live_step *step, waypoint next) {

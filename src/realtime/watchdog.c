@@ -4,13 +4,14 @@
 #include "executor/control.h"
 #include "model/hooks.h"
 #include "os/background.h"
+#include "realtime/wall.h"
 
 #include <stdio.h>
 
 /* The watchdog counts samples, and not time, so that suspending the process does not trip it. */
 enum { SAMPLES_PER_LIMIT = 8 };
 
-#define MIN_LIMIT TAC_MS(1)
+enum { MIN_LIMIT_NS = 1000000 };
 
 typedef struct {
     atomic_uint_least64_t beats; /* odd while the model is in a handler */
@@ -30,7 +31,7 @@ typedef struct {
     tac__observer observer;
     tac__attachment attachment;
     tac_sim *sim;
-    tac_time limit;
+    int64_t limit_ns;
     tac_watchdog_callback *callback;
     void *context;
     heartbeat *heartbeats; /* by model; NULL until the thread runs */
@@ -93,7 +94,7 @@ static void report_timeout(watchdog *self, suspect prime) {
     snprintf(self->cause, sizeof self->cause,
              "%s: the instant has taken more than %s on the wall clock (watchdog)",
              prime.evidence == IS_STUCK ? "a handler is stuck" : "handlers keep running",
-             tac_time_text(self->limit).text);
+             tac__wall_text(self->limit_ns).text);
     self->culprit = culprit;
     char message[TAC_MESSAGE_SIZE];
     snprintf(message, sizeof message, "at %s in %s: %s", tac_time_text(prime.time).text,
@@ -104,7 +105,7 @@ static void report_timeout(watchdog *self, suspect prime) {
 
 /* False if the watchdog is to stop. */
 static bool await_next_sample(watchdog *self) {
-    uint64_t interval = (uint64_t)self->limit / SAMPLES_PER_LIMIT;
+    uint64_t interval = (uint64_t)self->limit_ns / SAMPLES_PER_LIMIT;
     tac__background *own = &self->sampler;
     uv_mutex_lock(&own->lock);
     while (!own->is_stopping && uv_cond_timedwait(&own->news, &own->lock, interval) == 0)
@@ -150,13 +151,13 @@ static void stop_thread(tac__attachment *attachment) {
         tac__background_stop(&self->sampler);
 }
 
-tac_status(tac_set_watchdog)(tac_sim *sim, tac_time limit, tac_watchdog_callback *callback,
-                             void *context) {
+tac_status tac__set_watchdog_ns(tac_sim *sim, int64_t limit_ns, tac_watchdog_callback *callback,
+                                void *context) {
     const tac__model *root = tac__model_of(sim);
     tac_status status = tac__require_host(root, "set a watchdog");
     if (status)
         return status;
-    if (limit < MIN_LIMIT)
+    if (limit_ns < MIN_LIMIT_NS)
         return tac__report(root, TAC_ERR_RANGE, "a watchdog's limit is at least 1 ms");
     if (tac__bench_attachment(&sim->bench, stop_thread))
         return tac__report(root, TAC_ERR_STATE, "cannot set a watchdog: there is one already");
@@ -166,9 +167,14 @@ tac_status(tac_set_watchdog)(tac_sim *sim, tac_time limit, tac_watchdog_callback
     *self = (watchdog){.observer = {.before = before, .after = after, .prepare = prepare},
                        .attachment.free = stop_thread,
                        .sim = sim,
-                       .limit = limit,
+                       .limit_ns = limit_ns,
                        .callback = callback,
                        .context = context};
     tac__bench_attach(&sim->bench, &self->attachment);
     return tac__bench_observe(&sim->bench, &self->observer);
+}
+
+tac_status(tac_set_watchdog)(tac_sim *sim, tac_time limit, tac_watchdog_callback *callback,
+                             void *context) {
+    return tac__set_watchdog_ns(sim, tac__time_to_ns(limit), callback, context);
 }

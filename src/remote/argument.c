@@ -1,5 +1,6 @@
 #include "remote/argument.h"
 
+#include "base/error.h"
 #include "codec/decode.h"
 
 #include <stdlib.h>
@@ -14,20 +15,21 @@ bool tac__read_date(const Google__Protobuf__Timestamp *stamp, tac_date *date, ta
     return true;
 }
 
-tac_time tac__read_duration(const Google__Protobuf__Duration *duration) {
-    tac_time length;
-    bool is_bad = llabs(duration->nanos) >= TAC_SECONDS(1) ||
-                  __builtin_mul_overflow(duration->seconds, TAC_SECONDS(1), &length) ||
-                  __builtin_add_overflow(length, duration->nanos, &length);
-    return is_bad ? TAC_TIME_INVALID : length;
+tac_status tac__read_duration(const Google__Protobuf__Duration *duration, int digits,
+                              int64_t *length, tac_error *error) {
+    if (llabs(duration->nanos) >= TAC__BILLION)
+        return tac__error_set(error, TAC_ERR_FORMAT, "is malformed");
+    tac__exact_time exact = {duration->seconds,
+                             (int64_t)duration->nanos * TAC__FEMTOSECONDS_PER_NANOSECOND};
+    return tac__time_round(exact, digits, length, error);
 }
 
 static bool read_delay(const Google__Protobuf__Duration *duration, tac_when *when,
                        tac__refusal *why) {
-    *when = tac_after(tac__read_duration(duration));
-    if (when->time == TAC_TIME_INVALID)
-        return tac__refuse(why, TAC__CODE(INVALID_DEADLINE),
-                           "the deadline is malformed, or over 292 years away");
+    tac_error cause;
+    *when = tac_after(0);
+    if (tac__read_duration(duration, tac__resolution.digits, &when->time, &cause))
+        return tac__refuse(why, TAC__CODE(INVALID_DEADLINE), "the deadline %s", cause.message);
     return true;
 }
 
@@ -37,10 +39,12 @@ static bool read_time(const Google__Protobuf__Timestamp *stamp, tac_date epoch, 
     *when = tac_at(0);
     if (!tac__read_date(stamp, &date, why))
         return false;
-    if (tac_date_since(date, epoch, &when->time) != TAC_OK)
+    tac_error cause;
+    if (tac__time_round(tac__date_distance(epoch, date), tac__resolution.digits, &when->time,
+                        &cause))
         return tac__refuse(why, TAC__CODE(INVALID_DEADLINE),
-                           "the deadline %s is over 292 years from the start",
-                           tac_date_text(date).text);
+                           "the deadline %s, counted from the start, %s", tac_date_text(date).text,
+                           cause.message);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #ifndef TACTUS_REMOTE_ARGUMENT_H
 #define TACTUS_REMOTE_ARGUMENT_H
 
+#include "base/time.h"
 #include "library/value.h"
 #include "remote/reply.h"
 
@@ -9,8 +10,9 @@
 
 bool tac__read_date(const Google__Protobuf__Timestamp *stamp, tac_date *date, tac__refusal *why);
 
-/* TAC_TIME_INVALID if it is malformed, or longer than any time. */
-tac_time tac__read_duration(const Google__Protobuf__Duration *duration);
+/* As tac__time_round(), but it may be malformed too. */
+tac_status tac__read_duration(const Google__Protobuf__Duration *duration, int digits,
+                              int64_t *length, tac_error *error);
 
 /* A deadline is one of the two, and the other is NULL. It may be in the past. */
 bool tac__read_deadline(const Google__Protobuf__Timestamp *stamp,

@@ -104,12 +104,12 @@ static void on_sink_value(void *wakeup) {
 }
 
 /* libuv's clock is cut to whole milliseconds, so one more keeps a timeout from coming early. */
-static uint64_t in_milliseconds(tac_time timeout) {
-    return timeout ? (uint64_t)((timeout - 1) / TAC_MS(1)) + 2 : 0;
+static uint64_t in_milliseconds(int64_t timeout_ns) {
+    return timeout_ns ? (uint64_t)((timeout_ns - 1) / 1000000) + 2 : 0;
 }
 
 static bool start_waiting(tac__remote *remote, tac__call *call, tac__sink_reader *reader,
-                          tac_time timeout, tac__refusal *why) {
+                          int64_t timeout_ns, tac__refusal *why) {
     waiter *self = malloc(sizeof *self);
     if (!self)
         return tac__refuse_for_memory(why);
@@ -117,29 +117,32 @@ static bool start_waiting(tac__remote *remote, tac__call *call, tac__sink_reader
     reader->wakeup = &remote->sink_wakeup;
     LIST_INSERT_HEAD(&remote->waiters, self, link);
     uv_timer_init(&remote->loop, &self->timer);
-    uv_timer_start(&self->timer, on_timeout, in_milliseconds(timeout), 0);
+    uv_timer_start(&self->timer, on_timeout, in_milliseconds(timeout_ns), 0);
     tac__call_on_cancel(call, on_cancel, self);
     tac__injector_listen(reader->injector, on_sink_value, &remote->sink_wakeup);
     try_to_serve(self); /* for an event that came before anybody listened */
     return true;
 }
 
-/* A timeout that is missing, or longer than any time, is for ever. */
-static tac_time read_timeout(const Google__Protobuf__Duration *timeout) {
-    bool is_endless = !timeout || timeout->seconds >= TAC_TIME_MAX / TAC_SECONDS(1);
-    return is_endless ? TAC_TIME_MAX : tac__read_duration(timeout);
+/* In nanoseconds. One that is missing, or too long for that, is for ever. */
+static int64_t read_timeout(const Google__Protobuf__Duration *timeout) {
+    if (!timeout || timeout->seconds >= INT64_MAX / TAC__BILLION)
+        return INT64_MAX;
+    int64_t nanoseconds;
+    return tac__read_duration(timeout, TAC__NANOSECOND_DIGITS, &nanoseconds, NULL) ? -1
+                                                                                   : nanoseconds;
 }
 
 TAC__RPC(read_event, ReadEvent) {
     tac__sink_reader *reader = find_reader(remote, request->sink, why);
     if (!reader || !is_free(reader, why))
         return false;
-    tac_time timeout = read_timeout(request->timeout);
-    if (timeout < 0)
+    int64_t timeout_ns = read_timeout(request->timeout);
+    if (timeout_ns < 0)
         return tac__refuse(why, TAC__CODE(INVALID_TIMEOUT), "the timeout is negative or malformed");
     if (tac__sink_reader_read(reader, call))
         return true;
-    return start_waiting(remote, call, reader, timeout, why);
+    return start_waiting(remote, call, reader, timeout_ns, why);
 }
 
 /* The calls that never wait */

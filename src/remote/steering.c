@@ -31,7 +31,8 @@ static bool is_accepted(tac_status status, tac__refusal *why) {
         return tac__refuse(why, TAC__CODE(INVALID_DEADLINE), "the deadline is not in the future");
     case TAC_ERR_RANGE:
         return tac__refuse(why, TAC__CODE(INVALID_DEADLINE),
-                           "the deadline is in the past, or over 292 years from the start");
+                           "the deadline is in the past, or over %s from the start",
+                           tac__time_span());
     case TAC_ERR_ARGUMENT:
         return tac__refuse(why, TAC__CODE(INVALID_KEY), "the key is unknown, cancelled or past");
     case TAC_ERR_LIMIT:
@@ -89,10 +90,12 @@ TAC__RPC(inject_event, InjectEvent) {
 
 static bool add_period(const Google__Protobuf__Duration *period, tac_when *when,
                        tac__refusal *why) {
-    *when = tac_repeat(*when, tac__read_duration(period));
+    tac_error cause;
+    *when = tac_repeat(*when, 0);
+    if (tac__read_duration(period, tac__resolution.digits, &when->period, &cause))
+        return tac__refuse(why, TAC__CODE(INVALID_PERIOD), "the period %s", cause.message);
     if (when->period <= 0)
-        return tac__refuse(why, TAC__CODE(INVALID_PERIOD),
-                           "a period must be above zero, and under 292 years");
+        return tac__refuse(why, TAC__CODE(INVALID_PERIOD), "a period must be above zero");
     return true;
 }
 

@@ -115,7 +115,7 @@ static bool step_until(step_task *self) {
     tac_time deadline = self->asked.deadline.time;
     if (!self->asked.deadline.is_absolute && __builtin_add_overflow(now, deadline, &deadline))
         return tac__refuse(self->why, TAC__CODE(INVALID_DEADLINE),
-                           "the deadline is over 292 years from the start");
+                           "the deadline is over %s from the start", tac__time_span());
     if (deadline < now)
         return tac__refuse(self->why, TAC__CODE(INVALID_DEADLINE), "the deadline is in the past");
     return collect(self, deadline) && check(self, tac_run_until(self->instance->sim, deadline));

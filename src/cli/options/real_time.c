@@ -1,19 +1,21 @@
 /* --real-time and its companions, and --watchdog. */
 #include "cli/feature.h"
+#include "codec/time_parse.h"
+#include "realtime/wall.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <tactus/clock.h>
-#include <tactus/watchdog.h>
 #include <uv.h>
 
 TAC_ENUM(tac_overrun, (TAC_CATCH_UP, "catch-up"), (TAC_SLIP, "slip"), (TAC_FAIL, "fail"));
 
 typedef struct {
-    tac_pacing pacing;
-    tac_time tick, watchdog;
+    const char *tolerance, *watchdog;
+    tac_pacing pacing; /* with its tolerance in nanoseconds */
+    int64_t watchdog_ns;
+    tac_time tick;
     bool shows_lag;
     const tac__run *run;
     atomic_bool has_ended;
@@ -25,9 +27,18 @@ static tac_status refuse_unless_positive(tac__run *plan, const char *option, boo
     return tac__error_set(&plan->error, TAC_ERR_RANGE, "--%s must be above zero", option);
 }
 
+static tac_status read_wall_time(tac__run *plan, const char *option, const char *text,
+                                 int64_t *nanoseconds) {
+    if (text && tac__time_parse_in(text, TAC__NANOSECOND_DIGITS, nanoseconds, &plan->error))
+        tac__error_within(&plan->error, "--%s", option);
+    return plan->error.status;
+}
+
 static tac_status validate(tac__run *plan, void *own) {
-    const real_time *given = own;
-    if (refuse_unless_positive(plan, "real-time", given->pacing.scale > 0) ||
+    real_time *given = own;
+    if (read_wall_time(plan, "tolerance", given->tolerance, &given->pacing.tolerance) ||
+        read_wall_time(plan, "watchdog", given->watchdog, &given->watchdog_ns) ||
+        refuse_unless_positive(plan, "real-time", given->pacing.scale > 0) ||
         refuse_unless_positive(plan, "tolerance", given->pacing.tolerance > 0) ||
         refuse_unless_positive(plan, "tick", given->tick > 0))
         return plan->error.status;
@@ -53,11 +64,11 @@ static tac_status prepare(tac__run *run, void *own) {
     tac_status status = TAC_OK;
     self->run = run;
     if (tac__run_has(run, "real-time"))
-        status = tac_set_pacing(run->sim, &self->pacing);
+        status = tac__set_pacing_ns(run->sim, &self->pacing);
     if (!status && self->tick)
         status = tac_set_tick(run->sim, self->tick);
     if (!status && tac__run_has(run, "watchdog"))
-        status = tac_set_watchdog(run->sim, self->watchdog, give_up_unless_it_ends, self);
+        status = tac__set_watchdog_ns(run->sim, self->watchdog_ns, give_up_unless_it_ends, self);
     return status;
 }
 
@@ -68,12 +79,12 @@ static tac_status note_end(tac__run *run, void *own) {
 }
 
 static tac_status print_lag(tac__run *run, void *own) {
-    tac_lag lag = tac_sim_lag(run->sim);
+    tac_lag lag = tac__sim_lag_ns(run->sim);
     if (((const real_time *)own)->shows_lag)
         printf("lag: mean %s, 99th percentile %s, worst %s; %" PRIu64 " of %" PRIu64
                " instants overran\n",
-               tac_time_text(lag.mean).text, tac_time_text(lag.p99).text,
-               tac_time_text(lag.worst).text, lag.overruns, lag.instants);
+               tac__wall_text(lag.mean).text, tac__wall_text(lag.p99).text,
+               tac__wall_text(lag.worst).text, lag.overruns, lag.instants);
     return TAC_OK;
 }
 
@@ -83,14 +94,14 @@ static const tac__option options[] = {
     {"overrun", "POLICY", "When too late: catch-up, slip or fail",
      offsetof(real_time, pacing.overrun), .type = TAC_TYPE(tac_overrun), .initial = "catch-up",
      .needs = "real-time"},
-    {"tolerance", "TIME", "How late is too late (default: 10ms)",
-     offsetof(real_time, pacing.tolerance), .type = TAC_TYPE(tac_duration), .needs = "real-time"},
+    {"tolerance", "TIME", "How late is too late (default: 10ms)", offsetof(real_time, tolerance),
+     .needs = "real-time"},
     {"tick", "TIME", "Let time pass in such steps while nothing is due", offsetof(real_time, tick),
      .type = TAC_TYPE(tac_duration)},
     {"lag", .help = "Print how late the instants started", offsetof(real_time, shows_lag),
      .needs = "real-time", .excludes = "runs sweep"},
     {"watchdog", "TIME", "Fail if one instant takes longer on the wall clock",
-     offsetof(real_time, watchdog), .type = TAC_TYPE(tac_duration)},
+     .offset = offsetof(real_time, watchdog)},
     {0},
 };
 
