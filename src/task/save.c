@@ -112,6 +112,7 @@ typedef struct {
 } lists;
 
 static void add_value(lists *self, void *made) {
+    assert(self->port);
     tac__buffer_add(&self->values, tac__member_value(self->port, made),
                     tac__member_of(self->port)->value.size);
 }
@@ -205,7 +206,7 @@ static void save_lists(tac__model *model, tac__port *port, tac_archive *archive)
         staged.last_id = shared->last_id - class_->declared_count;
         add_line(&self, &shared->watchers, TAC__AS_WAITER);
     }
-    if (self.tasks.size && tac__member_of(port)->spec.flat_body)
+    if (port && self.tasks.size && tac__member_of(port)->spec.flat_body)
         staged.signature = tac__signature_of(tac__member_of(port));
 
     staged.tasks = (void *)self.tasks.data;

@@ -47,7 +47,7 @@ typedef struct tac__staged {
 } tac__staged;
 
 static inline bool tac__has_value(const tac__saved_claim *claim) {
-    return !claim->task || claim->want == TAC__TO_PUT;
+    return claim->role == TAC__AS_ITEM || !claim->task || claim->want == TAC__TO_PUT;
 }
 
 static inline void *tac__staged_value(const tac__staged *staged, size_t index) {

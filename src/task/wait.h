@@ -32,6 +32,7 @@ static inline void tac__claim_enlist(tac__claim *claim, tac__waitlist *list) {
 }
 
 static inline void tac__claim_delist(tac__claim *claim) {
+    assert(claim->list);
     tac__waitlist_remove(claim->list, &claim->place);
     claim->list = NULL;
 }

@@ -1,6 +1,6 @@
 /* A local that crosses a flat task's wait. In C it is a warning made an error, which the harness of
  * tests/compile_fail would turn off. */
-#include <tactus/task.h>
+#include <tactus/tactus.h>
 
 typedef struct {
     tac_task run;

@@ -2,6 +2,7 @@
 #ifndef TACTUS_DETAIL_TASK_H
 #define TACTUS_DETAIL_TASK_H
 
+#include <tactus/detail/flat_case.h>
 #include <tactus/query.h>
 #include <tactus/statistic.h>
 
@@ -363,7 +364,7 @@ template <class T, class Given> void *tac__destination(Given given) {
         case tac__first_point - (counter):                                                         \
             *tac__text = __extension__ text;                                                       \
             return tac__pause_at(0, NULL);                                                         \
-        case (counter) - tac__first_point:                                                         \
+        TAC__WAIT_CASE (counter) - tac__first_point:                                               \
             tac__turn.is_resuming = true;                                                          \
         }                                                                                          \
         {                                                                                          \
