@@ -30,6 +30,7 @@ LAYERS = [  # the lowest first
     "random",
     "statistics",
     "task",
+    "computed",
     "fault",
     "checkpoint",
     "study",
@@ -49,7 +50,15 @@ ENGINE = ["base", "queue", "mailbox", "model", "executor"]
 EXECUTOR_HEADERS = ["control.h", "peers.h"]  # all that other folders may include of it
 HOOKS = "src/model/hooks.h"
 # The engine's own tables of functions, which are no hooks.
-TABLES = ["tac__allocator", "tac__class", "tac__job", "tac__order", "tac__port_info", "tac__reader"]
+TABLES = [
+    "tac__allocator",
+    "tac__class",
+    "tac__idle_work",
+    "tac__job",
+    "tac__order",
+    "tac__port_info",
+    "tac__reader",
+]
 
 # What may be included outside src/os: ISO C, headers that are alike on every system, and libraries.
 PORTABLE_HEADERS = re.compile(

@@ -33,8 +33,13 @@ static bool can_help(tac__thread_pool *pool, const tac__job *own) {
     return (!own || own->has_subjobs) && atomic_load(&pool->open_count) > 0;
 }
 
+static tac__idle_work *idle_work_for(tac__thread_pool *pool, const tac__job *own) {
+    return own ? NULL : atomic_load_explicit(&pool->idle_work, memory_order_seq_cst);
+}
+
 static bool has_news(tac__thread_pool *pool, tac__job *own) {
-    return is_over(pool, own) || can_help(pool, own);
+    tac__idle_work *idle = idle_work_for(pool, own);
+    return is_over(pool, own) || can_help(pool, own) || (idle && idle->has_some(idle));
 }
 
 static bool spin_for_news(tac__thread_pool *pool, tac__job *own) {
@@ -86,6 +91,9 @@ static void leave(tac__thread_pool *pool, tac__job *job, bool is_helper) {
 
 static void help_until_over(tac__thread_pool *pool, tac__job *own, unsigned worker) {
     while (!is_over(pool, own)) {
+        tac__idle_work *idle = idle_work_for(pool, own);
+        if (idle && !can_help(pool, own) && idle->do_one(idle))
+            continue;
         if (!spin_for_news(pool, own))
             sleep_for_news(pool, own);
         tac__job *job = can_help(pool, own) ? join_open_job(pool) : NULL;
@@ -130,15 +138,33 @@ static bool has_workers(tac__thread_pool *pool) {
     return pool->threads != NULL;
 }
 
+/* False if there can be no workers. */
+static bool prepare_to_wake(tac__thread_pool *pool, bool is_host) {
+    if (!has_workers(pool) && !start_workers(pool))
+        return false;
+    /* To save power, Linux may queue a waking thread behind its waker while other cores idle, and
+     * take milliseconds to move it. */
+    if (is_host && pool->spin_ns)
+        tac__threads_avoid_this_core(pool->threads, pool->started, &pool->hosts_core);
+    return true;
+}
+
+/* A worker counts itself as asleep before its last look for work, so one of the two sees the other.
+ */
+void tac__thread_pool_rouse(tac__thread_pool *pool, tac__idle_work *work, bool is_host) {
+    bool is_watched = atomic_load(&pool->idle_work) && atomic_load(&pool->sleepers) == 0;
+    if (is_watched || !prepare_to_wake(pool, is_host))
+        return;
+    lock(pool);
+    atomic_store(&pool->idle_work, work);
+    unlock_and_wake(pool, true);
+}
+
 void tac__thread_pool_run(tac__thread_pool *pool, tac__job *job, unsigned worker) {
-    if (!has_workers(pool) && !start_workers(pool)) {
+    if (!prepare_to_wake(pool, worker == 0)) {
         job->work(job, worker);
         return;
     }
-    /* To save power, Linux may queue a waking thread behind its waker while other cores idle, and
-     * take milliseconds to move it. */
-    if (worker == 0 && pool->spin_ns)
-        tac__threads_avoid_this_core(pool->threads, pool->started, &pool->hosts_core);
     fegetenv(&job->arithmetic);
     lock(pool);
     job->is_open = true;

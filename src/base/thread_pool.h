@@ -18,6 +18,13 @@ typedef struct tac__job {
     fenv_t arithmetic; /* its owner's, so that helpers round as it does */
 } tac__job;
 
+/* Work that nobody waits for. A worker does it piece by piece, while it has no job to help with. */
+typedef struct tac__idle_work {
+    bool (*has_some)(struct tac__idle_work *work);
+    bool (*do_one)(struct tac__idle_work *work); /* false if there was none */
+    void (*free)(struct tac__idle_work *work);   /* not for the pool to call */
+} tac__idle_work;
+
 typedef struct tac__thread_pool {
     unsigned size; /* the host included */
     uint64_t spin_ns;
@@ -25,11 +32,12 @@ typedef struct tac__thread_pool {
     unsigned started;
     unsigned forks; /* the process's count of them, when the threads were started */
     int hosts_core;
+    tac__idle_work *_Atomic idle_work;
 
     alignas(TAC__CACHE_LINE) uv_mutex_t lock;
     uv_cond_t change;
     tac__job *open;
-    unsigned sleepers;
+    atomic_uint sleepers;
     alignas(TAC__CACHE_LINE) atomic_uint open_count; /* what spinning threads watch */
     atomic_uint numbered;                            /* workers that have taken a number */
     atomic_bool is_dismissed;
@@ -41,5 +49,8 @@ void tac__thread_pool_free(tac__thread_pool *pool);
 
 /* Returns when the job is done, and every helper has left it. */
 void tac__thread_pool_run(tac__thread_pool *pool, tac__job *job, unsigned worker);
+
+/* Has the workers see that there is more of `work`, which is the same in every call. */
+void tac__thread_pool_rouse(tac__thread_pool *pool, tac__idle_work *work, bool is_host);
 
 #endif

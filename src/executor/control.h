@@ -3,6 +3,7 @@
 #ifndef TACTUS_EXECUTOR_CONTROL_H
 #define TACTUS_EXECUTOR_CONTROL_H
 
+#include "base/thread_pool.h"
 #include "model/report.h"
 
 #include <tactus/sim.h>
@@ -13,7 +14,8 @@ struct tac_sim {
     tac_config config; /* with the defaults filled in */
     tac__driver *_Atomic driver;
     tac__peers *peers;
-    unsigned restores; /* counts the checkpoints that have been restored */
+    tac__idle_work *_Atomic idle_work; /* set once, and freed after the pending events */
+    unsigned restores;                 /* counts the checkpoints that have been restored */
     atomic_uint rests; /* counts the times that all models have come to rest at one instant */
     _Atomic uint64_t core_taken_until; /* on the wall clock: a feature's thread needs a core */
 };
@@ -72,6 +74,9 @@ tac_time tac__sim_reached(tac_sim *sim);
 tac_time tac__sim_glimpse(tac_sim *sim);
 
 bool tac__sim_wants_halt(const tac_sim *sim);
+
+/* Tells the workers that the simulation's `idle_work` has more for them. Handlers or the host. */
+void tac__sim_rouse_workers(tac_sim *sim);
 
 /* While it is interrupted, tac__sim_run_through() ends early as on a halt. */
 void tac__sim_interrupt(tac_sim *sim);

@@ -104,6 +104,9 @@ void tac_sim_free(tac_sim *sim) {
     tac__thread_pool_free(&self->thread_pool);
     for (unsigned i = 0; i < self->spread.count; i++)
         tac__shard_discard_all(self->spread.shards[i]);
+    tac__idle_work *idle_work = sim->idle_work;
+    if (idle_work)
+        idle_work->free(idle_work);
     tac__bench_drop(&sim->bench);
     tac__spread_free(&self->spread);
     tac__vector_free(NULL, &self->journals);
@@ -135,6 +138,12 @@ const char *tac_sim_error(const tac_sim *sim) {
 
 void tac__sim_forgo_threads(tac_sim *sim) {
     sim->config.threads = tac__executor_of(sim)->thread_pool.size = 1;
+}
+
+void tac__sim_rouse_workers(tac_sim *sim) {
+    bool is_host = sim->bench.stage != TAC__RUNNING ||
+                   sim->bench.worker_slots[0].thread == __builtin_thread_pointer();
+    tac__thread_pool_rouse(&tac__executor_of(sim)->thread_pool, sim->idle_work, is_host);
 }
 
 unsigned tac_sim_threads(const tac_sim *sim) {
