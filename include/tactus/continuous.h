@@ -2,8 +2,8 @@
  * Continuous state: differential equations within a model, and events where they cross a limit.
  *
  * It is integrated by the Dormand-Prince pair of orders 5 and 4, in steps that adapt to a
- * tolerance. With no crossings it causes no events, and catches up when it is needed. With some,
- * it has an event for each step, and none while every rate is zero.
+ * tolerance. With no crossings it has an event only just after a change, and catches up when it is
+ * needed. With some, it has one for each step, and none while every rate is zero.
  */
 #ifndef TACTUS_CONTINUOUS_H
 #define TACTUS_CONTINUOUS_H
@@ -55,18 +55,17 @@
 #define TAC_CROSSING(Model, input, ...) \
     static double Model##_crossing_##input(const Model *self TAC__UNUSED, __VA_ARGS__)
 
-/** `TAC_DYNAMICS(Model, member);` follows the derivative, and defines two functions for the model's
- * handlers, or the host between steps:
+/** `TAC_DYNAMICS(Model, member, timer, input, ...);` follows the derivative and the crossings, of
+ * which it lists from 0 to 8. `timer` is a `TAC_TIMER(void)` of the model, whose handler this
+ * defines. It also defines two functions, for the model's handlers or the host between steps:
  *
  * - `State Model_sample(Model *self)` gives the state now. That never alters its path.
  * - `State *Model_change(Model *self)` lets the handler set the state, or anything else that the
  *   derivative or a crossing reads. It must come first: if the rates turn out to have changed
  *   without it, as by a restore with other parameters, the run fails. The first call, as in
  *   TAC_INIT(), starts the integration.
- *
- * With crossings, it is `TAC_DYNAMICS(Model, member, timer, input, ...);` and follows them too.
- * `timer` is a `TAC_TIMER(void)` of the model, whose handler this defines. There are at most 8.
  */
-#define TAC_DYNAMICS(Model, ...) TAC__BY_ARITY(TAC__DYNAMICS_, __VA_ARGS__)(Model, __VA_ARGS__)
+#define TAC_DYNAMICS(Model, member, ...) \
+    TAC__BY_ARITY(TAC__DYNAMICS_, __VA_ARGS__)(Model, member, __VA_ARGS__)
 
 #endif

@@ -124,10 +124,8 @@ static void deliver(tac_can_bus *self, size_t sender) {
         if (i != sender && accepts(&nodes[i], &entry->frame))
             tac_send(&self->receive[i], entry->frame);
     }
-    if (tac_is_connected(&self->sent[sender]))
-        tac_send(&self->sent[sender], entry->frame);
-    if (tac_is_connected(&self->frames))
-        tac_send(&self->frames, entry->frame);
+    tac_send(&self->sent[sender], entry->frame);
+    tac_send(&self->frames, entry->frame);
     tac_counter_add(&self->carried, 1);
     tac_tally_add(&nodes[sender].response, tac_to_seconds(tac_now(self) - entry->queued));
     tac_list_pop_first(&nodes[sender].controller.waiting, NULL);

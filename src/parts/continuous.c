@@ -63,8 +63,10 @@ static bool has_kept_its_rates(const tac__plant *plant) {
 static bool catch_up(const tac__plant *plant) {
     const tac__course *course = plant->course;
     const tac_time now = tac_now(plant->self);
-    if (course->is_changed ? now == course->end : !has_kept_its_rates(plant))
-        return course->is_changed;
+    if (course->is_changed)
+        return true;
+    if (!has_kept_its_rates(plant))
+        return false;
     while (course->end < now)
         if (!tac__integrator_step(plant))
             return false;
@@ -155,18 +157,15 @@ static void cut_step(tac__course *course, tac_time now) {
     course->is_changed = true;
 }
 
-/* The handler has yet to make its change, so the timer looks ahead in the next round. */
+/* The handler has yet to make its change, so the timer takes it up in the next round. */
 void tac__continuous_change(void *self, const tac__dynamics *dynamics) {
     const tac__plant plant = plant_of(self, dynamics);
     tac__course *course = plant.course;
     const tac_time now = tac_now(self);
     const bool is_first = !course->has_started;
-    if ((course->is_changed && course->end == now) ||
-        !(is_first ? start(&plant) : catch_up(&plant)))
+    if (course->is_changed || !(is_first ? start(&plant) : catch_up(&plant)))
         return;
     cut_step(course, now);
-    if (!dynamics->crossing_count)
-        return;
     announce_due(&plant);
     course->above = is_first ? 0 : above_zero(&plant);
     wake_at(&plant, now);
@@ -176,7 +175,9 @@ void tac__continuous_wake(void *self, const tac__dynamics *dynamics) {
     const tac__plant plant = plant_of(self, dynamics);
     tac__course *course = plant.course;
     const bool follows_change = course->is_changed;
-    if (!catch_up(&plant))
+    if (follows_change)
+        tac__integrator_restart(&plant);
+    if (!dynamics->crossing_count || !(follows_change || catch_up(&plant)))
         return;
     uint8_t above = above_zero(&plant);
     if (follows_change)

@@ -173,7 +173,7 @@ static void accept_step(const tac__plant *plant, const trial *step, tac_duration
     plant->course->end += length;
 }
 
-static void start_afresh(const tac__plant *plant) {
+void tac__integrator_restart(const tac__plant *plant) {
     memcpy(plant->last, plant->value, plant->size * sizeof(double));
     plant->dynamics->derive(plant->self, plant->last, plant->rates);
     plant->course->stiff_steps = 0;
@@ -193,8 +193,6 @@ static bool rests(const tac__plant *plant) {
 }
 
 bool tac__integrator_step(const tac__plant *plant) {
-    if (plant->course->is_changed)
-        start_afresh(plant);
     if (rests(plant))
         return true;
     double room[(STAGES + 1) * TAC_CONTINUOUS_MAX];

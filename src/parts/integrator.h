@@ -17,7 +17,10 @@ typedef struct tac__plant {
     double *bends;        /* three rows: how the path departs from a straight line */
 } tac__plant;
 
-/* Takes the next step, or after a change the first. False once it has failed the run. */
+/* Starts afresh from `value`, after a change. */
+void tac__integrator_restart(const tac__plant *plant);
+
+/* Takes the next step. False once it has failed the run. */
 bool tac__integrator_step(const tac__plant *plant);
 
 /* The state at a time within the step. */

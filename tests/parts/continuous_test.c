@@ -37,7 +37,7 @@ TEST(sampling_does_not_change_the_path) {
     assert_memory_equal(&plain, &sampled, sizeof plain);
 }
 
-TEST(a_state_with_no_crossings_has_no_events) {
+TEST(a_state_with_no_crossings_lets_the_run_end) {
     tac_sim *sim = seeded(0);
     Motor *motor = tac_add(sim, Motor, "motor", .volts = 1);
     assert_int_equal(tac_run(sim), TAC_IDLE);
@@ -189,9 +189,9 @@ TEST(stiffness_and_nan_fail_with_their_cause) {
 TEST(an_input_that_is_set_unannounced_fails) {
     tac_sim *sim = seeded(0);
     Motor *motor = tac_add(sim, Motor, "motor", .volts = 1);
-    tac_schedule(&motor->look, tac_every(TAC_MS(10)));
     assert_runs(sim, TAC_MS(15));
     motor->volts = 2;
+    tac_schedule(&motor->drive, tac_after(0), 2); /* whose Motor_change() then comes too late */
     assert_fails(sim, TAC_MS(20), "changed unannounced");
 }
 
@@ -199,7 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_motor_agrees_with_scipy),
         cmocka_unit_test(sampling_does_not_change_the_path),
-        cmocka_unit_test(a_state_with_no_crossings_has_no_events),
+        cmocka_unit_test(a_state_with_no_crossings_lets_the_run_end),
         cmocka_unit_test(an_orbit_and_its_nodes_agree_with_scipy),
         cmocka_unit_test(a_ball_bounces_to_rest_and_the_run_ends),
         cmocka_unit_test(a_ball_that_cannot_rest_fails_before_it_falls_through),

@@ -14,6 +14,7 @@ typedef struct {
     TAC_INPUT(double) drive;
     TAC_INPUT(void) look;
     TAC_OUTPUT(double) speed;
+    TAC_TIMER(void) step;
     RotorPath rotor;
     double volts, inductance;
 } Motor;
@@ -26,7 +27,7 @@ TAC_DERIVATIVE(Motor, rotor, Rotor y) {
     return rates;
 }
 
-TAC_DYNAMICS(Motor, rotor);
+TAC_DYNAMICS(Motor, rotor, step);
 
 TAC_INIT(Motor) {
     Motor_change(self)->temperature = 20;
@@ -41,7 +42,7 @@ TAC_HANDLER(Motor, look) {
     tac_send(&self->speed, Motor_sample(self).speed);
 }
 
-TAC_MODEL(Motor, TAC_PORTS(drive, look, speed), TAC_STATE(rotor, volts),
+TAC_MODEL(Motor, TAC_PORTS(drive, look, speed, step), TAC_STATE(rotor, volts),
           TAC_PARAMETERS((inductance, 1e-3, "In henries")));
 
 typedef struct {

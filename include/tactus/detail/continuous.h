@@ -59,24 +59,15 @@ TAC_STRUCT(tac__course, (start, tac_time), (end, tac_time), next_step, stiff_ste
 
 #define TAC__STATE_OF(Model, member) __typeof__(TAC__MEMBER(Model, member).value)
 
-#define TAC__DYNAMICS_ONE(Model, member)     \
-    TAC__DYNAMICS(Model, member, 0, NULL, 0) \
-    static_assert(true, "")
+#define TAC__DYNAMICS_ONE(Model, member, timer) TAC__DYNAMICS(Model, member, timer, NULL, 0)
 
-#define TAC__DYNAMICS_MANY(Model, member, timer, ...)                            \
-    typedef TAC__STATE_OF(Model, member) tac__State_##Model;                     \
-    TAC__EACH(TAC__DEFINE_DISTANCE, Model, __VA_ARGS__)                          \
-    static const tac__crossing tac__crossings_##Model[] = {                      \
-        TAC__EACH(TAC__LIST_CROSSING, Model, __VA_ARGS__)};                      \
-    TAC__DYNAMICS(Model, member, offsetof(Model, timer), tac__crossings_##Model, \
-                  TAC__COUNT(__VA_ARGS__))                                       \
-    TAC_HANDLER(Model, timer) {                                                  \
-        tac__dynamics dynamics;                                                  \
-        tac__continuous_wake(self, tac__dynamics_##Model(&dynamics));            \
-    }                                                                            \
-    static_assert(TAC__IS(&TAC__MEMBER(Model, timer), TAC_PORT_TIMER),           \
-                  #timer " is not a TAC_TIMER(void)");                           \
-    static_assert(TAC__COUNT(__VA_ARGS__) <= TAC__CROSSINGS_MAX, "there are over 8 crossings")
+#define TAC__DYNAMICS_MANY(Model, member, timer, ...)                                           \
+    static_assert(TAC__COUNT(__VA_ARGS__) <= TAC__CROSSINGS_MAX, "there are over 8 crossings"); \
+    typedef TAC__STATE_OF(Model, member) tac__State_##Model;                                    \
+    TAC__EACH(TAC__DEFINE_DISTANCE, Model, __VA_ARGS__)                                         \
+    static const tac__crossing tac__crossings_##Model[] = {                                     \
+        TAC__EACH(TAC__LIST_CROSSING, Model, __VA_ARGS__)};                                     \
+    TAC__DYNAMICS(Model, member, timer, tac__crossings_##Model, TAC__COUNT(__VA_ARGS__))
 
 #define TAC__DEFINE_DISTANCE(Model, input)                                                   \
     static_assert(TAC__IS(&TAC__MEMBER(Model, input), TAC__INPUTS) &&                        \
@@ -102,7 +93,7 @@ TAC_STRUCT(tac__course, (start, tac_time), (end, tac_time), next_step, stiff_ste
         const tac__dynamics filled = {tac__derive_##Model,                                    \
                                       TAC__TYPE_OF(tac__Member),                              \
                                       offsetof(Model, member),                                \
-                                      timer,                                                  \
+                                      offsetof(Model, timer),                                 \
                                       sizeof(TAC__STATE_OF(Model, member)) / sizeof(double),  \
                                       crossings,                                              \
                                       count};                                                 \
@@ -118,6 +109,12 @@ TAC_STRUCT(tac__course, (start, tac_time), (end, tac_time), next_step, stiff_ste
         tac__dynamics dynamics;                                                               \
         tac__continuous_change(self, tac__dynamics_##Model(&dynamics));                       \
         return &self->member.value;                                                           \
-    }
+    }                                                                                         \
+    TAC_HANDLER(Model, timer) {                                                               \
+        tac__dynamics dynamics;                                                               \
+        tac__continuous_wake(self, tac__dynamics_##Model(&dynamics));                         \
+    }                                                                                         \
+    static_assert(TAC__IS(&TAC__MEMBER(Model, timer), TAC_PORT_TIMER),                        \
+                  #timer " is not a TAC_TIMER(void)")
 
 #endif
