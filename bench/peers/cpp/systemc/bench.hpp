@@ -99,6 +99,30 @@ template <class T> class Agenda {
     std::priority_queue<Entry> entries;
 };
 
+// One timed queue for all models, which puts each message into its input when it is due. Where
+// times are scattered, that is faster than an sc_event for each model.
+template <class T> class Courier : public Model {
+  public:
+    explicit Courier(sc_core::sc_module_name name) : Model(name) {
+        on(agenda.due, &Courier::deliver, "deliver");
+    }
+
+    void post(u64 delay, Input<T> &input, T message) {
+        agenda.schedule(delay, {&input, message});
+    }
+
+  private:
+    struct Letter {
+        Input<T> *input;
+        T message;
+    };
+    Agenda<Letter> agenda;
+
+    void deliver() {
+        agenda.drain([](const Letter &letter) { letter.input->put(letter.message); });
+    }
+};
+
 // Writes k at k seconds, to one buffer that any number of models read.
 struct Ticker : Model {
     sc_core::sc_buffer<u64> ticks;
@@ -134,10 +158,15 @@ class Bench : public Options {
         return model;
     }
 
-    // Runs until nothing is left, and reports what `outcome` makes of the checksum.
-    template <class Outcome> void run(u64 ops, Outcome outcome) {
+    // Runs until nothing is left.
+    void simulate() {
         sc_core::sc_start(sc_core::SC_ZERO_TIME); // Elaboration counts as building.
         time([] { sc_core::sc_start(); });
+    }
+
+    // Does that, and reports what `outcome` makes of the checksum.
+    template <class Outcome> void run(u64 ops, Outcome outcome) {
+        simulate();
         u64 checksum = 0;
         for (u64 i = 0; i < summing.size(); i++)
             checksum += (2 * i + 1) * summing[i]->sum;

@@ -4,6 +4,8 @@
 #include "immediate.hpp"
 #include "ticked.hpp"
 
+#include <memory>
+
 struct ChainSource : Ticked<ChainSource> {
     Output<u64> output;
 
@@ -62,42 +64,56 @@ struct Phold {
     u64 models, tokens, hops, spread, work, latency;
 };
 
+// Its tokens wait in the courier's queue if there is one, and otherwise in its own.
 struct Node : Model {
     const Phold &shape;
+    Courier<Token> *courier;
     Mailbox<Token> input;
-    Agenda<Token> held;
+    std::unique_ptr<Agenda<Token>> held;
     std::array<Output<Token>, 4> outputs;
 
-    Node(sc_core::sc_module_name name, const Phold &shape) : Model(name), shape(shape) {
+    Node(sc_core::sc_module_name name, const Phold &shape, Courier<Token> *courier)
+        : Model(name), shape(shape), courier(courier) {
         on(input.filled, &Node::receive, "receive");
-        on(held.due, &Node::send, "send");
+        if (courier)
+            return;
+        held = std::make_unique<Agenda<Token>>();
+        on(held->due, &Node::send, "send");
     }
 
     void receive() {
         input.drain([this](Token token) {
             sum += grind(token.r, shape.work) ^ now();
+            if (token.left <= 1)
+                return;
             // Connections have no latency here. Waiting longer to send saves a second event.
-            if (token.left > 1)
-                held.schedule(1 + (token.r >> 8) % shape.spread + shape.latency, token);
+            const u64 wait = 1 + (token.r >> 8) % shape.spread + shape.latency;
+            if (courier)
+                courier->post(wait, *outputs[token.r % 4].operator->(),
+                              {mix(token.r), token.left - 1});
+            else
+                held->schedule(wait, token);
         });
     }
 
     void send() {
-        held.drain([this](Token token) {
+        held->drain([this](Token token) {
             outputs[token.r % 4]->put({mix(token.r), token.left - 1});
         });
     }
 };
 
+// Q=1 shares one timed queue among all the models, and Q=0 gives each its own.
 inline void phold(Bench &bench, Phold defaults) {
     constexpr std::array<u64, 4> STRIDES{1, 7, 61, 509};
     const Phold shape{bench.take("N", defaults.models), bench.take("E", defaults.tokens),
                       bench.take("H", defaults.hops),   bench.take("D", defaults.spread),
                       bench.take("W", defaults.work),   bench.take("L", defaults.latency)};
     auto &starter = bench.add<Starter<Token>>(1);
+    auto *courier = bench.take("Q", 1) ? &bench.add<Courier<Token>>() : nullptr;
     std::vector<Node *> nodes;
     for (u64 i = 0; i < shape.models; i++)
-        nodes.push_back(&bench.add_summing<Node>(shape));
+        nodes.push_back(&bench.add_summing<Node>(shape, courier));
     for (u64 i = 0; i < shape.models; i++) {
         for (u64 k = 0; k < STRIDES.size(); k++)
             nodes[i]->outputs[k](nodes[(i + STRIDES[k]) % shape.models]->input);

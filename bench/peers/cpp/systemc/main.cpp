@@ -2,6 +2,7 @@
 #include "delayed.hpp"
 #include "immediate.hpp"
 #include "mm1.hpp"
+#include "noc.hpp"
 #include "threads.hpp"
 #include "ticked.hpp"
 
@@ -26,6 +27,8 @@ int sc_main(int argc, char **argv) {
         {"phold-link", phold_with({16'384, 4, 50, 1'000'000, 0, 100'000})},
         {"heavy", heavy},
         {"mm1", mm1},
+        {"noc", [](Bench &bench) { noc::run(bench, 30, 10'000); }},
+        {"noc-light", [](Bench &bench) { noc::run(bench, 5, 60'000); }},
         {"sleepers", sleepers},
         {"handoff", handoff},
         {"mm1-task", mm1_in_threads<Kiosk>},
