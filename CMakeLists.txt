@@ -23,6 +23,7 @@ endif()
 include(cmake/targets.cmake)
 include(cmake/library.cmake)
 include(cmake/procedures.cmake)
+include(cmake/fmu.cmake)
 _tactus_add_host()
 
 add_subdirectory(src)

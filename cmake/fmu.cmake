@@ -41,15 +41,18 @@ int __wrap_main(int argc, char **argv) { return tac__fmu_write_description(argc,
     target_link_options(${name}_fmu_writer PRIVATE LINKER:--wrap=main,--gc-sections)
     set_target_properties(${name}_fmu_writer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder})
 
+    add_custom_command(OUTPUT ${folder}/modelDescription.xml
+        COMMAND ${name}_fmu_writer ${name} DEPENDS ${name}_fmu_writer WORKING_DIRECTORY ${folder})
+    _tactus_pack_fmu(${name} ${name}_fmu_code ${folder}/modelDescription.xml)
+endfunction()
+
+function(_tactus_pack_fmu name code description)
     set(fmu ${CMAKE_CURRENT_BINARY_DIR}/${name}.fmu)
-    set(pack ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/pack_fmu.cmake)
+    set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/pack_fmu.cmake)
     add_custom_command(OUTPUT ${fmu}
-        COMMAND ${name}_fmu_writer ${name}
-        COMMAND ${CMAKE_COMMAND} -DFMU=${fmu} -DCODE=$<TARGET_FILE:${name}_fmu_code>
-                -DDESCRIPTION=${folder}/modelDescription.xml
-                -DPLATFORM=${CMAKE_SYSTEM_PROCESSOR}-$<LOWER_CASE:${CMAKE_SYSTEM_NAME}> -P ${pack}
-        DEPENDS ${name}_fmu_code ${name}_fmu_writer ${pack}
-        WORKING_DIRECTORY ${folder}
+        COMMAND ${CMAKE_COMMAND} -DFMU=${fmu} -DCODE=$<TARGET_FILE:${code}> -DDESCRIPTION=${description}
+                -DPLATFORM=${CMAKE_SYSTEM_PROCESSOR}-$<LOWER_CASE:${CMAKE_SYSTEM_NAME}> -P ${script}
+        DEPENDS ${code} ${description} ${script}
         VERBATIM)
     add_custom_target(${name}_fmu ALL DEPENDS ${fmu})
 endfunction()

@@ -37,5 +37,10 @@ set(satellite_sources
 tactus_program(satellite LIBRARIES tactus_cli SOURCES ${satellite_sources})
 tactus_add_library(satellite ${satellite_sources})
 
+if(TARGET tactus_fmi)
+    tactus_add_fmu(espresso espresso_server.c LIBRARIES espresso)
+    tactus_add_fmu(satellite ${satellite_sources})
+endif()
+
 tactus_program(hardware_loop LIBRARIES tactus_cli SOURCES hardware_loop/plant.c)
 tactus_program(hardware_controller LIBRARIES tactus_cli SOURCES hardware_loop/controller.c)

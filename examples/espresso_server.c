@@ -5,7 +5,7 @@
  */
 #include "espresso/espresso.h"
 
-#include <tactus/main.h>
+#include <tactus/library.h>
 
 typedef struct {
     double volume;
@@ -30,6 +30,10 @@ TAC_BENCH(Machine) {
 }
 
 TAC_PROGRAM(Machine, TAC_PARAMETERS((volume, ESPRESSO_FULL_TANK, "In the tank at first, in m³")));
+
+/* The same source makes espresso.fmu, whose variables are what the bench serves. */
+TAC_LIBRARY("",
+            TAC_EXPORT_BENCH(Machine, .about = "An espresso machine.", .until = TAC_MINUTES(1)));
 
 int main(int argc, char **argv) {
     return tac_main(argc, argv, Machine,

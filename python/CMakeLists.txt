@@ -32,6 +32,10 @@ target_compile_definitions(tactus_python PRIVATE Py_LIMITED_API=0x030A0000)
 target_include_directories(tactus_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(tactus_python PRIVATE
     Python3::Module tactus_trace tactus_checkpoint tactus::host)
+if(TARGET tactus_fmi)
+    target_link_libraries(tactus_python PRIVATE tactus_fmi)
+    target_compile_definitions(tactus_python PRIVATE TACTUS_WITH_FMI)
+endif()
 # The engine's calls to itself stay direct, as they are in a program.
 target_link_options(tactus_python PRIVATE LINKER:-Bsymbolic)
 

@@ -8,7 +8,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
-from . import programs, python, ranks, real_time, replications, server, shapes, tasks, throughput, traces
+from . import (
+    fmi,
+    programs,
+    python,
+    ranks,
+    real_time,
+    replications,
+    server,
+    shapes,
+    tasks,
+    throughput,
+    traces,
+)
 from .report import Report, targets_table
 from .runs import LONG_RUN_SECONDS, Race
 
@@ -35,6 +47,7 @@ SECTIONS: tuple[Section, ...] = (
     real_time,
     server,
     python,
+    fmi,
     ranks,
 )
 NAMES = [name for section in SECTIONS for name in section.NAMES]

@@ -74,6 +74,11 @@ def python_package() -> None:
     _build_with_cmake(ROOT, tactus().parents[1], "python_bench")
 
 
+def fmu_bench() -> None:
+    """The benchmark of FMUs and its FMU, beside our own."""
+    _build_with_cmake(ROOT, tactus().parents[1], "fmu_bench")
+
+
 @cache
 def cpp_peer(name: str) -> Path:
     """One of the programs in bench/peers/cpp."""

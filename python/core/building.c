@@ -3,6 +3,8 @@
 #include "library/paths.h"
 #include "library/value.h"
 
+#include <tactus/fmi.h>
+
 METHOD(load) {
     const char *path;
     if (!PyArg_ParseTuple(args, "y", &path) || !enter(self))
@@ -15,12 +17,16 @@ METHOD(describe) {
     return written_by(self, tac_describe);
 }
 
-typedef tac_status adder(tac_sim *sim, const char *type, const char *name,
-                         const tac_parameter *parameters, size_t count);
+typedef struct {
+    const char *type, *name; /* an FMU's type is its file */
+    long long step;
+} Addition;
+
+typedef tac_status adder(tac_sim *sim, Addition what, const tac_parameter *parameters,
+                         size_t count);
 
 /* Converting a value may run Python, which could change the dict, so its items are copied. */
-static PyObject *add_with(Engine *self, adder *add, const char *type, const char *name,
-                          PyObject *dict) {
+static PyObject *add_with(Engine *self, adder *add, Addition what, PyObject *dict) {
     PyObject *copy = PyDict_Copy(dict);
     if (!copy)
         return NULL;
@@ -36,41 +42,85 @@ static PyObject *add_with(Engine *self, adder *add, const char *type, const char
         parameters[count].value = from_python(value);
     }
     PyObject *result = is_read && enter(self)
-                           ? leave_with_none(self, add(self->sim, type, name, parameters, count))
+                           ? leave_with_none(self, add(self->sim, what, parameters, count))
                            : NULL;
     PyMem_Free(parameters);
     Py_DECREF(copy);
     return result;
 }
 
-static tac_status add_model(tac_sim *sim, const char *type, const char *name,
-                            const tac_parameter *parameters, size_t count) {
-    tac_add_named_with(sim, type, name, parameters, count);
+static tac_status add_model(tac_sim *sim, Addition what, const tac_parameter *parameters,
+                            size_t count) {
+    tac_add_named_with(sim, what.type, what.name, parameters, count);
     return tac_sim_status(sim);
 }
 
-static tac_status add_bench(tac_sim *sim, const char *type, const char *name,
-                            const tac_parameter *parameters, size_t count) {
-    (void)name;
-    return tac_add_bench_with(sim, type, parameters, count);
+static tac_status add_bench(tac_sim *sim, Addition what, const tac_parameter *parameters,
+                            size_t count) {
+    return tac_add_bench_with(sim, what.type, parameters, count);
 }
 
 METHOD(add) {
-    const char *type;
-    const char *name;
+    Addition what = {0};
     PyObject *dict;
-    if (!PyArg_ParseTuple(args, "ssO!", &type, &name, &PyDict_Type, &dict))
+    if (!PyArg_ParseTuple(args, "ssO!", &what.type, &what.name, &PyDict_Type, &dict))
         return NULL;
-    return add_with(self, add_model, type, name, dict);
+    return add_with(self, add_model, what, dict);
 }
 
 METHOD(add_bench) {
-    const char *name;
+    Addition what = {0};
     PyObject *dict;
-    if (!PyArg_ParseTuple(args, "zO!", &name, &PyDict_Type, &dict))
+    if (!PyArg_ParseTuple(args, "zO!", &what.type, &PyDict_Type, &dict))
         return NULL;
-    return add_with(self, add_bench, name, NULL, dict);
+    return add_with(self, add_bench, what, dict);
 }
+
+#ifdef TACTUS_WITH_FMI
+
+static tac_status add_fmu(tac_sim *sim, Addition what, const tac_parameter *parameters,
+                          size_t count) {
+    tac_add_fmu_with(sim, what.type, what.name, what.step, parameters, count);
+    return tac_sim_status(sim);
+}
+
+METHOD(add_fmu) {
+    Addition what;
+    PyObject *dict;
+    if (!PyArg_ParseTuple(args, "ysLO!", &what.type, &what.name, &what.step, &PyDict_Type, &dict))
+        return NULL;
+    return add_with(self, add_fmu, what, dict);
+}
+
+METHOD(describe_fmu) {
+    (void)self;
+    const char *path;
+    if (!PyArg_ParseTuple(args, "y", &path))
+        return NULL;
+    Capture capture;
+    tac_error error;
+    FILE *file = capture_open(&capture);
+    tac_status status = file ? tac_describe_fmu(path, file, &error) : TAC_OK;
+    PyObject *text = capture_close(&capture);
+    if (!text || !status)
+        return text;
+    Py_DECREF(text);
+    return raise_status(status, error.message);
+}
+
+#else
+
+METHOD(add_fmu) {
+    (void)self, (void)args;
+    return raise_status(TAC_ERR_STATE, "the package was built without FMI: install libzip-dev and "
+                                       "libexpat1-dev, and then the package again");
+}
+
+METHOD(describe_fmu) {
+    return engine_add_fmu(self, args);
+}
+
+#endif
 
 METHOD(bench_settings) {
     const char *name;

@@ -42,7 +42,7 @@ typedef struct {
 #define METHODS(X)                                                                              \
     X(close) X(set_log_level)                                                                   \
     X(load) X(describe) X(add) X(add_bench) X(bench_settings) X(connect) X(add_fault)           \
-    X(models) X(ports) X(graph)                                                                 \
+    X(add_fmu) X(describe_fmu) X(models) X(ports) X(graph)                                      \
     X(schedule) X(cancel) X(process) X(query) X(read) X(set)                                    \
     X(now) X(next_time) X(step) X(run) X(run_until) X(wait) X(halt) X(pace)                     \
     X(watch) X(held) X(entries) X(columns) X(drop)                                              \

@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
@@ -143,6 +143,22 @@ class Simulation:
         """
         members = {path: as_text(value) for path, value in parameters.items() if "." in path}
         self._engine.add_bench(name, parameters | members)
+
+    def add_fmu(
+        self,
+        file: File,
+        name: str,
+        /,
+        step: TimeLike | None = None,
+        values: Mapping[str, Any] | None = None,
+        **more_values: Any,
+    ) -> None:
+        """Adds a co-simulation FMU, by default with the step that it suggests. This runs its code.
+
+        Start values and parameters go by name, in `values` or as keywords.
+        """
+        ticks = 0 if step is None else to_ticks(step)
+        self._engine.add_fmu(os.fsencode(file), name, ticks, {**(values or {}), **more_values})
 
     def connect(self, source: str, target: str, *, latency: TimeLike = 0) -> None:
         """Connects an output to an input, or a request port to a replier."""
@@ -414,7 +430,9 @@ class Simulation:
 
 
 def describe(library: File) -> str:
-    """The types and benches of a library, with their ports, parameters and help."""
+    """The types and benches of a library, with their ports and parameters; or an FMU's variables."""
     with Simulation(threads=1) as sim:
+        if os.fspath(library).lower().endswith(".fmu"):
+            return sim._engine.describe_fmu(os.fsencode(library))
         sim.load(library)
         return sim.describe()

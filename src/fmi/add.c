@@ -1,5 +1,6 @@
 /* Adding an FMU to a bench. */
 #include "base/error.h"
+#include "base/resolution.h"
 #include "codec/value.h"
 #include "fmi/class.h"
 #include "fmi/seconds.h"
@@ -152,6 +153,9 @@ static tac_status settle_step(tac__fmu_plan *plan, tac_error *error) {
     const tac__fmi_description *description = &plan->archive->description;
     if (!plan->step && !(description->step > 0))
         return tac__error_set(error, TAC_ERR_ARGUMENT, "give it a step, since it suggests none");
+    tac_error fault;
+    if (!plan->step && tac__check_rounding(description->step, tac__time_digits(), &fault))
+        return tac__error_set(error, fault.status, "the step that it suggests %s", fault.message);
     if (!plan->step)
         plan->step = tac__fmi_time(description->step);
     if (plan->step <= 0 || plan->step > TAC_TIME_MAX)

@@ -108,30 +108,37 @@ static void load(void *model, const void *built, tac_archive *archive) {
 
 /* Declaring. */
 
-/* tac__declare_port() walks to the end of the list, and an FMU may have very many ports. */
-static void declare_first(tac__class *class_, tac__port_spec spec, const tac_type *type,
-                          tac__receiver *receive) {
-    spec.count = 1;
-    spec.value = (tac__layout){type->size, type->alignment, type};
-    spec.reply = (tac__layout){sizeof(tac_nothing), alignof(tac_nothing), TAC_TYPE(tac_nothing)};
-    spec.handler = &(tac__handler){.receive = receive};
-    tac__port_info *others = class_->ports;
-    class_->ports = NULL;
-    tac__declare_port(class_, &spec);
-    if (class_->ports)
-        class_->ports->next = others;
+static void declare_port(tac__class *class_, const char *name, unsigned kind, size_t offset,
+                         const tac_type *type, tac__receiver *receive) {
+    size_t size = kind & TAC__OUTPUTS ? sizeof(tac__output) : sizeof(tac__port);
+    const tac_type *none = TAC_TYPE(tac_nothing);
+    tac__declare_port(
+        class_, &(tac__port_spec){.name = name,
+                                  .kind = kind,
+                                  .offset = offset,
+                                  .stride = size + (kind == TAC_PORT_OBSERVABLE ? type->size : 0),
+                                  .count = 1,
+                                  .value = {type->size, type->alignment, type},
+                                  .reply = {none->size, none->alignment, none},
+                                  .handler = &(tac__handler){.receive = receive}});
 }
 
-static void declare_variable(tac__class *class_, const tac__fmu_slot *slot) {
-    tac__port_spec spec = {.name = slot->variable->name, .offset = slot->port};
-    if (tac__fmi_is_input(slot->variable)) {
-        spec.kind = TAC_PORT_INPUT;
-        spec.stride = sizeof(tac__port);
-    } else {
-        spec.kind = slot->value ? TAC_PORT_OBSERVABLE : TAC_PORT_OUTPUT;
-        spec.stride = sizeof(tac__output) + (slot->value ? slot->type->size : 0);
+/* Each declaration walks the list of ports, which may be very long, so it is shown only the end. */
+static void declare_variables(tac__class *class_, const tac__fmu_slots *all) {
+    tac__port_info *first = class_->ports;
+    for (const tac__fmu_slot *slot = all->items; slot < all->items + all->count; slot++) {
+        if (!slot->port)
+            continue;
+        while (class_->ports->next)
+            class_->ports = class_->ports->next;
+        bool is_input = tac__fmi_is_input(slot->variable);
+        unsigned kind = is_input      ? TAC_PORT_INPUT
+                        : slot->value ? TAC_PORT_OBSERVABLE
+                                      : TAC_PORT_OUTPUT;
+        declare_port(class_, slot->variable->name, kind, slot->port, slot->type,
+                     is_input ? tac__fmu_on_input : NULL);
     }
-    declare_first(class_, spec, slot->type, spec.kind == TAC_PORT_INPUT ? tac__fmu_on_input : NULL);
+    class_->ports = first;
 }
 
 static void declare(tac__class *class_) {
@@ -146,17 +153,12 @@ static void declare(tac__class *class_) {
     class_->state = plan->members->count ? plan->members : NULL;
     if (!description->can_serialise)
         class_->why_unsavable = "is an FMU that cannot serialise its state";
-    declare_first(class_,
-                  (tac__port_spec){"(stop)", TAC_PORT_STOPPER, offsetof(tac__fmu, stopper),
-                                   .stride = sizeof(tac__port)},
-                  TAC_TYPE(tac_nothing), NULL);
-    declare_first(class_,
-                  (tac__port_spec){"(due)", TAC_PORT_INPUT, offsetof(tac__fmu, due),
-                                   .stride = sizeof(tac__port)},
-                  tac__fmu_due_type, tac__fmu_on_due);
-    for (size_t i = plan->all.count; i-- > 0;)
-        if (plan->all.items[i].port)
-            declare_variable(class_, &plan->all.items[i]);
+    declare_port(class_, "(due)", TAC_PORT_INPUT, offsetof(tac__fmu, due), tac__fmu_due_type,
+                 tac__fmu_on_due);
+    declare_port(class_, "(stop)", TAC_PORT_STOPPER, offsetof(tac__fmu, stopper),
+                 TAC_TYPE(tac_nothing), NULL);
+    if (!class_->is_incomplete)
+        declare_variables(class_, &plan->all);
 }
 
 const tac__class *tac__fmu_class_new(tac__bench *bench, const tac__fmu_plan *plan) {

@@ -125,8 +125,16 @@ static void set_start_values(tac__fmu *self, bool is_new) {
     }
 }
 
-/* Real FMUs have thousands of local variables, so those are fetched only if they are connected. */
+static bool is_traced(const tac__fmu *self) {
+    const tac__observer *each = tac__bench_of(tac__model_of(self))->observers;
+    while (each && !each->sending)
+        each = each->next;
+    return each;
+}
+
+/* Real FMUs have thousands of local variables, so those are fetched only if they may be seen. */
 static void choose_outputs(tac__fmu *self) {
+    bool wants_all = is_traced(self);
     tac__fmu_plan *plan = self->plan;
     size_t chosen = 0;
     plan->batch_count = 0;
@@ -136,7 +144,7 @@ static void choose_outputs(tac__fmu *self) {
         for (size_t i = 0; i < plan->outputs.count; i++) {
             const tac__fmu_slot *slot = &plan->outputs.items[i];
             if (slot->variable->kind != kind ||
-                !(slot->value || tac__wire_count(tac__fmu_part(self, slot->port))))
+                !(slot->value || wants_all || tac__wire_count(tac__fmu_part(self, slot->port))))
                 continue;
             plan->fetched[chosen] = slot;
             plan->references[chosen++] = slot->variable->reference;

@@ -1,13 +1,14 @@
 /* The `tactus` tool. */
 #include "base/error.h"
 #include "codec/parse.h"
+#include "codec/text.h"
 #include "os/libc.h"
 #include "tool/checkpoints.h"
 #include "tool/commands.h"
 
 #include <errno.h>
 #include <getopt.h>
-#include <tactus/library.h>
+#include <tactus/fmi.h>
 
 enum { EXIT_YES, EXIT_NO, EXIT_ERROR };
 enum { DEFAULT_CAUSES = 100 };
@@ -16,7 +17,7 @@ static const char usage[] =
     "usage: tactus diff A B\n"
     "       tactus why TRACE PATH TIME [--causes N]\n"
     "       tactus show CHECKPOINT\n"
-    "       tactus describe LIBRARY\n"
+    "       tactus describe LIBRARY-OR-FMU\n"
     "\n"
     "Reads the traces that a simulation wrote with --trace, as .csv or .jsonl,\n"
     "checkpoints, and libraries of models.\n"
@@ -26,7 +27,8 @@ static const char usage[] =
     "  why       Prints the chain of causes behind the last entry on PATH by TIME,\n"
     "            as in: tactus why run.csv sat.heater.command 90s\n"
     "  show      Prints a checkpoint as JSON\n"
-    "  describe  Lists the types and benches of a library, which it loads and so runs\n"
+    "  describe  Lists the types and benches of a library, which it loads and so runs;\n"
+    "            or the variables of a .fmu, which it does not run\n"
     "\n"
     "  --causes N  Follow a chain for at most N causes (default: 100)\n"
     "  --help      Show this\n"
@@ -71,7 +73,18 @@ static bool why(char **words, const char *causes, tac_error *error) {
     return is_found;
 }
 
+static bool describe_fmu(const char *file, tac_error *error) {
+#ifdef TACTUS_WITH_FMI
+    return tac_describe_fmu(file, stdout, error) == TAC_OK;
+#else
+    return !tac__error_set(error, TAC_ERR_STATE, "cannot read %s: this build has no FMI", file);
+#endif
+}
+
 static bool describe(const char *library, tac_error *error) {
+    const char *extension = strrchr(library, '.');
+    if (extension && tac__is_word(extension, ".fmu"))
+        return describe_fmu(library, error);
     tac_sim *sim = tac_sim_new(&(tac_config){.threads = 1});
     if (!sim)
         tac__error_no_memory(error);

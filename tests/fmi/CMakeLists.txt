@@ -1,0 +1,33 @@
+add_library(toy MODULE toy.c)
+target_include_directories(toy PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(toy PRIVATE m)
+
+add_library(toy_files STATIC toy_files.c)
+target_include_directories(toy_files PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(toy_files PUBLIC TOY_CODE="$<TARGET_FILE:toy>")
+target_link_libraries(toy_files PUBLIC tactus_fmi PkgConfig::CMOCKA)
+add_dependencies(toy_files toy)
+
+foreach(topic archive export order stepping variables)
+    tactus_test(fmi_${topic}_test SOURCES ${topic}_test.c LIBRARIES toy_files)
+endforeach()
+
+tactus_add_fmu(depot depot.c)
+target_compile_definitions(fmi_export_test PRIVATE DEPOT="${CMAKE_CURRENT_BINARY_DIR}/depot.fmu")
+add_dependencies(fmi_export_test depot_fmu)
+
+if(TARGET tactus_python AND TARGET tactus_tool AND TACTUS_EXAMPLES)
+    tactus_program(fmi_plant SOURCES plant.c LIBRARIES tactus_cli)
+    add_test(NAME fmi_with_other_tools COMMAND Python3::Interpreter -B -m pytest -q -p no:cacheprovider
+                                               ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(fmi_with_other_tools PROPERTIES ENVIRONMENT
+        "TACTUS_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+
+    execute_process(COMMAND ${Python3_EXECUTABLE} -c "import fmpy; print(fmpy.__path__[0], end='')"
+                    OUTPUT_VARIABLE fmpy ERROR_QUIET)
+    if(fmpy)
+        add_library(fmi_declarations OBJECT declarations.c)
+        target_include_directories(fmi_declarations PRIVATE ${PROJECT_SOURCE_DIR}/src)
+        target_include_directories(fmi_declarations SYSTEM PRIVATE ${fmpy}/c-code)
+    endif()
+endif()
