@@ -56,37 +56,37 @@ static inline const tac__entry *next_live(tac__shard *shard) {
 }
 
 /* Moves the entries at the head of the queue that are due at `time` into the round, which has
- * room. Returns whether any has a phase or a lane. */
-TAC__INLINE bool move_ties(tac__shard *shard, uint64_t time) {
+ * room. Returns the union of the bits of their orders. */
+TAC__INLINE uint64_t move_ties(tac__shard *shard, uint64_t time) {
     tac__radix *queue = &shard->queue;
     tac__envelope *top = shard->outbox.front.top;
     tac__entry *entry = queue->head;
-    bool needs_sorting = false;
+    uint64_t orders = 0;
     do {
         *top = tac__envelope_in(entry);
-        needs_sorting |= tac__order_of(top->to) != 0;
+        orders |= tac__order_of(top->to);
         top++;
         entry++;
     } while (entry != queue->tail && entry->key == time);
     shard->outbox.front.top = top;
     tac__radix_pop_to(queue, entry);
-    return needs_sorting;
+    return orders;
 }
 
-/* Makes round 0 of the lowest phase at the time of the queue's head. False on failure. */
-TAC__INLINE bool drain(tac__shard *shard, uint64_t time) {
+/* Makes round 0 of the lowest phase that has events now. The queue has some if `is_due`. False on
+ * failure. */
+TAC__INLINE bool drain(tac__shard *shard, bool is_due) {
     tac__outbox *outbox = &shard->outbox;
-    bool needs_sorting = false;
-    outbox->front.now = (tac_time)time;
-    outbox->step = 0;
-    do {
+    uint64_t now = (uint64_t)outbox->front.now;
+    uint64_t orders = 0;
+    for (; is_due; is_due = tac__radix_peek_tie(&shard->queue, now)) {
         if (TAC__UNLIKELY(!tac__outbox_reserve(outbox, TAC__RUN_ENTRIES))) {
             tac__shard_fail_for_memory(shard);
             return false;
         }
-        needs_sorting |= move_ties(shard, time);
-    } while (tac__radix_peek_tie(&shard->queue, time));
-    return !needs_sorting || tac__shard_open_phase(shard);
+        orders |= move_ties(shard, now);
+    }
+    return !(orders | shard->waiting) || tac__shard_open_phase(shard, orders);
 }
 
 /* Counts a round. False if the shard is to pause. */
@@ -96,21 +96,33 @@ TAC__INLINE bool end_round(tac__shard *shard, size_t count) {
     return TAC__LIKELY(shard->messages < shard->outbox.quota) || tac__shard_housekeep(shard);
 }
 
-/* Whether the queue's head is plain, and sure to have its instant to itself. */
+/* Whether the queue's head is sure to have its instant to itself. */
 TAC__INLINE bool is_alone(const tac__radix *queue, const tac__entry *head) {
-    const tac__port *to = head->tag.pointer;
-    return !to->info->is_hop &&
-           (head + 1 != queue->tail ? head[1].key != head->key : queue->count == 1);
+    return head + 1 != queue->tail ? head[1].key != head->key : queue->count == 1;
 }
 
 /* Runs it as round 0, straight from the queue. */
 TAC__INLINE bool run_alone(tac__shard *shard, const tac__entry *head) {
     tac__envelope envelope = tac__envelope_in(head);
-    shard->outbox.front.now = (tac_time)head->key;
-    shard->outbox.step = 0;
+    shard->outbox.step = tac__first_step(tac__phase_in(tac__order_of(envelope.to)));
     tac__radix_pop(&shard->queue);
     tac__deliver_inline(&shard->outbox, &envelope, &envelope + 1);
     return end_round(shard, 1);
+}
+
+/* Goes on to the next phase, or else the next instant. False if there is none, or on a pause. */
+TAC__INLINE bool advance(tac__shard *shard) {
+    tac__outbox *outbox = &shard->outbox;
+    if (TAC__UNLIKELY(shard->waiting))
+        return drain(shard, tac__radix_peek_tie(&shard->queue, (uint64_t)outbox->front.now));
+    const tac__entry *next = next_live(shard);
+    if (!next || (tac_time)next->key > shard->horizon)
+        return false;
+    outbox->front.now = (tac_time)next->key;
+    if (is_alone(&shard->queue, next))
+        return run_alone(shard, next);
+    outbox->step = 0;
+    return drain(shard, true);
 }
 
 /* Runs rounds until the phase settles. False if it paused or failed first. */
@@ -140,12 +152,7 @@ void tac__shard_run(tac__shard *shard) {
         /* It runs something first, so that pauses cannot starve it. */
         if (atomic_load_explicit(wants_pause, memory_order_relaxed) && shard->messages != messages)
             break;
-        const tac__entry *next = next_live(shard);
-        if (!next || (tac_time)next->key > shard->horizon)
-            break;
-        bool goes_on =
-            is_alone(&shard->queue, next) ? run_alone(shard, next) : drain(shard, next->key);
-        if (!goes_on)
+        if (!advance(shard))
             break;
     }
     shard->outbox.front.acting = NULL;
@@ -153,15 +160,14 @@ void tac__shard_run(tac__shard *shard) {
 
 void tac__shard_drain_now(tac__shard *shard) {
     const tac__entry *next = next_live(shard);
-    if (next && (tac_time)next->key == shard->outbox.front.now)
-        drain(shard, next->key);
+    drain(shard, next && (tac_time)next->key == shard->outbox.front.now);
 }
 
 tac__stamp tac__shard_frontier(tac__shard *shard) {
     const tac__outbox *outbox = &shard->outbox;
     if (outbox->failure.error.status)
         return TAC__NEVER;
-    if (tac__outbox_count(outbox))
+    if (tac__outbox_count(outbox) || shard->waiting)
         return tac__outbox_stamp(outbox);
     const tac__entry *next = next_live(shard);
     if (!next)

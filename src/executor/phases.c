@@ -2,122 +2,126 @@
  * events need. */
 #include "executor/shard.h"
 
-enum { FEWEST_BUNDLED = 3 };
+#include <stdlib.h>
 
-/* The events of one later phase wait in the queue as a single entry, or each phase in use would
- * sort all of them again. A bundle may hold an older one, and never outlasts its instant. */
-typedef struct {
-    tac__hop hop;
-    size_t count;
-    tac__envelope contents[];
-} bundle;
+enum { PHASES = TAC_PHASE_MAX + 1, WORD_BITS = 64, MOST_RANKED = 32 };
 
-static size_t bundle_size(size_t count) {
-    return sizeof(bundle) + count * sizeof(tac__envelope);
-}
+/* The events of the current instant that wait for their phase. */
+typedef struct tac__later_phases {
+    uint64_t used[PHASES / WORD_BITS];
+    TAC__VECTOR(tac__envelope) events[PHASES];
+} tac__later_phases;
 
-static void discard_bundle(tac__outbox *outbox, const tac__envelope *envelope) {
-    bundle *self = (bundle *)envelope->to;
-    for (size_t i = 0; i < self->count; i++)
-        tac__discard(outbox, &self->contents[i]);
-    tac__pool_give(&outbox->pool, self, bundle_size(self->count));
-}
+/* Phases. */
 
-static const tac__port_info bundle_info = {.discard = discard_bundle, .is_hop = true};
-
-static void give_up(tac__shard *shard, const tac__envelope *envelope) {
-    tac__discard(&shard->outbox, envelope);
-    tac__shard_fail_for_memory(shard);
-}
-
-static void add_to_round(tac__shard *shard, const tac__envelope *envelope) {
-    tac__outbox *outbox = &shard->outbox;
-    if (envelope->to->info == &bundle_info) {
-        bundle *opened = (bundle *)envelope->to;
-        for (size_t i = 0; i < opened->count; i++)
-            add_to_round(shard, &opened->contents[i]);
-        tac__pool_give(&outbox->pool, opened, bundle_size(opened->count));
-    } else if (tac__outbox_reserve(outbox, 1)) {
-        tac__outbox_append(outbox, envelope->to, envelope->payload);
-    } else {
-        give_up(shard, envelope);
-    }
-}
-
-static void put_back(tac__shard *shard, const tac__envelope *envelope) {
-    if (!tac__radix_push(&shard->queue, tac__entry_for(shard->outbox.front.now, *envelope)))
-        give_up(shard, envelope);
-}
-
-static void put_phase_back(tac__shard *shard, const tac__sort_item *events, size_t count) {
-    bundle *made =
-        count >= FEWEST_BUNDLED ? tac__pool_take(&shard->outbox.pool, bundle_size(count)) : NULL;
-    if (!made) {
-        for (size_t i = 0; i < count; i++)
-            put_back(shard, events[i].item);
-        return;
-    }
-    made->hop = (tac__hop){{&bundle_info, tac__model_of(&shard->executor->sim)},
-                           .phase = (uint8_t)tac__phase_in(events->key)};
-    made->count = count;
-    for (size_t i = 0; i < count; i++)
-        made->contents[i] = *(const tac__envelope *)events[i].item;
-    put_back(shard, &(tac__envelope){.to = &made->hop.port});
-}
-
-static bool sort_round(tac__shard *shard) {
-    tac__outbox *outbox = &shard->outbox;
-    shard->drained.count = 0;
-    if (!tac__vector_reserve(outbox->budget, &shard->drained, tac__outbox_count(outbox)))
+static bool set_aside(tac__shard *shard, const tac__envelope *envelope, unsigned phase) {
+    if (!shard->later)
+        shard->later = calloc(1, sizeof *shard->later);
+    tac__later_phases *later = shard->later;
+    if (!later || !tac__vector_push(shard->outbox.budget, &later->events[phase], *envelope))
         return false;
-    for (tac__envelope *envelope = outbox->first; envelope != outbox->front.top; envelope++)
-        shard->drained.items[shard->drained.count++] =
-            (tac__sort_item){tac__order_of(envelope->to), envelope};
-    return tac__sort(outbox->budget, &shard->drained);
+    later->used[phase / WORD_BITS] |= UINT64_C(1) << phase % WORD_BITS;
+    shard->waiting++;
+    return true;
 }
 
-static size_t count_first_phase(const tac__sort_item *first, const tac__sort_item *end) {
-    const tac__sort_item *next = first;
-    while (next != end && tac__phase_in(next->key) == tac__phase_in(first->key))
-        next++;
-    return (size_t)(next - first);
-}
-
-static void keep_lowest_phase(tac__shard *shard) {
-    if (!sort_round(shard)) {
-        tac__shard_fail_for_memory(shard);
-        return;
+/* What cannot be set aside stays in the round, and is discarded with it. */
+static bool keep_first_phase(tac__shard *shard) {
+    tac__envelope *kept = shard->outbox.first;
+    bool fits = true;
+    for (const tac__envelope *each = kept, *end = shard->outbox.front.top; each != end; each++) {
+        unsigned phase = tac__phase_in(tac__order_of(each->to));
+        tac__envelope envelope = tac__read_envelope(each);
+        if (phase && set_aside(shard, &envelope, phase))
+            continue;
+        fits &= !phase;
+        *kept++ = envelope;
     }
+    shard->outbox.front.top = kept;
+    return fits;
+}
+
+static bool open_next_phase(tac__shard *shard) {
+    tac__later_phases *later = shard->later;
+    uint64_t *used = later->used;
+    while (!*used)
+        used++;
+    unsigned phase = (unsigned)(used - later->used) * WORD_BITS + (unsigned)__builtin_ctzll(*used);
+    size_t count = later->events[phase].count;
+    if (!tac__outbox_reserve(&shard->outbox, count))
+        return false;
+    for (const tac__envelope *each = later->events[phase].items, *end = each + count; each != end;
+         each++)
+        *shard->outbox.front.top++ = tac__read_envelope(each);
+    shard->outbox.step = tac__first_step(phase);
+    shard->waiting -= count;
+    later->events[phase].count = 0;
+    *used &= *used - 1;
+    return true;
+}
+
+void tac__shard_drop_phases(tac__shard *shard) {
+    for (size_t phase = 0; shard->later && phase < PHASES; phase++) {
+        for (size_t i = 0; i < shard->later->events[phase].count; i++)
+            tac__discard(&shard->outbox, &shard->later->events[phase].items[i]);
+        tac__vector_free(shard->outbox.budget, &shard->later->events[phase]);
+    }
+    free(shard->later);
+    shard->later = NULL;
+    shard->waiting = 0;
+}
+
+/* Lanes. Each of these copies a round in order. */
+
+/* Counts, for each envelope, those that are ahead of it. That has no branch to mispredict. */
+static void copy_by_rank(tac__envelope *to, const tac__envelope *from, size_t count) {
+    uint64_t keys[MOST_RANKED];
+    for (size_t i = 0; i < count; i++)
+        keys[i] = tac__order_of(from[i].to) * MOST_RANKED + i;
+    for (size_t i = 0; i < count; i++) {
+        size_t ahead = 0;
+        for (size_t other = 0; other < count; other++)
+            ahead += keys[other] < keys[i];
+        to[ahead] = tac__read_envelope(&from[i]);
+    }
+}
+
+static bool copy_by_sorting(tac__shard *shard, tac__envelope *to, tac__envelope *from,
+                            size_t count) {
+    tac__sort_list *list = &shard->drained;
+    list->count = 0;
+    if (!tac__vector_reserve(shard->outbox.budget, list, count))
+        return false;
+    for (; list->count < count; from++)
+        list->items[list->count++] = (tac__sort_item){tac__order_of(from->to), from};
+    if (!tac__sort(shard->outbox.budget, list))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        to[i] = *(const tac__envelope *)list->items[i].item;
+    return true;
+}
+
+static bool sort_by_lane(tac__shard *shard) {
+    tac__outbox *outbox = &shard->outbox;
+    size_t count = tac__outbox_count(outbox);
+    if (count < 2)
+        return true;
+    if (!tac__shard_reserve_spare(shard, count))
+        return false;
+    if (count <= MOST_RANKED)
+        copy_by_rank(shard->spare, outbox->first, count);
+    else if (!copy_by_sorting(shard, shard->spare, outbox->first, count))
+        return false;
     tac__shard_swap_rounds(shard);
-    const tac__sort_item *sorted = shard->drained.items;
-    const tac__sort_item *end = sorted + shard->drained.count;
-    size_t count = count_first_phase(sorted, end);
-    for (size_t i = 0; i < count; i++)
-        add_to_round(shard, sorted[i].item);
-    for (sorted += count; sorted != end; sorted += count) {
-        count = count_first_phase(sorted, end);
-        put_phase_back(shard, sorted, count);
-    }
-}
-
-static bool is_ready_to_run(const tac__envelope *first, const tac__envelope *end) {
-    uint64_t before = tac__order_of(first->to);
-    for (const tac__envelope *envelope = first; envelope != end; envelope++) {
-        uint64_t key = tac__order_of(envelope->to);
-        if (key < before || tac__phase_in(key) != tac__phase_in(before) ||
-            envelope->to->info == &bundle_info)
-            return false;
-        before = key;
-    }
+    outbox->front.top += count;
     return true;
 }
 
-bool tac__shard_open_phase(tac__shard *shard) {
-    tac__outbox *outbox = &shard->outbox;
-    if (!is_ready_to_run(outbox->first, outbox->front.top))
-        keep_lowest_phase(shard);
-    if (outbox->failure.error.status)
-        return false;
-    outbox->step = tac__first_step(tac__phase_in(tac__order_of(outbox->first->to)));
-    return true;
+bool tac__shard_open_phase(tac__shard *shard, uint64_t orders) {
+    bool has_lanes = (uint32_t)orders != 0;
+    if ((!tac__phase_in(orders) || keep_first_phase(shard)) && (!has_lanes || sort_by_lane(shard)) &&
+        (tac__outbox_count(&shard->outbox) || open_next_phase(shard)))
+        return true;
+    tac__shard_fail_for_memory(shard);
+    return false;
 }

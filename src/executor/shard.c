@@ -24,11 +24,7 @@ enum {
  * other's. A few pages of room keep them apart. */
 static bool space_rounds(tac__shard *shard) {
     enum { ENVELOPES = 512 };
-    size_t capacity = 0;
-    if (!tac__grow(shard->outbox.budget, &shard->spare, &capacity, ENVELOPES, sizeof *shard->spare))
-        return false;
-    shard->spare_end = shard->spare + capacity;
-    return tac__outbox_reserve(&shard->outbox, ENVELOPES);
+    return tac__shard_reserve_spare(shard, ENVELOPES) && tac__outbox_reserve(&shard->outbox, ENVELOPES);
 }
 
 tac__shard *tac__shard_new(tac__executor *executor, unsigned index, unsigned count) {
@@ -65,6 +61,7 @@ void tac__shard_free(tac__shard *shard, unsigned count) {
     tac__block_free(NULL, shard->bags, 2 * (size_t)count * sizeof *shard->bags);
     tac__audit_settle(&shard->audit, budget, 0, 0);
     tac__sharing_free(shard);
+    tac__shard_drop_phases(shard);
     tac__block_free(budget, shard->spare,
                     (size_t)(shard->spare_end - shard->spare) * sizeof *shard->spare);
     tac__vector_free(budget, &shard->drained);
@@ -83,6 +80,7 @@ void tac__shard_discard_all(tac__shard *shard) {
     tac__outbox *outbox = &shard->outbox;
     while (outbox->front.top != outbox->first)
         tac__discard(outbox, --outbox->front.top);
+    tac__shard_drop_phases(shard);
     tac__radix_filter(&shard->queue, discard_entry, outbox);
     tac__journal_free(&outbox->journal, outbox->budget);
     outbox->journal = (tac__journal){0};

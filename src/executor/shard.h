@@ -12,6 +12,8 @@ typedef struct tac__shard {
     uint64_t messages;                /* delivered so far */
     size_t share_from;                /* a smaller round is always run inline */
     tac_time horizon;                 /* the last time that it may run for now */
+    size_t waiting;                   /* events of this instant, in `later` */
+    struct tac__later_phases *later;
     bool prefetches;
 
     tac__executor *executor;
@@ -57,9 +59,12 @@ tac__stamp tac__shard_frontier(tac__shard *shard);
 /* Adds to the pending round what is due now in the lowest phase. */
 void tac__shard_drain_now(tac__shard *shard);
 
-/* The pending round has all that is due now. Leaves it the lowest phase, in order, and puts the
- * others back in the queue. False on failure. */
-bool tac__shard_open_phase(tac__shard *shard);
+/* The pending round has what the queue had for now, and `orders` is the union of the bits of their
+ * tac__order_of(). Leaves it the lowest phase that has events, in order. False on failure. */
+bool tac__shard_open_phase(tac__shard *shard, uint64_t orders);
+
+/* Discards the events that wait for a later phase, and frees their lists. */
+void tac__shard_drop_phases(tac__shard *shard);
 
 /* Rare work between two rounds. Returns false to pause. */
 bool tac__shard_housekeep(tac__shard *shard);
@@ -73,6 +78,16 @@ void tac__shard_fail_unanswered(tac__shard *shard);
 static inline void tac__shard_fail_for_memory(tac__shard *shard) {
     tac__fail_for_memory(&shard->outbox, tac__outbox_stamp(&shard->outbox),
                          tac__model_of(&shard->executor->sim));
+}
+
+static inline bool tac__shard_reserve_spare(tac__shard *shard, size_t count) {
+    size_t capacity = (size_t)(shard->spare_end - shard->spare);
+    if (TAC__LIKELY(capacity >= count))
+        return true;
+    if (!tac__grow(shard->outbox.budget, &shard->spare, &capacity, count, sizeof *shard->spare))
+        return false;
+    shard->spare_end = shard->spare + capacity;
+    return true;
 }
 
 /* Takes the pending round out of the outbox, which then collects the next. Returns its end. */

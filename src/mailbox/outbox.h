@@ -140,6 +140,11 @@ static inline tac__entry tac__entry_for(tac_time time, tac__envelope envelope) {
         (uint64_t)time, {envelope.to}, {envelope.payload.low, envelope.payload.high}};
 }
 
+/* For an envelope that may just have been written: a vector load would wait for those stores. */
+static inline tac__envelope tac__read_envelope(const volatile tac__envelope *envelope) {
+    return (tac__envelope){envelope->to, {{envelope->payload.low}, envelope->payload.high}};
+}
+
 static inline tac__envelope tac__envelope_in(const tac__entry *entry) {
     return (tac__envelope){entry->tag.pointer, {{entry->words[0]}, entry->words[1]}};
 }

@@ -23,10 +23,13 @@ enum { TAC__FIRST_PEER = 512 };
 
 enum { TAC__LANE_BITS = 32 };
 
-/* Orders the envelopes of one time: by phase, then by lane. */
+/* Orders the envelopes of one time: by phase, then by lane. Where hops and ports are mixed, a branch
+ * would often be mispredicted. */
 static inline uint64_t tac__order_of(const tac__port *to) {
-    const tac__hop *hop = (const tac__hop *)to;
-    return to->info->is_hop ? (uint64_t)hop->phase << TAC__LANE_BITS | hop->lane : 0;
+    static const tac__hop plain;
+    const tac__port *const choices[] = {&plain.port, to};
+    const tac__hop *hop = (const tac__hop *)choices[to->info->is_hop];
+    return (uint64_t)hop->phase << TAC__LANE_BITS | hop->lane;
 }
 
 static inline unsigned tac__phase_in(uint64_t order) {
@@ -166,6 +169,16 @@ static inline tac_status tac__post(tac__outbox *outbox, tac__port *to, tac__parc
 
 /* Towards the queue of the shard that has the receiver. */
 tac_status tac__post_at(tac__outbox *outbox, tac_time time, tac__port *to, tac__parcel payload);
+
+/* The same, inline, where the receiver is known to be in the outbox's own shard. */
+TAC__INLINE tac_status tac__post_own_at(tac__outbox *outbox, tac_time time, tac__port *to,
+                                        tac__parcel payload) {
+    tac__radix *queue = outbox->direct;
+    tac__entry entry = tac__entry_for(time, (tac__envelope){to, payload});
+    if (TAC__LIKELY(queue && tac__radix_push_quickly(queue, entry)))
+        return TAC_OK;
+    return tac__post_at(outbox, time, to, payload);
+}
 
 /* The last step of that, for an entry that was held back. False on no memory, unreported. */
 bool tac__enqueue(tac__outbox *outbox, const tac__entry *entry);

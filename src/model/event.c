@@ -99,7 +99,7 @@ static bool repeat(tac__outbox *outbox, tac__event *event, tac__envelope *due) {
         *due = event->inner;
         return false;
     }
-    tac__post_at(outbox, tac__recurrence_time(&event->recurrence), &event->hop.port,
+    tac__post_own_at(outbox, tac__recurrence_time(&event->recurrence), &event->hop.port,
                  (tac__parcel){0});
     return true;
 }

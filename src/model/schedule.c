@@ -137,21 +137,11 @@ TAC__INLINE bool is_plain(const tac__port *port, tac_time delay, tac_time *time)
            !__builtin_add_overflow(model->outbox->now, delay, time);
 }
 
-TAC__INLINE tac_status post_plain(tac__port *port, tac_time time, tac__parcel payload) {
-    tac__outbox *outbox = tac__outbox_of(port->model);
-    if (TAC__UNLIKELY(!outbox->direct))
-        return tac__post_at(outbox, time, port, payload);
-    tac__entry entry = tac__entry_for(time, (tac__envelope){port, payload});
-    if (tac__radix_push_if_sparse(outbox->direct, entry) || tac__radix_push(outbox->direct, entry))
-        return TAC_OK;
-    return tac__report_memory(port->model); /* a box is freed with its pool */
-}
-
 tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payload) {
     tac_time time;
     if (TAC__UNLIKELY(!is_plain(port, delay, &time)))
         return schedule_small_slowly(port, delay, payload);
-    return post_plain(port, time, payload);
+    return tac__post_own_at(tac__outbox_of(port->model), time, port, payload);
 }
 
 tac_status tac__schedule_boxed(tac__port *port, tac_time delay, const void *value) {
@@ -161,7 +151,7 @@ tac_status tac__schedule_boxed(tac__port *port, tac_time delay, const void *valu
                     : NULL;
     if (TAC__UNLIKELY(!box))
         return tac__schedule_fully(port, tac_after(delay), value, NULL);
-    return post_plain(port, time, (tac__parcel){.box = box});
+    return tac__post_own_at(tac__outbox_of(port->model), time, port, (tac__parcel){.box = box});
 }
 
 int(tac_phase)(const void *self) {

@@ -110,26 +110,28 @@ TAC__INLINE bool tac__radix_is_ready(const tac__radix *queue, uint64_t key) {
     return key >= queue->base && queue->count < queue->capacity;
 }
 
-/* A push with no call, if the entry is one of a handful and the run has room. Otherwise false. */
-TAC__INLINE bool tac__radix_push_if_sparse(tac__radix *queue, tac__entry entry) {
-    if (queue->count >= 2 * TAC__HANDFUL - 1 || queue->count >= queue->capacity ||
-        entry.key >= queue->base ||
-        (uintptr_t)queue->tail - (uintptr_t)queue->run >= sizeof queue->run)
+/* A push that cannot fail: to a bucket, or to the run if the entry is one of a handful. Otherwise
+ * false, with nothing changed. */
+TAC__INLINE bool tac__radix_push_quickly(tac__radix *queue, tac__entry entry) {
+    if (TAC__UNLIKELY(queue->count >= queue->capacity))
+        return false;
+    if (entry.key >= queue->base)
+        *tac__radix_place(queue, entry.key) = entry;
+    else if (queue->count < 2 * TAC__HANDFUL - 1 &&
+             (uintptr_t)queue->tail - (uintptr_t)queue->run < sizeof queue->run)
+        tac__insert(queue->head, (size_t)(queue->tail++ - queue->head), entry);
+    else
         return false;
     queue->count++;
-    tac__insert(queue->head, (size_t)(queue->tail++ - queue->head), entry);
     return true;
 }
 
 /* False, with nothing changed, when there is no memory. No other operation allocates. */
 TAC__INLINE bool tac__radix_push(tac__radix *queue, tac__entry entry) {
-    if (TAC__UNLIKELY(!tac__radix_is_ready(queue, entry.key))) {
-        tac__entry spilled = entry; /* so that the usual path keeps the entry in registers */
-        return tac__radix_push_slowly(queue, &spilled);
-    }
-    queue->count++;
-    *tac__radix_place(queue, entry.key) = entry;
-    return true;
+    if (TAC__LIKELY(tac__radix_push_quickly(queue, entry)))
+        return true;
+    tac__entry spilled = entry; /* so that the usual path keeps the entry in registers */
+    return tac__radix_push_slowly(queue, &spilled);
 }
 
 /* The earliest entry, or NULL. It stays in place until the next push, peek or filter. */

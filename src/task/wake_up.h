@@ -47,7 +47,7 @@ TAC__INLINE void tac__wake_up_at(const tac__outbox *outbox, tac__task *task, tac
     task->wake_up = &task->address.port;
     tac__entry entry =
         tac__entry_for(time, (tac__envelope){task->wake_up, tac__wake_up_parcel(task)});
-    if (!tac__radix_push_if_sparse(queue, entry) && !tac__radix_push(queue, entry)) {
+    if (!tac__radix_push(queue, entry)) {
         task->wake_up = NULL;
         tac__report_memory(tac__task_model(task));
     }
