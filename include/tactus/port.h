@@ -69,14 +69,17 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
 /** Stores a value in a TAC_OBSERVABLE(), and sends it if it differs from the one before.
  * For the model's own handlers.
  */
-#define tac_set(observable, ...)                                                         \
-    TAC__IF_VALID(observable, (__VA_ARGS__))                                             \
-    (__extension__({                                                                     \
-        TAC__NAME_PORT(tac__Observable, observable);                                     \
-        TAC__REQUIRE(TAC__IS((tac__Observable)0, TAC_PORT_OBSERVABLE),                   \
-                     "tac_set needs a TAC_OBSERVABLE");                                  \
-        TAC__FITTED(TAC__VALUE_OF((tac__Observable)0), tac__new_value, __VA_ARGS__);     \
-        tac__set(TAC__BASE(TAC__ADDRESS(tac__Observable, observable)), &tac__new_value); \
+#define tac_set(observable, ...)                                                      \
+    TAC__IF_VALID(observable, (__VA_ARGS__))                                          \
+    (__extension__({                                                                  \
+        TAC__NAME_PORT(tac__Observable, observable);                                  \
+        TAC__REQUIRE(TAC__IS((tac__Observable)0, TAC_PORT_OBSERVABLE),                \
+                     "tac_set needs a TAC_OBSERVABLE");                               \
+        TAC__FITTED(TAC__VALUE_OF((tac__Observable)0), tac__new_value, __VA_ARGS__);  \
+        tac__set((tac__output *)TAC__BASE(TAC__ADDRESS(tac__Observable, observable)), \
+                 &tac__new_value, sizeof tac__new_value,                              \
+                 TAC__IS_INTEGER(TAC__VALUE_OF((tac__Observable)0)) ||                \
+                     TAC__IS_FLOATING(TAC__VALUE_OF((tac__Observable)0)));            \
     }))
 
 /** `tac_stop(&self->stopper)` ends the run with ::TAC_STOPPED once this instant is complete. The
@@ -116,7 +119,6 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
     }))
 
 void tac__stop(tac__port *stopper);
-void tac__set(tac__port *observable, const void *value);
 tac_status tac__make_ports(tac__model *model, void *member, size_t count);
 
 TAC__END_API

@@ -178,6 +178,7 @@ bool tac_cancel(const void *self, tac_key key);
     tac__arm(TAC__TARGET(timer), TAC__WHEN(when), &tac__scheduled)
 
 tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payload);
+tac_status tac__schedule_small_at(tac__port *port, tac_time time, tac__parcel payload);
 tac_status tac__schedule_boxed(tac__port *port, tac_time delay, const void *value);
 tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void *value,
                               tac_key *key);
@@ -197,11 +198,13 @@ TAC__INLINE tac_status tac__arm(tac__port *timer, tac_when when, const void *val
 
 TAC__INLINE tac_status tac__schedule(tac__port *port, tac_when when, const void *value, size_t size,
                                      size_t alignment) {
-    if (when.is_absolute || when.repeat || when.phase)
+    bool is_small = TAC__IS_SMALL(size, alignment);
+    if (when.repeat || when.phase || (when.is_absolute && !is_small))
         return tac__schedule_fully(port, when, value, NULL);
-    if (!TAC__IS_SMALL(size, alignment))
+    if (!is_small)
         return tac__schedule_boxed(port, when.time, value);
-    return tac__schedule_small(port, when.time, tac__pack(value, size));
+    return when.is_absolute ? tac__schedule_small_at(port, when.time, tac__pack(value, size))
+                            : tac__schedule_small(port, when.time, tac__pack(value, size));
 }
 
 TAC__END_API

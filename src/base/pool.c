@@ -59,21 +59,20 @@ bool tac__pool_restock(tac__pool *pool, unsigned size_class) {
     tac__shelf *shelf = &pool->shelves[size_class];
     shelf->full_count -= shelf->full != NULL;
     shelf->open = shelf->full ? pop_batch(&shelf->full) : withdraw(pool->shared_pool, size_class);
-    shelf->open_bytes = shelf->open ? TAC__BATCH_BYTES : 0;
+    shelf->room = 0;
     return shelf->open != NULL;
 }
 
 void tac__pool_make_room(tac__pool *pool, unsigned size_class) {
     tac__shelf *shelf = &pool->shelves[size_class];
-    assert(shelf->open); /* `open_bytes` reaches a whole batch only by a box being given */
-    if (shelf->full_count * batch_bytes(size_class) >= KEPT_BYTES) {
+    if (shelf->open && shelf->full_count * batch_bytes(size_class) >= KEPT_BYTES) {
         deposit(pool->shared_pool, size_class, shelf->open);
-    } else {
+    } else if (shelf->open) {
         push_batch(&shelf->full, shelf->open);
         shelf->full_count++;
     }
     shelf->open = NULL;
-    shelf->open_bytes = 0;
+    shelf->room = (uint32_t)(batch_bytes(size_class) / tac__box_size(size_class));
 }
 
 void tac__pool_close(tac__pool *pool) {

@@ -31,12 +31,13 @@ typedef struct tac__shared_pool {
 typedef struct tac__shelf {
     tac__free_box *open; /* the batch in use */
     tac__free_box *full; /* others */
-    uint32_t open_bytes, full_count;
+    uint32_t room;       /* for more boxes in the open batch */
+    uint32_t full_count;
 } tac__shelf;
 
 typedef struct tac__pool {
     tac__shared_pool *shared_pool;
-    tac__shelf shelves[TAC__BOX_CLASSES];
+    tac__shelf shelves[TAC__BOX_CLASSES + 1]; /* the last never has a box, nor room for one */
 } tac__pool;
 
 bool tac__shared_pool_init(tac__shared_pool *shared_pool, tac__budget *budget);
@@ -51,29 +52,19 @@ bool tac__pool_restock(tac__pool *pool, unsigned size_class);
 void tac__pool_make_room(tac__pool *pool, unsigned size_class);
 
 static inline unsigned tac__box_class(size_t size) {
-    /* Counting leading zeros is slow on some processors, and most boxes are small. */
-    static const uint8_t by_units[] = {0, 1, 2, 2, 3, 3, 3, 3};
-    size_t units = (size - 1) >> TAC__SMALLEST_BOX_BITS;
-    if (TAC__LIKELY(units < sizeof by_units))
-        return by_units[units];
     size_t rounded = (size - 1) | ((1U << TAC__SMALLEST_BOX_BITS) - 1);
-    return (unsigned)(64 - TAC__SMALLEST_BOX_BITS - __builtin_clzll(rounded));
+    return (63 ^ (unsigned)__builtin_clzll(rounded)) + 1 - TAC__SMALLEST_BOX_BITS;
 }
 
 static inline size_t tac__box_size(unsigned size_class) {
     return (size_t)1 << (size_class + TAC__SMALLEST_BOX_BITS);
 }
 
-/* How much of a batch one box is. A large box is a batch by itself. */
-static inline uint32_t tac__box_share(unsigned size_class) {
-    return (uint32_t)TAC__MIN(tac__box_size(size_class), TAC__BATCH_BYTES);
-}
-
 TAC__INLINE void *tac__shelf_take(tac__pool *pool, unsigned size_class, size_t size) {
     tac__shelf *shelf = &pool->shelves[size_class];
     tac__free_box *box = shelf->open;
     shelf->open = box->next;
-    shelf->open_bytes -= tac__box_share(size_class);
+    shelf->room++;
     ASAN_UNPOISON_MEMORY_REGION(box, size);
     (void)size;
     return box;
@@ -85,7 +76,7 @@ TAC__INLINE void tac__shelf_give(tac__pool *pool, unsigned size_class, void *box
     ASAN_POISON_MEMORY_REGION(freed + 1, tac__box_size(size_class) - sizeof *freed);
     freed->next = shelf->open;
     shelf->open = freed;
-    shelf->open_bytes += tac__box_share(size_class);
+    shelf->room--;
 }
 
 /* A box aligned for any type of that size, up to a cache line; or NULL. */
@@ -100,28 +91,9 @@ static inline void *tac__pool_take(tac__pool *pool, size_t size) {
 
 static inline void tac__pool_give(tac__pool *pool, void *box, size_t size) {
     unsigned size_class = tac__box_class(size);
-    if (TAC__UNLIKELY(pool->shelves[size_class].open_bytes >= TAC__BATCH_BYTES))
+    if (TAC__UNLIKELY(!pool->shelves[size_class].room))
         tac__pool_make_room(pool, size_class);
     tac__shelf_give(pool, size_class, box);
-}
-
-/* The same for a small box, if that needs no call; otherwise NULL or false. A function that calls
- * nothing saves no registers, which is a third of the cost of a box. */
-
-enum { TAC__SMALL_BOX = 128 };
-
-TAC__INLINE void *tac__pool_take_quickly(tac__pool *pool, size_t size) {
-    if (size - 1 >= TAC__SMALL_BOX || !pool->shelves[tac__box_class(size)].open)
-        return NULL;
-    return tac__shelf_take(pool, tac__box_class(size), size);
-}
-
-TAC__INLINE bool tac__pool_give_quickly(tac__pool *pool, void *box, size_t size) {
-    if (size - 1 >= TAC__SMALL_BOX ||
-        pool->shelves[tac__box_class(size)].open_bytes >= TAC__BATCH_BYTES)
-        return false;
-    tac__shelf_give(pool, tac__box_class(size), box);
-    return true;
 }
 
 #endif

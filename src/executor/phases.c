@@ -119,7 +119,8 @@ static bool sort_by_lane(tac__shard *shard) {
 
 bool tac__shard_open_phase(tac__shard *shard, uint64_t orders) {
     bool has_lanes = (uint32_t)orders != 0;
-    if ((!tac__phase_in(orders) || keep_first_phase(shard)) && (!has_lanes || sort_by_lane(shard)) &&
+    if ((!tac__phase_in(orders) || keep_first_phase(shard)) &&
+        (!has_lanes || sort_by_lane(shard)) &&
         (tac__outbox_count(&shard->outbox) || open_next_phase(shard)))
         return true;
     tac__shard_fail_for_memory(shard);

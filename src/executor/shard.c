@@ -24,7 +24,8 @@ enum {
  * other's. A few pages of room keep them apart. */
 static bool space_rounds(tac__shard *shard) {
     enum { ENVELOPES = 512 };
-    return tac__shard_reserve_spare(shard, ENVELOPES) && tac__outbox_reserve(&shard->outbox, ENVELOPES);
+    return tac__shard_reserve_spare(shard, ENVELOPES) &&
+           tac__outbox_reserve(&shard->outbox, ENVELOPES);
 }
 
 tac__shard *tac__shard_new(tac__executor *executor, unsigned index, unsigned count) {

@@ -6,13 +6,17 @@
 #include "model/wire.h"
 
 tac__value_info tac__value_info_of(const tac__layout *layout) {
-    return (tac__value_info){
+    tac__value_info info = {
         .size = layout->size,
         .alignment = layout->alignment,
         .type = layout->type,
         .is_small = TAC__IS_SMALL(layout->size, layout->alignment),
         .holds_bytes = tac__type_holds_bytes(layout->type),
+        .plain_class = TAC__BOX_CLASSES,
     };
+    if (!info.is_small && !info.holds_bytes)
+        info.plain_class = (uint8_t)TAC__MIN(tac__box_class(info.size), TAC__BOX_CLASSES);
+    return info;
 }
 
 void tac__declare_model(tac__class *class_, const tac__model_spec *spec) {

@@ -11,6 +11,7 @@ typedef struct tac__value_info {
     size_t size, alignment;
     const tac_type *type;
     bool is_small, holds_bytes;
+    uint8_t plain_class; /* of its box, if it has one and holds no bytes; or TAC__BOX_CLASSES */
 } tac__value_info;
 
 /* How to receive and discard an envelope to a port, and what its model's type says of that port.

@@ -13,9 +13,10 @@ __attribute__((noinline)) void tac__discard_value(tac__outbox *outbox,
 
 void tac__discard_box(tac__model *model, const tac__envelope *envelope) {
     tac__outbox *outbox = tac__outbox_of(model);
-    const tac__value_info *value_info = &envelope->to->info->value;
-    if (value_info->is_small || value_info->holds_bytes ||
-        !tac__pool_give_quickly(&outbox->pool, envelope->payload.box, value_info->size))
+    unsigned size_class = envelope->to->info->value.plain_class;
+    if (TAC__LIKELY(outbox->pool.shelves[size_class].room))
+        tac__shelf_give(&outbox->pool, size_class, envelope->payload.box);
+    else
         tac__discard_value(outbox, envelope);
 }
 
@@ -24,14 +25,15 @@ void tac__discard_held_events(tac__outbox *outbox) {
         tac__discard_entry(outbox, &outbox->events.items[--outbox->events.count]);
 }
 
-TAC__COLD static tac_status give_up(tac__outbox *outbox, tac__envelope envelope) {
+TAC__COLD static tac_status give_up(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
+    tac__envelope envelope = {to, payload};
     const tac__model *culprit = outbox->front.acting ? outbox->front.acting : envelope.to->model;
     tac__discard(outbox, &envelope);
     return tac__report_memory(culprit);
 }
 
 /* Only an event has room for a cause, so any other envelope is put inside one. */
-static bool note_cause(tac__outbox *outbox, tac__envelope *envelope) {
+TAC__INLINE bool note_cause(tac__outbox *outbox, tac__envelope *envelope) {
     if (TAC__LIKELY(!outbox->tracks_causes) || tac__is_event(envelope->to))
         return true;
     return tac__event_wrap(outbox, envelope) != NULL;
@@ -40,7 +42,7 @@ static bool note_cause(tac__outbox *outbox, tac__envelope *envelope) {
 tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
     tac__envelope envelope = {to, payload};
     if (!note_cause(outbox, &envelope) || !tac__outbox_reserve(outbox, 1))
-        return give_up(outbox, envelope);
+        return give_up(outbox, envelope.to, envelope.payload);
     tac__outbox_append(outbox, envelope.to, envelope.payload);
     return TAC_OK;
 }
@@ -71,12 +73,8 @@ bool tac__enqueue(tac__outbox *outbox, const tac__entry *entry) {
 }
 
 tac_status tac__post_at(tac__outbox *outbox, tac_time time, tac__port *to, tac__parcel payload) {
-    if (TAC__UNLIKELY(outbox->tracks_causes)) {
-        tac__envelope noted = {to, payload};
-        if (!note_cause(outbox, &noted))
-            return give_up(outbox, noted);
-        to = noted.to;
-    }
-    tac__envelope envelope = {to, payload};
-    return enqueue(outbox, tac__entry_for(time, envelope)) ? TAC_OK : give_up(outbox, envelope);
+    tac__envelope noted = {to, payload};
+    if (note_cause(outbox, &noted) && enqueue(outbox, tac__entry_for(time, noted)))
+        return TAC_OK;
+    return give_up(outbox, noted.to, noted.payload);
 }

@@ -23,8 +23,8 @@ enum { TAC__FIRST_PEER = 512 };
 
 enum { TAC__LANE_BITS = 32 };
 
-/* Orders the envelopes of one time: by phase, then by lane. Where hops and ports are mixed, a branch
- * would often be mispredicted. */
+/* Orders the envelopes of one time: by phase, then by lane. Where hops and ports are mixed, a
+ * branch would often be mispredicted. */
 static inline uint64_t tac__order_of(const tac__port *to) {
     static const tac__hop plain;
     const tac__port *const choices[] = {&plain.port, to};
@@ -79,39 +79,36 @@ static inline void tac__payload_release(const tac__value_info *value_info, const
         tac__value_release(value_info->type, value);
 }
 
-/* For up to TAC__SMALL_BOX bytes. The loop is unrolled, so that it is not turned into a call. */
-TAC__INLINE void tac__copy_words(char *to, const char *from, size_t size) {
+/* A value that was just written is read a word at a time, since a wider load would stall. The loop
+ * is unrolled, so that it is not turned into a call. */
+TAC__INLINE void tac__copy(void *to, const void *from, size_t size) {
+    enum { MOST_BY_WORDS = 128 };
+    if (size > MOST_BY_WORDS || size % sizeof(uint64_t)) {
+        memcpy(to, from, size);
+        return;
+    }
 #pragma GCC unroll 16
-    for (size_t at = 0; at < TAC__SMALL_BOX; at += sizeof(uint64_t)) {
+    for (size_t at = 0; at < MOST_BY_WORDS; at += sizeof(uint64_t)) {
         if (at >= size)
             break;
-        memcpy(to + at, from + at, sizeof(uint64_t));
+        memcpy((char *)to + at, (const char *)from + at, sizeof(uint64_t));
     }
 }
 
-/* The copy has its own references to any bytes. The commonest size is spared a call. */
-static inline void tac__payload_copy(const tac__value_info *value_info, void *to,
-                                     const void *from) {
-    if (value_info->size == sizeof(uint64_t))
-        memcpy(to, from, sizeof(uint64_t));
-    else if (value_info->size <= TAC__SMALL_BOX && value_info->size % sizeof(uint64_t) == 0)
-        tac__copy_words(to, from, value_info->size);
-    else
-        memcpy(to, from, value_info->size);
+/* The copy has its own references to any bytes. */
+TAC__INLINE void tac__payload_copy(const tac__value_info *value_info, void *to, const void *from) {
+    tac__copy(to, from, value_info->size);
     tac__payload_retain(value_info, to);
 }
 
-/* A box with a copy of a plain value of a few words, if that needs no call; or NULL. A value that
- * was just written is read a word at a time, since a wider load would stall. */
-TAC__INLINE void *tac__box_quickly(tac__outbox *outbox, const tac__value_info *value_info,
-                                   const void *value) {
-    size_t size = value_info->size;
-    if (value_info->is_small || value_info->holds_bytes || size % sizeof(uint64_t))
-        return NULL;
-    char *box = tac__pool_take_quickly(&outbox->pool, size);
-    if (box)
-        tac__copy_words(box, value, size);
-    return box;
+/* An empty box for a value that needs one and holds no bytes, if that takes no call; or NULL. A
+ * function that ends with its only call saves no registers, which is a third of the cost of a box.
+ */
+TAC__INLINE void *tac__box_quickly(tac__outbox *outbox, const tac__value_info *value_info) {
+    unsigned size_class = value_info->plain_class;
+    return outbox->pool.shelves[size_class].open
+               ? tac__shelf_take(&outbox->pool, size_class, value_info->size)
+               : NULL;
 }
 
 /* tac__pack() for a size that is known only now. */

@@ -35,6 +35,8 @@ static const char *plan_repetition(tac__recurrence *recurrence, const tac_when *
         if (isnan(when->hz) || when->hz <= 0 || when->hz > TAC_HZ_MAX)
             return refuse_rate(when->hz);
         recurrence->hz = when->hz;
+        if (fmod(TAC_HZ_MAX, when->hz) == 0)
+            recurrence->period = tac__periods_at_rate(1, when->hz);
     } else if (when->repeat != TAC_ONCE) {
         if (when->period == TAC_TIME_INVALID)
             return "the period is NaN or out of range";
@@ -59,25 +61,8 @@ const char *tac__recurrence_plan(tac__recurrence *recurrence, const tac_when *wh
     return NULL;
 }
 
-tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *envelope) {
-    tac__event *event = tac__pool_take(&outbox->pool, sizeof *event);
-    if (!event)
-        return NULL;
-    const tac__port *to = envelope->to;
-    event->hop = to->info->is_hop ? *(const tac__hop *)to : (tac__hop){.port = *to};
-    event->hop.port.info = &tac__event_info;
-    event->inner.to = envelope->to;
-    event->inner.payload.low = envelope->payload.low;
-    event->inner.payload.high = envelope->payload.high;
-    event->serial = 0;
-    event->recurrence.repeat = TAC_ONCE;
-    event->cause = outbox->cause;
-    *envelope = (tac__envelope){.to = &event->hop.port};
-    return event;
-}
-
 /* Leaves the inner envelope to the caller. */
-static void retire(tac__outbox *outbox, tac__event *event) {
+TAC__INLINE void retire(tac__outbox *outbox, tac__event *event) {
     tac__model *model = event->hop.port.model;
     if (event->serial)
         tac__keyring_remove(model, tac__keyring_find(model, event->serial));
@@ -86,13 +71,13 @@ static void retire(tac__outbox *outbox, tac__event *event) {
 
 static inline void discard_event(tac__outbox *outbox, const tac__envelope *envelope) {
     tac__event *event = (tac__event *)envelope->to;
-    tac__envelope inner = event->inner;
+    if (!event->inner.to->info->value.is_small)
+        tac__discard(outbox, &event->inner);
     retire(outbox, event);
-    tac__discard(outbox, &inner);
 }
 
 /* Schedules the next occurrence, and gives `*due` a value of its own. */
-static bool repeat(tac__outbox *outbox, tac__event *event, tac__envelope *due) {
+TAC__INLINE bool repeat(tac__outbox *outbox, tac__event *event, tac__envelope *due) {
     tac__port *port = event->inner.to;
     event->recurrence.occurrence++;
     if (!port->info->value.is_small && tac__seal(outbox, port, event->inner.payload.box, due)) {
@@ -100,7 +85,7 @@ static bool repeat(tac__outbox *outbox, tac__event *event, tac__envelope *due) {
         return false;
     }
     tac__post_own_at(outbox, tac__recurrence_time(&event->recurrence), &event->hop.port,
-                 (tac__parcel){0});
+                     (tac__parcel){0});
     return true;
 }
 
@@ -111,7 +96,7 @@ static void receive_event(tac__model *model, const tac__envelope *envelope) {
         discard_event(outbox, envelope);
         return;
     }
-    tac__envelope due = event->inner;
+    tac__envelope due = tac__read_envelope(&event->inner);
     outbox->cause = event->cause;
     if (event->recurrence.repeat == TAC_ONCE || !repeat(outbox, event, &due))
         retire(outbox, event);
@@ -142,10 +127,9 @@ void tac__hop_cancel(tac__hop *hop) {
 }
 
 static bool keep_if_live(tac__entry *entry, void *outbox) {
-    tac__envelope envelope = tac__envelope_in(entry);
-    if (!tac__is_cancelled(envelope.to))
+    if (!tac__is_cancelled(entry->tag.pointer))
         return true;
-    tac__discard(outbox, &envelope);
+    tac__discard_entry(outbox, entry);
     return false;
 }
 

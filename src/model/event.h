@@ -10,17 +10,15 @@
 typedef struct tac__recurrence {
     tac_repetition repeat;
     tac_time origin;
-    union {
-        tac_time period;
-        double hz;
-    };
+    tac_time period; /* for a rate too, if that is exact; otherwise 0 */
+    double hz;
     uint64_t occurrence;
 } tac__recurrence;
 
 /* The time of the current occurrence, which may be TAC_TIME_NEVER. */
 static inline tac_time tac__recurrence_time(const tac__recurrence *recurrence) {
     tac_time offset = 0;
-    if (recurrence->repeat == TAC_BY_RATE)
+    if (recurrence->repeat == TAC_BY_RATE && !recurrence->period)
         offset = tac__periods_at_rate(recurrence->occurrence, recurrence->hz);
     else if (__builtin_mul_overflow(recurrence->occurrence, recurrence->period, &offset))
         return TAC_TIME_NEVER;
@@ -47,7 +45,25 @@ static inline bool tac__is_event(const tac__port *port) {
 }
 
 /* Moves an envelope into a new event, to which it is then addressed. NULL on no memory. */
-tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *envelope);
+TAC__INLINE tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *envelope) {
+    tac__event *event = tac__pool_take(&outbox->pool, sizeof *event);
+    if (!event)
+        return NULL;
+    const tac__port *to = envelope->to;
+    if (to->info->is_hop)
+        event->hop = *(const tac__hop *)to;
+    else
+        event->hop = (tac__hop){.port.model = to->model};
+    event->hop.port.info = &tac__event_info;
+    event->inner.to = envelope->to;
+    event->inner.payload.low = envelope->payload.low;
+    event->inner.payload.high = envelope->payload.high;
+    event->serial = 0;
+    event->recurrence.repeat = TAC_ONCE;
+    event->cause = outbox->cause;
+    *envelope = (tac__envelope){.to = &event->hop.port};
+    return event;
+}
 
 /* Cancels the model's event with this serial, if there is one. */
 bool tac__event_cancel(tac__model *model, uint64_t serial);

@@ -192,8 +192,8 @@ typedef enum tac__goal_kind {
 
 typedef struct tac__goal {
     tac__goal_kind kind;
-    tac_time limit; /* the deadline, or else TAC_TIME_MAX */
     bool is_single; /* the step also ends after one instant */
+    tac_time limit; /* the deadline, or else TAC_TIME_MAX */
 } tac__goal;
 
 static inline bool tac__is_single(tac__goal goal) {

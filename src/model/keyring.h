@@ -17,16 +17,46 @@ typedef struct tac__keyring {
     tac__key_slot slots[];
 } tac__keyring;
 
+bool tac__keyring_grow(tac__model *model, tac__pool *pool);
+void tac__keyring_compact(tac__keyring *ring);
+
 /* Leaves the model with a keyring that has room for another slot. False when there is no memory. */
-bool tac__keyring_reserve(tac__model *model, tac__pool *pool);
+static inline bool tac__keyring_reserve(tac__model *model, tac__pool *pool) {
+    const tac__keyring *ring = model->keys;
+    return TAC__LIKELY(ring && ring->count < ring->capacity) || tac__keyring_grow(model, pool);
+}
 
 /* Returns the item's serial, or 0 when there is no memory. */
-uint64_t tac__keyring_add(tac__model *model, tac__port *item, tac__pool *pool);
+static inline uint64_t tac__keyring_add(tac__model *model, tac__port *item, tac__pool *pool) {
+    if (!tac__keyring_reserve(model, pool))
+        return 0;
+    tac__keyring *ring = model->keys;
+    uint64_t serial = ++ring->last_serial;
+    ring->live++;
+    ring->slots[ring->count++] = (tac__key_slot){serial, item};
+    return serial;
+}
 
 /* The slot of a live item, or NULL. It is valid until the next change. */
-tac__key_slot *tac__keyring_find(const tac__model *model, uint64_t serial);
+static inline tac__key_slot *tac__keyring_find(const tac__model *model, uint64_t serial) {
+    tac__keyring *ring = model->keys;
+    if (!ring || !ring->live)
+        return NULL;
+    tac__key_slot *slot = ring->slots;
+    for (size_t span = ring->count; span > 1; span -= span / 2)
+        slot += slot[span / 2].serial <= serial ? span / 2 : 0;
+    return slot->serial == serial && slot->item ? slot : NULL;
+}
 
-void tac__keyring_remove(tac__model *model, tac__key_slot *slot);
+static inline void tac__keyring_remove(tac__model *model, tac__key_slot *slot) {
+    tac__keyring *ring = model->keys;
+    slot->item = NULL;
+    ring->live--;
+    if (slot + 1 == ring->slots + ring->count)
+        ring->count--;
+    if (2 * ring->live < ring->count)
+        tac__keyring_compact(ring);
+}
 
 void tac__keyring_free(tac__model *model, tac__pool *pool);
 

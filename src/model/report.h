@@ -55,11 +55,16 @@ static inline tac__model *tac__require_listed(const tac__port *port) {
 /* TAC_OK unless the port is left over from a tac_add() or a tac_bind() that was refused. */
 tac_status tac__require_live(const tac__port *port, const char *action);
 
+/* Whether `port` is the acting model's own. */
+TAC__INLINE bool tac__is_own(const tac__port *port) {
+    return TAC__LIKELY(port->model) && tac__is_acting(port->model) &&
+           TAC__LIKELY(!port->info->alias);
+}
+
 /* The acting model's outbox, if `port` is that model's own. Otherwise NULL, and reported. */
 static inline tac__outbox *tac__require_own(const tac__port *port, const char *action) {
-    const tac__model *model = port->model;
-    if (model && tac__is_acting(model) && !port->info->alias)
-        return tac__outbox_of(model);
+    if (tac__is_own(port))
+        return tac__outbox_of(port->model);
     tac__report_not_own(port, action);
     return NULL;
 }

@@ -18,7 +18,7 @@ static tac_status refuse(const tac__port *port, tac_status status, const char *r
 }
 
 /* Finds the port that the caller means, if the caller may schedule on it. */
-TAC__INLINE tac_status admit(tac__port **port) {
+static tac_status admit(tac__port **port) {
     const tac__model *model = tac__require_listed(*port);
     if (!model)
         return TAC_ERR_PORT;
@@ -29,7 +29,7 @@ TAC__INLINE tac_status admit(tac__port **port) {
     return status ? status : tac__require_live(*port, "schedule");
 }
 
-TAC__INLINE tac_status plan_time(event_plan *plan, const tac_when *when) {
+static tac_status plan_time(event_plan *plan, const tac_when *when) {
     tac_time now = plan->port->model->outbox->now;
     const char *fault = tac__recurrence_plan(&plan->recurrence, when, now, &plan->time);
     if (fault)
@@ -52,15 +52,30 @@ static tac_status plan_phase(event_plan *plan, const tac_when *when) {
     return TAC_OK;
 }
 
+__attribute__((noinline)) static tac_status check_plan(event_plan *plan, const tac_when *when) {
+    tac_status status = admit(&plan->port);
+    if (!status)
+        status = plan_time(plan, when);
+    return status ? status : plan_phase(plan, when);
+}
+
+/* What most handlers do: an event of their own, some time ahead. It needs no further check. */
+TAC__INLINE bool is_ahead(const tac__port *port, tac_time given, bool is_absolute, tac_time *time) {
+    if (!tac__is_own(port))
+        return false;
+    tac_time now = port->model->outbox->now;
+    *time = (tac_time)((uint64_t)given + (is_absolute ? 0 : (uint64_t)now));
+    return *time > now;
+}
+
 TAC__INLINE tac_status make_plan(event_plan *plan, tac__port *port, const tac_when *when) {
     plan->port = port;
     plan->time = 0;
     plan->phase = 0;
     plan->recurrence.repeat = TAC_ONCE;
-    tac_status status = admit(&plan->port);
-    if (!status)
-        status = plan_time(plan, when);
-    return status ? status : plan_phase(plan, when);
+    if (!when->repeat && !when->phase && is_ahead(port, when->time, when->is_absolute, &plan->time))
+        return TAC_OK;
+    return check_plan(plan, when);
 }
 
 TAC__INLINE bool add_options(tac__outbox *outbox, const event_plan *plan, tac__envelope *envelope,
@@ -93,7 +108,7 @@ TAC__INLINE tac_status carry_out(const event_plan *plan, const void *value, tac_
     if (outbox->front.acting && plan->time == outbox->front.now &&
         plan->phase == tac__phase_of(outbox->step))
         return tac__post(outbox, envelope.to, envelope.payload);
-    return tac__post_at(outbox, plan->time, envelope.to, envelope.payload);
+    return tac__post_own_at(outbox, plan->time, envelope.to, envelope.payload);
 }
 
 static bool amended(const tac__model *model, bool answer) {
@@ -125,32 +140,36 @@ tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void 
 }
 
 /* Apart, so that the usual path need not put its payload on the stack. */
-__attribute__((noinline)) static tac_status schedule_small_slowly(tac__port *port, tac_time delay,
-                                                                  tac__parcel payload) {
-    return tac__schedule_fully(port, tac_after(delay), &payload, NULL);
+__attribute__((noinline)) static tac_status
+schedule_small_slowly(tac__port *port, tac_time given, tac__parcel payload, bool is_absolute) {
+    return tac__schedule_fully(port, is_absolute ? tac_at(given) : tac_after(given), &payload,
+                               NULL);
 }
 
-/* What most handlers do: a plain event of their own, some time ahead. */
-TAC__INLINE bool is_plain(const tac__port *port, tac_time delay, tac_time *time) {
-    const tac__model *model = port->model;
-    return model && tac__is_acting(model) && !port->info->alias && delay > 0 &&
-           !__builtin_add_overflow(model->outbox->now, delay, time);
+TAC__INLINE tac_status schedule_small(tac__port *port, tac_time given, tac__parcel payload,
+                                      bool is_absolute) {
+    tac_time time;
+    if (TAC__UNLIKELY(!is_ahead(port, given, is_absolute, &time)))
+        return schedule_small_slowly(port, given, payload, is_absolute);
+    return tac__post_own_at(tac__outbox_of(port->model), time, port, payload);
 }
 
 tac_status tac__schedule_small(tac__port *port, tac_time delay, tac__parcel payload) {
-    tac_time time;
-    if (TAC__UNLIKELY(!is_plain(port, delay, &time)))
-        return schedule_small_slowly(port, delay, payload);
-    return tac__post_own_at(tac__outbox_of(port->model), time, port, payload);
+    return schedule_small(port, delay, payload, false);
+}
+
+tac_status tac__schedule_small_at(tac__port *port, tac_time time, tac__parcel payload) {
+    return schedule_small(port, time, payload, true);
 }
 
 tac_status tac__schedule_boxed(tac__port *port, tac_time delay, const void *value) {
     tac_time time;
-    void *box = is_plain(port, delay, &time)
-                    ? tac__box_quickly(tac__outbox_of(port->model), &port->info->value, value)
+    void *box = is_ahead(port, delay, false, &time)
+                    ? tac__box_quickly(tac__outbox_of(port->model), &port->info->value)
                     : NULL;
     if (TAC__UNLIKELY(!box))
         return tac__schedule_fully(port, tac_after(delay), value, NULL);
+    tac__copy(box, value, port->info->value.size);
     return tac__post_own_at(tac__outbox_of(port->model), time, port, (tac__parcel){.box = box});
 }
 

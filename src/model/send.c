@@ -26,11 +26,19 @@ static void post_value(tac__outbox *outbox, tac__port *to, const void *value) {
         tac__post(outbox, to, envelope.payload);
 }
 
+TAC__INLINE void post_along(tac__outbox *outbox, tac__link *link, tac_time delay,
+                            tac__parcel payload) {
+    tac_time arrival = tac__time_after(outbox->front.now, delay);
+    if (!outbox->has_peers || link->hop.shard == outbox->shard)
+        tac__post_own_at(outbox, arrival, &link->hop.port, payload);
+    else
+        tac__post_at(outbox, arrival, &link->hop.port, payload);
+}
+
 static void post_delayed(tac__outbox *outbox, tac__link *link, const void *value, tac_time delay) {
-    tac_time arrival = tac__time_after(tac__time_after(outbox->front.now, link->latency), delay);
     tac__envelope envelope;
     if (tac__seal_as(outbox, &link->hop.port, link->value_info, value, &envelope) == TAC_OK)
-        tac__post_at(outbox, arrival, envelope.to, envelope.payload);
+        post_along(outbox, link, tac__time_after(link->latency, delay), envelope.payload);
 }
 
 static void carry(tac__outbox *outbox, tac__link *link, const void *value) {
@@ -67,34 +75,11 @@ static void send_through(tac__outbox *outbox, tac__link *link, const void *value
     tac__pool_give(&outbox->pool, converted, link->value_info->size);
 }
 
-static void broadcast(tac__outbox *outbox, const tac__fanout *fanout,
-                      const tac__value_info *value_info, const void *value) {
-    if (!tac__outbox_reserve(outbox, fanout->count)) {
-        tac__report_memory(outbox->front.acting);
-        return;
-    }
-    tac__parcel payload = tac__parcel_of(value_info, value);
-    tac__envelope *top = outbox->front.top;
-    for (size_t i = 0, count = fanout->count; i < count; i++)
-        *top++ = (tac__envelope){fanout->wires[i].to, payload};
-    outbox->front.top = top;
-}
-
-void tac__output_send(tac__outbox *outbox, const tac__output *output, const void *value) {
-    if (output->direct) {
-        post_value(outbox, output->direct, value);
-        return;
-    }
-    const tac__fanout *fanout = output->fanout;
-    const tac__value_info *value_info = &output->port.info->value;
-    if (fanout && fanout->is_plain && value_info->is_small) {
-        broadcast(outbox, fanout, value_info, value);
-        return;
-    }
+static void send_on_each(tac__outbox *outbox, const tac__output *output, const void *value) {
     if (TAC__UNLIKELY(outbox->tracks_causes))
         tac__observe_sending(outbox, &output->port, value);
-    for (size_t i = 0; fanout && i < fanout->count; i++) {
-        tac__wire wire = fanout->wires[i];
+    for (size_t i = 0, count = tac__wire_count(output); i < count; i++) {
+        tac__wire wire = tac__wire_at(output, i);
         if (wire.is_link)
             send_through(outbox, tac__link_in(wire), value);
         else
@@ -102,7 +87,45 @@ void tac__output_send(tac__outbox *outbox, const tac__output *output, const void
     }
 }
 
-__attribute__((noinline)) void tac__send_slowly(tac__port *output, const void *value) {
+/* Apart, so that the usual paths need not put the payload on the stack. */
+__attribute__((noinline)) static void
+send_small_on_each(tac__outbox *outbox, const tac__output *output, tac__parcel payload) {
+    send_on_each(outbox, output, &payload);
+}
+
+/* The link of an output's one connection, if all that it does is take time; or NULL. */
+TAC__INLINE tac__link *sole_delay_of(const tac__outbox *outbox, const tac__fanout *fanout) {
+    tac__link *link = fanout && fanout->count == 1 ? tac__link_in(fanout->wires[0]) : NULL;
+    return link && link->latency && !link->converter && !link->interceptor && outbox->direct ? link
+                                                                                             : NULL;
+}
+
+TAC__INLINE void send_small(tac__outbox *outbox, const tac__output *output, tac__parcel payload) {
+    const tac__fanout *fanout = output->direct ? NULL : output->fanout;
+    tac__link *link = sole_delay_of(outbox, fanout);
+    tac__envelope *top = outbox->front.top;
+    if (link) {
+        post_along(outbox, link, link->latency, payload);
+    } else if (fanout && fanout->is_plain && (size_t)(outbox->front.end - top) >= fanout->count) {
+        for (size_t i = 0, count = fanout->count; i < count; i++)
+            *top++ = (tac__envelope){fanout->wires[i].to, payload};
+        outbox->front.top = top;
+    } else if (output->direct) {
+        tac__post(outbox, output->direct, payload);
+    } else {
+        send_small_on_each(outbox, output, payload);
+    }
+}
+
+void tac__output_send(tac__outbox *outbox, const tac__output *output, const void *value) {
+    const tac__value_info *value_info = &output->port.info->value;
+    if (value_info->is_small)
+        send_small(outbox, output, tac__parcel_of(value_info, value));
+    else
+        send_on_each(outbox, output, value);
+}
+
+__attribute__((noinline)) static void send_slowly(tac__port *output, const void *value) {
     tac__outbox *outbox = tac__require_own(output, "send on");
     if (outbox)
         tac__output_send(outbox, (tac__output *)output, value);
@@ -113,17 +136,20 @@ void tac__send_boxed(tac__output *output, const void *value) {
     if (TAC__LIKELY(to && tac__is_acting(output->port.model))) {
         tac__outbox *outbox = tac__outbox_of(output->port.model);
         bool has_room = outbox->front.top != outbox->front.end;
-        void *box = has_room ? tac__box_quickly(outbox, &to->info->value, value) : NULL;
+        void *box = has_room ? tac__box_quickly(outbox, &to->info->value) : NULL;
         if (TAC__LIKELY(box)) {
             tac__outbox_append(outbox, to, (tac__parcel){.box = box});
+            tac__copy(box, value, to->info->value.size);
             return;
         }
     }
-    tac__send_slowly(&output->port, value);
+    send_slowly(&output->port, value);
 }
 
 void tac__send_parcel(tac__port *output, tac__parcel parcel) {
-    tac__send_slowly(output, &parcel);
+    tac__outbox *outbox = tac__require_own(output, "send on");
+    if (outbox)
+        send_small(outbox, (tac__output *)output, parcel);
 }
 
 __attribute__((noinline)) static void send_contents(tac__model *model,
@@ -137,9 +163,11 @@ __attribute__((noinline)) static void send_contents(tac__model *model,
 }
 
 void tac__send_when_due(tac__model *model, const tac__envelope *envelope) {
-    tac__port *direct = ((tac__output *)envelope->to)->direct;
-    if (TAC__LIKELY(direct))
-        tac__post(tac__outbox_of(model), direct, envelope->payload); /* a box moves along too */
+    const tac__output *output = (tac__output *)envelope->to;
+    if (TAC__LIKELY(output->direct))
+        tac__post(tac__outbox_of(model), output->direct, envelope->payload); /* a box moves too */
+    else if (output->port.info->value.is_small && !tac__outbox_of(model)->tracks_causes)
+        send_small(tac__outbox_of(model), output, envelope->payload);
     else
         send_contents(model, envelope);
 }
@@ -161,7 +189,7 @@ static void discard_from_link(tac__outbox *outbox, const tac__envelope *envelope
 const tac__port_info tac__link_info = {
     .receive = receive_from_link, .discard = discard_from_link, .is_hop = true};
 
-void tac__set(tac__port *observable, const void *value) {
+void tac__set_slowly(tac__port *observable, const void *value) {
     tac__outbox *outbox = tac__require_own(observable, "set");
     if (!outbox)
         return;

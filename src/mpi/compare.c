@@ -49,8 +49,10 @@ static bool hash_event(tac__entry *entry, void *hash) {
     if (tac__is_event(envelope.to)) {
         const tac__event *event = (const tac__event *)envelope.to;
         tac__mix_numbers(hash, event->hop.phase, event->hop.is_cancelled, event->recurrence.repeat,
-                         event->recurrence.repeat == TAC_ONCE ? 0
-                                                              : (uint64_t)event->recurrence.period);
+                         event->recurrence.repeat == TAC_ONCE
+                             ? 0
+                             : (uint64_t)event->recurrence.period ^
+                                   tac__eight_bytes(&event->recurrence.hz, sizeof(double), 0));
         envelope = event->inner;
     }
     const tac__port_info *info = envelope.to->info;

@@ -12,7 +12,7 @@
 static tac__goal goal_after(const tac_sim *sim, tac_time timeout) {
     tac__goal goal = {TAC__TO_DEADLINE, .is_single = true};
     if (timeout == TAC_TIME_NEVER || __builtin_add_overflow(tac_now(sim), timeout, &goal.limit))
-        return (tac__goal){TAC__ONE_INSTANT, TAC_TIME_MAX, true};
+        return (tac__goal){TAC__ONE_INSTANT, true, TAC_TIME_MAX};
     return goal;
 }
 

@@ -134,7 +134,7 @@ TAC__INLINE const void *tac__unpack(const tac__envelope *envelope, void *spare, 
                                           : envelope->payload.box;
 }
 
-void tac__send_slowly(tac__port *output, const void *value);
+void tac__set_slowly(tac__port *observable, const void *value);
 void tac__send_boxed(tac__output *output, const void *value);
 void tac__send_parcel(tac__port *output, tac__parcel parcel);
 void tac__discard_box(tac__model *model, const tac__envelope *envelope);
@@ -158,6 +158,17 @@ TAC__INLINE void tac__send(tac__output *output, const void *value, size_t size, 
         }
     }
     tac__send_parcel(&output->port, parcel);
+}
+
+/* A number is compared here, where its size is known. A port with connections is in a model. */
+TAC__INLINE void tac__set(tac__output *observable, const void *value, size_t size, bool is_number) {
+    if (!is_number || size > sizeof(uint64_t) || !(observable->direct || observable->fanout) ||
+        !tac__is_acting(observable->port.model)) {
+        tac__set_slowly(&observable->port, value);
+    } else if (memcmp(observable + 1, value, size) != 0) {
+        memcpy(observable + 1, value, size);
+        tac__send(observable, value, size, 1);
+    }
 }
 
 TAC__END_API
