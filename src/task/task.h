@@ -64,8 +64,11 @@ typedef struct tac__model_tasks {
     const tac__exchange *replies; /* for the task that is going on after a call */
 } tac__model_tasks;
 
+/* Reached with no call, in a shared library too. Its definition must repeat this. */
+#define TAC__FAST_TLS __attribute__((tls_model("initial-exec")))
+
 /* The task whose turn it is on this thread. A function reads it only before it switches stacks. */
-extern _Thread_local tac__task *tac__current __attribute__((tls_model("initial-exec")));
+extern _Thread_local tac__task *tac__current TAC__FAST_TLS;
 
 static inline tac__model *tac__task_model(const tac__task *task) {
     return task->address.port.model;

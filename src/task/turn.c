@@ -3,9 +3,9 @@
 #include "task/wait.h"
 #include "task/wake_up.h"
 
-_Thread_local tac__task *tac__current;
+_Thread_local tac__task *tac__current TAC__FAST_TLS;
 
-static _Thread_local bool watches_stacks __attribute__((tls_model("initial-exec")));
+static _Thread_local bool watches_stacks TAC__FAST_TLS;
 
 static bool name_overflow(const void *address, const char *parts[TAC__OVERFLOW_PARTS]) {
     const tac__task *task = tac__current;
