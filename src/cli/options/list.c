@@ -13,7 +13,7 @@ static bool find_if_unconnected(const tac_port_view *view, bool *is_unconnected)
     const tac__port *port = tac__resolve(view->port);
     *is_unconnected = (view->kind & (TAC__OUTPUTS | TAC__REQUESTS)) &&
                       tac__wire_count((const tac__output *)port) == 0;
-    if (!(view->kind & (TAC_PORT_INPUT | TAC_PORT_REPLIER)))
+    if (!(view->kind & (TAC_PORT_INPUT | TAC_PORT_MAILBOX | TAC_PORT_REPLIER)))
         return true;
     tac__connections senders = {0};
     bool has_memory = tac__senders_find(port, &senders);
