@@ -75,7 +75,8 @@ static bool read_stamp(reader *self, stamp *time) {
     size_t digits = skip(self, '(') ? strspn(self->at, DIGITS) : 0;
     if (digits > 0 && digits <= 18) {
         *time = (stamp){(int64_t)take_number(self, digits, 10), 0};
-        double fraction = 0, unit = 1;
+        double fraction = 0;
+        double unit = 1;
         for (digits = skip(self, '.') ? strspn(self->at, DIGITS) : 0; digits; digits--)
             fraction += (double)take_number(self, 1, 10) * (unit /= 10);
         time->fraction = TAC_SECONDS(fraction);
@@ -210,7 +211,7 @@ static void read_line(reader *self) {
 
 tac_status tac__candump_read(FILE *stream, const char *name, const char *channel,
                              tac_candump_entry **entries, size_t *count, tac_error *error) {
-    reader self = {.lines = {stream, name, error}, .chooses = *channel};
+    reader self = {.lines = {.stream = stream, .name = name, .error = error}, .chooses = *channel};
     snprintf(self.channel, sizeof self.channel, "%s", channel);
     while (tac__lines_next(&self.lines))
         read_line(&self);

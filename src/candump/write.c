@@ -21,7 +21,8 @@ typedef struct {
 
 static size_t format_line(char line[LINE_SIZE], tac_time time, const tac_can_frame *frame) {
     static const char digits[] = "0123456789ABCDEF";
-    const tac_duration second = TAC_SECONDS(1), rest = time % second;
+    const tac_duration second = TAC_SECONDS(1);
+    const tac_duration rest = time % second;
     int64_t microseconds = second > MILLION ? rest / (second / MILLION) : rest * (MILLION / second);
     char *at =
         line + snprintf(line, LINE_SIZE, "(%010" PRId64 ".%06" PRId64 ") can0 %0*" PRIX32 "#",

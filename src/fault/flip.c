@@ -57,7 +57,7 @@ static void flip_bits(uint8_t *data, size_t size, const tac__fault_rule *rule,
         chosen[i] = tac__stream_up_to(stream, highest);
         for (uint64_t j = 0; j < i; j++)
             chosen[i] = chosen[j] == chosen[i] ? highest : chosen[i];
-        data[chosen[i] / 8] ^= (uint8_t)(1u << chosen[i] % 8);
+        data[chosen[i] / 8] ^= (uint8_t)(1U << chosen[i] % 8);
     }
 }
 

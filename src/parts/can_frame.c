@@ -24,7 +24,7 @@ static uint16_t crc_table[256];
 static stuffing stuff_bits(stuffing so_far, uint64_t bits, unsigned count) {
     while (count--) {
         unsigned bit = bits >> count & 1;
-        unsigned state = bit == (so_far.state & 1u) ? so_far.state + 2u : bit;
+        unsigned state = bit == (so_far.state & 1U) ? so_far.state + 2U : bit;
         so_far.count = (uint8_t)(so_far.count + (state >= STATES));
         so_far.state = (uint8_t)(state >= STATES ? !bit : state);
     }
@@ -100,7 +100,7 @@ static tac__can_bits classic_bits(const tac_can_frame *frame, bool is_worst_case
  * that the last bit of data would cause. */
 static tac__can_bits fd_bits(const tac_can_frame *frame, bool is_worst_case) {
     const unsigned slow = frame->is_extended ? 36 : 17;
-    const unsigned fast = 5 + 8u * frame->size;
+    const unsigned fast = 5 + 8U * frame->size;
     const unsigned crc_field = frame->size > 16 ? 33 : 28;
     unsigned early = most_stuff_bits(slow - 1);
     unsigned all = most_stuff_bits(slow + fast);

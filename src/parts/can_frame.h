@@ -18,7 +18,7 @@ tac__can_bits tac__can_count_bits(const tac_can_frame *frame, bool is_worst_case
 static inline uint32_t tac__can_rank(const tac_can_frame *frame) {
     if (!frame->is_extended)
         return frame->id << 21 | (uint32_t)frame->is_remote << 20;
-    return frame->id >> 18 << 21 | 3u << 19 | (frame->id & 0x3FFFF) << 1 | frame->is_remote;
+    return frame->id >> 18 << 21 | 3U << 19 | (frame->id & 0x3FFFF) << 1 | frame->is_remote;
 }
 
 #endif

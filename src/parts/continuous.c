@@ -88,7 +88,7 @@ static uint8_t above_zero(const tac__plant *plant) {
     unsigned above = 0;
     for (size_t i = 0; i < plant->dynamics->crossing_count; i++)
         if (tac__crossing_distance(plant, &plant->dynamics->crossings[i], plant->value) > 0)
-            above |= 1u << i;
+            above |= 1U << i;
     return (uint8_t)above;
 }
 
@@ -138,7 +138,7 @@ static void plan(const tac__plant *plant, bool follows_change) {
         if (time < due)
             course->coming = 0;
         if (time <= due) {
-            course->coming |= (uint8_t)(1u << i);
+            course->coming |= (uint8_t)(1U << i);
             due = time;
         }
     }

@@ -25,7 +25,8 @@ static double or_default(double setting, double otherwise) {
 
 static void take_stages(const tac__plant *plant, const trial *step) {
     void (*derive)(const void *, const double *, double *) = plant->dynamics->derive;
-    const double *y = plant->last, h = step->seconds;
+    const double *y = plant->last;
+    const double h = step->seconds;
     double *const *k = step->k;
     double *at = step->sixth;
     const size_t n = plant->size;
@@ -58,7 +59,8 @@ static inline double error_of(const tac__plant *plant, const trial *step, size_t
     double *const *k = step->k;
     double error = 71. / 57600 * k[0][i] - 71. / 16695 * k[2][i] + 71. / 1920 * k[3][i] -
                    17253. / 339200 * k[4][i] + 22. / 525 * k[5][i] - 1. / 40 * k[6][i];
-    double before = fabs(plant->last[i]), after = fabs(step->end[i]);
+    double before = fabs(plant->last[i]);
+    double after = fabs(step->end[i]);
     double allowed = or_default(plant->solver->absolute, 1e-10) +
                      or_default(plant->solver->relative, 1e-8) * (before > after ? before : after);
     return isfinite(after) ? step->seconds * error / allowed : NAN;
@@ -132,7 +134,8 @@ static bool give_up(const tac__plant *plant, const trial *step, const char *caus
 
 /* The last two stages are of one time, so they differ by the fastest rate of the system. */
 static bool is_stiff(const tac__plant *plant, const trial *step) {
-    double rates = 0, states = 0;
+    double rates = 0;
+    double states = 0;
     for (size_t i = 0; i < plant->size; i++) {
         rates += (step->k[6][i] - step->k[5][i]) * (step->k[6][i] - step->k[5][i]);
         states += (step->end[i] - step->sixth[i]) * (step->end[i] - step->sixth[i]);

@@ -31,7 +31,7 @@ static bool enqueue(tac_uart *self, tac__characters *line, tac_bytes bytes) {
         return false;
     }
     for (size_t i = 0; i < bytes.size; i++)
-        if (tac_list_push(self, line, (uint8_t)(bytes.data[i] & ((1u << self->data_bits) - 1))))
+        if (tac_list_push(self, line, (uint8_t)(bytes.data[i] & ((1U << self->data_bits) - 1))))
             return false;
     return was_idle && line->count;
 }

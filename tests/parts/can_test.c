@@ -37,7 +37,7 @@ static Bits up_to_crc(const tac_can_frame *frame, uint32_t code) {
     }
     put(&bits, frame->is_remote, 1);
     if (frame->is_fd)
-        put(&bits, 8u | frame->switches_rate * 2u, frame->is_extended ? 4 : 5);
+        put(&bits, 8U | frame->switches_rate * 2U, frame->is_extended ? 4 : 5);
     else
         put(&bits, 0, 2);
     put(&bits, code, 4);
@@ -47,7 +47,8 @@ static Bits up_to_crc(const tac_can_frame *frame, uint32_t code) {
 }
 
 static size_t stuffed_after(const Bits *bits, size_t count) {
-    size_t stuffed = 0, run = 0;
+    size_t stuffed = 0;
+    size_t run = 0;
     bool last = true;
     for (size_t i = 0; i < count; i++) {
         run = bits->bits[i] == last ? run + 1 : 1;

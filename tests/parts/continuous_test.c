@@ -33,7 +33,8 @@ TEST(a_motor_agrees_with_scipy) {
 }
 
 TEST(sampling_does_not_change_the_path) {
-    Rotor plain = driven_motor(0, 0), sampled = driven_motor(TAC_US(137), 0);
+    Rotor plain = driven_motor(0, 0);
+    Rotor sampled = driven_motor(TAC_US(137), 0);
     assert_memory_equal(&plain, &sampled, sizeof plain);
 }
 
@@ -61,7 +62,8 @@ typedef struct {
 } Orbit;
 
 TAC_DERIVATIVE(Orbit, track, Kepler y) {
-    const double *r = y.position, *v = y.velocity;
+    const double *r = y.position;
+    const double *v = y.velocity;
     double pull = -398600.4418 / pow(r[0] * r[0] + r[1] * r[1] + r[2] * r[2], 1.5);
     return (Kepler){{v[0], v[1], v[2]}, {pull * r[0], pull * r[1], pull * r[2]}};
 }

@@ -65,7 +65,8 @@ TEST(a_link_queues_delays_and_drops) {
     tac_sim *sim = seeded(0);
     tac_link *link = tac_add(sim, tac_link, "link", .bit_rate = 8000, .delay = TAC_MS(100),
                              .overhead = 2, .capacity = 1);
-    Packets out, dropped;
+    Packets out;
+    Packets dropped;
     tac_watch(&link->out, &out);
     tac_watch(&link->dropped, &dropped);
     tac_schedule(&link->in, tac_at(0), tac_bytes_printf(sim, "one"));
@@ -113,7 +114,8 @@ static tac_duration echo(tac_sim *sim, const int to_sim[2], const int from_sim[2
 }
 
 TEST(both_join_a_bridge) {
-    int to_sim[2] = {0}, from_sim[2] = {0};
+    int to_sim[2] = {0};
+    int from_sim[2] = {0};
     assert_false(pipe(to_sim) || pipe(from_sim));
     tac_sim *sim = seeded(0);
     tac_uart *uart = tac_add(sim, tac_uart, "uart", .baud = 10000);
