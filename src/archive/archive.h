@@ -23,6 +23,9 @@ typedef struct tac__checkpoint_hook {
     /* May be NULL. Follows a restore that was accepted, with the time and every model set. */
     void (*restored)(struct tac__checkpoint_hook *hook, bool was_saved);
 
+    /* What `keep_model` keeps is the model's own doing, so a replay compares it. */
+    bool is_of_models;
+
     /* If not NULL, why a checkpoint that was saved without this hook is refused. */
     const char *if_missing;
 

@@ -10,7 +10,8 @@ if(TARGET tactus_checkpoint)
         file.c
         format.c
         gather.c
-        restore.c
+        periods.c
+    restore.c
         restore_pending.c
         restore_values.c
         routes.c

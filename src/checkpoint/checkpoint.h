@@ -21,9 +21,4 @@ typedef enum tac__outlook {
  * the events that repeat or are due later. */
 tac_status tac__save_outlook(tac_sim *sim, tac__outlook outlook, tac_time time, tac__buffer *out);
 
-/* The port of an event that began to repeat after the start, and has this number or length of time
- * as its period or rate; or NULL. A rank looks only at its own models. */
-const tac__port *tac__find_periodic(tac_sim *sim, const tac_type *type, const void *value,
-                                    tac_error *error);
-
 #endif

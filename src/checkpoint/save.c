@@ -71,11 +71,13 @@ static void flush_values(tac__saver *saver, tac__buffer *out) {
 }
 
 /* With no model, every checkpoint hook is listed, which tells a restore that it was there. */
-static void add_features(tac__saver *saver, tac__model *model, tac__buffer *out) {
+void tac__save_features(tac__saver *saver, tac__model *model, tac__buffer *out) {
     size_t count = 0;
     saver->features.size = 0;
     tac__checkpoint_hook *first = saver->outlook_from ? NULL : saver->sim->bench.checkpoint_hooks;
     for (tac__checkpoint_hook *hook = first; hook; hook = hook->next) {
+        if (saver->is_for_comparing && !hook->is_of_models)
+            continue;
         tac__checkpoint_hook_call(hook, &saver->archive, model);
         if (model && saver->value_count == 0)
             continue;
@@ -157,7 +159,7 @@ bool tac__save_model(tac__saver *saver, tac__model *model, tac__buffer *out) {
     tac__save_state(saver, model, part);
     tac__cbor_add_unsigned(part, model->keys ? model->keys->last_serial : 0);
     tac__save_pending(saver, model, part);
-    add_features(saver, model, part);
+    tac__save_features(saver, model, part);
 
     tac__cbor_add_text(out, model->path);
     tac__cbor_add_tag(out, TAC__EMBEDDED_CBOR);
@@ -204,7 +206,7 @@ bool tac__save_head(tac__saver *saver, tac__buffer *out) {
     add_faults(bench, out);
     tac__cbor_add_signed(out, tac_now(saver->sim));
     add_epoch(bench, out);
-    add_features(saver, NULL, out);
+    tac__save_features(saver, NULL, out);
     tac__cbor_add_map(out, bench->models.count);
     return check_buffer(saver, out);
 }

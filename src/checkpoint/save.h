@@ -9,6 +9,7 @@
 #include "checkpoint/routes.h"
 #include "codec/cbor_writer.h"
 #include "executor/control.h"
+#include "model/event.h"
 #include "model/hooks.h"
 
 /* An event or a message in flight. */
@@ -19,10 +20,16 @@ typedef struct tac__pending {
     uint32_t model, island;
 } tac__pending;
 
+/* NULL unless the entry is an event that repeats. */
+static inline const tac__event *tac__periodic_in(const tac__entry *entry) {
+    const tac__event *event = entry->tag.pointer;
+    return tac__is_event(entry->tag.pointer) && event->recurrence.repeat != TAC_ONCE ? event : NULL;
+}
+
 typedef struct tac__saver {
     tac_sim *sim;
     tac_error *error;
-    bool is_for_comparing;        /* causes are left out, since only an observed run tracks them */
+    bool is_for_comparing;        /* leaves out causes, and all else that depends on observers */
     const tac_time *outlook_from; /* see tac__save_outlook(); or NULL */
     tac__outlook outlook;
 
@@ -46,6 +53,9 @@ bool tac__save_state(tac__saver *saver, tac__model *model, tac__buffer *out);
 
 /* Only the map of what its hook saves. */
 void tac__save_own(tac__saver *saver, tac__model *model, tac__buffer *out);
+
+/* Only the map of what checkpoint hooks keep for it, or with no model for the whole. */
+void tac__save_features(tac__saver *saver, tac__model *model, tac__buffer *out);
 
 /* The simulation is frozen and between steps. */
 bool tac__saver_open(tac__saver *saver);

@@ -13,20 +13,14 @@ static uint32_t lane_of(const tac__pending *pending) {
     return (uint32_t)pending->rank;
 }
 
-/* NULL unless the entry is an event that repeats. */
-static const tac__event *periodic_in(const tac__entry *entry) {
-    const tac__event *event = entry->tag.pointer;
-    return tac__is_event(entry->tag.pointer) && event->recurrence.repeat != TAC_ONCE ? event : NULL;
-}
-
 /* Listing. */
 
 /* There is room for every entry. */
 static bool note_entry(tac__entry *entry, void *context) {
     tac__saver *saver = context;
     const tac__port *to = entry->tag.pointer;
-    bool is_past =
-        saver->outlook_from && (tac_time)entry->key <= *saver->outlook_from && !periodic_in(entry);
+    bool is_past = saver->outlook_from && (tac_time)entry->key <= *saver->outlook_from &&
+                   !tac__periodic_in(entry);
     if (is_past || tac__is_cancelled(to))
         return true;
     uint64_t rank = tac__order_of(to);
@@ -85,31 +79,6 @@ bool tac__list_pending(tac__saver *saver) {
     tac__sort_list *ranking = &saver->by_model;
     return gather(saver) && tac__sort(NULL, ranking) && sort_by(ranking, time_of) &&
            number_ties(ranking, tac_sim_usage(saver->sim).islands) && sort_by(ranking, list_of);
-}
-
-static bool has_pace(const tac__recurrence *recurrence, const tac_type *type, const void *value) {
-    bool has_period = recurrence->repeat != TAC_BY_RATE;
-    if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION)
-        return has_period && recurrence->period == *(const tac_time *)value;
-    if (type->kind != TAC_KIND_FLOAT)
-        return false;
-    double number = type->size == sizeof(float) ? *(const float *)value : *(const double *)value;
-    return has_period ? recurrence->period == TAC_SECONDS(number) : recurrence->hz == number;
-}
-
-const tac__port *tac__find_periodic(tac_sim *sim, const tac_type *type, const void *value,
-                                    tac_error *error) {
-    tac__saver saver = tac__saver_for(sim, error);
-    const tac__port *found = NULL;
-    size_t count = tac__saver_open(&saver) ? saver.by_model.count : 0;
-    for (size_t i = 0; i < count && !found; i++) {
-        const tac__pending *pending = saver.by_model.items[i].item;
-        const tac__event *event = periodic_in(&pending->entry);
-        if (event && event->recurrence.origin > 0 && has_pace(&event->recurrence, type, value))
-            found = event->inner.to;
-    }
-    tac__saver_close(&saver);
-    return found;
 }
 
 /* Writing. */

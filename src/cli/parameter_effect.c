@@ -9,6 +9,8 @@
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/contents.h"
 #include "checkpoint/format.h"
+#include "checkpoint/periods.h"
+#include "realtime/live.h"
 
 typedef struct {
     tac__buffer labelled[TAC__OUTLOOKS];
@@ -28,27 +30,55 @@ static void take_outlooks(tac_sim *sim, tac_time time, start *taken, tac_error *
     tac__buffer_free(&saved);
 }
 
-/* False with no error for a bench that cannot be built or described, as the run will report. */
-static bool try_start(const tac__run *run, tac_time time, start *taken, tac_error *error) {
-    const tac__program_spec *spec = &run->command->spec;
+static void free_trial(tac__run *trial) {
+    if (!trial)
+        return;
+    tac_sim_free(trial->sim);
+    trial->sim = NULL;
+    if (trial->command->spec.drop)
+        trial->command->spec.drop(trial->self);
+    tac__run_free(trial);
+}
+
+/* NULL with no error for a bench that cannot be built or described, as the run will report. */
+static tac__run *build_trial(const tac__run *run, tac_error *error) {
     tac_config config = run->config;
     config.threads = 1;
     tac__run *trial = tac__run_copy(run);
     tac_sim *sim = trial ? tac_sim_new(&config) : NULL;
-    if (!sim) {
+    tac__live *live;
+    if (!sim || tac__live_require(sim, "try the bench", &live)) {
+        tac_sim_free(sim);
         tac__run_free(trial);
         tac__error_no_memory(error);
-        return false;
+        return NULL;
     }
-    tac__build_with(sim, &trial->assignments, spec->bench, trial->self);
-    bool is_built = !tac_sim_status(sim) && !tac_check_savable(sim, NULL);
-    if (is_built)
-        take_outlooks(sim, time, taken, error);
-    tac_sim_free(sim);
-    if (spec->drop)
-        spec->drop(trial->self);
-    tac__run_free(trial);
-    return is_built && !error->status;
+    live->is_trial = true;
+    trial->sim = sim;
+    tac__build_with(sim, &trial->assignments, run->command->spec.bench, trial->self);
+    if (!tac_sim_status(sim) && !tac_check_savable(sim, NULL))
+        return trial;
+    free_trial(trial);
+    return NULL;
+}
+
+static bool try_start(const tac__run *run, tac_time time, start *taken, tac_error *error) {
+    tac__run *trial = build_trial(run, error);
+    if (!trial)
+        return false;
+    take_outlooks(trial->sim, time, taken, error);
+    free_trial(trial);
+    return !error->status;
+}
+
+const tac__port *tac__find_stale_period(const tac__run *saved, tac_sim *restored,
+                                        const char **member, tac_error *error) {
+    tac__run *trial = build_trial(saved, error);
+    const tac__port *port = trial && tac_start(trial->sim) >= 0
+                                ? tac__find_doubtful_period(restored, trial->sim, member, error)
+                                : NULL;
+    free_trial(trial);
+    return port;
 }
 
 /* The names of some differences, each with a zero after it. */

@@ -11,4 +11,8 @@
 bool tac__find_stale(const tac__run *saved, const tac__run *changed, const tac__buffer *checkpoint,
                      tac_error *where, tac_error *error);
 
+/* As tac__find_doubtful_period(), against the bench that `saved` would build. */
+const tac__port *tac__find_stale_period(const tac__run *saved, tac_sim *restored,
+                                        const char **member, tac_error *error);
+
 #endif

@@ -4,6 +4,7 @@
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/directory.h"
 #include "checkpoint/file.h"
+#include "checkpoint/periods.h"
 #include "cli/parameter_effect.h"
 #include "cli/parameters.h"
 #include "codec/decode.h"
@@ -142,8 +143,24 @@ static tac_status check_effect(tac__resume *self, tac__run *run) {
     return run->error.status;
 }
 
+static void check_members_behind_periods(tac__resume *self, tac__run *run) {
+    const char *member = NULL;
+    const tac__port *port = tac__find_stale_period(self->saved, run->sim, &member, &run->error);
+    if (port && self->allows_changes)
+        note(self, "%s.%s may set the period of %s, which stays as it was saved", port->model->path,
+             member, tac__path_of(port).text);
+    else if (port)
+        tac__error_set(&run->error, TAC_ERR_STATE,
+                       "another %s.%s might not take effect, since it may set the period of %s, "
+                       "which comes from the checkpoint; --allow-changes goes on all the same",
+                       port->model->path, member, tac__path_of(port).text);
+}
+
 /* The start does not show an event that began to repeat later, but its period may. */
 tac_status tac__resume_check_periods(tac__resume *self, tac__run *run) {
+    if (!self->changed)
+        return TAC_OK;
+    bool is_named = false;
     for (size_t i = 0; i < tac__settings_count(parameters_of(run)) && !run->error.status; i++) {
         const tac_field *parameter = parameter_at(run, i);
         if (!(self->changed >> i & 1))
@@ -153,10 +170,13 @@ tac_status tac__resume_check_periods(tac__resume *self, tac__run *run) {
         tac_error where;
         if (!port)
             continue;
+        is_named = true;
         tac__error_set(&where, TAC_OK, "the period of %s", tac__path_of(port).text);
         object(self, run, parameter->name, where.message);
     }
-    return self->changed ? tac__ranks_agree(bench_of(run), &run->error) : TAC_OK;
+    if (!is_named && !run->error.status)
+        check_members_behind_periods(self, run);
+    return tac__ranks_agree(bench_of(run), &run->error);
 }
 
 /* Saved parameters. */

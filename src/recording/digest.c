@@ -68,9 +68,10 @@ static void add_faults(tac__buffer *out, tac__model *model) {
 }
 
 /* What a hook refuses to save is not compared, but a run that cannot be saved can be recorded. */
-static void add_saved_by_hook(tac__digester *self, tac__model *model) {
+static void add_saved(tac__digester *self, tac__model *model,
+                      void save(tac__saver *, tac__model *, tac__buffer *)) {
     tac__lock lock = tac__lock_out_hooks(tac__bench_of(model));
-    tac__save_own(&self->saver, model, &self->scratch);
+    save(&self->saver, model, &self->scratch);
     tac__unlock(tac__bench_of(model), &lock, NULL);
     if (self->error.status == TAC_ERR_MEMORY || self->saver.values.status == TAC_ERR_MEMORY)
         self->scratch.status = TAC_ERR_MEMORY;
@@ -84,7 +85,9 @@ static void add_state(tac__digester *self, tac__model *model) {
     if (!self->has_hooks)
         return;
     if (model->class_->spec.save)
-        add_saved_by_hook(self, model);
+        add_saved(self, model, tac__save_own);
+    if (model->class_->extension)
+        add_saved(self, model, tac__save_features);
     for (tac__cursor at = tac__ports_of(model, TAC_PORT_OBSERVABLE); tac__next(&at);)
         if (tac__type_is_described(at.info->value.type))
             tac__cbor_add_value(&self->scratch, at.info->value.type, tac__observed_value(at.port),

@@ -179,5 +179,8 @@ static void restored(tac__checkpoint_hook *hook, bool was_saved) {
     tasks->is_restoring = false;
 }
 
-const tac__checkpoint_hook tac__tasks_hook = {
-    .name = "tasks", .keep_model = keep_model, .restored = restored, .objection = objection};
+const tac__checkpoint_hook tac__tasks_hook = {.name = "tasks",
+                                              .keep_model = keep_model,
+                                              .restored = restored,
+                                              .is_of_models = true,
+                                              .objection = objection};

@@ -1,5 +1,6 @@
 /* A program with a parameter for each way in which one can reach a model. */
 #include <stdio.h>
+#include <tactus/bridge.h>
 #include <tactus/main.h>
 
 typedef struct {
@@ -40,6 +41,35 @@ TAC_MODEL(Amp, TAC_PORTS(tick, wake, blink, fail, out, in, rating, reading),
           TAC_STATE(gain, half_bias, level), TAC_FIXED(power, bias, limit, blinking));
 
 typedef struct {
+    TAC_INPUT(void) wake, spin, vent;
+    TAC_INPUT(tac_bytes) in;
+    TAC_OUTPUT(tac_bytes) out;
+    int rpm;
+    bool spins;
+} Fan;
+
+TAC_INIT(Fan) {
+    tac_send(&self->out, tac_bytes_printf(self, "boot\n"));
+    tac_schedule(&self->wake, tac_at(TAC_SECONDS(2)));
+    tac_schedule(&self->vent, tac_repeat(tac_at(TAC_MS(500)), TAC_SECONDS(1)));
+}
+
+TAC_HANDLER(Fan, wake) {
+    if (self->spins)
+        tac_schedule(&self->spin, tac_every(TAC_MINUTES(1) / self->rpm));
+}
+
+TAC_HANDLER(Fan, spin) {}
+
+TAC_HANDLER(Fan, vent) {}
+
+TAC_HANDLER(Fan, in, tac_bytes ignored) {}
+
+TAC_MODEL(Fan, TAC_PORTS(wake, spin, vent, in, out), TAC_FIXED(rpm, spins));
+
+typedef struct {
+    int rpm;
+    bool spins, is_bridged;
     double power, gain, bias, limit;
     tac_duration period, blinking;
     tac_time fails_at;
@@ -58,6 +88,11 @@ TAC_BENCH(Rig) {
     tac_schedule(&amp->fail, tac_at(self->fails_at));
     tac_add_fault(sim, "duplicate amp.out from=7s until=8s");
     self->amp = amp;
+    if (!self->rpm)
+        return;
+    Fan *fan = tac_add(sim, Fan, "fan", .rpm = self->rpm, .spins = self->spins);
+    if (self->is_bridged)
+        tac_bridge_open(tac_bridge_add(&fan->in, &fan->out, tac_pipes(0, 1)));
 }
 
 TAC_SUMMARY(Rig) {
@@ -71,7 +106,9 @@ TAC_PROGRAM(Rig,
                            ((period, tac_duration), TAC_SECONDS(1), "Of an event"),
                            ((blinking, tac_duration), TAC_MS(300), "Of a later event"),
                            ((fails_at, tac_time), TAC_SECONDS(1), "The time of an event"),
-                           (is_twinned, false, "Adds a model")));
+                           (is_twinned, false, "Adds a model"), (rpm, 0, "Adds a fan"),
+                           (spins, false, "Works a later period out of rpm"),
+                           (is_bridged, false, "The fan has a console")));
 
 int main(int argc, char **argv) {
     return tac_main(argc, argv, Rig, .about = "An amplifier.", .until = TAC_SECONDS(10));

@@ -23,7 +23,9 @@ class Folder(unittest.TestCase):
 
     def run_program(self, options, code=0, program=AMPLIFIER):
         command = [program, *shlex.split(options)]
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=60)
+        done = subprocess.run(
+            command, cwd=self.folder, input="", capture_output=True, text=True, timeout=60
+        )
         self.assertEqual(done.returncode, code, done.stderr)
         return done.stdout, done.stderr
 
@@ -63,6 +65,30 @@ class Resuming(Folder):
                 self.assertEqual(output, "")
                 _, errors = self.run_program(f"{options} --allow-changes")
                 self.assertIn(f"{name} sets {place}", errors)
+
+    def test_a_member_that_a_later_period_may_come_from_is_refused(self):
+        self.run_program("--set rpm=60 --set spins=yes --until 5s --save spinning")
+        for setting, member, port in (
+            ("rpm=90", "fan.rpm", "fan.spin"),
+            ("fan.rpm=90", "fan.rpm", "fan.spin"),
+            ("amp.blinking=7", "amp.blinking", "amp.blink"),
+        ):
+            with self.subTest(setting):
+                options = f"--restore spinning --set {setting}"
+                _, errors = self.run_program(options, 2)
+                self.assertRegex(errors, f"another {member} might not .* the period of {port},")
+                _, errors = self.run_program(f"{options} --allow-changes")
+                self.assertIn(f"{member} may set the period of {port},", errors)
+        self.run_program("--restore spinning --set power=2")
+
+    def test_a_period_that_the_start_has_set_is_no_objection(self):
+        self.run_program("--set rpm=60 --until 5s --save still")
+        self.run_program("--restore still --set rpm=90")
+
+    def test_trying_a_parameter_sends_nothing_to_a_peer(self):
+        output, _ = self.run_program("--set rpm=60 --set is_bridged=yes --until 5s --save bridged")
+        self.assertIn("boot", output)
+        self.assertNotIn("boot", self.run_program("--restore bridged --set power=2")[0])
 
     def test_a_sweep_takes_effect_or_is_refused(self):
         output, _ = self.run_program("--restore plain --sweep power=1,12")

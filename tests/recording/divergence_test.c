@@ -8,7 +8,7 @@
 #include <tactus/tactus.h>
 
 /* These stand for changes to a handler. */
-static int hidden_factor, shown_factor;
+static int hidden_factor, shown_factor, local_factor, mailed_factor;
 
 typedef struct {
     TAC_INPUT(int) in;
@@ -31,12 +31,33 @@ TAC_LOAD(Adder) {
 
 TAC_MODEL(Adder, TAC_PORTS(in, shown));
 
+typedef struct {
+    TAC_TASKS(int) worker;
+    TAC_MAILBOX(int) unread;
+    TAC_INPUT(int) in;
+} Workshop;
+
+TAC_FLAT_TASK(Workshop, worker, int *local) {
+    *local *= local_factor;
+    TAC_WAIT(tac_sleep(self, TAC_SECONDS(1)));
+}
+TAC_END;
+
+TAC_HANDLER(Workshop, in, int value) {
+    tac_spawn(&self->worker, value);
+    tac_schedule(&self->unread, tac_after(0), value * mailed_factor);
+}
+
+TAC_MODEL(Workshop, TAC_PORTS(worker, unread, in));
+
 static void record(void) {
-    hidden_factor = shown_factor = 1;
+    hidden_factor = shown_factor = local_factor = mailed_factor = 1;
     tac_sim *sim = tac_sim_new(NULL);
     Adder *adder = tac_add(sim, Adder, "adder");
+    Workshop *workshop = tac_add(sim, Workshop, "workshop");
     tac_record(sim, "recording");
     tac_process(&adder->in, 5);
+    tac_process(&workshop->in, 5);
     assert_int_equal(tac_record_finish(sim), TAC_OK);
     tac_sim_free(sim);
 }
@@ -44,6 +65,7 @@ static void record(void) {
 static tac_error replay(void) {
     tac_sim *sim = tac_sim_new(NULL);
     tac_add(sim, Adder, "adder");
+    tac_add(sim, Workshop, "workshop");
     tac_replay_report report;
     tac_error error = {.status = tac_replay(sim, "recording", TAC_TIME_MAX, &report)};
     assert_int_equal(report.has_diverged, error.status == TAC_ERR_STATE);
@@ -59,6 +81,15 @@ TEST(what_hooks_save_and_observables_hold_is_compared) {
     assert_int_equal(replay().status, TAC_ERR_STATE);
     hidden_factor = 1;
     shown_factor = 2;
+    assert_int_equal(replay().status, TAC_ERR_STATE);
+}
+
+TEST(what_tasks_and_mailboxes_hold_is_compared) {
+    record();
+    local_factor = 2;
+    assert_int_equal(replay().status, TAC_ERR_STATE);
+    local_factor = 1;
+    mailed_factor = 2;
     assert_int_equal(replay().status, TAC_ERR_STATE);
 }
 
@@ -94,6 +125,7 @@ TEST(a_finished_recording_leaves_nothing_attached) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_hooks_save_and_observables_hold_is_compared),
+        cmocka_unit_test(what_tasks_and_mailboxes_hold_is_compared),
         cmocka_unit_test(other_maths_are_named_once_the_replay_diverges),
         cmocka_unit_test(a_finished_recording_leaves_nothing_attached),
     };
