@@ -14,6 +14,7 @@
 #include <tactus/bridge.h>
 #include <tactus/bytes.h>
 #include <tactus/clock.h>
+#include <tactus/computed.h>
 #include <tactus/connect.h>
 #include <tactus/fault.h>
 #include <tactus/graph.h>

@@ -2,6 +2,7 @@
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/format.h"
 #include "checkpoint/save.h"
+#include "computed/future.h"
 #include "executor/control.h"
 #include "model/event.h"
 
@@ -23,6 +24,8 @@ static bool note_entry(tac__entry *entry, void *context) {
                    !tac__periodic_in(entry);
     if (is_past || tac__is_cancelled(to))
         return true;
+    tac__entry_settle(entry);
+    to = entry->tag.pointer;
     uint64_t rank = tac__order_of(to);
     tac__pending *pending = &saver->pending.items[saver->pending.count++];
     *pending = (tac__pending){*entry, rank, 0, to->model->index, to->model->island};

@@ -3,6 +3,7 @@
 #include "cli/crash.h"
 
 #include "cli/watch.h"
+#include "computed/backlog.h"
 #include "executor/control.h"
 #include "model/stray.h"
 #include "os/crash.h"
@@ -62,11 +63,21 @@ static void name_overwritten_model(const tac__bench *bench) {
     }
 }
 
+static void name_computation(const char *cause) {
+    const char *name = tac__backlog_in_hand();
+    if (!name)
+        return;
+    char message[TAC_MESSAGE_SIZE];
+    snprintf(message, sizeof message, "the computation %s crashed (%s)", name, cause);
+    tac__complain(crashing, message);
+}
+
 static void report(const char *cause, bool is_first) {
     tac__outbox *outbox = NULL;
     tac__watch_hold(crashing->watch);
     tac__run *run = own_run(&outbox);
     tac__watch_release(crashing->watch);
+    name_computation(cause);
     if (!run)
         return;
     if (is_first)

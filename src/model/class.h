@@ -19,7 +19,8 @@ typedef struct tac__value_info {
 typedef struct tac__port_info {
     tac__receiver *receive;
     void (*discard)(tac__outbox *outbox, const tac__envelope *envelope); /* may be NULL */
-    bool is_hop;                                                         /* see tac__hop */
+    void (*cancel)(tac__port *address); /* may be NULL: its event is now sure to be discarded */
+    bool is_hop;                        /* see tac__hop */
     unsigned kind;
     tac__port *alias; /* the port that this one stands for */
     tac__value_info value, reply;

@@ -114,6 +114,8 @@ bool tac__event_cancel(tac__model *model, uint64_t serial) {
     tac__event *event = (tac__event *)slot->item;
     event->serial = 0;
     tac__keyring_remove(model, slot);
+    if (TAC__UNLIKELY(event->inner.to->info->cancel))
+        event->inner.to->info->cancel(event->inner.to);
     tac__hop_cancel(&event->hop);
     return true;
 }

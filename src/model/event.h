@@ -65,6 +65,14 @@ TAC__INLINE tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *enve
     return event;
 }
 
+/* Schedules on `port`, with the usual checks, an empty envelope to `address`, which is to pass a
+ * value on to it. It happens once, and no host observer is told. The caller may use the port. */
+tac_status tac__schedule_through(tac__port *port, const tac_when *when, tac__port *address,
+                                 tac_key *key);
+
+/* Makes the event with this key the timer's, and cancels the one that it had. */
+void tac__timer_replace(tac__timer *timer, tac_key key);
+
 /* Cancels the model's event with this serial, if there is one. */
 bool tac__event_cancel(tac__model *model, uint64_t serial);
 

@@ -94,12 +94,8 @@ TAC__INLINE bool add_options(tac__outbox *outbox, const event_plan *plan, tac__e
     return event->serial != 0;
 }
 
-TAC__INLINE tac_status carry_out(const event_plan *plan, const void *value, tac_key *key) {
+TAC__INLINE tac_status post(const event_plan *plan, tac__envelope envelope, tac_key *key) {
     tac__outbox *outbox = tac__outbox_of(plan->port->model);
-    tac__envelope envelope;
-    tac_status status = tac__seal(outbox, plan->port, value, &envelope);
-    if (status)
-        return status;
     bool has_options = key || plan->phase || plan->recurrence.repeat != TAC_ONCE;
     if (has_options && !add_options(outbox, plan, &envelope, key)) {
         tac__discard(outbox, &envelope);
@@ -109,6 +105,23 @@ TAC__INLINE tac_status carry_out(const event_plan *plan, const void *value, tac_
         plan->phase == tac__phase_of(outbox->step))
         return tac__post(outbox, envelope.to, envelope.payload);
     return tac__post_own_at(outbox, plan->time, envelope.to, envelope.payload);
+}
+
+TAC__INLINE tac_status carry_out(const event_plan *plan, const void *value, tac_key *key) {
+    tac__envelope envelope;
+    tac_status status = tac__seal(tac__outbox_of(plan->port->model), plan->port, value, &envelope);
+    return status ? status : post(plan, envelope, key);
+}
+
+tac_status tac__schedule_through(tac__port *port, const tac_when *when, tac__port *address,
+                                 tac_key *key) {
+    event_plan plan;
+    tac__envelope envelope = {.to = address};
+    tac_status status = make_plan(&plan, port, when);
+    if (!status)
+        return post(&plan, envelope, key);
+    tac__discard(tac__outbox_of(port->model), &envelope);
+    return status;
 }
 
 static bool amended(const tac__model *model, bool answer) {
@@ -195,6 +208,11 @@ bool(tac_cancel)(const void *self, tac_key key) {
     return cancel(owner, key.serial);
 }
 
+void tac__timer_replace(tac__timer *timer, tac_key key) {
+    tac__event_cancel(timer->port.model, timer->key.serial);
+    timer->key = key;
+}
+
 /* The old event goes only once the new one is in, so that a refusal changes nothing. */
 tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *value) {
     event_plan plan;
@@ -206,9 +224,7 @@ tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *val
         return status;
     tac__observe_host_call(plan.port->model,
                            &(tac__host_call){TAC__ARMED, .port = plan.port, when, value});
-    tac__timer *armed = (tac__timer *)plan.port;
-    tac__event_cancel(plan.port->model, armed->key.serial);
-    armed->key = key;
+    tac__timer_replace((tac__timer *)plan.port, key);
     return TAC_OK;
 }
 

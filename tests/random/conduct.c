@@ -33,6 +33,14 @@ bool convert(Converter converter, uint64_t tag, uint64_t *word) {
     return converter == UNCONVERTED || converter == MAP || mixed % 3 != 0;
 }
 
+/* Now and then it takes long enough for its event to catch up with it. */
+uint64_t refine(uint64_t word) {
+    uint64_t mask = (uint32_t)word;
+    for (int steps = word % 16 ? 1 : 300; steps > 0; steps--)
+        mask = mix(mask, 1);
+    return word ^ mask << 32;
+}
+
 static bool has(const Mind *mind, Feature feature) {
     return (mind->features & feature) != 0;
 }
@@ -56,6 +64,7 @@ static Timing random_timing(const Mind *mind, uint64_t *dice, bool may_repeat) {
         timing.phase = one_in(dice, 2) ? 0 : (int)roll_below(dice, (uint64_t)timing.phase + 1);
     }
     timing.is_absolute = one_in(dice, 5);
+    timing.is_computed = has(mind, WITH_COMPUTED) && one_in(dice, 2);
     if (!may_repeat)
         return timing;
     if (one_in(dice, 2))

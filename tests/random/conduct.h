@@ -25,14 +25,15 @@ typedef enum {
     WITH_HOST_INPUT = 1 << 12, /* after the start */
     WITH_DRAWS = 1 << 13,
     WITH_FAULTS = 1 << 14,
-    WITH_STOPS = 1 << 15,
-    WITH_PREDICATE = 1 << 16,
-    WITH_HALTS = 1 << 17,
-    WITH_FAILURES = 1 << 18,
-    WITH_ROUND_LIMIT = 1 << 19,
-    WITH_LONG_LOGS = 1 << 20,
-    WITH_COSTS = 1 << 21,
-    WITH_EVERYTHING = (1 << 22) - 1,
+    WITH_COMPUTED = 1 << 15,
+    WITH_STOPS = 1 << 16,
+    WITH_PREDICATE = 1 << 17,
+    WITH_HALTS = 1 << 18,
+    WITH_FAILURES = 1 << 19,
+    WITH_ROUND_LIMIT = 1 << 20,
+    WITH_LONG_LOGS = 1 << 21,
+    WITH_COSTS = 1 << 22,
+    WITH_EVERYTHING = (1 << 23) - 1,
 } Feature;
 
 typedef enum {
@@ -84,6 +85,9 @@ typedef enum { UNCONVERTED, FILTER, MAP, FILTER_MAP } Converter;
 /* False if the word is filtered out. */
 bool convert(Converter converter, uint64_t tag, uint64_t *word);
 
+/* The function of computed values. It is its own inverse, and keeps the low half of the word. */
+uint64_t refine(uint64_t word);
+
 enum { KEY_COUNT = 3, LAST_PHASE = 3, LOG_THRESHOLD = 1 };
 
 typedef struct {
@@ -92,6 +96,7 @@ typedef struct {
     int phase;
     bool is_absolute; /* only how the time is spelled */
     bool skips_first;
+    bool is_computed; /* only how the value is spelled: as refine() of another */
 } Timing;
 
 typedef enum {

@@ -30,7 +30,54 @@ static tac_status schedule_keyed(Node *node, const void *self, tac_key *key, con
     ON_PORT(node, self, action, KEYED)
 }
 
+TAC_COMPUTATION(refine_word, uint64_t, word, uint64_t) {
+    return refine(word);
+}
+
+TAC_COMPUTATION(refine_large, Large, large, Large) {
+    return large_of(refine(word_in_large(large)));
+}
+
+TAC_COMPUTATION(refine_parcel, Parcel, parcel, Parcel) {
+    return (Parcel){refine(word_in_parcel(parcel)), tac_bytes_retain(parcel.bytes)};
+}
+
+#define COMPUTED(port, function, argument)                                  \
+    (key ? tac_schedule_computed_keyed(key, port, when, function, argument) \
+         : tac_schedule_computed(port, when, function, argument))
+
+static tac_status schedule_computed(Node *node, const void *self, tac_key *key,
+                                    const Action *action) {
+    tac_when when = when_of(self, action->timing);
+    uint64_t raw = refine(action->word);
+    if (action->verb == ARM)
+        return tac_arm_computed(&node->timer, when, refine_word, raw);
+    switch (action->port) {
+    case WORD_IN_0:
+    case WORD_IN_1:
+        return COMPUTED(&node->word_in[action->port - WORD_IN_0], refine_word, raw);
+    case TIMER:
+        return COMPUTED(&node->timer, refine_word, raw);
+    case WORD_OUT_0:
+    case WORD_OUT_1:
+        return COMPUTED(&node->word_out[action->port - WORD_OUT_0], refine_word, raw);
+    case LARGE_IN:
+        return COMPUTED(&node->large_in, refine_large, large_of(raw));
+    case LARGE_OUT:
+        return COMPUTED(&node->large_out, refine_large, large_of(raw));
+    case PARCEL_IN:
+        return COMPUTED(&node->parcel_in, refine_parcel, parcel_of(self, raw));
+    case PARCEL_OUT:
+        return COMPUTED(&node->parcel_out, refine_parcel, parcel_of(self, raw));
+    default:
+        return COMPUTED(node_replier(node, action), refine_parcel, parcel_of(self, raw));
+    }
+}
+
 int node_plan_ahead(Node *node, const void *self, tac_key *keys, const Action *action) {
+    if (action->timing.is_computed && action->verb != CANCEL && port_shape(action->port) != PULSE)
+        return schedule_computed(
+            node, self, action->verb == SCHEDULE_KEYED ? &keys[action->key] : NULL, action);
     switch (action->verb) {
     case SCHEDULE:
         return schedule(node, self, action);

@@ -1,0 +1,6 @@
+target_sources(tactus PRIVATE
+    backlog.c
+    computation.c
+    computed.c
+    future.c
+)

@@ -1,0 +1,5 @@
+tactus_test(computed_test)
+tactus_test(computed_cpp_test SOURCES computed_test.cpp)
+if(TARGET tactus_checkpoint)
+    tactus_test(computed_checkpoint_test SOURCES checkpoint_test.c LIBRARIES tactus_checkpoint)
+endif()
