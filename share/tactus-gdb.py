@@ -11,7 +11,6 @@ from decimal import Decimal
 
 import gdb  # type: ignore[import-untyped,import-not-found,unused-ignore]
 
-TICKS_A_SECOND = 10**9
 LONGEST_TEXT = 4096
 KINDS = [
     "input",
@@ -36,7 +35,8 @@ UNITS = {"s": 0, "ms": -3, "us": -6, "ns": -9, "ps": -12, "fs": -15}
 
 
 def time_text(ticks: int) -> str:
-    seconds = Decimal(ticks) / TICKS_A_SECOND
+    digits = int(gdb.parse_and_eval("*(int *)&'tac__resolution'"))
+    seconds = Decimal(ticks) / 10**digits
     for unit, exponent in UNITS.items():
         count = seconds.scaleb(-exponent)
         if abs(count) >= 1:

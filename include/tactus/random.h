@@ -142,7 +142,17 @@ TAC__INLINE tac_duration tac_draw_duration(const void *self, tac_distribution se
     return tac__draw_duration(self, &seconds);
 }
 
+void tac__check_durations(const void *self, const char *name, const tac_distribution *seconds);
+
+/** For a build hook: fails the model if rounding to the resolution would change the mean of such
+ * durations by over 1%, and names the resolution that would do. No stream is drawn from.
+ */
+TAC__INLINE void tac_check_durations(const void *self, const char *name, tac_distribution seconds) {
+    tac__check_durations(self, name, &seconds);
+}
+
 /** @cond */
+#define tac_check_durations(self, ...) tac_check_durations(TAC__AS_MODEL(self), __VA_ARGS__)
 #define tac_random_bits(self) tac_random_bits(TAC__AS_MODEL(self))
 #define tac_bernoulli(self, ...) tac_bernoulli(TAC__AS_MODEL(self), __VA_ARGS__)
 #define tac_exponential(self, ...) tac_exponential(TAC__AS_MODEL(self), __VA_ARGS__)

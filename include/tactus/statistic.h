@@ -37,7 +37,7 @@ typedef struct tac_level {
     double value;      /**< The present value. */
     tac_time since;    /**< When it was set. */
     tac_duration span; /**< The time that `past` covers. */
-    tac_tally past;    /**< The earlier values, weighted by nanoseconds. */
+    tac_tally past;    /**< The earlier values, weighted by units of time. */
 } tac_level;
 
 /** How many bins a histogram has. */
@@ -48,7 +48,8 @@ typedef struct tac_level {
 
 /** A tally that also gives quantiles. Its bins are at most 1/16 as wide as their values, from
  * 1e-9 to 1e10 in either sign; or, if `low` is below `high`, of one width over that range.
- * The first and the last take in all that lies beyond.
+ * The first and the last take in all that lies beyond. With ::TAC_RESOLUTION in picoseconds they
+ * start at 1e-12, in femtoseconds at 1e-15, and in anything coarser than nanoseconds at 1e-6.
  *
  * The first distinct values, about a hundred, are also counted one by one. So the quantiles of
  * whole numbers, of constant times and of small samples are exact.

@@ -1,3 +1,4 @@
+#include "base/resolution.h"
 #include "core.h"
 #include "os/shared_object.h"
 
@@ -72,7 +73,26 @@ static bool add_new(PyObject *module, const char *name, PyObject *value) {
     return is_added;
 }
 
+/* A process has one resolution, and every Time depends on it, so it is settled on import. */
+static bool choose_resolution(void) {
+    const char *given = getenv("TACTUS_RESOLUTION");
+    const char *wanted = given && *given ? given : "ns";
+    for (int digits = 0; digits <= TAC__MOST_DIGITS; digits += 3) {
+        const tac__time_unit *unit = tac__time_unit_of(digits);
+        if (!PyOS_stricmp(wanted, unit->symbol) || !PyOS_stricmp(wanted, unit->name) ||
+            !PyOS_stricmp(wanted, unit->macro)) {
+            tac__resolution_declare(digits, "Python, by TACTUS_RESOLUTION,");
+            return true;
+        }
+    }
+    PyErr_Format(PyExc_ImportError, "TACTUS_RESOLUTION is s, ms, us, ns, ps or fs, not '%s'",
+                 given);
+    return false;
+}
+
 PyMODINIT_FUNC PyInit__core(void) {
+    if (!choose_resolution())
+        return NULL;
     if (!tac__shared_object_publish(&hooks)) {
         PyErr_SetString(PyExc_ImportError, "cannot offer the engine to libraries of models");
         return NULL;

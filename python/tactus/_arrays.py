@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._tables import flattened
-from ._time import UNIT, Time
+from ._time import UNIT, UNITS, Time
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,6 +46,18 @@ def to_numpy(
     return np.frombuffer(times, TIMES), values
 
 
+def _for_pandas(times: Any) -> Any:
+    """A timedelta of pandas ends at the nanosecond, so finer times become seconds."""
+    unit = np.datetime_data(times.dtype)[0] if times.dtype.kind == "m" else None
+    return times.view("int64") / UNITS[unit] if unit in ("ps", "fs") else times
+
+
+def time_index(times: NDArray[Any]) -> pd.Index[Any]:
+    import pandas as pd
+
+    return pd.Index(_for_pandas(times), name="time")
+
+
 def _columns(name: str, values: NDArray[Any], layout: Layout) -> Iterator[tuple[str, Any]]:
     import pandas as pd
 
@@ -62,11 +74,11 @@ def _columns(name: str, values: NDArray[Any], layout: Layout) -> Iterator[tuple[
         labels = [names.get(number, str(number)) for number in numbers.tolist()]
         yield name, pd.Categorical.from_codes(codes, pd.Index(labels))
     else:
-        yield name, values
+        yield name, _for_pandas(values)
 
 
 def _cell(value: Any) -> Any:
-    return np.int64(value.ticks).view(TIMES) if isinstance(value, Time) else value
+    return _for_pandas(np.int64(value.ticks).view(TIMES)) if isinstance(value, Time) else value
 
 
 def to_pandas(
@@ -75,7 +87,7 @@ def to_pandas(
     import pandas as pd
 
     ticks, values = to_numpy(times, memory, layout, objects)
-    index = pd.TimedeltaIndex(ticks, name="time")
+    index = time_index(ticks)
     if values.dtype == object:
         rows = [{name or path: _cell(cell) for name, cell in flattened(row)} for row in values]
         return pd.DataFrame(rows, index=index)

@@ -28,7 +28,8 @@ SETTINGS: Any = {"text.parse_math": False}
 def _time_axis(seconds: Any) -> tuple[float, str]:
     """The length of a unit that suits the times, and the axis's label."""
     units = (("d", 86400), ("h", 3600), ("min", 60), ("s", 1), ("ms", 1e-3), ("us", 1e-6))
-    name, length = next((unit for unit in units if np.any(seconds >= 3 * unit[1])), ("ns", 1e-9))
+    every = (("y", 31557600), *units, ("ns", 1e-9), ("ps", 1e-12), ("fs", 1e-15))
+    name, length = next((unit for unit in every if np.any(seconds >= 3 * unit[1])), ("ns", 1e-9))
     return length, f"time ({name})"
 
 
@@ -61,7 +62,8 @@ def _draw_events(times: pd.Index[Any], axes: Axes) -> None:
 
 
 def _trace_panels(trace: pd.DataFrame) -> tuple[list[Panel], str]:
-    seconds = trace.index.to_numpy() / np.timedelta64(1, "s")
+    times = trace.index.to_numpy()
+    seconds = times if times.dtype.kind == "f" else times / np.timedelta64(1, "s")
     length, label = _time_axis(seconds)
     trace = trace.set_axis(seconds / length)[(trace["kind"] != "init").to_numpy()]
     panels: list[Panel] = []

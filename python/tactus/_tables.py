@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ._errors import error_for, require
-from ._time import UNIT, UNITS
+from ._time import UNITS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,7 +65,9 @@ def series(names: list[str], ends: bytearray, values: bytearray) -> pd.DataFrame
     import numpy as np
     import pandas as pd
 
-    index = pd.TimedeltaIndex(np.frombuffer(ends, f"timedelta64[{UNIT}]"), name="time")
+    from ._arrays import TIMES, time_index
+
+    index = time_index(np.frombuffer(ends, TIMES))
     return pd.DataFrame(np.frombuffer(values).reshape(len(index), len(names)), index, names)
 
 
@@ -139,6 +141,8 @@ def read_trace(file: str | os.PathLike[str]) -> pd.DataFrame:
     require("pandas", "pandas")
     import pandas as pd
 
+    from ._arrays import time_index
+
     file = Path(file)
     if file.suffix.lower() not in (".csv", ".jsonl"):
         raise error_for("TAC_ERR_FORMAT", f"{file}: only a .csv or .jsonl trace can be read")
@@ -158,4 +162,4 @@ def read_trace(file: str | os.PathLike[str]) -> pd.DataFrame:
             for field, leaf in flattened(cell, name):
                 fields.setdefault(field, {})[row] = leaf
     columns = pd.DataFrame({name: _column(cells, len(table)) for name, cells in fields.items()})
-    return pd.concat([table, columns], axis=1).set_axis(pd.TimedeltaIndex(times, name="time"))
+    return pd.concat([table, columns], axis=1).set_axis(time_index(times))

@@ -31,6 +31,21 @@ def _checked(ticks: int) -> int:
     return ticks
 
 
+def _ticks_in(seconds: Fraction) -> int:
+    """Rounds to the resolution, unless that would change the time by over 1%."""
+
+    def fits(per_second: int) -> bool:
+        exact = seconds * per_second
+        return abs(round(exact) - exact) <= abs(exact) / 100
+
+    if fits(TICKS_PER_SECOND):
+        return _checked(round(seconds * TICKS_PER_SECOND))
+    cures = (f"it needs TACTUS_RESOLUTION={unit}" for unit in UNITS if fits(UNITS[unit]))
+    cure = next(cures, "no resolution is fine enough")
+    message = f"{float(seconds):g} s would change by over 1% in whole {UNIT}: {cure}"
+    raise error_for("TAC_ERR_RANGE", message)
+
+
 def _exactly(number: Any) -> Fraction:
     """A float counts as the decimal that it prints as."""
     return Fraction(number) if isinstance(number, Rational) else Fraction(str(number))
@@ -61,7 +76,7 @@ def to_ticks(time: TimeLike) -> int:
         return _core.parse_time(time)
     if isinstance(time, Time):
         return time.ticks
-    return _checked(round(_seconds_in(time) * TICKS_PER_SECOND))
+    return _ticks_in(_seconds_in(time))
 
 
 def from_ticks(ticks: int) -> Time:
@@ -82,7 +97,7 @@ class Time:
     _ticks: int
 
     def __init__(self, time: TimeLike = 0, /, *, seconds: float | Fraction = 0) -> None:
-        self._ticks = _checked(to_ticks(time) + round(_exactly(seconds) * TICKS_PER_SECOND))
+        self._ticks = _checked(to_ticks(time) + _ticks_in(_exactly(seconds)))
 
     @property
     def ticks(self) -> int:

@@ -30,7 +30,7 @@ int tac__time_digits(void) {
 
 void tac__resolution_declare(int digits, const char *file) {
     const tac__time_unit *unit = tac__time_unit_of(digits);
-    if (!*first_file && !diverted) {
+    if (!*first_file) {
         snprintf(first_file, sizeof first_file, "%s", file);
         tac__resolution =
             (struct tac__resolution){digits, unit->per_second, (double)unit->per_second};
@@ -38,8 +38,8 @@ void tac__resolution_declare(int digits, const char *file) {
         tac__error_set(diverted ? diverted : &clash, TAC_ERR_STATE,
                        "%s has the resolution %s, but %.200s has %s: compile every file with the "
                        "same TAC_RESOLUTION",
-                       *first_file ? first_file : "the program",
-                       tac__time_unit_of(tac__resolution.digits)->macro, file, unit->macro);
+                       first_file, tac__time_unit_of(tac__resolution.digits)->macro, file,
+                       unit->macro);
     }
 }
 
@@ -58,13 +58,16 @@ static bool is_too_fine(double seconds, int digits) {
 }
 
 tac_status tac__check_rounding(double seconds, int digits, tac_error *error) {
-    if (!is_too_fine(seconds, digits))
-        return TAC_OK;
-    const char *name = tac__time_unit_of(digits)->name;
-    while (digits <= TAC__MOST_DIGITS && is_too_fine(seconds, digits))
-        digits += 3;
-    bool has_cure = digits <= TAC__MOST_DIGITS;
-    return tac__error_set(error, TAC_ERR_RANGE, "would change by over 1%% in whole %ss: %s%s", name,
+    int enough = digits;
+    while (enough <= TAC__MOST_DIGITS && is_too_fine(seconds, enough))
+        enough += 3;
+    return enough == digits ? TAC_OK : tac__refuse_rounding(digits, enough, error);
+}
+
+tac_status tac__refuse_rounding(int digits, int enough, tac_error *error) {
+    bool has_cure = enough <= TAC__MOST_DIGITS;
+    return tac__error_set(error, TAC_ERR_RANGE, "would change by over 1%% in whole %ss: %s%s",
+                          tac__time_unit_of(digits)->name,
                           has_cure ? "it needs TAC_RESOLUTION=" : "no resolution is fine enough",
-                          has_cure ? tac__time_unit_of(digits)->macro : "");
+                          has_cure ? tac__time_unit_of(enough)->macro : "");
 }

@@ -49,4 +49,7 @@ void tac__resolution_divert(tac_error *error);
  * follows the duration's name: "would change by ...", and the resolution that would do. */
 tac_status tac__check_rounding(double seconds, int digits, tac_error *error);
 
+/* That failure. `enough` is past TAC__MOST_DIGITS if no resolution would do. */
+tac_status tac__refuse_rounding(int digits, int enough, tac_error *error);
+
 #endif

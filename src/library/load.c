@@ -1,5 +1,6 @@
 /* Opening a library's file, and checking that it was built for this engine. */
 #include "base/error.h"
+#include "base/resolution.h"
 #include "library/registry.h"
 #include "model/report.h"
 #include "os/libc.h"
@@ -7,18 +8,10 @@
 
 #include <stdlib.h>
 
-/* What the engine counts time in. */
-static int64_t units_per_second(void) {
-    return TAC_SECONDS(1);
-}
-
-static const char *unit_name(int64_t per_second) {
-    static const char *const names[] = {"second",     "millisecond", "microsecond",
-                                        "nanosecond", "picosecond",  "femtosecond"};
-    int64_t count = 1;
-    for (size_t i = 0; i < TAC__LENGTH(names); i++, count *= 1000)
-        if (count == per_second)
-            return names[i];
+static const char *resolution_name(int64_t per_second) {
+    for (int digits = 0; digits <= TAC__MOST_DIGITS; digits += 3)
+        if (tac__time_unit_of(digits)->per_second == per_second)
+            return tac__time_unit_of(digits)->name;
     return "unknown unit";
 }
 
@@ -35,10 +28,10 @@ static tac_status check_head(const tac__library_head *head, tac_error *error) {
         return tac__error_set(error, TAC_ERR_FORMAT,
                               "it was built for Tactus %.32s, and this is %s: build it again",
                               head->version, version);
-    if (head->units_per_second != units_per_second())
-        return tac__error_set(error, TAC_ERR_FORMAT,
-                              "its resolution is the %s, and this program's is the %s",
-                              unit_name(head->units_per_second), unit_name(units_per_second()));
+    if (head->units_per_second != TAC_SECONDS(1))
+        return tac__error_set(
+            error, TAC_ERR_FORMAT, "its resolution is the %s, and this program's is the %s",
+            resolution_name(head->units_per_second), resolution_name(TAC_SECONDS(1)));
     return TAC_OK;
 }
 
@@ -75,9 +68,16 @@ static void close_object(void *object) {
 static tac__shared_object *open_checked(tac__bench *bench, const char *path, bool is_private,
                                         tac_error *error) {
     tac__load_fault fault;
+    tac_error clash = {0};
+    tac__resolution_divert(&clash);
     tac__shared_object *object = is_private ? tac__shared_object_open_copy(path, &fault)
                                             : tac__shared_object_open(path, &fault);
-    if (object ? check_head(head_of(object), error) : explain_fault(path, &fault, error)) {
+    tac__resolution_divert(NULL);
+    tac_status status =
+        object ? check_head(head_of(object), error) : explain_fault(path, &fault, error);
+    if (!status && clash.status)
+        status = tac__error_set(error, TAC_ERR_FORMAT, "%s", clash.message);
+    if (status) {
         tac__shared_object_close(object);
         return NULL;
     }

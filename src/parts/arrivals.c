@@ -20,18 +20,35 @@ typedef struct {
 
 /* Times. */
 
+/* Rounding can change only so short a time by over 1%. */
+enum { FEW_UNITS = 50 };
+
+/* One that the resolution cannot hold is a time all the same, and the file is refused for that. */
+static bool read_with_units(reader *self, const char *text, tac_time *time) {
+    tac_error error;
+    tac_status status = tac_time_parse(text, time, &error);
+    if (status == TAC_ERR_RANGE)
+        tac_csv_fail(self->csv, "%s", error.message);
+    return status == TAC_OK || status == TAC_ERR_RANGE;
+}
+
 static bool read_seconds(reader *self, const char *text, tac_time *time) {
     double seconds;
     if (tac_parse_value(TAC_TYPE(double), text, &seconds, NULL))
         return false;
     *time = TAC_SECONDS(seconds);
+    if (*time >= 0 && *time <= FEW_UNITS) {
+        char spelled[64];
+        snprintf(spelled, sizeof spelled, "%.40s s", text);
+        read_with_units(self, spelled, &(tac_time){0});
+    }
     self->bare_numbers++;
     self->fractions += seconds != floor(seconds);
     return true;
 }
 
 /* Such as 8:30 or 26:30:15.5. It is given its units, and then read as any other time. */
-static bool read_time_of_day(const char *text, tac_time *time) {
+static bool read_time_of_day(reader *self, const char *text, tac_time *time) {
     char hours[8];
     char minutes[3];
     char seconds[24] = "0";
@@ -41,7 +58,7 @@ static bool read_time_of_day(const char *text, tac_time *time) {
         return false;
     char spelled[48];
     snprintf(spelled, sizeof spelled, "%sh%sm%ss", hours, minutes, seconds);
-    return tac_time_parse(spelled, time, NULL) == TAC_OK;
+    return read_with_units(self, spelled, time);
 }
 
 static bool read_date(reader *self, const char *text, tac_time *time) {
@@ -64,8 +81,8 @@ static bool read_date(reader *self, const char *text, tac_time *time) {
 static tac_time read_time(reader *self) {
     const char *text = tac_csv_cell(self->csv, "time");
     tac_time time = 0;
-    if (!read_seconds(self, text, &time) && tac_time_parse(text, &time, NULL) &&
-        !read_time_of_day(text, &time) && !read_date(self, text, &time))
+    if (!read_seconds(self, text, &time) && !read_with_units(self, text, &time) &&
+        !read_time_of_day(self, text, &time) && !read_date(self, text, &time))
         tac_csv_fail(
             self->csv,
             "\"%.80s\" is not a time, such as 90.5, 1h30m, 13:30:15 or 2030-01-31 13:30:15", text);

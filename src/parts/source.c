@@ -1,10 +1,25 @@
 #include "parts/arrivals.h"
 #include "parts/timetable.h"
 
+#include <tactus/time_text.h>
+
+/* A gap between arrivals at a rate is cut to whole units, which takes half a unit from it. */
+static void check_rates(const Source *self) {
+    enum { FEWEST_UNITS = 50 };
+    for (size_t i = 0; self->rates.values && i < self->rates.count; i++)
+        if (self->rates.values[i] * FEWEST_UNITS > (double)self->rates.period)
+            tac_fail(self,
+                     "rounding would change a rate of %g in %s by over 1%%: it needs a finer "
+                     "TAC_RESOLUTION",
+                     self->rates.values[i], tac_time_text(self->rates.period).text);
+}
+
 void tac__source_build(void *source, const tac_type *job, const void *payload) {
     Source *self = source;
     bool has_file = self->file && *self->file;
     tac__timetable_adopt(self, &self->rates, "rates");
+    tac__check_durations(self, "gap", &self->gap);
+    check_rates(self);
     if (has_file + (self->rates.count > 0) + !is_always(&self->gap, 0) > 1)
         tac_fail(self, "a source has only one of gap, rates and file");
     else if (has_file && !is_always(&self->batch, 1))

@@ -47,6 +47,9 @@ void tac__servers_build(void *servers, size_t job_offset, bool has_patience_of) 
     if (rhythm_of(self).machines > MOST_MACHINES)
         tac_fail(self, "at most %d servers can fail", MOST_MACHINES);
     check_batches(self);
+    tac__check_durations(self, "service", &self->service);
+    tac__check_durations(self, "uptime", &self->uptime);
+    tac__check_durations(self, "repair", &self->repair);
 }
 
 static void await_failure(Servers *self) {

@@ -99,6 +99,7 @@ void tac__station_build(Station *self, size_t job_offset, bool has_patience_of) 
         tac_fail(self, "its wait_limit cannot be negative");
     if (has_patience_of && !is_always(&self->patience, INFINITY))
         tac_fail(self, "it has only one of patience and patience_of");
+    tac__check_durations(self, "patience", &self->patience);
     self->waits = self->percentiles ? calloc(1, sizeof *self->waits) : NULL;
     if (self->percentiles && !self->waits)
         tac_fail(self, "out of memory");

@@ -1,7 +1,9 @@
 /* Distributions as values. */
 #include <tactus/random.h>
 
+#include "base/resolution.h"
 #include "model/report.h"
+#include "random/uniform.h"
 
 #include <math.h>
 
@@ -124,4 +126,42 @@ tac_duration tac__draw_duration(const void *self, const tac_distribution *second
         is_common ? tac_exponential(self, seconds->parameters[0]) : tac__draw(self, seconds);
     tac_duration duration = TAC_SECONDS(drawn);
     return TAC__LIKELY(duration >= 0) ? duration : refuse_duration(self, drawn);
+}
+
+/* The share by which rounding changes the mean of a sample, which is the same every time. Rounding
+ * moves a draw by half a unit at most, so a mean of many units needs only a few draws. */
+static double rounding_bias(const void *self, const tac_distribution *seconds, int digits) {
+    enum { FEWEST_DRAWS = 8, MOST_DRAWS = 50000, AMPLE_UNITS = 100 };
+    tac__model *model = tac__model_of(self);
+    tac__stream *own = model->stream;
+    tac__stream trial = {{0}};
+    tac__stream_stir(&trial, 0, 0, "");
+    model->stream = &trial;
+    double sum = 0;
+    double error = 0;
+    for (int i = 0; i < MOST_DRAWS && sum < AMPLE_UNITS * TAC__MAX(i, FEWEST_DRAWS); i++) {
+        double units =
+            fabs(tac__draw(self, seconds)) * (double)tac__time_unit_of(digits)->per_second;
+        sum += units;
+        error += round(units) - units;
+    }
+    model->stream = own;
+    return sum > 0 && isfinite(sum) ? fabs(error) / sum : 0;
+}
+
+static tac_status check_bias(const void *self, const tac_distribution *seconds, tac_error *error) {
+    int digits = tac__time_digits();
+    if (seconds->family == TAC_FAMILY_CONSTANT)
+        return tac__check_rounding(seconds->parameters[0], digits, error);
+    int enough = digits;
+    while (enough <= TAC__MOST_DIGITS && rounding_bias(self, seconds, enough) > 0.01)
+        enough += 3;
+    return enough == digits ? TAC_OK : tac__refuse_rounding(digits, enough, error);
+}
+
+void tac__check_durations(const void *self, const char *name, const tac_distribution *seconds) {
+    tac_error cause;
+    if (check_bias(self, seconds, &cause))
+        tac__report(tac__model_of(self), cause.status, "the mean of its %s %s", name,
+                    cause.message);
 }

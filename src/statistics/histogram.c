@@ -1,14 +1,23 @@
-#include <tactus/statistic.h>
+#include "statistics/histogram.h"
 
 #include "base/memory.h"
+#include "base/resolution.h"
 
 #include <math.h>
 
 /* The bits of a double rise with its magnitude, so the top ones number logarithmic bins. */
 enum {
     HALF = TAC_HISTOGRAM_BINS / 2,
-    IGNORED_BITS = 52 - 4,       /* which leaves 16 bins to an octave */
-    SMALLEST = (1023 - 30) << 4, /* the top bits of 2^-30 */
+    IGNORED_BITS = 52 - 4, /* which leaves 16 bins to an octave */
+};
+
+#define TOP_BITS(power_of_two) ((1023 + (power_of_two)) << 4)
+
+/* Where the logarithmic bins start, by resolution. They span 64 octaves, so they follow the times
+ * that it can hold, as far as that leaves room for ordinary numbers. */
+static const uint16_t smallest[TAC__MOST_DIGITS + 1] = {
+    [0] = TOP_BITS(-20), [3] = TOP_BITS(-20),  [6] = TOP_BITS(-20),
+    [9] = TOP_BITS(-30), [12] = TOP_BITS(-40), [15] = TOP_BITS(-50),
 };
 
 static bool is_linear(const tac_histogram *histogram) {
@@ -28,7 +37,8 @@ static inline size_t bin_of(const tac_histogram *histogram, double value) {
         return index > 0 ? (size_t)TAC__MIN(index, TAC_HISTOGRAM_BINS - 1) : 0;
     }
     size_t top = (size_t)(bits_of(fabs(value)) >> IGNORED_BITS);
-    size_t rank = TAC__MIN(TAC__MAX(top, SMALLEST) - SMALLEST, HALF - 1);
+    size_t least = smallest[tac__resolution.digits];
+    size_t rank = TAC__MIN(TAC__MAX(top, least) - least, HALF - 1);
     return value < 0 ? HALF - 1 - rank : HALF + rank;
 }
 
@@ -40,10 +50,33 @@ double tac_histogram_edge(const tac_histogram *histogram, size_t bin) {
                (histogram->high - histogram->low) * (double)bin / TAC_HISTOGRAM_BINS;
     if (bin == HALF)
         return 0;
-    uint64_t bits = (uint64_t)(SMALLEST + (bin < HALF ? HALF - bin : bin - HALF)) << IGNORED_BITS;
+    uint64_t bits =
+        (uint64_t)(smallest[tac__resolution.digits] + (bin < HALF ? HALF - bin : bin - HALF))
+        << IGNORED_BITS;
     double magnitude;
     memcpy(&magnitude, &bits, sizeof magnitude);
     return bin < HALF ? -magnitude : magnitude;
+}
+
+/* What an outermost bin took in from beyond cannot be spread over new bins, unless it is zero. */
+bool tac__histogram_convert(tac_histogram *histogram, int from_digits) {
+    int shift = smallest[from_digits] - smallest[tac__resolution.digits];
+    if (is_linear(histogram) || shift == 0)
+        return true;
+    uint64_t moved[TAC_HISTOGRAM_BINS] = {0};
+    for (size_t i = 0; i < TAC_HISTOGRAM_VALUES; i++)
+        if (histogram->values[i] == 0)
+            moved[HALF] += histogram->repeats[i];
+    histogram->bins[HALF] -= moved[HALF];
+    for (int bin = 0; bin < TAC_HISTOGRAM_BINS; bin++) {
+        int rank = bin < HALF ? HALF - 1 - bin : bin - HALF;
+        int new_rank = TAC__MIN(TAC__MAX(rank + shift, 0), HALF - 1);
+        if (histogram->bins[bin] && rank == (shift > 0 ? 0 : HALF - 1))
+            return false;
+        moved[bin < HALF ? HALF - 1 - new_rank : HALF + new_rank] += histogram->bins[bin];
+    }
+    memcpy(histogram->bins, moved, sizeof moved);
+    return true;
 }
 
 /* A place is never freed, so a value that has one has been counted from its first sight. */

@@ -25,7 +25,7 @@ TAC_MICROSECOND, TAC_MILLISECOND and TAC_SECOND"
 
 /* Tactus itself is compiled once for all resolutions, so there the units are not constants. */
 extern struct tac__resolution {
-    int digits; /* of a second's fraction: 9 for nanoseconds */
+    int digits; /* of a second's fraction: 9 for nanoseconds; tactus-gdb.py reads it */
     tac_time second;
     double per_second; /* the same number */
 } tac__resolution;

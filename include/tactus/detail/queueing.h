@@ -306,6 +306,7 @@ TAC__END_API
                              (to_shortest, false, "Whether a job goes where there are fewest")))
 
 #define TAC__DELAY_MODEL(Model, Job)                                                               \
+    TAC_BUILD(Model) { tac__check_durations(self, "delay", &self->delay); }                        \
     TAC_HANDLER(Model, in, Job job) {                                                              \
         tac_send_after(&self->out, tac__draw_duration(self, &self->delay), job);                   \
     }                                                                                              \
