@@ -7,6 +7,7 @@
 #include "codec/json.h"
 #include "executor/control.h"
 #include "inspect/history.h"
+#include "type/equal.h"
 #include "type/type.h"
 
 enum { SHORTEST_SLICE = 1 << 16 }; /* in actions */
@@ -226,11 +227,18 @@ static tac_status run_both(comparison *self, tac_time deadline) {
 
 /* Beginning. */
 
+/* A type with globals is declared anew by each private copy of its library. */
+static bool is_same_class(const tac__class *one, const tac__class *other) {
+    return one->declare == other->declare ||
+           (strcmp(one->spec.name, other->spec.name) == 0 && one->spec.size == other->spec.size &&
+            (one->state == other->state || tac__type_same(one->state, other->state)));
+}
+
 static bool have_same_models(const tac__bench *one, const tac__bench *other) {
     if (one->models.count != other->models.count)
         return false;
     for (size_t i = 0; i < one->models.count; i++)
-        if (one->models.items[i]->class_->declare != other->models.items[i]->class_->declare ||
+        if (!is_same_class(one->models.items[i]->class_, other->models.items[i]->class_) ||
             strcmp(one->models.items[i]->path, other->models.items[i]->path) != 0)
             return false;
     return true;
