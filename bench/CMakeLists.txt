@@ -1,6 +1,7 @@
 tactus_program(bench SOURCES
     checkpoints.c
     hold.c
+    machines.c
     main.c
     messages.c
     mm1.c

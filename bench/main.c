@@ -8,17 +8,10 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-static const Workload *const families[] = {message_workloads,
-                                           phold_workloads,
-                                           mm1_workloads,
-                                           queue_workloads,
-                                           shape_workloads,
-                                           real_time_workloads,
-                                           checkpoint_workloads,
-                                           task_workloads,
-                                           noc_workloads,
-                                           system_workloads,
-                                           NULL};
+static const Workload *const families[] = {
+    message_workloads, phold_workloads,     mm1_workloads,        queue_workloads,
+    shape_workloads,   real_time_workloads, checkpoint_workloads, task_workloads,
+    noc_workloads,     system_workloads,    machine_workloads,    NULL};
 
 static const Workload *workload_at(size_t index) {
     for (const Workload *const *family = families; *family; family++)

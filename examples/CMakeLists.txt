@@ -44,3 +44,8 @@ endif()
 
 tactus_program(hardware_loop LIBRARIES tactus_cli SOURCES hardware_loop/plant.c)
 tactus_program(hardware_controller LIBRARIES tactus_cli SOURCES hardware_loop/controller.c)
+
+tactus_add_library(steering vehicle/firmware/board.c vehicle/firmware/steering.c)
+tactus_program(vehicle LIBRARIES tactus_cli tactus::host SOURCES vehicle/main.c)
+target_compile_definitions(vehicle PRIVATE FIRMWARE="$<TARGET_FILE:steering_library>")
+add_dependencies(vehicle steering_library)

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from . import (
     fmi,
+    machines,
     programs,
     python,
     ranks,
@@ -41,6 +42,7 @@ class Section(Protocol):
 SECTIONS: tuple[Section, ...] = (
     throughput,
     tasks,
+    machines,
     replications,
     shapes,
     traces,

@@ -68,6 +68,13 @@ def tactus() -> Path:
     return folder / "bench" / "bench"
 
 
+@cache
+def example(name: str) -> Path:
+    """One of the examples, beside our benchmark."""
+    _build_with_cmake(ROOT, tactus().parents[1], name)
+    return tactus().parents[1] / "examples" / name
+
+
 def python_package() -> None:
     """The package and its libraries of models, beside our benchmark."""
     _install("need", "python")

@@ -23,3 +23,10 @@ endif()
 if(TARGET tactus_checkpoint AND TARGET tactus_trace)
     tactus_test(twin_test LIBRARIES tactus_checkpoint tactus_trace)
 endif()
+
+tactus_program(can_relay LIBRARIES tactus_cli)
+if(TARGET tactus_trace AND TACTUS_EXAMPLES)
+    add_test(NAME vehicle_test COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/vehicle_test.py)
+    set_tests_properties(vehicle_test PROPERTIES ENVIRONMENT
+                         "TACTUS_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+endif()

@@ -87,7 +87,8 @@ TAC_MODEL(Orbit, TAC_PORTS(step, descend, node), TAC_STATE(track));
 TEST(an_orbit_and_its_nodes_agree_with_scipy) {
     tac_sim *sim = seeded(0);
     Orbit *orbit = tac_add(sim, Orbit, "orbit",
-                           .track = {{{7000, 0, 0}, {0, 7, 5}}, .solver = {1e-12, 1e-12}});
+                           .track = {.value = {{7000, 0, 0}, {0, 7, 5}},
+                                     .solver = {.relative = 1e-12, .absolute = 1e-12}});
     Numbers nodes;
     tac_watch(&orbit->node, &nodes);
     assert_runs(sim, TAC_DAYS(1));
