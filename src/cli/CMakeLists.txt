@@ -13,10 +13,8 @@ target_sources(tactus_cli PRIVATE
     files.c
     help.c
     main.c
-    parameter_file.c
     parameters.c
     publish.c
-    repeat_command.c
     run.c
     study_log.c
     watch.c

@@ -19,4 +19,12 @@ const tac_field *tac__parameter_find(const tac__command *command, const char *na
 tac_status tac__parameter_set(tac__run *run, const char *name, size_t length, const char *value,
                               tac_error *error);
 
+/* A file of parameters: lines of `name = value`, as people save them. */
+
+/* Sets the parameters of a run that is yet to be built. */
+tac_status tac__parameter_file_read(tac__run *run, const char *path, tac_error *error);
+
+/* The same from the contents of a file, which a zero follows. It cuts them into pieces. */
+tac_status tac__parameter_file_parse(tac__run *run, char *text, size_t size, tac_error *error);
+
 #endif

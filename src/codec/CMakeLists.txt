@@ -1,7 +1,6 @@
 # The text formats need no other library.
 target_sources(tactus PRIVATE
     canonical.c
-    csv.c
     date_text.c
     decimal.c
     distribution_text.c

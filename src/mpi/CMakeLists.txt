@@ -4,14 +4,12 @@ if(TARGET tactus_mpi)
         body.c
         calls.c
         compare.c
-        deal.c
         gather.c
         hash.c
         job.c
         mail.c
         partition.c
         records.c
-        relay.c
         spill.c
         split.c
         study.c

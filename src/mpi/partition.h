@@ -65,9 +65,6 @@ void tac__partition_fail_for_memory(tac__partition *self);
 /* In calls.c: keeps `calls` up to date from now on, and gives each host the others' answers. */
 void tac__observe_calls(tac__partition *self);
 
-/* In deal.c: gives each model a rank, in `ranks`, and finds the lookahead and any leader. */
-tac_status tac__deal(tac__partition *self, uint16_t *ranks, tac_error *error);
-
 /* In split.c. */
 tac_status tac__split(tac__peers *peers);
 
@@ -91,10 +88,8 @@ bool tac__records_unload(tac__partition *self, tac_status exchanged);
 /* In windows.c. */
 void tac__run_on_ranks(tac__peers *peers, tac_time limit, tac__progress *made);
 
-/* In relay.c. */
-tac_status tac__relay_models(tac__ranks *ranks, tac__relay *relay);
-
 /* In gather.c. */
+tac_status tac__relay_models(tac__ranks *ranks, tac__relay *relay);
 tac_status tac__gather_results(tac__ranks *ranks);
 
 /* Refuses a bench whose models' state cannot be gathered, saying what that is `for_what`. */

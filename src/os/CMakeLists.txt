@@ -11,7 +11,6 @@ target_sources(tactus PRIVATE
     unix/locked_file.c
     unix/pages.c
     unix/path.c
-    unix/debugger.c
     unix/process.c
     unix/serial.c
     unix/shared_object.c

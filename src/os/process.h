@@ -45,4 +45,7 @@ void tac__loop_close(uv_loop_t *loop);
 /* Whether standard error is a terminal that belongs to another job for now. */
 bool tac__is_in_background(void);
 
+/* Stops in the debugger that is attached. With none, it does nothing. */
+void tac__break_into_debugger(void);
+
 #endif

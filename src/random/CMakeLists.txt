@@ -2,6 +2,5 @@ target_sources(tactus PRIVATE
     distributions.c
     draw.c
     streams.c
-    ziggurat.c
     ziggurat_edges.c
 )

@@ -59,4 +59,12 @@ tac__sample tac__track_at(const tac__track *track, size_t period);
 
 void tac__periods_free(tac__periods *periods);
 
+/* Batch means: an interval from one long run. */
+
+/* A run is sampled in so many slices, which show how long its batches must be. */
+enum { TAC__SLICES = 160 };
+
+/* Half the width of the 95% interval of a track's mean or count in its first `periods`; or NaN. */
+double tac__batch_margin(const tac__track *track, size_t periods);
+
 #endif

@@ -5,7 +5,7 @@
 #include "model/hooks.h"
 #include "model/report.h"
 #include "ranks/ranks.h"
-#include "statistics/batch_means.h"
+#include "statistics/periods.h"
 #include "type/type.h"
 
 #include <tactus/series.h>

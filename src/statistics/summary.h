@@ -2,7 +2,11 @@
 #ifndef TACTUS_STATISTICS_SUMMARY_H
 #define TACTUS_STATISTICS_SUMMARY_H
 
+#include <stddef.h>
 #include <tactus/results.h>
+
+/* The value that Student's t exceeds one time in 40, with so many degrees of freedom. */
+double tac__student_975(size_t freedom);
 
 /* What adds up over time. A mean is the sum over the weight. */
 typedef struct tac__total {

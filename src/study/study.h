@@ -75,7 +75,7 @@ size_t tac__failures_at(const tac_study *study, size_t point);
 /* It has no margin unless the values are a fair sample. */
 tac_estimate tac__estimate_from(const tac_tally *values, bool is_fair);
 
-/* In precision.c: reads the plan's. */
+/* Reads the precision that the plan asks for. */
 tac_status tac__precision_read(tac_study *study, tac_error *error);
 
 /* How many runs each point of a closed study should have: no more than it has, if that is enough or

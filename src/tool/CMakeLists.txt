@@ -10,7 +10,6 @@ endif()
 # All but main(), for the fuzzer too.
 add_library(trace_reading STATIC
     diff.c
-    entry.c
     json_text.c
     reader.c
     why.c

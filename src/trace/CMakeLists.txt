@@ -8,7 +8,6 @@ if(TARGET tactus_trace)
         entries.c
         file.c
         jsonl.c
-        legs.c
         pattern.c
         perfetto.c
         perfetto_json.c
@@ -16,7 +15,6 @@ if(TARGET tactus_trace)
         state.c
         tracer.c
         vcd.c
-        vcd_header.c
         vcd_text.c
         writer.c
     )

@@ -2,7 +2,18 @@
 #ifndef TACTUS_TRACE_FILE_H
 #define TACTUS_TRACE_FILE_H
 
-#include "trace/legs.h"
+#include "trace/writer.h"
+
+/* A run that is saved and restored has several legs, and they may all name one trace. A checkpoint
+ * marks where each trace ended, so that the next leg can know its file and carry it on. */
+
+typedef struct tac__trace_mark {
+    uint64_t size;      /* of the file, before whatever completes it */
+    uint64_t tail_hash; /* of the writer's `tail` */
+    int64_t reached;    /* as in tac__trace_text */
+} tac__trace_mark;
+
+typedef TAC__VECTOR(tac__trace_mark) tac__trace_marks;
 
 typedef struct tac__trace_file {
     struct tac__trace_file *next;
@@ -29,7 +40,7 @@ tac_status tac__trace_file_open(tac__bench *bench, const char *name, const tac_t
                                 tac__trace_file **opened);
 tac_status tac__trace_file_begin(tac__trace_file *file);
 
-/* For a file with no entries, after a restore at `time`: see tac__trace_carry_on(). A refusal is
+/* For a file with no entries, after a restore at `time`, to carry on from a mark. A refusal is
  * left in the file. */
 void tac__trace_file_resume(tac__trace_file *file, const tac__trace_marks *marks, tac_time time);
 

@@ -26,9 +26,6 @@ static inline tac__signal *tac__vcd_state_signal(const tac__signals *signals,
     return number ? &signals->all.items[number] : NULL;
 }
 
-/* Declares every variable, which fills in the signals' leaves and codes. */
-void tac__vcd_add_header(tac__trace_text *text, const tac__bench *bench, tac__signals *signals);
-
 /* In vcd_text.c: variables and their values, as they are spelled. */
 
 /* Each byte that a reader might take for syntax becomes `%` and two hexadecimal digits. */

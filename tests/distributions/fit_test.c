@@ -1,7 +1,6 @@
 /* Each distribution against GSL's, by chi-squared over cells that grow rarer towards both tails. */
 #include "measures.h"
-
-#include "statistics/student.h"
+#include "statistics/summary.h"
 
 #include <gsl/gsl_cdf.h>
 

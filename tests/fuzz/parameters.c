@@ -1,7 +1,6 @@
 /* Whatever a file of parameters sets prints as text that reads back the same. */
 #include "cli/parameters.h"
 
-#include "cli/parameter_file.h"
 #include "type/type.h"
 
 #include <stdlib.h>

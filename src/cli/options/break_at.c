@@ -2,7 +2,7 @@
 #include "cli/feature.h"
 #include "model/hooks.h"
 #include "model/report.h"
-#include "os/debugger.h"
+#include "os/process.h"
 
 #include <stdio.h>
 #include <tactus/time_text.h>

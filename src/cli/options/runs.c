@@ -1,11 +1,69 @@
 /* --runs, --sweep, --baseline and --precision. */
 #include "base/buffer.h"
+#include "cli/arguments.h"
 #include "cli/options/ranks.h"
 #include "cli/parameters.h"
 #include "cli/publish.h"
-#include "cli/repeat_command.h"
 #include "cli/study_log.h"
+#include "codec/number_text.h"
 #include "study/study.h"
+
+#include <tactus/study.h>
+
+/* The command line that repeats one run of a study by itself. */
+
+static void add_quoted(tac__buffer *out, const char *word) {
+    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+                                "%+,-./:=@_";
+    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
+    tac__buffer_add_text(out, quote);
+    for (; *word; word++) {
+        if (*word == '\'')
+            tac__buffer_add_text(out, "'\\''");
+        else
+            tac__buffer_add_char(out, *word);
+    }
+    tac__buffer_add_text(out, quote);
+}
+
+static void add_option(tac__buffer *out, const char *name, const char *value) {
+    tac__buffer_add_text(out, " --");
+    tac__buffer_add_text(out, name);
+    if (value) {
+        tac__buffer_add_char(out, '=');
+        add_quoted(out, value);
+    }
+}
+
+/* The files of --csv and --series have the other runs, and must not be written over. */
+static bool is_repeated(const char *option) {
+    static const char *const left_out[] = {"runs",   "sweep", "baseline", "precision",   "csv",
+                                           "series", "every", "column",   "replication", "mpi"};
+    for (size_t i = 0; i < TAC__LENGTH(left_out); i++)
+        if (strcmp(option, left_out[i]) == 0)
+            return false;
+    return true;
+}
+
+/* It is quoted for a POSIX shell. */
+static void add_repeat_command(tac__buffer *out, const tac__command *command,
+                               const tac_trial *trial) {
+    add_quoted(out, command->argv[0]);
+    for (size_t i = 0; i < command->arguments->known.count; i++) {
+        const tac__argument *given = &command->arguments->known.items[i];
+        for (size_t k = 0; k < given->values.count && is_repeated(given->option.name); k++)
+            add_option(out, given->option.name, given->values.items[k]);
+    }
+    for (size_t i = 0; i < trial->study->sweep_count; i++) {
+        add_option(out, "set", trial->study->sweeps[i].name);
+        tac__buffer_add_char(out, '=');
+        add_quoted(out, tac__sweep_value(trial->study, i, trial->point));
+    }
+    tac__buffer_add_text(out, " --replication=");
+    tac__text_add_unsigned(out, trial->config.replication);
+}
+
+/* The options. */
 
 typedef struct {
     int64_t runs;
@@ -122,7 +180,7 @@ static void report_failure(const tac__command *command, const tac_study *study, 
     tac__complain(command, line);
     tac_trial trial = tac_study_trial(study, index);
     tac__buffer repeat = {0};
-    tac__repeat_command_add(&repeat, command, &trial);
+    add_repeat_command(&repeat, command, &trial);
     if (tac__buffer_text(&repeat))
         fprintf(stderr, "  to repeat it: %s\n", repeat.data);
     tac__buffer_free(&repeat);

@@ -1,6 +1,5 @@
 /* --set and --set-file. */
 #include "cli/feature.h"
-#include "cli/parameter_file.h"
 #include "cli/parameters.h"
 #include "codec/text.h"
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <stddef.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -84,4 +85,12 @@ void tac__standard_output_put_back(FILE *stream) {
 bool tac__is_in_background(void) {
     pid_t owner = tcgetpgrp(STDERR_FILENO);
     return owner > 0 && owner != getpgrp();
+}
+
+/* A debugger is told even of a signal that is ignored. */
+void tac__break_into_debugger(void) {
+    struct sigaction before;
+    sigaction(SIGTRAP, &(struct sigaction){.sa_handler = SIG_IGN}, &before);
+    raise(SIGTRAP);
+    sigaction(SIGTRAP, &before, NULL);
 }
