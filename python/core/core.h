@@ -77,6 +77,10 @@ PyObject *leave_with_none(Engine *self, tac_status status);
 /* `leave`, for a call whose result is NULL if it has raised. */
 PyObject *leave_with(Engine *self, tac_status status, PyObject *result);
 
+/* These stand around what may take long or run handlers, since an FMU may need the GIL. */
+PyThreadState *release_gil(Engine *self);
+void take_gil(Engine *self, PyThreadState *thread);
+
 /* A file in memory. */
 typedef struct {
     FILE *file;

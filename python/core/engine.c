@@ -74,6 +74,16 @@ PyObject *leave_with_none(Engine *self, tac_status status) {
     return leave_with(self, status, Py_NewRef(Py_None));
 }
 
+PyThreadState *release_gil(Engine *self) {
+    self->is_running = true;
+    return PyEval_SaveThread();
+}
+
+void take_gil(Engine *self, PyThreadState *thread) {
+    PyEval_RestoreThread(thread);
+    self->is_running = false;
+}
+
 /* Text that the engine writes to files. */
 
 FILE *capture_open(Capture *capture) {

@@ -49,18 +49,6 @@ METHOD(fingerprint) {
     return leave_with(self, status, PyLong_FromUnsignedLongLong(fingerprint));
 }
 
-/* A large checkpoint takes seconds, so other threads run meanwhile. */
-
-static PyThreadState *release_gil(Engine *self) {
-    self->is_running = true;
-    return PyEval_SaveThread();
-}
-
-static void take_gil(Engine *self, PyThreadState *thread) {
-    PyEval_RestoreThread(thread);
-    self->is_running = false;
-}
-
 /* With no path, it returns the bytes. */
 METHOD(save) {
     const char *path = NULL;

@@ -46,12 +46,24 @@ METHOD(cancel) {
                       PyBool_FromLong(tac_cancel(self->sim, (tac_key){model, serial})));
 }
 
+/* from_python(), for a call that is made without the GIL. */
+static tac_status store_with_gil(const tac_value *value, const tac_type *type, void *place,
+                                 tac_error *error) {
+    PyGILState_STATE state = PyGILState_Ensure();
+    tac_value plain = from_python((PyObject *)value->data);
+    tac_status status = plain.store(&plain, type, place, error);
+    PyGILState_Release(state);
+    return status;
+}
+
 METHOD(process) {
     const char *path;
     PyObject *value;
     if (!PyArg_ParseTuple(args, "sO", &path, &value) || !enter(self))
         return NULL;
-    tac_status status = tac_process_path(self->sim, path, from_python(value));
+    PyThreadState *thread = release_gil(self);
+    tac_status status = tac_process_path(self->sim, path, (tac_value){store_with_gil, value, NULL});
+    take_gil(self, thread);
     return leave_with(self, status, PyLong_FromLong(status));
 }
 
@@ -72,7 +84,10 @@ METHOD(query) {
     void *reply = tac__value_new(type);
     if (!reply)
         return leave_with(self, TAC_OK, PyErr_NoMemory());
-    tac_status status = tac__query_path(self->sim, path, from_python(request), type, reply);
+    PyThreadState *thread = release_gil(self);
+    tac_status status =
+        tac__query_path(self->sim, path, (tac_value){store_with_gil, request, NULL}, type, reply);
+    take_gil(self, thread);
     PyObject *result = status < 0 ? NULL : to_python(type, reply);
     tac__value_free(type, reply);
     return leave_with(self, status, result);

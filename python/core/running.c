@@ -139,7 +139,10 @@ METHOD(next_time) {
     if (!enter(self))
         return NULL;
     tac_time time;
-    if (tac_next_time(self->sim, &time))
+    PyThreadState *thread = release_gil(self);
+    bool has_next = tac_next_time(self->sim, &time);
+    take_gil(self, thread);
+    if (has_next)
         return leave_with(self, TAC_OK, PyLong_FromLongLong(time));
     return leave_with_none(self, tac__failure_of(self->sim));
 }

@@ -93,6 +93,8 @@ PyObject *to_python(const tac_type *type, const void *value) {
         return decode(value, strnlen(value, type->size));
     case TAC_KIND_BYTES:
         memcpy(&bytes, value, sizeof bytes);
+        if (tac__type_is_text_bytes(type))
+            return decode(tac_bytes_text(bytes), bytes.size);
         return PyBytes_FromStringAndSize(tac_bytes_text(bytes), (Py_ssize_t)bytes.size);
     case TAC_KIND_ARRAY:
     case TAC_KIND_LIST:

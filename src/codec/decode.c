@@ -210,13 +210,24 @@ static bool decode_member(const decoder *self, const tac_field *field, const cha
     return true;
 }
 
-/* A description has 48 fields at most, so `seen` has a bit for each. */
-static bool check_complete(const decoder *self, const tac_type *type, uint64_t seen) {
+/* The fields that have been read. Only a struct that is described at run time has more fields than
+ * there are bits, and its further ones must come in order. */
+typedef struct {
+    uint64_t bits;
+    size_t further;
+} field_set;
+
+enum { FIELD_BITS = 64 };
+
+static bool has_field(field_set set, size_t index) {
+    return index < FIELD_BITS ? set.bits >> index & 1 : index - FIELD_BITS < set.further;
+}
+
+static bool check_complete(const decoder *self, const tac_type *type, field_set seen) {
     for (size_t i = 0; i < type->count; i++) {
         const tac_field *field = &type->fields[i];
-        bool is_present = seen >> i & 1;
         bool may_be_absent = self->from_client && field->type->kind == TAC_KIND_OPTIONAL;
-        if (!is_present && !may_be_absent)
+        if (!has_field(seen, i) && !may_be_absent)
             return tac__cbor_fail(self->reader, TAC_ERR_TYPE, "the field \"%s\" is missing",
                                   field->name);
     }
@@ -232,7 +243,7 @@ static bool decode_struct(const decoder *self, const tac_type *type, const tac__
                           void *value) {
     if (!expect(self, item, TAC__CBOR_MAP, "a map"))
         return false;
-    uint64_t seen = 0;
+    field_set seen = {0};
     for (size_t i = 0; i < item->number; i++) {
         tac__span name;
         if (!tac__cbor_get_span(self->reader, &name))
@@ -240,10 +251,13 @@ static bool decode_struct(const decoder *self, const tac_type *type, const tac__
         const tac_field *field = find_field(type, name, i);
         if (!field)
             return refuse_field(self, name, "unknown");
-        uint64_t bit = UINT64_C(1) << (field - type->fields);
-        if (seen & bit)
+        size_t index = (size_t)(field - type->fields);
+        if (has_field(seen, index))
             return refuse_field(self, name, "repeated");
-        seen |= bit;
+        if (index < FIELD_BITS)
+            seen.bits |= UINT64_C(1) << index;
+        else if (index != FIELD_BITS + seen.further++)
+            return refuse_field(self, name, "out of order");
         if (!decode_member(self, field, field->name, value))
             return false;
     }

@@ -144,6 +144,9 @@ static void add_leaf(writer json, const tac_type *type, const void *value) {
         add_string(json, name, strlen(name));
     } else if (type->kind == TAC_KIND_STRING) {
         add_string(json, value, strnlen(value, type->size));
+    } else if (tac__type_is_text_bytes(type)) {
+        add_string(json, tac_bytes_text(*(const tac_bytes *)value),
+                   ((const tac_bytes *)value)->size);
     } else if (needs_quotes(type, value)) {
         add_quote(json);
         tac__text_add_leaf(json.out, type, value);

@@ -38,7 +38,7 @@ TAC_STRUCT(tac__fmu_progress, (point, tac_time), (grid, tac_time), seconds, next
 static void save(const void *model, tac_archive *archive) {
     const tac__fmu *self = model;
     tac__fmi_instance *instance = self->instance;
-    tac_bytes state = tac__fmi_save(instance);
+    tac_bytes state = self->progress.grid ? tac__fmi_save(instance) : (tac_bytes){0};
     tac_bytes token = tac_bytes_printf(self, "%s", self->plan->archive->description.token);
     if (instance->failure.status)
         tac_refuse(archive, "%s", instance->failure.message);
@@ -68,14 +68,26 @@ static bool is_same_fmu(const tac__fmu_plan *plan, tac_archive *archive) {
     return is_read && is_same && step == plan->step;
 }
 
-/* A state need not hold the FMU's mode or its parameters, so it is first brought to step mode. */
+static void swap_inputs(tac__fmu *self, char *other) {
+    char *own = (char *)self;
+    for (size_t i = self->plan->inputs.from; i < self->plan->inputs.to; i++) {
+        char byte = own[i];
+        own[i] = other[i];
+        other[i] = byte;
+    }
+}
+
+/* A state need not hold the FMU's mode, parameters or inputs. So it is first brought to step mode,
+ * with the values that it had been told. */
 static void revive(tac__fmu *self, tac_bytes state, tac_error *error) {
     char *told = self->told;
+    swap_inputs(self, told);
     self->told = tac__fmu_values_new(self->plan, error);
     if (self->told)
         tac__fmu_initialise(self, 0, false);
     tac__fmu_values_free(self->plan, self->told);
     self->told = told;
+    swap_inputs(self, told);
     if (error->status)
         return;
     bool ends = false;
@@ -98,9 +110,8 @@ static void load(void *model, const void *built, tac_archive *archive) {
         tac__archive_item(archive, true, "(told)", plan->members, self->told, NULL) &&
         tac_load_value(archive, "(progress)", tac__fmu_progress, &self->progress) &&
         tac_load_value(archive, "(state)", tac_bytes, &state) &&
-        (self->instance = tac__fmi_load(plan->archive, &error))) {
+        (self->instance = tac__fmi_load(plan->archive, &error)) && self->progress.grid)
         revive(self, state, &error);
-    }
     if (error.status)
         tac_refuse(archive, "%s", error.message);
     tac_bytes_release(&state);

@@ -100,10 +100,12 @@ static void configure(tac__fmu *self, bool is_new) {
             continue;
         if (is_new)
             refuse_change(self, slot, "been added");
-        if (slot->is_named && !is_configuring)
-            tac__fmi_configure(self->instance, is_configuring = true);
-        if (slot->is_named)
-            set(self, slot);
+        if (!slot->is_named && !has_changed(self, slot))
+            continue;
+        if (!is_configuring)
+            tac__fmi_configure(self->instance, true);
+        is_configuring = true;
+        set(self, slot);
     }
     if (is_configuring)
         tac__fmi_configure(self->instance, false);

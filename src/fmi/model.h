@@ -58,7 +58,7 @@ typedef struct tac__fmu_plan {
 /* Where a model is on the FMU's way. */
 typedef struct tac__fmu_progress {
     tac_time point;    /* the latest communication point */
-    tac_time grid;     /* the next point of the grid */
+    tac_time grid;     /* the next point of the grid; zero until it has started */
     double seconds;    /* the FMU's own time */
     double next_event; /* or infinity */
     uint32_t stalls;   /* steps in a row that took no time */

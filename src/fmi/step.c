@@ -210,6 +210,7 @@ void tac__fmu_on_input(tac__model *model, const tac__envelope *envelope) {
     if (self->instance->is_initialised && !progress->ends) {
         if (tac_now(self) > progress->point) {
             fix_inputs(self);
+            pass_on_log(self);
         } else if (self->instance->uses_events && !progress->will_react &&
                    slot->variable->variability != TAC__FMI_CONTINUOUS) {
             progress->will_react = true;

@@ -18,6 +18,11 @@ const char *const tac__fmi_causalities[] = {
 const char *const tac__fmi_variabilities[] = {"constant", "fixed",      "tunable",
                                               "discrete", "continuous", NULL};
 
+/* See tac__type_is_text_bytes(). */
+static const tac_type character = {"char", TAC_KIND_INTEGER, .size = 1, .alignment = 1};
+static const tac_type string = {"tac_bytes", TAC_KIND_BYTES, .size = sizeof(tac_bytes),
+                                .alignment = alignof(tac_bytes), .element = &character};
+
 const tac_type *tac__fmi_element_of(tac__fmi_kind kind) {
 #define ELEMENT(unused, KIND, Name, T) \
     case TAC__FMI_##KIND:              \
@@ -26,6 +31,8 @@ const tac_type *tac__fmi_element_of(tac__fmi_kind kind) {
         TAC__FMI3_PLAIN_TYPES(ELEMENT, ~)
     case TAC__FMI_CLOCK:
         return TAC_TYPE(bool);
+    case TAC__FMI_STRING:
+        return &string;
     default:
         return TAC_TYPE(tac_bytes);
     }

@@ -133,6 +133,9 @@ static void add_text(tac__buffer *out, const tac_type *type, const void *value) 
         add_escaped(out, name, strlen(name));
     else if (type->kind == TAC_KIND_STRING)
         add_escaped(out, value, strnlen(value, type->size));
+    else if (tac__type_is_text_bytes(type))
+        add_escaped(out, tac_bytes_text(*(const tac_bytes *)value),
+                    ((const tac_bytes *)value)->size);
     else if (type->kind == TAC_KIND_LIST)
         add_list(out, type, value);
     else

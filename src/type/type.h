@@ -25,6 +25,12 @@ size_t tac__value_bytes_held(const tac_type *type, const void *value);
 /* The same, with each buffer divided among all that refer to it now. */
 size_t tac__value_share_held(const tac_type *type, const void *value);
 
+/* Bytes that are known to be text, as an FMU's strings are, have `char` as their element. They are
+ * shown as text, and are otherwise like any tac_bytes. */
+static inline bool tac__type_is_text_bytes(const tac_type *type) {
+    return type->kind == TAC_KIND_BYTES && type->element;
+}
+
 /* A list is declared with its own type of element, so it is copied and not cast. */
 static inline tac__list tac__list_load(const void *value) {
     tac__list list;

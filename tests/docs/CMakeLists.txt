@@ -1,6 +1,6 @@
 # The code in the README and the docs. harness.py tells how a page marks its blocks.
 
-foreach(library IN ITEMS tactus_trace tactus_checkpoint tactus_remote tactus_mpi)
+foreach(library IN ITEMS tactus_trace tactus_checkpoint tactus_remote tactus_mpi tactus_fmi)
     if(NOT TARGET ${library})
         tactus_leave_out("the tests of the docs" ${library})
         return()
@@ -15,7 +15,7 @@ set_directory_properties(PROPERTIES CMAKE_CONFIGURE_DEPENDS "${pages};${harness}
 add_compile_options(-O0 -Wno-unused)
 
 # The programs are built by a test, so that a run without the label spends nothing on them.
-add_custom_target(doc_programs DEPENDS espresso_library)
+add_custom_target(doc_programs DEPENDS espresso_library espresso_fmu)
 add_test(NAME docs_build COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target doc_programs)
 set_tests_properties(docs_build PROPERTIES LABELS docs FIXTURES_SETUP doc_programs RUN_SERIAL ON)
 

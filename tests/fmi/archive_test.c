@@ -128,13 +128,13 @@ TEST(it_may_have_very_many_variables) {
     size_t size;
     FILE *file = open_memstream(&text, &size);
     fputs(HEAD "<CoSimulation modelIdentifier='toy'" SAVABLE "/><ModelVariables>", file);
-    for (int i = 0; i < 60; i++)
+    for (int i = 0; i < 20000; i++)
         fprintf(file, "<Float64 name='a.b[%d].c' valueReference='0' start='0'/>", i);
     fputs("</ModelVariables>" TAIL, file);
     fclose(file);
     tac_sim *sim = tac_sim_new(NULL);
     tac_add_fmu(sim, TOY(.description = text), "toy", TAC_SECONDS(1));
-    toy_watch(sim, "toy.a.b[59].c");
+    toy_watch(sim, "toy.a.b[19999].c");
     tac_bytes saved;
     assert_ran(sim, tac_save_bytes(sim, &saved));
     assert_ran(sim, tac_restore_bytes(sim, saved.data, saved.size));

@@ -18,7 +18,7 @@ static tac_sim *depot_with(const char *name, const char *text, const char *watch
 TEST(each_part_of_a_struct_is_a_variable) {
     static const char *const cases[][3] = {
         {"amount", "2", "0 s: 0, 1.25 s: 2"},
-        {"label", "xy", "0 s: \"\", 1.25 s: \"7879\""},
+        {"label", "xy", "0 s: \"\", 1.25 s: \"xy\""},
         {"corners[1,0].y", "-7", "0 s: 0, 1.25 s: -7"},
         {"route.way", "air", "0 s: \"road\", 1.25 s: \"air\""},
         {"route.km", "2.5", "0 s: 0, 1.25 s: 2.5"},

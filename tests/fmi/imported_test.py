@@ -49,6 +49,7 @@ with tactus.Simulation(threads=2, always_share=True) as sim:
     sim.schedule("spring.force", 3, at="1 s")
     sim.schedule("spring.force", -1, at="2 s")
     x = sim.watch("spring.x")
+    sim.process("spring.force", 0)  # which starts both, on two threads that each need the GIL
     sim.run_until("5 s")
     print([value for _, value in x], sim.read("spring.turns"), sim.read("spring.is_out"))
 """
@@ -62,7 +63,7 @@ print(result["x"].tolist(), result["turns"][-1], result["is_out"][-1])
 
 
 def output_of(*command):
-    return subprocess.check_output(command, text=True, stderr=subprocess.STDOUT)
+    return subprocess.check_output(command, text=True, stderr=subprocess.STDOUT, timeout=120)
 
 
 @pytest.mark.parametrize("package", NAMES)
@@ -84,7 +85,7 @@ def test_values_are_pythons_own():
         sim.run_until("1 s")
         assert sim.read("depot.shipped.sizes") == [[1, 0], [0, 1]]
         assert sim.read("depot.shipped.route.way") == "air"
-        assert sim.read("depot.motto") == b"a & b"
+        assert sim.read("depot.motto") == "a & b"
         assert sim.read("depot.shipped.papers") == b""
 
 
@@ -126,7 +127,7 @@ def test_the_command_line_sets_any_variable_and_the_step(tmp_path):
     assert "[500 ms] info gauge: 11.5\n" in log
     trace = (tmp_path / "run.csv").read_text()
     assert "[2,4,6]" in trace
-    assert b"hi".hex() in trace
+    assert ",hi," in trace
     with pytest.raises(subprocess.CalledProcessError) as refusal:
         run_plant("--set", "fmu.loop.gian=3")
     assert "unknown variable" in refusal.value.output

@@ -99,7 +99,7 @@ tac__fmi_status fmi3DoStep(void *instance, double from, double length, bool neve
     double *numbers = self->now.numbers;
     if (go(self, STEPPING, 0) || !(length > 0) || fabs(from - numbers[TIME]) > 1e-12 * (1 + from))
         return say(self, TAC__FMI_ERROR, "illegal step");
-    if (self->now.next_event && from + length > self->now.next_event + 1e-12)
+    if (self->now.next_event > 0 && from + length > self->now.next_event + 1e-12)
         return say(self, TAC__FMI_ERROR, "an event was missed");
     *is_early =
         self->may_return_early && from < numbers[EARLY_AT] && numbers[EARLY_AT] < from + length;
@@ -128,7 +128,7 @@ tac__fmi_status fmi3UpdateDiscreteStates(void *instance, bool *needs_more, bool 
     /* The echo takes two iterations, so that an importer that stops at one is found out. */
     *needs_more = numbers[ECHO] != numbers[LEVEL] || numbers[TROUBLE] == NEVER_SETTLES;
     numbers[ECHO] = numbers[ECHO] == -1 || !*needs_more ? numbers[LEVEL] : -1;
-    if (numbers[PERIOD] && numbers[TIME] >= self->now.next_event - 1e-12)
+    if (numbers[PERIOD] > 0 && numbers[TIME] >= self->now.next_event - 1e-12)
         self->now.next_event += numbers[PERIOD];
     numbers[EVENTS] += !*needs_more && numbers[TIME] > 0;
     *ends = *has_new_nominals = *has_new_states = false;

@@ -23,7 +23,7 @@ TEST(every_type_goes_in_and_comes_out) {
         {"i64", "-9007199254740993", "0 s: -4, 2 s: -9007199254740993", false},
         {"u64", "18446744073709551615", "0 s: 4, 2 s: 18446744073709551615", false},
         {"bool", "true", "0 s: false, 2 s: true", true},
-        {"text", "xy", "0 s: \"612062\", 2 s: \"7879\"", true},
+        {"text", "xy", "0 s: \"a b\", 2 s: \"xy\"", true},
         {"blob", "xy", "0 s: \"00ff\", 2 s: \"7879\"", false},
         {"gear", "high", "0 s: \"low\", 2 s: \"high\"", true},
     };

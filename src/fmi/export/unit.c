@@ -175,6 +175,13 @@ tac__fmi_status fmi3Terminate(void *instance) {
 
 /* Running. */
 
+/* The importer is told once, and may go on. */
+static bool take_stop(tac__fmu_bench *bench) {
+    bool has_stopped = bench->has_stopped;
+    bench->has_stopped = false;
+    return has_stopped;
+}
+
 /* The bench's own events are not the importer's concern, so it is told of no next one. */
 tac__fmi_status fmi3UpdateDiscreteStates(void *instance, bool *needs_more, bool *ends,
                                          bool *has_new_nominals, bool *has_new_states,
@@ -185,7 +192,7 @@ tac__fmi_status fmi3UpdateDiscreteStates(void *instance, bool *needs_more, bool 
     if (tac__fmu_bench_send(self->bench, &self->error))
         return tac__fmu_report(self);
     *needs_more = *has_new_nominals = *has_new_states = *has_next_event = false;
-    *ends = self->bench->has_stopped;
+    *ends = take_stop(self->bench);
     *next_event = 0;
     return TAC__FMI_OK;
 }
@@ -201,13 +208,13 @@ tac__fmi_status fmi3DoStep(void *instance, double from, double length, bool neve
     if (!(length > 0) || __builtin_sub_overflow(tac__fmi_time(from + length), self->origin, &end) ||
         end < tac_now(bench->sim))
         return tac__fmu_refuse(self, "a step of %g s from %g s does not go forward", length, from);
-    bench->has_new_output = bench->has_stopped = false;
+    bench->has_new_output = false;
     if (tac__fmu_bench_send(bench, &self->error) ||
         tac__fmu_bench_run(bench, end, self->may_return_early, &self->error))
         return tac__fmu_report(self);
     tac_time now = tac_now(bench->sim);
     *has_event = self->uses_events && self->may_return_early && bench->has_new_output;
-    *ends = bench->has_stopped;
+    *ends = take_stop(bench);
     *is_early = self->may_return_early && now < end;
     *reached = now < end ? tac__fmi_seconds(self->origin + now) : from + length;
     return TAC__FMI_OK;
