@@ -87,7 +87,9 @@ typedef struct tac_can_bus {
     /** @endcond */
 } tac_can_bus;
 
+/** @cond */
 TAC_DECLARE_MODEL(tac_can_bus);
+/** @endcond */
 
 /** `tac_can_join(bus, node, &output, &input)` connects a model as that node. While building. */
 #define tac_can_join(bus, node, output, input) \

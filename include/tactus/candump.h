@@ -41,7 +41,9 @@ typedef struct tac_can_player {
     /** @endcond */
 } tac_can_player;
 
+/** @cond */
 TAC_DECLARE_MODEL(tac_can_player);
+/** @endcond */
 
 /** Reads the frames of one interface into `*entries`, which the caller frees with free(). An empty
  * `channel` stands for the only one. A time that falls by less than a second, as in a real capture,

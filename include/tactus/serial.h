@@ -59,7 +59,9 @@ typedef struct tac_uart {
     /** @endcond */
 } tac_uart;
 
+/** @cond */
 TAC_DECLARE_MODEL(tac_uart);
+/** @endcond */
 
 /** One direction of a link for packets: `tac_add(sim, tac_link, "up", .bit_rate = 1e6)`.
  *
@@ -88,7 +90,9 @@ typedef struct tac_link {
     /** @endcond */
 } tac_link;
 
+/** @cond */
 TAC_DECLARE_MODEL(tac_link);
+/** @endcond */
 
 TAC__END_API
 

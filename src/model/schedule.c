@@ -216,7 +216,7 @@ void tac__timer_replace(tac__timer *timer, tac_key key) {
 /* The old event goes only once the new one is in, so that a refusal changes nothing. */
 tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *value) {
     event_plan plan;
-    tac_key key;
+    tac_key key = {0};
     tac_status status = make_plan(&plan, timer, when);
     if (!status)
         status = carry_out(&plan, value, &key);
