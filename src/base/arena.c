@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Blocks double, so that a tiny simulation stays tiny and a large one makes few calls. */
-enum { FIRST_BLOCK = 8 << 10, SMALLEST_BACKED = 256 << 10, LARGEST_BLOCK = 2 << 20 };
+enum { FIRST_BLOCK = 8 << 10, SMALLEST_FROM_ALLOCATOR = 256 << 10, LARGEST_BLOCK = 2 << 20 };
 
 typedef struct tac__arena_block {
     struct tac__arena_block *older;
@@ -30,7 +30,7 @@ static bool add_block(tac__arena *arena, size_t needed) {
         return false;
     size_t size = arena->newest ? TAC__MIN(2 * arena->newest->size, LARGEST_BLOCK) : FIRST_BLOCK;
     size = TAC__MAX(size, sizeof(block) + tac__round_up(needed, TAC__CACHE_LINE));
-    bool is_from_heap = !arena->allocator || size < SMALLEST_BACKED;
+    bool is_from_heap = !arena->allocator || size < SMALLEST_FROM_ALLOCATOR;
     block *added = is_from_heap ? tac__block_new(arena->budget, size)
                                 : arena->allocator->allocate(arena->allocator, size);
     return adopt(arena, added, size, is_from_heap);

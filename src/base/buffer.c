@@ -4,12 +4,12 @@
 
 #include <stdlib.h>
 
-enum { BACKED_STEP = 2 << 20 };
+enum { ALLOCATOR_STEP = 2 << 20 };
 
 static bool extend(tac__buffer *buffer, size_t capacity) {
     if (!buffer->allocator)
         return tac__grow(NULL, &buffer->data, &buffer->capacity, capacity, 1);
-    size_t added = tac__round_up(capacity - buffer->capacity, BACKED_STEP);
+    size_t added = tac__round_up(capacity - buffer->capacity, ALLOCATOR_STEP);
     char *more = buffer->allocator->allocate(buffer->allocator, added);
     if (!more)
         return false;

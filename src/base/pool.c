@@ -17,8 +17,7 @@ static size_t batch_bytes(unsigned size_class) {
     return TAC__MAX(tac__box_size(size_class), TAC__BATCH_BYTES);
 }
 
-/* A batch has pages of its own, or a core that reads ahead in it would take another core's lines.
- */
+/* A batch has whole pages, or a core that reads ahead in it would take another core's lines. */
 static tac__free_box *carve_batch(tac__shared_pool *shared_pool, unsigned size_class) {
     char *space = tac__arena_take(&shared_pool->arena, batch_bytes(size_class), TAC__BATCH_BYTES);
     tac__free_box *first = NULL;

@@ -54,7 +54,7 @@ static void radix_pass(const tac__sort_item *from, tac__sort_item *to, size_t co
         to[starts[(from[i].key >> shift) % DIGITS]++] = from[i];
 }
 
-/* Both return whichever of the two arrays then has the items in order. */
+/* This and the next return whichever of the two arrays then has the items in order. */
 
 static tac__sort_item *sort_by_digits(tac__sort_item *items, tac__sort_item *spare, size_t count,
                                       uint64_t varying) {

@@ -1,5 +1,4 @@
-/* The thread that carries bytes between a channel and a simulation. Its functions are the host's.
- */
+/* The thread that carries bytes between a channel and a simulation. Only the host calls these. */
 #ifndef TACTUS_BRIDGE_PUMP_H
 #define TACTUS_BRIDGE_PUMP_H
 

@@ -16,6 +16,7 @@ typedef struct tac__cbor_reader {
     bool failed;
     bool has_path; /* the message starts with the path to the part at fault */
 } tac__cbor_reader;
+#include <tactus/type.h>
 
 /* Part of the input, with no zero after it. */
 typedef struct tac__span {
@@ -90,6 +91,15 @@ bool tac__cbor_blame(tac__cbor_reader *reader, const char *format, ...) TAC__PRI
 
 static inline bool tac__span_is(tac__span span, const char *text) {
     return strlen(text) == span.size && memcmp(text, span.data, span.size) == 0;
+}
+
+/* The field with that name among `count`, or NULL. */
+static inline const tac_field *tac__field_named(const tac_field *fields, size_t count,
+                                                tac__span name) {
+    for (size_t i = 0; i < count; i++)
+        if (tac__span_is(name, fields[i].name))
+            return &fields[i];
+    return NULL;
 }
 
 /* The start of a span in printable ASCII, for a message. */

@@ -1,5 +1,4 @@
-/* A type flattened into named scalars, strings, bytes and lists, for formats that have no nesting.
- */
+/* A type flattened into named scalars, strings, bytes and lists, for formats with no nesting. */
 #ifndef TACTUS_CODEC_LEAVES_H
 #define TACTUS_CODEC_LEAVES_H
 

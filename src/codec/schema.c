@@ -4,6 +4,7 @@
 #include "codec/number_text.h"
 #include "codec/shape.h"
 #include "codec/value.h"
+#include "type/type.h"
 
 /* Writes a schema's keywords, without the braces around them. */
 static void add_keywords(tac__buffer *out, const tac_type *type);
@@ -120,7 +121,7 @@ static void add_time(tac__buffer *out) {
 }
 
 static void add_title(tac__buffer *out, const tac_type *type) {
-    if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION || type->fields) {
+    if (tac__type_is_time(type) || type->fields) {
         add(out, "'title':");
         tac__json_add_text(out, type->name);
         add(out, ",");

@@ -17,7 +17,10 @@ struct tac_sim {
     tac__idle_work *_Atomic idle_work; /* set once, and freed after the pending events */
     unsigned restores;                 /* counts the checkpoints that have been restored */
     atomic_uint rests; /* counts the times that all models have come to rest at one instant */
-    _Atomic uint64_t core_taken_until; /* on the wall clock: a feature's thread needs a core */
+
+    /* Until this time on the wall clock, a feature's own thread needs a core, so a simulation with
+     * two threads leaves it one. Any thread may set it. */
+    _Atomic uint64_t core_taken_until;
 };
 
 static inline tac_sim *tac__sim_of(const tac__model *model) {
@@ -66,8 +69,7 @@ tac_status tac__sim_start_reversed(tac_sim *sim);
 
 /* For any thread. */
 
-/* The furthest time, as of the latest window or rest. Every model gets there before the next rest.
- */
+/* The furthest time that a model has reached. All will reach it before the run next pauses. */
 tac_time tac__sim_reached(tac_sim *sim);
 
 /* The same, for showing progress. It ends the current window, so that the next glimpse is fresh. */
@@ -82,8 +84,7 @@ void tac__sim_rouse_workers(tac_sim *sim);
 void tac__sim_interrupt(tac_sim *sim);
 void tac__sim_end_interruption(tac_sim *sim);
 
-/* For a thread whose handler has crashed, and will never return. `own` is its tac__bench_caller().
- */
+/* For a thread whose handler has crashed and will not return. `own` is from tac__bench_caller(). */
 
 /* Has its islands count as being at rest, after this round. */
 void tac__sim_abandon(tac_sim *sim, const tac__outbox *own, bool is_first);

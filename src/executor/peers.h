@@ -35,8 +35,7 @@ typedef struct tac__progress {
     bool wants_halt, wants_change;
 } tac__progress;
 
-/* This process's. Taking the last of a run also puts all mail between its shards in their queues.
- */
+/* The progress of this process. The last call of a run also delivers the mail between shards. */
 tac__progress tac__sim_progress(tac_sim *sim, bool is_last);
 
 /* The first round that a run through `limit` is not to run. It heeds a halt once it `has_begun`. */

@@ -64,7 +64,7 @@ tac_text tac__time_as_typed(tac_time time) {
 void tac__setting_add_text(tac__buffer *out, const tac_type *type, const void *value) {
     if (type == TAC_TYPE(tac_distribution)) {
         tac__text_add_distribution(out, value);
-    } else if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION) {
+    } else if (tac__type_is_time(type)) {
         tac__buffer_add_text(out, tac__time_as_typed(*(const tac_time *)value).text);
     } else if (type->kind == TAC_KIND_BYTES) {
         const tac_bytes *bytes = value;

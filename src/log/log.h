@@ -14,8 +14,7 @@ typedef struct tac__log {
     void *context;
 } tac__log;
 
-/* Makes it, switched off, if the bench has none. NULL when there is no memory, which is reported.
- */
+/* Makes it, switched off, if the bench has none. NULL on no memory, which is reported. */
 tac__log *tac__log_of(tac__bench *bench);
 
 #endif

@@ -30,12 +30,12 @@ static tac__record *next_record(tac__journal *journal) {
     return tac__journal_peek(journal);
 }
 
-static bool gather_round(tac__journal *journal, tac__stamp round, tac__sort_list *gathered,
-                         tac__budget *budget) {
+static bool collect_round(tac__journal *journal, tac__stamp round, tac__sort_list *collected,
+                          tac__budget *budget) {
     for (tac__record *record = tac__journal_peek(journal); record; record = next_record(journal)) {
         if (tac__is_before(round, record->stamp))
             break;
-        if (!tac__vector_push(budget, gathered, (tac__sort_item){record->model, record}))
+        if (!tac__vector_push(budget, collected, (tac__sort_item){record->model, record}))
             return false;
     }
     return true;
@@ -47,14 +47,14 @@ static void discard(const tac__record *record) {
 }
 
 static bool read_round(tac__journal *const *journals, size_t count, tac__stamp round,
-                       tac__sort_list *gathered, tac__budget *budget) {
+                       tac__sort_list *collected, tac__budget *budget) {
     bool ordered = true;
-    gathered->count = 0;
+    collected->count = 0;
     for (size_t i = 0; ordered && i < count; i++)
-        ordered = gather_round(journals[i], round, gathered, budget);
-    ordered = ordered && tac__sort(budget, gathered);
-    for (size_t i = 0; i < gathered->count; i++) {
-        const tac__record *record = gathered->items[i].item;
+        ordered = collect_round(journals[i], round, collected, budget);
+    ordered = ordered && tac__sort(budget, collected);
+    for (size_t i = 0; i < collected->count; i++) {
+        const tac__record *record = collected->items[i].item;
         if (ordered)
             record->reader->read(record->reader, record);
         else

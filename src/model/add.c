@@ -39,7 +39,7 @@ static tac__model *model_new(tac__model *parent, const recipe *wanted) {
     return model;
 }
 
-/* Ends at the first character that a name cannot have, which should be its terminator. */
+/* Counts up to the first character that a name cannot have. In a valid name that is its end. */
 static size_t name_length(const char *name) {
     size_t length = 0;
     while ((unsigned char)name[length] >= ' ' && name[length] != '.' && name[length] != '\x7F')
@@ -94,8 +94,9 @@ static bool keep_refused(tac__model *model) {
     return tac__vector_push(NULL, &tac__bench_of(model)->building.refused, model);
 }
 
-/* A refused model at this depth means that a hook adds submodels for ever. It may add two at a
- * time, so nothing more is built until the outermost hook has returned. */
+/* A hook that adds submodels for ever soon makes too long a path, but refused models are built too.
+ * So past the depth that any path allows, nothing more is built until the outermost hook returns.
+ */
 static void run_build_hook(tac__model *model) {
     tac__bench *bench = tac__bench_of(model);
     bench->building.depth++;

@@ -46,9 +46,10 @@ typedef struct tac__models {
 typedef struct tac__building {
     unsigned depth; /* how many build hooks are running */
     bool has_runaway_hook;
-    tac__arena reserve;                 /* for stand-ins, once there is no other memory */
-    TAC__VECTOR(tac_bytes) temporaries; /* made meanwhile, so models may keep them */
-    TAC__VECTOR(tac__model *) refused;  /* built, and so to be dropped, but not listed */
+    tac__arena reserve; /* for stand-ins, once there is no other memory */
+    TAC__VECTOR(tac_bytes)
+    temporaries; /* these last as long as the bench, so models may keep them */
+    TAC__VECTOR(tac__model *) refused; /* built, and so to be dropped, but not listed */
     struct tac__placeholder *placeholders;
 } tac__building;
 
@@ -65,7 +66,7 @@ typedef struct tac__bench {
     tac__shared_pool shared_pool;
     tac__arena arena;        /* whatever lasts as long as the bench */
     tac__arena names;        /* apart, so that they leave no gaps between models */
-    tac__arena *model_arena; /* for models and wires: `arena`, unless peers share them out */
+    tac__arena *model_arena; /* for models and wires: `arena`, unless peers have their own */
 
     tac__building building;
     tac__class root_class, *classes;
@@ -108,7 +109,7 @@ tac_status tac__bench_fail(tac__bench *bench, const tac_error *error);
 typedef struct tac__lock {
     tac__stage stage;
     tac_error error;
-    size_t temporaries; /* the host's own, which outlast those to hooks */
+    size_t temporaries; /* how many the host had; unlocking releases those that hooks made */
 } tac__lock;
 
 tac__lock tac__lock_out_hooks(tac__bench *bench);

@@ -60,7 +60,7 @@ void tac__declare_port(tac__class *class_, const tac__port_spec *spec) {
         class_->has_ports_to_check = true;
 }
 
-/* Parameters may have been copied from a live model, so all of the port is set. */
+/* The struct may have been copied from a live model, so every field of the port is set. */
 void tac__port_init(tac__model *model, const tac__port_info *info, tac__port *port) {
     *port = (tac__port){info, model};
     if (info->kind & TAC__SOURCES)

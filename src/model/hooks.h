@@ -181,8 +181,7 @@ typedef struct tac__sink_guard {
     void (*announce)(struct tac__sink_guard *guard); /* with the lock, after each new value */
 } tac__sink_guard;
 
-/* 8. The simulation's `driver` takes over the host's steps, with the pieces in executor/control.h.
- */
+/* 8. The simulation's `driver` takes over the host's steps. It builds on executor/control.h. */
 
 typedef enum tac__goal_kind {
     TAC__ONE_INSTANT, /* tac_step() */
@@ -227,6 +226,9 @@ typedef struct tac__peers {
 /* 10. A feature with kinds of port of its own sets a class's `finish` as it declares one. That is
  * called after the whole declaration, and may change the class and its ports, and keep what it
  * needs in the `extension` of each. It returns false when there is no memory. */
+
+/* 11. The simulation's `idle_work` keeps workers busy while there is nothing to share. It is
+ * declared with the pool that calls it, in base/thread_pool.h. */
 
 /* The engine's side of observers. */
 

@@ -1,4 +1,4 @@
-/* The state and the parameters of a type of model: their descriptions, and the defaults. */
+/* The members of a type of model that are not ports: their descriptions, and the defaults. */
 #ifndef TACTUS_MODEL_MEMBERS_H
 #define TACTUS_MODEL_MEMBERS_H
 

@@ -3,12 +3,13 @@
 #include "model/report.h"
 #include "os/pages.h"
 
-/* The user's indexing cannot be checked, so a wrong index is made to land on zeros, which all calls
- * refuse as they do an unlisted port. Each member of a class has a placeholder, whose pages cost
- * nothing until they are used. Until it is made, the member points to the empty array at its start.
- * Then come zones for the arrays of the first few models, far apart. More would cost a page each,
- * so other arrays are in the arena, with zeros for only one port after the last. */
-
+/* The user indexes these arrays as plain C, which cannot be checked. So a wrong index is made to
+ * land on zeros, which every call refuses as it does an unlisted port.
+ *
+ * Each such member of a class has a placeholder: a large mapping of zeros, whose pages cost nothing
+ * until they are touched. The member points into it until its array is made. The arrays of the
+ * first few models are made in it too, in zones that are far apart. Each zone costs a page, so
+ * later arrays are in the arena, with zeros for only one port after the last. */
 enum { ZONE_BYTES = 128 << 10 };
 
 typedef struct tac__placeholder {

@@ -6,7 +6,7 @@
 
 #define TAC__COLD __attribute__((cold))
 
-/* tac__caller() for a running bench, by a search among its threads. */
+/* The outbox of the handler that this thread is running for the bench, or NULL. It searches. */
 tac__outbox *tac__bench_caller(const tac__bench *bench);
 
 /* The outbox of the handler that this thread is in, or NULL if the caller is the host. It is found

@@ -8,7 +8,7 @@
 
 typedef struct tac__sink {
     tac__port port;      /* what connections lead to; its model is the root */
-    tac__port_info info; /* shared with the user's handles, for which it is an alias */
+    tac__port_info info; /* the user's handles have it too, and its `alias` leads here */
     tac__reader reader;
     tac__attachment attachment;
     uint32_t number; /* counts the bench's sinks in the order of making */

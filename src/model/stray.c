@@ -74,8 +74,9 @@ static tac__model *enclosing_model(const tac__bench *bench, const void *address)
     return NULL;
 }
 
-/* The bench whose handler is running on this thread; else that one of the thread's own which has
- * the address, or the newest of them. NULL if it has none. */
+/* The bench to report a stray address to. That is the one whose handler this thread is running.
+ * Failing that, it is one that this thread made or started: the one that has the address, or else
+ * the newest. NULL if there is none. */
 static tac__bench *bench_for(const void *address) {
     if (!take_lock())
         return NULL;

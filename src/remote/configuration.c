@@ -39,19 +39,12 @@ static bool read_parameter(configuration_parser *self, const tac_field *field) {
     return true;
 }
 
-static const tac_field *field_named(const configuration_parser *self, tac__span name) {
-    for (size_t i = 0; i < self->count; i++)
-        if (tac__span_is(name, self->fields[i].name))
-            return &self->fields[i];
-    return NULL;
-}
-
 static bool read_by_name(configuration_parser *self, size_t count) {
     for (size_t i = 0; i < count; i++) {
         tac__span name;
         if (!tac__cbor_get_span(&self->reader, &name))
             return false;
-        const tac_field *field = field_named(self, name);
+        const tac_field *field = tac__field_named(self->fields, self->count, name);
         if (!field)
             return tac__cbor_fail(&self->reader, TAC_ERR_NAME, "there is no parameter \"%s\"",
                                   tac__span_text(name).text);
@@ -80,7 +73,7 @@ static bool is_bare_value(const configuration_parser *self, const tac__cbor_item
         return false;
     tac__cbor_reader ahead = self->reader;
     tac__span key;
-    return tac__cbor_get_span(&ahead, &key) && !field_named(self, key);
+    return tac__cbor_get_span(&ahead, &key) && !tac__field_named(self->fields, self->count, key);
 }
 
 static bool read_any(configuration_parser *self) {

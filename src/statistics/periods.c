@@ -62,7 +62,7 @@ static double number_in(const tac_type *type, const void *value) {
     if (type->kind == TAC_KIND_FLOAT)
         return type->size == sizeof(float) ? *(const float *)value : *(const double *)value;
     int64_t whole = tac__integer_load(type, value);
-    if (type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION)
+    if (tac__type_is_time(type))
         return tac_to_seconds(whole);
     return type->is_signed ? (double)whole : (double)(uint64_t)whole;
 }

@@ -131,8 +131,7 @@ tac_status(tac_batch_means_start)(tac_sim *sim, tac_duration length) {
 
 static bool is_number(const tac_type *type) {
     return type->kind == TAC_KIND_BOOL || type->kind == TAC_KIND_INTEGER ||
-           type->kind == TAC_KIND_FLOAT || type->kind == TAC_KIND_ENUM ||
-           type->kind == TAC_KIND_TIME || type->kind == TAC_KIND_DURATION;
+           type->kind == TAC_KIND_FLOAT || type->kind == TAC_KIND_ENUM || tac__type_is_time(type);
 }
 
 static tac_status refuse_column(tac_sim *sim, const char *path, tac_status status,

@@ -81,7 +81,7 @@ static void read_lists(tac__bench_tasks *tasks, tac__model *model, tac__port *po
     tac__staged_keep(&staged, archive);
     const char *fault = fault_in(&staged);
     if (fault)
-        tac__refuse_tasks(archive, "%s %s", port ? tac__path_of(port).text : "it", fault);
+        tac_refuse(archive, "%s %s", port ? tac__path_of(port).text : "it", fault);
     else if (!is_empty(&staged) && tac__vector_push(NULL, &tasks->staged, staged))
         return;
     else if (!is_empty(&staged))
@@ -98,8 +98,7 @@ static void keep_members(const tac__model *model, tac_archive *archive) {
         tac__keep_local(archive, "members", TAC_TYPE(uint64_t), &saved);
     bool has_tasks = model->class_->kinds & TAC_PORT_TASK;
     if (saved != own && (saved || has_tasks))
-        tac__refuse_tasks(archive,
-                          "it was saved with other tasks, mailboxes, stores, resources or lines");
+        tac_refuse(archive, "it was saved with other tasks, mailboxes, stores, resources or lines");
 }
 
 static void keep_model(tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model) {

@@ -3,22 +3,11 @@
 #include "task/saved.h"
 #include "task/store.h"
 
-#include <stdarg.h>
-
 TAC_STRUCT(tac__saved_task, id, point, has_choices, (deadline, tac_time), priority, was_preempted);
 TAC_STRUCT(tac__saved_claim, role, task, want, choice, priority, ticket, number, amount,
            (since, tac_time), depth);
 
 /* Both ways. */
-
-void tac__refuse_tasks(tac_archive *archive, const char *format, ...) {
-    char cause[TAC_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    archive->refuse(archive, TAC_ERR_MODEL, cause);
-}
 
 /* Such as "berth[2].claims", or for the model's own lines "claims". */
 static tac__port_path name_of(const tac__port *port, const char *part) {
@@ -62,8 +51,8 @@ void tac__staged_keep(tac__staged *staged, tac_archive *archive) {
         keep_list(staged, archive, "values", member->value.type, (void *)&staged->values,
                   &staged->value_count);
     else if (staged->value_count)
-        tac__refuse_tasks(archive, "%s holds a type that is not described",
-                          tac__path_of(staged->port).text);
+        tac_refuse(archive, "%s holds a type that is not described",
+                   tac__path_of(staged->port).text);
 }
 
 /* FNV-1a. A file keeps it, so it never changes. */
@@ -179,9 +168,8 @@ static void add_task(tac__task *task, void *context) {
     if (tac__task_member_port(task) != self->port)
         return;
     if (!tac__task_kind(task)->spec.flat_body)
-        tac__refuse_tasks(self->archive,
-                          "the task %s has a stack: only a TAC_FLAT_TASK can be saved",
-                          tac__task_name(task).text);
+        tac_refuse(self->archive, "the task %s has a stack: only a TAC_FLAT_TASK can be saved",
+                   tac__task_name(task).text);
     const tac__saved_task saved = {task->id.number, task->point,    task->claims != NULL,
                                    task->deadline,  task->priority, task->was_ever_preempted};
     tac__buffer_add(&self->tasks, &saved, sizeof saved);

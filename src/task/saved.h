@@ -56,8 +56,6 @@ static inline void *tac__staged_value(const tac__staged *staged, size_t index) {
 
 extern const tac__checkpoint_hook tac__tasks_hook;
 
-void tac__refuse_tasks(tac_archive *archive, const char *format, ...) TAC__PRINTF(2, 3);
-
 /* Saves the lists of a `staged`, or reads them into one. */
 void tac__staged_keep(tac__staged *staged, tac_archive *archive);
 

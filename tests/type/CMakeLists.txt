@@ -1,0 +1,5 @@
+tactus_test(type_test)
+tactus_test(equal_test)
+if(TARGET tactus_checkpoint AND TARGET tactus_mpi)
+    tactus_test(list_test LIBRARIES tactus_checkpoint tactus_mpi)
+endif()
