@@ -2,10 +2,8 @@ tactus_library(tactus_mpi USES tactus_checkpoint NEEDS ompi-c libxxhash>=0.8)
 if(TARGET tactus_mpi)
     target_sources(tactus_mpi PRIVATE
         body.c
-        calls.c
         compare.c
         gather.c
-        hash.c
         job.c
         mail.c
         partition.c

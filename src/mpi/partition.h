@@ -4,7 +4,7 @@
 
 #include "executor/peers.h"
 #include "model/hooks.h"
-#include "mpi/hash.h"
+#include "mpi/compare.h"
 #include "mpi/job.h"
 #include "mpi/spill.h"
 #include "ranks/ranks.h"
@@ -62,7 +62,7 @@ tac_status tac__partition_exchange(tac__partition *self, tac__exchange_plan plan
 /* Fails the run on this rank. The others learn of it at the next meeting. */
 void tac__partition_fail_for_memory(tac__partition *self);
 
-/* In calls.c: keeps `calls` up to date from now on, and gives each host the others' answers. */
+/* In compare.c: keeps `calls` up to date from now on, and gives each host the others' answers. */
 void tac__observe_calls(tac__partition *self);
 
 /* In split.c. */

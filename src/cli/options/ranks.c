@@ -12,7 +12,6 @@
 #include "cli/study_log.h"
 #include "executor/control.h"
 #include "mpi/compare.h"
-#include "mpi/hash.h"
 #include "mpi/partition.h"
 #include "mpi/study.h"
 #include "output/file.h"
