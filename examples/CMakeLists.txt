@@ -17,6 +17,8 @@ tactus_program(stepper_motor LIBRARIES stepper)
 tactus_program(assembly LIBRARIES stepper)
 
 tactus_program(constellation LIBRARIES tactus_cli SOURCES constellation/main.c constellation/models.c)
+tactus_program(mesh LIBRARIES tactus_cli SOURCES mesh/main.c mesh/router.c)
+target_compile_definitions(mesh PRIVATE TAC_RESOLUTION=TAC_PICOSECOND)
 tactus_program(mm1 LIBRARIES tactus_cli)
 tactus_program(bank LIBRARIES tactus_cli)
 tactus_program(gas_station LIBRARIES tactus_cli)

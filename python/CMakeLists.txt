@@ -28,7 +28,7 @@ add_library(tactus_python MODULE
 )
 set_target_properties(tactus_python PROPERTIES PREFIX "" OUTPUT_NAME _core SUFFIX .abi3.so
                       LIBRARY_OUTPUT_DIRECTORY ${package} C_VISIBILITY_PRESET hidden)
-target_compile_definitions(tactus_python PRIVATE Py_LIMITED_API=0x030A0000)
+target_compile_definitions(tactus_python PRIVATE Py_LIMITED_API=0x030A0000 TAC__ANY_RESOLUTION)
 target_include_directories(tactus_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(tactus_python PRIVATE
     Python3::Module tactus_trace tactus_checkpoint tactus::host)

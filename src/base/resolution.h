@@ -25,8 +25,15 @@ static inline bool tac__is_resolution(int64_t digits) {
 
 const tac__time_unit *tac__time_unit_of(int digits);
 
+/* Calls X with the symbol of each, from the second down. */
+#define TAC__EACH_RESOLUTION(X) X(s) X(ms) X(us) X(ns) X(ps) X(fs)
+
 /* The program's resolution. */
 int tac__time_digits(void);
+
+static inline const char *tac__time_symbol(void) {
+    return tac__time_unit_of(tac__time_digits())->symbol;
+}
 
 /* The longest time, for a message. */
 static inline const char *tac__time_span(void) {
@@ -34,9 +41,11 @@ static inline const char *tac__time_span(void) {
 }
 
 /* Sets it, if no file has yet; or else notes whether this file differs. */
+#ifdef TAC__ANY_RESOLUTION
 TAC__BEGIN_API
 void tac__resolution_declare(int digits, const char *file);
 TAC__END_API
+#endif
 
 /* Fails, naming both, if two files of the program differ in resolution. */
 tac_status tac__resolution_check(tac_error *error);

@@ -5,6 +5,7 @@ if(TARGET tactus_checkpoint)
         checkpoint.c
         compare.c
         contents.c
+    convert.c
         coverage.c
         directory.c
         file.c

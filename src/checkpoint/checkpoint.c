@@ -254,9 +254,12 @@ static tac_status decode(request *self, const void *data, size_t size) {
                               .changes.are_allowed = self->options.allows_changes,
                               .is_unstarted = bench->stage == TAC__BUILDING};
     size_t own_faults = tac__faults_of(bench).count;
-    if (tac__head_read(&restorer.head, data, size, &self->error) && !self->options.omits_faults)
+    bool has_head = tac__head_read(&restorer.head, data, size, &self->error);
+    if (has_head && !self->options.omits_faults)
         add_saved_faults(&restorer);
     tac_status status = restore_from_head(self, &restorer);
+    if (status && has_head)
+        tac__blame_resolution(&self->error, restorer.head.digits);
     if (status) {
         tac__faults_take_back(bench, own_faults);
     } else {

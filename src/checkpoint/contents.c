@@ -81,7 +81,7 @@ bool tac__checkpoint_label(tac__span checkpoint, tac__buffer *out, tac_error *er
         return false;
     tac__cbor_add_map(out, 1 + TAC__BODY_ITEMS);
     tac__cbor_add_signed(add_key(out, "version"), head.version);
-    tac__cbor_add_signed(add_key(out, "resolution"), head.resolution);
+    tac__cbor_add_signed(add_key(out, "resolution"), -head.digits);
     tac__cbor_copy(&head.faults, add_key(out, "faults"));
     tac__cbor_add_signed(add_key(out, "time"), head.time);
     if (head.has_epoch)

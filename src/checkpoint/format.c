@@ -144,12 +144,12 @@ static bool step_over(tac__cbor_reader *body, tac__cbor_reader *item) {
 
 static bool read_additions(tac__head *head, tac__cbor_reader *body) {
     static const uint8_t empty_array = 0x80;
-    head->resolution = TAC__NANOSECONDS;
+    head->digits = TAC__NANOSECOND_DIGITS;
     head->faults = tac__cbor_open(&empty_array, 1, body->error);
     if (head->version == 1)
         return tac__cbor_get_record(body, VERSION_1_ITEMS);
     return tac__cbor_get_record(body, TAC__BODY_ITEMS) &&
-           tac__cbor_get_signed(body, &head->resolution) && step_over(body, &head->faults);
+           tac__cbor_get_resolution(body, &head->digits) && step_over(body, &head->faults);
 }
 
 bool tac__head_peek(tac__head *head, const void *data, size_t size, tac_error *error) {

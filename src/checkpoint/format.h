@@ -3,7 +3,7 @@
 #define TACTUS_CHECKPOINT_FORMAT_H
 
 #include "base/buffer.h"
-#include "codec/cbor_reader.h"
+#include "checkpoint/convert.h"
 #include "model/class.h"
 
 /* The lengths of arrays. */
@@ -19,9 +19,6 @@ enum {
 /* The tag of a byte string that holds CBOR, which a reader can step over without parsing it. */
 enum { TAC__EMBEDDED_CBOR = 24 };
 
-/* The unit of a file's times is a second times ten to this power. */
-enum { TAC__NANOSECONDS = -9 };
-
 /* The body is added to an empty buffer between these two. */
 void tac__frame_begin(tac__buffer *out);
 void tac__frame_end(tac__buffer *out);
@@ -32,8 +29,8 @@ bool tac__frame_may_go_on(const void *data, size_t size);
 /* All of a checkpoint that comes before its models. */
 typedef struct tac__head {
     int version;
-    int64_t resolution;
-    tac_time time;
+    int digits;    /* of its resolution */
+    tac_time time; /* in that, until a restorer is opened */
     bool has_epoch;
     tac_date epoch;
     tac__cbor_reader faults, features, models; /* each is at the start of its array or map */

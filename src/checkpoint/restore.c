@@ -7,7 +7,6 @@
 #include "model/sink.h"
 #include "random/streams.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* Opening: which part belongs to which model. */
@@ -93,10 +92,10 @@ static bool hooks_allow_restore(const tac__bench *bench, tac__cbor_reader *body)
 /* The features come before the models, but any keys in them need the models to be known. */
 bool tac__restorer_open(tac__restorer *restorer) {
     tac__cbor_reader *body = &restorer->head.models;
-    if (restorer->head.resolution != TAC__NANOSECONDS)
-        return tac__cbor_fail(body, TAC_ERR_FORMAT,
-                              "it counts time in units of 1e%" PRId64 " s, not nanoseconds",
-                              restorer->head.resolution);
+    restorer->is_converted = restorer->head.digits != tac__resolution.digits;
+    if (restorer->is_converted &&
+        !tac__convert_time(body, restorer->head.digits, &restorer->head.time))
+        return false;
     if (!tac__streams_attach(&restorer->sim->bench))
         return tac__cbor_no_memory(body);
     if (!hooks_allow_restore(&restorer->sim->bench, body) || !find_parts(restorer, body) ||

@@ -27,7 +27,8 @@ typedef struct tac__restorer {
     uint32_t *indexes; /* that index, or TAC__UNLISTED, by the one that it had when it was saved */
     size_t saved_count;
     bool is_reordered, has_new_models;
-    tac__saver built; /* has what is pending for the new models */
+    bool is_converted; /* from another resolution */
+    tac__saver built;  /* has what is pending for the new models */
 
     tac__undo undo;
     tac__outbox *draft; /* its queue is to take the place of the simulation's */

@@ -23,6 +23,11 @@ static tac__outbox *outbox_of(const tac__restorer *restorer) {
     return restorer->draft;
 }
 
+/* The resolution that its times are written in. */
+static int digits_of(const pending_item *self) {
+    return self->is_of_new_model ? tac__resolution.digits : self->restorer->head.digits;
+}
+
 static bool corrupt(tac__cbor_reader *part, const char *fault) {
     return tac__cbor_fail(part, TAC_ERR_FORMAT, "%s", fault);
 }
@@ -123,7 +128,7 @@ static bool read_cause(pending_item *self) {
 
 /* What events and messages both start with. */
 static bool read_common_items(pending_item *self, tac__model *model) {
-    if (!tac__cbor_get_signed(self->part, &self->time))
+    if (!tac__cbor_get_time(self->part, digits_of(self), &self->time))
         return false;
     if (self->time < self->restorer->head.time && !self->is_of_new_model)
         return corrupt(self->part, "something is pending in the past");
@@ -140,11 +145,19 @@ static tac_when repeating_from(tac_time origin, const tac__cbor_item *repetition
     return tac_repeat(tac_at(origin), period);
 }
 
-/* Another processor may round a rate's occurrence to the next nanosecond. */
-static bool is_due_at(const tac__recurrence *recurrence, tac_time time) {
-    tac_time tolerance = recurrence->repeat == TAC_BY_RATE ? 1 : 0;
+/* A rate's occurrence was rounded to the file's resolution, and in version 1 perhaps the other way.
+ * If this resolution is finer, the event moves to its true time. */
+static bool fall_into_step(pending_item *self) {
+    const tac__recurrence *recurrence = &self->event.recurrence;
+    tac_time unit;
+    tac__time_convert(1, digits_of(self), tac__resolution.digits, &unit);
+    tac_time tolerance = recurrence->repeat == TAC_BY_RATE ? TAC__MAX(unit, 1) : 0;
     tac_time due = tac__recurrence_time(recurrence);
-    return due >= 0 && llabs(due - time) <= tolerance;
+    if (due < 0 || llabs(due - self->time) > tolerance)
+        return false;
+    if (tolerance > 1)
+        self->time = TAC__MAX(due, self->restorer->head.time);
+    return true;
 }
 
 static bool read_recurrence(pending_item *self) {
@@ -154,18 +167,20 @@ static bool read_recurrence(pending_item *self) {
     uint64_t occurrence;
     tac__cbor_item repetition;
     if (!tac__cbor_get_record(self->part, TAC__RHYTHM_ITEMS) ||
-        !tac__cbor_get_signed(self->part, &origin) ||
+        !tac__cbor_get_time(self->part, digits_of(self), &origin) ||
         !tac__cbor_get_unsigned(self->part, &occurrence) ||
         !tac__cbor_next(self->part, &repetition))
         return false;
     tac__recurrence *recurrence = &self->event.recurrence;
     tac_when when = repeating_from(origin, &repetition);
+    if (!tac__convert_time(self->part, digits_of(self), &when.period))
+        return false;
     tac_time first;
     const char *fault = tac__recurrence_plan(recurrence, &when, 0, &first);
     if (fault)
         return corrupt(self->part, fault);
     recurrence->occurrence = occurrence;
-    if (!is_due_at(recurrence, self->time))
+    if (!fall_into_step(self))
         return corrupt(self->part, "a periodic event is out of step with its period");
     return true;
 }

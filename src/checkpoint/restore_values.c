@@ -60,7 +60,8 @@ bool tac__read_value(tac__restorer *restorer, tac__cbor_reader *reader, tac__tar
         return false;
     if (restorer->is_reordered)
         renumber_keys(restorer, target.type, target.place);
-    return true;
+    return !restorer->is_converted ||
+           tac__convert_value(reader, restorer->head.digits, target.type, target.place);
 }
 
 bool tac__replace_value(tac__restorer *restorer, tac__cbor_reader *reader, const char *name,

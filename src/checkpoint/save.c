@@ -173,7 +173,8 @@ bool tac__save_model(tac__saver *saver, tac__model *model, tac__buffer *out) {
 /* The whole. */
 
 tac__saver tac__saver_for(tac_sim *sim, tac_error *error) {
-    return (tac__saver){sim, error, .archive = {.keep = save_item, .refuse = refuse}};
+    return (tac__saver){sim, error, .digits = tac__resolution.digits,
+                        .archive = {.keep = save_item, .refuse = refuse}};
 }
 
 bool tac__saver_open(tac__saver *saver) {
@@ -202,7 +203,7 @@ static void add_faults(const tac__bench *bench, tac__buffer *out) {
 bool tac__save_head(tac__saver *saver, tac__buffer *out) {
     const tac__bench *bench = &saver->sim->bench;
     tac__cbor_add_array(out, TAC__BODY_ITEMS);
-    tac__cbor_add_signed(out, TAC__NANOSECONDS);
+    tac__cbor_add_signed(out, -tac__resolution.digits);
     add_faults(bench, out);
     tac__cbor_add_signed(out, tac_now(saver->sim));
     add_epoch(bench, out);

@@ -5,6 +5,7 @@
 
 #include "archive/archive.h"
 #include "checkpoint/checkpoint.h"
+#include "checkpoint/convert.h"
 #include "checkpoint/directory.h"
 #include "checkpoint/routes.h"
 #include "codec/cbor_writer.h"
@@ -29,6 +30,7 @@ static inline const tac__event *tac__periodic_in(const tac__entry *entry) {
 typedef struct tac__saver {
     tac_sim *sim;
     tac_error *error;
+    int digits; /* the resolution of pending times; a replay sets that of its recording */
     bool is_for_comparing;        /* leaves out causes, and all else that depends on observers */
     const tac_time *outlook_from; /* see tac__save_outlook(); or NULL */
     tac__outlook outlook;

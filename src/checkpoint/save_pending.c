@@ -97,18 +97,18 @@ static void add_port(tac__buffer *out, const tac__port *port) {
     tac__cbor_add_unsigned(out, tac__index_of(port));
 }
 
-static void add_recurrence(tac__buffer *out, const tac__recurrence *recurrence) {
+static void add_recurrence(tac__buffer *out, const tac__recurrence *recurrence, int digits) {
     if (recurrence->repeat == TAC_ONCE) {
         tac__cbor_add_null(out);
         return;
     }
     tac__cbor_add_array(out, TAC__RHYTHM_ITEMS);
-    tac__cbor_add_signed(out, recurrence->origin);
+    tac__cbor_add_signed(out, tac__time_as_filed(recurrence->origin, digits));
     tac__cbor_add_unsigned(out, recurrence->occurrence);
     if (recurrence->repeat == TAC_BY_RATE)
         tac__cbor_add_double(out, recurrence->hz);
     else
-        tac__cbor_add_signed(out, recurrence->period);
+        tac__cbor_add_signed(out, tac__time_as_filed(recurrence->period, digits));
 }
 
 static void add_route(tac__saver *saver, tac__buffer *out, uint32_t lane) {
@@ -141,7 +141,7 @@ static void add_pending(tac__saver *saver, tac__buffer *out, const tac__pending 
         to = ((const tac__link *)to)->to;
 
     tac__cbor_add_array(out, lane_of(pending) ? TAC__MESSAGE_ITEMS : TAC__EVENT_ITEMS);
-    tac__cbor_add_unsigned(out, pending->entry.key);
+    tac__cbor_add_signed(out, tac__time_as_filed((tac_time)pending->entry.key, saver->digits));
     add_port(out, to);
     add_value(out, &to->info->value, &event->inner);
     tac__cbor_add_unsigned(out, saver->is_for_comparing ? 0 : event->cause.number);
@@ -152,7 +152,7 @@ static void add_pending(tac__saver *saver, tac__buffer *out, const tac__pending 
     tac__cbor_add_unsigned(out, tac__phase_in(pending->rank));
     tac__cbor_add_unsigned(out, pending->order);
     tac__cbor_add_unsigned(out, event->serial);
-    add_recurrence(out, &event->recurrence);
+    add_recurrence(out, &event->recurrence, saver->digits);
 }
 
 static const tac__pending *pending_at(const tac__sort_list *all, size_t index) {

@@ -129,6 +129,7 @@ bool tac__find_stale(const tac__run *saved, const tac__run *changed, const tac__
     start new_start = {0};
     differences found = {.comparison = {add_name, .is_of_models = true}};
     bool is_well = tac__head_peek(&head, checkpoint->data, checkpoint->size, error) &&
+                   tac__convert_time(&head.models, head.digits, &head.time) &&
                    try_start(saved, head.time, &old_start, error) &&
                    try_start(changed, head.time, &new_start, error);
     for (tac__outlook i = 0; i < TAC__OUTLOOKS; i++) {

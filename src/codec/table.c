@@ -116,12 +116,13 @@ size_t tac__table_column(tac__table *table, const char *name) {
     return found;
 }
 
-bool tac__table_find_header(tac__table *table, const char *key) {
+bool tac__table_find_header(tac__table *table, const char *const *keys, size_t count) {
     for (int titles = 0;; titles++) {
         table->separator = find_separator(table->lines.text);
         cut(table, false); /* a title may have any quotes */
-        if (tac__table_column(table, key) != SIZE_MAX)
-            return !table->lines.error->status;
+        for (size_t i = 0; i < count; i++)
+            if (tac__table_column(table, keys[i]) != SIZE_MAX)
+                return !table->lines.error->status;
         if (titles == MOST_TITLE_LINES || !tac__table_next_line(table))
             return false;
     }
@@ -163,7 +164,7 @@ tac_csv *tac_csv_open(const char *path, const char *key) {
     if (!rows->lines.stream)
         tac__error_set(&csv->error, TAC_ERR_IO, "cannot read %s: %s", path,
                        tac__system_error(errno));
-    else if (!tac__table_next_line(rows) || !tac__table_find_header(rows, key))
+    else if (!tac__table_next_line(rows) || !tac__table_find_header(rows, &key, 1))
         tac__lines_fail(&rows->lines, "no line so far is a header with a column named %s", key);
     else if (!keep_header(csv))
         tac__error_no_memory(&csv->error);

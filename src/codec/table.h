@@ -16,10 +16,10 @@ typedef struct tac__table {
 /* Goes on to the next line that has more than separators, quotes and spaces. */
 bool tac__table_next_line(tac__table *table);
 
-/* Goes on from the current line to the first that has a cell named `key`, and cuts that into
+/* Goes on from the current line to the first that has a cell named as a key, and cuts that into
  * cells. False if the titles are too many or the file ends, which it leaves for the caller to
  * report. */
-bool tac__table_find_header(tac__table *table, const char *key);
+bool tac__table_find_header(tac__table *table, const char *const *keys, size_t count);
 
 /* The cell of the header that has this name in any case, or SIZE_MAX. Two are a fault. */
 size_t tac__table_column(tac__table *table, const char *name);

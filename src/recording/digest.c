@@ -8,22 +8,23 @@
 #include <xxhash.h>
 
 /* Sinks are left out: they change nothing that a model sees. */
-static void add_connections(tac__buffer *out, const tac__output *output) {
+static void add_connections(tac__buffer *out, const tac__output *output, int digits) {
     for (size_t i = 0; i < tac__wire_count(output); i++) {
         tac__wire wire = tac__wire_at(output, i);
         const tac__port *receiver = tac__receiver_of(wire);
         if (receiver->info->kind & TAC__SINKS)
             continue;
         tac__cbor_add_text(out, tac__path_of(receiver).text);
-        tac__cbor_add_signed(out, wire.is_link ? tac__link_in(wire)->latency : 0);
+        tac__cbor_add_signed(
+            out, tac__time_as_filed(wire.is_link ? tac__link_in(wire)->latency : 0, digits));
     }
 }
 
-static void add_wiring(tac__buffer *out, tac__model *model) {
+static void add_wiring(tac__buffer *out, tac__model *model, int digits) {
     for (tac__cursor at = tac__ports_of(model, TAC__ALL_KINDS); tac__next(&at);) {
         tac__cbor_add_text(out, at.info->name);
         if (at.info->kind & TAC__SOURCES)
-            add_connections(out, (const tac__output *)at.port);
+            add_connections(out, (const tac__output *)at.port, digits);
     }
 }
 
@@ -34,13 +35,13 @@ static void add_patches(tac__buffer *out, const tac__patch *patch) {
     }
 }
 
-static void add_fault(tac__buffer *out, const tac__fault *fault) {
+static void add_fault(tac__buffer *out, const tac__fault *fault, int digits) {
     tac__cbor_add_unsigned(out, fault->rule.kind);
     tac__cbor_add_double(out, fault->rule.probability);
-    tac__cbor_add_signed(out, fault->rule.first);
-    tac__cbor_add_signed(out, fault->rule.last);
-    tac__cbor_add_signed(out, fault->rule.delay);
-    tac__cbor_add_signed(out, fault->rule.jitter);
+    tac__cbor_add_signed(out, tac__time_as_filed(fault->rule.first, digits));
+    tac__cbor_add_signed(out, tac__time_as_filed(fault->rule.last, digits));
+    tac__cbor_add_signed(out, tac__time_as_filed(fault->rule.delay, digits));
+    tac__cbor_add_signed(out, tac__time_as_filed(fault->rule.jitter, digits));
     add_patches(out, fault->patches);
     if (fault->conditions)
         tac__cbor_add_text(out, "if");
@@ -53,18 +54,18 @@ static void add_fault(tac__buffer *out, const tac__fault *fault) {
     }
 }
 
-static void add_faults_on(tac__buffer *out, const tac__port *from, tac__wire wire) {
+static void add_faults_on(tac__buffer *out, const tac__port *from, tac__wire wire, int digits) {
     const tac__port *to = tac__receiver_of(wire);
     for (const tac__fault *fault = tac__faults_on(wire); fault; fault = fault->next) {
         tac__cbor_add_text(out, tac__path_of(from).text);
         tac__cbor_add_text(out, to->info->kind & TAC__SINKS ? "" : tac__path_of(to).text);
-        add_fault(out, fault);
+        add_fault(out, fault, digits);
     }
 }
 
-static void add_faults(tac__buffer *out, tac__model *model) {
+static void add_faults(tac__buffer *out, tac__model *model, int digits) {
     for (tac__wire_cursor at = tac__wires_from(model, TAC__SOURCES); tac__next_wire(&at);)
-        add_faults_on(out, &at.from->port, at.wire);
+        add_faults_on(out, &at.from->port, at.wire, digits);
 }
 
 /* What a hook refuses to save is not compared, but a run that cannot be saved can be recorded. */
@@ -121,9 +122,9 @@ bool tac__digest_model(tac__digester *self, tac__model *model, uint64_t hashes[T
     tac__buffer *scratch = &self->scratch;
     if (scratch->status)
         return false;
-    add_wiring(scratch, model);
+    add_wiring(scratch, model, self->saver.digits);
     hashes[TAC__DIGEST_WIRING] = take_hash(scratch);
-    add_faults(scratch, model);
+    add_faults(scratch, model, self->saver.digits);
     hashes[TAC__DIGEST_FAULTS] = take_hash(scratch);
     add_state(self, model);
     hashes[TAC__DIGEST_STATE] = take_hash(scratch);

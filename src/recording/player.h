@@ -15,6 +15,7 @@ typedef struct tac__player {
     tac__tape_reader tape;
     tac__cbor_reader items; /* of the current record */
     unsigned kind;          /* likewise */
+    int digits;             /* of its resolution */
     uint64_t maths;         /* the probe of the machine that made it, from version 2 */
     bool has_other_hashes;  /* version 1 described some state otherwise, so it cannot be compared */
     tac_time deadline;

@@ -84,7 +84,7 @@ static void add_model(recorder *self, tac__digester *digester, tac__model *model
 static void write_bench(recorder *self) {
     tac_sim *sim = self->sim;
     tac__buffer *out = begin_record(self, TAC__MACHINE_RECORD);
-    tac__cbor_add_signed(out, TAC__NANOSECONDS);
+    tac__cbor_add_signed(out, -tac__resolution.digits);
     tac__cbor_add_unsigned(out, tac__maths_probe());
     tac__tape_end(&self->tape);
     begin_record(self, TAC__BENCH_RECORD);

@@ -79,6 +79,10 @@ static tac_status run_through(tac__player *player, tac_time time) {
 static tac_status get_time(tac__player *player, tac_time *time) {
     if (!tac__cbor_get_signed(&player->items, time) || !tac__cbor_finish(&player->items))
         return tac__player_blame_record(player);
+    if (player->kind == TAC__AHEAD_RECORD) /* which is a rough bound */
+        tac__time_convert(*time, player->digits, tac__resolution.digits, time);
+    else if (!tac__convert_time(&player->items, player->digits, time))
+        return tac__player_blame_record(player);
     *time = TAC__MIN(*time, TAC_TIME_MAX);
     return *time < tac_now(player->sim) ? tac__player_refuse_record(player, "it runs into the past")
                                         : TAC_OK;
@@ -133,20 +137,20 @@ static tac__port *get_port(tac__player *player) {
     return NULL;
 }
 
-static bool get_when(tac__cbor_reader *items, tac_when *when) {
+static bool get_when(tac__cbor_reader *items, int digits, tac_when *when) {
     uint64_t phase;
     tac__cbor_item repetition;
-    if (!tac__cbor_get_signed(items, &when->time) || !tac__cbor_get_unsigned(items, &phase) ||
+    if (!tac__cbor_get_time(items, digits, &when->time) || !tac__cbor_get_unsigned(items, &phase) ||
         !tac__cbor_next(items, &repetition) || !tac__cbor_get_bool(items, &when->skips_first))
         return false;
     when->phase = (int)TAC__MIN(phase, TAC_PHASE_MAX + 1);
     if (repetition.kind == TAC__CBOR_DOUBLE)
         *when = tac_repeat_hz(*when, repetition.as_double);
     else if (repetition.kind == TAC__CBOR_UNSIGNED)
-        *when = tac_repeat(*when, TAC_NS(repetition.number));
+        *when = tac_repeat(*when, (tac_time)TAC__MIN(repetition.number, TAC_TIME_NEVER));
     else if (repetition.kind != TAC__CBOR_NULL)
         return tac__cbor_mismatch(items, "a period, a rate or null", &repetition);
-    return true;
+    return tac__convert_time(items, digits, &when->period);
 }
 
 static tac_status repeat_call(const tac__player *player, tac__port *port, tac_when when,
@@ -162,7 +166,7 @@ static tac_status repeat_call(const tac__player *player, tac__port *port, tac_wh
 static tac_status play_event(tac__player *player) {
     tac_when when = tac_at(0);
     tac__port *port = get_port(player);
-    if (!port || (player->kind != TAC__QUERIED && !get_when(&player->items, &when)))
+    if (!port || (player->kind != TAC__QUERIED && !get_when(&player->items, player->digits, &when)))
         return tac__player_blame_record(player);
     const tac__value_info *value_info = &port->info->value;
     void *value = tac__block_new(NULL, value_info->size);
@@ -170,6 +174,7 @@ static tac_status play_event(tac__player *player) {
         return tac__report_memory(port->model);
     memset(value, 0, value_info->size);
     bool is_read = tac__cbor_get_value(&player->items, value_info->type, value) &&
+                   tac__convert_value(&player->items, player->digits, value_info->type, value) &&
                    tac__cbor_finish(&player->items);
     tac_status status =
         is_read ? repeat_call(player, port, when, value) : tac__player_blame_record(player);
@@ -279,15 +284,19 @@ static tac_status open_and_check(tac__player *player) {
 }
 
 static tac_status report_fault(const tac__player *player, tac_status status) {
-    if (player->error.status)
-        tac__report(tac__model_of(player->sim), status, "cannot replay %s: %s", player->path,
-                    player->error.message);
+    tac_error error = player->error;
+    if (!error.status)
+        return status;
+    tac__blame_resolution(&error, player->digits);
+    tac__report(tac__model_of(player->sim), status, "cannot replay %s: %s", player->path,
+                error.message);
     return status;
 }
 
 /* A bench must start before it can be compared, which would replace its files. */
 tac_status tac__player_open(tac__player *player) {
     tac__bench *bench = &player->sim->bench;
+    player->digits = tac__resolution.digits;
     tac__output_files_hold(bench);
     tac_status status = open_and_check(player);
     if (player->error.status)

@@ -33,16 +33,11 @@ tac_status tac__player_blame_maths(tac__player *player) {
 
 static tac_status check_machine(tac__player *player) {
     tac__cbor_reader *items = &player->items;
-    int64_t resolution;
     if (expect_record(player, TAC__MACHINE_RECORD))
         return player->error.status;
-    if (!tac__cbor_get_signed(items, &resolution) ||
+    if (!tac__cbor_get_resolution(items, &player->digits) ||
         !tac__cbor_get_unsigned(items, &player->maths) || !tac__cbor_finish(items))
         return tac__player_blame_record(player);
-    if (resolution != TAC__NANOSECONDS)
-        return tac__error_set(&player->error, TAC_ERR_FORMAT,
-                              "it counts time in units of 1e%" PRId64 " s, not nanoseconds",
-                              resolution);
     return TAC_OK;
 }
 
@@ -142,8 +137,9 @@ static tac_status check_settings(tac__player *player) {
     uint64_t seed;
     uint64_t replication;
     uint64_t models;
-    if (!tac__cbor_get_signed(items, &start) || !tac__cbor_get_unsigned(items, &seed) ||
-        !tac__cbor_get_unsigned(items, &replication) || !tac__cbor_get_unsigned(items, &models))
+    if (!tac__cbor_get_time(items, player->digits, &start) ||
+        !tac__cbor_get_unsigned(items, &seed) || !tac__cbor_get_unsigned(items, &replication) ||
+        !tac__cbor_get_unsigned(items, &models))
         return tac__player_blame_record(player);
     if (check_parameters(player))
         return player->error.status;
@@ -161,6 +157,8 @@ static tac_status check_settings(tac__player *player) {
 tac_status tac__player_check_bench(tac__player *player) {
     const tac__bench *bench = &player->sim->bench;
     bool is_first_version = player->tape.version == 1;
+    if (is_first_version)
+        player->digits = TAC__NANOSECOND_DIGITS;
     tac_status status = is_first_version ? TAC_OK : check_machine(player);
     if (!status)
         status = expect_record(player, TAC__BENCH_RECORD);
@@ -168,6 +166,7 @@ tac_status tac__player_check_bench(tac__player *player) {
         status = check_settings(player);
     tac__digester digester;
     tac__digester_open(&digester, player->sim, !is_first_version);
+    digester.saver.digits = player->digits;
     for (size_t i = 0; !status && i < bench->models.count; i++) {
         status = expect_record(player, TAC__MODEL_RECORD);
         if (!status)

@@ -15,9 +15,12 @@ add_library(trace_reading STATIC
     why.c
 )
 target_include_directories(trace_reading PRIVATE ${PROJECT_SOURCE_DIR}/src)
+# The tool has no resolution of its own, and takes that of a library that it loads.
+target_compile_definitions(trace_reading PRIVATE TAC__ANY_RESOLUTION)
 target_link_libraries(trace_reading PUBLIC tactus_trace PkgConfig::JSON_C)
 
 tactus_tool(tactus SOURCES checkpoints.c main.c LIBRARIES trace_reading tactus::host)
+target_compile_definitions(tactus_tool PRIVATE TAC__ANY_RESOLUTION)
 if(TARGET tactus_checkpoint)
     target_link_libraries(tactus_tool PRIVATE tactus_checkpoint)
     target_compile_definitions(tactus_tool PRIVATE TACTUS_WITH_CHECKPOINT)

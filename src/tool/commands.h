@@ -9,7 +9,7 @@ bool tac__diff(FILE *out, tac__trace_reader *a, tac__trace_reader *b);
 
 typedef struct tac__why_question {
     const char *pattern;
-    tac_time time;
+    const char *time; /* as typed, since the trace decides the resolution */
     uint64_t most_causes;
 } tac__why_question;
 

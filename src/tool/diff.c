@@ -54,6 +54,11 @@ static void print_next_delivery(FILE *out, side sides[2]) {
 
 bool tac__diff(FILE *out, tac__trace_reader *a, tac__trace_reader *b) {
     side sides[] = {{a, tac__trace_reader_next(a)}, {b, tac__trace_reader_next(b)}};
+    if (sides[0].has_entry && sides[1].has_entry && a->digits != b->digits)
+        return tac__lines_fail(&b->table.lines,
+                               "its resolution is the %s, and that of %s is the %s",
+                               tac__time_unit_of(b->digits)->name, a->table.lines.name,
+                               tac__time_unit_of(a->digits)->name);
     uint64_t count = pass_agreeing(sides, false);
     const char *entries = count == 1 ? "entry" : "entries";
     if (a->table.lines.error->status)

@@ -61,11 +61,10 @@ static bool diff(char **words, tac_error *error) {
 }
 
 static bool why(char **words, const char *causes, tac_error *error) {
-    tac__why_question question = {.pattern = words[1], .most_causes = DEFAULT_CAUSES};
+    tac__why_question question = {
+        .pattern = words[1], .time = words[2], .most_causes = DEFAULT_CAUSES};
     tac_error fault;
-    if (tac_time_parse(words[2], &question.time, &fault))
-        tac__error_set(error, fault.status, "TIME: %s", fault.message);
-    else if (causes && tac__value_parse(TAC_TYPE(uint64_t), causes, &question.most_causes, &fault))
+    if (causes && tac__value_parse(TAC_TYPE(uint64_t), causes, &question.most_causes, &fault))
         tac__error_set(error, fault.status, "--causes: %s", fault.message);
     tac__trace_reader trace = open_trace(words[0], error);
     bool is_found = tac__why(stdout, &trace, &question);

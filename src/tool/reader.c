@@ -80,7 +80,7 @@ void tac__entry_print(FILE *out, const tac__read_entry *entry) {
                                                         [TAC__ANSWER] = "answered",
                                                         [TAC__CHANGE] = "became"};
     fprintf(out, "%s:%" PRIu64 ": %s, ", entry->lines->name, entry->start.lines_before + 1,
-            tac_time_text(entry->time).text);
+            tac__time_text_in(entry->time, entry->digits).text);
     if (entry->phase)
         fprintf(out, "phase %" PRIu64 ", ", entry->phase);
     fprintf(out, "round %" PRIu64 ": ", entry->round);
@@ -95,16 +95,27 @@ void tac__entry_print(FILE *out, const tac__read_entry *entry) {
 
 typedef enum { TIME, PHASE, ROUND, KIND, PATH, VALUE, REPLIES, ID, CAUSE } column;
 
-#define NAMES(X) X(time_ns) X(phase) X(round) X(kind) X(path) X(value) X(replies) X(id) X(cause)
+/* The names and the JSON keys of the columns, for each resolution. */
+#define COLUMNS(X, time) \
+    {X(time) X(phase) X(round) X(kind) X(path) X(value) X(replies) X(id) X(cause)},
 #define NAME(name) #name,
 #define KEY(name) {"\"" #name "\":", sizeof #name + 2},
+#define NAMES(symbol) COLUMNS(NAME, time_##symbol)
+#define KEYS(symbol) COLUMNS(KEY, time_##symbol)
+#define TIME_NAME(symbol) "time_" #symbol,
 
-static const char *const column_names[TAC__COLUMN_COUNT] = {NAMES(NAME)};
-
-static const struct {
+typedef struct {
     const char *text;
     size_t size;
-} keys[TAC__COLUMN_COUNT] = {NAMES(KEY)};
+} key;
+
+static const char *const time_names[] = {TAC__EACH_RESOLUTION(TIME_NAME)};
+static const char *const all_names[][TAC__COLUMN_COUNT] = {TAC__EACH_RESOLUTION(NAMES)};
+static const key all_keys[][TAC__COLUMN_COUNT] = {TAC__EACH_RESOLUTION(KEYS)};
+
+static const char *name_of(const tac__trace_reader *self, column which) {
+    return all_names[self->digits / 3][which];
+}
 
 static bool spells(const char *text, const char *word) {
     return tac__lower(*text) == *word && tac__spells(text, strlen(text), word);
@@ -116,7 +127,7 @@ static bool holds_json(column which) {
 
 /* What both formats have in common. */
 
-static bool read_number(tac__lines *lines, const char *const *texts, column which,
+static bool read_number(tac__trace_reader *self, const char *const *texts, column which,
                         uint64_t *number) {
     const char *text = texts[which];
     const char *at = text;
@@ -126,8 +137,9 @@ static bool read_number(tac__lines *lines, const char *const *texts, column whic
     *number = sum;
     if (at != text && sum <= INT64_MAX && (!*at || strcmp(at, ".0") == 0))
         return true;
-    return tac__lines_fail(lines, "%s is '%.40s', and must be a whole number with all its digits",
-                           column_names[which], text);
+    return tac__lines_fail(&self->table.lines,
+                           "%s is '%.40s', and must be a whole number with all its digits",
+                           name_of(self, which), text);
 }
 
 static bool read_kind(tac__lines *lines, const char *text, tac__trace_kind *kind) {
@@ -140,12 +152,12 @@ static bool read_kind(tac__lines *lines, const char *text, tac__trace_kind *kind
     return tac__lines_fail(lines, "'%.40s' is no kind of entry", text);
 }
 
-static bool read_cause(tac__lines *lines, const char *const *texts, tac__read_entry *entry) {
+static bool read_cause(tac__trace_reader *self, const char *const *texts, tac__read_entry *entry) {
     const char *text = texts[CAUSE];
     entry->is_cause_unknown =
         spells(text, TAC__UNKNOWN_WORD) || spells(text, "-1") || spells(text, "-1.0");
     return entry->is_cause_unknown || spells(text, TAC__HOST_WORD) ||
-           read_number(lines, texts, CAUSE, &entry->cause);
+           read_number(self, texts, CAUSE, &entry->cause);
 }
 
 /* Reads all but the value and the replies, from the text of each column. */
@@ -155,20 +167,20 @@ static bool read_texts(tac__trace_reader *self, const char *const *texts) {
     for (column which = 0; which < TAC__COLUMN_COUNT; which++)
         if (!holds_json(which) && (!texts[which] || !*texts[which]))
             return tac__lines_fail(lines, "the entry has no %s: was it cut short?",
-                                   column_names[which]);
+                                   name_of(self, which));
     entry->path = texts[PATH];
-    return read_number(lines, texts, TIME, (uint64_t *)&entry->time) &&
-           read_number(lines, texts, PHASE, &entry->phase) &&
-           read_number(lines, texts, ROUND, &entry->round) &&
+    return read_number(self, texts, TIME, (uint64_t *)&entry->time) &&
+           read_number(self, texts, PHASE, &entry->phase) &&
+           read_number(self, texts, ROUND, &entry->round) &&
            read_kind(lines, texts[KIND], &entry->kind) &&
-           read_number(lines, texts, ID, &entry->id) && read_cause(lines, texts, entry);
+           read_number(self, texts, ID, &entry->id) && read_cause(self, texts, entry);
 }
 
 /* JSON Lines. */
 
 /* Finds the text of each member, in a line that is spelled as we write it. Any other line is left
  * as it was. */
-static bool cut_members(char *line, const char **texts) {
+static bool cut_members(char *line, const key *keys, const char **texts) {
     char *ends[TAC__COLUMN_COUNT] = {0};
     char *at = line;
     for (column which = 0; which < TAC__COLUMN_COUNT; which++) {
@@ -197,7 +209,7 @@ static bool parse_members(tac__trace_reader *self, const char **texts) {
         return false;
     for (column which = 0; which < TAC__COLUMN_COUNT; which++) {
         json_object *member = NULL;
-        bool is_present = json_object_object_get_ex(self->row, column_names[which], &member);
+        bool is_present = json_object_object_get_ex(self->row, name_of(self, which), &member);
         texts[which] = is_present && holds_json(which)
                            ? json_object_to_json_string_ext(member, JSON_C_TO_STRING_PLAIN)
                            : json_object_get_string(member);
@@ -207,7 +219,8 @@ static bool parse_members(tac__trace_reader *self, const char **texts) {
 
 static bool read_object(tac__trace_reader *self) {
     const char *texts[TAC__COLUMN_COUNT] = {0};
-    if (!cut_members(self->table.lines.text, texts) && !parse_members(self, texts))
+    if (!cut_members(self->table.lines.text, all_keys[self->digits / 3], texts) &&
+        !parse_members(self, texts))
         return false;
     self->entry.value.text = texts[VALUE];
     self->entry.replies.text = texts[REPLIES];
@@ -245,15 +258,33 @@ static bool read_row(tac__trace_reader *self) {
 
 static bool read_header(tac__trace_reader *self) {
     tac__table *table = &self->table;
-    if (!tac__table_find_header(table, column_names[TIME]))
+    if (!tac__table_find_header(table, time_names, TAC__LENGTH(time_names)))
         return tac__lines_fail(&table->lines, "this is no trace: it starts with no JSON object, "
                                               "and no CSV header so far has time_ns");
+    for (int digits = 0; digits <= TAC__MOST_DIGITS; digits += 3)
+        if (tac__table_column(table, time_names[digits / 3]) != SIZE_MAX)
+            self->digits = digits;
     for (column which = 0; which < TAC__COLUMN_COUNT; which++) {
-        self->positions[which] = tac__table_column(table, column_names[which]);
+        self->positions[which] = tac__table_column(table, name_of(self, which));
         if (self->positions[which] == SIZE_MAX)
-            return tac__lines_fail(&table->lines, "the column %s is missing", column_names[which]);
+            return tac__lines_fail(&table->lines, "the column %s is missing", name_of(self, which));
     }
     return true;
+}
+
+/* A value may have a field of such a name too, but the entry's own comes before it. */
+static bool find_time_member(tac__trace_reader *self, const char *line) {
+    const char *first = NULL;
+    for (int digits = 0; digits <= TAC__MOST_DIGITS; digits += 3) {
+        char quoted[sizeof "\"time_ns\""];
+        snprintf(quoted, sizeof quoted, "\"%s\"", time_names[digits / 3]);
+        const char *found = strstr(line, quoted);
+        if (found && (!first || found < first)) {
+            first = found;
+            self->digits = digits;
+        }
+    }
+    return first != NULL;
 }
 
 /* Tells the formats apart by content, since a pipe has no name, and goes on to the line of the
@@ -267,7 +298,7 @@ static bool find_format(tac__trace_reader *self) {
     if (*first == '$')
         return tac__lines_fail(
             lines, "a VCD file has no order of events and no causes: trace to .csv or .jsonl");
-    if (*first == '{' && !strstr(first, "\"time_ns\"") && strstr(first, "\"traceEvents\""))
+    if (*first == '{' && !find_time_member(self, first) && strstr(first, "\"traceEvents\""))
         return tac__lines_fail(lines,
                                "this trace is laid out for Perfetto: trace to .csv or .jsonl");
     return *first == '{' || (read_header(self) && tac__table_next_line(&self->table));
@@ -286,6 +317,7 @@ bool tac__trace_reader_next(tac__trace_reader *reader) {
     forget_entry(reader);
     if (!(reader->knows_format ? tac__table_next_line(table) : find_format(reader)))
         return false;
+    reader->entry.digits = reader->digits;
     reader->entry.start = table->lines.start;
     bool is_read = table->separator ? read_row(reader) : read_object(reader);
     if (is_read && reader->entry.time < previous)
@@ -301,7 +333,8 @@ bool tac__trace_reader_seek(tac__trace_reader *reader, tac__line_start start) {
 }
 
 tac__trace_reader tac__trace_reader_open(FILE *stream, const char *name, tac_error *error) {
-    return (tac__trace_reader){.table.lines = {.stream = stream, .name = name, .error = error}};
+    return (tac__trace_reader){.table.lines = {.stream = stream, .name = name, .error = error},
+                               .digits = TAC__NANOSECOND_DIGITS};
 }
 
 void tac__trace_reader_close(tac__trace_reader *reader) {

@@ -2,6 +2,7 @@
 #ifndef TACTUS_TOOL_READER_H
 #define TACTUS_TOOL_READER_H
 
+#include "base/time.h"
 #include "codec/lines.h"
 #include "codec/table.h"
 #include "trace/schema.h"
@@ -18,6 +19,7 @@ typedef struct tac__read_value {
 /* Its reader owns all that it points to, until the next entry is read. */
 typedef struct tac__read_entry {
     tac_time time;
+    int digits; /* of the resolution that it counts */
     uint64_t phase, round;
     tac__trace_kind kind;
     const char *path;
@@ -46,6 +48,7 @@ typedef struct tac__trace_reader {
     tac__read_entry entry;   /* the current one */
     struct json_object *row; /* a line of JSON Lines that is not spelled as we write it */
     bool knows_format;
+    int digits; /* of the resolution, which the first entry tells */
     size_t positions[TAC__COLUMN_COUNT];
 } tac__trace_reader;
 

@@ -2,11 +2,12 @@
  * entries, and then the pages are read from the last to the first, each at most once. */
 #include "tool/commands.h"
 
+#include "base/error.h"
 #include "base/memory.h"
+#include "codec/time_parse.h"
 #include "trace/pattern.h"
 
 #include <inttypes.h>
-#include <tactus/time_text.h>
 
 enum { PAGE_ENTRIES = 1024 };
 
@@ -29,11 +30,15 @@ typedef struct {
     uint64_t count; /* of the matching entries at that time */
 } effect;
 
-static effect find_effect(search *self, const tac__why_question *question) {
+static effect find_effect(search *self, const tac__why_question *question, tac_time *asked) {
     effect found = {0};
     const tac__read_entry *entry = &self->trace->entry;
-    for (uint64_t i = 0; tac__trace_reader_next(self->trace) && entry->time <= question->time;
-         i++) {
+    bool has_entry = tac__trace_reader_next(self->trace);
+    tac_error *error = self->trace->table.lines.error;
+    if (!error->status && tac__time_parse_in(question->time, self->trace->digits, asked, error))
+        tac__error_within(error, "TIME");
+    for (uint64_t i = 0; has_entry && !error->status && entry->time <= *asked;
+         i++, has_entry = tac__trace_reader_next(self->trace)) {
         if (i % PAGE_ENTRIES == 0 && !tac__vector_push(NULL, &self->pages, entry->start))
             tac__lines_fail(&self->trace->table.lines, "out of memory");
         if (!tac__pattern_covers(question->pattern, entry->path))
@@ -98,10 +103,10 @@ static const char *print_chain(FILE *out, search *self, uint64_t most_causes) {
     }
 }
 
-static void print_heading(FILE *out, const effect *found, tac_time asked) {
+static void print_heading(FILE *out, const effect *found, tac_time asked, int digits) {
     if (found->time != asked)
         fprintf(out, "Nothing happened there at %s, so this is the last entry before.\n",
-                tac_time_text(asked).text);
+                tac__time_text_in(asked, digits).text);
     else if (found->count > 1)
         fprintf(out, "This is the last of %" PRIu64 " entries there at that time.\n", found->count);
     fputs("Each entry is followed by its cause:\n", out);
@@ -110,15 +115,17 @@ static void print_heading(FILE *out, const effect *found, tac_time asked) {
 bool tac__why(FILE *out, tac__trace_reader *trace, const tac__why_question *question) {
     search self = {.trace = trace, .listed_page = SIZE_MAX};
     const tac_error *error = trace->table.lines.error;
-    effect found = find_effect(&self, question);
+    tac_time asked = 0;
+    effect found = find_effect(&self, question, &asked);
     if (!found.count && !error->status)
         fprintf(out,
                 "%s has no entry for %s at or before %s.\n"
                 "A path starts at the outermost model, and an exposed port goes by its submodel's. "
                 "Use * for any text.\nA member is in a trace only with --trace-state.\n",
-                trace->table.lines.name, question->pattern, tac_time_text(question->time).text);
+                trace->table.lines.name, question->pattern,
+                tac__time_text_in(asked, trace->digits).text);
     if (found.count && !error->status && tac__trace_reader_seek(trace, found.start)) {
-        print_heading(out, &found, question->time);
+        print_heading(out, &found, asked, trace->digits);
         const char *ending = print_chain(out, &self, question->most_causes);
         if (!error->status)
             fprintf(out, "%s\n", ending);

@@ -139,10 +139,13 @@ static void write_line(tac__trace_text *text, const tac__trace_entry *entry) {
 
 static void begin(tac__trace_text *text, const tac__bench *bench, tac__signals *signals) {
     (void)bench, (void)signals;
-    tac__buffer_add_text(&text->out, "time_ns,phase,round,kind,path,value,replies,id,cause\n");
+    tac__buffer_add_text(&text->out, "time_");
+    tac__buffer_add_text(&text->out, tac__time_symbol());
+    tac__buffer_add_text(&text->out, ",phase,round,kind,path,value,replies,id,cause\n");
 }
 
 const tac__trace_format tac__csv_format = {.extension = ".csv",
+                                           .before_unit = "time_",
                                            .before_time = "\n",
                                            .add_label = add_label,
                                            .begin = begin,

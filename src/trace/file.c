@@ -43,22 +43,28 @@ static const tac__trace_mark *find_mark(FILE *file, const tac__trace_marks *mark
     return found;
 }
 
-/* The first number after `marker`, or TAC_TIME_MAX. No marker has its own start within it. */
-static tac_time first_time(FILE *file, const char *marker) {
+/* Reads through `marker`, which does not have its own start within it. */
+static bool skip_past(FILE *file, const char *marker) {
     size_t matched = 0;
-    for (int byte = getc(file); byte != EOF; byte = getc(file)) {
-        if (!marker[matched] && tac__is_digit((char)byte)) {
-            tac_time time = 0;
-            for (; tac__is_digit((char)byte) && time < TAC_TIME_MAX / 10; byte = getc(file))
-                time = 10 * time + (byte - '0');
-            return time;
-        }
-        if (!marker[matched] || byte != marker[matched])
-            matched = 0;
-        if (byte == marker[matched])
-            matched++;
-    }
-    return TAC_TIME_MAX;
+    for (int byte; marker[matched] && (byte = getc(file)) != EOF;)
+        matched = byte == marker[matched] ? matched + 1 : byte == marker[0];
+    return !marker[matched];
+}
+
+/* TAC_TIME_MAX if the file has no entries, and TAC_TIME_INVALID if it has another resolution. */
+static tac_time first_time(FILE *file, const tac__trace_format *format) {
+    if (!skip_past(file, format->before_unit))
+        return TAC_TIME_MAX;
+    for (const char *symbol = tac__time_symbol(); *symbol; symbol++)
+        if (getc(file) != *symbol)
+            return TAC_TIME_INVALID;
+    if (!skip_past(file, format->before_time))
+        return TAC_TIME_MAX;
+    int byte = getc(file);
+    tac_time time = tac__is_digit((char)byte) ? 0 : TAC_TIME_MAX;
+    for (; tac__is_digit((char)byte) && time < TAC_TIME_MAX / 10; byte = getc(file))
+        time = 10 * time + (byte - '0');
+    return time;
 }
 
 /* For a writer that has only its header, in a run that was restored at `time`. Has it go on from a
@@ -69,18 +75,19 @@ static bool carry_on(tac__trace_writer *writer, const tac__trace_marks *marks, t
     FILE *file = output->locked.is_regular ? tac__fopen(output->path, false) : NULL;
     if (!file)
         return true;
-    const tac__trace_mark *mark =
-        starts_with(file, &writer->text.out) ? find_mark(file, marks) : NULL;
+    tac_time first = first_time(file, writer->format);
+    rewind(file);
+    const tac__trace_mark *mark = first != TAC_TIME_INVALID && starts_with(file, &writer->text.out)
+                                      ? find_mark(file, marks)
+                                      : NULL;
     bool is_carried_on = mark && bears_out(file, *mark, writer->tail);
     if (is_carried_on) {
         output->kept = writer->size = mark->size;
         writer->text.reached = mark->reached;
         writer->text.out.size = 0;
     }
-    rewind(file);
-    bool loses_nothing = is_carried_on || first_time(file, writer->format->before_time) >= time;
     fclose(file);
-    return loses_nothing;
+    return is_carried_on || first >= time;
 }
 
 /* The open file. */
@@ -217,6 +224,15 @@ void tac__trace_file_resume(tac__trace_file *file, const tac__trace_marks *marks
 
 /* Writing and closing. */
 
+static tac_time last_time_of(const tac__trace_file *file) {
+    int64_t last_ns = file->writer.format->last_ns;
+    if (!last_ns)
+        return TAC_TIME_NEVER;
+    return tac__resolution.digits < TAC__NANOSECOND_DIGITS
+               ? last_ns / (TAC__BILLION / tac__resolution.second)
+               : tac__time_from_ns(last_ns);
+}
+
 TAC__COLD static void refuse(tac__trace_file *file, tac__stamp stamp, int code) {
     if (code)
         tac__error_set(&file->refusal, TAC_ERR_IO, CANNOT_WRITE, file->name,
@@ -224,15 +240,16 @@ TAC__COLD static void refuse(tac__trace_file *file, tac__stamp stamp, int code) 
     else if (!file->refusal.status)
         tac__error_set(&file->refusal, TAC_ERR_RANGE,
                        "the trace %s ends here, since Perfetto misreads the times of such a file "
-                       "after %s: trace to .pftrace instead",
-                       file->name, tac_time_text(file->writer.format->last_time).text);
+                       "after %s: trace to %s instead",
+                       file->name, tac_time_text(last_time_of(file)).text,
+                       file->writer.format == &tac__perfetto_format ? ".csv, .jsonl or .vcd"
+                                                                    : ".pftrace");
     tac__fail_at(&file->bench->host, stamp, tac__root_of(file->bench), file->refusal.status, "%s",
                  file->refusal.message);
 }
 
 void tac__trace_file_take(tac__trace_file *file, const tac__record *record) {
-    tac_time last_time = file->writer.format->last_time;
-    if (file->refusal.status || (last_time && record->stamp.time > last_time)) {
+    if (file->refusal.status || record->stamp.time > last_time_of(file)) {
         refuse(file, record->stamp, 0);
         return;
     }

@@ -2,6 +2,7 @@
 #ifndef TACTUS_TRACE_FORMAT_H
 #define TACTUS_TRACE_FORMAT_H
 
+#include "base/time.h"
 #include "codec/number_text.h"
 #include "codec/utf8.h"
 #include "trace/schema.h"
@@ -54,8 +55,9 @@ typedef void tac__contents_writer(tac__buffer *out, const tac__trace_entry *entr
 
 typedef struct tac__trace_format {
     const char *extension;
-    const char *before_time; /* what comes before the digits of the first time in a file */
-    tac_time last_time;      /* the last that it can hold, or 0 for any */
+    const char *before_unit; /* what comes before the symbol of the resolution in a file */
+    const char *before_time; /* and after that, before the digits of the first time */
+    int64_t last_ns;         /* the last time that it can hold, or 0 for any */
     bool shows_levels;       /* it gets observables and state from before the filter's `from` too */
     tac__label_writer *add_label;
 
@@ -115,6 +117,6 @@ static inline size_t tac__add_character(tac__buffer *out, const char *path, size
 void tac__json_add_contents(tac__buffer *out, const tac__trace_entry *entry);
 void tac__json_add_entry(tac__buffer *out, const tac__trace_entry *entry);
 
-#define TAC__BEFORE_JSON_TIME "\"time_ns\":"
+#define TAC__BEFORE_JSON_UNIT "{\"time_"
 
 #endif

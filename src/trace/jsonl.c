@@ -15,8 +15,19 @@ void tac__json_add_contents(tac__buffer *out, const tac__trace_entry *entry) {
     }
 }
 
+#define TIME_KEY(symbol) TAC__BEFORE_JSON_UNIT #symbol "\":",
+
+static void add_time_key(tac__buffer *out) {
+    static const char keys[][sizeof "{\"time_ns\":"] = {TAC__EACH_RESOLUTION(TIME_KEY)};
+    unsigned digits = (unsigned)tac__resolution.digits;
+    if (digits)
+        tac__buffer_add(out, keys[digits / 3], sizeof *keys - 1);
+    else
+        tac__buffer_add_text(out, keys[0]);
+}
+
 void tac__json_add_entry(tac__buffer *out, const tac__trace_entry *entry) {
-    tac__buffer_add_text(out, "{" TAC__BEFORE_JSON_TIME);
+    add_time_key(out);
     tac__text_add_signed(out, entry->stamp.time);
     tac__buffer_add_text(out, ",\"phase\":");
     tac__text_add_unsigned(out, tac__phase_of(entry->stamp.step));
@@ -44,7 +55,8 @@ static void write_line(tac__trace_text *text, const tac__trace_entry *entry) {
 }
 
 const tac__trace_format tac__jsonl_format = {.extension = ".jsonl",
-                                             .before_time = TAC__BEFORE_JSON_TIME,
+                                             .before_unit = TAC__BEFORE_JSON_UNIT,
+                                             .before_time = ":",
                                              .add_label = tac__json_add_string,
                                              .add_contents = tac__json_add_contents,
                                              .write = write_line};

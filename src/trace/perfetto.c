@@ -5,12 +5,15 @@
 
 uint64_t tac__perfetto_place(tac__trace_text *text, const tac__trace_entry *entry) {
     __typeof__(text->perfetto) *layout = &text->perfetto;
+    int64_t time_ns = tac__time_to_ns(entry->stamp.time);
+    if (tac__resolution.digits > TAC__NANOSECOND_DIGITS)
+        return (uint64_t)time_ns;
     uint32_t model = entry->signal->model;
     /* A new pass by the host may have the stamp of the last, and start again from any model. */
     bool is_same_round = layout->next && entry->stamp.time == layout->stamp.time &&
                          entry->stamp.step == layout->stamp.step && model >= layout->model;
     if (!is_same_round)
-        layout->round_start = TAC__MAX(text->reached, entry->stamp.time);
+        layout->round_start = TAC__MAX(text->reached, time_ns);
     if (!is_same_round || model != layout->model)
         layout->next = layout->round_start;
     layout->stamp = entry->stamp;
@@ -194,7 +197,9 @@ static void write_packets(tac__trace_text *text, const tac__trace_entry *entry) 
 }
 
 const tac__trace_format tac__perfetto_format = {.extension = ".pftrace",
-                                                .before_time = TAC__BEFORE_JSON_TIME,
+                                                .before_unit = TAC__BEFORE_JSON_UNIT,
+                                                .before_time = ":",
+                                                .last_ns = INT64_MAX,
                                                 .add_label = tac__json_add_string,
                                                 .begin = begin,
                                                 .add_contents = tac__json_add_contents,

@@ -3,6 +3,7 @@
  *
  * A flow finds its slices by track and time alone. So the slices of one instant are laid out a
  * nanosecond apart, round after round, and each has its true time among its arguments.
+ * At a finer resolution that would push them ever further from it, so they are stacked instead.
  */
 #ifndef TACTUS_TRACE_PERFETTO_H
 #define TACTUS_TRACE_PERFETTO_H

@@ -72,8 +72,9 @@ static void end(tac__trace_text *text, tac_time now) {
 
 /* Perfetto reads microseconds into a double, which tells nanoseconds apart up to 2^43: 101 days. */
 const tac__trace_format tac__perfetto_json_format = {.extension = ".json",
-                                                     .before_time = TAC__BEFORE_JSON_TIME,
-                                                     .last_time = INT64_C(8640000000000000),
+                                                     .before_unit = TAC__BEFORE_JSON_UNIT,
+                                                     .before_time = ":",
+                                                     .last_ns = INT64_C(8640000000000000),
                                                      .add_label = tac__json_add_string,
                                                      .begin = begin,
                                                      .end = end,

@@ -62,8 +62,9 @@ static const char *objection_to_restore(const tac__checkpoint_hook *hook) {
 static bool keep_mark(tac_archive *archive, size_t index, tac__trace_mark *mark) {
     char name[sizeof "file" + TAC__DIGITS_ROOM];
     snprintf(name, sizeof name, "file%zu", index);
+    tac_type number = *TAC_TYPE(int64_t); /* a copy, which is not taken for a user's bare time */
     tac_type numbers = {
-        .kind = TAC_KIND_ARRAY, .size = sizeof *mark, .count = 3, .element = TAC_TYPE(int64_t)};
+        .kind = TAC_KIND_ARRAY, .size = sizeof *mark, .count = 3, .element = &number};
     return tac__keep_local(archive, name, &numbers, mark);
 }
 

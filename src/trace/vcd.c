@@ -116,7 +116,9 @@ static void add_header(tac__trace_text *text, const tac__bench *bench, tac__sign
         text->out.status = TAC_ERR_MEMORY;
         return;
     }
-    tac__buffer_add_text(&text->out, "$version Tactus $end\n$timescale 1ns $end\n");
+    tac__buffer_add_text(&text->out, "$version Tactus $end\n$timescale 1");
+    tac__buffer_add_text(&text->out, tac__time_symbol());
+    tac__buffer_add_text(&text->out, " $end\n");
     declare_children(&(header){text, signals, tree, NULL}, tac__root_of(bench));
     tac__buffer_add_text(&text->out, "$enddefinitions $end\n");
     free(tree);
@@ -240,6 +242,7 @@ static void note_start(tac__trace_text *text, const tac__bench *bench,
 }
 
 const tac__trace_format tac__vcd_format = {.extension = ".vcd",
+                                           .before_unit = "$timescale 1",
                                            .before_time = "\n#",
                                            .shows_levels = true,
                                            .begin = add_header,
