@@ -33,6 +33,8 @@ int main(int argc, char **argv) {
     double elapsed = (double)(uv_hrtime() - start);
     double y;
     if (status >= 0 && tac_read_path(sim, "lag[0].y", double, &y) == TAC_OK)
-        printf("ns_per_op=%.1f checksum=%.6f\n", elapsed / (double)(count * steps), y);
+        printf("ns_per_op=%.1f checksum=%.6f shared_rounds=%llu\n",
+               elapsed / (double)(count * steps), y,
+               (unsigned long long)tac_sim_usage(sim).shared_rounds);
     return tac_sim_finish(sim);
 }

@@ -166,6 +166,8 @@ static void declare(tac__class *class_) {
         class_->why_unsavable = "is an FMU that cannot serialise its state";
     declare_port(class_, "(due)", TAC_PORT_INPUT, offsetof(tac__fmu, due), tac__fmu_due_type,
                  tac__fmu_on_due);
+    declare_port(class_, "(ahead)", TAC_PORT_INPUT, offsetof(tac__fmu, ahead),
+                 TAC_TYPE(tac_nothing), tac__fmu_on_ahead);
     declare_port(class_, "(stop)", TAC_PORT_STOPPER, offsetof(tac__fmu, stopper),
                  TAC_TYPE(tac_nothing), NULL);
     if (!class_->is_incomplete)

@@ -69,6 +69,7 @@ typedef struct tac__fmu_progress {
 
 typedef struct tac__fmu {
     tac__port due;     /* its own events: see step.c */
+    tac__port ahead;   /* apart, since a round's cost is judged by its port */
     tac__port stopper; /* for an FMU that asks to end */
     tac__fmu_plan *plan;
     tac__fmi_instance *instance;
@@ -112,6 +113,6 @@ void tac__fmu_send_outputs(tac__fmu *self, tac__fmu_sending sending);
 
 extern const tac_type *const tac__fmu_due_type;
 void tac__fmu_on_init(void *model);
-tac__receiver tac__fmu_on_due, tac__fmu_on_input;
+tac__receiver tac__fmu_on_due, tac__fmu_on_ahead, tac__fmu_on_input;
 
 #endif

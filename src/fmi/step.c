@@ -16,9 +16,9 @@
 
 enum { MOST_STALLS = 1000 };
 
-typedef enum { AWAIT_INPUTS, START, STEP_AHEAD, ARRIVE, REACT } due;
-TAC_ENUM(due, (AWAIT_INPUTS, "await inputs"), (START, "start"), (STEP_AHEAD, "step ahead"),
-         (ARRIVE, "arrive"), (REACT, "react"));
+typedef enum { AWAIT_INPUTS, START, ARRIVE, REACT } due;
+TAC_ENUM(due, (AWAIT_INPUTS, "await inputs"), (START, "start"), (ARRIVE, "arrive"),
+         (REACT, "react"));
 
 const tac_type *const tac__fmu_due_type = TAC_TYPE(due);
 
@@ -79,14 +79,6 @@ static tac_time step(tac__fmu *self) {
                : progress->grid;
 }
 
-/* A failure waits for the end of the step too, since the run may not go that far. */
-static void step_ahead(tac__fmu *self) {
-    tac_time reached = step(self);
-    if (!self->progress.ends)
-        pass_on_log(self);
-    schedule(self, TAC__MAX(reached - tac_now(self), 0), ARRIVE);
-}
-
 /* Communication points. */
 
 /* In event mode, which it leaves. A next event that is not in the future is no reason to stop. */
@@ -137,7 +129,7 @@ static void leave_point(tac__fmu *self) {
     if (!goes_on(self))
         return;
     if (self->plan->runs_ahead)
-        schedule(self, 1, STEP_AHEAD);
+        tac__schedule_small(&self->ahead, 1, (tac__parcel){0});
     else
         schedule(self, progress->grid - now, ARRIVE);
 }
@@ -191,14 +183,24 @@ void tac__fmu_on_due(tac__model *model, const tac__envelope *envelope) {
     memcpy(&what, &envelope->payload, sizeof what);
     if (what == ARRIVE)
         arrive(self);
-    else if (what == STEP_AHEAD && !self->progress.ends)
-        step_ahead(self);
     else if (what == REACT && !self->progress.ends)
         react(self);
     else if (what == AWAIT_INPUTS)
         schedule(self, 0, START);
     else if (what == START)
         start(self);
+}
+
+/* A failure waits for the end of the step, as outputs do, since the run may not go that far. */
+void tac__fmu_on_ahead(tac__model *model, const tac__envelope *envelope) {
+    (void)envelope;
+    tac__fmu *self = tac__self_of(model);
+    if (self->progress.ends)
+        return;
+    tac_time reached = step(self);
+    if (!self->progress.ends)
+        pass_on_log(self);
+    schedule(self, TAC__MAX(reached - tac_now(self), 0), ARRIVE);
 }
 
 void tac__fmu_on_input(tac__model *model, const tac__envelope *envelope) {
