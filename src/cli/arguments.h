@@ -29,9 +29,6 @@ void tac__arguments_free(tac__arguments *arguments);
 
 bool tac__feature_is_on(const tac__arguments *arguments, size_t feature);
 
-/* In files.c: checks that inputs exist, that outputs can, and that none is another's file. */
-tac_status tac__files_check(const tac__command *command, tac_error *error);
-
 /* In help.c: prints the text of --help. */
 void tac__help_print(const tac__run *plan);
 

@@ -1,8 +1,13 @@
-/* The files that options name, checked before any is opened. */
+#include "cli/files.h"
+
+#include "base/error.h"
 #include "cli/arguments.h"
+#include "codec/parse.h"
 #include "os/path.h"
+#include "ranks/ranks.h"
 
 #include <string.h>
+#include <tactus/csv.h>
 #include <uv.h>
 
 typedef struct {
@@ -62,4 +67,31 @@ tac_status tac__files_check(const tac__command *command, tac_error *error) {
     }
     tac__vector_free(NULL, &files);
     return status;
+}
+
+/* A row has the time at which its period ends. */
+bool tac__series_starts_before(const char *path, tac_time time) {
+    tac_csv *csv = tac_csv_open(path, "time");
+    tac_error ignored;
+    double end = 0;
+    bool does = tac_csv_next(csv) &&
+                !tac__value_parse(TAC_TYPE(double), tac_csv_cell(csv, "time"), &end, &ignored) &&
+                end <= tac_to_seconds(time);
+    tac_csv_close(csv, NULL);
+    return does;
+}
+
+tac_status tac__spare_earlier_leg(tac__run *run, const char *option,
+                                  tac__starts_before *starts_before) {
+    if (!tac__run_has(run, "restore"))
+        return TAC_OK;
+    const char *path = tac__run_text(run, option);
+    tac_time now = tac_now(run->sim);
+    tac__file_id file;
+    if (!tac__file_identify(&file, path, false) && file.is_regular && starts_before(path, now))
+        tac__error_set(&run->error, TAC_ERR_STATE,
+                       "--%s: %s goes back to before the restore at %s, and would be overwritten: "
+                       "give this leg another file",
+                       option, path, tac_time_text(now).text);
+    return tac__ranks_agree(tac__bench_of(tac__model_of(run->sim)), &run->error);
 }

@@ -2,6 +2,7 @@
 
 #include "cli/arguments.h"
 #include "cli/crash.h"
+#include "cli/files.h"
 #include "cli/options/ranks.h"
 #include "cli/publish.h"
 #include "cli/watch.h"

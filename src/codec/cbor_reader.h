@@ -90,7 +90,7 @@ bool tac__cbor_mismatch(tac__cbor_reader *reader, const char *expected,
 bool tac__cbor_blame(tac__cbor_reader *reader, const char *format, ...) TAC__PRINTF(2, 3);
 
 static inline bool tac__span_is(tac__span span, const char *text) {
-    return strlen(text) == span.size && memcmp(text, span.data, span.size) == 0;
+    return strlen(text) == span.size && (!span.size || memcmp(text, span.data, span.size) == 0);
 }
 
 /* The field with that name among `count`, or NULL. */

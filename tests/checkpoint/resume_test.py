@@ -67,7 +67,7 @@ class Resuming(Folder):
                 self.assertIn(f"{name} sets {place}", errors)
 
     def test_a_member_that_a_later_period_may_come_from_is_refused(self):
-        self.run_program("--set rpm=60 --set spins=yes --until 5s --save spinning")
+        self.run_program("--set rpm=50 --set spins=yes --until 5s --save spinning")
         for setting, member, port in (
             ("rpm=90", "fan.rpm", "fan.spin"),
             ("fan.rpm=90", "fan.rpm", "fan.spin"),
@@ -89,6 +89,17 @@ class Resuming(Folder):
         output, _ = self.run_program("--set rpm=60 --set is_bridged=yes --until 5s --save bridged")
         self.assertIn("boot", output)
         self.assertNotIn("boot", self.run_program("--restore bridged --set power=2")[0])
+
+    def test_a_later_leg_does_not_erase_the_series_or_recording_of_an_earlier_one(self):
+        for option in ("--every 1s --series", "--record"):
+            with self.subTest(option):
+                self.run_program(f"--until 5s --save leg {option} first")
+                kept = (self.folder / "first").read_bytes()
+                _, errors = self.run_program(f"--restore leg {option} first", 2)
+                self.assertIn("first goes back to before the restore at 5 s", errors)
+                self.assertEqual((self.folder / "first").read_bytes(), kept)
+                for _ in range(2):
+                    self.run_program(f"--restore leg {option} second")
 
     def test_a_sweep_takes_effect_or_is_refused(self):
         output, _ = self.run_program("--restore plain --sweep power=1,12")

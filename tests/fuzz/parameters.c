@@ -54,7 +54,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = memcpy(calloc(size + 1, 1), data, size);
     if (tac__parameter_file_parse(&run, text, size, &run.error) && !*run.error.message)
         abort();
-    for (size_t i = 0; i < type->count; i++)
+    for (size_t i = 0; type && i < type->count; i++)
         if (!reads_back(&type->fields[i], &study))
             abort();
     tac__value_release(type, &study);

@@ -1,5 +1,8 @@
 /* --record and --replay. */
 #include "cli/feature.h"
+#include "cli/files.h"
+#include "codec/decode.h"
+#include "os/libc.h"
 #include "recording/player.h"
 
 #include <stdio.h>
@@ -19,8 +22,22 @@ static tac__bench_parameters parameters_of(const tac__run *run) {
     return (tac__bench_parameters){run->command->spec.parameters.type, run->self};
 }
 
+static bool recording_starts_before(const char *path, tac_time time) {
+    tac__player player = {.tape.file = tac__fopen(path, false)};
+    bool is_read = player.tape.file && !tac__tape_check_signature(&player.tape, &player.error);
+    do
+        is_read = is_read && !tac__player_next(&player);
+    while (is_read && player.kind != TAC__BENCH_RECORD);
+    tac_time start;
+    bool does = is_read && tac__cbor_get_signed(&player.items, &start) && start < time;
+    tac__player_close(&player);
+    return does;
+}
+
 static tac_status start_recording(tac__run *run, void *own) {
-    return tac__record_program(run->sim, ((const recording *)own)->path, parameters_of(run));
+    const recording *self = own;
+    tac_status status = tac__spare_earlier_leg(run, "record", recording_starts_before);
+    return status ? status : tac__record_program(run->sim, self->path, parameters_of(run));
 }
 
 static tac_status finish_recording(tac__run *run, void *own) {

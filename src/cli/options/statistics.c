@@ -1,5 +1,6 @@
 /* --warm-up, --csv, --series, --batch-means, and the table of statistics. */
 #include "archive/archive.h"
+#include "cli/files.h"
 #include "cli/parameters.h"
 #include "cli/publish.h"
 #include "model/hooks.h"
@@ -79,7 +80,9 @@ static tac_status check_series_size(tac__run *run, const statistics *self) {
 static tac_status start_series(tac__run *run, const statistics *self) {
     if (self->every <= 0)
         return tac__error_set(&run->error, TAC_ERR_RANGE, "--every needs a time above 0");
-    tac_status status = tac_series_start(run->sim, self->every);
+    tac_status status = tac__spare_earlier_leg(run, "series", tac__series_starts_before);
+    if (!status)
+        status = tac_series_start(run->sim, self->every);
     for (size_t i = 0; !status && i < self->columns.count; i++)
         status = tac_series_add(run->sim, self->columns.items[i]);
     return status ? status : check_series_size(run, self);
