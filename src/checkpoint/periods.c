@@ -29,20 +29,6 @@ static bool has_pace(const tac__recurrence *recurrence, const tac_type *type, co
     return has_period ? recurrence->period == TAC_SECONDS(number) : recurrence->hz == number;
 }
 
-const tac__port *tac__find_periodic(tac_sim *sim, const tac_type *type, const void *value,
-                                    tac_error *error) {
-    tac__saver saver = tac__saver_for(sim, error);
-    const tac__port *found = NULL;
-    size_t count = tac__saver_open(&saver) ? saver.by_model.count : 0;
-    for (size_t i = 0; i < count && !found; i++) {
-        const tac__event *event = late_periodic_at(&saver, i);
-        if (event && has_pace(&event->recurrence, type, value))
-            found = event->inner.to;
-    }
-    tac__saver_close(&saver);
-    return found;
-}
-
 static bool is_state(const tac__class *class_, const tac_field *member) {
     for (size_t i = 0; class_->state && i < class_->state->count; i++)
         if (class_->state->fields[i].offset == member->offset)
@@ -99,20 +85,46 @@ static tac__model *counterpart(const tac_sim *former, const tac__model *model) {
     return is_alike ? other : NULL;
 }
 
-const tac__port *tac__find_doubtful_period(tac_sim *sim, tac_sim *former, const char **member,
-                                           tac_error *error) {
+/* Either `type` and `value` are a pace to look for, or else `member` is found. */
+typedef struct {
+    const tac_type *type;
+    const void *value;
+    const char *member;
+} doubt;
+
+static bool is_in_doubt(doubt *self, const tac__event *event, const tac_sim *former) {
+    if (self->type)
+        return has_pace(&event->recurrence, self->type, self->value);
+    tac__model *model = event->inner.to->model;
+    tac__model *other = counterpart(former, model);
+    self->member = other ? suspect_member(&event->recurrence, model, other) : NULL;
+    return self->member != NULL;
+}
+
+static const tac__port *find(doubt *self, tac_sim *sim, tac_sim *former, tac_error *error) {
     tac__saver saver = tac__saver_for(sim, error);
     tac__saver start = tac__saver_for(former, error);
     const tac__port *found = NULL;
     size_t count = tac__saver_open(&saver) && tac__saver_open(&start) ? saver.by_model.count : 0;
     for (size_t i = 0; i < count && !found; i++) {
         const tac__event *event = late_periodic_at(&saver, i);
-        tac__model *other = event ? counterpart(former, event->inner.to->model) : NULL;
-        *member = other ? suspect_member(&event->recurrence, event->inner.to->model, other) : NULL;
-        if (*member && !is_of_start(&start, event))
+        if (event && is_in_doubt(self, event, former) && !is_of_start(&start, event))
             found = event->inner.to;
     }
     tac__saver_close(&start);
     tac__saver_close(&saver);
     return found;
+}
+
+const tac__port *tac__find_periodic(tac_sim *sim, tac_sim *former, const tac_type *type,
+                                    const void *value, tac_error *error) {
+    return find(&(doubt){type, value, NULL}, sim, former, error);
+}
+
+const tac__port *tac__find_doubtful_period(tac_sim *sim, tac_sim *former, const char **member,
+                                           tac_error *error) {
+    doubt found = {0};
+    const tac__port *port = find(&found, sim, former, error);
+    *member = found.member;
+    return port;
 }

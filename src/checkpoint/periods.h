@@ -1,5 +1,6 @@
 /* Events that began to repeat after the start. A restore keeps their periods, and nothing records
- * what a handler worked those out from. A rank looks only at its own models. */
+ * what a handler worked those out from. `former` is the same bench, just started with the saved
+ * values. A rank looks only at its own models. */
 #ifndef TACTUS_CHECKPOINT_PERIODS_H
 #define TACTUS_CHECKPOINT_PERIODS_H
 
@@ -8,12 +9,11 @@
 #include <tactus/sim.h>
 
 /* The port of one that has this number or length of time as its period or rate; or NULL. */
-const tac__port *tac__find_periodic(tac_sim *sim, const tac_type *type, const void *value,
-                                    tac_error *error);
+const tac__port *tac__find_periodic(tac_sim *sim, tac_sim *former, const tac_type *type,
+                                    const void *value, tac_error *error);
 
-/* The port of one whose period may come from a fixed member of its model that is not as in
- * `former`; or NULL. That is the same bench, just started with other values. `member` gets its
- * name. */
+/* The port of one whose period may come from a fixed member of its model that has changed; or NULL.
+ * `member` gets its name. */
 const tac__port *tac__find_doubtful_period(tac_sim *sim, tac_sim *former, const char **member,
                                            tac_error *error);
 

@@ -9,7 +9,6 @@
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/contents.h"
 #include "checkpoint/format.h"
-#include "checkpoint/periods.h"
 #include "realtime/live.h"
 
 typedef struct {
@@ -30,7 +29,7 @@ static void take_outlooks(tac_sim *sim, tac_time time, start *taken, tac_error *
     tac__buffer_free(&saved);
 }
 
-static void free_trial(tac__run *trial) {
+void tac__trial_free(tac__run *trial) {
     if (!trial)
         return;
     tac_sim_free(trial->sim);
@@ -40,8 +39,7 @@ static void free_trial(tac__run *trial) {
     tac__run_free(trial);
 }
 
-/* NULL with no error for a bench that cannot be built or described, as the run will report. */
-static tac__run *build_trial(const tac__run *run, tac_error *error) {
+tac__run *tac__trial_new(const tac__run *run, tac_error *error) {
     tac_config config = run->config;
     config.threads = 1;
     tac__run *trial = tac__run_copy(run);
@@ -58,27 +56,17 @@ static tac__run *build_trial(const tac__run *run, tac_error *error) {
     tac__build_with(sim, &trial->assignments, run->command->spec.bench, trial->self);
     if (!tac_sim_status(sim) && !tac_check_savable(sim, NULL))
         return trial;
-    free_trial(trial);
+    tac__trial_free(trial);
     return NULL;
 }
 
 static bool try_start(const tac__run *run, tac_time time, start *taken, tac_error *error) {
-    tac__run *trial = build_trial(run, error);
+    tac__run *trial = tac__trial_new(run, error);
     if (!trial)
         return false;
     take_outlooks(trial->sim, time, taken, error);
-    free_trial(trial);
+    tac__trial_free(trial);
     return !error->status;
-}
-
-const tac__port *tac__find_stale_period(const tac__run *saved, tac_sim *restored,
-                                        const char **member, tac_error *error) {
-    tac__run *trial = build_trial(saved, error);
-    const tac__port *port = trial && tac_start(trial->sim) >= 0
-                                ? tac__find_doubtful_period(restored, trial->sim, member, error)
-                                : NULL;
-    free_trial(trial);
-    return port;
 }
 
 /* The names of some differences, each with a zero after it. */

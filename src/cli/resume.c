@@ -143,9 +143,28 @@ static tac_status check_effect(tac__resume *self, tac__run *run) {
     return run->error.status;
 }
 
-static void check_members_behind_periods(tac__resume *self, tac__run *run) {
-    const char *member = NULL;
-    const tac__port *port = tac__find_stale_period(self->saved, run->sim, &member, &run->error);
+/* Returns whether it has found one. */
+static bool check_parameters_as_periods(tac__resume *self, tac__run *run, tac_sim *former) {
+    bool is_named = false;
+    for (size_t i = 0; i < tac__settings_count(parameters_of(run)) && !run->error.status; i++) {
+        const tac_field *parameter = parameter_at(run, i);
+        if (!(self->changed >> i & 1))
+            continue;
+        const tac__port *port = tac__find_periodic(run->sim, former, parameter->type,
+                                                   value_in(self->saved, parameter), &run->error);
+        tac_error where;
+        if (!port)
+            continue;
+        is_named = true;
+        tac__error_set(&where, TAC_OK, "the period of %s", tac__path_of(port).text);
+        object(self, run, parameter->name, where.message);
+    }
+    return is_named;
+}
+
+static void check_members_behind_periods(tac__resume *self, tac__run *run, tac_sim *former) {
+    const char *member;
+    const tac__port *port = tac__find_doubtful_period(run->sim, former, &member, &run->error);
     if (port && self->allows_changes)
         note(self, "%s.%s may set the period of %s, which stays as it was saved", port->model->path,
              member, tac__path_of(port).text);
@@ -160,22 +179,11 @@ static void check_members_behind_periods(tac__resume *self, tac__run *run) {
 tac_status tac__resume_check_periods(tac__resume *self, tac__run *run) {
     if (!self->changed)
         return TAC_OK;
-    bool is_named = false;
-    for (size_t i = 0; i < tac__settings_count(parameters_of(run)) && !run->error.status; i++) {
-        const tac_field *parameter = parameter_at(run, i);
-        if (!(self->changed >> i & 1))
-            continue;
-        const tac__port *port = tac__find_periodic(run->sim, parameter->type,
-                                                   value_in(self->saved, parameter), &run->error);
-        tac_error where;
-        if (!port)
-            continue;
-        is_named = true;
-        tac__error_set(&where, TAC_OK, "the period of %s", tac__path_of(port).text);
-        object(self, run, parameter->name, where.message);
-    }
-    if (!is_named && !run->error.status)
-        check_members_behind_periods(self, run);
+    tac__run *former = tac__trial_new(self->saved, &run->error);
+    if (former && tac_start(former->sim) >= 0 &&
+        !check_parameters_as_periods(self, run, former->sim) && !run->error.status)
+        check_members_behind_periods(self, run, former->sim);
+    tac__trial_free(former);
     return tac__ranks_agree(bench_of(run), &run->error);
 }
 

@@ -51,7 +51,7 @@ typedef struct {
 TAC_INIT(Fan) {
     tac_send(&self->out, tac_bytes_printf(self, "boot\n"));
     tac_schedule(&self->wake, tac_at(TAC_SECONDS(2)));
-    tac_schedule(&self->vent, tac_repeat(tac_at(TAC_MS(500)), TAC_MS(700)));
+    tac_schedule(&self->vent, tac_repeat(tac_at(TAC_MS(500)), TAC_SECONDS(1)));
 }
 
 TAC_HANDLER(Fan, wake) {
