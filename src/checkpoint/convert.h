@@ -17,14 +17,14 @@ bool tac__convert_time(tac__cbor_reader *reader, int digits, tac_time *time);
 
 static inline bool tac__cbor_get_time(tac__cbor_reader *reader, int digits, tac_time *time) {
     return tac__cbor_get_signed(reader, time) &&
-           (digits == tac__resolution.digits || tac__convert_time(reader, digits, time));
+           (digits == tac__time_digits() || tac__convert_time(reader, digits, time));
 }
 
 /* A time as such a file has it; or TAC_TIME_INVALID, which matches nothing there. */
 static inline int64_t tac__time_as_filed(tac_time time, int digits) {
     int64_t count = time;
-    bool is_exact = digits == tac__resolution.digits ||
-                    tac__time_convert(time, tac__resolution.digits, digits, &count);
+    bool is_exact =
+        digits == tac__time_digits() || tac__time_convert(time, tac__time_digits(), digits, &count);
     return is_exact ? count : TAC_TIME_INVALID;
 }
 
