@@ -52,6 +52,15 @@ static bool has_some(tac__idle_work *work) {
     return atomic_load(&self->head) < atomic_load(&self->tail);
 }
 
+/* The next to be claimed is in its owner's cache. If it has been freed, this does no harm. */
+static void prefetch_from(tac__future *_Atomic *slot) {
+    const char *next = (const char *)atomic_load_explicit(slot, memory_order_relaxed);
+    if (!next)
+        return;
+    __builtin_prefetch(next, 1);
+    __builtin_prefetch(next + TAC__CACHE_LINE);
+}
+
 static tac__future *claim(tac__backlog *self) {
     for (size_t head = atomic_load(&self->head);;) {
         if (head >= atomic_load(&self->known_tail)) {
@@ -65,6 +74,7 @@ static tac__future *claim(tac__backlog *self) {
         tac__future *future = atomic_exchange(&self->slots[head % SLOTS], NULL);
         if (++head % FREED_AT_ONCE == 0)
             atomic_fetch_add(&self->end_of_room, FREED_AT_ONCE);
+        prefetch_from(&self->slots[head % SLOTS]);
         if (future)
             return future;
     }

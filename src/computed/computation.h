@@ -13,7 +13,7 @@ static inline uint32_t tac__computation_cost(const tac__computation *computation
 }
 
 /* About what it costs to hand a call to another core, and to fetch its result. */
-#define TAC__HANDOVER_NS 150
+#define TAC__HANDOVER_NS 250
 
 static inline bool tac__computation_is_cheap(const tac__computation *computation) {
     uint32_t cost = tac__computation_cost(computation);

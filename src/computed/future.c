@@ -19,7 +19,7 @@ static void *argument_of(tac__future *future) {
 
 static void *result_of(tac__future *future) {
     tac__parcel *payload = &future->result.payload;
-    return future->result.to->info->value.is_small ? payload : payload->box;
+    return future->value_info->is_small ? payload : payload->box;
 }
 
 /* The executor cannot weigh what a future holds. Once the limit is passed no more are made, so it
@@ -36,7 +36,7 @@ void tac__future_compute(tac__future *future) {
     tac__computation_call(future->computation, argument_of(future), result_of(future));
     if (rounding != future->rounding)
         fesetround(rounding);
-    const tac__value_info *value_info = &future->result.to->info->value;
+    const tac__value_info *value_info = future->value_info;
     if (value_info->holds_bytes)
         charge_for(future, value_info->type, result_of(future));
 }
@@ -47,11 +47,12 @@ static void retire(tac__outbox *outbox, tac__future *future) {
         tac__value_release(future->bytes_in_argument, argument_of(future));
     if (future->audit.charged)
         tac__audit_settle(&future->audit, outbox->budget, 0, 0);
+    future->value_info = NULL; /* wins that cache line back, long before its next use */
     tac__pool_give(&outbox->pool, future, future_size(future->computation));
 }
 
 void tac__future_free(tac__outbox *outbox, tac__future *future) {
-    const tac__value_info *value_info = &future->result.to->info->value;
+    const tac__value_info *value_info = future->value_info;
     if (tac__future_is_done(future))
         tac__discard(outbox, &future->result);
     else if (!value_info->is_small)
@@ -105,7 +106,8 @@ tac__future *tac__future_new(tac__outbox *outbox, tac__port *to, tac__computatio
     *future = (tac__future){.address = {&future_info, to->model},
                             .result.to = to,
                             .computation = computation,
-                            .rounding = fegetround()};
+                            .rounding = fegetround(),
+                            .value_info = &to->info->value};
     if (!to->info->value.is_small) {
         future->result.payload.box = tac__pool_take(&outbox->pool, to->info->value.size);
         if (!future->result.payload.box) {

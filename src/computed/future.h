@@ -14,7 +14,7 @@ typedef enum tac__future_state {
     TAC__DONE,
 } tac__future_state;
 
-/* The argument follows it. */
+/* A worker writes only the first cache line, and reads no port. The argument follows it. */
 typedef struct tac__future {
     tac__port address;
     tac__envelope result; /* to the user's port */
@@ -22,6 +22,7 @@ typedef struct tac__future {
     _Atomic tac__future_state state;
     int rounding;                      /* the mode in which it was scheduled */
     struct tac__future *_Atomic *slot; /* in the backlog, unless it is the owner's alone */
+    const tac__value_info *value_info; /* of the result */
     const tac_type *bytes_in_argument; /* the argument's type, if it holds any */
     tac__audit audit;                  /* of all the bytes that it holds */
     struct tac__future *next;          /* once it is abandoned */
