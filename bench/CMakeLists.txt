@@ -1,5 +1,6 @@
 tactus_program(bench SOURCES
     checkpoints.c
+    crunch.c
     hold.c
     machines.c
     main.c

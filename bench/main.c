@@ -8,10 +8,23 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-static const Workload *const families[] = {
-    message_workloads, phold_workloads,     mm1_workloads,        queue_workloads,
-    shape_workloads,   real_time_workloads, checkpoint_workloads, task_workloads,
-    noc_workloads,     system_workloads,    machine_workloads,    NULL};
+#ifdef BENCH_FOR_BASELINE /* those that version 0.1.0 lacks, but can run */
+static const Workload *const families[] = {mm1_workloads, noc_workloads, system_workloads, NULL};
+#else
+static const Workload *const families[] = {message_workloads,
+                                           phold_workloads,
+                                           mm1_workloads,
+                                           queue_workloads,
+                                           shape_workloads,
+                                           real_time_workloads,
+                                           checkpoint_workloads,
+                                           task_workloads,
+                                           noc_workloads,
+                                           system_workloads,
+                                           machine_workloads,
+                                           crunch_workloads,
+                                           NULL};
+#endif
 
 static const Workload *workload_at(size_t index) {
     for (const Workload *const *family = families; *family; family++)

@@ -2,6 +2,7 @@
  * uniform random traffic. Every link has latency, so each router is an island. An op is a hop. */
 #include "workload.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { EAST, WEST, NORTH, SOUTH, LOCAL, WAYS, SIDES = LOCAL, DEPTH = 8 };
@@ -163,8 +164,15 @@ static void build_noc(Trial *trial) {
 
 static tac_status run_noc(Trial *trial) {
     tac_status status = tac_run(trial->sim);
-    for (size_t i = 0; i < trial->tally_count; i++)
-        trial->ops += tac_find(trial->sim, Router, TAC_INDEXED("router", i))->hops;
+    double packets = 0;
+    double waited = 0;
+    for (size_t i = 0; i < trial->tally_count; i++) {
+        const Router *router = tac_find(trial->sim, Router, TAC_INDEXED("router", i));
+        trial->ops += router->hops;
+        packets += (double)router->latency.count;
+        waited += (double)router->latency.count * router->latency.mean;
+    }
+    snprintf(trial->extra, sizeof trial->extra, " mean_time=%.1f", waited / packets);
     return status;
 }
 

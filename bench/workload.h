@@ -43,7 +43,7 @@ typedef struct {
 /* Each list ends with an entry that has no name. */
 extern const Workload message_workloads[], phold_workloads[], mm1_workloads[], queue_workloads[],
     shape_workloads[], real_time_workloads[], checkpoint_workloads[], task_workloads[],
-    noc_workloads[], system_workloads[], machine_workloads[];
+    noc_workloads[], system_workloads[], machine_workloads[], crunch_workloads[];
 
 /* Makes a tally the next in the checksum. */
 void enrol(Trial *trial, Tally *tally);

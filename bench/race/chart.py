@@ -40,7 +40,9 @@ def _dress(axes: Axes, figures: list[float]) -> None:
     axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_locator(NullLocator())
-    axes.set_xlabel("The peer's time over that of Tactus (log scale)")
+    axes.set_xlabel(
+        "The peer's time over that of Tactus (log scale). Only against NeXosim has it two threads."
+    )
     axes.axvline(1, color="#333333", linewidth=0.8)
     axes.grid(axis="x", color="#e5e5e5")
     axes.set_axisbelow(True)

@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 import shutil
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
@@ -11,18 +12,20 @@ from typing import Protocol
 from . import (
     fmi,
     machines,
+    models,
+    page,
     programs,
     python,
     ranks,
     real_time,
-    replications,
     server,
     shapes,
     tasks,
+    threads,
     throughput,
     traces,
 )
-from .report import Report, targets_table
+from .report import Report, table, targets_table
 from .runs import LONG_RUN_SECONDS, Race
 
 
@@ -32,7 +35,7 @@ class Section(Protocol):
     NAMES: Sequence[str]
     """The workloads that it races."""
 
-    def build(self, names: Sequence[str], /) -> None:
+    def build(self, race: Race, names: Sequence[str], /) -> None:
         """Builds the peers of the chosen workloads. All building comes before any timing."""
 
     def run(self, race: Race, names: Sequence[str], /) -> Report:
@@ -41,9 +44,10 @@ class Section(Protocol):
 
 SECTIONS: tuple[Section, ...] = (
     throughput,
+    threads,
+    models,
     tasks,
     machines,
-    replications,
     shapes,
     traces,
     real_time,
@@ -80,6 +84,12 @@ def _svg_file(text: str) -> Path:
     return path
 
 
+def _page(text: str) -> Path:
+    if Path(text).suffix.lower() != ".md" or not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"'{text}' is not an .md file that exists")
+    return Path(text)
+
+
 def _parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description="Races Tactus against its peers, and prints a report in Markdown. "
@@ -93,9 +103,10 @@ def _parse() -> argparse.Namespace:
     add("--check", action="store_true", help="exit with 1 if a target is missed")
     add("--full", action="store_true", help="do not shorten or skip the peers' slowest runs")
     add("--chart", type=_svg_file, metavar="FILE.svg", help="also draw the ratios")
+    add("--page", type=_page, metavar="FILE.md", help="also replace the tables in this page")
     add("--floor", type=_program, metavar="PROGRAM", help="a bare engine to use as a yardstick")
     add("--bench", type=_program, metavar="PROGRAM", help="race this build of our benchmark")
-    add("--baseline", type=_program, metavar="PROGRAM", help="the benchmark of version 0.1.0")
+    add("--baseline", type=_program, metavar="PROGRAM", help="bench/bench in a build of 0.1.0")
     add("--build-only", action="store_true", help="stop before timing anything")
     options = parser.parse_intermixed_args()
     options.workloads = options.workloads or NAMES
@@ -104,13 +115,16 @@ def _parse() -> argparse.Namespace:
     return options
 
 
-def _method(race: Race) -> str:
+def _method(race: Race) -> list[str]:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    machine = f"{len(os.sched_getaffinity(0))} cores of {model[1] if model else os.uname().machine}"
-    method = f"Best of {race.repeats}, interleaved, on {machine}."
-    if race.is_full or race.repeats == 1:
-        return method
-    return f"{method} A peer's run of over {LONG_RUN_SECONDS} s is not repeated."
+    row = [model[1] if model else os.uname().machine, str(len(os.sched_getaffinity(0)))]
+    paragraphs = [
+        "## Method",
+        table(["processor", "cores", "best of"], [[*row, str(race.repeats)]]),
+    ]
+    if not race.is_full and race.repeats > 1:
+        paragraphs.append(f"A peer's run of over {LONG_RUN_SECONDS} s is not repeated.")
+    return paragraphs
 
 
 def _summary(report: Report, race: Race) -> list[str]:
@@ -136,14 +150,19 @@ def main() -> int:
     chosen = [(section, names) for section, names in chosen if names]
     race.bench()
     for section, names in chosen:
-        section.build(names)
+        section.build(race, names)
     if options.build_only:
         return 0
 
-    report = Report(["# Tactus against its peers", _method(race)])
+    report = Report(["# Tactus against its peers", *_method(race)])
     for section, names in chosen:
+        start = time.monotonic()
         report.extend(section.run(race, names))
+        programs.say(f"That took {time.monotonic() - start:.0f} s")
     print(*report.paragraphs, *_summary(report, race), sep="\n\n", flush=True)
+    if options.page and not race.failures:
+        for heading in page.update(options.page, report.paragraphs):
+            programs.say(f"{options.page} has no place for a table of '{heading}'")
     if options.chart:
         from . import chart  # Only the venv has matplotlib.
 

@@ -15,7 +15,7 @@ COSTLY_FMUS, COSTLY_STEPS, COSTLY_NS, TWO_THREAD_GAIN = 16, 1_000, 20_000, 1.8
 TRIAL_WORK = 10_000
 
 
-def build(_: Sequence[str]) -> None:
+def build(_race: Race, _names: Sequence[str]) -> None:
     programs.fmu_bench()
 
 
@@ -34,7 +34,7 @@ def run(race: Race, _: Sequence[str]) -> Report:
     programs.say("Racing fmi")
     ours, short = _ours(race, 1, STEPS), _ours(race, 1, STEPS_OF_FMPY)
     script = Path(__file__).with_name("with_fmpy.py")
-    command = [sys.executable, "-P", script, short.command[1], str(STEPS_OF_FMPY)]
+    command = [sys.executable, "-P", str(script), str(short.command[1]), str(STEPS_OF_FMPY)]
     theirs = Entry(command, has_figures("ns_per_op"), is_peer=True)
     trial = _ours(race, 1, COSTLY_STEPS, TRIAL_WORK)
     race.interleave([ours, short, theirs, trial])

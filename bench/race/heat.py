@@ -1,15 +1,13 @@
-"""Races one workload: ours on each thread count, its peers and the floor."""
+"""Races one workload: ours on one thread and on all, its peers, the baseline and the floor."""
 
 import math
 import os
 from dataclasses import dataclass
+from pathlib import Path
 
 from .report import ratio
 from .runs import Check, Entry, Race, Result, has_figures, least
 from .workloads import NEXOSIM, PEERS, Workload
-
-THREAD_COUNTS = (1, 2, 8)
-SERIAL_SHARE_WORKLOADS = ("heavy", "phold-work", "phold-link")
 
 # A probe is too short to tell apart thread counts that are closer than this.
 _CLOSE_PROBES = 1.3
@@ -20,47 +18,45 @@ _is_timed = has_figures("ns_per_op")
 
 @dataclass
 class Heat:
-    """A workload's entries."""
+    """A workload's entries. One that is not raced has no results."""
 
     workload: Workload
+    label: str
     default: Entry
-    by_threads: dict[int, Entry]
-    shortened: Entry | None
-    """Ours at the size that the peers run, if that is not the default."""
-    nexosim_by_threads: dict[int, Entry]
-    others: dict[str, Entry]
-    floor: Entry | None
-    serial_share: Entry | None
+    one_thread: Entry
+    baseline: Entry
+    floor: Entry
+    peers: dict[str, list[Entry]]
+    """Each in all the ways in which it may be at its fastest."""
 
-    @property
-    def label(self) -> str:
-        return self.workload.name + (f" {self.workload.shortened}" if self.shortened else "")
-
-    @property
-    def ours(self) -> float:
-        """Our figure to set beside the peers'."""
-        return (self.shortened or self.default).best()
+    def _best_of(self, peer: str) -> float:
+        return least(entry.best() for entry in self.peers.get(peer, []))
 
     @property
     def nexosim(self) -> float:
-        return least(entry.best() for entry in self.nexosim_by_threads.values())
+        return self._best_of(NEXOSIM)
+
+    @property
+    def fastest_other_name(self) -> str:
+        others = [n for n in self.peers if n != NEXOSIM and not math.isnan(self._best_of(n))]
+        return min(others, key=self._best_of, default="-")
 
     @property
     def fastest_other(self) -> float:
-        return least(entry.best() for entry in self.others.values())
+        return self._best_of(self.fastest_other_name)
 
-    @property
-    def floor_figure(self) -> float:
-        return self.floor.best() if self.floor else math.nan
-
-    @property
-    def gain_from_two_threads(self) -> float:
-        return ratio(self.by_threads[1].best(), self.by_threads[2].best())
+    def over(self, figure: float) -> float:
+        """How many times as fast we are, with default settings."""
+        return ratio(figure, self.default.best())
 
     def speedups(self) -> dict[str, float]:
-        """By peer, how many times as fast we are."""
-        figures = {NEXOSIM: self.nexosim} | {n: entry.best() for n, entry in self.others.items()}
-        return {name: ratio(figures[name], self.ours) for name in self.workload.peers}
+        """By peer. All but NeXosim have one thread, so against them we have one too."""
+        return {
+            name: ratio(
+                self._best_of(name), (self.default if name == NEXOSIM else self.one_thread).best()
+            )
+            for name in self.peers
+        }
 
 
 def has_checksum(expected: str) -> Check:
@@ -91,48 +87,44 @@ def _agrees_with_ours(race: Race, workload: Workload, parameters: str) -> Check:
     return has_checksum(reference.results[0].get("checksum", "one that ours printed"))
 
 
-def _nexosim(workload: Workload, parameters: str, threads: int, check: Check) -> Entry:
-    command = [workload.name, *parameters.split(), "--threads", str(threads)]
-    return Entry([PEERS[NEXOSIM](), *command], check, is_peer=True)
-
-
 def _best_nexosim_threads(race: Race, workload: Workload) -> list[int]:
     """The thread counts on which NeXosim may be at its fastest."""
-    if NEXOSIM not in workload.peers:
-        return []
     check = _agrees_with_ours(race, workload, workload.probe)
     counts = sorted({1, 2, len(os.sched_getaffinity(0))})
-    probes = {n: _nexosim(workload, workload.probe, n, check) for n in counts}
+    command: list[str | Path] = [PEERS[NEXOSIM](), workload.name, *workload.probe.split()]
+    probes = {n: Entry([*command, "--threads", str(n)], check) for n in counts}
     race.interleave(list(probes.values()))
     best = least(probe.best() for probe in probes.values())
     return [n for n, probe in probes.items() if probe.best() <= best * _CLOSE_PROBES] or [1]
 
 
+def _ways(race: Race, workload: Workload, peer: str) -> list[list[str]]:
+    if peer == NEXOSIM:
+        return [["--threads", str(count)] for count in _best_nexosim_threads(race, workload)]
+    return [way.split() for way in (workload.systemc_ways if peer == "SystemC" else [""])]
+
+
 def run_heat(race: Race, workload: Workload) -> Heat:
-    check = has_checksum(workload.checksum) if workload.checksum else has_mean_time
     size = "" if race.is_full else workload.shortened
-    peer_check = _agrees_with_ours(race, workload, size) if size else check
-    ours = (race.bench(), workload.name)
+    check = has_checksum(workload.checksum) if workload.checksum else has_mean_time
+    if size:
+        check = _agrees_with_ours(race, workload, size)
+    words = [workload.name, *size.split()]
     heat = Heat(
         workload,
-        default=Entry(ours, check),
-        by_threads={n: Entry([*ours, "--threads", str(n)], check) for n in THREAD_COUNTS},
-        shortened=Entry([*ours, *size.split()], peer_check) if size else None,
-        nexosim_by_threads={
-            n: _nexosim(workload, size, n, peer_check)
-            for n in _best_nexosim_threads(race, workload)
+        label=" ".join(words),
+        default=Entry([race.bench(), *words], check),
+        one_thread=Entry([race.bench(), *words, "--threads", "1"], check),
+        baseline=Entry([race.baseline or "", *words], check, is_retired=not race.baseline),
+        floor=Entry([race.floor or "", *words], check, is_optional=True, is_retired=not race.floor),
+        peers={
+            peer: [
+                Entry([PEERS[peer](), *words, *way], check, is_peer=True)
+                for way in _ways(race, workload, peer)
+            ]
+            for peer in workload.peers
         },
-        others={
-            name: Entry([PEERS[name](), workload.name, *size.split()], peer_check, is_peer=True)
-            for name in workload.peers
-            if name != NEXOSIM
-        },
-        floor=Entry([race.floor, workload.name], check, is_optional=True) if race.floor else None,
-        serial_share=Entry([*ours, "--serial-share"], check, is_optional=True)
-        if workload.name in SERIAL_SHARE_WORKLOADS
-        else None,
     )
-    entries = [heat.floor, *heat.by_threads.values(), heat.default, heat.shortened]
-    entries += [*heat.nexosim_by_threads.values(), *heat.others.values(), heat.serial_share]
-    race.interleave([entry for entry in entries if entry])
+    theirs = [entry for entries in heat.peers.values() for entry in entries]
+    race.interleave([heat.floor, heat.one_thread, heat.default, heat.baseline, *theirs])
     return heat

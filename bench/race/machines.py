@@ -1,11 +1,10 @@
 """The section of the race on the parts of a machine, and on examples/vehicle, on one thread."""
 
-import time
 from collections.abc import Sequence
 
 from . import programs
 from .report import Report, Target, ratio, table
-from .runs import Entry, Race, least
+from .runs import WHOLE_SECONDS, Entry, Race
 
 PARTS = {
     "can": "a frame among three nodes, with exact stuffing",
@@ -17,7 +16,7 @@ NS_A_FRAME = 150
 VEHICLE_SECONDS, OVER_REAL_TIME = 200, 200
 
 
-def build(names: Sequence[str]) -> None:
+def build(_: Race, names: Sequence[str]) -> None:
     if "vehicle" in names:
         programs.example("vehicle")
 
@@ -25,12 +24,8 @@ def build(names: Sequence[str]) -> None:
 def _vehicle(race: Race) -> Target:
     """The whole process is timed, with the loading of its firmware."""
     entry = Entry([programs.example("vehicle"), f"--until={VEHICLE_SECONDS}s", "--threads=1"])
-    times: list[float] = []
-    while len(times) < race.repeats and not entry.is_retired:
-        start = time.monotonic()
-        race.run(entry)
-        times.append(time.monotonic() - start)
-    speed = ratio(VEHICLE_SECONDS, least(times if entry.results else []))
+    race.interleave([entry])
+    speed = ratio(VEHICLE_SECONDS, entry.best(WHOLE_SECONDS))
     return Target("vehicle", "times as fast as real time", speed, "at least", OVER_REAL_TIME)
 
 
@@ -40,7 +35,9 @@ def run(race: Race, names: Sequence[str]) -> Report:
     }
     race.interleave(list(entries.values()))
     rows: list[list[str | float]] = [[name, PARTS[name], e.best()] for name, e in entries.items()]
-    targets = [_vehicle(race)] if "vehicle" in names else []
+    report = Report(["## Machines", *([table(["workload", "op", "ns"], rows)] if rows else [])])
     if "can" in names:
-        targets.append(Target("can", "ns a frame", entries["can"].best(), "under", NS_A_FRAME))
-    return Report(["## Machines", table(["workload", "op", "ns"], rows)] if rows else [], targets)
+        frame_ns = entries["can"].best()
+        report.targets.append(Target("can", "ns a frame", frame_ns, "under", NS_A_FRAME))
+    report.add_figures([_vehicle(race)] if "vehicle" in names else [])
+    return report

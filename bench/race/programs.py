@@ -87,6 +87,23 @@ def fmu_bench() -> None:
 
 
 @cache
+def rebuilt_baseline(baseline: Path) -> Path:
+    """The workloads that an older benchmark lacks, linked with the library in its build folder."""
+    folder = baseline.parents[1]
+    cache_file = folder / "CMakeCache.txt"
+    settings = cache_file.read_text() if cache_file.is_file() else ""
+    if not (home := re.search(r"^CMAKE_HOME_DIRECTORY:\w+=(.*)", settings, re.MULTILINE)):
+        raise SystemExit(f"compare: {baseline} is not in the folder in which it was built")
+    names = ("main", "trial", "observed", "ranks", "mm1", "noc", "systems")
+    sources = [ROOT / "bench" / f"{name}.c" for name in names]
+    options = ["-O3", "-DNDEBUG", "-DBENCH_FOR_BASELINE", f"-I{home[1]}/include"]
+    program = PEER_BUILDS / "baseline"
+    PEER_BUILDS.mkdir(parents=True, exist_ok=True)
+    call("cc", *options, *sources, folder / "src" / "libtactus.a", "-luv", "-lm", "-o", program)
+    return program
+
+
+@cache
 def cpp_peer(name: str) -> Path:
     """One of the programs in bench/peers/cpp."""
     _install("need", "build", "race")

@@ -24,7 +24,7 @@ FIGURES = {
 ROUNDS_A_REPEAT = 20
 
 
-def build(_: Sequence[str]) -> None:
+def build(_race: Race, _names: Sequence[str]) -> None:
     programs.python_package()
     programs.rust_peer("nexosim-server", "server")
 
@@ -61,6 +61,8 @@ def run(race: Race, _: Sequence[str]) -> Report:
     bounds = {"step_us": 2, "process_us": 2, "build_us": 5, "numpy_ms": 20}
     targets = [Target("python", FIGURES[k], ours.best(k), "under", b) for k, b in bounds.items()]
     slowdown = ratio(ours.best(), in_c.best())
-    targets.append(Target("python", "time of phold over that in C", slowdown, "at most", 1.05))
+    overhead = Target("python", "time of phold over that in C", slowdown, "at most", 1.05)
     figures = table(["from Python", "time"], ([n, ours.best(key)] for key, n in FIGURES.items()))
-    return Report(["## Python", figures], targets + _against_nexosim(race, ours))
+    report = Report(["## Python", figures], targets)
+    report.add_figures([overhead, *_against_nexosim(race, ours)])
+    return report

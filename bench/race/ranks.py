@@ -18,7 +18,7 @@ EMPTY_WINDOWS = ("N=2", "E=1", "H=100000", "D=1")
 FEW_MODELS, MANY_MODELS = 50_000, 250_000
 
 
-def build(_: Sequence[str]) -> None:
+def build(_race: Race, _names: Sequence[str]) -> None:
     """There is no peer."""
 
 

@@ -41,7 +41,7 @@ NAMES: Sequence[str] = (*MEASURES, *BOUNDS)
 Finding = tuple[list[str | float], Target]
 
 
-def build(_: Sequence[str]) -> None:
+def build(_race: Race, _names: Sequence[str]) -> None:
     PEERS[NEXOSIM]()
 
 

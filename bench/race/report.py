@@ -68,6 +68,13 @@ class Report:
         self.targets += other.targets
         self.speedups |= other.speedups
 
+    def add_figures(self, targets: Sequence[Target]) -> None:
+        """Adds targets whose figures are in no table yet, with one that has them."""
+        self.targets += targets
+        if targets:
+            rows: list[list[str | float]] = [[t.subject, t.measure, t.figure] for t in targets]
+            self.paragraphs.append(table(["workload", "measure", "figure"], rows))
+
 
 def targets_table(targets: Iterable[Target]) -> str:
     return table(

@@ -16,7 +16,10 @@ Result = Mapping[str, str]
 Check = Callable[[Result], str | None]
 """Says what is wrong with a result, if anything is."""
 
-LONG_RUN_SECONDS = 4
+WHOLE_SECONDS = "whole_seconds"
+"""A key that is added to each result: how long the whole process took."""
+
+LONG_RUN_SECONDS = 2
 TIMEOUT_SECONDS = 600
 USAGE_ERROR = 2
 
@@ -87,9 +90,9 @@ class Race:
         elif fault := entry.check(result):
             self._disqualify(entry, fault)
         else:
-            entry.results.append(result)
-            is_long = time.monotonic() - start > LONG_RUN_SECONDS
-            entry.is_retired = entry.is_peer and is_long and not self.is_full
+            seconds = time.monotonic() - start
+            entry.results.append(result | {WHOLE_SECONDS: str(seconds)})
+            entry.is_retired = entry.is_peer and seconds > LONG_RUN_SECONDS and not self.is_full
 
     def _disqualify(self, entry: Entry, fault: str) -> None:
         entry.results.clear()

@@ -12,7 +12,7 @@ FRUGAL = ("Step", "ProcessEvent", "TryReadEvents of 10,000")
 ROUNDS_A_REPEAT = 100
 
 
-def build(_: Sequence[str]) -> None:
+def build(_race: Race, _names: Sequence[str]) -> None:
     programs.rust_peer("nexosim-server", "server")
 
 
@@ -40,9 +40,10 @@ def run(race: Race, _: Sequence[str]) -> Report:
     lead = ratio(theirs[closest].wall_us, ours[closest].wall_us)
     measure = f"time of the closest call ({closest}), NeXosim's over ours"
     targets.append(Target("server", measure, lead, "at least", 1))
+    rows = [row for row in rows if race.is_full or row[0] in (*FRUGAL, closest)]
     heading = ["call", "Tactus", "NeXosim", "ratio", "Tactus CPU", "NeXosim CPU", "ratio"]
     method = (
         "Microseconds a call over a Unix socket: the median as the client sees it, and the mean "
         "CPU time of all the server's threads."
     )
-    return Report(["## Server", method, table(heading, rows)], targets)
+    return Report(["## The server", method, table(heading, rows)], targets)

@@ -8,44 +8,29 @@ from .runs import Entry, Race, Result
 
 SHAPES = (
     "payload-1",
-    "payload-256",
     "payload-4k",
     "bytes-fanout",
     "map-filter",
-    "timers",
     "one-costly",
     "changing-cost",
     "uneven-islands",
     "mostly-idle",
-    "stepping",
     "tiny-sims",
-    "noc",
-    "noc-light",
-    "adder",
-    "rates",
-    "bus",
 )
 # Ten times the models, or else the events. Long runs are shortened, since the figure is per op.
 TENFOLD = {
-    "pingpong": "M=50000000",
     "chain": "N=10000 T=2000",
     "pinball": "G=610 H=1000",
-    "funnel": "G=610 T=20",
-    "broadcast": "N=10000 T=1000",
-    "query": "N=640 T=4000",
     "phold": "N=10240 H=40",
     "phold-dense": "N=10240 H=40",
     "phold-large": "N=2621440 H=3",
-    "phold-work": "N=10240 H=4",
     "phold-link": "N=163840 H=10",
-    "heavy": "N=640 T=50",
-    "hold": "P=10000",
     "hold-large": "P=10000000",
 }
 NAMES: Sequence[str] = (*SHAPES, "tenfold")
 
 
-def build(_: Sequence[str]) -> None:
+def build(_race: Race, _names: Sequence[str]) -> None:
     """There is no peer to build."""
 
 
@@ -67,7 +52,7 @@ def _shapes(race: Race, names: Sequence[str]) -> list[str]:
         race.interleave([one, default])
         rows.append([name, one.best(), default.best(), ratio(one.best(), default.best())])
     heading = ["shape", "--threads 1", "default", "gain"]
-    return ["## Other shapes", "Nanoseconds per op.", table(heading, rows)] if rows else []
+    return [table(heading, rows)] if rows else []
 
 
 def _tenfold(race: Race) -> list[str]:
@@ -80,9 +65,10 @@ def _tenfold(race: Race) -> list[str]:
         growth = ratio(large.best(), usual.best())
         rows.append([name, parameters, usual.best(), large.best(), growth])
     heading = ["workload", "tenfold", "usual size", "ten times that", "growth"]
-    return ["## Ten times the size", "Nanoseconds per op.", table(heading, rows)]
+    return [table(heading, rows)]
 
 
 def run(race: Race, names: Sequence[str]) -> Report:
-    paragraphs = _shapes(race, [name for name in names if name in SHAPES])
+    paragraphs = ["## Other shapes and sizes", "Nanoseconds per op."]
+    paragraphs += _shapes(race, [name for name in names if name in SHAPES])
     return Report(paragraphs + (_tenfold(race) if "tenfold" in names else []))

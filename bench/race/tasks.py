@@ -22,7 +22,7 @@ STACKS, BYTES_A_STACK = 100_000, 5_000
 FLAT_TASKS, BYTES_A_FLAT_TASK = 1_000_000, 200
 
 
-def build(names: Sequence[str]) -> None:
+def build(_: Race, names: Sequence[str]) -> None:
     if set(names) & set(OVER_SYSTEMC):
         cpp_peer("systemc")
 
@@ -77,7 +77,9 @@ def _at_scale(race: Race) -> Report:
         Target(name, "peak bytes a task, with its model", of_stack, "under", BYTES_A_STACK),
         Target(name, "bytes a flat task, beyond handlers", of_flat, "under", BYTES_A_FLAT_TASK),
     ]
-    return Report([table(["workload", "Tactus, ns"], [[name, stacks.best()]])], targets)
+    report = Report()
+    report.add_figures(targets)
+    return report
 
 
 def run(race: Race, names: Sequence[str]) -> Report:

@@ -1,4 +1,4 @@
-"""The section of the race on writing traces, and on reading them with the tool."""
+"""The section of the race on fingerprints, traces, the tool that reads them, and checkpoints."""
 
 import math
 import subprocess
@@ -11,14 +11,14 @@ from .programs import say
 from .report import Report, Target, ratio, table
 from .runs import Entry, Race, Result, has_figures, least
 
-NAMES: Sequence[str] = ("traces", "tool")
+NAMES: Sequence[str] = ("traces", "tool", "checkpoint")
 TRACED = ("pingpong M=2000000", "broadcast T=2000", "pinball H=1500", "phold H=80", "query T=6000")
 READ = "query T=1500"
 TRACES_OVER_BASELINE = 2
 TOOL_OVER_BASELINE = 5
 
 
-def build(_: Sequence[str]) -> None:
+def build(_race: Race, _names: Sequence[str]) -> None:
     """There is no peer to build."""
 
 
@@ -35,19 +35,25 @@ def _writing(race: Race, benches: Sequence[Path], folder: Path) -> Report:
     rows: list[list[str | float]] = []
     for workload in TRACED:
         say(f"Timing traces of {workload}")
+        words = [*workload.split(), "--threads", "1"]
+        plain = Entry([race.bench(), *words], has_figures("ns_per_op"))
+        hashed = Entry([race.bench(), *words, "--fingerprint"], has_figures("ns_per_op"))
+        race.interleave([plain, hashed])
+        rows.append([workload, plain.best(), hashed.best() - plain.best()])
         for extension in ("vcd", "csv"):
             entries = [_tracing(bench, workload, folder / f"run.{extension}") for bench in benches]
             race.interleave(entries)
             ours, baseline = [*(entry.best() for entry in entries), math.nan][:2]
             gain = ratio(baseline, ours)
-            rows.append([workload, extension, ours, baseline, gain])
+            rows[-1] += [ours, gain]
             measure = f"traced to {extension}, times as fast as the baseline"
             if race.baseline:
                 report.targets.append(
                     Target(workload, measure, gain, "at least", TRACES_OVER_BASELINE)
                 )
-    heading = ["workload", "format", "Tactus", "baseline", "gain"]
-    report.paragraphs = ["## Writing traces", "Nanoseconds per op.", table(heading, rows)]
+    heading = ["workload", "plain, ns", "a fingerprint adds"]
+    heading += ["with VCD", "over baseline", "with CSV", "over baseline"]
+    report.paragraphs = [table(heading, rows)]
     return report
 
 
@@ -80,27 +86,34 @@ def _reading(race: Race, benches: Sequence[Path], folder: Path) -> Report:
                 :2
             ]
             gain = ratio(ours, baseline)
-            rows.append([str(words[0]), extension, ours, baseline, gain])
+            rows.append([str(words[0]), extension, ours, gain])
             measure = f"on {extension}, times as fast as the baseline"
             if race.baseline:
                 report.targets.append(
                     Target(f"tactus {words[0]}", measure, gain, "at least", TOOL_OVER_BASELINE)
                 )
-    heading = ["command", "format", "Tactus", "baseline", "gain"]
-    report.paragraphs = [
-        "## Reading traces",
-        "Megabytes of one trace a second.",
-        table(heading, rows),
-    ]
+    report.paragraphs = [table(["command", "format", "MB a second", "over baseline"], rows)]
     return report
+
+
+def _keeping(race: Race) -> Report:
+    say("Timing checkpoints")
+    entry = Entry(
+        [race.bench(), "checkpoint", "--threads", "1"], has_figures("save_s", "restore_s")
+    )
+    race.interleave([entry])
+    row: list[str | float] = ["a million models", entry.best("save_s"), entry.best("restore_s")]
+    return Report([table(["checkpoint", "saved in, s", "restored in, s"], [row])])
 
 
 def run(race: Race, names: Sequence[str]) -> Report:
     benches = [race.bench(), *filter(None, [race.baseline])]
-    report = Report()
+    report = Report(["## Seeing and keeping"])
     with tempfile.TemporaryDirectory() as folder:
         if "traces" in names:
             report.extend(_writing(race, benches, Path(folder)))
         if "tool" in names:
             report.extend(_reading(race, benches, Path(folder)))
+    if "checkpoint" in names:
+        report.extend(_keeping(race))
     return report

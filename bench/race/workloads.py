@@ -28,6 +28,8 @@ class Workload:
     peers: tuple[str, ...] = (NEXOSIM, "SystemC")
     shortened: str = ""
     """Parameters for the race against the peers, where the defaults would take them minutes."""
+    systemc_ways: tuple[str, ...] = ("",)
+    """With many ties, a timed queue for each model may be faster than one for all."""
 
 
 LARGE_MODELS = 262_144
@@ -40,9 +42,9 @@ WORKLOADS = (
     Workload("broadcast", "b2b864aa47c8db36", "T=300"),
     Workload("query", "4d0957d1a0f99a28", "T=1000"),
     Workload("phold", "88e4320fc7cb8b3c", "E=2 H=4"),
-    Workload("phold-dense", "88f8cf7ede9c8a8c", "H=8"),
+    Workload("phold-dense", "88f8cf7ede9c8a8c", "H=8", systemc_ways=("Q=1", "Q=0")),
     Workload("phold-large", "dfd8b8c3bb6c4a6c", "N=1024 H=3", shortened="H=2"),
-    Workload("phold-work", "71f44d9e1e57fcd1", "H=4"),
+    Workload("phold-work", "71f44d9e1e57fcd1", "H=4", systemc_ways=("Q=1", "Q=0")),
     Workload("phold-link", "56db06460040d000", "N=1024 H=3 D=62500 L=6250"),
     Workload("heavy", "8975bb4776a88b3a", "T=50"),
     Workload("hold", "0058d6c42378e07a", peers=_QUEUES),

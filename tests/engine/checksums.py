@@ -28,6 +28,12 @@ OF_TASKS = {
     "handoff": "021978de6380c974",
 }
 
+OF_COMPUTED_VALUES = {
+    "crunch": "ec3c59a8fe2e3b92",
+    "crunch W=200": "43305a4fbd958e3f",
+    "crunch-plain W=200": "43305a4fbd958e3f",
+}
+
 SMALL = [
     "pingpong M=1000",
     "chain N=40 T=30",
@@ -39,6 +45,7 @@ SMALL = [
     "phold-dense N=64 E=8 H=20",
     "phold-work N=64 E=4 H=10 W=20",
     "phold-link N=256 E=4 H=10",
+    "crunch N=64 E=32 H=5 W=50",
     "heavy N=16 T=10 W=500",
     "sleepers N=64 M=20",
     "sleepers-flat N=64 M=20",
@@ -80,7 +87,7 @@ def differences(bench, expected_by_arguments):
 def defaults(bench):
     for name, (plain, ordered) in DEFAULTS.items():
         yield from differences(bench, {name: plain, f"{name} --ordered": ordered})
-    yield from differences(bench, OF_TASKS)
+    yield from differences(bench, OF_TASKS | OF_COMPUTED_VALUES)
 
 
 def small(bench):
