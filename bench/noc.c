@@ -44,7 +44,8 @@ typedef struct {
 /* A target is its row and its column, a byte each. */
 static unsigned way_for(const Router *self, const Buffer *buffer) {
     int target = buffer->packets[buffer->first].target;
-    int x = target % 256, y = target / 256;
+    int x = target % 256;
+    int y = target / 256;
     if (x != self->x)
         return x > self->x ? EAST : WEST;
     return y == self->y ? LOCAL : y > self->y ? NORTH : SOUTH;

@@ -3,6 +3,7 @@ target_sources(tactus PRIVATE
     cost.c
     horizon.c
     instant.c
+    mail.c
     phases.c
     run.c
     salvage.c

@@ -85,7 +85,7 @@ static bool windows_outlast(const tac__balance *balance, uint64_t work_ns) {
 }
 
 static unsigned finest_that_fits(const tac__executor *self) {
-    uint64_t shards = self->balance.busy_ns / self->balance.windows / LEAST_FINE_SHARD_NS;
+    uint64_t shards = self->balance.busy_ns / self->balance.meetings / LEAST_FINE_SHARD_NS;
     shards = TAC__MIN(TAC__MIN(shards, self->usage.islands), MOST_FINE_SHARDS);
     return (unsigned)TAC__MIN(shards / self->sim.config.threads, FINE_SHARDS_PER_THREAD);
 }
@@ -105,7 +105,7 @@ static tac__dealing best_dealing(const tac__executor *self, bool is_too_brief) {
     return pays ? TAC__COARSE : TAC__TOGETHER;
 }
 
-void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns,
+void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns, uint64_t meetings,
                        bool has_lead_grown) {
     tac__balance *balance = &self->balance;
     balance->spent_ns += busy_ns;
@@ -115,6 +115,7 @@ void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns,
     balance->wall_ns += wall_ns;
     balance->busy_ns += busy_ns;
     balance->windows++;
+    balance->meetings += meetings;
     bool is_too_brief =
         balance->windows >= REVIEW_WINDOWS && !windows_outlast(balance, LEAST_WINDOW_NS);
     if (self->sim.config.always_share || balance->wants_change ||
@@ -131,4 +132,5 @@ void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns,
     balance->wall_ns = 0;
     balance->busy_ns = 0;
     balance->windows = 0;
+    balance->meetings = 0;
 }

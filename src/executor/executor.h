@@ -11,7 +11,7 @@ typedef struct tac__spread {
     unsigned count;
     uint16_t *homes; /* by island: its shard */
     tac__window_rule rule;
-    bool slides; /* the lead is long enough for a window to be many of it: see horizon.c */
+    bool slides; /* the shards keep in step by watching each other: see horizon.c */
 } tac__spread;
 
 typedef enum tac__dealing {
@@ -23,6 +23,7 @@ typedef enum tac__dealing {
 /* What is known of whether the spread pays. */
 typedef struct tac__balance {
     uint64_t wall_ns, busy_ns, windows; /* since the last review */
+    uint64_t meetings;                  /* the windows that there would have been with no sliding */
     uint64_t spent_ns;                  /* of work in all windows so far */
     uint64_t retry_at;                  /* on the wall clock, while there is one shard */
     unsigned strikes, failures;
@@ -45,7 +46,6 @@ typedef struct tac__executor {
     TAC__VECTOR(tac__journal *) journals; /* these two are for merging records */
     tac__sort_list records;
     uint64_t window_end_ns; /* when, on the wall clock, the window is to be cut short */
-    unsigned parity;        /* which of each shard's two sets of mailbags is being filled */
     bool carries_bytes;     /* the values of some port refer to bytes or lists */
     bool is_in_shared_window, is_in_predicate, is_reversed;
 
@@ -67,12 +67,18 @@ static inline bool tac__lacks_second_core(const tac__executor *self, uint64_t no
            now_ns < atomic_load_explicit(&self->sim.core_taken_until, memory_order_relaxed);
 }
 
-/* In window.c. In a window every shard runs, with no word from the others, up to its horizon. */
+/* Whether there is no other shard or process to keep in step with. */
+static inline bool tac__runs_alone(const tac__executor *self) {
+    return self->spread.count == 1 && !self->sim.peers;
+}
+
+/* In window.c. In a window every shard runs up to its horizon, and the host waits for them all. */
 
 /* On the wall clock. A longer window would hold output back, and keep a poor spread too long. */
 #define TAC__LONGEST_WINDOW_NS 4000000
 
-/* Brings every shard's `frontier` up to date, after the host has had its turn. */
+/* Brings the shards up to date after the host has had its turn, and their frontiers too, unless
+ * there is only one to run. */
 void tac__window_survey(tac__executor *self);
 
 /* The next round of all the shards, or TAC__NEVER. */
@@ -118,8 +124,8 @@ bool tac__balance_wants_workers(const tac__executor *self);
 /* Spreads a simulation that has just started, if it looks busy enough. */
 void tac__balance_start(tac__executor *self);
 
-/* Takes note of a window. It may set `wants_change`. */
-void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns,
+/* Takes note of a window, which was so many lookaheads long. It may set `wants_change`. */
+void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns, uint64_t meetings,
                        bool has_lead_grown);
 
 /* Makes the change that is wanted, under the conditions of tac__respread(). */

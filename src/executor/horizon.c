@@ -2,6 +2,8 @@
 #include "executor/shard.h"
 #include "os/thread.h"
 
+#include "base/time.h"
+
 enum {
     WORK_PER_OVERHEAD = 10,
     ENOUGH_MESSAGES = 2048,  /* on a thread, for chance to leave the threads about even */
@@ -48,73 +50,96 @@ void tac__adjust_lead(tac__window_rule *rule, tac_time gained, tac__load load) {
         rule->lead = TAC__MIN(rule->lead, filling);
 }
 
+/* Slices. Threads would lose a fifth of their time to windows of one lead each, and most of it to
+ * those of a short lookahead. So while every shard has a thread, a window is many times as long.
+ * Each shard runs it in slices, never further ahead of the slowest than this. */
+static tac_time reach_of(const tac__window_rule *rule) {
+    return TAC__MIN(rule->lead, rule->lookahead - 1);
+}
+
 unsigned tac__set_horizons(const tac__spread *spread, tac_time start, tac_time limit) {
     tac__window_rule rule = spread->rule;
+    tac_time first_mail = tac__time_after(start, rule.lookahead);
     if (spread->slides)
-        rule.lead = TAC__MIN(rule.lead, TAC_TIME_MAX / 4 / LEADS_PER_WINDOW) * LEADS_PER_WINDOW;
+        rule.lead =
+            TAC__MIN(reach_of(&rule) + 1, TAC_TIME_MAX / 4 / LEADS_PER_WINDOW) * LEADS_PER_WINDOW;
+    if (spread->slides && !rule.has_leader)
+        rule.lookahead = TAC_TIME_MAX;
     unsigned busy = 0;
     for (unsigned i = 0; i < spread->count; i++) {
         tac__shard *shard = spread->shards[i];
         shard->horizon =
             tac__horizon(&rule, start, limit, i == 0, spread->shards[0]->frontier.time);
-        atomic_store_explicit(&shard->passed, shard->frontier.time, memory_order_relaxed);
-        busy += shard->frontier.time <= shard->horizon;
+        bool is_busy = shard->frontier.time <= shard->horizon;
+        atomic_store_explicit(&shard->passed, TAC__MIN(shard->frontier.time, first_mail),
+                              memory_order_relaxed);
+        atomic_store_explicit(&shard->has_left, !is_busy, memory_order_relaxed);
+        busy += is_busy;
     }
     return busy;
 }
 
-/* Slices. */
+/* What a shard sees of the others. */
+typedef struct {
+    tac_time slowest; /* all have passed this */
+    tac_time aim;     /* the furthest that one may have come that has not yet returned */
+    tac_time left;    /* those that have left have passed this, and will go no further */
+} outlook;
 
-/* Threads would lose a fifth of their time to windows of one lead each. So while every shard has a
- * thread, a window is many leads long, and each shard runs it in slices, never more than a lead
- * ahead of the slowest. Returns how far it may run now. */
-static tac_time end_of_slice(const tac__shard *shard, tac_time last) {
+static outlook look_about(const tac__shard *shard) {
     const tac__spread *spread = &shard->executor->spread;
-    if (!spread->slides)
-        return last;
-    tac_time lead = spread->rule.lead;
-    last = ahead(TAC__MIN(shard->frontier.time, last), lead / 2, last);
-    for (unsigned i = 0; i < spread->count; i++)
-        last = ahead(atomic_load_explicit(&spread->shards[i]->passed, memory_order_relaxed), lead,
-                     last);
-    return last;
+    outlook seen = {TAC_TIME_NEVER, .aim = -1, .left = TAC_TIME_NEVER};
+    for (unsigned i = 0; i < spread->count; i++) {
+        tac__shard *other = spread->shards[i];
+        if (other == shard)
+            continue;
+        bool has_left = atomic_load_explicit(&other->has_left, memory_order_acquire);
+        tac_time passed = atomic_load_explicit(&other->passed, memory_order_acquire);
+        tac_time aim = atomic_load_explicit(&other->aim, memory_order_relaxed);
+        seen.aim = TAC__MAX(seen.aim, aim);
+        seen.left = has_left ? TAC__MIN(seen.left, passed) : seen.left;
+        seen.slowest = TAC__MIN(seen.slowest, passed);
+    }
+    return seen;
+}
+
+/* Exchanges mail, and tells the others how far it has come. It can still be sent mail for a
+ * lookahead after `slowest`, and so has not passed that, however far off its own next event is. */
+static void keep_in_touch(tac__shard *shard, tac_time slowest) {
+    tac_time lookahead = shard->executor->spread.rule.lookahead;
+    tac_time unposted = tac__mail_post(shard);
+    tac__mail_collect(shard);
+    tac_time passed = TAC__MIN(shard->frontier.time, tac__time_after(slowest, lookahead));
+    if (unposted != TAC_TIME_NEVER)
+        passed = TAC__MIN(passed, unposted - lookahead);
+    if (passed != atomic_load_explicit(&shard->passed, memory_order_relaxed))
+        atomic_store_explicit(&shard->passed, passed, memory_order_release);
 }
 
 /* After a pause, a shard still runs as far as another may have come that has not yet returned. If
- * that one never does, a failure that comes before its handler is found all the same. */
-static tac_time end_of_overtime(const tac__shard *shard, tac_time last) {
-    const tac__spread *spread = &shard->executor->spread;
-    tac_time furthest = -1;
-    for (unsigned i = 0; i < spread->count; i++) {
-        tac_time aim = atomic_load_explicit(&spread->shards[i]->aim, memory_order_relaxed);
-        furthest = TAC__MAX(furthest, aim);
-    }
-    return TAC__MIN(furthest, last);
-}
-
-static bool is_paused(const tac__shard *shard) {
-    return atomic_load_explicit(&shard->executor->wants_pause, memory_order_relaxed);
-}
-
-void tac__first_slice(tac__shard *shard, tac_time last) {
-    shard->slices = 0;
-    shard->horizon = end_of_slice(shard, last);
-    atomic_store_explicit(&shard->aim, shard->horizon, memory_order_relaxed);
-}
-
+ * that one never does, a failure that comes before its handler is found all the same. For the same
+ * reason none overtakes a shard that has left. */
 bool tac__next_slice(tac__shard *shard, tac_time last) {
-    shard->slices++;
-    atomic_store_explicit(&shard->passed, shard->frontier.time, memory_order_relaxed);
+    const tac__spread *spread = &shard->executor->spread;
+    tac_time reach = reach_of(&spread->rule);
     atomic_store_explicit(&shard->aim, -1, memory_order_relaxed);
-    if (shard->frontier.time > last || tac__shard_is_held_up(shard) || shard->outbox.wants_stop)
-        return false;
     for (uint64_t start = 0, waited = 0; waited < PATIENCE_NS; tac__cpu_relax()) {
-        bool is_overtime = is_paused(shard);
-        shard->horizon = is_overtime ? end_of_overtime(shard, last) : end_of_slice(shard, last);
-        if (is_overtime || shard->frontier.time <= shard->horizon) {
+        bool is_overtime = shard->slices && atomic_load_explicit(&shard->executor->wants_pause,
+                                                                 memory_order_relaxed);
+        outlook seen = spread->slides || is_overtime ? look_about(shard) : (outlook){0};
+        keep_in_touch(shard, seen.slowest);
+        tac_time next = shard->frontier.time;
+        last = spread->slides ? TAC__MIN(last, seen.left) : last;
+        last = is_overtime ? TAC__MIN(last, seen.aim) : last;
+        if (next > last || tac__shard_is_held_up(shard) ||
+            (shard->outbox.wants_stop && shard->slices))
+            return false;
+        shard->horizon =
+            spread->slides ? ahead(next, reach / 2, ahead(seen.slowest, reach, last)) : last;
+        if (next <= shard->horizon) {
             atomic_store_explicit(&shard->aim, is_overtime ? -1 : shard->horizon,
                                   memory_order_relaxed);
-            return shard->frontier.time <= shard->horizon;
+            return true;
         }
         uint64_t now = uv_hrtime();
         start = start ? start : now;

@@ -70,20 +70,31 @@ static void end_pause(tac__executor *self) {
         atomic_store(&self->wants_pause, false);
 }
 
+static bool has_records(const tac__spread *spread) {
+    for (unsigned i = 0; i < spread->count; i++)
+        if (tac__journal_size(&spread->shards[i]->outbox.journal))
+            return true;
+    return false;
+}
+
+/* A shard that runs alone needs no plan for its first window, and has no mail after its last. */
 static tac__progress run_windows(tac__executor *self, tac_time limit) {
-    for (bool has_begun = false;; has_begun = true) {
+    bool is_alone = self->spread.count == 1;
+    if (is_alone)
+        tac__window_run(self, 0, limit);
+    for (bool has_begun = is_alone;; has_begun = true) {
+        if (has_begun)
+            end_pause(self);
         tac__progress made = take_stock(self);
         tac__stamp end = tac__end_of_run(&made, limit, has_begun);
         bool is_over = !tac__is_before(made.frontier, end);
-        if (has_begun)
+        bool releases = has_begun && has_records(&self->spread);
+        if (releases)
             tac__sim_release(&self->sim, is_over ? end : made.frontier, NULL, 0);
         if (is_over)
-            break;
+            return is_alone && !releases ? made : tac__sim_progress(&self->sim, true);
         tac__window_run(self, made.frontier.time, end.time);
-        end_pause(self);
     }
-    tac__window_collect_mail(self);
-    return take_stock(self);
 }
 
 static bool is_held_up(const tac__spread *spread) {

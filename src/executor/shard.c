@@ -43,13 +43,7 @@ tac__shard *tac__shard_new(tac__executor *executor, unsigned index, unsigned cou
     shard->outbox.queue = &shard->queue;
     shard->outbox.shard = index;
     tac__observers_equip(&executor->sim.bench, &shard->outbox);
-    if (count == 1)
-        return shard;
-    size_t bags_size = 2 * (size_t)count * sizeof *shard->bags;
-    shard->bags = tac__block_new(NULL, bags_size);
-    if (shard->bags)
-        memset(shard->bags, 0, bags_size);
-    if (shard->bags && space_rounds(shard))
+    if (count == 1 || (tac__mail_init(shard, count) && space_rounds(shard)))
         return shard;
     tac__shard_free(shard, count);
     return NULL;
@@ -57,9 +51,7 @@ tac__shard *tac__shard_new(tac__executor *executor, unsigned index, unsigned cou
 
 void tac__shard_free(tac__shard *shard, unsigned count) {
     tac__budget *budget = shard->outbox.budget;
-    for (size_t i = 0; shard->bags && i < 2 * (size_t)count; i++)
-        tac__vector_free(budget, &shard->bags[i].entries);
-    tac__block_free(NULL, shard->bags, 2 * (size_t)count * sizeof *shard->bags);
+    tac__mail_free(shard, count);
     tac__audit_settle(&shard->audit, budget, 0, 0);
     tac__sharing_free(shard);
     tac__shard_drop_phases(shard);
@@ -208,18 +200,13 @@ static void audit(tac__shard *shard) {
 
 /* The rest. */
 
-/* With no other shard or process to keep in step with. */
-static bool runs_alone(const tac__executor *executor) {
-    return executor->spread.count == 1 && !executor->sim.peers;
-}
-
 /* Reads the clock, which is too slow to do for each message. */
 static void tick(tac__shard *shard) {
     tac__executor *executor = shard->executor;
     uint64_t messages = shard->messages - shard->tick_messages;
     shard->tick_messages = shard->messages;
     shard->next_tick = shard->messages + MOST_TO_A_TICK;
-    if (executor->sim.config.threads == 1 && runs_alone(executor))
+    if (executor->sim.config.threads == 1 && tac__runs_alone(executor))
         return;
     uint64_t now = uv_hrtime();
     uint64_t pace_ns = (now - shard->tick_ns) / messages;
@@ -233,7 +220,7 @@ static void tick(tac__shard *shard) {
     else if (executor->spread.count == 1 && now >= executor->balance.retry_at)
         executor->balance.wants_change = true;
     bool ends_window =
-        runs_alone(executor) ? executor->balance.wants_change : now > executor->window_end_ns;
+        tac__runs_alone(executor) ? executor->balance.wants_change : now > executor->window_end_ns;
     if (ends_window)
         atomic_store(&executor->wants_pause, true);
 }
@@ -268,7 +255,7 @@ bool tac__shard_housekeep(tac__shard *shard) {
         tick(shard);
     renew_quota(shard);
 
-    bool is_alone = runs_alone(executor);
+    bool is_alone = tac__runs_alone(executor);
     if (is_alone && tac__journal_size(&outbox->journal))
         tac__sim_release(&executor->sim, tac__outbox_stamp(outbox), NULL, 0);
     if (tac__shard_is_held_up(shard) ||

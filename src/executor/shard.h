@@ -25,14 +25,17 @@ typedef struct tac__shard {
     tac__sort_list suspects;         /* the models met just before the limit on rounds */
     tac__audit audit;                /* of the bytes and lists in its queue and its round */
     struct tac__sharing *sharing;
-    tac__mailbag *bags;  /* two for each shard: one being filled, and one being read */
-    tac__stamp frontier; /* its next round, as of the end of its last window */
+    tac__mailbag *bags; /* these two are by the shard that the mail is for */
+    struct tac__letterbox *letterboxes;
+    tac__stamp frontier; /* its next round, as of the end of its last slice */
     atomic_bool is_claimed;
     unsigned slices; /* in its latest window */
 
     /* What the other shards watch during a window. */
-    alignas(TAC__CACHE_LINE) _Atomic tac_time passed; /* it has run all that is earlier */
+    alignas(
+        TAC__CACHE_LINE) _Atomic tac_time passed; /* it has run, and posted, all that is earlier */
     _Atomic tac_time aim; /* the end of the slice that it is running, or -1 */
+    atomic_bool has_left; /* it will pass no more in this window */
     alignas(TAC__CACHE_LINE) tac__radix queue;
 } tac__shard;
 
@@ -48,10 +51,22 @@ void tac__shard_discard_all(tac__shard *shard);
 /* Runs until nothing is due by its horizon, a pause is wanted, or it fails. */
 void tac__shard_run(tac__shard *shard);
 
-/* In horizon.c: these set the horizon for each slice of a window that ends at `last`. The second
- * returns whether there is another, for which it may wait a moment. */
-void tac__first_slice(tac__shard *shard, tac_time last);
+/* In horizon.c: sets the horizon for the next slice of a window that ends at `last`, and exchanges
+ * mail. Returns whether there is such a slice, for which it may wait a moment. */
 bool tac__next_slice(tac__shard *shard, tac_time last);
+
+/* In mail.c, for one of `count` shards. The first is false on no memory. */
+bool tac__mail_init(tac__shard *shard, unsigned count);
+void tac__mail_free(tac__shard *shard, unsigned count);
+
+/* Posts what it can. Returns the earliest time in what it could not, or TAC_TIME_NEVER. */
+tac_time tac__mail_post(tac__shard *sender);
+
+/* Puts what has been posted to it into its queue, and counts that in its `frontier`. */
+void tac__mail_collect(tac__shard *receiver);
+
+/* After a window: posts all that is left, and counts all mail in the receivers' frontiers. */
+void tac__mail_settle(const tac__spread *spread);
 
 /* Its next round, or TAC__NEVER. Mail that it has not yet collected does not count. */
 tac__stamp tac__shard_frontier(tac__shard *shard);

@@ -114,7 +114,8 @@ static bool takes_stop(tac_sim *sim) {
 
 tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal) {
     const tac__model *root = tac__model_of(sim);
-    tac_status status = start_if_building(sim, goal.kind == TAC__ONE_INSTANT ? "step" : "run");
+    const char *action = goal.kind == TAC__ONE_INSTANT ? "step" : "run";
+    tac_status status = sim->bench.stage == TAC__READY ? TAC_OK : start_if_building(sim, action);
     if (status)
         return status;
     if (goal.limit == TAC_TIME_INVALID || goal.limit == TAC_TIME_NEVER)

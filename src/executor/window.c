@@ -1,73 +1,30 @@
-/* A window: every shard runs, with no word from the others, up to its horizon. */
+/* A window: every shard runs up to its horizon, and the host waits for them all. */
 #include "executor/shard.h"
 
 enum {
     FEWEST_TO_PREFETCH = 2048, /* models to a thread; fewer are all in cache */
     BARRIER_NS = 1000,         /* the least that it costs threads to end a window */
+    SLICE_NS = 100,            /* and to hear from each other between two slices */
 };
-
-/* Mail. */
 
 typedef struct {
     tac__job job;
     tac__executor *self;
 } shared_window;
 
-static tac__mailbag *bags_of(const tac__shard *shard, unsigned parity) {
-    return shard->bags + (size_t)parity * shard->executor->spread.count;
-}
-
-static void collect_mail(tac__shard *shard, unsigned parity) {
-    const tac__spread *spread = &shard->executor->spread;
-    for (unsigned sender = 0; sender < spread->count; sender++) {
-        tac__entries *mail = &bags_of(spread->shards[sender], parity)[shard->outbox.shard].entries;
-        for (size_t i = 0; i < mail->count; i++) {
-            if (!tac__radix_push(&shard->queue, mail->items[i])) {
-                tac__discard_entry(&shard->outbox, &mail->items[i]);
-                tac__shard_fail_for_memory(shard);
-            }
-        }
-        if (mail->count)
-            mail->count = 0; /* a needless write would take the sender's cache line */
-    }
-}
-
 void tac__window_collect_mail(tac__executor *self) {
     for (unsigned i = 0; self->spread.count > 1 && i < self->spread.count; i++)
-        collect_mail(self->spread.shards[i], self->parity);
+        tac__mail_collect(self->spread.shards[i]);
 }
-
-static void expect_mail(tac__shard *shard, tac_time time) {
-    tac__stamp arrival = {time, 0};
-    if (!shard->outbox.failure.error.status && tac__is_before(arrival, shard->frontier))
-        shard->frontier = arrival;
-}
-
-static void note_mail(const tac__executor *self, tac__shard *shard) {
-    for (unsigned sender = 0; sender < self->spread.count; sender++) {
-        const tac__mailbag *bag =
-            &bags_of(self->spread.shards[sender], self->parity)[shard->outbox.shard];
-        if (bag->entries.count)
-            expect_mail(shard, bag->earliest);
-    }
-}
-
-bool tac__sim_receive(tac__outbox *receivers, tac__entry entry) {
-    if (!tac__radix_push(receivers->queue, entry))
-        return false;
-    expect_mail(TAC__CONTAINER(receivers, tac__shard, outbox), (tac_time)entry.key);
-    return true;
-}
-
-/* Running. */
 
 void tac__window_survey(tac__executor *self) {
     size_t threads = TAC__MIN(self->spread.count, self->sim.config.threads);
     for (unsigned i = 0; i < self->spread.count; i++) {
         tac__shard *shard = self->spread.shards[i];
         shard->prefetches = self->sim.bench.models.count >= FEWEST_TO_PREFETCH * threads;
-        shard->frontier = tac__shard_frontier(shard);
-        shard->outbox.has_peers = self->spread.count > 1 || self->sim.peers;
+        shard->outbox.has_peers = !tac__runs_alone(self);
+        if (shard->outbox.has_peers)
+            shard->frontier = tac__shard_frontier(shard);
         tac__observers_equip(&self->sim.bench, &shard->outbox);
         if (shard->outbox.tracks_causes) /* which puts every entry in a box of its own */
             shard->prefetches = true;
@@ -97,16 +54,15 @@ static void run_among_others(tac__shard *shard, unsigned worker) {
     bool had_failed = shard->outbox.failure.error.status;
     shard->busy_ns = -uv_hrtime();
     shard->delivered = -shard->messages;
-    collect_mail(shard, !self->parity);
-    shard->outbox.to_shards = bags_of(shard, self->parity);
-    tac__first_slice(shard, last);
-    do
+    shard->outbox.to_shards = shard->bags;
+    for (shard->slices = 0; tac__next_slice(shard, last); shard->slices++)
         run_shard(shard, worker);
-    while (tac__next_slice(shard, last));
+    atomic_store_explicit(&shard->has_left, true, memory_order_release);
     if (shard->outbox.failure.error.status && !had_failed)
         atomic_store(&self->wants_pause, true);
     shard->delivered += shard->messages;
     shard->busy_ns += uv_hrtime();
+    shard->busy_ns -= TAC__MIN(shard->busy_ns, (uint64_t)shard->slices * SLICE_NS);
 }
 
 /* A worker starts with shards of its own, whose models are in its cache. It then goes backwards
@@ -162,18 +118,20 @@ uint64_t tac__window_run(tac__executor *self, tac_time start, tac_time limit) {
     bool wants_workers = tac__balance_wants_workers(self);
     uint64_t opened = uv_hrtime();
     self->window_end_ns = opened + (wants_workers ? TAC__LONGEST_WINDOW_NS : TAC__THREAD_START_NS);
-    self->parity = !self->parity;
-    if (tac__set_horizons(spread, start, limit) > 1 && wants_workers)
+    spread->slides &= wants_workers;
+    unsigned busy_shards = tac__set_horizons(spread, start, limit);
+    tac_time end = spread->shards[0]->horizon;
+    if (busy_shards > 1 && wants_workers)
         share_window(self);
     else
         for (unsigned i = 0; i < spread->count; i++)
             run_among_others(spread->shards[i], 0);
+    tac__mail_settle(spread);
 
     uint64_t busy_ns = 0;
     uint64_t messages = 0;
     unsigned slices = 1;
     for (unsigned i = 0; i < spread->count; i++) {
-        note_mail(self, spread->shards[i]);
         busy_ns += spread->shards[i]->busy_ns;
         messages += spread->shards[i]->delivered;
         slices = TAC__MAX(slices, spread->shards[i]->slices);
@@ -185,8 +143,11 @@ uint64_t tac__window_run(tac__executor *self, tac_time start, tac_time limit) {
     tac__load load = tac__window_load(self, messages / leads, busy_ns / leads, BARRIER_NS);
     if (next < limit && !self->is_reversed)
         tac__adjust_lead(&spread->rule, next - start, load);
-    spread->slides = load.fill > 0.5F && spread->count <= threads && self->thread_pool.spin_ns &&
-                     spread->rule.lead < spread->rule.lookahead;
-    tac__balance_note(self, uv_hrtime() - opened, busy_ns, spread->rule.lead > lead);
+    spread->slides =
+        spread->count <= threads && self->thread_pool.spin_ns &&
+        (spread->rule.lead < spread->rule.lookahead ? load.fill > 0.5F : !spread->rule.has_leader);
+    uint64_t meetings =
+        1 + (uint64_t)(TAC__MAX(TAC__MIN(next - 1, end) - start, 0) / spread->rule.lookahead);
+    tac__balance_note(self, uv_hrtime() - opened, busy_ns, meetings, spread->rule.lead > lead);
     return messages / threads;
 }

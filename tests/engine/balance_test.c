@@ -29,7 +29,8 @@ static void start_islands(size_t islands) {
 /* Reports such windows until they bring a change, or for a second. Returns the count of shards. */
 static unsigned shards_after(uint64_t window_ns, double busy_threads) {
     for (uint64_t ns = 0; ns < 1000 * MS && !inside()->balance.wants_change; ns += window_ns)
-        tac__balance_note(inside(), window_ns, (uint64_t)(busy_threads * (double)window_ns), false);
+        tac__balance_note(inside(), window_ns, (uint64_t)(busy_threads * (double)window_ns), 1,
+                          false);
     if (inside()->balance.wants_change)
         tac__balance_change(inside());
     return inside()->spread.count;
@@ -52,8 +53,8 @@ TEST(an_uneven_load_is_dealt_finer_and_loses_no_event) {
 TEST(one_uneven_moment_changes_nothing) {
     start_islands(ISLANDS);
     for (int i = 0; i < 10; i++) {
-        tac__balance_note(inside(), 5 * MS, 5 * MS, false);
-        tac__balance_note(inside(), 5 * MS, 10 * MS, false);
+        tac__balance_note(inside(), 5 * MS, 5 * MS, 1, false);
+        tac__balance_note(inside(), 5 * MS, 10 * MS, 1, false);
     }
     assert_false(inside()->balance.wants_change);
 }
@@ -82,7 +83,7 @@ TEST(islands_that_no_deal_helps_end_up_together) {
 TEST(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one) {
     start_islands(ISLANDS);
     assert_false(tac__balance_wants_workers(inside()));
-    tac__balance_note(inside(), TAC__THREAD_START_NS, TAC__THREAD_START_NS, false);
+    tac__balance_note(inside(), TAC__THREAD_START_NS, TAC__THREAD_START_NS, 1, false);
     assert_true(tac__balance_wants_workers(inside()));
     assert_int_equal(shards_after(5 * MS, 1), FINE);
     assert_true(tac__balance_wants_workers(inside()));
@@ -91,10 +92,10 @@ TEST(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one) {
 TEST(a_spread_is_not_judged_while_its_first_windows_lengthen) {
     start_islands(ISLANDS);
     for (int i = 0; i < 10; i++)
-        tac__balance_note(inside(), 5 * MS, 5 * MS, true);
+        tac__balance_note(inside(), 5 * MS, 5 * MS, 1, true);
     assert_false(inside()->balance.wants_change);
     for (int i = 0; i < 10; i++)
-        tac__balance_note(inside(), 5 * MS, 5 * MS, i % 2);
+        tac__balance_note(inside(), 5 * MS, 5 * MS, 1, i % 2);
     assert_true(inside()->balance.wants_change);
 }
 
