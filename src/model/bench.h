@@ -46,10 +46,9 @@ typedef struct tac__models {
 typedef struct tac__building {
     unsigned depth; /* how many build hooks are running */
     bool has_runaway_hook;
-    tac__arena reserve; /* for stand-ins, once there is no other memory */
-    TAC__VECTOR(tac_bytes)
-    temporaries; /* these last as long as the bench, so models may keep them */
-    TAC__VECTOR(tac__model *) refused; /* built, and so to be dropped, but not listed */
+    tac__arena reserve;                 /* for stand-ins, once there is no other memory */
+    TAC__VECTOR(tac_bytes) temporaries; /* last as long as the bench, so models may keep them */
+    TAC__VECTOR(tac__model *) refused;  /* built, and so to be dropped, but not listed */
     struct tac__placeholder *placeholders;
 } tac__building;
 
