@@ -1,4 +1,5 @@
-"""Checks that no folder of src/ includes or calls one above it, and that the engine is closed.
+"""Checks that no folder of src/ includes or calls one above it, that the engine is closed, and
+that docs/architecture.md lists every folder and hook.
 
 Usage: layers.py OBJECT...
 """
@@ -49,7 +50,7 @@ LAYERS = [  # the lowest first
 ENGINE = ["base", "queue", "mailbox", "model", "executor"]
 EXECUTOR_HEADERS = ["control.h", "peers.h"]  # all that other folders may include of it
 HOOKS = "src/model/hooks.h"
-# The engine's own tables of functions, which are no hooks.
+# The engine's other tables of functions: its own, and those that hooks.h points to.
 TABLES = [
     "tac__allocator",
     "tac__class",
@@ -92,13 +93,17 @@ def include_faults():
         yield from (f"{path} includes {f}/" for f in included_folders(path) if f in LAYERS)
 
 
+def tables_in(text):
+    """Yields the name of each struct that has a pointer to a function."""
+    structs = re.findall(r"^typedef struct (\w+) {(.*?)^}", text, re.DOTALL | re.MULTILINE)
+    yield from (name for name, members in structs if re.search(r"\(\*\w+\)\(", members))
+
+
 def engine_faults(path, text):
     if re.search(r"\bMPI\b|\branks\b", text):
         yield f"{path} knows of MPI"
-    for name, members in re.findall(
-        r"^typedef struct (\w+) {(.*?)^}", text, re.DOTALL | re.MULTILINE
-    ):
-        if re.search(r"\(\*\w+\)\(", members) and name not in TABLES and path != ROOT / HOOKS:
+    for name in tables_in(text):
+        if name not in TABLES and path != ROOT / HOOKS:
             yield f"{path} declares the hook {name}, which belongs in {HOOKS}"
 
 
@@ -108,6 +113,11 @@ def feature_faults(path, text):
             yield f"{path} includes executor/{header}, which is private"
     if re.search(r"bench(\)?->|\.)stage =[^=]|\)->stage =[^=]", text):
         yield f"{path} writes the stage of a bench: see tac__bench_fail and tac__lock_out_hooks"
+    is_task = path.is_relative_to(ROOT / "src/task")  # it has ports of its own, by `finish`
+    if not is_task and re.search(
+        r"info(->|\.)(receive|discard) =[^=]|sink.*reader\.\w+ =[^=]", text
+    ):
+        yield f"{path} replaces a function of a port or a sink: see tac__observer"
 
 
 def closure_faults():
@@ -128,22 +138,34 @@ def system_faults():
             yield f"{path} asks which system this is, which only src/os may"
 
 
-def symbols(path, option):
-    return subprocess.check_output(["nm", "-gj", option, path], text=True).split()
+def manual_faults():
+    manual = (ROOT / "docs/architecture.md").read_text()
+    first_cells = " ".join(re.findall(r"^\| (.*?) \|", manual, re.MULTILINE))
+    folders = [path.name for path in ROOT.glob("src/*") if path.is_dir()]
+    hooks = list(tables_in((ROOT / HOOKS).read_text()))
+    for name in folders + hooks:
+        if f"`{name}`" not in first_cells:
+            yield f"docs/architecture.md has no row for {name}"
+
+
+def symbols(objects, option):
+    """Yields each object's path with each of its global symbols."""
+    for line in subprocess.check_output(["nm", "-gAP", option, *objects], text=True).splitlines():
+        path, rest = line.rsplit(": ", 1)
+        yield path, rest.split()[0]
 
 
 def call_faults(objects):
     """Finds what the includes cannot show: a call upward through a public header."""
     layers = {path: next(p for p in reversed(Path(path).parts) if p in LAYERS) for path in objects}
-    homes = {name: layers[path] for path in objects for name in symbols(path, "--defined-only")}
-    for path in objects:
-        for name in symbols(path, "--undefined-only"):
-            if is_upward(layers[path], homes.get(name)):
-                yield f"{layers[path]}/{Path(path).stem} uses {name} of {homes[name]}/"
-            if layers[path] != "os" and SYSTEM_CALLS.fullmatch(name):
-                yield f"{layers[path]}/{Path(path).stem} calls {name}, which only src/os may"
+    homes = {name: layers[path] for path, name in symbols(objects, "--defined-only")}
+    for path, name in symbols(objects, "--undefined-only"):
+        if is_upward(layers[path], homes.get(name)):
+            yield f"{layers[path]}/{Path(path).stem} uses {name} of {homes[name]}/"
+        if layers[path] != "os" and SYSTEM_CALLS.fullmatch(name):
+            yield f"{layers[path]}/{Path(path).stem} calls {name}, which only src/os may"
 
 
 if __name__ == "__main__":
-    faults = [*include_faults(), *closure_faults(), *system_faults(), *call_faults(sys.argv[1:])]
-    sys.exit("\n".join(faults) or 0)
+    faults = [*include_faults(), *closure_faults(), *system_faults(), *manual_faults()]
+    sys.exit("\n".join([*faults, *call_faults(sys.argv[1:])]) or 0)
