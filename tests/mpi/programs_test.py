@@ -160,6 +160,10 @@ class RanksTest(unittest.TestCase):
         for ranks in (0, 3):
             self.assertEqual(self.run_on(ranks, *study)[2], expected)
 
+    def test_a_summary_can_fail_the_job(self):
+        said = self.assert_as_one(2, RING, "--set", "is_fussy=yes", "--until", "10ms", code=1)
+        self.assertIn("at 10 ms: that is too few", said)
+
     def test_a_refusal_is_told_once(self):
         for words, code, cause in [
             (["--unknown"], 2, "--unknown"),

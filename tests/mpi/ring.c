@@ -76,6 +76,7 @@ TAC_MODEL(Gauge, TAC_PORTS(in));
 typedef struct {
     int fail_at, stop_at, interrupt_at;
     bool spy, gauge;
+    bool is_fussy;
     tac_duration latency;
     Post *last;
 } Ring;
@@ -104,12 +105,15 @@ TAC_BENCH(Ring) {
 
 TAC_SUMMARY(Ring) {
     printf("the last post saw %d\n", (int)self->last->seen.count);
+    if (self->is_fussy)
+        tac_fail(sim, "that is too few");
 }
 
 TAC_PROGRAM(Ring, TAC_PARAMETERS((fail_at, 0, "The hop at which the later posts fail"),
                                  (stop_at, 0, "The hop at which the run is stopped"),
                                  (interrupt_at, 0, "The hop at which the last rank gets SIGINT"),
                                  (spy, false, "Adds a model that is not described"),
+                                 (is_fussy, false, "Has the summary fail"),
                                  (gauge, false, "Adds a model with hooks"),
                                  ((latency, tac_duration), TAC_MS(1), "Between two posts")));
 
