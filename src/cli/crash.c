@@ -51,7 +51,7 @@ void tac__end_with_error(const tac__run *run, const tac_error *error) {
 }
 
 /* Optimised code can miss this mistake, and the next message to the model then crashes. */
-static void name_overwritten_model(const tac__bench *bench) {
+static bool name_overwritten_model(const tac__bench *bench) {
     for (size_t i = 0; i < bench->models.count; i++) {
         const tac__model *model = bench->models.items[i];
         if (!tac__is_overwritten(model))
@@ -59,8 +59,9 @@ static void name_overwritten_model(const tac__bench *bench) {
         char message[TAC_MESSAGE_SIZE];
         snprintf(message, sizeof message, TAC__OVERWRITTEN, model->path, model->class_->spec.name);
         tac__complain(crashing, message);
-        return;
+        return true;
     }
+    return false;
 }
 
 static void name_computation(const char *cause) {
@@ -80,8 +81,7 @@ static void report(const char *cause, bool is_first) {
     name_computation(cause);
     if (!run)
         return;
-    if (is_first)
-        name_overwritten_model(&run->sim->bench);
+    bool is_explained = is_first && name_overwritten_model(&run->sim->bench);
     if (outbox) {
         tac__sim_abandon(run->sim, outbox, is_first);
         const tac_error *earlier = is_first ? tac__sim_earlier_error(run->sim, outbox) : NULL;
@@ -90,13 +90,16 @@ static void report(const char *cause, bool is_first) {
         char message[TAC_MESSAGE_SIZE];
         snprintf(message, sizeof message, "at %s in %s: the handler crashed (%s)",
                  tac_time_text(outbox->front.now).text, outbox->front.acting->path, cause);
-        tac__complain(crashing, message);
+        if (!is_explained) /* or else this handler may be innocent */
+            tac__complain(crashing, message);
     }
     if (!is_first)
         return;
     if (outbox)
         tac__sim_salvage(run->sim, outbox);
     complete_output(run);
+    if (is_explained)
+        _Exit(EXIT_FAILURE);
 }
 
 /* A handler that calls exit() would lose its trace just the same. */

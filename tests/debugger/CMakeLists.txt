@@ -1,9 +1,10 @@
-# A sanitizer would end it first. The shell is there since CTest fails any test that dies of a signal.
+# A sanitizer would end it first. The shell is there to print the exit code.
 if(NOT TACTUS_SANITIZE)
     tactus_program(wiper LIBRARIES tactus_cli)
     target_compile_options(wiper PRIVATE -O2)
-    add_test(NAME a_crash_names_a_wiped_model COMMAND sh -c
-             "ulimit -c 0; \"$0\" 2>&1 | grep 'ports of counter were overwritten'" $<TARGET_FILE:wiper>)
+    add_test(NAME a_crash_names_a_wiped_model COMMAND sh -c "\"$0\" || echo code $?" $<TARGET_FILE:wiper>)
+    set_tests_properties(a_crash_names_a_wiped_model PROPERTIES PASS_REGULAR_EXPRESSION
+                         "^wiper: the ports of counter were overwritten[^\n]*\ncode 1\n")
 endif()
 
 tactus_program(patient LIBRARIES tactus_cli)
