@@ -66,7 +66,12 @@ tac_status tac_fingerprint(const tac_sim *sim, uint64_t *fingerprint);
  */
 uint64_t tac_model_fingerprint(const void *model);
 
+tac_status tac__trace_start_as_written(tac_sim *sim, const char *file,
+                                       const tac_trace_filter *filter, const char *text);
+
 /** @cond */
+#define tac_trace_start(sim, file, ...) \
+    tac__trace_start_as_written(sim, file, __VA_ARGS__, #__VA_ARGS__)
 #define tac_model_fingerprint(model) tac_model_fingerprint(TAC__AS_MODEL(model))
 /** @endcond */
 

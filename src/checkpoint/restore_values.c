@@ -199,6 +199,9 @@ static void read_state(tac__restorer *restorer, tac__cbor_reader *part, const ta
                        char *self, const char *built) {
     restorer->members.count = 0;
     bool is_unchanged = state && read_unchanged(part, state, self);
+    if (is_unchanged && restorer->is_converted &&
+        !tac__convert_value(part, restorer->head.digits, state, self))
+        return;
     if (is_unchanged && restorer->is_reordered)
         renumber_keys(restorer, state, self);
     if (!is_unchanged)

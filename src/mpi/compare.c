@@ -96,7 +96,7 @@ static void hash_settings(digest *sums, const tac_sim *sim) {
     tac__mix_numbers(&sums->of[SETTINGS], config->seed, config->replication, config->max_rounds,
                      bench->readers ? bench->readers->number + 1 : 0,
                      bench->log ? (uint64_t)bench->log->threshold + 1 : 0,
-                     (uint64_t)bench->epoch.seconds);
+                     (uint64_t)bench->epoch.seconds, (uint64_t)tac__time_digits());
     for (const tac__observer *each = bench->observers; each; each = each->next)
         tac__mix_numbers(&sums->of[SETTINGS], each->tracks_causes, each->word_of != NULL);
 }
@@ -119,7 +119,8 @@ static tac_status explain_difference(const digest *first, const digest *other, u
         [CONNECTIONS] = "connections",
         [NAMES] = "the names, types or order of their models",
         [WIRES] = "the ends, order, latencies, converters or faults of their connections",
-        [SETTINGS] = "their seed, limits, log level, sinks, traces, fingerprint or placing",
+        [SETTINGS] =
+            "their resolution, seed, limits, log level, sinks, traces, fingerprint or placing",
         [STATES] = "the state that their models start with, or their fixed members",
         [EVENTS] = "their first events",
     };

@@ -1,6 +1,7 @@
 #include "realtime/live.h"
 
 #include "realtime/wall.h"
+#include "type/initialiser.h"
 
 #include <stdio.h>
 
@@ -110,13 +111,21 @@ tac_status tac__set_pacing_ns(tac_sim *sim, const tac_pacing *pacing) {
     return TAC_OK;
 }
 
-tac_status tac_set_pacing(tac_sim *sim, const tac_pacing *pacing) {
+tac_status(tac_set_pacing)(tac_sim *sim, const tac_pacing *pacing) {
     if (!pacing)
         return tac__set_pacing_ns(sim, NULL);
     tac_pacing in_ns = *pacing;
     if (pacing->tolerance > 0)
         in_ns.tolerance = TAC__MAX(tac__time_to_ns(pacing->tolerance), 1);
     return tac__set_pacing_ns(sim, &in_ns);
+}
+
+/* C would silently cut `.tolerance = 0.5` to nothing. */
+tac_status tac__set_pacing_as_written(tac_sim *sim, const tac_pacing *pacing, const char *text) {
+    if (tac__initialiser_gives_floating(text, ".tolerance"))
+        return tac__report(tac__model_of(sim), TAC_ERR_ARGUMENT,
+                           "the tolerance is given a floating number: " TAC__NOT_A_TIME);
+    return (tac_set_pacing)(sim, pacing);
 }
 
 tac_status(tac_set_tick)(tac_sim *sim, tac_time period) {

@@ -4,6 +4,7 @@
 #include "codec/parse.h"
 #include "codec/suggest.h"
 #include "codec/text.h"
+#include "codec/time_parse.h"
 #include "statistics/summary.h"
 #include "study/study.h"
 
@@ -106,16 +107,23 @@ enum {
     ENOUGH_TO_JUDGE = 300,
 };
 
+/* Or 0. A mean can be known more finely than the resolution. */
+static double seconds_in(const char *text) {
+    int64_t count;
+    for (int digits = TAC__MOST_DIGITS; digits >= 0; digits -= 3)
+        if (tac__time_parse_in(text, digits, &count, NULL) == TAC_OK)
+            return (double)count / (double)tac__time_unit_of(digits)->per_second;
+    return 0;
+}
+
 static bool read_margin(tac_study *study, const char *text) {
     char number[64];
     size_t length = strlen(text);
     study->precision.is_relative = text[length - 1] == '%';
     snprintf(number, sizeof number, "%.*s", (int)length - study->precision.is_relative, text);
     double margin = 0;
-    tac_duration time;
-    if (tac__value_parse(TAC_TYPE(double), number, &margin, NULL) &&
-        !tac_time_parse(text, &time, NULL))
-        margin = tac_to_seconds(time);
+    if (tac__value_parse(TAC_TYPE(double), number, &margin, NULL))
+        margin = seconds_in(text);
     study->precision.margin = study->precision.is_relative ? margin / 100 : margin;
     return length < sizeof number && margin > 0 && isfinite(margin);
 }

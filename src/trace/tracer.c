@@ -4,6 +4,7 @@
 #include "executor/control.h"
 #include "model/report.h"
 #include "ranks/ranks.h"
+#include "type/initialiser.h"
 
 #include <stdio.h>
 
@@ -220,7 +221,7 @@ tac_status tac__trace_check_resumed(tac_sim *sim) {
     return TAC_OK;
 }
 
-tac_status tac_trace_start(tac_sim *sim, const char *file, const tac_trace_filter *filter) {
+tac_status(tac_trace_start)(tac_sim *sim, const char *file, const tac_trace_filter *filter) {
     tac__bench *bench = tac__bench_of(tac__model_of(sim));
     tracer *self = tracer_of(bench);
     tac__trace_file *opened = NULL;
@@ -244,6 +245,16 @@ tac_status tac_trace_start(tac_sim *sim, const char *file, const tac_trace_filte
     opened->next = self->files;
     self->files = opened;
     return TAC_OK;
+}
+
+/* C would silently cut `.from = 1.5` to one unit. */
+tac_status tac__trace_start_as_written(tac_sim *sim, const char *file,
+                                       const tac_trace_filter *filter, const char *text) {
+    if (tac__initialiser_gives_floating(text, ".from") ||
+        tac__initialiser_gives_floating(text, ".before"))
+        return tac__report(tac__model_of(sim), TAC_ERR_ARGUMENT,
+                           "the trace's filter is given a floating number: " TAC__NOT_A_TIME);
+    return (tac_trace_start)(sim, file, filter);
 }
 
 /* A failed run keeps its own message, which the user needs most. */

@@ -73,7 +73,10 @@ static bool is_floating(const char *assignment) {
     const char *value = assignment + strspn(assignment, "= -(");
     size_t length = strspn(value, "0123456789.eE+-fF");
     char next = value[length + strspn(value + length, ") ")];
-    return memchr(value, '.', length) && (next == ',' || next == '\0');
+    const char *exponent = value + strspn(value, "0123456789");
+    bool has_fraction = *exponent == '.' ||
+                        (length && tolower((unsigned char)*exponent) == 'e' && exponent[1] == '-');
+    return has_fraction && (next == ',' || next == '}' || next == '\0');
 }
 
 const tac_field *tac__initialiser_floating_time(const char *text, const tac_type *type) {
@@ -84,4 +87,9 @@ const tac_field *tac__initialiser_floating_time(const char *text, const tac_type
             return field;
     }
     return NULL;
+}
+
+bool tac__initialiser_gives_floating(const char *text, const char *designator) {
+    const char *found = strstr(text, designator);
+    return found && is_floating(found + strlen(designator));
 }

@@ -17,4 +17,7 @@ bool tac__initialiser_has_bare_value(const char *text);
 /* The first member that is a time and is given a floating number, or NULL. */
 const tac_field *tac__initialiser_floating_time(const char *text, const tac_type *type);
 
+/* Whether the text, of a struct that need not be described, has such as `.from = 0.5`. */
+bool tac__initialiser_gives_floating(const char *text, const char *designator);
+
 #endif

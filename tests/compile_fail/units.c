@@ -5,5 +5,11 @@ tac_time delay(void) {
     tac_error error = {TAC_OK, ""};
     return TAC_SECONDS(error);
 #endif
-    return TAC_SECONDS(1.5);
+#ifdef SPOILT_BY_ROUNDING /* refused in C: compile with -DTAC_RESOLUTION=TAC_PICOSECOND */
+    return TAC_NS(1 / 2.4);
+#endif
+#ifdef BELOW_THE_RESOLUTION /* refused in C: compile with -DTAC_RESOLUTION=TAC_FEMTOSECOND */
+    return TAC_FS(3);
+#endif
+    return TAC_SECONDS(1.5) + TAC_PS(2000) + TAC_NS(50.5);
 }

@@ -92,7 +92,7 @@ enum { KEY_COUNT = 3, LAST_PHASE = 3, LOG_THRESHOLD = 1 };
 
 typedef struct {
     int64_t delay;
-    int64_t period, hz; /* at most one is set */
+    int64_t period, hz; /* at most one is set; the rate is in a billion units */
     int phase;
     bool is_absolute; /* only how the time is spelled */
     bool skips_first;

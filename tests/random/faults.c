@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#define UNIT TAC__BY_RESOLUTION("s", "ms", "us", "ns", "ps", "fs")
+
 typedef struct {
     char text[64];
 } EndPath;
@@ -69,13 +71,13 @@ void bench_add_fault(Bench *bench, const Fault *fault) {
     static const char *const kinds[] = {"drop", "duplicate", "delay", "freeze", "override"};
     char own[80] = "";
     if (fault->kind == DELAY)
-        snprintf(own, sizeof own, "by=%" PRId64 "ns jitter=%" PRId64 "ns", fault->delay,
+        snprintf(own, sizeof own, "by=%" PRId64 UNIT " jitter=%" PRId64 UNIT, fault->delay,
                  fault->jitter);
     if (fault->kind == OVERRIDE)
         snprintf(own, sizeof own, "value=%" PRIu64, fault->word);
     EndPath from = path_of(bench->plan, fault->from);
     EndPath to = path_of(bench->plan, fault->to);
-    tac_add_fault(bench->sim, "%s %s%s%s p=%d%% from=%" PRId64 "ns until=%" PRId64 "ns %s",
+    tac_add_fault(bench->sim, "%s %s%s%s p=%d%% from=%" PRId64 UNIT " until=%" PRId64 UNIT " %s",
                   kinds[fault->kind], fault->names_from ? from.text : "",
                   fault->names_from && fault->names_to ? " -> " : "",
                   fault->names_to ? to.text : "", fault->percent, fault->start, fault->end, own);

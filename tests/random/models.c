@@ -9,7 +9,7 @@ static tac_when when_of(const void *self, Timing timing) {
     if (timing.period)
         when = tac_repeat(when, timing.period);
     if (timing.hz)
-        when = tac_repeat_hz(when, (double)timing.hz);
+        when = tac_repeat_hz(when, (double)timing.hz * TAC_HZ_MAX / 1e9);
     when.skips_first = timing.skips_first;
     return tac_in_phase(timing.phase, when);
 }
