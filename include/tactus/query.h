@@ -73,17 +73,30 @@ tac_ticket tac_asked_for(const void *self);
         tac__answer(TAC__BASE(TAC__ADDRESS(tac__Replier, replier)), ticket, &tac__answered);    \
     }))
 
-#define TAC__ASK(ticket, port, ...)                                                          \
-    TAC__IF_VALID(__VA_ARGS__)                                                               \
-    (__extension__({                                                                         \
-        TAC__NAME_PORT(tac__Asker, port);                                                    \
-        TAC__REQUIRE(TAC__IS((tac__Asker)0, TAC__REQUESTS), "tac_ask needs a request port"); \
-        TAC__ARGUMENT((tac__Asker)0, tac__asked, __VA_ARGS__);                               \
-        tac__ask(TAC__BASE(TAC__ADDRESS(tac__Asker, port)), &tac__asked, ticket);            \
+#define TAC__ASK(ticket, port, ...)                                                               \
+    TAC__IF_VALID(__VA_ARGS__)                                                                    \
+    (__extension__({                                                                              \
+        TAC__NAME_PORT(tac__Asker, port);                                                         \
+        TAC__REQUIRE(TAC__IS((tac__Asker)0, TAC__REQUESTS), "tac_ask needs a request port");      \
+        TAC__ARGUMENT((tac__Asker)0, tac__asked, __VA_ARGS__);                                    \
+        tac__ask_sized(TAC__BASE(TAC__ADDRESS(tac__Asker, port)), &tac__asked, sizeof tac__asked, \
+                       TAC__IS_SMALL(sizeof tac__asked, alignof(TAC__VALUE_OF((tac__Asker)0))) && \
+                           TAC__IS_SMALL(sizeof(TAC__REPLY_OF((tac__Asker)0)),                    \
+                                         alignof(TAC__REPLY_OF((tac__Asker)0))),                  \
+                       ticket);                                                                   \
     }))
 
 void tac__ask(tac__port *port, const void *request, tac_ticket ticket);
+void tac__ask_small(tac__port *port, tac__parcel request, tac_ticket ticket);
 void tac__answer(tac__port *replier, tac_ticket ticket, const void *reply);
+
+TAC__INLINE void tac__ask_sized(tac__port *port, const void *request, size_t size,
+                                bool both_are_small, tac_ticket ticket) {
+    if (both_are_small)
+        tac__ask_small(port, tac__pack(request, size), ticket);
+    else
+        tac__ask(port, request, ticket);
+}
 
 /** @cond */
 #define tac_asked_for(self) tac_asked_for(TAC__AS_MODEL(self))

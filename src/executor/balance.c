@@ -25,6 +25,7 @@ enum {
 };
 
 #define LEAST_BUSY_THREADS 1.25 /* on average, for a spread to pay */
+#define HOPELESS 0.75           /* busy threads, at which they are in each other's way */
 #define EVEN_LOAD 0.85          /* the least part of their time that threads should be busy */
 
 static uint64_t cost_of_moving(const tac__executor *self) {
@@ -126,7 +127,8 @@ void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns, 
     if (balance->wanted == balance->dealing) {
         balance->strikes = 0;
         balance->failures = 0;
-    } else if (++balance->strikes >= STRIKES) {
+    } else if (++balance->strikes >= STRIKES ||
+               (double)balance->busy_ns < HOPELESS * (double)balance->wall_ns) {
         balance->wants_change = true;
     }
     balance->wall_ns = 0;

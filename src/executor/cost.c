@@ -14,7 +14,6 @@ enum {
     LEAST_ROUND_NS = 12000, /* offering a round takes a few microseconds */
     CONVINCING_NS = 40000,  /* a shorter stretch may be one page fault or interrupt */
     BEYOND_DOUBT_NS = 4000, /* a message that costs this much is not just missing the cache */
-    SMALL_ROUND = 64,       /* with cheap handlers, not even worth looking up */
     REST_MESSAGES = 8192,   /* between two timings of a cheap shape */
     MOST_AT_ONCE = 16384,   /* bounds the memory for sharing, and the cost of a wrong guess */
     FIRST_CHECK = 16,       /* shared rounds, after which one is timed inline again */
@@ -27,8 +26,8 @@ enum {
 void tac__sharing_note_pace(tac__shard *shard, uint64_t ns_per_message) {
     bool is_costly =
         ns_per_message >= LEAST_MESSAGE_NS / 2 || shard->executor->sim.config.always_share;
-    bool has_turned_costly = is_costly && shard->share_from == SMALL_ROUND;
-    shard->share_from = is_costly ? 2 : SMALL_ROUND;
+    bool has_turned_costly = is_costly && shard->share_from == TAC__SMALL_ROUND;
+    shard->share_from = is_costly ? 2 : TAC__SMALL_ROUND;
     for (size_t i = 0; has_turned_costly && shard->sharing && i < TAC__ROUND_SHAPES; i++)
         if (!shard->sharing->shapes[i].failures)
             shard->sharing->shapes[i].rest = 0;
@@ -136,12 +135,27 @@ static size_t share_while_it_pays(tac__shard *shard, tac__round_shape *shape,
     return done;
 }
 
+/* Where a round starts with a burst of messages to one input, it is likely to have more. */
+static void deliver_bursts(tac__outbox *outbox, const tac__envelope *next,
+                           const tac__envelope *end) {
+    while (end - next > 1 && next[0].to == next[1].to) {
+        const tac__port_info *info = next->to->info;
+        if (!info->handler.receive_burst || info->receive != info->handler.receive)
+            break;
+        outbox->front.acting = next->to->model;
+        next = info->handler.receive_burst(next->to->model, next, end);
+    }
+    tac__deliver_inline(outbox, next, end);
+}
+
 void tac__deliver_or_share(tac__shard *shard, const tac__envelope *round, size_t count) {
     tac__executor *executor = shard->executor;
     bool is_anyone_idle = atomic_load_explicit(&executor->running_shards, memory_order_relaxed) <
                           executor->sim.config.threads;
     tac__sharing *sharing =
-        is_anyone_idle || executor->sim.config.always_share ? tac__sharing_of(shard) : NULL;
+        shard->may_share && (is_anyone_idle || executor->sim.config.always_share)
+            ? tac__sharing_of(shard)
+            : NULL;
     if (sharing && executor->sim.config.always_share) {
         tac__deliver_shared(shard, round, count);
         return;
@@ -155,5 +169,5 @@ void tac__deliver_or_share(tac__shard *shard, const tac__envelope *round, size_t
             done = time_inline(shard, shape, round, count);
         done += share_while_it_pays(shard, shape, round + done, count - done);
     }
-    tac__deliver_inline(&shard->outbox, round + done, round + count);
+    deliver_bursts(&shard->outbox, round + done, round + count);
 }

@@ -88,6 +88,9 @@ tac__stamp tac__window_frontier(const tac__executor *self);
  * messages it had for each thread. */
 uint64_t tac__window_run(tac__executor *self, tac_time start, tac_time limit);
 
+/* The same, for a spread of one shard. */
+uint64_t tac__window_run_alone(tac__executor *self, tac_time limit);
+
 /* Puts the messages that are between shards into their queues. */
 void tac__window_collect_mail(tac__executor *self);
 

@@ -19,9 +19,10 @@ void tac__sim_release(tac_sim *sim, tac__stamp limit, tac__journal *others, size
         tac__fail_for_memory(host, tac__outbox_stamp(host), tac__model_of(sim));
 }
 
-TAC__INLINE tac__progress take_stock(tac__executor *self) {
+/* In place, since a copy would wait for each of these stores. */
+TAC__INLINE void take_stock(tac__executor *self, tac__progress *made) {
     const tac__failure *own = &self->sim.bench.host.failure;
-    tac__progress made = {
+    *made = (tac__progress){
         .frontier = TAC__NEVER,
         .failure = own->error.status ? own : NULL,
         .stopped_at = TAC_TIME_NEVER,
@@ -31,27 +32,29 @@ TAC__INLINE tac__progress take_stock(tac__executor *self) {
     for (unsigned i = 0; i < self->spread.count; i++) {
         const tac__shard *shard = self->spread.shards[i];
         const tac__failure *failure = &shard->outbox.failure;
-        made.frontier = tac__earlier(made.frontier, shard->frontier);
-        made.furthest = TAC__MAX(made.furthest, shard->outbox.front.now);
+        made->frontier = tac__earlier(made->frontier, shard->frontier);
+        made->furthest = TAC__MAX(made->furthest, shard->outbox.front.now);
         if (failure->error.status &&
-            (!made.failure || tac__failure_precedes(failure, made.failure)))
-            made.failure = failure;
+            (!made->failure || tac__failure_precedes(failure, made->failure)))
+            made->failure = failure;
         if (shard->outbox.wants_stop)
-            made.stopped_at = shard->outbox.front.now;
+            made->stopped_at = shard->outbox.front.now;
     }
-    atomic_store_explicit(&self->reached, made.furthest, memory_order_relaxed);
-    return made;
+    atomic_store_explicit(&self->reached, made->furthest, memory_order_relaxed);
 }
 
 tac__progress tac__sim_progress(tac_sim *sim, bool is_last) {
     if (is_last)
         tac__window_collect_mail(tac__executor_of(sim));
-    return take_stock(tac__executor_of(sim));
+    tac__progress made;
+    take_stock(tac__executor_of(sim), &made);
+    return made;
 }
 
 const tac__failure *tac__sim_failure(const tac_sim *sim) {
-    const tac__failure *first = take_stock(tac__executor_of(sim)).failure;
-    return first ? first : &sim->bench.host.failure;
+    tac__progress made;
+    take_stock(tac__executor_of(sim), &made);
+    return made.failure ? made.failure : &sim->bench.host.failure;
 }
 
 tac__stamp tac__end_of_run(const tac__progress *made, tac_time limit, bool has_begun) {
@@ -78,22 +81,24 @@ static bool has_records(const tac__spread *spread) {
 }
 
 /* A shard that runs alone needs no plan for its first window, and has no mail after its last. */
-static tac__progress run_windows(tac__executor *self, tac_time limit) {
+static void run_windows(tac__executor *self, tac_time limit, tac__progress *made) {
     bool is_alone = self->spread.count == 1;
     if (is_alone)
-        tac__window_run(self, 0, limit);
+        tac__window_run_alone(self, limit);
     for (bool has_begun = is_alone;; has_begun = true) {
         if (has_begun)
             end_pause(self);
-        tac__progress made = take_stock(self);
-        tac__stamp end = tac__end_of_run(&made, limit, has_begun);
-        bool is_over = !tac__is_before(made.frontier, end);
+        take_stock(self, made);
+        tac__stamp end = tac__end_of_run(made, limit, has_begun);
+        bool is_over = !tac__is_before(made->frontier, end);
         bool releases = has_begun && has_records(&self->spread);
         if (releases)
-            tac__sim_release(&self->sim, is_over ? end : made.frontier, NULL, 0);
+            tac__sim_release(&self->sim, is_over ? end : made->frontier, NULL, 0);
+        if (is_over && (releases || !is_alone))
+            *made = tac__sim_progress(&self->sim, true);
         if (is_over)
-            return is_alone && !releases ? made : tac__sim_progress(&self->sim, true);
-        tac__window_run(self, made.frontier.time, end.time);
+            return;
+        tac__window_run(self, made->frontier.time, end.time);
     }
 }
 
@@ -159,7 +164,7 @@ tac_status tac__sim_run_through(tac_sim *sim, tac_time limit) {
         if (sim->peers)
             sim->peers->run(sim->peers, limit, &made);
         else
-            made = run_windows(self, limit);
+            run_windows(self, limit, &made);
         tac_status status = come_to_rest(self, &made);
         if (status || !made.wants_change)
             return status;

@@ -14,8 +14,7 @@ enum {
     FIRST_TICK_MESSAGES = 64, /* so that a tiny run never reads the clock */
     MOST_TO_A_TICK = 1024,    /* messages between two readings of the clock */
     LONGEST_TICK_NS = 500000,
-    FULL_JOURNAL = 256 << 10, /* bytes */
-    LARGE_ROUND = 4096,       /* a smaller one is gone too soon to be worth weighing */
+    LARGE_ROUND = 4096, /* a smaller one is gone too soon to be worth weighing */
     WATCHED_ROUNDS = 64,
     MOST_NAMED = 8,
 };
@@ -36,7 +35,8 @@ tac__shard *tac__shard_new(tac__executor *executor, unsigned index, unsigned cou
     shard->executor = executor;
     shard->aim = -1;
     shard->next_tick = FIRST_TICK_MESSAGES;
-    shard->share_from = executor->sim.config.threads > 1 || executor->is_reversed ? 2 : SIZE_MAX;
+    shard->may_share = executor->sim.config.threads > 1 || executor->is_reversed;
+    shard->share_from = shard->may_share ? 2 : TAC__SMALL_ROUND;
     tac__radix_init(&shard->queue, &executor->sim.bench.budget, NULL);
     tac__outbox_init(&shard->outbox, &executor->sim.bench.shared_pool);
     shard->outbox.front.now = executor->sim.bench.host.front.now;
@@ -215,9 +215,9 @@ static void tick(tac__shard *shard) {
     if (pace_ns > LONGEST_TICK_NS / MOST_TO_A_TICK)
         shard->next_tick = shard->messages + 1 + LONGEST_TICK_NS / pace_ns;
     shard->tick_ns = now;
-    if (tac__lacks_second_core(executor, now))
-        shard->share_from = SIZE_MAX;
-    else if (executor->spread.count == 1 && now >= executor->balance.retry_at)
+    bool lacks_core = tac__lacks_second_core(executor, now);
+    shard->may_share = (executor->sim.config.threads > 1 && !lacks_core) || executor->is_reversed;
+    if (!lacks_core && executor->spread.count == 1 && now >= executor->balance.retry_at)
         executor->balance.wants_change = true;
     bool ends_window =
         tac__runs_alone(executor) ? executor->balance.wants_change : now > executor->window_end_ns;
@@ -230,11 +230,6 @@ static void renew_quota(tac__shard *shard) {
     uint64_t round = tac__round_of(shard->outbox.step);
     uint64_t unwatched = first_watched(shard) > round ? first_watched(shard) - round : 0;
     shard->outbox.quota = TAC__MIN(shard->next_tick, shard->messages + unwatched);
-}
-
-bool tac__shard_is_held_up(const tac__shard *shard) {
-    return shard->outbox.failure.error.status ||
-           tac__journal_size(&shard->outbox.journal) > FULL_JOURNAL;
 }
 
 bool tac__shard_housekeep(tac__shard *shard) {

@@ -6,15 +6,18 @@
 #include "executor/executor.h"
 #include "model/envelope.h"
 
+/* With cheap handlers, a smaller round is not worth a closer look. */
+enum { TAC__SMALL_ROUND = 64 };
+
 typedef struct tac__shard {
     tac__outbox outbox;
     tac__envelope *spare, *spare_end; /* the other round's memory */
     uint64_t messages;                /* delivered so far */
-    size_t share_from;                /* a smaller round is always run inline */
+    size_t share_from;                /* a smaller round is simply run inline */
     tac_time horizon;                 /* the last time that it may run for now */
     size_t waiting;                   /* events of this instant, in `later` */
     struct tac__later_phases *later;
-    bool prefetches;
+    bool prefetches, may_share;
 
     tac__executor *executor;
     unsigned worker;
@@ -85,7 +88,11 @@ void tac__shard_drop_phases(tac__shard *shard);
 bool tac__shard_housekeep(tac__shard *shard);
 
 /* Whether it has failed, or has so many records that they must be read before it goes on. */
-bool tac__shard_is_held_up(const tac__shard *shard);
+static inline bool tac__shard_is_held_up(const tac__shard *shard) {
+    enum { FULL_JOURNAL = 256 << 10 }; /* bytes */
+    return shard->outbox.failure.error.status ||
+           tac__journal_size(&shard->outbox.journal) > FULL_JOURNAL;
+}
 
 /* Fails the run for a query that is still held when the phase has settled. */
 void tac__shard_fail_unanswered(tac__shard *shard);

@@ -13,7 +13,7 @@ static bool is_true_anywhere(const tac_sim *sim, bool truth) {
     return least_of_peers(sim, !truth) == 0;
 }
 
-bool tac__sim_next_time(tac_sim *sim, tac_time *time) {
+TAC__INLINE bool next_time(tac_sim *sim, tac_time *time) {
     const tac__spread *spread = &tac__executor_of(sim)->spread;
     tac__stamp earliest = TAC__NEVER;
     for (unsigned i = 0; i < spread->count; i++)
@@ -25,6 +25,10 @@ bool tac__sim_next_time(tac_sim *sim, tac_time *time) {
         return false;
     *time = before + 1;
     return true;
+}
+
+bool tac__sim_next_time(tac_sim *sim, tac_time *time) {
+    return next_time(sim, time);
 }
 
 static bool carries_bytes(const tac__bench *bench) {
@@ -96,6 +100,7 @@ tac_status tac__sim_start_reversed(tac_sim *sim) {
     enum { MOST_SHARDS = 16 }; /* the cost of a window grows with the square of this */
     tac__executor *self = tac__executor_of(sim);
     self->is_reversed = sim->config.always_share = true;
+    self->spread.shards[0]->may_share = true;
     self->spread.shards[0]->share_from = 2;
     tac_status status = tac_start(sim);
     if (status >= 0 && self->usage.islands > 1 && !tac__respread(self, MOST_SHARDS))
@@ -176,7 +181,7 @@ tac_status tac__sim_end_step(tac_sim *sim, tac__goal goal) {
 static tac_status run_at_full_speed(tac_sim *sim, tac__goal goal) {
     bool is_single = tac__is_single(goal);
     for (tac_time next; !tac__sim_takes_halt(sim);) {
-        if (!tac__sim_next_time(sim, &next) || next > goal.limit)
+        if (!next_time(sim, &next) || next > goal.limit)
             return tac__sim_end_step(sim, goal);
         if (tac__sim_stops_before(sim, next))
             return TAC_STOPPED;

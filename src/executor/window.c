@@ -38,7 +38,7 @@ tac__stamp tac__window_frontier(const tac__executor *self) {
     return earliest;
 }
 
-static void run_shard(tac__shard *shard, unsigned worker) {
+TAC__INLINE void run_shard(tac__shard *shard, unsigned worker) {
     tac__worker_slot *slot = &shard->executor->sim.bench.worker_slots[worker];
     shard->worker = worker;
     tac__worker_switch(slot, &shard->outbox);
@@ -107,14 +107,18 @@ static void share_window(tac__executor *self) {
         self->usage.busy_ns += spread->shards[i]->busy_ns;
 }
 
+uint64_t tac__window_run_alone(tac__executor *self, tac_time limit) {
+    tac__shard *shard = self->spread.shards[0];
+    uint64_t before = shard->messages;
+    shard->horizon = limit;
+    run_shard(shard, 0);
+    return shard->messages - before;
+}
+
 uint64_t tac__window_run(tac__executor *self, tac_time start, tac_time limit) {
     tac__spread *spread = &self->spread;
-    if (spread->count == 1) {
-        spread->shards[0]->horizon = limit;
-        uint64_t before = spread->shards[0]->messages;
-        run_shard(spread->shards[0], 0);
-        return spread->shards[0]->messages - before;
-    }
+    if (spread->count == 1)
+        return tac__window_run_alone(self, limit);
     bool wants_workers = tac__balance_wants_workers(self);
     uint64_t opened = uv_hrtime();
     self->window_end_ns = opened + (wants_workers ? TAC__LONGEST_WINDOW_NS : TAC__THREAD_START_NS);

@@ -18,14 +18,6 @@ bool tac__keyring_grow(tac__model *model, tac__pool *pool) {
     return true;
 }
 
-void tac__keyring_compact(tac__keyring *ring) {
-    size_t kept = 0;
-    for (size_t i = 0; kept < ring->live; i++)
-        if (ring->slots[i].item)
-            ring->slots[kept++] = ring->slots[i];
-    ring->count = kept;
-}
-
 void tac__keyring_free(tac__model *model, tac__pool *pool) {
     if (model->keys)
         tac__pool_give(pool, model->keys, tac__keyring_size(model->keys));

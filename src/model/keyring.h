@@ -18,7 +18,6 @@ typedef struct tac__keyring {
 } tac__keyring;
 
 bool tac__keyring_grow(tac__model *model, tac__pool *pool);
-void tac__keyring_compact(tac__keyring *ring);
 
 /* Leaves the model with a keyring that has room for another slot. False when there is no memory. */
 static inline bool tac__keyring_reserve(tac__model *model, tac__pool *pool) {
@@ -51,11 +50,13 @@ static inline tac__key_slot *tac__keyring_find(const tac__model *model, uint64_t
 static inline void tac__keyring_remove(tac__model *model, tac__key_slot *slot) {
     tac__keyring *ring = model->keys;
     slot->item = NULL;
-    ring->live--;
-    if (slot + 1 == ring->slots + ring->count)
-        ring->count--;
-    if (2 * ring->live < ring->count)
-        tac__keyring_compact(ring);
+    size_t live = --ring->live;
+    if (2 * live > ring->count)
+        return;
+    for (tac__key_slot *from = ring->slots, *to = from; to != ring->slots + live; from++)
+        if (from->item)
+            *to++ = (tac__key_slot){from->serial, from->item};
+    ring->count = live;
 }
 
 void tac__keyring_free(tac__model *model, tac__pool *pool);

@@ -34,11 +34,21 @@ static bool is_for_host(const tac__query *query) {
     return query->exchange.port->info->kind == TAC_PORT_REPLIER;
 }
 
-TAC__INLINE tac__query *query_new(tac__outbox *outbox, tac__port *port, size_t repliers,
-                                  const void *request, tac_ticket ticket) {
+/* A query with one replier, where the request and the reply each fit a parcel. */
+enum { SMALL_QUERY = sizeof(tac__query) + sizeof(tac__question) + 2 * sizeof(tac__parcel) };
+
+TAC__INLINE void query_init(tac__query *query, size_t size, tac__exchange exchange) {
+    query->port = (tac__port){&reply_info, exchange.port->model};
+    query->exchange = exchange;
+    query->size = size;
+    atomic_init(&query->waiting, 1);
+}
+
+static tac__query *query_new(tac__outbox *outbox, tac__port *port, size_t repliers,
+                             const void *request, tac_ticket ticket) {
     const tac__port_info *info = port->info;
     size_t questions_end = sizeof(tac__query) + repliers * sizeof(tac__question);
-    size_t request_at = tac__round_up(questions_end, alignof(tac__model));
+    size_t request_at = tac__round_up(questions_end, info->value.alignment);
     size_t replies_at = tac__round_up(request_at + info->value.size, info->reply.alignment);
     size_t size = replies_at + repliers * info->reply.size;
     tac__query *query = tac__pool_take(&outbox->pool, size);
@@ -47,10 +57,7 @@ TAC__INLINE tac__query *query_new(tac__outbox *outbox, tac__port *port, size_t r
         return NULL;
     }
     char *box = (char *)query;
-    query->port = (tac__port){&reply_info, port->model};
-    query->exchange = (tac__exchange){box + request_at, box + replies_at, 0, ticket, port};
-    query->size = size;
-    atomic_init(&query->waiting, 1);
+    query_init(query, size, (tac__exchange){box + request_at, box + replies_at, 0, ticket, port});
     tac__payload_copy(&info->value, box + request_at, request);
     if (info->reply.holds_bytes) /* so that a reply that never comes has none to release */
         memset(box + replies_at, 0, repliers * info->reply.size);
@@ -111,7 +118,7 @@ static void discard_question(tac__outbox *outbox, const tac__envelope *envelope)
 
 /* Asking. */
 
-static void ask_along(tac__outbox *outbox, tac__query *query, tac__wire wire) {
+TAC__INLINE void ask_along(tac__outbox *outbox, tac__query *query, tac__wire wire) {
     const tac__link *link = tac__link_in(wire);
     if (!link || (!link->converter && !link->interceptor)) {
         put_question(query, query->exchange.count, tac__receiver_of(wire), NULL,
@@ -125,8 +132,10 @@ static void ask_along(tac__outbox *outbox, tac__query *query, tac__wire wire) {
     put_question(query, query->exchange.count, link->to, link, request);
 }
 
-__attribute__((noinline)) static void ask_all(tac__outbox *outbox, tac__port *port,
-                                              const void *request, tac_ticket ticket) {
+void tac__ask(tac__port *port, const void *request, tac_ticket ticket) {
+    tac__outbox *outbox = tac__require_own(port, "ask on");
+    if (!outbox)
+        return;
     const tac__output *output = (tac__output *)port;
     size_t wires = tac__wire_count(output);
     tac__query *query = query_new(outbox, port, wires, request, ticket);
@@ -147,19 +156,26 @@ __attribute__((noinline)) static void ask_all(tac__outbox *outbox, tac__port *po
     }
 }
 
+/* Apart, so that the usual path need not put its request on the stack. */
+__attribute__((noinline)) static void ask_small_slowly(tac__port *port, tac__parcel request,
+                                                       tac_ticket ticket) {
+    tac__ask(port, &request, ticket);
+}
+
 /* Most request ports have one plain connection, and so need none of those loops. */
-void tac__ask(tac__port *port, const void *request, tac_ticket ticket) {
-    tac__outbox *outbox = tac__require_own(port, "ask on");
-    if (!outbox)
-        return;
+void tac__ask_small(tac__port *port, tac__parcel request, tac_ticket ticket) {
     tac__port *replier = ((const tac__output *)port)->direct;
-    if (!replier) {
-        ask_all(outbox, port, request, ticket);
+    tac__outbox *outbox = replier && tac__is_own(port) ? tac__outbox_of(port->model) : NULL;
+    if (TAC__UNLIKELY(!outbox || !outbox->pool.shelves[tac__box_class(SMALL_QUERY)].open)) {
+        ask_small_slowly(port, request, ticket);
         return;
     }
-    tac__query *query = query_new(outbox, port, 1, request, ticket);
-    if (!query)
-        return;
+    tac__query *query = tac__shelf_take(&outbox->pool, tac__box_class(SMALL_QUERY), SMALL_QUERY);
+    char *values = (char *)&query->questions[1];
+    memcpy(values, &request.low, sizeof request.low);
+    memcpy(values + sizeof request.low, &request.high, sizeof request.high);
+    query_init(query, SMALL_QUERY,
+               (tac__exchange){values, values + sizeof request, 0, ticket, port});
     tac__envelope asked = envelope_to(replier, query);
     tac__post(outbox, asked.to, asked.payload);
 }

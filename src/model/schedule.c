@@ -69,13 +69,13 @@ TAC__INLINE bool is_ahead(const tac__port *port, tac_time given, bool is_absolut
 }
 
 TAC__INLINE tac_status make_plan(event_plan *plan, tac__port *port, const tac_when *when) {
-    plan->port = port;
-    plan->time = 0;
-    plan->phase = 0;
-    plan->recurrence.repeat = TAC_ONCE;
-    if (!when->repeat && !when->phase && is_ahead(port, when->time, when->is_absolute, &plan->time))
+    *plan = (event_plan){.port = port};
+    if (!(when->repeat | when->phase) && is_ahead(port, when->time, when->is_absolute, &plan->time))
         return TAC_OK;
-    return check_plan(plan, when);
+    event_plan checked = *plan; /* so that the usual path keeps its plan in registers */
+    tac_status status = check_plan(&checked, when);
+    *plan = checked;
+    return status;
 }
 
 TAC__INLINE bool add_options(tac__outbox *outbox, const event_plan *plan, tac__envelope *envelope,

@@ -5,21 +5,6 @@
 #include "model/sink.h"
 #include "type/equal.h"
 
-void *tac__convert(tac__outbox *outbox, const tac__link *link, const void *value) {
-    tac__model *sender = outbox->front.acting;
-    void *box = tac__pool_take(&outbox->pool, link->value_info->size);
-    if (!box) {
-        tac__report_memory(sender);
-        return NULL;
-    }
-    if (!link->converter)
-        return memcpy(box, value, link->value_info->size);
-    if (link->converter->convert(tac__self_of(sender), link->tag, value, box))
-        return box;
-    tac__pool_give(&outbox->pool, box, link->value_info->size);
-    return NULL;
-}
-
 static void post_value(tac__outbox *outbox, tac__port *to, const void *value) {
     tac__envelope envelope;
     if (tac__seal(outbox, to, value, &envelope) == TAC_OK)
@@ -60,7 +45,7 @@ static void intercept(tac__outbox *outbox, tac__link *link, void *value) {
     }
 }
 
-static void send_through(tac__outbox *outbox, tac__link *link, const void *value) {
+TAC__INLINE void send_through(tac__outbox *outbox, tac__link *link, const void *value) {
     if (!link->converter && !link->interceptor) {
         carry(outbox, link, value);
         return;

@@ -121,7 +121,20 @@ void tac__output_send(tac__outbox *outbox, const tac__output *output, const void
 
 /* Converts or copies into a new box. NULL if it passes nothing, or on no memory, which is
  * reported. The box holds no references, and the caller gives it back. */
-void *tac__convert(tac__outbox *outbox, const tac__link *link, const void *value);
+TAC__INLINE void *tac__convert(tac__outbox *outbox, const tac__link *link, const void *value) {
+    size_t size = link->value_info->size;
+    void *box = tac__pool_take(&outbox->pool, size);
+    if (!box) {
+        tac__report_memory(outbox->front.acting);
+        return NULL;
+    }
+    if (!link->converter)
+        return memcpy(box, value, size);
+    if (link->converter->convert(tac__self_of(outbox->front.acting), link->tag, value, box))
+        return box;
+    tac__pool_give(&outbox->pool, box, size);
+    return NULL;
+}
 
 /* The `receive` of an output: a later send. */
 tac__receiver tac__send_when_due;

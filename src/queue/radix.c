@@ -55,26 +55,6 @@ static bool make_room(tac__radix *queue) {
     return true;
 }
 
-static void mark_used(tac__radix *queue, const tac__bucket *bucket) {
-    size_t index = (size_t)(bucket - queue->buckets);
-    queue->used_digits[index / TAC__DIGITS] |= UINT64_C(1) << index % TAC__DIGITS;
-    queue->used_levels |= 1U << index / TAC__DIGITS;
-}
-
-void tac__radix_extend(tac__radix *queue, tac__bucket *bucket) {
-    mark_used(queue, bucket);
-    tac__chunk *chunk = queue->spare;
-    queue->spare = chunk->next;
-    chunk->next = NULL;
-    if (bucket->first)
-        TAC__CONTAINER(bucket->end - TAC__CHUNK_ENTRIES, tac__chunk, entries)->next = chunk;
-    else
-        bucket->first = chunk;
-    bucket->chunk_count++;
-    bucket->top = chunk->entries;
-    bucket->end = chunk->entries + TAC__CHUNK_ENTRIES;
-}
-
 static tac__entry *end_of(const tac__bucket *bucket, tac__chunk *chunk) {
     return chunk->next ? chunk->entries + TAC__CHUNK_ENTRIES : bucket->top;
 }
@@ -237,7 +217,7 @@ static void move_down(tac__radix *queue, tac__bucket bucket, unsigned level) {
     }
     tac__bucket *lowest = &queue->buckets[bucket.first->entries->key % TAC__DIGITS];
     *lowest = bucket;
-    mark_used(queue, lowest);
+    tac__radix_mark_used(queue, lowest);
 }
 
 /* Has a level use the bits of its digit that it ignored, which splits each of its buckets. */

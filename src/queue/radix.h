@@ -65,7 +65,6 @@ void tac__radix_filter(tac__radix *queue, bool (*keep)(tac__entry *entry, void *
                        void *context);
 
 bool tac__radix_push_slowly(tac__radix *queue, const tac__entry *entry);
-void tac__radix_extend(tac__radix *queue, tac__bucket *bucket);
 tac__entry *tac__radix_refill(tac__radix *queue);
 
 /* The level of the highest of those bits, or the lowest level if there is none. */
@@ -79,6 +78,28 @@ TAC__INLINE tac__bucket *tac__radix_bucket(tac__radix *queue, uint64_t key) {
     size_t level = tac__radix_level(key ^ queue->base);
     size_t digit = key >> level * TAC__DIGIT_BITS & queue->digit_masks[level];
     return &queue->buckets[level * TAC__DIGITS + digit];
+}
+
+TAC__INLINE void tac__radix_mark_used(tac__radix *queue, const tac__bucket *bucket) {
+    size_t index = (size_t)(bucket - queue->buckets);
+    queue->used_digits[index / TAC__DIGITS] |= UINT64_C(1) << index % TAC__DIGITS;
+    queue->used_levels |= 1U << index / TAC__DIGITS;
+}
+
+/* Gives a bucket another chunk. This is inline so that a push calls nothing, and saves no
+ * registers. */
+TAC__INLINE void tac__radix_extend(tac__radix *queue, tac__bucket *bucket) {
+    tac__chunk *chunk = queue->spare;
+    queue->spare = chunk->next;
+    chunk->next = NULL;
+    if (bucket->first)
+        TAC__CONTAINER(bucket->end - TAC__CHUNK_ENTRIES, tac__chunk, entries)->next = chunk;
+    else
+        bucket->first = chunk;
+    bucket->chunk_count++;
+    bucket->top = chunk->entries;
+    bucket->end = chunk->entries + TAC__CHUNK_ENTRIES;
+    tac__radix_mark_used(queue, bucket);
 }
 
 /* Claims a bucket's next place, which the caller fills. */

@@ -9,11 +9,14 @@
 
 TAC__BEGIN_API
 
-/* A user's function behind an untyped signature. At most one member is set. */
+/* A user's function behind an untyped signature. At most one of the first three is set. */
 typedef struct tac__handler {
     tac__receiver *receive;
     void (*exchange)(tac__model *model, tac__exchange *exchange);
     void (*hold)(tac__model *model, tac__exchange *exchange);
+    /* May be NULL. Receives envelopes for as long as they are to one port, and returns the next. */
+    const tac__envelope *(*receive_burst)(tac__model *model, const tac__envelope *first,
+                                          const tac__envelope *end);
 } tac__handler;
 
 typedef void tac__hook(void *self);

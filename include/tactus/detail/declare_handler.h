@@ -50,13 +50,25 @@
             tac__discard_box(tac__acting, tac__mail);                                   \
     }
 
-#define TAC__INPUT_HANDLER(Model, port, parameters, types, arguments)     \
-    static void TAC__ON(Model, port) parameters;                          \
-    static_assert(TAC__IS(TAC__SAMPLE(Model, port), TAC__INPUTS),         \
-                  #Model "." #port " is not an input");                   \
-    TAC__REQUIRE_SIGNATURE(Model, port, void types);                      \
-    TAC__INPUT_THUNK(Model, port, arguments)                              \
-    TAC__DEFINE_HANDLER(Model, port, TAC__THUNK(Model, port), NULL, NULL) \
+/* A small handler is inlined in this loop, which spares each message its call. */
+#define TAC__BURST(Model, port) tac__burst_##Model##_on_##port
+#define TAC__BURST_THUNK(Model, port)                                                              \
+    static const tac__envelope *TAC__BURST(Model, port)(                                           \
+        tac__model * tac__acting, const tac__envelope *tac__mail, const tac__envelope *tac__end) { \
+        const tac__port *tac__to = tac__mail->to;                                                  \
+        for (; tac__mail != tac__end && tac__mail->to == tac__to; tac__mail++)                     \
+            TAC__THUNK(Model, port)(tac__acting, tac__mail);                                       \
+        return tac__mail;                                                                          \
+    }
+
+#define TAC__INPUT_HANDLER(Model, port, parameters, types, arguments)                              \
+    static void TAC__ON(Model, port) parameters;                                                   \
+    static_assert(TAC__IS(TAC__SAMPLE(Model, port), TAC__INPUTS),                                  \
+                  #Model "." #port " is not an input");                                            \
+    TAC__REQUIRE_SIGNATURE(Model, port, void types);                                               \
+    TAC__INPUT_THUNK(Model, port, arguments)                                                       \
+    TAC__BURST_THUNK(Model, port)                                                                  \
+    TAC__DEFINE_HANDLER(Model, port, TAC__THUNK(Model, port), NULL, NULL, TAC__BURST(Model, port)) \
     static void TAC__ON(Model, port) parameters
 
 #define TAC__HANDLER_ONE(Model, port) \

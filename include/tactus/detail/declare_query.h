@@ -26,7 +26,7 @@
     TAC__REQUIRE_SIGNATURE(Model, port, TAC__RESULT(Model, port) types);              \
     TAC__QUERY_THUNK(Model, port, call)                                               \
     TAC__DEFINE_HANDLER(Model, port, NULL, holds ? NULL : TAC__THUNK(Model, port),    \
-                        holds ? TAC__THUNK(Model, port) : NULL)                       \
+                        holds ? TAC__THUNK(Model, port) : NULL, NULL)                 \
     static TAC__RESULT(Model, port) TAC__ON(Model, port) parameters
 #define TAC__RESULT(Model, port) tac__Result_##Model##_on_##port
 

@@ -278,7 +278,7 @@ template <class T, class Given> void *tac__destination(Given given) {
         const tac__task_spec tac__spec = {body, flat_body, &TAC__CLEANUP_OF(Model, member)}; \
         *(tac__task_spec *)tac__asked->replies = tac__spec;                                  \
     }                                                                                        \
-    TAC__DEFINE_HANDLER(Model, member, NULL, tac__describe_##Model##_##member, NULL)
+    TAC__DEFINE_HANDLER(Model, member, NULL, tac__describe_##Model##_##member, NULL, NULL)
 
 /* Declares `function`, and `thunk`, which calls it. */
 #define TAC__BODY_ONE(function, thunk, Model, member)                     \
