@@ -5,6 +5,7 @@ endif()
 
 add_subdirectory(os)
 add_subdirectory(base)
+add_subdirectory(calendar)
 add_subdirectory(type)
 add_subdirectory(codec)
 add_subdirectory(queue)

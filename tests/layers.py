@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 LAYERS = [  # the lowest first
     "os",
     "base",
+    "calendar",
     "type",
     "codec",
     "queue",

@@ -1,7 +1,6 @@
 target_sources(tactus PRIVATE
     arena.c
     buffer.c
-    date.c
     error.c
     memory.c
     pool.c
@@ -9,5 +8,4 @@ target_sources(tactus PRIVATE
     sort.c
     thread_pool.c
     time.c
-    time_text.c
 )

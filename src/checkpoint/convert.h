@@ -4,7 +4,7 @@
 #define TACTUS_CHECKPOINT_CONVERT_H
 
 #include "base/buffer.h"
-#include "base/time.h"
+#include "calendar/calendar.h"
 #include "codec/cbor_reader.h"
 
 #include <tactus/type.h>

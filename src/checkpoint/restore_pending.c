@@ -1,5 +1,6 @@
 /* Restoring events, messages in flight and keys. */
 #include "base/error.h"
+#include "calendar/calendar.h"
 #include "checkpoint/restore.h"
 #include "executor/control.h"
 #include "model/event.h"

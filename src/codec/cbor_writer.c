@@ -1,5 +1,6 @@
 #include "codec/cbor_writer.h"
 
+#include "calendar/calendar.h"
 #include "codec/shape.h"
 #include "codec/utf8.h"
 #include "codec/value.h"

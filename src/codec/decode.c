@@ -1,6 +1,7 @@
 #include "codec/decode.h"
 
 #include "base/memory.h"
+#include "calendar/calendar.h"
 #include "codec/shape.h"
 #include "codec/value.h"
 #include "type/list.h"

@@ -1,4 +1,5 @@
 /* What other threads do to a simulation. */
+#include "calendar/calendar.h"
 #include "model/event.h"
 #include "realtime/letter.h"
 #include "realtime/live.h"

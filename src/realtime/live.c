@@ -1,5 +1,6 @@
 #include "realtime/live.h"
 
+#include "calendar/calendar.h"
 #include "realtime/wall.h"
 #include "type/initialiser.h"
 

@@ -1,6 +1,7 @@
 /* Each model has a heartbeat, and a thread samples them all several times within the limit. */
 #include <tactus/watchdog.h>
 
+#include "calendar/calendar.h"
 #include "executor/control.h"
 #include "model/hooks.h"
 #include "os/background.h"

@@ -1,5 +1,6 @@
 /* Doing again what a recording says. */
 #include "base/error.h"
+#include "calendar/calendar.h"
 #include "checkpoint/restore.h"
 #include "codec/decode.h"
 #include "executor/control.h"

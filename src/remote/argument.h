@@ -2,7 +2,7 @@
 #ifndef TACTUS_REMOTE_ARGUMENT_H
 #define TACTUS_REMOTE_ARGUMENT_H
 
-#include "base/time.h"
+#include "calendar/calendar.h"
 #include "library/value.h"
 #include "remote/reply.h"
 

@@ -1,4 +1,5 @@
 /* The calls on sinks. None of them blocks the loop, or waits for a step. */
+#include "calendar/calendar.h"
 #include "realtime/inbox.h"
 #include "remote/argument.h"
 #include "remote/calls.h"

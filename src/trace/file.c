@@ -1,6 +1,7 @@
 #include "trace/file.h"
 
 #include "base/error.h"
+#include "calendar/calendar.h"
 #include "executor/control.h"
 #include "model/report.h"
 #include "os/libc.h"

@@ -1,6 +1,7 @@
 /* Perfetto's own format: protocol buffers, whose times are whole nanoseconds. */
 #include "trace/perfetto.h"
 
+#include "calendar/calendar.h"
 #include "codec/json.h"
 
 uint64_t tac__perfetto_place(tac__trace_text *text, const tac__trace_entry *entry) {
