@@ -4,8 +4,8 @@ import sys
 import tempfile
 import time
 
-import fmpy
-from fmpy.fmi3 import FMU3Slave
+import fmpy  # type: ignore[import-untyped]
+from fmpy.fmi3 import FMU3Slave  # type: ignore[import-untyped]
 
 STEP = 0.001
 

@@ -430,7 +430,7 @@ class Simulation:
 
 
 def describe(library: File) -> str:
-    """The types and benches of a library, with their ports and parameters; or an FMU's variables."""
+    """The types and benches of a library, with their ports and help; or an FMU's variables."""
     with Simulation(threads=1) as sim:
         if os.fspath(library).lower().endswith(".fmu"):
             return sim._engine.describe_fmu(os.fsencode(library))

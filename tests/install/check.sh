@@ -13,7 +13,7 @@ cd "$scratch"
 cp -r "$project/tests/install/user" .
 cp "$project/examples/delayed_multiplier.c" user/main.c
 cp user/main.c user/main.cpp
-cp -r "$project/examples/espresso" user
+cp -r "$project"/examples/{espresso,espresso_server.c} user
 
 prints_14() {
     "$@" | tail -n 1 | grep -w 14
@@ -66,6 +66,7 @@ check_cmake_package() {
     local components=("${libraries[@]#tactus_}")
     build_user -DCMAKE_PREFIX_PATH="$prefix" -DCOMPONENTS="$(IFS=';' && echo "${components[*]}")"
     prints_14 out/shared_user
+    [[ " ${components[*]} " != *" fmi "* ]] || "$prefix/bin/tactus" describe out/machine.fmu | grep flow_rate
     out/shared_host out/libespresso.so | grep "model Pump"
     if cmake -B out -S user -DCOMPONENTS=unheard_of 2>refusal; then false; fi
     grep "no usable component unheard_of" refusal

@@ -16,6 +16,10 @@ else()
 endif()
 
 tactus_add_library(espresso espresso/library.c espresso/controller.c espresso/pump.c espresso/tank.c)
+if(TARGET tactus::fmi)
+    tactus_add_fmu(machine espresso_server.c espresso/espresso.c espresso/controller.c espresso/pump.c
+                   espresso/tank.c)
+endif()
 add_executable(host host.c)
 target_link_libraries(host PRIVATE tactus::host)
 
