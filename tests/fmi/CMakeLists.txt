@@ -12,6 +12,11 @@ foreach(topic archive export order stepping variables)
     tactus_test(fmi_${topic}_test SOURCES ${topic}_test.c LIBRARIES toy_files)
 endforeach()
 
+tactus_test(fmi_picosecond_test SOURCES stepping_test.c toy_files.c LIBRARIES tactus_fmi)
+target_compile_definitions(fmi_picosecond_test PRIVATE TAC_RESOLUTION=TAC_PICOSECOND
+                           TOY_CODE="$<TARGET_FILE:toy>")
+add_dependencies(fmi_picosecond_test toy)
+
 tactus_add_fmu(depot depot.c)
 target_compile_definitions(fmi_export_test PRIVATE DEPOT="${CMAKE_CURRENT_BINARY_DIR}/depot.fmu")
 add_dependencies(fmi_export_test depot_fmu)
