@@ -50,7 +50,8 @@ check_headers() {
 
 # The name of a type's description is pasted together, so it is in no header as such.
 check_exports() {
-    grep -rhoE '\btac_\w+' "$prefix/include" | sed 'p; s/^/tac__type_/' | sort -u >declared
+    grep -rhoE '\btac_\w+' "$prefix/include" |
+        sed 'p; s/^/tac__type_/p; s/^tac__type_/tac__TAC_MODEL_/' | sort -u >declared
     for library in "${libraries[@]}"; do
         nm -Dj --defined-only "$(installed "lib$library.so")" | sed '/^TACTUS/d' >exported
         sed '/^tac__.*@@TACTUS_PRIVATE$/d; s/@@TACTUS$//' exported | sort >public
