@@ -92,9 +92,9 @@ TAC__INLINE tac_far_end tac_pipes(int from_peer, int to_peer) {
  * too large for a datagram. What a server sends while it has no peer is dropped.
  *
  * tac_sim_finish() and tac_main() wait until the peer has everything, and fail if it cannot. They
- * give up on a peer that takes nothing for 15 s if the run is paced, and for 1 s after a failure,
- * during a halt, or with `may_drop`. tac_sim_free() and tac_run_in_loop() wait as for a paced run,
- * and the first prints a loss to `stderr`.
+ * give up on a peer that takes nothing for 15 s if the run is paced or has failed, and for 1 s
+ * after ::TAC_ERR_FULL, during a halt, or with `may_drop`. tac_sim_free() and tac_run_in_loop()
+ * wait as for a paced run, and the first prints a loss to `stderr`.
  *
  * Returns the bridge, or NULL after a mistake, which the first step returns. While building.
  */

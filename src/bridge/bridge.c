@@ -153,11 +153,14 @@ static void give_up(tac_bridge *self) {
         self->pump.failure = UV_ETIMEDOUT;
 }
 
+/* What a run sent before it failed may tell why. But it may have failed for a peer that is slow. */
 static unsigned patience_at_end(const tac_bridge *self, bool can_wait) {
+    const tac_sim *sim = self->live->sim;
+    bool has_failed = sim->bench.stage == TAC__FAILED;
     if (self->pump.far_end.may_drop || is_halting(self) || self->pump.failure ||
-        self->live->sim->bench.stage == TAC__FAILED)
+        (has_failed && tac_sim_status(sim) == TAC_ERR_FULL))
         return BRIEFLY;
-    return can_wait && !self->live->pacer.is_on ? FOR_EVER : A_WHILE;
+    return can_wait && !has_failed && !self->live->pacer.is_on ? FOR_EVER : A_WHILE;
 }
 
 static tac_status drain(tac__feed *feed, bool can_wait, tac_error *error) {

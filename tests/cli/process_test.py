@@ -81,6 +81,17 @@ class Bridges(ProgramTest):
         _, errors = self.run_program("--listens", "--until", "5ms")
         self.assertRegex(errors, r"^talker: the bridge to 127.0.0.1:\d+ dropped 500 of 500 bytes")
 
+    def test_a_late_reader_gets_all_that_came_before_a_failure(self):
+        process = self.start("--set", "talker.last_line=5000")
+        time.sleep(1.5)
+        output, errors = process.communicate(timeout=60)
+        self.assertEqual(errors, "talker: at 5 s in talker: lost for words\n")
+        self.assertEqual(len(output.split()), 5000)
+
+    def test_a_failed_run_reports_what_was_dropped(self):
+        _, errors = self.run_program("--listens", "--set", "talker.last_line=5", code=1)
+        self.assertIn("dropped 500 of 500 bytes", errors)
+
     def test_a_signal_ends_the_wait_for_a_reader(self):
         process = self.start("--until", "5s", "--save", "c")
         while not (self.folder / "c").exists():

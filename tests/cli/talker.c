@@ -6,16 +6,18 @@ typedef struct {
     TAC_INPUT(tac_bytes) in;
     TAC_INPUT(void) speak;
     TAC_OUTPUT(tac_bytes) out;
-    int lines;
+    int lines, last_line;
 } Talker;
 
 TAC_HANDLER(Talker, in, tac_bytes bytes) {}
 
 TAC_HANDLER(Talker, speak) {
     tac_send(&self->out, tac_bytes_printf(self, "%099d\n", self->lines++));
+    if (self->lines == self->last_line)
+        tac_fail(self, "lost for words");
 }
 
-TAC_MODEL(Talker, TAC_PORTS(in, speak, out), TAC_STATE(lines));
+TAC_MODEL(Talker, TAC_PORTS(in, speak, out), TAC_STATE(lines), TAC_FIXED(last_line));
 
 typedef struct {
     bool listens;

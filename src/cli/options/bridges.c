@@ -28,7 +28,8 @@ static tac_status drain(tac__run *run, TAC__UNUSED void *own) {
     tac__watch_remove(run->command->watch, run);
     if (tac__sim_takes_halt(run->sim) && run->status >= 0)
         run->status = TAC_HALTED;
-    for (; bridge && !status && run->status >= 0; bridge = tac__bridge_next(run->sim, bridge))
+    bool is_told = status && run->status >= 0; /* as the run's error */
+    for (; bridge && !is_told; bridge = tac__bridge_next(run->sim, bridge))
         report_losses(run, bridge);
     return status;
 }
