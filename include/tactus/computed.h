@@ -22,7 +22,8 @@ TAC__BEGIN_API
  *
  * It must be pure: its result follows from the argument alone, and it changes nothing. So it has no
  * `self`, and a failure is part of its result. The argument is copied, with any bytes and lists in
- * it. What it points to must stay as it is until the simulation is freed.
+ * it. What it points to must stay as it is until the simulation is freed. If it crashes on another
+ * thread, tac_main() names it, but cannot complete the traces: run on one thread for those.
  *
  * The event takes over the references to any bytes and lists in the result. Make them with
  * tac_bytes_new(), or take them from the argument with tac_bytes_retain().
