@@ -57,8 +57,8 @@ typedef TAC__PORT_TYPE(TAC__PORT_BODY(tac__task_port, TAC_PORT_TASK, void, void)
 /** `TAC_FLAT_TASK(Model, member, T *my) { ... } TAC_END;` is the body of a task with no stack,
  * which checkpoints save. It waits only in this body, within TAC_WAIT(). What must outlast a wait
  * is kept in the model or in `*my`, which starts as the argument of tac_spawn(); a local that
- * crosses a wait does not compile, though unoptimised gcc catches only one with an initialiser. It
- * ends at the bottom, or with `TAC_EXIT;`.
+ * crosses a wait does not compile, though gcc before 12 can miss one with no initialiser. It ends
+ * at the bottom, or with `TAC_EXIT;`.
  */
 #define TAC_FLAT_TASK(Model, ...) \
     TAC__CALL(TAC__FLAT_TASK, Model, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)

@@ -16,7 +16,14 @@ if(TACTUS_EXAMPLES)
 endif()
 
 add_test(NAME flat_local_is_refused
-         COMMAND ${CMAKE_C_COMPILER} -fsyntax-only -I${PROJECT_SOURCE_DIR}/include
+         COMMAND ${CMAKE_C_COMPILER} -DINITIALISED -fsyntax-only -I${PROJECT_SOURCE_DIR}/include
                  ${CMAKE_CURRENT_SOURCE_DIR}/crossing.c)
 set_tests_properties(flat_local_is_refused PROPERTIES LABELS compile_fail PASS_REGULAR_EXPRESSION
                      "error: (switch jumps over|variable 'kept')")
+foreach(level 0 2)
+    add_test(NAME flat_counter_is_refused_at_O${level}
+             COMMAND ${CMAKE_C_COMPILER} -O${level} -DCOUNTER -S -o counter${level}.s
+                     -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/crossing.c)
+    set_tests_properties(flat_counter_is_refused_at_O${level} PROPERTIES LABELS compile_fail
+                         PASS_REGULAR_EXPRESSION "error: [^\n]*kept[^\n]*uninitialized")
+endforeach()

@@ -8,9 +8,15 @@ typedef struct {
 } Holder;
 
 TAC_FLAT_TASK(Holder, run) {
+#ifdef COUNTER
+    int kept;
+    for (kept = 0; kept < 3; kept++)
+        TAC_WAIT(tac_sleep(self, 1));
+#elif defined(INITIALISED)
     int kept = self->value;
     TAC_WAIT(tac_sleep(self, 1));
     self->value = kept;
+#endif
 }
 TAC_END;
 

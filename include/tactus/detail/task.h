@@ -182,9 +182,6 @@ void tac__call_body(void (*body)(Model *, Given), Model *self, T *argument) {
 }
 #define TAC__CALL_BODY(body, Model, T) tac__call_body(body, (Model *)tac__self, (T *)tac__argument)
 
-/* The language itself refuses a jump past an initialised local. */
-#define TAC__REFUSE_LOCALS
-
 #else
 
 #define TAC__FRAME _Generic(tac__frame, tac__flat * : tac__frame, default : (tac__flat *)0)
@@ -192,17 +189,38 @@ void tac__call_body(void (*body)(Model *, Given), Model *self, T *argument) {
     body((Model *)tac__self, __builtin_choose_expr(TAC__SAME(__typeof__(body), void(Model *, T)), \
                                                    *(T *)tac__argument, (T *)tac__argument))
 
-#ifdef __clang__
-#define TAC__REFUSE_LOCALS                                \
-    _Pragma("clang diagnostic error \"-Wuninitialized\"") \
-        _Pragma("clang diagnostic error \"-Wconditional-uninitialized\"")
-#else
-#define TAC__REFUSE_LOCALS                                 \
-    _Pragma("GCC diagnostic error \"-Wjump-misses-init\"") \
-        _Pragma("GCC diagnostic error \"-Wmaybe-uninitialized\"")
 #endif
 
+/* A local that crosses a wait is uninitialised after it. gcc sees that only when it optimises, and
+ * not for a loop's counter once it has propagated constants. Before gcc 12 the attribute would
+ * discard the options of the command line. */
+// clang-format off
+#ifdef __cplusplus
+#define TAC__REFUSE_JUMPS /* the language does */
+#else
+#define TAC__REFUSE_JUMPS _Pragma("GCC diagnostic error \"-Wjump-misses-init\"")
 #endif
+
+#if defined(__clang__) || __GNUC__ < 12
+#define TAC__SHOW_LOCALS
+#elif defined(__OPTIMIZE__)
+#define TAC__SHOW_LOCALS __attribute__((optimize("no-tree-ccp")))
+#else
+#define TAC__SHOW_LOCALS __attribute__((optimize("Og")))
+#endif
+
+#ifdef __clang__
+#define TAC__REFUSE_LOCALS                                                                         \
+    _Pragma("clang diagnostic error \"-Wuninitialized\"")                                          \
+    _Pragma("clang diagnostic error \"-Wconditional-uninitialized\"")
+#else
+#define TAC__REFUSE_LOCALS                                                                         \
+    TAC__REFUSE_JUMPS                                                                              \
+    _Pragma("GCC diagnostic error \"-Wuninitialized\"")                                            \
+    _Pragma("GCC diagnostic error \"-Wmaybe-uninitialized\"")                                      \
+    TAC__SHOW_LOCALS
+#endif
+// clang-format on
 
 #define TAC__IS_FLAT                                                      \
     __extension__({                                                       \
