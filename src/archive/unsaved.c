@@ -64,8 +64,7 @@ static tac__extent next_member(const members *all, size_t size, size_t offset) {
     return *next;
 }
 
-/* Lists the gaps, as far as one that is too wide for padding. Returns where that is, or SIZE_MAX.
- */
+/* Lists the gaps, up to one that is too wide for padding. Returns where that is, or SIZE_MAX. */
 static size_t list_gaps(const members *all, size_t size, members *gaps) {
     gaps->count = 0;
     for (size_t covered = 0; covered < size;) {

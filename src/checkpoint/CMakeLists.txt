@@ -8,7 +8,6 @@ if(TARGET tactus_checkpoint)
     convert.c
         coverage.c
         directory.c
-        file.c
         format.c
         gather.c
         periods.c

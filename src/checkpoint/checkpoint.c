@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "checkpoint/coverage.h"
-#include "checkpoint/file.h"
+#include "checkpoint/format.h"
 #include "checkpoint/restore.h"
 #include "checkpoint/save.h"
 #include "executor/control.h"

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "checkpoint/convert.h"
 #include "model/class.h"
+#include "os/replace.h"
 
 /* The lengths of arrays. */
 enum {
@@ -63,5 +64,13 @@ static inline size_t tac__members_with_state(const tac__class *class_) {
             count++;
     return count;
 }
+
+/* Checkpoints on disk. Each of these returns 0, or an error code of libuv. */
+
+/* Reads to the end, or until that cannot make a checkpoint of it. */
+int tac__checkpoint_read(const char *path, tac__buffer *contents);
+
+/* Reads only so far as to have the head. */
+int tac__checkpoint_read_head(const char *path, tac__buffer *contents);
 
 #endif

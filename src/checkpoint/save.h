@@ -16,8 +16,8 @@
 /* An event or a message in flight. */
 typedef struct tac__pending {
     tac__entry entry;
-    uint64_t rank;  /* its phase, and then its lane */
-    uint64_t order; /* among its island's events of that time and phase */
+    uint64_t phase_and_lane; /* as from tac__order_of() */
+    uint64_t order;          /* among its island's events of that time and phase */
     uint32_t model, island;
 } tac__pending;
 
@@ -42,7 +42,7 @@ typedef struct tac__saver {
 
     tac_archive archive;
     size_t value_count;
-    tac__buffer values, features, part; /* each is gathered before its length can be written */
+    tac__buffer values, features, part; /* each is filled before its length can be written */
     tac__directory names;
     TAC__VECTOR(const tac_type *) checked_types; /* of named values, found to leave nothing out */
 } tac__saver;

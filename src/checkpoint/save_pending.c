@@ -11,7 +11,7 @@
 enum { PREFETCH_AHEAD = 8 };
 
 static uint32_t lane_of(const tac__pending *pending) {
-    return (uint32_t)pending->rank;
+    return (uint32_t)pending->phase_and_lane;
 }
 
 /* Listing. */
@@ -26,14 +26,14 @@ static bool note_entry(tac__entry *entry, void *context) {
         return true;
     tac__entry_settle(entry);
     to = entry->tag.pointer;
-    uint64_t rank = tac__order_of(to);
+    uint64_t phase_and_lane = tac__order_of(to);
     tac__pending *pending = &saver->pending.items[saver->pending.count++];
-    *pending = (tac__pending){*entry, rank, 0, to->model->index, to->model->island};
-    saver->by_model.items[saver->by_model.count++] = (tac__sort_item){rank, pending};
+    *pending = (tac__pending){*entry, phase_and_lane, 0, to->model->index, to->model->island};
+    saver->by_model.items[saver->by_model.count++] = (tac__sort_item){phase_and_lane, pending};
     return true;
 }
 
-static bool gather(tac__saver *saver) {
+static bool list_pending(tac__saver *saver) {
     size_t most = tac__sim_pending_count(saver->sim);
     if (!tac__vector_reserve(NULL, &saver->pending, most) ||
         !tac__vector_reserve(NULL, &saver->by_model, most))
@@ -50,7 +50,8 @@ static bool number_ties(const tac__sort_list *in_turn, size_t islands) {
     for (size_t i = 0; i < in_turn->count; i++) {
         tac__pending *each = in_turn->items[i].item;
         const tac__pending *before = latest[each->island];
-        if (before && before->entry.key == each->entry.key && before->rank == each->rank)
+        if (before && before->entry.key == each->entry.key &&
+            before->phase_and_lane == each->phase_and_lane)
             each->order = before->order + 1;
         latest[each->island] = each;
     }
@@ -71,17 +72,17 @@ static uint64_t list_of(const tac__pending *pending) {
     return list_number(pending->model, lane_of(pending) != 0);
 }
 
-static bool sort_by(tac__sort_list *ranking, uint64_t (*key_of)(const tac__pending *pending)) {
-    for (size_t i = 0; i < ranking->count; i++)
-        ranking->items[i].key = key_of(ranking->items[i].item);
-    return tac__sort(NULL, ranking);
+static bool sort_by(tac__sort_list *sorted, uint64_t (*key_of)(const tac__pending *pending)) {
+    for (size_t i = 0; i < sorted->count; i++)
+        sorted->items[i].key = key_of(sorted->items[i].item);
+    return tac__sort(NULL, sorted);
 }
 
 /* The sorts are stable, so each breaks its ties as the one before it left them. */
 bool tac__list_pending(tac__saver *saver) {
-    tac__sort_list *ranking = &saver->by_model;
-    return gather(saver) && tac__sort(NULL, ranking) && sort_by(ranking, time_of) &&
-           number_ties(ranking, tac_sim_usage(saver->sim).islands) && sort_by(ranking, list_of);
+    tac__sort_list *sorted = &saver->by_model;
+    return list_pending(saver) && tac__sort(NULL, sorted) && sort_by(sorted, time_of) &&
+           number_ties(sorted, tac_sim_usage(saver->sim).islands) && sort_by(sorted, list_of);
 }
 
 /* Writing. */
@@ -149,7 +150,7 @@ static void add_pending(tac__saver *saver, tac__buffer *out, const tac__pending 
         add_route(saver, out, lane_of(pending));
         return;
     }
-    tac__cbor_add_unsigned(out, tac__phase_in(pending->rank));
+    tac__cbor_add_unsigned(out, tac__phase_in(pending->phase_and_lane));
     tac__cbor_add_unsigned(out, pending->order);
     tac__cbor_add_unsigned(out, event->serial);
     add_recurrence(out, &event->recurrence, saver->digits);

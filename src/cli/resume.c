@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/directory.h"
-#include "checkpoint/file.h"
+#include "checkpoint/format.h"
 #include "checkpoint/periods.h"
 #include "cli/parameter_effect.h"
 #include "cli/parameters.h"

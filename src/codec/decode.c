@@ -185,12 +185,12 @@ static bool decode_bytes(const decoder *self, const tac__cbor_item *item, tac_by
     if (!expect(self, item, TAC__CBOR_ARRAY, "bytes"))
         return false;
     size_t size = (size_t)item->number;
-    char *gathered = malloc(size + 1);
-    if (!gathered)
+    char *joined = malloc(size + 1);
+    if (!joined)
         return no_memory(self);
-    bool made = decode_elements(self, TAC_TYPE(uint8_t), size, gathered) &&
-                make_bytes(self, gathered, size, value);
-    free(gathered);
+    bool made = decode_elements(self, TAC_TYPE(uint8_t), size, joined) &&
+                make_bytes(self, joined, size, value);
+    free(joined);
     return made;
 }
 
@@ -198,10 +198,7 @@ static bool decode_bytes(const decoder *self, const tac__cbor_item *item, tac_by
 static const tac_field *find_field(const tac_type *type, tac__span name, size_t likely) {
     if (likely < type->count && tac__span_is(name, type->fields[likely].name))
         return &type->fields[likely];
-    for (size_t i = 0; i < type->count; i++)
-        if (tac__span_is(name, type->fields[i].name))
-            return &type->fields[i];
-    return NULL;
+    return tac__field_named(type->fields, type->count, name);
 }
 
 static bool decode_member(const decoder *self, const tac_field *field, const char *name,

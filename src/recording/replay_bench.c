@@ -106,20 +106,14 @@ static tac_status check_parameter(tac__player *player, const tac_field *field) {
     return status;
 }
 
-static const tac_field *find_parameter(const tac_type *type, tac__span name) {
-    for (size_t i = 0; type && i < type->count; i++)
-        if (tac__span_is(name, type->fields[i].name))
-            return &type->fields[i];
-    return NULL;
-}
-
 /* Only those that both have are compared, since a program may gain and lose parameters. */
 static tac_status check_parameters(tac__player *player) {
     size_t count = 0;
     tac__span name;
     tac__cbor_get_map(&player->items, &count);
     for (size_t i = 0; i < count && tac__cbor_get_span(&player->items, &name); i++) {
-        const tac_field *field = find_parameter(player->parameters.type, name);
+        const tac_type *own = player->parameters.type;
+        const tac_field *field = own ? tac__field_named(own->fields, own->count, name) : NULL;
         if (!field)
             tac__cbor_skip(&player->items);
         else if (check_parameter(player, field))

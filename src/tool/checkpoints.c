@@ -2,6 +2,7 @@
 #include "tool/checkpoints.h"
 
 #include "base/error.h"
+#include "checkpoint/format.h"
 #include "os/libc.h"
 
 #include <uv.h>
@@ -24,7 +25,6 @@ bool tac__is_checkpoint(const char *path) {
 #ifdef TACTUS_WITH_CHECKPOINT
 
 #include "checkpoint/contents.h"
-#include "checkpoint/file.h"
 #include "tool/commands.h"
 
 static bool load(const char *path, tac__buffer *labelled, tac_error *error) {

@@ -1,5 +1,4 @@
 /* A file of version 1 is read for ever, and none that is damaged changes anything. */
-#include "checkpoint/file.h"
 #include "checkpoint/format.h"
 #include "saved.h"
 #include "shop.h"

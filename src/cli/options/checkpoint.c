@@ -1,6 +1,6 @@
 /* --save and --restore. */
 #include "checkpoint/checkpoint.h"
-#include "checkpoint/file.h"
+#include "checkpoint/format.h"
 #include "cli/feature.h"
 #include "cli/resume.h"
 

@@ -1,5 +1,6 @@
 /* --mpi */
 #include "cli/options/ranks.h"
+#include "checkpoint/format.h"
 #include "os/thread.h"
 
 #include "cli/feature.h"
@@ -7,7 +8,6 @@
 
 #ifdef TACTUS_WITH_MPI
 
-#include "checkpoint/file.h"
 #include "cli/arguments.h"
 #include "cli/study_log.h"
 #include "executor/control.h"
