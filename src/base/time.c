@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* A double is a whole number of 53 bits over a power of two, so this is one integer division. */
-tac_time tac__periods_at_rate(uint64_t count, double hz) {
+tac_time tac__periods_at_any_rate(uint64_t count, double hz) {
     enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023, WIDEST = 126 };
     const uint64_t leading_one = UINT64_C(1) << FRACTION_BITS;
     uint64_t bits;

@@ -110,7 +110,9 @@ double tac__draw(const void *self, const tac_distribution *distribution) {
                             min, max);
 }
 
-TAC__COLD static tac_duration refuse_duration(const void *self, double seconds) {
+TAC__COLD static tac_duration rare_duration(const void *self, double seconds) {
+    if (TAC_SECONDS(seconds) >= 0)
+        return TAC_SECONDS(seconds);
     if (!isnan(seconds)) /* which has been reported */
         tac__report(tac__model_of(self), TAC_ERR_RANGE,
                     "drew %g s, but a duration cannot be negative: truncate the distribution, with "
@@ -119,13 +121,17 @@ TAC__COLD static tac_duration refuse_duration(const void *self, double seconds) 
     return 0;
 }
 
-/* The commonest family is spared the calls. */
+/* The commonest family is spared the calls, and the usual draw the checks of TAC_SECONDS(). */
 tac_duration tac__draw_duration(const void *self, const tac_distribution *seconds) {
     bool is_common = seconds->family == TAC_FAMILY_EXPONENTIAL && !is_truncated(seconds);
     double drawn =
         is_common ? tac_exponential(self, seconds->parameters[0]) : tac__draw(self, seconds);
-    tac_duration duration = TAC_SECONDS(drawn);
-    return TAC__LIKELY(duration >= 0) ? duration : refuse_duration(self, drawn);
+    if (TAC__UNLIKELY(!(drawn >= 0 && drawn * tac__resolution.per_second < 9e18)))
+        return rare_duration(self, drawn);
+    int64_t whole_seconds = (int64_t)drawn;
+    double fraction = drawn - (double)whole_seconds;
+    return whole_seconds * tac__resolution.second +
+           (int64_t)(fraction * tac__resolution.per_second + 0.5);
 }
 
 /* The share by which rounding changes the mean of a sample, which is the same every time. Rounding

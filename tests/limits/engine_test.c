@@ -236,7 +236,8 @@ TEST(an_event_may_repeat_each_nanosecond) {
     assert_refused(sim, tac_schedule(&node->digit, tac_every(0), 3), TAC_ERR_RANGE,
                    "a period is at least 1 ns");
     tac_when too_often = tac_every_hz(nextafter(TAC_HZ_MAX, INFINITY));
-    assert_refused(sim, tac_schedule(&node->digit, too_often, 3), TAC_ERR_RANGE, "at most 1e9 Hz");
+    assert_refused(sim, tac_schedule(&node->digit, too_often, 3), TAC_ERR_RANGE,
+                   "a rate above 1 GHz needs TAC_RESOLUTION=TAC_PICOSECOND");
     tac_sim_free(sim);
 }
 
