@@ -1,5 +1,6 @@
 tactus_test(computed_test)
 tactus_test(computed_cpp_test SOURCES computed_test.cpp)
+target_compile_features(computed_cpp_test PRIVATE cxx_std_17)
 if(TARGET tactus_checkpoint)
     tactus_test(computed_checkpoint_test SOURCES checkpoint_test.c LIBRARIES tactus_checkpoint)
 endif()
