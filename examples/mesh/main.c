@@ -22,9 +22,9 @@ static void link_one_way(Router *from, Side there, Router *to, Side back) {
     tac_set_latency(tac_connect(&to->credit_out[back], &from->credit_in[there]), WIRE_DELAY);
 }
 
-static void link_both_ways(Router *a, Side there, Router *b, Side back) {
-    link_one_way(a, there, b, back);
-    link_one_way(b, back, a, there);
+static void link_both_ways(Router *a, Side of_a, Router *b, Side of_b) {
+    link_one_way(a, of_a, b, of_b);
+    link_one_way(b, of_b, a, of_a);
 }
 
 TAC_BENCH(Mesh) {
@@ -55,8 +55,9 @@ TAC_SUMMARY(Mesh) {
     double hops = 0;
     double latency = 0;
     double crossings = 0;
+    int middle = self->size / 2 - 1;
     for (int y = 0; y < self->size; y++) {
-        crossings += self->routers[self->size / 2 - 1][y]->sent[EAST];
+        crossings += self->routers[middle][y]->sent[EAST];
         for (int x = 0; x < self->size; x++) {
             const Router *router = self->routers[x][y];
             refused += router->refused;

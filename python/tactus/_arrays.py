@@ -55,7 +55,8 @@ def _for_pandas(times: Any) -> Any:
 def time_index(times: NDArray[Any]) -> pd.Index[Any]:
     import pandas as pd
 
-    return pd.Index(_for_pandas(times), name="time")
+    index: pd.Index[Any] = pd.Index(_for_pandas(times), name="time")
+    return index
 
 
 def _columns(name: str, values: NDArray[Any], layout: Layout) -> Iterator[tuple[str, Any]]:

@@ -65,7 +65,9 @@ class Resolutions(ProgramTest):
         self.assertEqual(rest, whole)
         self.assertEqual(self.text("legs.csv"), self.text("whole.csv"))
         self.assertIn("\n157788000000001,", self.text("whole.csv"))
-        self.assertIn("157788000000 s, ", self.output("tool", "why", "whole.csv", "beacon", "5000y"))
+        self.assertIn(
+            "157788000000 s, ", self.output("tool", "why", "whole.csv", "beacon", "5000y")
+        )
         self.assertIn("over 292 years away", self.refusal("ns", "--restore=half", "--until=1s"))
         self.program = PROGRAMS["ms"]
         errors = self.run_program(*LONG, "--until=5000y", "--trace=t.pftrace", code=1)[1]
