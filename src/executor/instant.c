@@ -5,31 +5,46 @@
 #include "model/event.h"
 #include "model/wire.h"
 
-/* An output's first link lies right after its list of wires, so this fetches both. */
-static void prefetch_wires(const tac__output *output) {
-    for (size_t line = 0; output->fanout && line < 3; line++)
-        __builtin_prefetch((const char *)output->fanout + line * TAC__CACHE_LINE);
+static void prefetch_lines(const void *start, size_t count) {
+    for (size_t line = 0; line < count; line++)
+        __builtin_prefetch((const char *)start + line * TAC__CACHE_LINE);
 }
 
-/* Each pass finds the addresses for the next, so a batch waits on memory three times in all. */
-static void prefetch_coming(const tac__radix *queue) {
-    for (const tac__entry *entry = queue->head; entry != queue->tail; entry++)
+/* What is read of an address may straddle two lines. */
+static void prefetch_addresses(const tac__entry *entry, const tac__entry *end) {
+    for (; entry != end; entry++) {
         __builtin_prefetch(entry->tag.pointer);
+        __builtin_prefetch((const char *)entry->tag.pointer + sizeof(tac__output) - 1);
+    }
+}
+
+/* Each pass finds the addresses for the next. The first is also made a batch early, so that memory
+ * has time to answer. */
+static void prefetch_coming(tac__radix *queue) {
+    enum {
+        MODEL_LINES = 4,
+        WIRE_LINES = 3
+    }; /* an output's first link lies right after its wires */
     const tac__port *receivers[TAC__RUN_ENTRIES];
     size_t count = 0;
+    prefetch_addresses(queue->head, queue->tail);
     for (const tac__entry *entry = queue->head; entry != queue->tail; entry++) {
         const tac__port *port = entry->tag.pointer;
+        const tac__output *output = entry->tag.pointer;
         const tac__port *receiver = NULL;
-        __builtin_prefetch(port->model);
         if (port->info->kind & TAC__OUTPUTS) {
-            receiver = ((const tac__output *)port)->direct;
-            if (!receiver)
-                prefetch_wires((const tac__output *)port);
-        } else if (tac__is_event(port)) {
-            receiver = ((const tac__event *)port)->inner.to;
-            __builtin_prefetch((const char *)port + TAC__CACHE_LINE);
-        } else if (port->info == &tac__link_info) {
-            receiver = ((const tac__link *)port)->to;
+            __builtin_prefetch(port->model);
+            receiver = output->direct;
+            if (!receiver && output->fanout)
+                prefetch_lines(output->fanout, WIRE_LINES);
+        } else {
+            prefetch_lines(port->model, MODEL_LINES);
+            if (tac__is_event(port)) {
+                receiver = ((const tac__event *)port)->inner.to;
+                __builtin_prefetch((const char *)port + TAC__CACHE_LINE);
+            } else if (port->info == &tac__link_info) {
+                __builtin_prefetch(((const tac__link *)port)->to);
+            }
         }
         if (receiver) {
             __builtin_prefetch(receiver);
@@ -37,7 +52,10 @@ static void prefetch_coming(const tac__radix *queue) {
         }
     }
     for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(receivers[i]->model);
+        prefetch_lines(receivers[i]->model, MODEL_LINES);
+    const tac__entry *end;
+    const tac__entry *upcoming = tac__radix_upcoming(queue, &end);
+    prefetch_addresses(upcoming, end);
 }
 
 /* A cancelled event must not move the clock, so it is dropped as soon as it is next. */

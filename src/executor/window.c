@@ -25,7 +25,8 @@ void tac__window_survey(tac__executor *self) {
         shard->outbox.has_peers = !tac__runs_alone(self);
         if (shard->outbox.has_peers)
             shard->frontier = tac__shard_frontier(shard);
-        tac__observers_equip(&self->sim.bench, &shard->outbox);
+        if (self->sim.bench.observers)
+            tac__observers_equip(&self->sim.bench, &shard->outbox);
         if (shard->outbox.tracks_causes) /* which puts every entry in a box of its own */
             shard->prefetches = true;
     }

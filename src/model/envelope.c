@@ -25,7 +25,7 @@ void tac__discard_held_events(tac__outbox *outbox) {
         tac__discard_entry(outbox, &outbox->events.items[--outbox->events.count]);
 }
 
-TAC__COLD static tac_status give_up(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
+tac_status tac__give_up(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
     tac__envelope envelope = {to, payload};
     const tac__model *culprit = outbox->front.acting ? outbox->front.acting : envelope.to->model;
     tac__discard(outbox, &envelope);
@@ -42,7 +42,7 @@ TAC__INLINE bool note_cause(tac__outbox *outbox, tac__envelope *envelope) {
 tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
     tac__envelope envelope = {to, payload};
     if (!note_cause(outbox, &envelope) || !tac__outbox_reserve(outbox, 1))
-        return give_up(outbox, envelope.to, envelope.payload);
+        return tac__give_up(outbox, envelope.to, envelope.payload);
     tac__outbox_append(outbox, envelope.to, envelope.payload);
     return TAC_OK;
 }
@@ -76,5 +76,5 @@ tac_status tac__post_at(tac__outbox *outbox, tac_time time, tac__port *to, tac__
     tac__envelope noted = {to, payload};
     if (note_cause(outbox, &noted) && enqueue(outbox, tac__entry_for(time, noted)))
         return TAC_OK;
-    return give_up(outbox, noted.to, noted.payload);
+    return tac__give_up(outbox, noted.to, noted.payload);
 }

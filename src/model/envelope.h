@@ -23,13 +23,10 @@ enum { TAC__FIRST_PEER = 512 };
 
 enum { TAC__LANE_BITS = 32 };
 
-/* Orders the envelopes of one time: by phase, then by lane. Where hops and ports are mixed, a
- * branch would often be mispredicted. */
+/* Orders the envelopes of one time: by phase, then by lane. */
 static inline uint64_t tac__order_of(const tac__port *to) {
-    static const tac__hop plain;
-    const tac__port *const choices[] = {&plain.port, to};
-    const tac__hop *hop = (const tac__hop *)choices[to->info->is_hop];
-    return (uint64_t)hop->phase << TAC__LANE_BITS | hop->lane;
+    const tac__hop *hop = (const tac__hop *)to;
+    return to->info->is_hop ? (uint64_t)hop->phase << TAC__LANE_BITS | hop->lane : 0;
 }
 
 static inline unsigned tac__phase_in(uint64_t order) {
@@ -153,6 +150,9 @@ void tac__discard_value(tac__outbox *outbox, const tac__envelope *envelope);
 
 /* Empties `events`. The host's are those that it made for models that peers run. */
 void tac__discard_held_events(tac__outbox *outbox);
+
+/* Discards an envelope, and reports that there was no memory for it. */
+TAC__COLD tac_status tac__give_up(tac__outbox *outbox, tac__port *to, tac__parcel payload);
 
 tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payload);
 

@@ -97,10 +97,8 @@ TAC__INLINE bool add_options(tac__outbox *outbox, const event_plan *plan, tac__e
 TAC__INLINE tac_status post(const event_plan *plan, tac__envelope envelope, tac_key *key) {
     tac__outbox *outbox = tac__outbox_of(plan->port->model);
     bool has_options = key || plan->phase || plan->recurrence.repeat != TAC_ONCE;
-    if (has_options && !add_options(outbox, plan, &envelope, key)) {
-        tac__discard(outbox, &envelope);
-        return tac__report_memory(plan->port->model);
-    }
+    if (has_options && !add_options(outbox, plan, &envelope, key))
+        return tac__give_up(outbox, envelope.to, envelope.payload);
     if (outbox->front.acting && plan->time == outbox->front.now &&
         plan->phase == tac__phase_of(outbox->step))
         return tac__post(outbox, envelope.to, envelope.payload);

@@ -91,6 +91,7 @@ static void deal(tac__radix *queue, const tac__bucket *bucket, unsigned level) {
         next = chunk->next;
         const tac__entry *end = end_of(bucket, chunk);
         const tac__entry *ahead = (next ? next : chunk)->entries;
+        __builtin_prefetch(ahead + TAC__CHUNK_ENTRIES);
         for (const tac__entry *entry = chunk->entries; entry != end; entry++) {
             __builtin_prefetch(ahead++);
             *tac__radix_claim(queue, &row[entry->key >> shift & mask]) = *entry;
@@ -294,6 +295,15 @@ tac__entry *tac__radix_refill(tac__radix *queue) {
     }
     queue->base = TAC__MAX(queue->base, queue->tail[-1].key);
     return queue->head;
+}
+
+const tac__entry *tac__radix_upcoming(tac__radix *queue, const tac__entry **end) {
+    if (!queue->used_levels)
+        return *end = NULL;
+    unsigned level = lowest_level(queue);
+    const tac__bucket *bucket = bucket_at(queue, level, queue->used_digits[level]);
+    *end = end_of(bucket, bucket->first);
+    return bucket->first->entries;
 }
 
 /* Pushing before `base`. */

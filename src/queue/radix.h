@@ -64,6 +64,9 @@ void tac__radix_free(tac__radix *queue);
 void tac__radix_filter(tac__radix *queue, bool (*keep)(tac__entry *entry, void *context),
                        void *context);
 
+/* Some entries, up to `*end`, that are likely to follow the run; or NULL. */
+const tac__entry *tac__radix_upcoming(tac__radix *queue, const tac__entry **end);
+
 bool tac__radix_push_slowly(tac__radix *queue, const tac__entry *entry);
 tac__entry *tac__radix_refill(tac__radix *queue);
 
@@ -126,6 +129,19 @@ TAC__INLINE void tac__insert(tac__entry *entries, size_t count, tac__entry entry
     entries[count] = entry;
 }
 
+/* Inserts an entry in the run, which has room. The events that are most frequent are also the
+ * nearest, so it is those ahead that move, where a pop has left them a place. */
+TAC__INLINE void tac__radix_join_run(tac__radix *queue, tac__entry entry) {
+    if (TAC__UNLIKELY(queue->head == queue->run)) {
+        tac__insert(queue->head, (size_t)(queue->tail++ - queue->head), entry);
+        return;
+    }
+    tac__entry *hole = --queue->head;
+    for (const tac__entry *last = queue->tail - 1; hole != last && hole[1].key <= entry.key; hole++)
+        *hole = tac__read_by_words(hole + 1);
+    *hole = entry;
+}
+
 /* Whether a push of `key` goes straight to a bucket, and so cannot fail. */
 TAC__INLINE bool tac__radix_is_ready(const tac__radix *queue, uint64_t key) {
     return key >= queue->base && queue->count < queue->capacity;
@@ -140,7 +156,7 @@ TAC__INLINE bool tac__radix_push_quickly(tac__radix *queue, tac__entry entry) {
         *tac__radix_place(queue, entry.key) = entry;
     else if (queue->count < 2 * TAC__HANDFUL - 1 &&
              (uintptr_t)queue->tail - (uintptr_t)queue->run < sizeof queue->run)
-        tac__insert(queue->head, (size_t)(queue->tail++ - queue->head), entry);
+        tac__radix_join_run(queue, entry);
     else
         return false;
     queue->count++;
