@@ -22,10 +22,14 @@ enum {
     MOST_FINE_SHARDS = 64, /* the cost of a window grows with the square of this */
     STRIKES = 3,           /* reviews in a row that call for a change, after which it is made */
     MOST_FAILURES = 8,
+    SAMPLE_NS = 16000000,     /* several of the system's ticks, at which it counts processor time */
+    LONGEST_GAP_NS = 1000000, /* within a sample */
+    FIRST_YIELD_NS = 250000000,
+    MOST_YIELDS = 4, /* each is twice as long as the one before */
 };
 
 #define LEAST_BUSY_THREADS 1.25 /* on average, for a spread to pay */
-#define HOPELESS 0.75           /* busy threads, at which they are in each other's way */
+#define LEAST_CORES 1.65        /* that the system gives to shared work, unless others want them */
 #define EVEN_LOAD 0.85          /* the least part of their time that threads should be busy */
 
 static uint64_t cost_of_moving(const tac__executor *self) {
@@ -72,10 +76,43 @@ void tac__balance_change(tac__executor *self) {
     wait_to_retry(self);
 }
 
+/* Crowding. A thread that has lost its core holds up the others, which spin meanwhile. */
+
+/* One sample may be the fault of a program that ran for a moment. */
+static void note_crowded(tac__crowding *crowding, uint64_t now_ns) {
+    if (crowding->times)
+        crowding->until_ns = now_ns + ((uint64_t)FIRST_YIELD_NS << (crowding->times - 1));
+    crowding->times = TAC__MIN(crowding->times + 1, MOST_YIELDS);
+}
+
+static uint64_t ns_in(uv_timeval_t span) {
+    return ((uint64_t)span.tv_sec * 1000000 + (uint64_t)span.tv_usec) * 1000;
+}
+
+void tac__balance_note_sharing(tac__executor *self, uint64_t start_ns, uint64_t end_ns) {
+    tac__crowding *crowding = &self->crowding;
+    bool goes_on = start_ns - crowding->last_ns < LONGEST_GAP_NS;
+    self->usage.parallel_ns += end_ns - start_ns;
+    crowding->shared_ns += end_ns - start_ns;
+    crowding->last_ns = end_ns;
+    uv_rusage_t used;
+    if ((goes_on && crowding->shared_ns < SAMPLE_NS) || uv_getrusage(&used) != 0)
+        return;
+    uint64_t cpu_ns = ns_in(used.ru_utime) + ns_in(used.ru_stime);
+    double cores = (double)(cpu_ns - crowding->cpu_ns) / (double)(crowding->shared_ns + 1);
+    if (goes_on && cores < LEAST_CORES && used.ru_nivcsw > crowding->preemptions + 1)
+        note_crowded(crowding, end_ns);
+    else if (goes_on)
+        crowding->times = 0;
+    crowding->shared_ns = 0;
+    crowding->cpu_ns = cpu_ns;
+    crowding->preemptions = used.ru_nivcsw;
+}
+
 /* Reviewing. */
 
 bool tac__balance_wants_workers(const tac__executor *self) {
-    if (self->sim.core_taken_until && tac__lacks_second_core(self, uv_hrtime()))
+    if (tac__lacks_cores(self, uv_hrtime()))
         return false;
     return self->thread_pool.threads || self->sim.config.always_share ||
            cost_of_moving(self) + self->balance.spent_ns >= TAC__THREAD_START_NS;
@@ -127,8 +164,7 @@ void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns, 
     if (balance->wanted == balance->dealing) {
         balance->strikes = 0;
         balance->failures = 0;
-    } else if (++balance->strikes >= STRIKES ||
-               (double)balance->busy_ns < HOPELESS * (double)balance->wall_ns) {
+    } else if (++balance->strikes >= STRIKES) {
         balance->wants_change = true;
     }
     balance->wall_ns = 0;

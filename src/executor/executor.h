@@ -34,12 +34,21 @@ typedef struct tac__balance {
     bool wants_change;
 } tac__balance;
 
+/* What is known of whether other programs need the cores. */
+typedef struct tac__crowding {
+    uint64_t shared_ns, last_ns;  /* the shared work in this sample, and when that last ended */
+    uint64_t cpu_ns, preemptions; /* of the process, when the sample began */
+    uint64_t until_ns;            /* on the wall clock: one thread is used until then */
+    unsigned times;               /* crowded samples in a row */
+} tac__crowding;
+
 typedef struct tac__executor {
     tac_sim sim;
     tac__thread_pool thread_pool;
     tac__models models; /* those that this process runs */
     tac__spread spread, draft;
     tac__balance balance;
+    tac__crowding crowding;
     tac_usage usage;
     tac_predicate *predicate;
     void *predicate_context;
@@ -61,10 +70,12 @@ static inline tac__executor *tac__executor_of(const tac_sim *sim) {
     return TAC__CONTAINER(sim, tac__executor, sim);
 }
 
-/* Whether a feature's thread needs the only other core, so that sharing would just hold it up. */
-static inline bool tac__lacks_second_core(const tac__executor *self, uint64_t now_ns) {
-    return self->sim.config.threads == 2 && !self->sim.config.always_share &&
-           now_ns < atomic_load_explicit(&self->sim.core_taken_until, memory_order_relaxed);
+/* Whether other programs need the cores, or a feature's thread needs the only other one. */
+static inline bool tac__lacks_cores(const tac__executor *self, uint64_t now_ns) {
+    uint64_t taken_until = atomic_load_explicit(&self->sim.core_taken_until, memory_order_relaxed);
+    return !self->sim.config.always_share &&
+           (now_ns < self->crowding.until_ns ||
+            (self->sim.config.threads == 2 && now_ns < taken_until));
 }
 
 /* Whether there is no other shard or process to keep in step with. */
@@ -130,6 +141,9 @@ void tac__balance_start(tac__executor *self);
 /* Takes note of a window, which was so many lookaheads long. It may set `wants_change`. */
 void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns, uint64_t meetings,
                        bool has_lead_grown);
+
+/* Takes note of a window or a round that the host has shared, from `start_ns` until `end_ns`. */
+void tac__balance_note_sharing(tac__executor *self, uint64_t start_ns, uint64_t end_ns);
 
 /* Makes the change that is wanted, under the conditions of tac__respread(). */
 void tac__balance_change(tac__executor *self);

@@ -215,7 +215,7 @@ static void tick(tac__shard *shard) {
     if (pace_ns > LONGEST_TICK_NS / MOST_TO_A_TICK)
         shard->next_tick = shard->messages + 1 + LONGEST_TICK_NS / pace_ns;
     shard->tick_ns = now;
-    bool lacks_core = tac__lacks_second_core(executor, now);
+    bool lacks_core = tac__lacks_cores(executor, now);
     shard->may_share = (executor->sim.config.threads > 1 && !lacks_core) || executor->is_reversed;
     if (!lacks_core && executor->spread.count == 1 && now >= executor->balance.retry_at)
         executor->balance.wants_change = true;

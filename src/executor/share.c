@@ -157,6 +157,9 @@ static void commit_in_order(tac__shard *shard, size_t count) {
     const tac__effect **effects = memset(sharing->effects.items, 0, count * sizeof(tac__effect *));
     for (unsigned worker = 0; worker < shard->executor->sim.config.threads; worker++) {
         const tac__worker_part *part = sharing->parts[worker];
+        /* Another core wrote these, and they are about to be read in no order. */
+        for (size_t i = 0; part && i < part->outbox.events.count; i += 2)
+            __builtin_prefetch(&part->outbox.events.items[i]);
         for (size_t i = 0; part && i < part->effects.count; i++)
             effects[part->effects.items[i].message] = &part->effects.items[i];
     }
@@ -224,12 +227,12 @@ tac__timing tac__deliver_shared(tac__shard *shard, const tac__envelope *first, s
     shard->outbox.front.acting = NULL;
     uint64_t offered = uv_hrtime();
     tac__thread_pool_run(&executor->thread_pool, &shared.job, shard->worker);
-    uint64_t parallel_ns = uv_hrtime() - offered;
+    uint64_t done = uv_hrtime();
     uint64_t busy_ns = commit(shard, count);
 
     atomic_fetch_add_explicit(&executor->shared_rounds, 1, memory_order_relaxed);
     if (!executor->is_in_shared_window) {
-        executor->usage.parallel_ns += parallel_ns;
+        tac__balance_note_sharing(executor, offered, done);
         executor->usage.busy_ns += busy_ns;
     }
     return (tac__timing){uv_hrtime() - start, busy_ns};

@@ -102,7 +102,7 @@ static void share_window(tac__executor *self) {
     self->is_in_shared_window = true;
     tac__thread_pool_run(&self->thread_pool, &window.job, 0);
     self->is_in_shared_window = false;
-    self->usage.parallel_ns += uv_hrtime() - start;
+    tac__balance_note_sharing(self, start, uv_hrtime());
     self->usage.shared_windows++;
     for (unsigned i = 0; i < spread->count; i++)
         self->usage.busy_ns += spread->shards[i]->busy_ns;

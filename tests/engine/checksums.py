@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-# Plain and ordered, at the default parameters. Any correct simulator gives these.
+#Plain and ordered, at the default parameters.Any correct simulator gives these.
 DEFAULTS = {
     "pingpong": ("4fe51f214d4832b1", "b2d625f58d00b407"),
     "chain": ("32675cb4275880cd", "602640808721a700"),
@@ -47,6 +47,11 @@ SMALL = [
     "phold-link N=256 E=4 H=10",
     "crunch N=64 E=32 H=5 W=50",
     "heavy N=16 T=10 W=500",
+    "noc K=4 T=300",
+    "noc-light K=3 T=1000",
+    "adder T=20",
+    "rates N=12 T=1",
+    "bus T=50",
     "sleepers N=64 M=20",
     "sleepers-flat N=64 M=20",
 ]
@@ -131,7 +136,8 @@ def shapes(bench):
     }
     if "checkpoint" in run(bench, "--help").stdout:
         tallies["checkpoint N=3"] = [mix(second + mix(i) % (second // 2)) for i in (2, 0, 1)]
-    return differences(bench, {words: checksum_of(each) for words, each in tallies.items()})
+    return differences(bench, {
+words: checksum_of(each) for words, each in tallies.items()})
 
 
 def bad_arguments(bench):
@@ -142,7 +148,8 @@ def bad_arguments(bench):
 
 
 def main(bench, check):
-    checks = {"small": small, "defaults": defaults, "shapes": shapes, "arguments": bad_arguments}
+    checks = {
+    "small" : small, "defaults" : defaults, "shapes" : shapes, "arguments" : bad_arguments}
     return "\n".join(checks[check](bench)) or 0
 
 
