@@ -143,11 +143,12 @@ static void build_noc(Trial *trial) {
     size_t count = (size_t)side * (size_t)side;
     Router **mesh = allocate(count, sizeof(Router *));
     for (size_t i = 0; i < count; i++) {
-        mesh[i] = require(
-            tac_add(trial->sim, Router, TAC_INDEXED("router", i), .x = (int)i % side,
-                    .y = (int)i / side, .side = side, .credits = {DEPTH, DEPTH, DEPTH, DEPTH, 1},
-                    .chance = (double)PARAMETER(trial, 'P') / 100 * CORE_CYCLE / PACKET_TIME,
-                    .end = (tac_time)PARAMETER(trial, 'T') * PACKET_TIME));
+        mesh[i] = require(tac_add(trial->sim, Router, TAC_INDEXED("router", i), .x = (int)i % side,
+                                  .y = (int)i / side, .side = side,
+                                  .credits = {DEPTH, DEPTH, DEPTH, DEPTH, 1},
+                                  .chance = (double)PARAMETER(trial, 'P') / 100 *
+                                            (double)CORE_CYCLE / (double)PACKET_TIME,
+                                  .end = (tac_time)PARAMETER(trial, 'T') * PACKET_TIME));
         enrol(trial, &mesh[i]->tally);
     }
     for (Router **at = mesh; at != mesh + count; at++) {
