@@ -29,3 +29,8 @@ if(TACTUS_EXAMPLES)
     remote_python_test(starving_test STARVED_SERVER=$<TARGET_FILE:espresso_server_starved>
                        PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/examples)
 endif()
+
+if(TARGET tactus_tool AND TACTUS_EXAMPLES) # as for the programs of tests/resolution
+    remote_python_test(resolution_test BEACON_IN_PS=$<TARGET_FILE:beacon_in_ps>
+                       BEACON_IN_MS=$<TARGET_FILE:beacon_in_ms>)
+endif()
