@@ -208,6 +208,8 @@ static void tick(tac__shard *shard) {
     shard->next_tick = shard->messages + MOST_TO_A_TICK;
     if (executor->sim.config.threads == 1 && tac__runs_alone(executor))
         return;
+    if (executor->sim.idle_work) /* which leaves what it makes in the cache of another core */
+        shard->prefetches = true;
     uint64_t now = uv_hrtime();
     uint64_t pace_ns = (now - shard->tick_ns) / messages;
     if (executor->sim.config.threads > 1)

@@ -18,9 +18,9 @@ typedef struct {
 typedef struct tac__query {
     tac__port port;
     tac__exchange exchange; /* for the asker. If that is the host, its port is the replier. */
-    size_t size;
-    atomic_size_t waiting; /* atomic only because several threads may run out of memory at once */
-    void *destination;     /* of the host's reply */
+    size_t size;            /* of the box, or 0 for a small query */
+    atomic_size_t waiting;  /* atomic only because several threads may run out of memory at once */
+    void *destination;      /* of the host's reply */
     tac__question questions[];
 } tac__query;
 
@@ -68,16 +68,23 @@ static bool awaits_one(tac__query *query) {
     return atomic_load_explicit(&query->waiting, memory_order_acquire) == 1;
 }
 
-/* Counts off one question or reply. The last frees the query. */
-TAC__INLINE void stop_waiting(tac__outbox *outbox, tac__query *query) {
-    if (!awaits_one(query) && atomic_fetch_sub(&query->waiting, 1) > 1)
-        return;
+static void query_free(tac__outbox *outbox, tac__query *query) {
     const tac__exchange *exchange = &query->exchange;
     const tac__port_info *info = exchange->port->info;
     tac__payload_release(&info->value, exchange->request);
     for (size_t i = 0; info->reply.holds_bytes && i < exchange->count; i++)
         tac__payload_release(&info->reply, (char *)exchange->replies + i * info->reply.size);
     tac__pool_give(&outbox->pool, query, query->size);
+}
+
+/* Counts off one question or reply. The last frees the query. */
+TAC__INLINE void stop_waiting(tac__outbox *outbox, tac__query *query) {
+    if (!awaits_one(query) && atomic_fetch_sub(&query->waiting, 1) > 1)
+        return;
+    if (TAC__LIKELY(!query->size))
+        tac__pool_give(&outbox->pool, query, SMALL_QUERY);
+    else
+        query_free(outbox, query);
 }
 
 TAC__INLINE tac__question *put_question(tac__query *query, size_t place, tac__port *replier,
@@ -174,8 +181,7 @@ void tac__ask_small(tac__port *port, tac__parcel request, tac_ticket ticket) {
     char *values = (char *)&query->questions[1];
     memcpy(values, &request.low, sizeof request.low);
     memcpy(values + sizeof request.low, &request.high, sizeof request.high);
-    query_init(query, SMALL_QUERY,
-               (tac__exchange){values, values + sizeof request, 0, ticket, port});
+    query_init(query, 0, (tac__exchange){values, values + sizeof request, 0, ticket, port});
     tac__envelope asked = envelope_to(replier, query);
     tac__post(outbox, asked.to, asked.payload);
 }

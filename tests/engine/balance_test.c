@@ -99,6 +99,41 @@ TEST(a_spread_is_not_judged_while_its_first_windows_lengthen) {
     assert_true(inside()->balance.wants_change);
 }
 
+static uv_rusage_t usage;
+static uint64_t wall_ns;
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+int __wrap_uv_getrusage(uv_rusage_t *used) {
+    *used = usage;
+    return 0;
+}
+
+/* Reports a second of shared work. Returns whether the simulation then keeps to one thread. */
+static bool yields_after(long cores, uint64_t preemptions) {
+    usage.ru_utime.tv_sec += cores;
+    usage.ru_nivcsw += preemptions;
+    tac__balance_note_sharing(inside(), wall_ns, wall_ns + 1000 * MS);
+    wall_ns += 1000 * MS;
+    return tac__lacks_cores(inside(), wall_ns);
+}
+
+TEST(cores_that_other_programs_need_are_left_to_them_for_a_while) {
+    start_islands(ISLANDS);
+    assert_false(yields_after(2, 100));
+    assert_false(yields_after(1, 100));
+    assert_true(yields_after(1, 100));
+    assert_false(tac__lacks_cores(inside(), wall_ns + 1000 * MS));
+}
+
+TEST(neither_an_idle_worker_nor_one_busy_moment_is_a_crowd) {
+    start_islands(ISLANDS);
+    for (int i = 0; i < 3; i++) {
+        assert_false(yields_after(1, 0));
+        assert_false(yields_after(1, 100));
+        assert_false(yields_after(2, 100));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGED(an_even_load_keeps_one_shard_for_each_thread),
@@ -109,6 +144,8 @@ int main(void) {
         STAGED(islands_that_no_deal_helps_end_up_together),
         STAGED(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one),
         STAGED(a_spread_is_not_judged_while_its_first_windows_lengthen),
+        STAGED(cores_that_other_programs_need_are_left_to_them_for_a_while),
+        STAGED(neither_an_idle_worker_nor_one_busy_moment_is_a_crowd),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
