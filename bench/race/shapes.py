@@ -23,7 +23,6 @@ TENFOLD = {
     "pinball": "G=610 H=1000",
     "phold": "N=10240 H=40",
     "phold-dense": "N=10240 H=40",
-    "phold-large": "N=2621440 H=3",
     "phold-link": "N=163840 H=10",
     "hold-large": "P=10000000",
 }

@@ -77,7 +77,7 @@ def _at_scale(race: Race) -> Report:
         Target(name, "peak bytes a task, with its model", of_stack, "under", BYTES_A_STACK),
         Target(name, "bytes a flat task, beyond handlers", of_flat, "under", BYTES_A_FLAT_TASK),
     ]
-    report = Report()
+    report = Report([table(["workload", "Tactus, ns"], [[name, stacks.best()]])])
     report.add_figures(targets)
     return report
 

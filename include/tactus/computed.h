@@ -78,9 +78,8 @@ typedef struct tac__appointment {
 } tac__appointment;
 
 /* `result` has room for one, in case it is computed at once. */
-tac_status tac__schedule_computed(const tac__appointment *appointment,
-                                  tac__computation *computation, const void *argument,
-                                  void *result);
+tac_status tac__schedule_computed(const tac__appointment *at, tac__computation *computation,
+                                  const void *argument, void *result);
 
 #define TAC__NO_KEY ((tac_key *)0)
 

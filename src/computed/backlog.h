@@ -11,7 +11,7 @@ typedef struct tac__backlog tac__backlog;
 tac__backlog *tac__backlog_with_room(tac_sim *sim);
 
 /* If the room has been taken meanwhile, the future stays with its owner. */
-void tac__backlog_offer(tac__backlog *backlog, tac__future *future);
+void tac__backlog_offer(tac__backlog *self, tac__future *future);
 
 /* The rest is for the owner of a future that has a slot. */
 
