@@ -98,7 +98,7 @@ def _parse() -> argparse.Namespace:
         "wrong checksum, with or without --check.",
     )
     add = parser.add_argument
-    add("workloads", nargs="*", type=_workload, metavar="WORKLOAD", help="default: all")
+    add("workloads", nargs="*", type=_workload, metavar="WORKLOAD", help="default: all but tenfold")
     add("--repeats", type=_count, default=3, metavar="N", help="take the best of N (default: 3)")
     add("--check", action="store_true", help="exit with 1 if a target is missed")
     add("--full", action="store_true", help="do not shorten or skip the peers' slowest runs")
@@ -109,7 +109,7 @@ def _parse() -> argparse.Namespace:
     add("--baseline", type=_program, metavar="PROGRAM", help="bench/bench in a build of 0.1.0")
     add("--build-only", action="store_true", help="stop before timing anything")
     options = parser.parse_intermixed_args()
-    options.workloads = options.workloads or NAMES
+    options.workloads = options.workloads or [name for name in NAMES if name != "tenfold"]
     if options.chart and set(options.workloads).isdisjoint(throughput.NAMES):
         parser.error("--chart has nothing to draw for these workloads")
     return options

@@ -68,6 +68,6 @@ def _tenfold(race: Race) -> list[str]:
 
 
 def run(race: Race, names: Sequence[str]) -> Report:
-    paragraphs = ["## Other shapes and sizes", "Nanoseconds per op."]
+    paragraphs = ["## Other shapes", "Nanoseconds per op."]
     paragraphs += _shapes(race, [name for name in names if name in SHAPES])
     return Report(paragraphs + (_tenfold(race) if "tenfold" in names else []))
