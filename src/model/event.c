@@ -136,7 +136,7 @@ static bool keep_if_live(tac__entry *entry, void *outbox) {
 }
 
 void tac__events_purge(tac__outbox *outbox) {
-    if (outbox->cancellations < FEWEST_TO_PURGE + outbox->queue->count / 4 * 3)
+    if (outbox->cancellations < FEWEST_TO_PURGE + outbox->queue->count / 2)
         return;
     outbox->cancellations = 0;
     tac__radix_filter(outbox->queue, keep_if_live, outbox);

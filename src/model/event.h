@@ -79,7 +79,7 @@ bool tac__event_cancel(tac__model *model, uint64_t serial);
 /* Has the one envelope that is addressed to a hop discarded, perhaps at once. It has no key. */
 void tac__hop_cancel(tac__hop *hop);
 
-/* Frees the cancelled events in the outbox's queue, once they may be most of it. */
+/* Frees the cancelled events in the outbox's queue, once they may be half of it. */
 void tac__events_purge(tac__outbox *outbox);
 
 #endif
