@@ -7,6 +7,7 @@
 #include "model/wire.h"
 #include "mpi/partition.h"
 #include "statistics/survey.h"
+#include "task/line.h"
 #include "type/walk.h"
 
 /* Passing something of every model from its rank to the others, a batch at a time. */
@@ -52,8 +53,9 @@ tac_status tac__relay_models(tac__ranks *ranks, tac__relay *relay) {
 /* Gathering. */
 
 /* One walk serves to write and to read. */
-typedef struct {
+typedef struct result_relay {
     tac__relay relay;
+    void (*carry_model)(struct result_relay *self, tac__model *model);
     tac__buffer *out; /* NULL while reading */
     tac__body from;
     tac__survey survey;
@@ -118,10 +120,16 @@ static void carry_results(result_relay *self, tac__model *model) {
         carry_saved_statistics(self, model);
 }
 
+/* The host can read these, though they are saved with the values and not as state. */
+static void carry_line_counts(result_relay *self, tac__model *model) {
+    for (tac__cursor at = tac__ports_of(model, TAC_PORT_LINE); tac__next(&at);)
+        carry(self, TAC_TYPE(size_t), &((tac__value_line *)at.port)->count);
+}
+
 static void write_results(tac__relay *relay, tac__model *model, tac__buffer *out) {
     result_relay *self = TAC__CONTAINER(relay, result_relay, relay);
     self->out = out;
-    carry_results(self, model);
+    self->carry_model(self, model);
 }
 
 static void read_results(tac__relay *relay, tac__model *model, const char *data, size_t size) {
@@ -129,11 +137,12 @@ static void read_results(tac__relay *relay, tac__model *model, const char *data,
     self->out = NULL;
     self->from = (tac__body){data, data + size, self->from.lacks_bytes};
     if (!tac__is_here(tac__bench_of(model), model->index))
-        carry_results(self, model);
+        self->carry_model(self, model);
 }
 
-static tac_status relay_results(tac__ranks *ranks, bool is_for_first_rank, tac_error *error) {
-    result_relay self = {.relay = {write_results, read_results, is_for_first_rank}};
+static tac_status relay_results(tac__ranks *ranks, void carry_model(result_relay *, tac__model *),
+                                bool is_for_first_rank, tac_error *error) {
+    result_relay self = {.relay = {write_results, read_results, is_for_first_rank}, carry_model};
     if (tac__relay_models(ranks, &self.relay) || self.from.lacks_bytes)
         tac__error_no_memory(error);
     else if (self.outgrown)
@@ -150,11 +159,13 @@ static tac_status gather(tac_sim *sim, tac__gathered wanted, bool is_for_first_r
         return TAC_OK;
     tac_error error = {0};
     if (ranks->gathered < TAC__GATHERED_RESULTS)
-        relay_results(ranks, is_for_first_rank, &error);
+        relay_results(ranks, carry_results, is_for_first_rank, &error);
     tac__partition_of(ranks)->is_gathering = true; /* while the models' hooks run */
     if (!error.status && wanted == TAC__GATHERED_STATES)
         tac__gather_states(sim, is_for_first_rank, &error);
     tac__partition_of(ranks)->is_gathering = false;
+    if (!error.status && wanted == TAC__GATHERED_STATES)
+        relay_results(ranks, carry_line_counts, is_for_first_rank, &error);
     if (error.status)
         return tac__report(tac__model_of(sim), error.status, "cannot gather the models: %s",
                            error.message);

@@ -149,6 +149,34 @@ TEST(a_fixed_member_that_differs_is_refused_unless_it_is_an_address) {
     }
 }
 
+typedef struct {
+    TAC_INPUT(int) in;
+    TAC_LINE(int) line;
+} Desk;
+
+TAC_HANDLER(Desk, in, int visitor) {
+    tac_line_join(&self->line, 0, visitor);
+}
+
+TAC_MODEL(Desk, TAC_PORTS(in, line));
+
+TEST(the_count_of_a_line_is_gathered) {
+    tac_sim *office = tac_sim_new(NULL);
+    tac_mpi_attach(own_job, office);
+    Desk *desks[2];
+    for (size_t i = 0; i < 2; i++) {
+        desks[i] = tac_add(office, Desk, TAC_INDEXED("desk", i));
+        tac_mpi_place(desks[i], i, 2);
+        for (size_t visitor = 0; visitor < 2 + i; visitor++)
+            tac_schedule(&desks[i]->in, tac_at(1), 7);
+    }
+    assert_int_equal(tac_run_until(office, 1), TAC_DEADLINE);
+    assert_int_equal(tac_mpi_gather(office), TAC_OK);
+    assert_int_equal(desks[0]->line.count, 2);
+    assert_int_equal(desks[1]->line.count, 3);
+    tac_sim_free(office);
+}
+
 int run_calls_tests(void) {
     const struct CMUnitTest tests[] = {
         CASE(another_call_is_named),
@@ -164,6 +192,7 @@ int run_calls_tests(void) {
         CASE(a_sum_is_not_a_maximum),
         CASE(a_predicate_sees_the_timers_of_other_ranks),
         CASE(a_callback_cannot_gather),
+        CASE(the_count_of_a_line_is_gathered),
     };
     return tac_mpi_size(job) > 1 && cmocka_run_group_tests(tests, NULL, NULL);
 }
