@@ -72,9 +72,22 @@ static void take_replies(tac__model *model, tac__exchange *exchange) {
                     tac__path_of(exchange->port).text);
 }
 
+enum { COUNTED = TAC_PORT_STORE | TAC_PORT_MAILBOX | TAC_PORT_RESOURCE };
+
+/* A count that building has set would stand for items or holders that are not there. */
+static void check_empty(tac__model *model) {
+    for (tac__cursor at = tac__ports_of(model, COUNTED); tac__next(&at);) {
+        bool is_resource = at.info->kind == TAC_PORT_RESOURCE;
+        if (is_resource ? ((tac__resource *)at.port)->in_use : ((tac__store *)at.port)->count)
+            tac__report(model, TAC_ERR_STATE, "%s starts empty, so its %s cannot be set",
+                        tac__path_of(at.port).text, is_resource ? "in_use" : "count");
+    }
+}
+
 static void start(void *self) {
     tac__model *model = tac__model_of(self);
     const tac__class_tasks *class_ = model->class_->extension;
+    check_empty(model);
     for (tac__cursor at = tac__ports_of(model, TAC_PORT_CONTAINER); tac__next(&at);)
         tac__container_start((tac__container *)at.port);
     tac__name_declared_tasks(model);
@@ -180,7 +193,7 @@ static bool fit_class(tac__class *class_) {
             return false;
     if (tasks->declared_count)
         tasks->of_bench->hook.if_missing = "it was saved with no tasks, so none here would start";
-    if (class_->kinds & (TAC_PORT_TASK | TAC_PORT_CONTAINER)) {
+    if (class_->kinds & (TAC_PORT_TASK | TAC_PORT_CONTAINER | COUNTED)) {
         tasks->init = class_->spec.init;
         class_->spec.init = start;
     }

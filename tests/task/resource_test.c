@@ -269,6 +269,13 @@ TEST(a_line_agrees_with_a_search_of_an_array) {
     assert_story(sim, "0 done; 0 done; 0 done; 0 done");
 }
 
+TEST(units_and_items_that_building_makes_up_are_refused) {
+    STAGE(NULL)->desk.in_use = 1;
+    assert_fails(sim, TAC_ERR_STATE, "stage.desk starts empty, so its in_use cannot be set");
+    STAGE(NULL)->shelf.count = 5;
+    assert_fails(sim, TAC_ERR_STATE, "stage.shelf starts empty, so its count cannot be set");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -282,6 +289,7 @@ int main(void) {
         cmocka_unit_test(the_capacity_can_change_while_tasks_hold_and_wait),
         cmocka_unit_test(handlers_claim_are_preempted_back_to_their_place_and_renege),
         cmocka_unit_test(a_line_agrees_with_a_search_of_an_array),
+        cmocka_unit_test(units_and_items_that_building_makes_up_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
