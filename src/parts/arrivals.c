@@ -47,18 +47,30 @@ static bool read_seconds(reader *self, const char *text, tac_time *time) {
     return true;
 }
 
-/* Such as 8:30 or 26:30:15.5. It is given its units, and then read as any other time. */
+/* The hours on a clock of 24, given what follows the time; or -1. */
+static long hours_of_day(long hours, const char *rest) {
+    char half[2];
+    int end = 0;
+    if (!*rest)
+        return hours;
+    if (sscanf(rest, " %1[AaPp]%*1[Mm]%n", half, &end) < 1 || !end || rest[end] || hours > 12)
+        return -1;
+    return hours % 12 + (strchr("Pp", *half) ? 12 : 0);
+}
+
+/* Such as 8:30, 8:30 PM or 26:30:15.5. It is given its units, and then read as any other time. */
 static bool read_time_of_day(reader *self, const char *text, tac_time *time) {
     char hours[8];
     char minutes[3];
     char seconds[24] = "0";
     int end = 0;
     if (sscanf(text, "%7[0-9]:%2[0-9]%n:%23[0-9.]%n", hours, minutes, &end, seconds, &end) < 2 ||
-        text[end] || strlen(minutes) != 2 || *minutes > '5')
+        strlen(minutes) != 2 || *minutes > '5' || strtol(seconds, NULL, 10) >= 60)
         return false;
-    char spelled[48];
-    snprintf(spelled, sizeof spelled, "%sh%sm%ss", hours, minutes, seconds);
-    return read_with_units(self, spelled, time);
+    long hour = hours_of_day(strtol(hours, NULL, 10), text + end);
+    char spelled[64];
+    snprintf(spelled, sizeof spelled, "%ldh%sm%ss", hour, minutes, seconds);
+    return hour >= 0 && read_with_units(self, spelled, time);
 }
 
 static bool read_date(reader *self, const char *text, tac_time *time) {
@@ -78,14 +90,20 @@ static bool read_date(reader *self, const char *text, tac_time *time) {
     return true;
 }
 
+/* 1,300 may be either kind of comma, so neither is guessed at. */
+static bool has_comma_in_number(const char *text) {
+    return strchr(text, ',') && !text[strspn(text, "0123456789.,")];
+}
+
 static tac_time read_time(reader *self) {
     const char *text = tac_csv_cell(self->csv, "time");
     tac_time time = 0;
     if (!read_seconds(self, text, &time) && !read_with_units(self, text, &time) &&
         !read_time_of_day(self, text, &time) && !read_date(self, text, &time))
-        tac_csv_fail(
-            self->csv,
-            "\"%.80s\" is not a time, such as 90.5, 1h30m, 13:30:15 or 2030-01-31 13:30:15", text);
+        tac_csv_fail(self->csv, "\"%.80s\" is not a time%s", text,
+                     has_comma_in_number(text)
+                         ? ": save numbers with a decimal point, and no separator of thousands"
+                         : ", such as 90.5, 1h30m, 13:30:15 or 2030-01-31 13:30:15");
     else if (time < self->previous)
         tac_csv_fail(self->csv, "%.80s is before %s", text,
                      self->count ? "the row above: sort the rows by time" : "the start");

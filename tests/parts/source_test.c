@@ -78,14 +78,18 @@ TEST(a_file_is_read_as_people_save_it) {
     for (size_t i = 0; i < LENGTH(forms); i++)
         assert_string_equal(replayed(forms[i]), "90:0:7:0 5400.5:2:3:240 5400.5:0:7:0 ");
     assert_string_equal(replayed("time\n8:30\n"), "30600:0:7:0 ");
+    assert_string_equal(replayed("time\n12:05 AM\n12:00:01pm\n8:30 PM\n"),
+                        "300:0:7:0 43201:0:7:0 73800:0:7:0 ");
     assert_string_equal(replayed("time\n"), "");
 }
 
 TEST(a_bad_file_is_refused_with_its_line) {
     assert_contains(replayed("time\n5\n4\n"), ":3: 4 is before the row above");
     assert_contains(replayed("time\n-1\n"), "before the start");
-    assert_contains(replayed("time;size\n1,5;2\n"), "\"1,5\" is not a time");
-    assert_contains(replayed("time\n8:30 PM\n"), "is not a time");
+    assert_contains(replayed("time;size\n1,5;2\n"), "\"1,5\" is not a time: save numbers with a");
+    assert_contains(replayed("time\n13:30 PM\n"), "is not a time");
+    assert_contains(replayed("time\n8:30 P\n"), "is not a time");
+    assert_contains(replayed("time\n8:30:75\n"), "is not a time");
     assert_contains(replayed("time\n8:75\n"), "is not a time");
     assert_contains(replayed("time,size\n1,big\n"), ":2: size: \"big\" is not an integer");
     assert_contains(replayed("time\n47556.3334\n47556.5425\n"), "numbers of days");
