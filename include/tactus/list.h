@@ -65,6 +65,11 @@ TAC__BEGIN_API
 /** Empties a list, and frees its memory. */
 #define tac_list_clear(list) tac__list_assign(TAC__LIST(list), NULL)
 
+/** Releases all bytes and lists in a value of that `type`, such as one that tac_load_list() or
+ * tac_line_take() has handed over. The value must not be used again. Any thread.
+ */
+void tac_release_value(const tac_type *type, void *value);
+
 #define TAC__LIST_TYPE(Name, Element)                                                          \
     {                                                                                          \
 #Name, TAC_KIND_LIST, false, false, sizeof(Name), alignof(Name), 0, TAC_TYPE(Element), \

@@ -54,9 +54,9 @@
  * | `batch_min`, `batch_max` | A server waits for so many jobs, and takes up to so many together. |
  *
  * A job whose server fails goes on with an idle one, or else waits to resume; the level `broken`
- * counts such servers. With `shifts` too, `count` is how many machines the shifts can use. A batch
- * cannot be interrupted, and takes one `service`, or the longest `service_of` of its jobs.
- * A function such as `tac_duration service_of(ShopServers *self, ShopJob job)` is called as the job
+ * counts such servers. Only then is `count` given with `shifts`, as how many machines they use. A
+ * batch cannot be interrupted, and takes one `service`, or the longest `service_of` of its jobs. A
+ * function such as `tac_duration service_of(ShopServers *self, ShopJob job)` is called as the job
  * arrives, and may draw from `self`.
  *
  * **`ShopRouter`** sends each job on one of `ways` outputs `out[]`: by a function
@@ -94,13 +94,24 @@
 /** The rest of it, for one source file. */
 #define TAC_DEFINE_QUEUEING(Name) TAC__QUEUEING_MODELS(Name)
 
-/** Joins servers to the next queue or servers, so that a job which finds no room there is not
- * rejected, but keeps its server until there is. The level `blocked` counts such servers. Several
- * may feed one station so, but each feeds only one, and their `out` is then only for watching.
+/** Joins servers to the next queue, servers or router, so that a job which finds no room there is
+ * not rejected, but keeps its server until there is. The level `blocked` counts such servers.
+ * Several may feed one station so, but each feeds only one, and their `out` is then only for
+ * watching.
  */
 #define tac_connect_blocking(servers, next)            \
     (tac_connect(&(servers)->offer, &(next)->offered), \
      (void)tac_connect(&(next)->accepted, &(servers)->release))
+
+/** Joins a way of a router to the next queue, servers or router, so that servers which block on the
+ * router are held while that has no room. A job keeps to the way that it was given. Other jobs go
+ * by `out[way]`, which this connects too; a way that has only that takes every job at once.
+ * Batches cannot be blocked through a router.
+ */
+#define tac_connect_blocking_way(router, way, next)        \
+    (tac_connect(&(router)->out[way], &(next)->in),        \
+     tac_connect(&(router)->offer[way], &(next)->offered), \
+     (void)tac_connect(&(next)->accepted, &(router)->release[way]))
 
 /** The default `limit` and `capacity`. */
 #define TAC_UNLIMITED UINT64_MAX

@@ -86,3 +86,39 @@ size_t tac__router_check(void *router, size_t way) {
     tac_fail(self, "its route chose way %zu, but it has %zu", way, self->ways);
     return 0;
 }
+
+/* Blocking. An offer is signed for its way, and each acceptance has that signature taken off again.
+ * So only one that comes back by the way that it went is known to the servers which made it. */
+
+static bool blocks(const Router *self, size_t way) {
+    return tac_input_count(&self->offer[way]) > 0;
+}
+
+static bool has_blocking_way(const Router *self) {
+    size_t way = 0;
+    while (way < self->ways && !blocks(self, way))
+        way++;
+    return way < self->ways;
+}
+
+void tac__router_pass_on(void *router, size_t way, Place *place, const void *job) {
+    Router *self = router;
+    if (place->order & RIDES) {
+        tac_fail(self, "a batch cannot be blocked through a router: put a station before it");
+    } else if (tac_input_count(&self->offer[way]) > 1) {
+        tac_fail(self, "its way %zu can be blocked by only one next station", way);
+    } else if (blocks(self, way)) {
+        place->order ^= signature_of(self, way);
+        SEND(&self->offer[way], place);
+    } else if (has_blocking_way(self)) {
+        SEND(&self->out[way], job);
+        tac_send(&self->accepted, place->order);
+    } else {
+        tac_fail(self, "servers block on it, but no way does: use tac_connect_blocking_way");
+    }
+}
+
+void tac__router_unblock(void *router, size_t way, uint64_t sender) {
+    Router *self = router;
+    tac_send(&self->accepted, sender ^ signature_of(self, way));
+}

@@ -243,17 +243,8 @@ void tac__servers_give_up(void *servers, const Place *place) {
     tac__servers_reassign(servers);
 }
 
-/* The next station tells all who feed it of each job that it accepts, so each signs its offers: by
- * a hash of its path, which a restore leaves alone, and one bit for a job that rides. */
-static uint64_t signature_of(const Servers *self) {
-    uint64_t hash = 0xCBF29CE484222325;
-    for (const char *at = tac_path(self); *at; at++)
-        hash = (hash ^ (unsigned char)*at) * 0x100000001B3;
-    return hash << 1;
-}
-
 static void offer(Servers *self, Place *place, bool rides) {
-    place->order = signature_of(self) | rides;
+    place->order = signature_of(self, 0) | (rides ? RIDES : 0);
     SEND(&self->offer, place);
 }
 
@@ -284,9 +275,9 @@ void tac__servers_drop_off(void *servers, Place *place) {
 
 void tac__servers_unblock(void *servers, uint64_t sender) {
     Servers *self = servers;
-    if ((sender & ~UINT64_C(1)) != signature_of(self))
+    if ((sender & ~(uint64_t)RIDES) != signature_of(self, 0))
         return;
-    if (sender & 1) {
+    if (sender & RIDES) {
         self->tac__duty.riders--;
     } else {
         tac_level_set(self, &self->blocked, (double)--self->tac__duty.blocked);

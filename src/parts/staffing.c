@@ -44,6 +44,8 @@ void tac__servers_build(void *servers, size_t job_offset, bool has_patience_of) 
     }
     if (can_fail(self) == is_always(&self->repair, 0))
         tac_fail(self, "it needs both of uptime and repair, or neither");
+    if (self->shifts.count && !can_fail(self) && self->count != 1)
+        tac_fail(self, "its shifts say how many servers it has, so its count would do nothing");
     if (rhythm_of(self).machines > MOST_MACHINES)
         tac_fail(self, "at most %d servers can fail", MOST_MACHINES);
     check_batches(self);

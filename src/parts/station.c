@@ -1,12 +1,7 @@
 #include "parts/station.h"
 
-#include "type/exported.h"
-#include "type/type.h"
-
 #include <stdlib.h>
-
-TAC__EXPORT_STRUCT(tac__line_place, order, priority, (entered, tac_time), (ends, tac_time),
-                   (left, tac_duration), key);
+#include <tactus/list.h>
 
 static const tac_field disciplines[] = {
     {"first_in", .value = TAC_FIRST_IN},
@@ -128,7 +123,7 @@ void tac__station_load_list(Station *self, tac_archive *archive, const char *nam
         tac__archive_item(archive, true, name, place, &list, &count);
     for (size_t i = 0; i < count; i++) {
         join(self, (const void *)(list + i * place->size));
-        tac__value_release(place, list + i * place->size);
+        tac_release_value(place, list + i * place->size);
     }
     free(list);
 }

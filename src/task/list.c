@@ -74,3 +74,7 @@ void tac__list_assign(void *list, const void *other) {
     tac__list_release(tac__list_load(list));
     memcpy(list, &given, sizeof given);
 }
+
+void tac_release_value(const tac_type *type, void *value) {
+    tac__value_release(type, value);
+}

@@ -169,6 +169,41 @@ TEST(a_router_follows_its_function_within_its_ways) {
     tac_sim_free(sim);
 }
 
+TEST(blocking_passes_through_a_router) {
+    tac_sim *sim = seeded(0);
+    ShopServers *lathe = tac_add(sim, ShopServers, "lathe", .service = ALWAYS(1));
+    ShopRouter *router = tac_add(sim, ShopRouter, "r", .ways = 3);
+    ShopServers *oven = tac_add(sim, ShopServers, "oven", .capacity = 1, .service = ALWAYS(10));
+    Jobs baked;
+    Jobs raw;
+    tac_connect_blocking(lathe, router);
+    tac_connect_blocking_way(router, 0, oven);
+    tac_connect_blocking_way(router, 1, oven); /* so both ways hear of each job that it takes */
+    tac_watch(&router->out[2], &raw);
+    tac_watch(&oven->out, &baked);
+    book(lathe, 5, 0);
+    assert_int_equal(digits_by(sim, 11, &raw), 0);
+    assert_int_equal(digits_by(sim, 12, &raw), 3);
+    assert_int_equal(digits_by(sim, 41, &baked), 1245);
+    assert_int_equal(oven->rejections.count, 0);
+    assert_near(summary_of(sim, "lathe.blocked").mean, (9 + 8 + 9) / 41.0, 1e-12);
+    tac_sim_free(sim);
+}
+
+TEST(blocking_that_cannot_pass_a_router_is_refused) {
+    for (uint64_t batch = 1; batch <= 2; batch++) {
+        tac_sim *sim = seeded(0);
+        ShopServers *lathe = tac_add(sim, ShopServers, "lathe", .batch_min = batch);
+        ShopRouter *router = tac_add(sim, ShopRouter, "r", .ways = 1);
+        tac_connect_blocking(lathe, router);
+        tac_connect(&router->out[0], &tac_add(sim, ShopServers, "oven")->in);
+        book(lathe, 2, 0);
+        assert_int_equal(tac_run(sim), TAC_ERR_MODEL);
+        assert_contains(tac_sim_error(sim), batch == 1 ? "tac_connect_blocking_way" : "a batch");
+        tac_sim_free(sim);
+    }
+}
+
 TEST(the_shortest_line_needs_every_load) {
     tac_sim *sim = seeded(0);
     ShopRouter *router = tac_add(sim, ShopRouter, "r", .ways = 2, .to_shortest = true);
@@ -185,6 +220,8 @@ TEST(parameters_that_contradict_are_named) {
     assert_refuses("a period above 0", ShopServers, "a", .shifts = TAC_TIMETABLE(0, many));
     assert_refuses("cannot have 3 servers", ShopServers, "a", .shifts = TAC_TIMETABLE(1, many),
                    .uptime = ALWAYS(1), .repair = ALWAYS(1));
+    assert_refuses("count would do nothing", ShopServers, "a", .shifts = TAC_TIMETABLE(1, many),
+                   .count = 2);
     assert_refuses("uptime and repair", ShopServers, "a", .uptime = ALWAYS(1));
     assert_refuses("batch_min", ShopServers, "a", .batch_min = 3, .batch_max = 2);
     assert_refuses("no room", ShopServers, "a", .batch_min = 3, .capacity = 2);
@@ -204,6 +241,8 @@ int main(void) {
         cmocka_unit_test(a_batch_waits_for_its_least_and_takes_its_longest_time),
         cmocka_unit_test(stations_that_feed_one_are_unblocked_in_turn),
         cmocka_unit_test(a_router_follows_its_function_within_its_ways),
+        cmocka_unit_test(blocking_passes_through_a_router),
+        cmocka_unit_test(blocking_that_cannot_pass_a_router_is_refused),
         cmocka_unit_test(the_shortest_line_needs_every_load),
         cmocka_unit_test(parameters_that_contradict_are_named),
     };

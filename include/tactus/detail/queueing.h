@@ -31,8 +31,6 @@ typedef struct tac__roster {
     uint64_t blocked, broken; /* servers */
 } tac__roster;
 
-extern const tac_type tac__type_tac__line_place;
-
 tac_duration tac__checked_time(const void *station, tac_duration time, const char *function);
 
 void tac__source_build(void *source, const tac_type *job, const void *payload);
@@ -74,8 +72,13 @@ void tac__router_load(void *router, const void *built, tac_archive *archive);
 void tac__router_drop(void *router);
 size_t tac__router_choose(void *router);
 size_t tac__router_check(void *router, size_t way);
+void tac__router_pass_on(void *router, size_t way, tac__line_place *place, const void *job);
+void tac__router_unblock(void *router, size_t way, uint64_t sender);
 
 TAC__END_API
+
+TAC_STRUCT(tac__line_place, order, priority, (entered, tac_time), (ends, tac_time),
+           (left, tac_duration), key);
 
 #define TAC__JOB_MEMBERS \
     uint64_t id;         \
@@ -137,15 +140,18 @@ TAC__END_API
     tac_distribution service, uptime, repair; \
     uint64_t batch_min, batch_max
 
-#define TAC__ROUTER_MEMBERS(Job)     \
-    TAC_INPUT(Job) in;               \
-    TAC_OUTPUT(Job) *out;            \
-    TAC_INPUT(uint64_t) *load;       \
-    size_t ways;                     \
-    double weights[TAC_WEIGHTS_MAX]; \
-    bool to_shortest;                \
-    uint64_t turns;                  \
-    uint64_t *tac__loads;            \
+#define TAC__ROUTER_MEMBERS(Job, Place)  \
+    TAC_INPUT(Job) in;                   \
+    TAC_OUTPUT(Job) *out;                \
+    TAC_INPUT(uint64_t) *load, *release; \
+    TAC_INPUT(Place) offered;            \
+    TAC_OUTPUT(Place) *offer;            \
+    TAC_OUTPUT(uint64_t) accepted;       \
+    size_t ways;                         \
+    double weights[TAC_WEIGHTS_MAX];     \
+    bool to_shortest;                    \
+    uint64_t turns;                      \
+    uint64_t *tac__loads;                \
     bool has_weights
 
 // clang-format off
@@ -164,7 +170,7 @@ TAC__END_API
         tac_duration (*patience_of)(struct Name##Servers *self, Name##Job job);                    \
     } Name##Servers;                                                                               \
     typedef struct Name##Router {                                                                  \
-        TAC__ROUTER_MEMBERS(Name##Job);                                                            \
+        TAC__ROUTER_MEMBERS(Name##Job, Name##Place);                                               \
         size_t (*route)(struct Name##Router *self, Name##Job job);                                 \
     } Name##Router;                                                                                \
     typedef struct { TAC_INPUT(Name##Job) in; TAC_OUTPUT(Name##Job) out;                           \
@@ -182,7 +188,7 @@ TAC__END_API
     TAC__SOURCE_MODEL(Name##Source, Name##Job);                                                    \
     TAC__QUEUE_MODEL(Name##Queue, Name##Job, Name##Place);                                         \
     TAC__SERVERS_MODEL(Name##Servers, Name##Job, Name##Place);                                     \
-    TAC__ROUTER_MODEL(Name##Router, Name##Job);                                                    \
+    TAC__ROUTER_MODEL(Name##Router, Name##Job, Name##Place);                                       \
     TAC__DELAY_MODEL(Name##Delay, Name##Job);                                                      \
     TAC__SINK_MODEL(Name##Sink, Name##Job)
 
@@ -281,10 +287,15 @@ TAC__END_API
                              (batch_min, 1, "How many jobs a server waits for"),                   \
                              (batch_max, 0, "How many it takes at most, if more than that")))
 
-#define TAC__ROUTER_MODEL(Model, Job)                                                              \
+#define TAC__WAY_OF(job)                                                                           \
+    (self->route ? tac__router_check(self, self->route(self, job)) : tac__router_choose(self))
+
+#define TAC__ROUTER_MODEL(Model, Job, Place)                                                       \
     TAC_BUILD(Model) {                                                                             \
         tac__router_build(self, self->route != NULL);                                              \
         tac_make_ports(self, &self->out, self->ways);                                              \
+        tac_make_ports(self, &self->offer, self->ways);                                            \
+        tac_make_ports(self, &self->release, self->ways);                                          \
         tac_make_ports(self, &self->load, self->to_shortest ? self->ways : 0);                     \
     }                                                                                              \
     TAC_SAVE(Model) { tac__router_save(self, archive); }                                           \
@@ -294,13 +305,20 @@ TAC__END_API
     }                                                                                              \
     TAC_DROP(Model) { tac__router_drop(self); }                                                    \
     TAC_HANDLER(Model, in, Job job) {                                                              \
-        size_t way = self->route ? tac__router_check(self, self->route(self, job))                 \
-                                 : tac__router_choose(self);                                       \
+        size_t way = TAC__WAY_OF(job);                                                             \
         tac_send(&self->out[way], job);                                                            \
     }                                                                                              \
+    TAC_HANDLER(Model, offered, Place offer) {                                                     \
+        tac__router_pass_on(self, TAC__WAY_OF(offer.job), &offer.place, &offer.job);               \
+    }                                                                                              \
+    TAC_ARRAY_HANDLER(Model, release, size_t way, uint64_t sender) {                               \
+        tac__router_unblock(self, way, sender);                                                    \
+    }                                                                                              \
     TAC_ARRAY_HANDLER(Model, load, size_t way, uint64_t jobs) { self->tac__loads[way] = jobs; }    \
-    TAC_MODEL(Model, TAC_PORTS((in, Job), (out, Job), load), TAC_STATE(turns),                     \
-              TAC_FORMERLY((load, NULL)),                                                          \
+    TAC_MODEL(Model,                                                                               \
+              TAC_PORTS((in, Job), (out, Job), load, (offered, Place), (offer, Place), accepted,   \
+                        release),                                                                  \
+              TAC_STATE(turns), TAC_FORMERLY((load, NULL), (offer, NULL), (release, NULL)),        \
               TAC_PARAMETERS((ways, 0, "How many outputs it has"),                                 \
                              (weights, {0}, "The odds of each"),                                   \
                              (to_shortest, false, "Whether a job goes where there are fewest")))
