@@ -13,8 +13,9 @@
 TAC__BEGIN_API
 
 /** Has each frame that a bus carries written to a log at once, as of the interface `can0`, with the
- * simulated time to a microsecond. Each run needs a file of its own. A write that fails ends it.
- * Returns a status. While building.
+ * simulated time to a microsecond. A write that fails ends the run. It is refused among the several
+ * runs of a study or of `--test`, which would write over each other. Returns a status.
+ * While building.
  */
 tac_status tac_candump_start(tac_can_bus *bus, const char *path);
 

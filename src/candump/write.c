@@ -78,6 +78,9 @@ static void free_logger(tac__attachment *attachment) {
 tac_status tac_candump_start(tac_can_bus *bus, const char *path) {
     tac__model *model = tac__model_of(bus);
     tac__bench *bench = tac__bench_of(model);
+    if (tac__output_files_are_repeated(bench))
+        return tac__report(model, TAC_ERR_STATE,
+                           "each run would write over %s: log one run or one test at a time", path);
     TAC_FIFO(tac_can_frame) frames;
     if (!tac_watch(&bus->frames, &frames).source)
         return tac_sim_status((tac_sim *)bench) ? tac_sim_status((tac_sim *)bench) : TAC_ERR_STATE;

@@ -9,7 +9,7 @@ typedef struct tac__outputs {
     tac__attachment attachment;
     tac_sim *sim;
     unsigned holds;
-    bool discards, awaits_run;
+    bool discards, are_repeated, awaits_run;
     tac_time awaited_time; /* these two say where the run was when that began */
     unsigned awaited_rests;
 } tac__outputs;
@@ -98,4 +98,15 @@ void tac__output_files_discard(tac__bench *bench) {
     tac__outputs *outputs = outputs_of(bench);
     if (outputs)
         outputs->discards = true;
+}
+
+void tac__output_files_repeat(tac__bench *bench) {
+    tac__outputs *outputs = outputs_of(bench);
+    if (outputs)
+        outputs->are_repeated = true;
+}
+
+bool tac__output_files_are_repeated(tac__bench *bench) {
+    const tac__outputs *outputs = outputs_of(bench);
+    return outputs && outputs->are_repeated;
 }

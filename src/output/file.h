@@ -38,4 +38,8 @@ void tac__output_files_await_run(tac__bench *bench);
 /* Has the files that the bench opens from now on lead nowhere. */
 void tac__output_files_discard(tac__bench *bench);
 
+/* Notes that other runs build the same bench, and so may name the same files. */
+void tac__output_files_repeat(tac__bench *bench);
+bool tac__output_files_are_repeated(tac__bench *bench);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/thread_pool.h"
+#include "output/file.h"
 #include "statistics/results.h"
 
 typedef struct {
@@ -85,6 +86,8 @@ static void perform_planned(tac_study *study, const tac_trial *trial) {
         tac__study_record(study, trial->index, TAC_ERR_MEMORY, "", NULL);
         return;
     }
+    if (tac_study_size(study) > 1)
+        tac__output_files_repeat(tac__bench_of(tac__model_of(sim)));
     tac_status status = study->plan.trial(sim, trial, study->plan.context);
     tac_status health = tac_sim_status(sim);
     tac__study_record(study, trial->index, health < 0 ? health : status, tac_sim_error(sim),

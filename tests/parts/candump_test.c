@@ -1,6 +1,7 @@
 #include "twin.h"
 
 #include <tactus/candump.h>
+#include <tactus/study.h>
 #include <unistd.h>
 
 #define LOG "candump_test.log"
@@ -106,12 +107,28 @@ TEST(a_file_that_cannot_be_used_fails_the_run) {
     assert_fails(sim, 1, "cannot read " LOG);
 }
 
+static tac_status log_a_bus(tac_sim *sim, const tac_trial *trial, void *context) {
+    (void)trial, (void)context;
+    tac_status status = tac_candump_start(tac_add(sim, tac_can_bus, "can", .nodes = 2), LOG);
+    return status ? status : tac_run(sim);
+}
+
+TEST(the_runs_of_a_study_may_not_write_over_one_log) {
+    save("old");
+    tac_study *study = tac_study_run(&(tac_plan){.runs = 2, .trial = log_a_bus}, NULL);
+    assert_contains(tac_study_outcome(study, 0).error, "each run would write over " LOG);
+    tac_study_free(study);
+    assert_log_is("old");
+    unlink(LOG);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_log_is_replayed_however_it_was_saved),
         cmocka_unit_test(one_channel_is_played_and_in_the_order_of_the_log),
         cmocka_unit_test(a_bad_log_is_refused_with_its_line_and_costs_no_file),
         cmocka_unit_test(a_file_that_cannot_be_used_fails_the_run),
+        cmocka_unit_test(the_runs_of_a_study_may_not_write_over_one_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

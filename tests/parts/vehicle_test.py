@@ -40,6 +40,16 @@ class Vehicle(ProgramTest):
         self.assertEqual([m.arbitration_id for m in messages[2:]], [0x100, 0x200, 0x201] * 9)
         self.assertAlmostEqual(messages[2].timestamp, 0.01012, delta=2e-5)
 
+    def test_several_runs_may_not_write_over_one_log(self):
+        log = self.folder / "bus.log"
+        log.write_text("old")
+        for several in (["--runs=2", "--until=5ms"], ["--test"]):
+            printed = self.run_program(*several, "--candump=bus.log", code=2)
+            self.assertIn("each run would write over bus.log", "".join(printed))
+            self.assertEqual(log.read_text(), "old")
+        self.run_program("--runs=1", "--until=15ms", "--candump=bus.log")
+        self.assertIn("can0 100#", log.read_text())
+
     def test_a_terminal_reaches_its_console(self):
         self.start("--console=unix:console", "--real-time", "--until=1h", stdout=None, stderr=None)
         with socket.socket(socket.AF_UNIX) as terminal:

@@ -106,6 +106,7 @@ static tac_status perform_copy(tac__run *run, const tac_trial *trial) {
     const tac_study *study = trial->study;
     run->config = trial->config;
     run->is_quiet = true;
+    run->is_repeated = tac_study_size(study) > 1;
     run->index = tac__study_turn_of(study, trial->index);
     for (size_t i = 0; i < study->sweep_count; i++)
         if (set_value(run, &study->sweeps[i], tac__sweep_value(study, i, trial->point)))

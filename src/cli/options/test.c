@@ -63,6 +63,7 @@ static tac_status perform(tac__run *plan, const tac__test *test, const char *lab
     if (run) {
         run->label = label;
         run->is_quiet = true;
+        run->is_repeated = label != NULL;
         ((settings *)tac__run_own(run, &tac__test_feature))->test = test;
         tac__run_perform(run);
     }
