@@ -100,7 +100,9 @@ tac_status tac_set_tag(tac_connection connection, uint64_t tag);
         tac__connect(TAC__FROM(inner), NULL, TAC__TO(outer), NULL);                               \
     }))
 
-/** Whether a send on an output could be noticed: by an input, a sink or a trace. Any thread. */
+/** Whether an output leads to an input or a sink. A trace does not count, since tracing must not
+ * change what a model does. Any thread.
+ */
 #define tac_is_connected(output) tac__is_connected(TAC__OUTPUT_OF(output))
 
 /** How many inputs an output is connected to, which leaves out sinks. Any thread. */

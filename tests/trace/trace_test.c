@@ -54,6 +54,17 @@ static void write_old_file(const char *name) {
     fclose(file);
 }
 
+TEST(a_model_cannot_tell_that_it_is_traced) {
+    tac_sim *sim = tac_sim_new(NULL);
+    Relay *joined = add_loop(sim);
+    Relay *alone = tac_add(sim, Relay, "alone");
+    assert_int_equal(tac_trace_start(sim, "run.csv", &described), TAC_OK);
+    assert_int_equal(tac_start(sim), TAC_OK);
+    assert_true(tac_is_connected(&joined->out));
+    assert_false(tac_is_connected(&alone->out));
+    tac_sim_free(sim);
+}
+
 TEST(a_missing_description_is_refused_by_name) {
     write_old_file("run.csv");
     tac_sim *sim = tac_sim_new(NULL);
@@ -340,6 +351,7 @@ TEST(a_pattern_covers_whole_names_and_what_is_in_them) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_model_cannot_tell_that_it_is_traced),
         cmocka_unit_test(a_missing_description_is_refused_by_name),
         cmocka_unit_test(a_refusal_between_steps_changes_nothing),
         cmocka_unit_test(a_trace_may_cover_any_part_of_a_run),
