@@ -63,7 +63,7 @@ write_basic_package_version_file(${staging}/tactus-config-version.cmake
                                  COMPATIBILITY SameMinorVersion)
 install(FILES ${staging}/tactus-config.cmake ${staging}/tactus-config-version.cmake
               ${CMAKE_CURRENT_LIST_DIR}/library.cmake ${CMAKE_CURRENT_LIST_DIR}/procedures.cmake
-              ${CMAKE_CURRENT_LIST_DIR}/fmu.cmake ${CMAKE_CURRENT_LIST_DIR}/pack_fmu.cmake
+              ${CMAKE_CURRENT_LIST_DIR}/fmu.cmake ${CMAKE_CURRENT_LIST_DIR}/pack_fmu.cmake LICENSE
         DESTINATION ${package_dir})
 install(DIRECTORY include/tactus TYPE INCLUDE)
 install(FILES share/tactus-gdb.py DESTINATION ${CMAKE_INSTALL_DATADIR}/tactus)

@@ -26,6 +26,14 @@ def test_it_is_valid_and_stands_alone(fmu):
         assert is_of_system or str(code.parent) in line
 
 
+def test_it_has_the_notices_of_the_libraries_that_it_carries():
+    folder = Path(fmpy.extract(DEPOT, Path.cwd() / "unpacked"))
+    _, *notices = (folder / "documentation/licenses/license.txt").read_text().split("\n==== ")
+    carried = {library.name for library in folder.glob("binaries/*/lib*")}
+    assert {notice.split()[0] for notice in notices} == {"Tactus", *carried}
+    assert all("Copyright" in notice for notice in notices)
+
+
 def packets_of_the_bench(**parameters):
     with tactus.Simulation() as sim:
         sim.load(BUILD / "examples/libsatellite.so")
