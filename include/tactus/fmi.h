@@ -26,10 +26,10 @@ TAC__BEGIN_API
 /** `tac_add_fmu(parent, "plant.fmu", "plant", TAC_MS(10), {"mass", TAC_TEXT("2")}, ...)` adds the
  * FMU in a file as a model with that step. It returns the model, or NULL if it cannot be made.
  *
- * A step of zero asks for that of the FMU's default experiment. Each parameter names a variable
- * with a start value, or an element of one, as in `"A[0][1]"`. The text for a whole array lists its
- * elements by rows, as in `"1 0 0 1"`. An array that a structural parameter resizes has the FMU's
- * own values unless it is named.
+ * A step of zero asks for that of the FMU's default experiment, or else its fixed internal one.
+ * Each parameter names a variable with a start value, or an element of one, as in `"A[0][1]"`. The
+ * text for a whole array lists its elements by rows, as in `"1 0 0 1"`. An array of numbers that a
+ * structural parameter resizes has the FMU's own values, unless it is given as a whole.
  *
  * The FMU's time is the simulation's. It is initialised in round 2 of time zero, so what init
  * handlers and the host send to it then counts as its start values.

@@ -125,9 +125,17 @@ static tac_status store(const tac_value *value, const tac_type *type, void *plac
                                         : tac_parse_value(type, value->data, place, error);
 }
 
-static void mark_named(tac__fmu_plan *plan, size_t offset) {
-    for (tac__fmu_slot *slot = plan->all.items; slot < plan->all.items + plan->all.count; slot++)
-        slot->is_named |= slot->value && offset - slot->value < slot->type->size;
+static tac_status mark_named(tac__fmu_plan *plan, tac__subvalue part, tac_error *error) {
+    for (tac__fmu_slot *slot = plan->all.items; slot < plan->all.items + plan->all.count; slot++) {
+        if (!slot->value || part.offset - slot->value >= slot->type->size)
+            continue;
+        if (slot->is_resized && !slot->is_named && part.type->size < slot->type->size)
+            return tac__error_set(error, TAC_ERR_ARGUMENT,
+                                  "%.200s has been resized, so give it all its elements",
+                                  slot->variable->name);
+        slot->is_named = true;
+    }
+    return TAC_OK;
 }
 
 static tac_status set_parameter(tac__fmu_plan *plan, char *values, const tac_parameter *parameter,
@@ -145,8 +153,7 @@ static tac_status set_parameter(tac__fmu_plan *plan, char *values, const tac_par
         tac__error_within(error, "%.200s", parameter->name);
         return error->status;
     }
-    mark_named(plan, part.offset);
-    return TAC_OK;
+    return mark_named(plan, part, error);
 }
 
 static tac_status settle_step(tac__fmu_plan *plan, tac_error *error) {
@@ -232,12 +239,14 @@ const void *tac_add_fmu_with(const void *parent, const char *file, const char *n
     parameter_list all = {0};
     const void *model = NULL;
     tac__fmu_plan *plan = tac__arena_new(&bench->arena, tac__fmu_plan);
-    if (!plan || !list_parameters(bench, path, parameters, count, &all)) {
+    const uint64_t *assignments = tac__assignment_count(bench);
+    if (!plan || !assignments || !list_parameters(bench, path, parameters, count, &all)) {
         tac__error_no_memory(&error);
     } else if (tac__paths_find(bench, path, strlen(path))) {
         tac__error_set(&error, TAC_ERR_NAME, "duplicate name: another model has this path");
     } else {
-        *plan = (tac__fmu_plan){.archive = archive_for(bench, file, &error), .step = step};
+        *plan = (tac__fmu_plan){
+            .archive = archive_for(bench, file, &error), .step = step, .assignments = assignments};
         model = plan->archive ? add(above, name, plan, &all, &error) : NULL;
     }
     tac__vector_free(NULL, &all);

@@ -104,6 +104,7 @@ static void revive(tac__fmu *self, tac_bytes state, tac_error *error) {
 static void load(void *model, const void *built, tac_archive *archive) {
     tac__fmu *self = model;
     tac__fmu_plan *plan = self->plan = ((const tac__fmu *)built)->plan;
+    self->assignments = 0;
     tac_error error = {0};
     tac_bytes state = {0};
     if (is_same_fmu(plan, archive) && (self->told = tac__fmu_values_new(plan, &error)) &&

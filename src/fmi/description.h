@@ -12,7 +12,7 @@ typedef struct tac__fmi_description {
 
     const char *identifier; /* names the code for co-simulation; NULL if there is none */
     bool has_variable_step, has_event_mode, may_return_early, can_serialise;
-    double step, tolerance; /* of the default experiment, or zero */
+    double step, tolerance; /* that it suggests, or zero */
 
     TAC__VECTOR(tac__fmi_variable) variables;
     tac__arena arena;

@@ -70,22 +70,43 @@ static void refuse_change(tac__fmu *self, const tac__fmu_slot *slot, const char 
                       slot->variable->name, since);
 }
 
-void tac__fmu_set_inputs(tac__fmu *self) {
-    const tac__fmu_slots *fixed = &self->plan->fixed;
-    if (fixed->count && memcmp(tac__fmu_part(self, fixed->from), self->told + fixed->from,
-                               fixed->to - fixed->from) != 0)
-        for (size_t i = 0; i < fixed->count; i++)
-            refuse_change(self, &fixed->items[i], "started");
-    const tac__fmu_slots *inputs = &self->plan->inputs;
-    for (size_t i = 0; i < inputs->count; i++)
-        if (has_changed(self, &inputs->items[i]))
-            set(self, &inputs->items[i]);
+static void notice_assignments(tac__fmu *self) {
+    const tac__fmu_plan *plan = self->plan;
+    if (TAC__LIKELY(self->assignments == *plan->assignments))
+        return;
+    self->assignments = *plan->assignments;
+    self->stale_from = 0;
+    self->stale_to = plan->inputs.count;
+    for (size_t i = 0; i < plan->fixed.count; i++)
+        refuse_change(self, &plan->fixed.items[i], "started");
 }
 
-bool tac__fmu_has_input_event(const tac__fmu *self) {
-    const tac__fmu_slots *inputs = &self->plan->inputs;
-    for (const tac__fmu_slot *slot = inputs->items; slot < inputs->items + inputs->count; slot++)
-        if (slot->variable->variability != TAC__FMI_CONTINUOUS && has_changed(self, slot))
+void tac__fmu_store_input(tac__fmu *self, size_t index, const tac__value_info *info,
+                          const void *value) {
+    tac__fmu_slot *slot = &self->plan->inputs.items[index];
+    void *member = tac__fmu_part(self, slot->value);
+    tac__payload_release(info, member);
+    tac__payload_copy(info, member, value);
+    if (TAC__UNLIKELY(slot->is_resized && !self->instance->is_initialised))
+        slot->is_named = true;
+    self->stale_from = self->stale_to ? TAC__MIN(self->stale_from, index) : index;
+    self->stale_to = TAC__MAX(self->stale_to, index + 1);
+}
+
+void tac__fmu_set_inputs(tac__fmu *self) {
+    notice_assignments(self);
+    const tac__fmu_slot *inputs = self->plan->inputs.items;
+    for (size_t i = self->stale_from; i < self->stale_to; i++)
+        if (has_changed(self, &inputs[i]))
+            set(self, &inputs[i]);
+    self->stale_to = 0;
+}
+
+bool tac__fmu_has_input_event(tac__fmu *self) {
+    notice_assignments(self);
+    const tac__fmu_slot *inputs = self->plan->inputs.items;
+    for (size_t i = self->stale_from; i < self->stale_to; i++)
+        if (inputs[i].variable->variability != TAC__FMI_CONTINUOUS && has_changed(self, &inputs[i]))
             return true;
     return false;
 }
@@ -158,16 +179,29 @@ static void choose_outputs(tac__fmu *self) {
     }
 }
 
+/* Only the FMU knows what an array holds once it has been resized. */
+static bool adopts_value(tac__fmu *self, const tac__fmu_slot *slot) {
+    const tac__fmi_variable *variable = slot->variable;
+    if (!slot->is_resized || slot->is_named || variable->kind >= TAC__FMI_STRING ||
+        has_changed(self, slot))
+        return false;
+    char *value = self->told + slot->value;
+    tac__fmi_get(self->instance, &(tac__fmi_values){variable->kind, &variable->reference, 1,
+                                                    slot->count, value, NULL});
+    replace(slot, tac__fmu_part(self, slot->value), value);
+    return true;
+}
+
 void tac__fmu_initialise(tac__fmu *self, double time, bool is_new) {
     choose_outputs(self);
     tac__fmi_instantiate(self->instance, tac_path(self));
     configure(self, is_new);
     set_start_values(self, is_new);
     tac__fmi_enter_initialisation(self->instance, time);
-    const tac__fmu_slots *inputs = &self->plan->inputs;
-    for (size_t i = 0; i < inputs->count; i++)
-        if (inputs->items[i].variable->causality == TAC__FMI_INPUT)
-            set(self, &inputs->items[i]);
+    const tac__fmu_plan *plan = self->plan;
+    for (const tac__fmu_slot *slot = plan->all.items; slot < plan->outputs.items; slot++)
+        if (!(is_new && adopts_value(self, slot)) && slot->variable->causality == TAC__FMI_INPUT)
+            set(self, slot);
     tac__fmi_exit_initialisation(self->instance);
 }
 

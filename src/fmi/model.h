@@ -17,7 +17,8 @@ typedef struct tac__fmu_slot {
     const tac_type *type;
     size_t count; /* of elements */
     size_t port, value;
-    bool is_named; /* among the parameters, so it is set whatever its value */
+    bool is_named;   /* among the parameters, so it is set whatever its value */
+    bool is_resized; /* by a structural parameter, so its start value no longer fits */
 } tac__fmu_slot;
 
 typedef struct tac__fmu_slots {
@@ -37,11 +38,12 @@ typedef struct tac__fmu_plan {
     tac__fmi_archive *archive;
     tac_time step;
     double step_seconds;
-    bool runs_ahead; /* see step.c */
-    size_t size;     /* of the model's struct */
+    bool runs_ahead;             /* see step.c */
+    size_t size;                 /* of the model's struct */
+    const uint64_t *assignments; /* see tac__assignment_count() */
 
     tac__fmu_slots all;
-    tac__fmu_slots inputs;    /* and tunable parameters */
+    tac__fmu_slots inputs;    /* and after them, tunable parameters */
     tac__fmu_slots fixed;     /* the others that can be set, except outputs */
     tac__fmu_slots outputs;   /* and all else that can be read */
     const tac_type *members;  /* the first two of those, as a struct */
@@ -75,6 +77,11 @@ typedef struct tac__fmu {
     tac__fmi_instance *instance;
     char *told; /* laid out as the model, with the values that the FMU has */
     tac__fmu_progress progress;
+
+    /* An FMU may have very many values, so a step compares only those that may differ from `told`.
+     */
+    size_t stale_from, stale_to; /* among the inputs */
+    uint64_t assignments;        /* their count at the latest look, or zero */
 } tac__fmu;
 
 static inline void *tac__fmu_part(const tac__fmu *self, size_t offset) {
@@ -94,11 +101,15 @@ tac_status tac__fmu_store_starts(const tac__fmu_plan *plan, char *model, tac_err
  * `is_new` it has been restored, and its outputs hold no start values. */
 void tac__fmu_initialise(tac__fmu *self, double time, bool is_new);
 
+/* Keeps a value that has come for an input. */
+void tac__fmu_store_input(tac__fmu *self, size_t index, const tac__value_info *info,
+                          const void *value);
+
 /* Sets the inputs that have changed. */
 void tac__fmu_set_inputs(tac__fmu *self);
 
 /* Whether any of those is discrete, so that setting it is an event. */
-bool tac__fmu_has_input_event(const tac__fmu *self);
+bool tac__fmu_has_input_event(tac__fmu *self);
 
 /* Which outputs to send. A variable that is no output keeps no value, so it is always sent. */
 typedef enum tac__fmu_sending {

@@ -36,10 +36,14 @@ static tac_status size_of(const shaper *self, const tac__fmi_dimension *dimensio
 static tac_status shape(shaper *self, const tac__fmi_variable *variable, tac__fmu_slot *slot) {
     *slot = (tac__fmu_slot){.variable = variable, .type = variable->element, .count = 1};
     bool is_too_many = false;
+    shaper unchanged = {.error = self->error};
     for (size_t i = variable->rank; i-- > 0 && !is_too_many;) {
         uint64_t size;
-        if (size_of(self, &variable->dimensions[i], &size))
+        uint64_t usual_size;
+        if (size_of(self, &variable->dimensions[i], &size) ||
+            size_of(&unchanged, &variable->dimensions[i], &usual_size))
             return self->error->status;
+        slot->is_resized |= size != usual_size && variable->start_count > 1;
         is_too_many = __builtin_mul_overflow(slot->count, size, &slot->count);
         slot->type = tac__fmi_array_of(self->arena, slot->type, size);
     }
@@ -53,6 +57,14 @@ static tac_status shape(shaper *self, const tac__fmi_variable *variable, tac__fm
 /* Order. A local variable with a start value has a slot among the fixed, and one among outputs. */
 
 typedef bool selector(const tac__fmi_variable *variable);
+
+static bool is_signal(const tac__fmi_variable *variable) {
+    return variable->causality == TAC__FMI_INPUT;
+}
+
+static bool is_tunable(const tac__fmi_variable *variable) {
+    return tac__fmi_is_input(variable) && !is_signal(variable);
+}
 
 static bool is_fixed(const tac__fmi_variable *variable) {
     return tac__fmi_is_settable(variable) && !tac__fmi_is_input(variable) &&
@@ -149,10 +161,13 @@ tac_status tac__fmu_plan_lay_out(tac__fmu_plan *plan, tac__arena *arena,
     plan->all.items = take(arena, most_slots, sizeof(tac__fmu_slot));
     if (!plan->all.items)
         return tac__error_no_memory(error);
-    if (select_slots(&self, plan, tac__fmi_is_input, &plan->inputs) ||
+    tac__fmu_slots tunable = {0};
+    if (select_slots(&self, plan, is_signal, &plan->inputs) ||
+        select_slots(&self, plan, is_tunable, &tunable) ||
         select_slots(&self, plan, is_fixed, &plan->fixed) ||
         select_slots(&self, plan, is_sent, &plan->outputs))
         return error->status;
+    plan->inputs.count += tunable.count;
     place_all(plan);
     plan->members = struct_of(plan, arena, plan->inputs.count + plan->fixed.count);
     plan->settable = struct_of(plan, arena, plan->all.count);

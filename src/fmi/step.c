@@ -146,7 +146,7 @@ static void start(tac__fmu *self) {
     leave_point(self);
 }
 
-static bool has_event(const tac__fmu *self) {
+static bool has_event(tac__fmu *self) {
     const tac__fmu_progress *progress = &self->progress;
     return progress->has_event || tac__fmi_time(progress->next_event) <= tac_now(self) ||
            tac__fmu_has_input_event(self);
@@ -207,22 +207,19 @@ void tac__fmu_on_input(tac__model *model, const tac__envelope *envelope) {
     tac__fmu *self = tac__self_of(model);
     tac__fmu_progress *progress = &self->progress;
     const tac__fmu_slot *inputs = self->plan->inputs.items;
-    const tac__fmu_slot *slot =
-        inputs + (envelope->to - (tac__port *)tac__fmu_part(self, inputs->port));
+    size_t index = (size_t)(envelope->to - (tac__port *)tac__fmu_part(self, inputs->port));
     if (self->instance->is_initialised && !progress->ends) {
         if (tac_now(self) > progress->point) {
             fix_inputs(self);
             pass_on_log(self);
         } else if (self->instance->uses_events && !progress->will_react &&
-                   slot->variable->variability != TAC__FMI_CONTINUOUS) {
+                   inputs[index].variable->variability != TAC__FMI_CONTINUOUS) {
             progress->will_react = true;
             schedule(self, 0, REACT);
         }
     }
     const tac__value_info *info = &envelope->to->info->value;
-    void *member = tac__fmu_part(self, slot->value);
-    tac__payload_release(info, member);
-    tac__payload_copy(info, member, tac__value_in(envelope, info));
+    tac__fmu_store_input(self, index, info, tac__value_in(envelope, info));
     if (!info->is_small)
         tac__discard_box(model, envelope);
 }

@@ -31,6 +31,24 @@ static tac_status assign(const tac__member *member, const char *text, tac_error 
     return tac_parse_value(member->type, text, member->place, error);
 }
 
+typedef struct {
+    tac__attachment attachment;
+    uint64_t count;
+} counter;
+
+static void free_counter(tac__attachment *attachment) {
+    ((counter *)attachment)->count = 0;
+}
+
+const uint64_t *tac__assignment_count(tac__bench *bench) {
+    counter *self = (counter *)tac__bench_attachment(bench, free_counter);
+    if (!self && (self = tac__arena_new(&bench->arena, counter))) {
+        *self = (counter){.attachment.free = free_counter, .count = 1};
+        tac__bench_attach(bench, &self->attachment);
+    }
+    return self ? &self->count : NULL;
+}
+
 tac_status tac_set_member(tac_sim *sim, const char *path, const char *text) {
     const tac__model *root = tac__model_of(sim);
     tac_status status = tac__require_host(root, "set a member");
@@ -40,6 +58,9 @@ tac_status tac_set_member(tac_sim *sim, const char *path, const char *text) {
     tac_error error;
     if (tac__member_lookup(sim, path, &member, &error) || assign(&member, text, &error))
         return tac__report(root, error.status, "cannot set %.200s: %s", path, error.message);
+    counter *assignments = (counter *)tac__bench_attachment(tac__bench_of(root), free_counter);
+    if (assignments)
+        assignments->count++;
     return TAC_OK;
 }
 

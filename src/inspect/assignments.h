@@ -9,6 +9,9 @@
 
 struct tac__bench;
 
+/* A number above 0, which rises whenever a member is set by path. NULL on no memory. */
+const uint64_t *tac__assignment_count(struct tac__bench *bench);
+
 void tac__assignments_add(tac__buffer *assignments, const char *path, size_t length,
                           const char *value);
 

@@ -110,6 +110,18 @@ TEST(a_step_is_needed_unless_it_suggests_one) {
     tac_sim *sim = tac_sim_new(NULL);
     tac_add_fmu(sim, TOY(.description = WITH("")), "toy", 0);
     assert_refused(sim, TAC_ERR_ARGUMENT, "give it a step, since it suggests none");
+
+    sim = tac_sim_new(NULL);
+    tac_add_fmu(sim,
+                TOY(.description =
+                        HEAD "<CoSimulation modelIdentifier='toy' fixedInternalStepSize='0.1'/>"
+                             "<ModelVariables><Float64 name='time' valueReference='0'/>"
+                             "</ModelVariables>" TAIL),
+                "toy", 0);
+    toy_watch(sim, "toy.time");
+    assert_ran(sim, tac_run_until(sim, TAC_MS(150)));
+    assert_string_equal(toy_notes(), "0 s: 0, 100 ms: 0.1");
+    tac_sim_free(sim);
 }
 
 TEST(one_that_will_not_be_instantiated_says_why) {

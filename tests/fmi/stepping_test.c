@@ -212,7 +212,7 @@ TEST(one_that_gets_nowhere_fails) {
 TEST(a_fixed_parameter_cannot_be_changed_unnoticed) {
     tac_sim *sim = tac_sim_new(NULL);
     tac_add_fmu(sim, TOY(0), "toy", TAC_SECONDS(1));
-    assert_ran(sim, tac_start(sim));
+    assert_ran(sim, tac_run_until(sim, TAC_SECONDS(2)));
     tac_set_member(sim, "toy.period", "3");
     tac_run(sim);
     assert_refused(sim, TAC_ERR_MODEL, "period cannot be changed once the FMU has started");

@@ -154,7 +154,7 @@ static tac__fmi_status check(toy *self, const uint32_t *references, size_t count
         unsigned modes = references[i] == N        ? CONFIGURING
                          : is_input || is_discrete ? NEW | INITIALISING | running
                                                    : NEW;
-        if (go(self, sets ? modes : IN_EVENT | STEPPING, 0))
+        if (go(self, sets || references[i] == VECTOR ? modes : IN_EVENT | STEPPING, 0))
             return TAC__FMI_ERROR;
     }
     self->now.is_set |= sets && self->mode == STEPPING;
@@ -253,6 +253,7 @@ void *fmi3InstantiateCoSimulation(const char *name, const char *token, const cha
         logger(environment, TAC__FMI_ERROR, "", "not like that");
         return NULL;
     }
+    self->now.vector[3] = 9; /* beyond the start value in its description */
     self->uses_events = uses_events;
     self->may_return_early = may_return_early;
     self->environment = environment;

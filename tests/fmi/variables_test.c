@@ -81,6 +81,25 @@ TEST(a_structural_parameter_sizes_arrays) {
     tac_sim_free(sim);
 }
 
+TEST(a_resized_array_has_the_values_of_the_fmu_until_it_is_given_others) {
+    tac_sim *sim = tac_sim_new(NULL);
+    const char *file = TOY(.abilities = SAVABLE);
+    tac_add_fmu(sim, file, "own", 0, SET("n", "4"));
+    toy_watch(sim, "own.doubled");
+    tac_bytes saved;
+    assert_ran(sim, tac_save_bytes(sim, &saved));
+    assert_ran(sim, tac_restore_bytes(sim, saved.data, saved.size));
+    assert_ran(sim, tac_set_member(sim, "own.vector[0]", "5"));
+    assert_ran(sim, tac_run_until(sim, TAC_MS(250)));
+    assert_notes("0 s: [0,0,0,18], 250 ms: [10,0,0,18]");
+    tac_bytes_release(&saved);
+    tac_sim_free(sim);
+
+    sim = tac_sim_new(NULL);
+    tac_add_fmu(sim, file, "partly", 0, SET("n", "4"), SET("vector[1]", "7"));
+    assert_refused(sim, TAC_ERR_ARGUMENT, "vector has been resized, so give it all its elements");
+}
+
 TEST(a_bad_parameter_is_refused_with_the_cause) {
     static const char *const cases[][3] = {
         {"gian", "1", "cannot add toy from toy"},
@@ -144,6 +163,7 @@ int main(void) {
         cmocka_unit_test(every_type_goes_in_and_comes_out),
         cmocka_unit_test(its_ports_fit_those_of_c),
         cmocka_unit_test(a_structural_parameter_sizes_arrays),
+        cmocka_unit_test(a_resized_array_has_the_values_of_the_fmu_until_it_is_given_others),
         cmocka_unit_test(a_bad_parameter_is_refused_with_the_cause),
         cmocka_unit_test(two_models_of_one_fmu_share_no_globals),
         cmocka_unit_test(it_is_described_without_being_run),
