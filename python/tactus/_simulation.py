@@ -379,12 +379,18 @@ class Simulation:
         return self._engine.save() if file is None else self._engine.save(os.fsencode(file))
 
     def restore(
-        self, checkpoint: File | bytes, *, allow_changes: bool = False, faults: bool = True
+        self,
+        checkpoint: File | bytes | bytearray | memoryview,
+        *,
+        allow_changes: bool = False,
+        faults: bool = True,
     ) -> list[str]:
         """Goes back to a checkpoint, with its faults unless told not to. This empties the watches.
 
         The bench must be the same, but for `allow_changes`. It then returns what has changed.
         """
+        if isinstance(checkpoint, bytearray | memoryview):
+            checkpoint = bytes(checkpoint)
         is_file = not isinstance(checkpoint, bytes)
         changes = self._engine.restore(os.fsencode(checkpoint), is_file, allow_changes, not faults)
         self._restores += 1

@@ -66,9 +66,9 @@ class Study:
         Path(file).write_text(self._runs, encoding="utf-8")
 
 
-def _sweep(name: str, values: str | Iterable[Any]) -> str:
-    if isinstance(values, str):
-        return f"{name}={values}"
+def _sweep(name: str, values: Any) -> str:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return f"{name}={as_text(values)}"
     texts = [as_text(value) for value in values]
     if split := next((text for text in texts if "," in text and "(" not in text), None):
         raise error_for("TAC_ERR_ARGUMENT", f"{name}: a swept value cannot have a comma: {split!r}")
@@ -105,7 +105,7 @@ def study(
     /,
     *,
     runs: int | None = None,
-    sweep: Mapping[str, str | Iterable[Any]] | None = None,
+    sweep: Mapping[str, Any] | None = None,
     parameters: Mapping[str, Any] | None = None,
     until: TimeLike | None = None,
     warm_up: TimeLike | None = None,

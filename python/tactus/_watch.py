@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from ._errors import error_for, require
 from ._time import LAST_TICK, Time, TimeLike, from_ticks, to_ticks
@@ -38,7 +38,13 @@ class Watch:
     def __iter__(self) -> Iterator[tuple[Time, Any]]:
         return ((from_ticks(ticks), value) for ticks, value in self._engine.entries(self._number))
 
-    def __getitem__(self, index: int) -> tuple[Time, Any]:
+    @overload
+    def __getitem__(self, index: int) -> tuple[Time, Any]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[tuple[Time, Any]]: ...
+    def __getitem__(self, index: int | slice) -> tuple[Time, Any] | list[tuple[Time, Any]]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
         index = range(len(self))[index]
         [(ticks, value)] = self._engine.entries(self._number, index, index + 1)
         return from_ticks(ticks), value

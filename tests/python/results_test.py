@@ -94,6 +94,10 @@ def test_a_study_has_its_bench_s_seed(sim):
     assert not unseeded.equals(tactus.study(DEVICES, runs=2, seed=8).runs)
 
 
+def test_a_sweep_may_have_one_value():
+    assert list(tactus.study(DEVICES, sweep={"gain": 3}).runs["gain"]) == [3]
+
+
 def test_a_study_sweeps_members_too():
     runs = tactus.study(DEVICES, sweep={"first.gain": [1, 4]}).runs
     assert runs["second.sizes"][1] == pytest.approx(4 * runs["second.sizes"][0])

@@ -176,7 +176,7 @@ def test_checkpoints(sim):
     sim.save("early.checkpoint")
     saved = sim.save()
     second = line.wait()
-    for checkpoint in (saved, "early.checkpoint"):
+    for checkpoint in (saved, bytearray(saved), "early.checkpoint"):
         sim.restore(checkpoint)
         assert (line.wait(), len(line)) == (second, 1)
     with pytest.raises(tactus.BadValueError):

@@ -118,6 +118,7 @@ def test_a_watch_is_a_sequence_and_an_array(sim):
     sim.run_until("3ns")
     assert list(out) == [("1ns", 3), ("2ns", 3), ("3ns", 3)]
     assert (len(out), out[-1], out.values()) == (3, ("3ns", 3), [3, 3, 3])
+    assert out[-2:] == [("2ns", 3), ("3ns", 3)]
     times, values = out.to_numpy()
     assert (times == np.arange(1, 4).astype("m8[ns]")).all()
     assert values.tolist() == [3, 3, 3]
