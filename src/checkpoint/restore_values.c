@@ -216,7 +216,7 @@ static void read_state(tac__restorer *restorer, tac__cbor_reader *part, const ta
 /* Bytes are left to the hook, which knows whether the model owns them. */
 static void keep_parameters(const tac_type *parameters, char *self, const char *built) {
     for (tac__part part = tac__parts_of(parameters, self); tac__next_part(&part);)
-        if (!tac__type_holds_bytes(part.type))
+        if (!tac__type_holds_references(part.type))
             memcpy(part.value, built + ((char *)part.value - self), part.type->size);
 }
 

@@ -117,7 +117,7 @@ tac__future *tac__future_new(tac__outbox *outbox, tac__port *to, tac__computatio
     }
     tac__copy(argument_of(future), argument, computation->argument_size);
     if (computation->argument_alignment >= alignof(tac_bytes) &&
-        tac__type_holds_bytes(computation->argument_type())) {
+        tac__type_holds_references(computation->argument_type())) {
         future->bytes_in_argument = computation->argument_type();
         tac__value_retain(future->bytes_in_argument, argument);
         charge_for(future, future->bytes_in_argument, argument);

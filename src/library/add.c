@@ -91,7 +91,7 @@ static const void *add_model(const void *parent, const char *type, const char *n
     if (!class_)
         return NULL;
     void *initial = tac__initial_new(class_);
-    bool is_kept = tac__type_holds_bytes(class_->members);
+    bool is_kept = tac__type_holds_references(class_->members);
     if (!initial || (is_kept && !keep(bench, class_->members, initial))) {
         tac__error_no_memory(error);
         return NULL;

@@ -11,7 +11,7 @@ tac__value_info tac__value_info_of(const tac__layout *layout) {
         .alignment = layout->alignment,
         .type = layout->type,
         .is_small = TAC__IS_SMALL(layout->size, layout->alignment),
-        .holds_bytes = tac__type_holds_bytes(layout->type),
+        .holds_bytes = tac__type_holds_references(layout->type),
         .plain_class = TAC__BOX_CLASSES,
     };
     if (!info.is_small && !info.holds_bytes)

@@ -39,7 +39,7 @@ static void add_contents(tac__search *search, const tac_type *type, void *value)
 void tac__body_add_value(tac__buffer *out, const tac_type *type, const void *value, size_t size) {
     tac__buffer_add(out, value, size);
     transfer adding = {{.wants = tac__type_is_reference, .found = add_contents}, .out = out};
-    if (tac__type_holds_bytes(type))
+    if (tac__type_holds_references(type))
         tac__value_search(&adding.search, type, value);
 }
 
@@ -73,6 +73,6 @@ static void take_contents(tac__search *search, const tac_type *type, void *value
 void tac__body_take_value(tac__body *from, const tac_type *type, void *value, size_t size) {
     tac__body_take(from, value, size);
     transfer taking = {{.wants = tac__type_is_reference, .found = take_contents}, .from = from};
-    if (tac__type_holds_bytes(type))
+    if (tac__type_holds_references(type))
         tac__value_search(&taking.search, type, value);
 }

@@ -32,7 +32,7 @@ static store *store_new(const tac_type *element, size_t capacity) {
 }
 
 static void release_from(store *self, char *from) {
-    if (from != self->top && tac__type_holds_bytes(self->element))
+    if (from != self->top && tac__type_holds_references(self->element))
         for (const char *at = from; at != self->top; at += self->element->size)
             tac__value_release(self->element, at);
     self->top = from;
@@ -64,7 +64,7 @@ static bool move_to_new_store(tac__list *list, const tac_type *element, size_t e
     if (list->count)
         memcpy(made->first, list->items, list->count * element->size);
     made->top += list->count * element->size;
-    if (tac__type_holds_bytes(element))
+    if (tac__type_holds_references(element))
         for (const char *at = made->first; at != made->top; at += element->size)
             tac__value_retain(element, at);
     tac__list_release(*list);
@@ -127,11 +127,11 @@ static void clear(tac__search *search, const tac_type *type, void *list) {
 }
 
 void tac__value_retain_lists(const tac_type *type, const void *value) {
-    if (tac__type_holds_bytes(type))
+    if (tac__type_holds_references(type))
         tac__value_search(&(tac__search){.wants = is_list, .found = retain}, type, value);
 }
 
 void tac__value_clear_lists(const tac_type *type, void *value) {
-    if (tac__type_holds_bytes(type))
+    if (tac__type_holds_references(type))
         tac__value_search(&(tac__search){.wants = is_list, .found = clear}, type, value);
 }

@@ -52,7 +52,7 @@ static bool may_hold_references(const tac_type *type) {
     return type && type->alignment >= alignof(tac_bytes);
 }
 
-bool tac__type_holds_bytes(const tac_type *type) {
+bool tac__type_holds_references(const tac_type *type) {
     return may_hold_references(type) && tac__type_contains(type, tac__type_is_reference);
 }
 

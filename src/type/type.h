@@ -12,7 +12,7 @@ bool tac__type_is_described(const tac_type *type);
  * neither does an absent optional or an inactive variant. */
 
 bool tac__type_is_reference(const tac_type *type);
-bool tac__type_holds_bytes(const tac_type *type);
+bool tac__type_holds_references(const tac_type *type);
 void tac__value_retain(const tac_type *type, const void *value);
 void tac__value_release(const tac_type *type, const void *value);
 

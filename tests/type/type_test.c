@@ -47,9 +47,9 @@ TEST(a_port_infers_or_names_its_type) {
 
 TEST(bytes_and_undescribed_parts_are_found_at_any_depth) {
     TAC__DESCRIBE_FIELDS(state, Model, count, (wide, Wide));
-    assert_true(tac__type_holds_bytes(TAC_TYPE(Command)));
-    assert_true(tac__type_holds_bytes(TAC_TYPE(MaybeBytes)));
-    assert_false(tac__type_holds_bytes(&state) || tac__type_holds_bytes(NULL));
+    assert_true(tac__type_holds_references(TAC_TYPE(Command)));
+    assert_true(tac__type_holds_references(TAC_TYPE(MaybeBytes)));
+    assert_false(tac__type_holds_references(&state) || tac__type_holds_references(NULL));
     assert_true(tac__type_is_described(TAC_TYPE(Packet)));
     assert_false(tac__type_is_described(&state) || tac__type_is_described(NULL));
 }
