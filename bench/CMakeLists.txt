@@ -16,6 +16,9 @@ tactus_program(bench SOURCES
     tasks.c
     trial.c
 )
+if(WIN32)
+    target_link_libraries(bench PRIVATE winpthread) # for sched_yield()
+endif()
 if(TARGET tactus_trace)
     target_link_libraries(bench PRIVATE tactus_trace)
     target_compile_definitions(bench PRIVATE TACTUS_WITH_TRACE)
@@ -38,7 +41,7 @@ if(TARGET tactus_python)
     add_custom_target(python_bench DEPENDS tactus_python phold_library served_library)
 endif()
 
-if(TARGET tactus_fmi)
+if(TARGET tactus_fmi AND NOT WIN32)
     add_library(lag_code MODULE fmi/lag.c fmi/unused.c)
     target_include_directories(lag_code PRIVATE ${PROJECT_SOURCE_DIR}/src)
     set_target_properties(lag_code PROPERTIES PREFIX "" OUTPUT_NAME lag)

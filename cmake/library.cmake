@@ -12,8 +12,12 @@ function(tactus_add_library name)
                           C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
     target_include_directories(${target} PRIVATE
         $<TARGET_PROPERTY:tactus::tactus,INTERFACE_INCLUDE_DIRECTORIES>)
+    if(WIN32) # where the engine is a DLL, and what a main() calls must be found
+        target_link_libraries(${target} PRIVATE $<TARGET_NAME_IF_EXISTS:tactus::cli> tactus::tactus)
+        return()
+    endif()
     target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections -fno-plt
-                           -fstack-clash-protection)
+                           -fstack-clash-protection -ffp-contract=off)
     target_link_options(${target} PRIVATE LINKER:-Bsymbolic,--gc-sections)
     target_link_libraries(${target} PRIVATE m)
 endfunction()
@@ -24,8 +28,10 @@ function(_tactus_add_host)
         return()
     endif()
     add_library(tactus::host INTERFACE IMPORTED GLOBAL)
-    target_link_options(tactus::host INTERFACE
-        "LINKER:--export-dynamic-symbol=tac_*"
-        "LINKER:--whole-archive,$<TARGET_FILE:tactus::tactus>,--no-whole-archive")
+    if(NOT WIN32)
+        target_link_options(tactus::host INTERFACE
+            "LINKER:--export-dynamic-symbol=tac_*"
+            "LINKER:--whole-archive,$<TARGET_FILE:tactus::tactus>,--no-whole-archive")
+    endif()
     target_link_libraries(tactus::host INTERFACE tactus::tactus)
 endfunction()

@@ -9,6 +9,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE TAC__SHOW_MACROS) # so that warnings in our headers are seen
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     $<$<BOOL:${TACTUS_WERROR}>:-Werror>)
+if(WIN32)
+    add_compile_definitions(WIN32_LEAN_AND_MEAN NOGDI NOUSER NOMINMAX)
+    add_compile_options(-Wno-float-conversion) # which MinGW's isnan() sets off
+    add_compile_options("$<$<COMPILE_LANGUAGE:C>:-include${PROJECT_SOURCE_DIR}/src/os/windows/gaps.h>")
+endif()
 if(TACTUS_SANITIZE)
     add_compile_options(-fsanitize=${TACTUS_SANITIZE} -fno-sanitize-recover=all)
     add_link_options(-fsanitize=${TACTUS_SANITIZE})
@@ -51,7 +56,11 @@ function(tactus_library name)
     endif()
 
     string(REGEX REPLACE "^tactus_" "" component ${name})
-    add_library(${name} STATIC)
+    if(WIN32 AND name STREQUAL tactus) # a library of models can only call a DLL that it names
+        add_library(${name} SHARED)
+    else()
+        add_library(${name} STATIC)
+    endif()
     add_library(tactus::${component} ALIAS ${name})
     set_property(GLOBAL APPEND PROPERTY TACTUS_LIBRARIES ${name})
     # Public headers give their names default visibility; exports.cmake tells the two kinds apart.

@@ -4,16 +4,18 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# need GROUP...: installs the missing packages of those groups of scripts/packages.txt.
+# packages_of GROUP...: the packages of those groups of scripts/packages.txt.
+packages_of() {
+    awk -v groups=" $* " '/^[a-z]/ && index(groups, " " $1 " ") { $1 = ""; print }' scripts/packages.txt
+}
+
+# need GROUP...: installs those of them that are missing.
 need() {
-    local group package packages missing=()
-    while read -r group packages; do
-        [[ " $* " == *" $group "* ]] || continue
-        for package in $packages; do
-            [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
-                missing+=("$package")
-        done
-    done < <(grep '^[a-z]' scripts/packages.txt)
+    local package missing=()
+    for package in $(packages_of "$@"); do
+        [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+            missing+=("$package")
+    done
     ((${#missing[@]})) || return 0
 
     echo "Installing with apt-get: ${missing[*]}"
@@ -39,6 +41,7 @@ need_venv() {
 # Warnings are errors when $CI is set.
 configure() {
     local options=("${@:2}") compilers=() checked=(-DCMAKE_BUILD_TYPE=Debug '-DCMAKE_C_FLAGS_DEBUG=-O1 -g1')
+    local crossing=(--toolchain "$PWD/cmake/cross/${1%-quick}.cmake" -DTACTUS_{INSTALL,PYTHON}=OFF)
     build=build/$1
     case $1 in
     release) build=build options+=(-DCMAKE_BUILD_TYPE=Release) ;;
@@ -50,7 +53,11 @@ configure() {
     coverage)
         options+=("${checked[@]}" -DTACTUS_INSTALL=OFF '-DCMAKE_C_FLAGS=--coverage -fprofile-update=atomic')
         ;;
-    *) echo "No variant is named '$1': there are release, asan, tsan and coverage" >&2 && exit 2 ;;
+    arm64 | windows) options+=("${checked[@]}" "${crossing[@]}") ;;
+    arm64-quick | windows-quick)
+        options+=("${crossing[@]}" -DCMAKE_BUILD_TYPE=None -DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON)
+        ;;
+    *) echo "No variant is named '$1': scripts/test lists them" >&2 && exit 2 ;;
     esac
     [[ -z ${CI:-} ]] || options+=(-DTACTUS_WERROR=ON)
     # A new folder uses Ninja, and an old one keeps its generator.

@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "os/libc.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,7 +39,7 @@ static bool add_block(tac__arena *arena, size_t needed) {
 }
 
 bool tac__arena_set_aside(tac__arena *arena, size_t size) {
-    return adopt(arena, aligned_alloc(alignof(block), size), size, true);
+    return adopt(arena, tac__aligned_new(alignof(block), size), size, true);
 }
 
 static size_t padding_for(const tac__arena *arena, size_t alignment) {

@@ -34,11 +34,6 @@ void *tac__arena_zeroed(tac__arena *arena, size_t size, size_t alignment);
 
 #define tac__arena_new(arena, T) ((T *)tac__arena_zeroed(arena, sizeof(T), alignof(T)))
 
-/* For a container that asks how to free its items, when they are in an arena. */
-static inline void tac__arena_leave(void *item) {
-    (void)item;
-}
-
 void tac__arena_free(tac__arena *arena);
 
 #endif

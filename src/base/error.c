@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "os/libc.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <uv.h>
@@ -43,5 +45,5 @@ void tac__error_within(tac_error *error, const char *format, ...) {
 }
 
 const char *tac__system_error(int number) {
-    return uv_strerror(uv_translate_sys_error(number));
+    return uv_strerror(tac__error_of_errno(number));
 }

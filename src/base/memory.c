@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include "os/libc.h"
 #include "os/pages.h"
 
 #include <stdlib.h>
@@ -33,7 +34,7 @@ void *tac__block_new(tac__budget *budget, size_t size) {
     size_t alignment = TAC__CACHE_LINE;
     if (size >= MANY_PAGES)
         alignment = size < TAC__HUGE_PAGE ? TAC__PAGE : TAC__HUGE_PAGE;
-    void *block = aligned_alloc(alignment, tac__round_up(size, alignment));
+    void *block = tac__aligned_new(alignment, tac__round_up(size, alignment));
     if (!block)
         refund(budget, size);
     else if (size >= MANY_PAGES) /* or a large bench spends half its time in page faults */
@@ -45,7 +46,14 @@ void tac__block_free(tac__budget *budget, void *block, size_t size) {
     if (!block)
         return;
     refund(budget, size);
-    free(block);
+    tac__aligned_free(block);
+}
+
+void tac__array_free(tac__budget *budget, void *array, size_t size) {
+    if (!array)
+        return;
+    refund(budget, size);
+    free(array);
 }
 
 bool tac__grow(tac__budget *budget, void *items, size_t *capacity, size_t needed,

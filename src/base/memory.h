@@ -62,10 +62,11 @@ void tac__block_free(tac__budget *budget, void *block, size_t size);
      ((vector)->items[(vector)->count++] = (__VA_ARGS__), true))
 
 #define tac__vector_free(budget, vector)     \
-    tac__block_free(budget, (vector)->items, \
+    tac__array_free(budget, (vector)->items, \
                     (vector)->capacity * sizeof(__typeof__(*(vector)->items)))
 
 /* Reallocates the array whose pointer is stored at `items`, to hold at least `needed`. */
 bool tac__grow(tac__budget *budget, void *items, size_t *capacity, size_t needed, size_t item_size);
+void tac__array_free(tac__budget *budget, void *array, size_t size);
 
 #endif

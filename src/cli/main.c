@@ -104,6 +104,7 @@ static int run_command(int argc, char **argv, tac__program_spec spec, const tac_
 }
 
 int tac__main(int argc, char **argv, tac__program_spec spec, const tac_program *program) {
+    tac__arguments_to_utf8(argc, argv);
     tac__standard_streams_reserve();
     tac__signals_borrow();
     int code = run_command(argc, argv, spec, program);

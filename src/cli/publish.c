@@ -17,7 +17,7 @@ void tac__tell_of_no_statistics(const tac__run *run) {
 static int write_to_device(const char *path, const char *text, size_t size) {
     FILE *file = tac__fopen(path, true);
     bool is_written = file && fwrite(text, 1, size, file) == size;
-    return (file && fclose(file)) || !is_written ? uv_translate_sys_error(errno) : 0;
+    return (file && fclose(file)) || !is_written ? tac__error_of_errno(errno) : 0;
 }
 
 static int write_whole(const char *path, tac__results_writer *write, const void *results) {
@@ -53,7 +53,7 @@ static tac_status reserve(tac__command *command, tac__run *plan, const char *opt
                               "--csv and --series cannot both go to standard output");
     command->data_output = tac__standard_output_set_aside();
     command->data_option = option;
-    return command->data_output ? TAC_OK : refuse_file(plan, option, uv_translate_sys_error(errno));
+    return command->data_output ? TAC_OK : refuse_file(plan, option, tac__error_of_errno(errno));
 }
 
 tac_status tac__results_reserve_output(tac__command *command, tac__run *plan) {
@@ -70,7 +70,7 @@ tac_status tac__publish_file(tac__run *run, const char *option, tac__results_wri
     const char *path = tac__run_text(run, option);
     int code = 0;
     if (has_standard_output(run, option))
-        code = write(results, run->command->data_output) ? uv_translate_sys_error(errno) : 0;
+        code = write(results, run->command->data_output) ? tac__error_of_errno(errno) : 0;
     else if (path)
         code = write_whole(path, write, results);
     return code ? refuse_file(run, option, code) : TAC_OK;

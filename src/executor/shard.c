@@ -55,7 +55,7 @@ void tac__shard_free(tac__shard *shard, unsigned count) {
     tac__audit_settle(&shard->audit, budget, 0, 0);
     tac__sharing_free(shard);
     tac__shard_drop_phases(shard);
-    tac__block_free(budget, shard->spare,
+    tac__array_free(budget, shard->spare,
                     (size_t)(shard->spare_end - shard->spare) * sizeof *shard->spare);
     tac__vector_free(budget, &shard->drained);
     tac__vector_free(budget, &shard->suspects);

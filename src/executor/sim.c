@@ -141,8 +141,8 @@ void tac__sim_forgo_threads(tac_sim *sim) {
 }
 
 void tac__sim_rouse_workers(tac_sim *sim) {
-    bool is_host = sim->bench.stage != TAC__RUNNING ||
-                   sim->bench.worker_slots[0].thread == __builtin_thread_pointer();
+    bool is_host =
+        sim->bench.stage != TAC__RUNNING || sim->bench.worker_slots[0].thread == tac__this_thread();
     tac__thread_pool_rouse(&tac__executor_of(sim)->thread_pool, sim->idle_work, is_host);
 }
 

@@ -2,6 +2,7 @@
 
 #include "archive/archive.h"
 #include "model/hooks.h"
+#include "os/libc.h"
 #include "random/streams.h"
 #include "random/uniform.h"
 #include "type/equal.h"
@@ -171,7 +172,7 @@ void tac__fault_release(const tac__fault *fault) {
 static void free_registry(tac__attachment *attachment) {
     registry *all = TAC__CONTAINER(attachment, registry, attachment);
     tac__vector_free(NULL, &all->texts);
-    tdestroy(all->by_name, tac__arena_leave);
+    tac__tree_free(all->by_name);
     for (const tac__faulty_link *faulty = all->first; faulty; faulty = faulty->next) {
         tac__payload_release(faulty->value_info, faulty->held);
         for (const tac__fault *fault = faulty->faults; fault; fault = fault->next)

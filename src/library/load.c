@@ -4,6 +4,7 @@
 #include "library/registry.h"
 #include "model/report.h"
 #include "os/libc.h"
+#include "os/path.h"
 #include "os/shared_object.h"
 
 #include <stdlib.h>
@@ -128,8 +129,7 @@ static char *copy_text(tac__bench *bench, const char *text, size_t length) {
 
 /* The path is made absolute, since a private copy may be made from another working folder. */
 static bool name_library(tac__bench *bench, const char *path, tac__library *library) {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
+    const char *name = tac__path_name(path);
     if (strncmp(name, "lib", 3) == 0)
         name += 3;
     library->name = copy_text(bench, name, strcspn(name, "."));

@@ -6,7 +6,7 @@ void tac__outbox_init(tac__outbox *outbox, tac__shared_pool *shared_pool) {
 
 void tac__outbox_free(tac__outbox *outbox) {
     size_t capacity = (size_t)(outbox->front.end - outbox->first);
-    tac__block_free(outbox->budget, outbox->first, capacity * sizeof *outbox->first);
+    tac__array_free(outbox->budget, outbox->first, capacity * sizeof *outbox->first);
     tac__vector_free(outbox->budget, &outbox->events);
     tac__vector_free(outbox->budget, &outbox->to_peers.entries);
     tac__journal_free(&outbox->journal, outbox->budget);

@@ -28,7 +28,7 @@ static inline tac__outbox *tac__worker_switch(tac__worker_slot *slot, tac__outbo
     tac__outbox *previous = slot->outbox;
     if (previous)
         previous->front.thread = NULL;
-    const void *thread = outbox ? __builtin_thread_pointer() : NULL;
+    const void *thread = outbox ? tac__this_thread() : NULL;
     if (outbox)
         outbox->front.thread = thread;
     atomic_store_explicit(&slot->thread, thread, memory_order_relaxed);

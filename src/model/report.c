@@ -9,7 +9,7 @@
 tac__outbox *tac__bench_caller(const tac__bench *bench) {
     for (unsigned i = 0; i < bench->worker_count; i++) {
         tac__worker_slot *slot = &bench->worker_slots[i];
-        if (atomic_load_explicit(&slot->thread, memory_order_relaxed) == __builtin_thread_pointer())
+        if (atomic_load_explicit(&slot->thread, memory_order_relaxed) == tac__this_thread())
             return slot->outbox->front.acting ? slot->outbox : NULL;
     }
     return NULL;

@@ -42,7 +42,7 @@ bool tac__strays_watch(tac__bench *bench) {
     listing *self = tac__arena_new(&bench->arena, listing);
     if (!self || !take_lock())
         return false;
-    *self = (listing){{.free = unlist}, bench, __builtin_thread_pointer(), newest, &newest};
+    *self = (listing){{.free = unlist}, bench, tac__this_thread(), newest, &newest};
     if (newest)
         newest->link = &self->older;
     newest = self;
@@ -85,9 +85,8 @@ static tac__bench *bench_for(const void *address) {
         running = tac__bench_caller(each->bench) ? each->bench : NULL;
     tac__bench *own = NULL;
     for (const listing *each = newest; each && !running; each = each->older)
-        if (each->thread == __builtin_thread_pointer() &&
-            (!own || enclosing_model(each->bench, address) ||
-             tac__is_in_port_array(each->bench, address)))
+        if (each->thread == tac__this_thread() && (!own || enclosing_model(each->bench, address) ||
+                                                   tac__is_in_port_array(each->bench, address)))
             own = each->bench;
     uv_mutex_unlock(&lock);
     return running ? running : own;
@@ -114,8 +113,8 @@ void tac__check_intact(tac__model *model) {
 
 void tac__strays_check(tac__bench *bench) {
     listing *self = (listing *)tac__bench_attachment(bench, unlist);
-    if (self && self->thread != __builtin_thread_pointer() && take_lock()) {
-        self->thread = __builtin_thread_pointer();
+    if (self && self->thread != tac__this_thread() && take_lock()) {
+        self->thread = tac__this_thread();
         uv_mutex_unlock(&lock);
     }
     for (size_t i = 0; i < bench->models.count; i++)

@@ -21,6 +21,16 @@ void tac__stream_unlock(FILE *stream);
  * want of memory, it has read nothing. */
 double tac__strtod(const char *text, char **end, bool is_single);
 
+/* aligned_alloc(), and the free() that goes with it. */
+void *tac__aligned_new(size_t alignment, size_t size);
+void tac__aligned_free(void *block);
+
+/* libuv's code for a value of errno. */
+int tac__error_of_errno(int number);
+
+/* Frees a tree of tsearch(), and leaves its keys alone. */
+void tac__tree_free(void *root);
+
 /* Converts to or from the order in which the lowest byte comes first. */
 static inline uint64_t tac__little_endian(uint64_t number) {
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? number : __builtin_bswap64(number);

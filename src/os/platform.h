@@ -14,6 +14,10 @@
 #define TAC__SYSTEM "windows"
 #define TAC__SYSTEM_AND_BITS "win64"
 #define TAC__SHARED_OBJECT_SUFFIX ".dll"
+#elif defined __APPLE__
+#define TAC__SYSTEM "darwin"
+#define TAC__SYSTEM_AND_BITS "darwin64"
+#define TAC__SHARED_OBJECT_SUFFIX ".dylib"
 #else
 #define TAC__SYSTEM "linux"
 #define TAC__SYSTEM_AND_BITS "linux64"

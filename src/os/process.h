@@ -28,6 +28,9 @@ void tac__signals_block(void);
  * what is printed. Such a stream still cannot be read or written. */
 void tac__standard_streams_reserve(void);
 
+/* Makes UTF-8 of those arguments that came from the system in another encoding. */
+void tac__arguments_to_utf8(int argc, char **argv);
+
 /* Whether a path leads to the file, pipe or terminal that is standard output. */
 bool tac__names_standard_output(const char *path);
 

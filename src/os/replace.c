@@ -1,11 +1,12 @@
 #include "os/replace.h"
 
 #include "os/file_call.h"
+#include "os/path.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <string.h>
+#include <unistd.h>
 
 enum { PERMISSIONS = 0777, READ_WRITE = 0666 };
 
@@ -35,9 +36,9 @@ static int locate_target(draft *self, const char *path) {
     int code = uv_fs_realpath(NULL, &request, path, NULL);
     snprintf(self->target, sizeof self->target, "%s", code ? path : (const char *)request.ptr);
     uv_fs_req_cleanup(&request);
-    const char *slash = strrchr(self->target, '/');
-    snprintf(self->folder, sizeof self->folder, "%.*s", slash ? (int)(slash - self->target) + 1 : 2,
-             slash ? self->target : "./");
+    int length = (int)(tac__path_name(self->target) - self->target);
+    snprintf(self->folder, sizeof self->folder, "%.*s", length ? length : 2,
+             length ? self->target : "./");
     return code == UV_ENOENT ? 0 : code;
 }
 

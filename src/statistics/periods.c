@@ -1,5 +1,6 @@
 #include "statistics/periods.h"
 
+#include "os/libc.h"
 #include "statistics/summary.h"
 #include "statistics/survey.h"
 #include "type/type.h"
@@ -150,7 +151,7 @@ size_t tac__periods_count(const tac__periods *periods, tac_time now) {
 void tac__periods_free(tac__periods *periods) {
     for (size_t i = 0; i < periods->tracks.count; i++)
         tac__vector_free(NULL, &periods->tracks.items[i]->past);
-    tdestroy(periods->tracks_by_path, tac__arena_leave);
+    tac__tree_free(periods->tracks_by_path);
     tac__vector_free(NULL, &periods->tracks);
     tac__vector_free(NULL, &periods->ends);
     tac__arena_free(&periods->arena);

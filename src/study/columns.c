@@ -1,5 +1,7 @@
 #include "study/columns.h"
 
+#include "os/libc.h"
+
 #include <math.h>
 #include <search.h>
 #include <string.h>
@@ -34,7 +36,7 @@ tac__column *tac__columns_get(tac__columns *columns, const char *name) {
 }
 
 void tac__columns_free(tac__columns *columns) {
-    tdestroy(columns->by_name, tac__arena_leave);
+    tac__tree_free(columns->by_name);
     tac__vector_free(NULL, &columns->list);
     tac__arena_free(&columns->arena);
     *columns = (tac__columns){0};

@@ -3,6 +3,7 @@
 #include "codec/parse.h"
 #include "codec/text.h"
 #include "os/libc.h"
+#include "os/process.h"
 #include "tool/checkpoints.h"
 #include "tool/commands.h"
 
@@ -113,6 +114,7 @@ int main(int argc, char **argv) {
                                             {"help", no_argument, NULL, 'h'},
                                             {"version", no_argument, NULL, 'v'},
                                             {0}};
+    tac__arguments_to_utf8(argc, argv);
     const char *causes = NULL;
     int option;
     while ((option = getopt_long(argc, argv, "h", options, NULL)) == 'c')

@@ -18,8 +18,10 @@ target_compile_definitions(fmi_picosecond_test PRIVATE TAC_RESOLUTION=TAC_PICOSE
 add_dependencies(fmi_picosecond_test toy)
 
 tactus_add_fmu(depot depot.c)
-target_compile_definitions(fmi_export_test PRIVATE DEPOT="${CMAKE_CURRENT_BINARY_DIR}/depot.fmu")
-add_dependencies(fmi_export_test depot_fmu)
+if(TARGET depot_fmu)
+    target_compile_definitions(fmi_export_test PRIVATE DEPOT="${CMAKE_CURRENT_BINARY_DIR}/depot.fmu")
+    add_dependencies(fmi_export_test depot_fmu)
+endif()
 
 if(TARGET tactus_python AND TARGET tactus_tool AND TACTUS_EXAMPLES)
     tactus_program(fmi_plant SOURCES plant.c LIBRARIES tactus_cli)

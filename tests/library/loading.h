@@ -4,8 +4,9 @@
 
 #include "check.h"
 #include "library/devices.h"
+#include "os/platform.h"
 
-#define LIBRARY(name) FOLDER "/lib" name ".so"
+#define LIBRARY(name) FOLDER "/lib" name TAC__SHARED_OBJECT_SUFFIX
 
 static inline tac_sim *sim_with(const char *library) {
     tac_sim *sim = tac_sim_new(NULL);

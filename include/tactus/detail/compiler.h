@@ -1,4 +1,4 @@
-/* What C11 and C++17 spell differently, so that every other header is written once. */
+/* What C11, C++17 and the systems spell differently, so that every other header is written once. */
 #ifndef TACTUS_DETAIL_COMPILER_H
 #define TACTUS_DETAIL_COMPILER_H
 
@@ -10,7 +10,6 @@
 
 #define TAC__INLINE static inline __attribute__((always_inline, unused))
 #define TAC__UNUSED __attribute__((unused))
-#define TAC__PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define TAC__LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define TAC__UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -20,6 +19,29 @@
 #else
 #define TAC__NOT_INTERPOSED
 #endif
+
+#ifdef _WIN32
+#define TAC__PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#define TAC__IF_LINKED /* a weak name would never be looked for in a DLL */
+#else
+#define TAC__PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define TAC__IF_LINKED __attribute__((weak))
+#endif
+
+/* An address that is the calling thread's alone. */
+TAC__INLINE void *tac__this_thread(void) {
+    void *address;
+#if defined(_WIN32)
+    __asm__ volatile("mov %%gs:0x30, %0" : "=r"(address));
+#elif defined(__APPLE__) && defined(__x86_64__)
+    __asm__ volatile("mov %%gs:0, %0" : "=r"(address));
+#elif defined(__APPLE__)
+    __asm__ volatile("mrs %0, tpidrro_el0\n and %0, %0, #-8" : "=r"(address));
+#else
+    address = __builtin_thread_pointer();
+#endif
+    return address;
+}
 
 #ifdef __OPTIMIZE__
 #define TAC__IS_OPTIMISED true

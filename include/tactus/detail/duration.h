@@ -37,13 +37,14 @@ extern struct tac__resolution {
 
 TAC__BEGIN_API
 /* Weak, so that a file that only names times needs no library. */
-__attribute__((weak)) void tac__resolution_declare(int digits, const char *file);
+TAC__IF_LINKED void tac__resolution_declare(int digits, const char *file);
 TAC__END_API
 
 /* Each file tells the library its resolution, before any constructor of the program's runs. */
 __attribute__((constructor(101))) static void tac__declare_this_file(void) {
-    if (tac__resolution_declare)
-        tac__resolution_declare(TAC__BY_RESOLUTION(0, 3, 6, 9, 12, 15), __BASE_FILE__);
+    void (*declare)(int, const char *) = tac__resolution_declare;
+    if (declare)
+        declare(TAC__BY_RESOLUTION(0, 3, 6, 9, 12, 15), __BASE_FILE__);
 }
 
 #define TAC__PER_SECOND TAC__BY_RESOLUTION(1.0, 1e3, 1e6, 1e9, 1e12, 1e15)

@@ -107,7 +107,7 @@ TAC__INLINE const void *tac__checked_model(const void *given) {
 /* Whether the caller is in a handler of this model. The model may be acting on another thread, if
  * a handler has used a port that is not its own. No outbox that it has there names this thread. */
 TAC__INLINE bool tac__is_acting(const tac__model *model) {
-    return TAC__LIKELY(model->outbox->thread == __builtin_thread_pointer()) &&
+    return TAC__LIKELY(model->outbox->thread == tac__this_thread()) &&
            TAC__LIKELY(model->outbox->acting == model);
 }
 

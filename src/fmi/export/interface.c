@@ -6,6 +6,7 @@
 #include "library/endpoint.h"
 #include "library/value.h"
 #include "model/wire.h"
+#include "os/libc.h"
 #include "type/walk.h"
 
 #include <ctype.h>
@@ -293,7 +294,7 @@ tac_status tac__fmu_interface_list(tac__fmu_interface *self, const tac__export *
     lister listing = {.interface = self, .error = error};
     error->status = TAC_OK;
     add_all(&listing, &spec.parameters, sim);
-    tdestroy(listing.names, tac__arena_leave);
+    tac__tree_free(listing.names);
     tac__buffer_free(&listing.name);
     if (error->status)
         return error->status;

@@ -4,10 +4,18 @@
 
 #include <stdint.h>
 
+#ifdef __APPLE__
+#define SYMBOL(name) "_" name
+#define FUNCTION(name, code)                                                                  \
+    __asm__(".text\n.p2align 4\n.private_extern _" name "\n_" name ":\n.cfi_startproc\n" code \
+            ".cfi_endproc\n")
+#else
+#define SYMBOL(name) name
 #define FUNCTION(name, code)                                                                 \
     __asm__(".pushsection .text\n.p2align 4\n.globl " name "\n.hidden " name "\n.type " name \
             ", %function\n" name ":\n.cfi_startproc\n" code ".cfi_endproc\n.size " name      \
             ", .-" name "\n.popsection\n")
+#endif
 
 /* Where a new context first goes on. Debuggers and unwinders stop there. */
 void tac__context_start(void);
@@ -32,14 +40,15 @@ FUNCTION("tac__context_switch", "push %rbp\n push %rbx\n push %r12\n"
                                 "pop %r12\n pop %rbx\n pop %rbp\n"
                                 "pop %rcx\n jmp *%rcx\n");
 
-FUNCTION("tac__context_switch_then", "push %rcx\n push %r8\n push %r9\n"
-                                     ".cfi_adjust_cfa_offset 24\n"
-                                     "call tac__context_switch\n"
-                                     "mov (%rsp), %rsi\n mov 8(%rsp), %rdi\n"
-                                     "call *16(%rsp)\n"
-                                     "add $24, %rsp\n"
-                                     ".cfi_adjust_cfa_offset -24\n"
-                                     "pop %rcx\n jmp *%rcx\n");
+FUNCTION("tac__context_switch_then",
+         "push %rcx\n push %r8\n push %r9\n"
+         ".cfi_adjust_cfa_offset 24\n"
+         "call " SYMBOL("tac__context_switch") "\n"
+                                               "mov (%rsp), %rsi\n mov 8(%rsp), %rdi\n"
+                                               "call *16(%rsp)\n"
+                                               "add $24, %rsp\n"
+                                               ".cfi_adjust_cfa_offset -24\n"
+                                               "pop %rcx\n jmp *%rcx\n");
 
 FUNCTION("tac__context_start", ".cfi_undefined rip\n"
                                "mov %r13, %rdi\n"

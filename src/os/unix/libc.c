@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <locale.h>
 #include <stdlib.h>
+#include <uv.h>
 
 #ifdef __APPLE__
 #include <xlocale.h>
@@ -34,4 +35,16 @@ double tac__strtod(const char *text, char **end, bool is_single) {
     freelocale(plain);
     errno = cause;
     return number;
+}
+
+void *tac__aligned_new(size_t alignment, size_t size) {
+    return aligned_alloc(alignment, size);
+}
+
+void tac__aligned_free(void *block) {
+    free(block);
+}
+
+int tac__error_of_errno(int number) {
+    return uv_translate_sys_error(number);
 }

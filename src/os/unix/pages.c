@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -15,6 +16,15 @@
 
 enum { READ_WRITE = PROT_READ | PROT_WRITE };
 
+static void prefer_huge_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    madvise(block, size, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
+
 void *tac__pages_new(size_t size) {
     void *block = mmap(NULL, size, READ_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return block == MAP_FAILED ? NULL : block;
@@ -26,7 +36,7 @@ void tac__pages_free(void *block, size_t size) {
 
 void tac__pages_prepare(void *block, size_t size) {
     if (size >= TAC__HUGE_PAGE)
-        madvise(block, size, MADV_HUGEPAGE);
+        prefer_huge_pages(block, size);
 #ifdef MADV_POPULATE_WRITE
     madvise(block, size, MADV_POPULATE_WRITE);
 #endif
@@ -67,7 +77,15 @@ void tac__mapped_file_close(tac__mapped_file *mapped) {
 }
 
 int tac__mapped_file_extend(const tac__mapped_file *mapped, size_t start, size_t size) {
+#ifdef __APPLE__
+    fstore_t more = {
+        .fst_flags = F_ALLOCATEALL, .fst_posmode = F_PEOFPOSMODE, .fst_length = (off_t)size};
+    bool fails =
+        fcntl(mapped->file, F_PREALLOCATE, &more) || ftruncate(mapped->file, (off_t)(start + size));
+    return fails ? -errno : 0;
+#else
     return uv_translate_sys_error(posix_fallocate(mapped->file, (off_t)start, (off_t)size));
+#endif
 }
 
 void tac__mapped_file_evict(const tac__mapped_file *mapped, size_t start, size_t size) {
@@ -75,7 +93,7 @@ void tac__mapped_file_evict(const tac__mapped_file *mapped, size_t start, size_t
 }
 
 static int read_back(const tac__mapped_file *mapped, size_t start, size_t size) {
-    madvise(mapped->base + start, size, MADV_HUGEPAGE);
+    prefer_huge_pages(mapped->base + start, size);
     for (size_t at = start, end = start + size; at < end;) {
         ssize_t got = pread(mapped->file, mapped->base + at, end - at, (off_t)at);
         if (got <= 0)

@@ -57,6 +57,11 @@ void tac__standard_streams_reserve(void) {
             open("/dev/null", (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC);
 }
 
+void tac__arguments_to_utf8(int argc, char **argv) {
+    (void)argc;
+    (void)argv;
+}
+
 bool tac__names_standard_output(const char *path) {
     struct stat named;
     struct stat output;

@@ -3,7 +3,6 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +16,9 @@ static void *refuse(tac__load_fault *fault, const char *cause) {
     return NULL;
 }
 
+#ifdef __ELF__
+#include <link.h>
+
 /* The loader maps a file without looking at its length, and would die on one that is cut short. */
 static bool is_cut_short(const char *path, uint64_t size) {
     ElfW(Ehdr) header;
@@ -28,6 +30,14 @@ static bool is_cut_short(const char *path, uint64_t size) {
     fclose(file);
     return is_elf && header.e_shoff + (uint64_t)header.e_shnum * header.e_shentsize > size;
 }
+#else
+/* That of macOS does look. */
+static bool is_cut_short(const char *path, uint64_t size) {
+    (void)path;
+    (void)size;
+    return false;
+}
+#endif
 
 static void *load(const char *path, tac__load_fault *fault) {
     char whole[PATH_MAX];

@@ -9,6 +9,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifndef MAP_STACK
+#define MAP_STACK 0
+#endif
 #ifndef MADV_GUARD_INSTALL
 #define MADV_GUARD_INSTALL 102
 #endif
@@ -24,7 +27,9 @@ void *tac__stacks_map(size_t size) {
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (start == MAP_FAILED)
         return NULL;
+#ifdef MADV_NOHUGEPAGE
     madvise(start, size, MADV_NOHUGEPAGE); /* or one touch would take 2 MiB */
+#endif
     return start;
 }
 
@@ -32,9 +37,18 @@ void tac__stacks_unmap(void *start, size_t size) {
     munmap(start, size);
 }
 
+static bool heeds_advice;
+
+/* Under qemu-user, even advice that does not exist succeeds. */
+static void try_advice(void) {
+    heeds_advice = madvise(NULL, 0, -1) != 0;
+}
+
 /* Before Linux 6.13 each guard splits a mapping, and a process may have about 65,000 of those. */
 int tac__stacks_guard(void *start) {
-    if (madvise(start, TAC__GUARD_SIZE, MADV_GUARD_INSTALL) == 0)
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, try_advice);
+    if (heeds_advice && madvise(start, TAC__GUARD_SIZE, MADV_GUARD_INSTALL) == 0)
         return 0;
     return mprotect(start, TAC__GUARD_SIZE, PROT_NONE) ? -errno : 0;
 }

@@ -101,12 +101,16 @@ unsigned tac__machine_cpu_count(void) {
 /* The main thread's stack grows up to the process's limit; another's has the size it was given. */
 static size_t own_stack_size(void) {
     struct rlimit limit = {0};
+#ifdef __APPLE__
+    size_t size = pthread_get_stacksize_np(pthread_self());
+#else
     size_t size = 0;
     pthread_attr_t attributes;
     if (gettid() != getpid() && pthread_getattr_np(pthread_self(), &attributes) == 0) {
         pthread_attr_getstacksize(&attributes, &size);
         pthread_attr_destroy(&attributes);
     }
+#endif
     getrlimit(RLIMIT_STACK, &limit);
     size_t allowed = limit.rlim_cur == RLIM_INFINITY ? LARGEST_STACK : limit.rlim_cur;
     return size > allowed ? size : allowed;
@@ -138,6 +142,11 @@ int tac__thread_start(uv_thread_t *thread, uv_thread_cb run, void *argument) {
 }
 
 void tac__threads_avoid_this_core(const uv_thread_t *threads, unsigned count, int *core) {
+#ifdef __APPLE__ /* which lets no thread choose its core */
+    (void)threads;
+    (void)count;
+    (void)core;
+#else
     int here = sched_getcpu();
     cpu_set_t others;
     if (here == *core || here < 0 || sched_getaffinity(0, sizeof others, &others) != 0)
@@ -146,6 +155,7 @@ void tac__threads_avoid_this_core(const uv_thread_t *threads, unsigned count, in
     CPU_CLR((size_t)here, &others);
     for (unsigned i = 0; i < count; i++)
         pthread_setaffinity_np(threads[i], sizeof others, &others);
+#endif
 }
 
 /* It changes only in a new child, while that has one thread. */

@@ -1,0 +1,108 @@
+"""same.py BUILD...: checks that the programs of these build folders, one for each platform, agree."""
+
+import itertools
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+import emulation  # noqa: F401
+
+sys.path.append(str(Path(__file__).parent.parent / "engine"))
+from checksums import SMALL, checksum
+
+BUILDS = [Path(folder).resolve() for folder in sys.argv[1:]]
+ERRAND = "tests/platforms/errand"
+TRAVELLER = "tests/platforms/traveller"
+
+
+class SameTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name) / "Straße 道"
+        self.folder.mkdir()
+
+    def travel(self, build, *arguments):
+        command = [build / TRAVELLER, "--fingerprint", *arguments]
+        result = subprocess.run(command, cwd=self.folder, capture_output=True, check=False)
+        self.assertEqual(result.returncode, 0, result)
+        self.assertIn(b"fingerprint=", result.stdout)
+        return result.stdout
+
+    def assert_all_equal(self, values):
+        for build, value in zip(BUILDS, values, strict=True):
+            self.assertEqual(value, values[0], build)
+
+    def test_ordered_checksums(self):
+        for workload in SMALL:
+            with self.subTest(workload):
+                arguments = f"{workload} --ordered --threads 3 --always-share"
+                self.assert_all_equal([checksum(b / "bench/bench", arguments) for b in BUILDS])
+
+    def test_fingerprints_and_files(self):
+        def outcome(build):
+            files = {"--trace": "trace ü道.csv", "--save": "saved ü道"}
+            printed = self.travel(build, "--until=20s", *itertools.chain(*files.items()))
+            contents = [(self.folder / name).read_bytes() for name in files.values()]
+            for name in files.values():
+                (self.folder / name).unlink()
+            return printed, contents
+
+        self.assert_all_equal([outcome(build) for build in BUILDS])
+
+    def test_a_checkpoint_goes_round_the_platforms(self):
+        self.travel(BUILDS[0], "--until=10s", "--save=道")
+        for leg, build in enumerate([*BUILDS[1:], BUILDS[0]], 2):
+            carried = self.travel(build, f"--until={10 * leg}s", "--restore=道", "--save=道")
+        unbroken = self.travel(BUILDS[0], f"--until={10 * leg}s")
+        self.assertIn(b"mean=", unbroken)
+        self.assertEqual(carried, unbroken)
+
+    def test_ctrl_c_saves_a_checkpoint(self):
+        for number, build in enumerate(BUILDS):
+            trace = self.folder / f"{number}.csv"
+            command = [build / TRAVELLER, "--real-time=10", f"--trace={trace.name}", "--save=halted"]
+            process = subprocess.Popen(
+                command,
+                cwd=self.folder,
+                stdout=subprocess.DEVNULL,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+            )
+            self.addCleanup(process.kill)
+            while process.poll() is None and not (trace.exists() and trace.stat().st_size):
+                time.sleep(0.05)
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(60), 128 + signal.SIGINT, build)
+            self.travel(BUILDS[0], "--restore=halted", "--until=1h")
+            (self.folder / "halted").unlink()
+
+    def test_bridges_echo(self):
+        kinds = {"--udp": socket.SOCK_DGRAM, "--tcp": socket.SOCK_STREAM}
+        for build, option in itertools.product(BUILDS, kinds):
+            with subprocess.Popen([build / ERRAND, option], stdout=subprocess.PIPE) as process:
+                try:
+                    port = int(process.stdout.readline().split(b":")[-1])
+                    with socket.socket(type=kinds[option]) as peer:
+                        peer.settimeout(60)
+                        peer.connect(("127.0.0.1", port))
+                        peer.send(b"\r\n\x1a\0")
+                        self.assertEqual(peer.recv(16), b"\r\n\x1a\0", build)
+                finally:
+                    process.kill()
+
+    def test_a_task_that_fails_is_named(self):
+        words = {"--overflow": b"the task runner.work has overflowed", "--crash": b"runner"}
+        for build, option in itertools.product(BUILDS, words):
+            command = [build / ERRAND, option]
+            result = subprocess.run(command, cwd=self.folder, capture_output=True, check=False)
+            self.assertNotEqual(result.returncode, 0, result)
+            self.assertIn(words[option], result.stderr, build)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
