@@ -120,11 +120,11 @@ static void build_handoff(Trial *trial) {
 /* The M/M/1 queue. The sum of its tally is the customers' total time in the system. */
 
 static inline tac_time gap_of(const void *self) {
-    return (tac_time)tac_exponential(self, TAC_SECONDS(1) / 0.9);
+    return (tac_time)tac_exponential(self, (double)TAC_SECONDS(1) / 0.9);
 }
 
 static inline tac_time service_of(const void *self) {
-    return (tac_time)tac_exponential(self, TAC_SECONDS(1));
+    return (tac_time)tac_exponential(self, (double)TAC_SECONDS(1));
 }
 
 typedef struct {

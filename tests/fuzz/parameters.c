@@ -47,7 +47,7 @@ static bool reads_back(const tac_field *field, Study *study) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    tac__command command = {.spec = tac__program_Study()};
+    tac__command command = {.spec = tac__TAC_PROGRAM_Study()};
     const tac_type *type = command.spec.parameters.type;
     Study study = {0};
     tac__run run = {.command = &command, .self = &study};
