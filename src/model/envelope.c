@@ -72,9 +72,19 @@ bool tac__enqueue(tac__outbox *outbox, const tac__entry *entry) {
     return enqueue(outbox, *entry);
 }
 
-tac_status tac__post_at(tac__outbox *outbox, tac_time time, tac__port *to, tac__parcel payload) {
+__attribute__((noinline)) tac_status tac__post_at(tac__outbox *outbox, tac_time time, tac__port *to,
+                                                  tac__parcel payload) {
     tac__envelope noted = {to, payload};
     if (note_cause(outbox, &noted) && enqueue(outbox, tac__entry_for(time, noted)))
         return TAC_OK;
     return tac__give_up(outbox, noted.to, noted.payload);
+}
+
+/* Apart, since an insertion needs more registers than a bucket does. */
+tac_status tac__post_own_slowly(tac__outbox *outbox, tac_time time, tac__port *to,
+                                tac__parcel payload) {
+    tac__entry entry = tac__entry_for(time, (tac__envelope){to, payload});
+    if (outbox->direct && tac__radix_push_quickly(outbox->direct, entry))
+        return TAC_OK;
+    return tac__post_at(outbox, time, to, payload);
 }

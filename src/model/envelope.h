@@ -167,14 +167,17 @@ static inline tac_status tac__post(tac__outbox *outbox, tac__port *to, tac__parc
 /* Towards the queue of the shard that has the receiver. */
 tac_status tac__post_at(tac__outbox *outbox, tac_time time, tac__port *to, tac__parcel payload);
 
+tac_status tac__post_own_slowly(tac__outbox *outbox, tac_time time, tac__port *to,
+                                tac__parcel payload);
+
 /* The same, inline, where the receiver is known to be in the outbox's own shard. */
 TAC__INLINE tac_status tac__post_own_at(tac__outbox *outbox, tac_time time, tac__port *to,
                                         tac__parcel payload) {
     tac__radix *queue = outbox->direct;
-    tac__entry entry = tac__entry_for(time, (tac__envelope){to, payload});
-    if (TAC__LIKELY(queue && tac__radix_push_quickly(queue, entry)))
-        return TAC_OK;
-    return tac__post_at(outbox, time, to, payload);
+    if (TAC__UNLIKELY(!queue || !tac__radix_is_ready(queue, (uint64_t)time)))
+        return tac__post_own_slowly(outbox, time, to, payload);
+    tac__radix_push_quickly(queue, tac__entry_for(time, (tac__envelope){to, payload}));
+    return TAC_OK;
 }
 
 /* The last step of that, for an entry that was held back. False on no memory, unreported. */
