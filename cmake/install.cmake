@@ -52,7 +52,8 @@ foreach(name IN LISTS libraries)
     add_shared_twin(${name} "${uses}" "${others}")
     install_pkg_config(${name} "${uses}" "${needs}")
     install(TARGETS ${name} ${name}_shared EXPORT ${name}
-            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}
+                                 ${CMAKE_INSTALL_INCLUDEDIR}/tactus/detail/libc)
     install(EXPORT ${name} NAMESPACE tactus:: FILE ${name}-targets.cmake DESTINATION ${package_dir})
     string(APPEND dependencies "set(_${name}_uses ${uses})\nset(_${name}_needs ${needs})\n")
 endforeach()

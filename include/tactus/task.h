@@ -15,8 +15,8 @@
 #ifndef TACTUS_TASK_H
 #define TACTUS_TASK_H
 
-#include <errno.h>
 #include <stdio.h>
+#include <tactus/detail/fresh_errno.h>
 #include <tactus/detail/task.h>
 #include <tactus/sim.h>
 
@@ -203,11 +203,6 @@ size_t tac_write_waits(tac_sim *sim, FILE *file);
 #define tac_time_left(self) tac_time_left(TAC__AS_MODEL(self))
 #define tac_kill(self, ...) tac_kill(TAC__AS_MODEL(self), __VA_ARGS__)
 #define tac_set_priority(self, ...) tac_set_priority(TAC__AS_MODEL(self), __VA_ARGS__)
-
-/* A compiler may keep the address of the C library's errno across a wait, and so use that of
- * another thread. */
-#undef errno
-#define errno (*tac__errno())
 /** @endcond */
 
 TAC__END_API

@@ -2,7 +2,6 @@ target_sources(tactus PRIVATE
     call.c
     clear.c
     container.c
-    errno.c
     index.c
     line.c
     list.c
@@ -23,3 +22,9 @@ target_sources(tactus PRIVATE
     waitlist.c
     wake_up.c
 )
+
+# The errno.h of users' code. install.cmake gives it to those who use an installed Tactus.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    target_include_directories(tactus INTERFACE
+                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/tactus/detail/libc>)
+endif()

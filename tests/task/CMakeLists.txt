@@ -1,4 +1,9 @@
-tactus_test(task_test)
+# As a user's build has it, and optimised, since only then is the address of errno kept.
+add_library(firmware OBJECT firmware.c)
+target_compile_options(firmware PRIVATE -O2)
+target_include_directories(firmware PRIVATE ${PROJECT_SOURCE_DIR}/include/tactus/detail/libc)
+
+tactus_test(task_test LIBRARIES firmware)
 tactus_test(wait_test)
 tactus_test(resource_test)
 if(TARGET tactus_checkpoint)

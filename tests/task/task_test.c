@@ -1,4 +1,5 @@
 /* The life of a task: its start, its turns, its stack and its end. */
+#include "task/firmware.h"
 #include "task/script.h"
 
 #include <signal.h>
@@ -187,14 +188,14 @@ TEST(an_overflow_names_the_task_even_if_one_frame_is_larger_than_the_guard) {
     assert_overflows(leap);
 }
 
+static void send_and_sleep(void) {
+    Stage *self = tac_task_self(Stage);
+    tac_send(&self->out, 1);
+    tac_sleep(self, SECONDS(1));
+}
+
 SCRIPT(use_errno) {
-    for (int i = 1; i <= 300; i++) {
-        errno = 0;
-        tac_send(&self->out, i);
-        tac_sleep(self, SECONDS(1));
-        errno = 0;
-        self->value += strtol("99999999999999999999", NULL, 10) > 0 && errno == ERANGE;
-    }
+    self->value = count_overflows(300, send_and_sleep);
 }
 
 TEST(a_task_that_changes_threads_sends_and_sees_its_own_errno) {

@@ -159,8 +159,6 @@ TAC__INLINE tac__choice tac__choice_of(tac__want want, tac__port *port, const vo
     return choice;
 }
 
-int *tac__errno(void);
-
 TAC__END_API
 
 #ifdef __cplusplus
