@@ -57,7 +57,7 @@ static void arbitrate(tac_can_bus *self) {
     attempt->is_under_way = winner != NULL;
     if (attempt->is_under_way != (self->load.value != 0))
         tac_level_set(self, &self->load, attempt->is_under_way);
-    if (winner)
+    if (winner && tac__can_check_rates(self))
         tac_schedule(&self->end, tac_after(attempt->start - now + decide_outcome(self, winner)),
                      ++attempt->number);
 }

@@ -6,6 +6,8 @@ enum { MOST_ACTIVE = 127, MOST_PASSIVE = 255, LULL_BITS = 11, LULLS_TO_RECOVER =
 /* The idle time counts up to the start of an attempt. */
 static uint64_t lulls_by_now(const tac_can_bus *bus) {
     const tac__can_attempt *attempt = &bus->wire->attempt;
+    if (!tac__can_check_rates(bus))
+        return attempt->lulls;
     tac_time now = tac_now(bus);
     tac_time until = attempt->is_under_way && attempt->start < now ? attempt->start : now;
     return attempt->lulls +
@@ -28,7 +30,8 @@ static void publish(tac_can_bus *bus, size_t node) {
 
 /* It looks again when the lulls that it lacks would have passed on an idle bus. */
 void tac__can_check_recovery(tac_can_bus *bus, size_t node) {
-    if (node >= bus->wire->count || !bus->wire->nodes[node].controller.recovered_at)
+    if (node >= bus->wire->count || !bus->wire->nodes[node].controller.recovered_at ||
+        !tac__can_check_rates(bus))
         return;
     tac__can_controller *controller = &bus->wire->nodes[node].controller;
     uint64_t lulls = lulls_by_now(bus);

@@ -31,13 +31,7 @@ void tac__can_wire_build(tac_can_bus *bus) {
         tac_fail(bus, "a CAN bus has from 1 to %d nodes, not %zu", TAC_CAN_NODES_MAX, bus->nodes);
         return;
     }
-    if (!(bus->bit_rate >= 1 && bus->bit_rate <= (double)TAC_SECONDS(1)))
-        tac_fail(bus, "bit_rate is from 1 bit a second to 1 in each unit of time, not %g",
-                 bus->bit_rate);
-    if (!(bus->data_rate >= 1))
-        tac_fail(bus, "data_rate is at least 1 bit a second, not %g", bus->data_rate);
-    if (!(bus->bit_error_rate >= 0 && bus->bit_error_rate <= 1))
-        tac_fail(bus, "bit_error_rate is a probability, from 0 to 1");
+    tac__can_check_rates(bus);
     if (!bus->queue_size)
         tac_fail(bus, "queue_size is at least 1");
     tac_make_ports(bus, &bus->send, bus->nodes);

@@ -58,6 +58,20 @@ static inline tac_duration tac__can_bit_times(const tac_can_bus *bus, double bit
     return TAC_SECONDS(bits / bus->bit_rate);
 }
 
+/* The host may change these during a run, so they are checked wherever they are used. */
+static inline bool tac__can_check_rates(const tac_can_bus *bus) {
+    if (!(bus->bit_rate >= 1 && bus->bit_rate <= (double)TAC_SECONDS(1)))
+        tac_fail(bus, "bit_rate is from 1 bit a second to 1 in each unit of time, not %g",
+                 bus->bit_rate);
+    else if (!(bus->data_rate >= 1))
+        tac_fail(bus, "data_rate is at least 1 bit a second, not %g", bus->data_rate);
+    else if (!(bus->bit_error_rate >= 0 && bus->bit_error_rate <= 1))
+        tac_fail(bus, "bit_error_rate is a probability, from 0 to 1");
+    else
+        return true;
+    return false;
+}
+
 /* In can_errors.c. The first two count the end of an attempt. */
 void tac__can_count_error(tac_can_bus *bus);
 void tac__can_count_success(tac_can_bus *bus, size_t node, bool is_sender);

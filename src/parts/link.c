@@ -3,14 +3,24 @@
 #include <math.h>
 #include <tactus/serial.h>
 
-TAC_BUILD(tac_link) {
+/* The host may change them during a run, so each packet checks them too. */
+static bool check_settings(const tac_link *self) {
     if (!(self->bit_rate > 0 && isfinite(self->bit_rate)))
         tac_fail(self, "a link needs a bit_rate above 0");
     else if (self->delay < 0)
         tac_fail(self, "its delay cannot be negative");
+    else
+        return true;
+    return false;
+}
+
+TAC_BUILD(tac_link) {
+    check_settings(self);
 }
 
 static void start_sending(tac_link *self) {
+    if (!check_settings(self))
+        return;
     double bits = 8 * ((double)self->packets.items[0].size + (double)self->overhead);
     double seconds = fmax(bits / self->bit_rate + self->rounded_off, 0);
     tac_duration time = TAC_SECONDS(seconds);

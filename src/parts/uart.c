@@ -11,7 +11,8 @@ static tac_duration character_time(const tac_uart *self) {
     return TAC_SECONDS(character_seconds(self));
 }
 
-TAC_BUILD(tac_uart) {
+/* The host may change them during a run, so each write checks them too. */
+static bool check_settings(const tac_uart *self) {
     if (self->data_bits < 5 || self->data_bits > 8)
         tac_fail(self, "data_bits is from 5 to 8, not %u", self->data_bits);
     else if (self->stop_bits != 1 && self->stop_bits != 1.5 && self->stop_bits != 2)
@@ -20,11 +21,20 @@ TAC_BUILD(tac_uart) {
         tac_fail(self, "baud is at least 1, not %g", self->baud);
     else if (!(fabs(tac_to_seconds(character_time(self)) / character_seconds(self) - 1) <= 0.01))
         tac_fail(self, "%g baud needs a finer resolution of time", self->baud);
+    else
+        return true;
+    return false;
+}
+
+TAC_BUILD(tac_uart) {
+    check_settings(self);
 }
 
 /* Returns whether that has woken an idle line. */
 static bool enqueue(tac_uart *self, tac__characters *line, tac_bytes bytes) {
     bool was_idle = !line->count;
+    if (!check_settings(self))
+        return false;
     if (line->count + bytes.size > TAC_UART_BACKLOG_MAX) {
         tac_fail(self, "over %d MiB wait to be %s at %g baud", TAC_UART_BACKLOG_MAX >> 20,
                  line == &self->outgoing ? "sent" : "received", self->baud);

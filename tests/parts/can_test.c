@@ -295,6 +295,19 @@ TEST(what_can_cannot_carry_is_refused) {
     assert_fails(sim, 1, "there is no node 2");
 }
 
+TEST(a_bad_rate_is_refused_during_a_run_too) {
+    for (int is_off = 0; is_off < 2; is_off++) {
+        tac_sim *sim = seeded(0);
+        tac_can_bus *bus = tac_add(sim, tac_can_bus, "can", .nodes = 2, .recovers = false);
+        tac_schedule(&bus->disturb[0], tac_at(0), is_off ? 100 : 0);
+        tac_schedule(&bus->send[0], tac_every(TAC_MS(400)), (tac_can_frame){.id = 5});
+        tac_schedule(&bus->restart[0], tac_at(TAC_MS(600)));
+        assert_runs(sim, TAC_MS(500));
+        bus->bit_rate = 1e30;
+        assert_fails(sim, TAC_SECONDS(1), "bit_rate is from 1 bit a second");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_last_as_long_as_their_bits),
@@ -307,6 +320,7 @@ int main(void) {
         cmocka_unit_test(a_node_alone_goes_passive_and_tries_until_another_is_back),
         cmocka_unit_test(bit_errors_come_at_their_rate),
         cmocka_unit_test(what_can_cannot_carry_is_refused),
+        cmocka_unit_test(a_bad_rate_is_refused_during_a_run_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -151,6 +151,21 @@ TEST(bad_settings_are_refused) {
     assert_fails(sim, 1, "over 64 MiB wait to be received");
 }
 
+TEST(so_are_those_that_are_made_during_a_run) {
+    tac_sim *sim = seeded(0);
+    tac_uart *uart = tac_add(sim, tac_uart, "uart");
+    tac_schedule(&uart->write, tac_at(2), tac_bytes_of(sim, "a", 1));
+    assert_runs(sim, 1);
+    uart->data_bits = 50;
+    assert_fails(sim, 2, "data_bits is from 5 to 8");
+    sim = seeded(0);
+    tac_link *link = tac_add(sim, tac_link, "link", .bit_rate = 8);
+    tac_schedule(&link->in, tac_at(2), tac_bytes_of(sim, "a", 1));
+    assert_runs(sim, 1);
+    link->bit_rate = -8;
+    assert_fails(sim, 2, "needs a bit_rate");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_character_takes_the_time_of_its_framing_once),
@@ -159,6 +174,7 @@ int main(void) {
         cmocka_unit_test(a_fast_link_keeps_its_rate_though_each_time_is_rounded),
         cmocka_unit_test(both_join_a_bridge),
         cmocka_unit_test(bad_settings_are_refused),
+        cmocka_unit_test(so_are_those_that_are_made_during_a_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
