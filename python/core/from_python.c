@@ -124,7 +124,7 @@ static tac_status store_parts(PyObject *items, const tac_type *type, void *place
         if (count && !tac__list_open(place, type->element, 0, count))
             return tac__error_no_memory(error);
     } else if (count != type->count) {
-        return tac__error_set(error, TAC_ERR_TYPE, "a %s has %zu parts, not %zu",
+        return tac__error_set(error, TAC_ERR_TYPE, "%s has %zu parts, not %zu",
                               tac__type_name(type).text, type->count, count);
     }
     for (tac__part part = tac__parts_of(type, place); tac__next_part(&part);) {
@@ -136,8 +136,20 @@ static tac_status store_parts(PyObject *items, const tac_type *type, void *place
     return TAC_OK;
 }
 
+/* An array of bytes is often a buffer that is only partly used, as a CAN frame's data is. */
+static bool fits_in_buffer(PyObject *object, const tac_type *type) {
+    return type->kind == TAC_KIND_ARRAY && type->element->kind == TAC_KIND_INTEGER &&
+           type->element->size == 1 && !type->element->is_signed && PyBytes_Check(object) &&
+           (size_t)PyBytes_Size(object) <= type->size;
+}
+
 static tac_status store_sequence(PyObject *object, const tac_type *type, void *place,
                                  tac_error *error) {
+    if (fits_in_buffer(object, type)) {
+        memcpy(memset(place, 0, type->size), PyBytes_AsString(object),
+               (size_t)PyBytes_Size(object));
+        return TAC_OK;
+    }
     PyObject *items = PySequence_Check(object) ? PySequence_Tuple(object) : NULL;
     if (!items)
         return refuse(object, type->fields ? "a dict or a sequence" : "a sequence", error);

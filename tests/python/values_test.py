@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import tactus
+from conftest import DEVICES
 from tactus import Time
 
 RECORD = {
@@ -98,6 +99,16 @@ def test_a_bad_value_is_named(echo, port, value, words):
     with pytest.raises(tactus.Error, match=words):
         echo(port, value)
     assert echo("pace", 0) == "Slow"
+
+
+def test_bytes_fill_the_start_of_a_can_frame(sim):
+    sim.load(DEVICES.with_name("libbuses.so"))
+    sim.add("tac_can_bus", "can", nodes=2)
+    frames = sim.watch("can.frames")
+    sim.process("can.send[0]", {"id": 5, "size": 2, "data": b"ab"})
+    assert bytes(frames.wait()["data"]) == b"ab".ljust(64, b"\0")
+    with pytest.raises(tactus.WrongTypeError, match="has 64 parts, not 65"):
+        sim.process("can.send[0]", {"data": bytes(65)})
 
 
 def watched(sim, port, values):
