@@ -11,7 +11,7 @@ from datetime import timedelta
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
 
-from . import _core, _log, _progress, _tables
+from . import _core, _exit, _log, _progress, _tables
 from ._errors import error_for
 from ._time import LAST_TICK, Time, TimeLike, from_ticks, to_ticks
 from ._watch import Watch
@@ -114,6 +114,7 @@ class Simulation:
         )
         self._engine.set_log_level(_log.configured_level())
         self._restores = 0
+        _exit.simulations.add(self)
         self.progress = _progress.is_wanted() if progress is None else progress
 
     def close(self) -> None:

@@ -1,12 +1,16 @@
 """No use of the package may crash the interpreter, or hold it."""
 
 import gc
+import json
 import logging
 import os
 import signal
+import subprocess
+import sys
 import threading
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 import tactus
@@ -176,6 +180,22 @@ def test_a_forked_child_is_refused_its_parent_s_simulation():
         finally:
             os._exit(99)
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == Status.IDLE
+
+
+def test_a_trace_is_completed_at_exit_though_a_thread_still_runs():
+    script = f"""
+import threading, time, tactus
+sim = tactus.Simulation()
+sim.load({str(DEVICES)!r})
+sim.add("Amplifier", "a")
+sim.trace("run.json", "a.in", until="5s")
+sim.schedule("a.in", 1, every="1s")
+threading.Thread(target=sim.run, daemon=True).start()
+while sim.now < "10s":
+    time.sleep(0.001)
+"""
+    subprocess.run([sys.executable, "-B", "-c", script], check=True, timeout=120)
+    assert json.loads(Path("run.json").read_text())
 
 
 def test_the_core_takes_any_arguments(sim):
