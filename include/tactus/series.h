@@ -49,7 +49,8 @@ tac_status tac_results_write_series(const tac_results *results, FILE *file);
  * about `length` in a steady state. A warm-up starts it afresh.
  *
  * The run is cut into 20 batches, or 10 if its parts are much alike to their neighbours. If even
- * those would not be independent, the run is too short to tell, and the margin is NaN.
+ * those would not be independent, or if only a few of them have anything but 0, the run is too
+ * short to tell, and the margin is NaN.
  */
 tac_status tac_batch_means_start(tac_sim *sim, tac_duration length);
 

@@ -173,17 +173,19 @@ static tac__total total_over(const tac__track *track, size_t first, size_t end) 
 typedef struct {
     double squares;    /* of how far each batch's sum is from what its weight would predict */
     double neighbours; /* the products of each such distance with the next */
+    size_t empty;      /* how many batches have a sum of 0 */
 } scatter;
 
 /* Batches of one length have unequal numbers of observations, so the mean is a ratio of sums. */
 static scatter scatter_of(const tac__track *track, size_t periods, size_t batches, double mean) {
-    scatter found = {0, 0};
+    scatter found = {0};
     double previous = 0;
     for (size_t i = 0; i < batches; i++) {
         tac__total batch = total_over(track, periods * i / batches, periods * (i + 1) / batches);
         double distance = batch.sum - mean * batch.weight;
         found.squares += distance * distance;
         found.neighbours += distance * previous;
+        found.empty += batch.sum == 0;
         previous = distance;
     }
     return found;
@@ -208,7 +210,10 @@ double tac__batch_margin(const tac__track *track, size_t periods) {
     size_t batches = batches_for(slices.neighbours / slices.squares);
     if (!batches)
         return NAN;
-    double variance = scatter_of(track, periods, batches, mean).squares / (double)(batches - 1);
+    scatter found = scatter_of(track, periods, batches, mean);
+    if (found.empty > batches / 2)
+        return NAN; /* a few events are no guide to how far the next few would differ */
+    double variance = found.squares / (double)(batches - 1);
     double margin_of_sum = tac__student_975(batches - 1) * sqrt(variance * (double)batches);
     return track->kind == TAC_STATISTIC_COUNTER ? margin_of_sum : margin_of_sum / all.weight;
 }

@@ -126,6 +126,33 @@ TEST(a_run_that_is_too_short_for_batch_means_gets_no_interval) {
     }
 }
 
+typedef struct {
+    TAC_INPUT(void) strike;
+    tac_counter strikes;
+} Mast;
+
+TAC_HANDLER(Mast, strike) {
+    tac_counter_add(&self->strikes, 1);
+}
+
+TAC_MODEL(Mast, TAC_PORTS(strike), TAC_STATE(strikes));
+
+TEST(nor_does_one_with_only_a_few_events) {
+    for (int strikes = 3; strikes <= 15; strikes += 12) {
+        tac_sim *sim = tac_sim_new(NULL);
+        Mast *mast = tac_add(sim, Mast, "mast");
+        for (int i = 0; i < strikes; i++)
+            tac_schedule(&mast->strike, tac_at(TAC_SECONDS(30 + 100 * i)));
+        tac_batch_means_start(sim, TAC_SECONDS(1600));
+        tac_run_until(sim, TAC_SECONDS(1600));
+        tac_results *results = tac_results_new(sim);
+        assert_int_equal(isnan(tac_results_find(results, "mast.strikes")->margin) != 0,
+                         strikes == 3);
+        tac_results_free(results);
+        tac_sim_free(sim);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(replications_and_paired_differences),
@@ -133,6 +160,7 @@ int main(void) {
         cmocka_unit_test(periods_of_a_series),
         cmocka_unit_test(batch_means_of_each_kind_of_statistic),
         cmocka_unit_test(a_run_that_is_too_short_for_batch_means_gets_no_interval),
+        cmocka_unit_test(nor_does_one_with_only_a_few_events),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

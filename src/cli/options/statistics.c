@@ -148,10 +148,10 @@ static void tell_of_missing_margins(const tac__run *run, const tac_results *resu
     for (size_t i = 0; i < tac_results_count(results); i++) {
         const tac_summary *row = tac_results_at(results, i);
         if (row->count && isnan(row->margin)) {
-            fprintf(
-                stderr,
-                "%s: a statistic with no interval changes too slowly for a run of this length\n",
-                run->command->name);
+            fprintf(stderr,
+                    "%s: a statistic with no interval changes too slowly or rarely for so short a "
+                    "run\n",
+                    run->command->name);
             return;
         }
     }
