@@ -155,7 +155,7 @@ static void read_co_simulation(reader *self) {
         return;
     }
     description->can_serialise = is_set(self, "canSerializeFMUState");
-    if (!description->step) /* the default experiment comes later, and may replace it */
+    if (description->step == 0) /* that of a default experiment is preferred */
         read_value(self, "fixedInternalStepSize", TAC_TYPE(double), &description->step);
     description->has_event_mode = is_set(self, "hasEventMode");
     description->may_return_early =
