@@ -3,6 +3,12 @@
  * pointer to heap memory. They run on the host's thread, within a save or a restore.
  *
  * `Type` is anything that TAC_TYPE() takes. A value of another type does not compile.
+ *
+ * Hooks cannot step, schedule or send. A model that has them has no TAC_FIXED(), and its TAC_DROP()
+ * must accept values and lists that were not loaded.
+ *
+ * A ::tac_bytes in TAC_STATE() needs no hooks, but the model must own it, since a restore releases
+ * and replaces it. Store it with tac_bytes_retain(), a parameter too, and release it in TAC_DROP().
  */
 #ifndef TACTUS_ARCHIVE_H
 #define TACTUS_ARCHIVE_H

@@ -53,7 +53,11 @@ TAC__INLINE tac_far_end tac_udp_client(const char *address) {
     return tac__far_end(TAC_UDP_CLIENT, address);
 }
 
-/** Listens on a TCP or Unix socket, and serves one peer at a time. */
+/** Listens on a TCP or Unix socket, and serves one peer at a time.
+ *
+ * The next is let in once the last has ended its input. The model is not told, and the new peer
+ * gets whatever it sends from then on.
+ */
 TAC__INLINE tac_far_end tac_stream_server(const char *address) {
     return tac__far_end(TAC_STREAM_SERVER, address);
 }
@@ -95,6 +99,10 @@ TAC__INLINE tac_far_end tac_pipes(int from_peer, int to_peer) {
  * give up on a peer that takes nothing for 15 s if the run is paced or has failed, and for 1 s
  * after ::TAC_ERR_FULL, during a halt, or with `may_drop`. tac_sim_free() and tac_run_in_loop()
  * wait as for a paced run, and the first prints a loss to `stderr`.
+ *
+ * A TCP peer that has not answered for 15 s counts as gone. The bridge reads nothing while the
+ * inbox is full, or has 256 KiB of its stream. That slows a stream's sender down; of datagrams, the
+ * system drops what its buffer cannot hold.
  *
  * Returns the bridge, or NULL after a mistake, which the first step returns. While building.
  */

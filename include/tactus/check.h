@@ -23,6 +23,13 @@ typedef struct tac_verdict {
  * loggers get nothing. They run up to `deadline`, or with ::TAC_TIME_MAX until nothing is left to
  * do, and can then only be inspected or freed. For the host.
  *
+ * One copy takes the usual order. In the other, the last model of each round acts first, and later
+ * islands run ahead of earlier ones. Those with a ::tac_stopper keep in step with each other, as on
+ * threads, and past 16 islands so do some others. Memory stays bounded however long the run is.
+ *
+ * Both copies are in one process, so a changing global is found even if only one model uses it. A
+ * model that only changes the order of its sends shows where those messages meet again.
+ *
  * Returns ::TAC_ERR_MODEL, with a culprit, if they differ. Otherwise it returns what the run did;
  * an undescribed port is ::TAC_ERR_TYPE.
  */

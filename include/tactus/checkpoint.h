@@ -3,6 +3,8 @@
  *
  * All of this is for the host, while building or between steps. A refusal changes nothing, even
  * while building, and tac_sim_error() has its cause.
+ *
+ * From a handler, a save or a restore fails the run.
  */
 #ifndef TACTUS_CHECKPOINT_H
 #define TACTUS_CHECKPOINT_H
@@ -18,6 +20,11 @@ TAC__BEGIN_API
  * The file is replaced in one step, so a failure or a kill leaves the old one. Returns ::TAC_OK,
  * ::TAC_ERR_TYPE if something is not described, ::TAC_ERR_STATE if a fixed member or a parameter
  * has changed since building ended, or ::TAC_ERR_IO.
+ *
+ * A kill also leaves the draft beside it, whose name starts with `.tactus-`. A member that is
+ * listed nowhere, and is small enough to pass for padding, counts as fixed. A union with a member
+ * beside its tag, or whose variant is part of a struct, is refused: give each variant one named
+ * type.
  */
 tac_status tac_save(tac_sim *sim, const char *path);
 
@@ -35,6 +42,19 @@ tac_status tac_save_bytes(tac_sim *sim, tac_bytes *checkpoint);
  *
  * If the models are in another order, the keys in their state follow them. A key that the host has
  * kept from the other bench does not.
+ *
+ * A run may have other features than it was saved with: state that nothing asks for is left out,
+ * and a feature that finds none starts afresh, except a fingerprint. At another resolution an
+ * `int64_t` that is not zero is refused, since it may be a time that was not described as one.
+ *
+ * - ::TAC_ERR_FORMAT: it is empty, no checkpoint, of a later version, truncated or corrupt.
+ * - ::TAC_ERR_NAME: a model, port, enum value or hook's value is on one side only.
+ * - ::TAC_ERR_TYPE: a description is missing, or a model's type or a field differs.
+ * - ::TAC_ERR_RANGE: a value does not fit its field.
+ * - ::TAC_ERR_PORT: a message is in flight on a connection that the bench lacks.
+ * - ::TAC_ERR_STATE: a step is under way, or a feature cannot go on from it.
+ * - ::TAC_ERR_MODEL: a hook refused.
+ * - ::TAC_ERR_LIMIT: its events and those that they replace pass tac_config::max_pending_bytes.
  */
 tac_status tac_restore(tac_sim *sim, const char *path);
 

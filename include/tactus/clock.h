@@ -41,6 +41,9 @@ typedef struct tac_pacing {
  *
  * The two clocks are matched at the next step, after the init handlers. They stay matched from one
  * step to the next, until one ends idle, halted, stopped or in error, or this is called again.
+ *
+ * The executor sleeps until 150 microseconds before an instant, and spins for the rest. A halt
+ * during a wait moves the time on to the moment of the halt, unless there is a tick.
  */
 tac_status tac_set_pacing(tac_sim *sim, const tac_pacing *pacing);
 

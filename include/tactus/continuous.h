@@ -16,13 +16,11 @@
 /** Declares and describes `Name`, for one member of a model, which is listed in TAC_STATE().
  * `State` is a described struct of `double`s, or of arrays or structs of them.
  *
- * | Member | Meaning |
- * | --- | --- |
- * | `value` | The `State` as it was last sampled or changed. |
- * | `solver.relative`, `solver.absolute` | The error allowed in a step: by default 1e-8 and 1e-10.
- * | | `solver.max_step` | The longest step, for a crossing function that swings faster than the
- * state. | | `solver.max_stiff_steps` | The run fails once stiffness has shortened so many steps
- * with no change between: by default ten million. |
+ * - `value` is the `State` as it was last sampled or changed.
+ * - `solver.relative` and `solver.absolute` bound the error of a step: by default 1e-8 and 1e-10.
+ * - `solver.max_step` is the longest step, for a crossing that swings faster than the state.
+ * - `solver.max_stiff_steps`, by default ten million, fails the run once stiffness has shortened so
+ *   many steps with no change between.
  *
  * The run also fails on a NaN, or if a step would be shorter than the resolution of time.
  */

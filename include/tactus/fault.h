@@ -34,6 +34,13 @@ TAC__BEGIN_API
  * from a random stream of the connection's own. A connection to a sink cannot be delayed. That of
  * a query can only have its replies frozen, overridden or flipped.
  *
+ * Faults act after any converter. A delayed message arrives as one with latency does. A freeze that
+ * has seen no message yet holds the first. An override needs a described type, and cannot change
+ * the tag of a union.
+ *
+ * A `WHERE` that is only an input searches every connection of the bench. To add thousands of
+ * faults, name the output, or `from -> to`.
+ *
  * A checkpoint has the faults, with their state. For the host, while building or between steps.
  */
 tac_status tac_add_fault(tac_sim *sim, const char *format, ...) TAC__PRINTF(2, 3);

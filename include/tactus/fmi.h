@@ -34,6 +34,15 @@ TAC__BEGIN_API
  * The FMU's time is the simulation's. It is initialised in round 2 of time zero, so what init
  * handlers and the host send to it then counts as its start values.
  *
+ * In FMI 3, each next event time that the FMU names is a communication point too, and so is each
+ * time at which it returns early. Those never move the multiples of the step. Of the values that
+ * reach an input between two points, only the last counts. If the FMU has an event mode, a discrete
+ * input is an event at that point, and the outputs that it changes are sent in the same instant.
+ *
+ * The FMU's log goes to the simulation's. An error or a discarded step fails the run at the end of
+ * that step, in the FMU's own words. A request to end logs a warning, and stops the run with
+ * ::TAC_STOPPED.
+ *
  * This runs the FMU's code, so it must be trusted. For a build hook or the host, while building.
  */
 #define tac_add_fmu(parent, file, name, ...) \

@@ -13,6 +13,8 @@ TAC__BEGIN_API
  *
  * A model with submodels is a cluster. An edge names its ports, converters and latency, and is
  * dashed for a query. Returns ::TAC_ERR_IO if a write fails. For the host, outside a step.
+ *
+ * An edge joins the models that really send and receive, through any exposed ports.
  */
 tac_status tac_graph_write(const tac_sim *sim, FILE *file);
 

@@ -4,6 +4,10 @@
  * Except for tac_injector_open(), all of it is safe on any thread, and threads may share an
  * injector. After tac_sim_free(), every call returns ::TAC_ERR_CLOSED and reads no port or sink.
  * Handlers must not use an injector: their results would depend on the threads.
+ *
+ * Input wakes a sleeping executor at once, and a checkpoint includes what has been accepted. An
+ * unpaced tac_run_until() does not wait for any. The address of a port is safe to pass after
+ * tac_sim_free(), but a pointer that is stored in a model must have been copied out before.
  */
 #ifndef TACTUS_INJECT_H
 #define TACTUS_INJECT_H
@@ -35,6 +39,9 @@ void tac_injector_keep_alive(tac_injector *injector, bool keeps_alive);
  * After ::TAC_OK it arrives exactly once, in the order of sending, unless the simulation fails. It
  * never blocks: the result is ::TAC_ERR_FULL while ::tac_config::max_inbox_bytes are waiting, and
  * ::TAC_ERR_LIMIT for a value that is larger than that by itself.
+ *
+ * Unpaced, its time is one unit later. Paced, it is the wall clock's, but no later than the next
+ * event's.
  */
 #define tac_inject(injector, ...) TAC__INJECT(injector, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
 
@@ -43,6 +50,9 @@ void tac_injector_keep_alive(tac_injector *injector, bool keeps_alive);
  *
  * A time that is not in the future is refused with ::TAC_ERR_PAST. If the simulation passes it
  * while the event is in the inbox, the event is due at once.
+ *
+ * While a paced run with no tick waits, its own time stands still. A delay then counts from the
+ * wall clock's time, and an event for a time that the wall clock has passed is due at once.
  */
 #define tac_inject_at(injector, port, ...) tac_inject_keyed(injector, NULL, port, __VA_ARGS__)
 

@@ -34,6 +34,16 @@ TAC__BEGIN_API
  *
  * `--set name=value` sets a parameter: a number, bool, enum, time, string or ::tac_distribution, or
  * an optional one. Here an item is as in TAC_STRUCT().
+ *
+ * After `--restore`, a changed parameter is refused if the old value would live on in any of these.
+ * To find out, the bench is built and started with the old values and the new, with no bridge
+ * opened. What handlers worked out from it later on is the run's history, and stays.
+ *
+ * - A member of TAC_STATE() that building or the model's init handler sets from it.
+ * - An observable or another model's member that gets it at the start, and has not changed since.
+ * - The period of an event, or the time of one that the start schedules and that is still to come.
+ * - Any fixed member of a model whose handler has begun a periodic event, unless that event's
+ *   period equals a time among the model's unchanged members.
  */
 #define TAC_PROGRAM(...) TAC__PROGRAM(__VA_ARGS__, TAC__NO_PART, TAC__NO_PART, ~)
 
@@ -57,6 +67,11 @@ typedef struct tac_program {
  * option or value; or 128 plus the signal that cut the run short. The cause is on standard error.
  * Until it returns, it handles SIGINT, SIGTERM and SIGHUP, unless they are ignored, and it ignores
  * SIGPIPE and SIGXFSZ. For the main thread.
+ *
+ * No output may be the same file as an input or another output, under any name, except `--save`
+ * over the file of `--restore`. A restored run is refused a `--series` or `--record` file that goes
+ * back to before the restore. If a handler crashes or exits, traces are complete as far as every
+ * island had come.
  */
 #define tac_main(argc, argv, ...) TAC__BY_ARITY(TAC__MAIN_, __VA_ARGS__)(argc, argv, __VA_ARGS__)
 

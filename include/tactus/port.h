@@ -50,7 +50,10 @@ typedef enum tac_port_kind {
 /** A port that sends values to every input and sink connected to it. */
 #define TAC_OUTPUT(T) TAC__PORT(tac__output, TAC_PORT_OUTPUT, T, void)
 
-/** An output with a state variable, `value`, that tac_set() changes. A struct must be described. */
+/** An output with a state variable, `value`, that tac_set() changes. A struct must be described.
+ *
+ * tac_send() and tac_schedule() on one send a value without storing it.
+ */
 #define TAC_OBSERVABLE(T) \
     TAC__PORT_TYPE(TAC__PORT_BODY(tac__output, TAC_PORT_OBSERVABLE, T, void); T value;)
 
@@ -97,6 +100,8 @@ typedef TAC__PORT(tac__port, TAC_PORT_STOPPER, void, void) tac_stopper;
  * Until then the member is not NULL, and the use of any of its ports is an error. So is the use of
  * the port after the last. In the first 32 models of a type, while their arrays are small, so is an
  * index that is further on.
+ *
+ * An array that is never made is an empty one.
  */
 #define tac_make_ports(model, member, count)                                     \
     __extension__({                                                              \

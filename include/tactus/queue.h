@@ -7,6 +7,14 @@
  *
  * A queue belongs to one thread at a time, which may be any. Each macro takes a pointer to the
  * queue and evaluates its arguments once.
+ *
+ * A clock that is a number takes O(1) an event, amortised, unless the event is before the last pop
+ * or peek. Cancelling costs the same; the first cancel indexes the pending events, so other queues
+ * pay nothing for it.
+ *
+ * An event takes 34 bytes. A payload over 16 bytes, or a time with an order, is stored apart. Up to
+ * 1.5 MB is set aside so that a pop never allocates, and memory is kept for reuse until the queue
+ * is freed.
  */
 #ifndef TACTUS_QUEUE_H
 #define TACTUS_QUEUE_H
@@ -16,7 +24,11 @@
 /** The type of a queue. All zeros is an empty one: `TAC_QUEUE(double, Job) jobs = {0};`.
  *
  * `Time` is `int64_t`, `uint64_t`, `double`, or a type with a `TAC_QUEUE_ORDER`. `Payload` is any
- * plain value, and is copied. Assigning a queue moves it; tac_queue_copy() copies it. */
+ * plain value, and is copied. Assigning a queue moves it; tac_queue_copy() copies it.
+ *
+ * Of `double` times, -0.0 is 0.0, and the infinities are like any other. In C++, write `{}` for
+ * `{0}`.
+ */
 #define TAC_QUEUE(Time, Payload)                                                                   \
     union {                                                                                        \
         tac__queue tac__any;                                                                       \

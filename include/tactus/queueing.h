@@ -20,10 +20,11 @@
  * | `limit` | How many jobs it sends in all. |
  * | `priority`, `payload` | Those of each job. |
  *
- * The file's column `time` has seconds, times such as `1h30m`, times of day such as `8:30:15`, or
- * dates. Dates count from the simulation's epoch, or with none from the midnight before the first.
- * The times must not fall. Other columns may give `priority`, a member of the payload by its name,
- * or a `payload` that is no struct. An empty cell leaves the source's own value.
+ * The file's column `time` has seconds, times such as `1h30m`, times of day such as `8:30:15` or
+ * `8:30 PM`, or dates. Dates count from the simulation's epoch, or with none from the midnight
+ * before the first. The times must not fall. Other columns may give `priority`, a member of the
+ * payload by its name, or a `payload` that is no struct. An empty cell leaves the source's own
+ * value.
  *
  * **`ShopQueue`** holds the jobs that come to `in`, and sends on `out` as many as its input `ready`
  * has asked for. **`ShopServers`** have a line of their own. Their output `ready` asks for a job

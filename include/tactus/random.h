@@ -9,6 +9,9 @@
  * ::TAC_ERR_ARGUMENT, and the result is then NaN, or for a whole number the least possible.
  *
  * A random duration is a draw in a unit: `TAC_MS(tac_exponential(self, 20))`.
+ *
+ * The generator is xoshiro256++, and a stream takes 64 bytes. Exponential and normal draws are by
+ * ziggurat; Poisson and binomial ones are exact, in logarithmic time.
  */
 #ifndef TACTUS_RANDOM_H
 #define TACTUS_RANDOM_H

@@ -37,6 +37,11 @@ typedef struct tac_replay_report {
  * with ::TAC_OK at the end of the recording, or with ::TAC_HALTED, or with the error that the
  * recorded run met. A `deadline` other than ::TAC_TIME_MAX makes it end with ::TAC_DEADLINE at that
  * time, be it before or after the last record. `report` may be NULL.
+ *
+ * A refusal leaves older traces and other outputs as they were. If the models end in another state
+ * and the two machines' maths libraries round differently, the error says so. A recording of
+ * another resolution must start and end in the same state too, which rules out most random
+ * durations, levels, histograms and ::TAC_TIME_NEVER.
  */
 tac_status tac_replay(tac_sim *sim, const char *path, tac_time deadline, tac_replay_report *report);
 

@@ -3,6 +3,10 @@
  *
  * These calls are part of the core library, and only take a note. So a bench that makes them needs
  * no server to link, and runs no slower when it is not served.
+ *
+ * The server answers calls and steps on the main thread, so a short step costs no hand-over. After
+ * up to 2 ms of one, a second thread takes over the network. A `build`, `init` or `restore` that
+ * comes during a run is done on libuv's pool, beside that run.
  */
 #ifndef TACTUS_REMOTE_H
 #define TACTUS_REMOTE_H

@@ -131,6 +131,9 @@ void tac_stop_when(tac_sim *sim, tac_predicate *predicate, void *context);
 
 /** Makes the current run, or else the next, return ::TAC_HALTED at the end of an instant. The
  * host may then go on. Safe on any thread and in a signal handler, until tac_sim_free().
+ *
+ * Which instant that is depends on the threads, even if a handler or a callback asks. Islands must
+ * first catch up with the one that is furthest on, but are kept only a few thousand messages apart.
  */
 void tac_halt(tac_sim *sim);
 

@@ -18,6 +18,8 @@ typedef struct tac_text {
  * The units are `y`, `d`, `h`, `m` or `min`, `s`, `ms`, `us` or `µs`, `ns`, `ps` and `fs`, or their
  * English names, in any case. Only zero may go without one. A time that rounding would change by
  * over 1% is `TAC_ERR_RANGE`. `time` is unchanged on failure; `error` may be NULL.
+ *
+ * Its parts go from large to small, and are summed exactly. The decimal mark is a point.
  */
 tac_status tac_time_parse(const char *text, tac_time *time, tac_error *error);
 
@@ -35,7 +37,10 @@ typedef struct tac_date {
 bool tac_date_is_valid(tac_date date);
 
 /** Reads `2030-01-31`, `2030-01-31 12:00` or `2030-01-31T12:00:05.25`; `TAI` may follow.
- * `date` is unchanged on failure; `error` may be NULL. */
+ * `date` is unchanged on failure; `error` may be NULL.
+ *
+ * TAI differs from UTC by leap seconds, so a date that ends in `Z` or a time zone is refused.
+ */
 tac_status tac_date_parse(const char *text, tac_date *date, tac_error *error);
 
 /** A date, exactly, such as `2030-01-31T12:00:05.25`; or `invalid`. */

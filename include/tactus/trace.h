@@ -39,6 +39,14 @@ typedef struct tac_trace_filter {
  * Call it before tac_restore() to carry on the file that the saved run was writing. After a
  * restore, any other file that has earlier entries is refused with ::TAC_ERR_STATE: here if the
  * restore came first, and otherwise by the first entry.
+ *
+ * A send repeats its delivery if it is on a TAC_OUTPUT() that has a connection with no latency or
+ * converter to an input that is in the trace. If the first pattern starts with `!`, all else is
+ * kept. Brackets in a pattern are ordinary characters.
+ *
+ * A trace takes the memory of the largest round. Unless the simulation has one thread, a further
+ * thread writes it. A trace or a recording that another run is still writing is refused as locked,
+ * and a restore is refused while a trace that has entries is open.
  */
 tac_status tac_trace_start(tac_sim *sim, const char *file, const tac_trace_filter *filter);
 

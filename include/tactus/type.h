@@ -77,18 +77,30 @@ typedef struct tac_type {
  * A value that is not listed is shown as a number. */
 #define TAC_ENUM(Name, ...) TAC__ENUM(TAC__DESCRIPTION(Name), Name, __VA_ARGS__)
 
-/** Describes a struct by an item for every member, in the order of declaration. */
+/** Describes a struct by an item for every member, in the order of declaration.
+ *
+ * Of an anonymous union, list the first member. In C++, only g++ finds a small member that is left
+ * out of an anonymous struct or of a class with a constructor.
+ */
 #define TAC_STRUCT(Name, ...) TAC__STRUCT(TAC__DESCRIPTION(Name), Name, false, __VA_ARGS__)
 
 /** TAC_STRUCT() for a struct that a remote client sees as a tuple: an array of its members, or its
- * only member alone. */
+ * only member alone.
+ *
+ * A tuple of one member is how a port carries a bare string or array.
+ */
 #define TAC_TUPLE(Name, ...) TAC__STRUCT(TAC__DESCRIPTION(Name), Name, true, __VA_ARGS__)
 
 /** Describes a struct of a `bool` and a value, which counts only while that `flag` is set. */
 #define TAC_OPTIONAL(Name, flag, item) TAC__OPTIONAL(TAC__DESCRIPTION(Name), Name, flag, item)
 
 /** Describes a struct of an enum and a union. `tag` is `(member, Enum)`, and a variant follows
- * for every enumerator: `(ENUMERATOR, item)`, or just `ENUMERATOR` if it carries no data. */
+ * for every enumerator: `(ENUMERATOR, item)`, or just `ENUMERATOR` if it carries no data.
+ *
+ * It does not compile unless the variants account for the size. In C++ no compiler finds a small
+ * member that follows a variant, and gcc 12 misses one beside the tag if a variant has a long array
+ * of structs. Give the value of an `enum class` through a `constexpr` alias, with no `::`.
+ */
 #define TAC_UNION(Name, tag, ...) TAC__UNION(TAC__DESCRIPTION(Name), Name, tag, __VA_ARGS__)
 
 /** Promises that a type holds no `tac_bytes`, without describing it. A payload that is aligned to

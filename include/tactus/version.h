@@ -7,6 +7,6 @@
 #include <tactus/detail/compiler.h>
 
 /** Major, minor and patch. Each minor version has a binary interface of its own. */
-#define TAC_VERSION "0.1.0"
+#define TAC_VERSION "0.2.0"
 
 #endif

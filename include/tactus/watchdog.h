@@ -18,6 +18,8 @@ typedef void tac_watchdog_callback(const char *message, void *context);
  *
  * Past the limit, `callback` is called unless it is NULL, and the run fails with ::TAC_ERR_TIMEOUT
  * as soon as a handler returns. For the host, once, while building or between steps.
+ *
+ * The callback comes within about a quarter of the limit after that.
  */
 tac_status tac_set_watchdog(tac_sim *sim, tac_time limit, tac_watchdog_callback *callback,
                             void *context);
