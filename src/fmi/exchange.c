@@ -157,8 +157,8 @@ static bool is_traced(const tac__fmu *self) {
 
 /* Real FMUs have thousands of local variables, so those are fetched only if they may be seen. */
 static void choose_outputs(tac__fmu *self) {
-    bool wants_all = is_traced(self);
     tac__fmu_plan *plan = self->plan;
+    bool wants_all = plan->is_traced = is_traced(self);
     size_t chosen = 0;
     plan->batch_count = 0;
     for (tac__fmi_kind kind = 0; kind < TAC__FMI_KIND_COUNT; kind++) {
@@ -254,6 +254,8 @@ static void send_output(tac__fmu *self, const tac__fmu_slot *slot, const void *v
 
 void tac__fmu_send_outputs(tac__fmu *self, tac__fmu_sending sending) {
     const tac__fmu_plan *plan = self->plan;
+    if (TAC__UNLIKELY(is_traced(self) != plan->is_traced))
+        choose_outputs(self);
     for (const tac__fmu_batch *batch = plan->batches; batch < plan->batches + plan->batch_count;
          batch++) {
         tac__fmi_get(self->instance, &batch->values);

@@ -51,6 +51,7 @@ typedef struct tac__fmu_plan {
 
     tac__fmu_batch batches[TAC__FMI_KIND_COUNT];
     size_t batch_count;
+    bool is_traced;                /* when those were chosen */
     const tac__fmu_slot **fetched; /* the batches' slots and references are in these two */
     uint32_t *references;
     void *raw, *converted; /* room for values on their way */

@@ -12,6 +12,10 @@ foreach(topic archive export order stepping variables)
     tactus_test(fmi_${topic}_test SOURCES ${topic}_test.c LIBRARIES toy_files)
 endforeach()
 
+if(TARGET tactus_trace)
+    tactus_test(fmi_trace_test SOURCES trace_test.c LIBRARIES toy_files tactus_trace)
+endif()
+
 tactus_test(fmi_picosecond_test SOURCES stepping_test.c toy_files.c LIBRARIES tactus_fmi)
 target_compile_definitions(fmi_picosecond_test PRIVATE TAC_RESOLUTION=TAC_PICOSECOND
                            TOY_CODE="$<TARGET_FILE:toy>")
