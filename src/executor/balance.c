@@ -30,6 +30,7 @@ enum {
 
 #define LEAST_BUSY_THREADS 1.25 /* on average, for a spread to pay */
 #define LEAST_CORES 1.65        /* that the system gives to shared work, unless others want them */
+#define HARMFUL 0.9             /* with fewer busy threads than this, one review is enough */
 #define EVEN_LOAD 0.85          /* the least part of their time that threads should be busy */
 
 static uint64_t cost_of_moving(const tac__executor *self) {
@@ -164,7 +165,8 @@ void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns, 
     if (balance->wanted == balance->dealing) {
         balance->strikes = 0;
         balance->failures = 0;
-    } else if (++balance->strikes >= STRIKES) {
+    } else if (++balance->strikes >= STRIKES ||
+               (double)balance->busy_ns < HARMFUL * (double)balance->wall_ns) {
         balance->wants_change = true;
     }
     balance->wall_ns = 0;

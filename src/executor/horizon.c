@@ -137,6 +137,8 @@ bool tac__next_slice(tac__shard *shard, tac_time last) {
         shard->horizon =
             spread->slides ? ahead(next, reach / 2, ahead(seen.slowest, reach, last)) : last;
         if (next <= shard->horizon) {
+            if (start) /* the look that ends a wait is the one that misses the cache */
+                shard->busy_ns -= uv_hrtime() - start - waited;
             atomic_store_explicit(&shard->aim, is_overtime ? -1 : shard->horizon,
                                   memory_order_relaxed);
             return true;
