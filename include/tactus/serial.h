@@ -66,7 +66,8 @@ TAC_DECLARE_MODEL(tac_uart);
 /** One direction of a link for packets: `tac_add(sim, tac_link, "up", .bit_rate = 1e6)`.
  *
  * It sends one at a time, in order. Each leaves `out` once its last bit has arrived. Two join a
- * bridge as `tac_bridge_add(&down->in, &up->out, far_end)`.
+ * bridge as `tac_bridge_add(&down->in, &up->out, far_end)`. The run fails if rounding to the
+ * resolution has changed the times of the packets so far by over 1%.
  */
 typedef struct tac_link {
     TAC_INPUT(tac_bytes) in;       /**< Takes a packet. */
@@ -87,6 +88,7 @@ typedef struct tac_link {
     tac__packets packets; /* the first is being sent */
     tac_time busy_until;
     double rounded_off; /* seconds, which the next packet of a burst makes up for */
+    double leeway;      /* seconds: 1% of all its sending, less what was never made up for */
     /** @endcond */
 } tac_link;
 

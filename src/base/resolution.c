@@ -64,10 +64,24 @@ tac_status tac__check_rounding(double seconds, int digits, tac_error *error) {
     return enough == digits ? TAC_OK : tac__refuse_rounding(digits, enough, error);
 }
 
+static const char *advice(int enough) {
+    static const char *const texts[] = {
+        "it needs TAC_RESOLUTION=TAC_MILLISECOND", "it needs TAC_RESOLUTION=TAC_MICROSECOND",
+        "it needs TAC_RESOLUTION=TAC_NANOSECOND",  "it needs TAC_RESOLUTION=TAC_PICOSECOND",
+        "it needs TAC_RESOLUTION=TAC_FEMTOSECOND", "no resolution is fine enough",
+    };
+    return texts[enough / 3 - 1];
+}
+
+const char *tac__advise_resolution(double seconds) {
+    int enough = tac__resolution.digits + 3;
+    while (enough <= TAC__MOST_DIGITS &&
+           seconds < 1 / (double)tac__time_unit_of(enough)->per_second)
+        enough += 3;
+    return advice(enough);
+}
+
 tac_status tac__refuse_rounding(int digits, int enough, tac_error *error) {
-    bool has_cure = enough <= TAC__MOST_DIGITS;
-    return tac__error_set(error, TAC_ERR_RANGE, "would change by over 1%% in whole %ss: %s%s",
-                          tac__time_unit_of(digits)->name,
-                          has_cure ? "it needs TAC_RESOLUTION=" : "no resolution is fine enough",
-                          has_cure ? tac__time_unit_of(enough)->macro : "");
+    return tac__error_set(error, TAC_ERR_RANGE, "would change by over 1%% in whole %ss: %s",
+                          tac__time_unit_of(digits)->name, advice(enough));
 }

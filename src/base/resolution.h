@@ -11,6 +11,9 @@
 
 enum { TAC__NANOSECOND_DIGITS = 9, TAC__MOST_DIGITS = 15 };
 
+/* Rounding changes a duration of so many units or more by at most 1%. */
+enum { TAC__AMPLE_UNITS = 50 };
+
 typedef struct tac__time_unit {
     int64_t per_second;
     const char *symbol; /* "ns" */
@@ -58,7 +61,12 @@ void tac__resolution_divert(tac_error *error);
  * follows the duration's name: "would change by ...", and the resolution that would do. */
 tac_status tac__check_rounding(double seconds, int digits, tac_error *error);
 
-/* That failure. `enough` is past TAC__MOST_DIGITS if no resolution would do. */
+/* For a message: "it needs TAC_RESOLUTION=...", with the first that is finer than the program's
+ * and in which `seconds` is a unit or more. */
+const char *tac__advise_resolution(double seconds);
+
+/* The failure of tac__check_rounding(). `enough` is past TAC__MOST_DIGITS if no resolution would
+ * do. */
 tac_status tac__refuse_rounding(int digits, int enough, tac_error *error);
 
 #endif

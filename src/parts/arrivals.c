@@ -1,5 +1,7 @@
 #include "parts/arrivals.h"
 
+#include "base/resolution.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <tactus/csv.h>
@@ -20,9 +22,6 @@ typedef struct {
 
 /* Times. */
 
-/* Rounding can change only so short a time by over 1%. */
-enum { FEW_UNITS = 50 };
-
 /* One that the resolution cannot hold is a time all the same, and the file is refused for that. */
 static bool read_with_units(reader *self, const char *text, tac_time *time) {
     tac_error error;
@@ -37,7 +36,7 @@ static bool read_seconds(reader *self, const char *text, tac_time *time) {
     if (tac_parse_value(TAC_TYPE(double), text, &seconds, NULL))
         return false;
     *time = TAC_SECONDS(seconds);
-    if (*time >= 0 && *time <= FEW_UNITS) {
+    if (*time >= 0 && *time <= TAC__AMPLE_UNITS) {
         char spelled[64];
         snprintf(spelled, sizeof spelled, "%.40s s", text);
         read_with_units(self, spelled, &(tac_time){0});

@@ -2,6 +2,8 @@
 #ifndef TACTUS_PARTS_CAN_WIRE_H
 #define TACTUS_PARTS_CAN_WIRE_H
 
+#include "base/resolution.h"
+
 #include <tactus/archive.h>
 #include <tactus/can.h>
 #include <tactus/list.h>
@@ -60,9 +62,11 @@ static inline tac_duration tac__can_bit_times(const tac_can_bus *bus, double bit
 
 /* The host may change these during a run, so they are checked wherever they are used. */
 static inline bool tac__can_check_rates(const tac_can_bus *bus) {
-    if (!(bus->bit_rate >= 1 && bus->bit_rate <= (double)TAC_SECONDS(1)))
-        tac_fail(bus, "bit_rate is from 1 bit a second to 1 in each unit of time, not %g",
-                 bus->bit_rate);
+    if (!(bus->bit_rate >= 1))
+        tac_fail(bus, "bit_rate is at least 1 bit a second, not %g", bus->bit_rate);
+    else if (bus->bit_rate > (double)TAC_SECONDS(1))
+        tac_fail(bus, "a bit_rate of %g is over 1 bit in each unit of time: %s", bus->bit_rate,
+                 tac__advise_resolution(1 / bus->bit_rate));
     else if (!(bus->data_rate >= 1))
         tac_fail(bus, "data_rate is at least 1 bit a second, not %g", bus->data_rate);
     else if (!(bus->bit_error_rate >= 0 && bus->bit_error_rate <= 1))

@@ -110,8 +110,9 @@ static void announce(const tac__plant *plant, unsigned crossed, bool is_by_chang
             continue;
         if (!is_by_change && piles_up(plant->course, i, now))
             tac_fail(plant->self,
-                     "the crossings of %s come ever closer together: give the model a state of "
-                     "rest, or some hysteresis",
+                     "the crossings of %s come ever closer together, or too close for the "
+                     "resolution: give the model a state of "
+                     "rest or some hysteresis, or choose a finer TAC_RESOLUTION",
                      crossing->name);
         tac_schedule((input *)((char *)plant->self + crossing->input),
                      tac_in_phase(tac_phase(plant->self), tac_after(0)));

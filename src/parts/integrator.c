@@ -212,12 +212,15 @@ bool tac__integrator_step(const tac__plant *plant) {
             accept_step(plant, &step, length);
             return true;
         }
+        if (next_length(plant) == length) /* two units, shortened a little, round to two */
+            plant->course->next_step = tac_to_seconds(length - 1);
         if (length == 1)
-            return give_up(plant, &step,
-                           isnan(step.error)
-                               ? "it or its rate is NaN or infinite"
-                               : "it needs steps below the resolution of time, so the system is "
-                                 "stiff, or its rate jumps or grows without bound");
+            return give_up(
+                plant, &step,
+                isnan(step.error)
+                    ? "it or its rate is NaN or infinite"
+                    : "it needs steps below the resolution of time, so TAC_RESOLUTION is "
+                      "too coarse, the system is stiff, or its rate jumps or grows without bound");
     }
 }
 

@@ -1,3 +1,5 @@
+#include "base/memory.h"
+#include "base/resolution.h"
 #include "parts/exported.h"
 
 #include <math.h>
@@ -18,11 +20,16 @@ TAC_BUILD(tac_link) {
     check_settings(self);
 }
 
+static double seconds_to_send(const tac_link *self, size_t size) {
+    return 8 * ((double)size + (double)self->overhead) / self->bit_rate;
+}
+
 static void start_sending(tac_link *self) {
     if (!check_settings(self))
         return;
-    double bits = 8 * ((double)self->packets.items[0].size + (double)self->overhead);
-    double seconds = fmax(bits / self->bit_rate + self->rounded_off, 0);
+    double exact = seconds_to_send(self, self->packets.items[0].size);
+    double seconds = fmax(exact + self->rounded_off, 0);
+    self->leeway += 0.01 * exact;
     tac_duration time = TAC_SECONDS(seconds);
     self->rounded_off = seconds - tac_to_seconds(time);
     self->busy_until =
@@ -48,6 +55,16 @@ TAC_HANDLER(tac_link, in, tac_bytes packet) {
     }
 }
 
+/* No packet follows to make up for the rounding. */
+static void end_burst(tac_link *self, size_t last_size) {
+    tac_level_set(self, &self->load, 0);
+    self->leeway -= fabs(self->rounded_off);
+    if (self->leeway < 0)
+        tac_fail(self, "rounding has changed the times of its packets by over 1%%: %s",
+                 tac__advise_resolution(seconds_to_send(self, TAC__MAX(last_size, 1)) /
+                                        TAC__AMPLE_UNITS));
+}
+
 TAC_HANDLER(tac_link, done) {
     tac_bytes packet = {0};
     tac_list_pop_first(&self->packets, &packet);
@@ -55,17 +72,17 @@ TAC_HANDLER(tac_link, done) {
         tac_send_after(&self->out, self->delay, packet);
     else
         tac_send(&self->out, packet);
-    tac_bytes_release(&packet);
     if (self->packets.count) {
         tac_level_set(self, &self->length, (double)(self->packets.count - 1));
         start_sending(self);
     } else {
-        tac_level_set(self, &self->load, 0);
+        end_burst(self, packet.size);
     }
+    tac_bytes_release(&packet);
 }
 
 TAC_MODEL(tac_link, TAC_PORTS(in, out, dropped, done),
-          TAC_STATE(load, length, drops, packets, (busy_until, tac_time), rounded_off),
+          TAC_STATE(load, length, drops, packets, (busy_until, tac_time), rounded_off, leeway),
           TAC_PARAMETERS((bit_rate, 0, "In bits a second"),
                          ((delay, tac_duration), 0, "How long a bit takes to cross"),
                          (overhead, 0, "The bytes that framing adds to each packet"),

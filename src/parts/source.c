@@ -1,3 +1,4 @@
+#include "base/resolution.h"
 #include "parts/arrivals.h"
 #include "parts/timetable.h"
 
@@ -5,13 +6,14 @@
 
 /* A gap between arrivals at a rate is cut to whole units, which takes half a unit from it. */
 static void check_rates(const Source *self) {
-    enum { FEWEST_UNITS = 50 };
-    for (size_t i = 0; self->rates.values && i < self->rates.count; i++)
-        if (self->rates.values[i] * FEWEST_UNITS > (double)self->rates.period)
-            tac_fail(self,
-                     "rounding would change a rate of %g in %s by over 1%%: it needs a finer "
-                     "TAC_RESOLUTION",
-                     self->rates.values[i], tac_time_text(self->rates.period).text);
+    const tac_timetable *rates = &self->rates;
+    double most = 0;
+    for (size_t i = 0; rates->values && i < rates->count; i++)
+        most = rates->values[i] > most ? rates->values[i] : most;
+    if (most * TAC__AMPLE_UNITS > (double)rates->period)
+        tac_fail(self, "rounding would change a rate of %g in %s by over 1%%: %s", most,
+                 tac_time_text(rates->period).text,
+                 tac__advise_resolution(tac_to_seconds(rates->period) / most / TAC__AMPLE_UNITS));
 }
 
 void tac__source_build(void *source, const tac_type *job, const void *payload) {

@@ -1,3 +1,4 @@
+#include "base/resolution.h"
 #include "parts/exported.h"
 
 #include <math.h>
@@ -13,14 +14,15 @@ static tac_duration character_time(const tac_uart *self) {
 
 /* The host may change them during a run, so each write checks them too. */
 static bool check_settings(const tac_uart *self) {
+    tac_error cause;
     if (self->data_bits < 5 || self->data_bits > 8)
         tac_fail(self, "data_bits is from 5 to 8, not %u", self->data_bits);
     else if (self->stop_bits != 1 && self->stop_bits != 1.5 && self->stop_bits != 2)
         tac_fail(self, "stop_bits is 1, 1.5 or 2, not %g", self->stop_bits);
-    else if (!(self->baud >= 1))
+    else if (!(self->baud >= 1 && isfinite(self->baud)))
         tac_fail(self, "baud is at least 1, not %g", self->baud);
-    else if (!(fabs(tac_to_seconds(character_time(self)) / character_seconds(self) - 1) <= 0.01))
-        tac_fail(self, "%g baud needs a finer resolution of time", self->baud);
+    else if (tac__check_rounding(character_seconds(self), tac__time_digits(), &cause))
+        tac_fail(self, "the time of a character at %g baud %s", self->baud, cause.message);
     else
         return true;
     return false;

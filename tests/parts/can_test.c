@@ -304,7 +304,7 @@ TEST(a_bad_rate_is_refused_during_a_run_too) {
         tac_schedule(&bus->restart[0], tac_at(TAC_MS(600)));
         assert_runs(sim, TAC_MS(500));
         bus->bit_rate = 1e30;
-        assert_fails(sim, TAC_SECONDS(1), "bit_rate is from 1 bit a second");
+        assert_fails(sim, TAC_SECONDS(1), "is over 1 bit in each unit of time");
     }
 }
 
