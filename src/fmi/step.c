@@ -7,6 +7,7 @@
  * or has an event mode, runs ahead: it is stepped one unit of time after the step starts, and its
  * outputs are left in it until the time that it has reached.
  */
+#include "base/resolution.h"
 #include "base/time.h"
 #include "fmi/model.h"
 #include "fmi/seconds.h"
@@ -54,6 +55,24 @@ static void note_early_return(tac__fmu *self, double from, double reached) {
     progress->is_off_grid = true;
 }
 
+/* The resolution may be finer than a double, so times that differ can be one and the same to an
+ * FMU. */
+static tac_time time_reached(const tac__fmu *self) {
+    const tac__fmu_progress *progress = &self->progress;
+    if (!progress->is_off_grid || self->instance->failure.status ||
+        progress->seconds >= tac__fmi_seconds(progress->grid))
+        return progress->grid;
+    return TAC__MIN(tac__fmi_time(progress->seconds), progress->grid);
+}
+
+/* A step takes a unit of time at least, so an FMU with shorter ones falls behind. */
+static void check_lag(tac__fmu *self, double length) {
+    if (!self->progress.stalls &&
+        tac_now(self) - time_reached(self) > TAC__MAX(self->plan->step / 100, 1))
+        tac__fmi_fail(self->instance, "the FMU falls behind, since its events are %g s apart: %s",
+                      length, tac__advise_resolution(length));
+}
+
 /* Steps to the grid, or to an event before it. Returns the time that the FMU has reached. */
 static tac_time step(tac__fmu *self) {
     const tac__fmu_plan *plan = self->plan;
@@ -74,9 +93,9 @@ static tac_time step(tac__fmu *self) {
         note_early_return(self, from, outcome.reached);
     else
         progress->stalls = 0;
-    return progress->is_off_grid && !self->instance->failure.status
-               ? TAC__MIN(tac__fmi_time(progress->seconds), progress->grid)
-               : progress->grid;
+    if (progress->is_off_grid)
+        check_lag(self, progress->seconds - from);
+    return time_reached(self);
 }
 
 /* Communication points. */
@@ -148,8 +167,8 @@ static void start(tac__fmu *self) {
 
 static bool has_event(tac__fmu *self) {
     const tac__fmu_progress *progress = &self->progress;
-    return progress->has_event || tac__fmi_time(progress->next_event) <= tac_now(self) ||
-           tac__fmu_has_input_event(self);
+    return progress->has_event || progress->next_event <= progress->seconds ||
+           tac__fmi_time(progress->next_event) <= tac_now(self) || tac__fmu_has_input_event(self);
 }
 
 static void arrive(tac__fmu *self) {

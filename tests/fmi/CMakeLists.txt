@@ -21,6 +21,14 @@ target_compile_definitions(fmi_picosecond_test PRIVATE TAC_RESOLUTION=TAC_PICOSE
                            TOY_CODE="$<TARGET_FILE:toy>")
 add_dependencies(fmi_picosecond_test toy)
 
+foreach(name MILLISECOND FEMTOSECOND)
+    string(TOLOWER fmi_${name}_test test)
+    tactus_test(${test} SOURCES resolution_test.c toy_files.c LIBRARIES tactus_fmi)
+    target_compile_definitions(${test} PRIVATE TAC_RESOLUTION=TAC_${name}
+                               TOY_CODE="$<TARGET_FILE:toy>")
+    add_dependencies(${test} toy)
+endforeach()
+
 tactus_add_fmu(depot depot.c)
 if(TARGET depot_fmu)
     target_compile_definitions(fmi_export_test PRIVATE DEPOT="${CMAKE_CURRENT_BINARY_DIR}/depot.fmu")
