@@ -73,6 +73,7 @@ class Line:
 
 
 def roughly(seconds: float) -> str:
-    units = (("d", 86400), ("h", 3600), ("min", 60), ("s", 1), ("ms", 1e-3), ("us", 1e-6))
-    name, length = next((unit for unit in units if seconds >= unit[1]), units[-1])
+    long = (("y", 31557600), ("d", 86400), ("h", 3600), ("min", 60), ("s", 1))
+    units = (*long, ("ms", 1e-3), ("us", 1e-6), ("ns", 1e-9), ("ps", 1e-12))
+    name, length = next((unit for unit in units if seconds >= unit[1]), long[-1])
     return f"{seconds / length:.1f} {name}"

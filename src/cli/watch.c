@@ -97,9 +97,10 @@ static tac_text roughly(double seconds) {
     static const struct {
         double seconds;
         const char *name;
-    } units[] = {{86400, "d"}, {3600, "h"}, {60, "min"}, {1, "s"}, {1e-3, "ms"}, {1e-6, "us"}};
+    } units[] = {{31557600, "y"}, {86400, "d"}, {3600, "h"},  {60, "min"},  {1, "s"},
+                 {1e-3, "ms"},    {1e-6, "us"}, {1e-9, "ns"}, {1e-12, "ps"}};
     size_t i = 0;
-    while (i + 1 < TAC__LENGTH(units) && seconds < units[i].seconds)
+    while (i + 1 < TAC__LENGTH(units) && (seconds > 0 ? seconds : 1) < units[i].seconds)
         i++;
     tac_text text;
     snprintf(text.text, sizeof text.text, "%.1f %s", seconds / units[i].seconds, units[i].name);
