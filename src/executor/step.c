@@ -1,4 +1,5 @@
 /* The host's ways of making time pass. */
+#include "base/resolution.h"
 #include "executor/shard.h"
 #include "model/islands.h"
 #include "model/query.h"
@@ -74,6 +75,14 @@ static void post_inits(tac__executor *self) {
     tac__shard_drain_now(shard);
 }
 
+/* The program may have opened a shared object since the simulation was made. */
+static tac_status check_resolution(const tac__model *root) {
+    tac_error clash;
+    if (tac__resolution_check(&clash))
+        return tac__report(root, clash.status, "%s", clash.message);
+    return TAC_OK;
+}
+
 static tac_status start_if_building(tac_sim *sim, const char *action) {
     const tac__model *root = tac__model_of(sim);
     if (sim->bench.building.depth)
@@ -82,6 +91,7 @@ static tac_status start_if_building(tac_sim *sim, const char *action) {
     tac_status status = tac__require_host(root, action);
     if (status || sim->bench.stage != TAC__BUILDING)
         return status;
+    check_resolution(root); /* a mistake, for which the bench is then refused */
     status = tac__sim_freeze(sim);
     if (status)
         return status;
@@ -120,7 +130,8 @@ static bool takes_stop(tac_sim *sim) {
 tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal) {
     const tac__model *root = tac__model_of(sim);
     const char *action = goal.kind == TAC__ONE_INSTANT ? "step" : "run";
-    tac_status status = sim->bench.stage == TAC__READY ? TAC_OK : start_if_building(sim, action);
+    tac_status status =
+        sim->bench.stage == TAC__READY ? check_resolution(root) : start_if_building(sim, action);
     if (status)
         return status;
     if (goal.limit == TAC_TIME_INVALID || goal.limit == TAC_TIME_NEVER)

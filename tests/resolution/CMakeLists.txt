@@ -16,6 +16,20 @@ endforeach()
 tactus_test(mixed_test SOURCES mixed_test.c odd_one.c)
 set_source_files_properties(odd_one.c PROPERTIES COMPILE_DEFINITIONS ${in_ps})
 
+if(UNIX) # where an object finds the library in the program that opens it
+    add_library(odd_one MODULE odd_one.c)
+    target_include_directories(odd_one PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    tactus_test(opened_test)
+    target_compile_definitions(opened_test PRIVATE ODD_ONE="$<TARGET_FILE:odd_one>")
+    set_target_properties(opened_test PROPERTIES ENABLE_EXPORTS ON)
+    add_dependencies(opened_test odd_one)
+endif()
+
+foreach(symbol ms fs)
+    tactus_test(parts_in_${symbol} SOURCES parts_test.c)
+    target_compile_definitions(parts_in_${symbol} PRIVATE ${in_${symbol}})
+endforeach()
+
 if(TARGET tactus_trace)
     tactus_test(floating_test LIBRARIES tactus_trace)
 endif()

@@ -73,6 +73,19 @@ class Resolutions(ProgramTest):
         errors = self.run_program(*LONG, "--until=5000y", "--trace=t.pftrace", code=1)[1]
         self.assertIn("after 9223372036.854 s: trace to .csv", errors)
 
+    def test_five_thousand_years_are_right_in_the_other_files(self):
+        files = ("--trace=t.jsonl", "--trace=t.vcd", "--series=s.csv", "--record=r")
+        settings = (*LONG, "--set=statistics=1", "--until=5000y 1s")
+        recorded = self.output("ms", *settings, *files, "--every=2500y")
+        last = json.loads(self.text("t.jsonl").split()[-1])
+        self.assertEqual(last["time_ms"], 157788000000001)
+        self.assertIn("\n#157788000000001\n", self.text("t.vcd"))
+        ends = [float(row.split(",")[0]) for row in self.text("s.csv").split()[1:]]
+        self.assertEqual(ends, [78894000000, 157788000000, 157788000001])
+        self.assertEqual(self.output("ms", *LONG, "--set=statistics=1", "--replay=r"), recorded)
+        errors = self.run_program(*settings, "--trace=t.json", code=1)[1]
+        self.assertIn("after 8640000 s: trace to", errors)
+
     def test_a_checkpoint_is_converted_where_that_is_exact(self):
         settings = ("--set=statistics=true", "--set=hz=4", "--fault=delay listener.in by=1s")
         for first in ("ms", "ns", "ps"):
