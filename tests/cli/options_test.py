@@ -189,7 +189,7 @@ class LongRuns(ProgramTest):
         process = self.start(*FOR_EVER, stderr=slave, env=os.environ | {"TERM": "xterm"})
         os.close(slave)
         shown = b""
-        while shown.count(b" of 100000.0 d simulated") < 3:
+        while shown.count(b" of 273.8 y simulated") < 3:
             shown += os.read(terminal, 1000)
         for each in (process, piped):
             each.terminate()
