@@ -41,7 +41,7 @@ need_venv() {
 # Warnings are errors when $CI is set.
 configure() {
     local options=("${@:2}") compilers=() checked=(-DCMAKE_BUILD_TYPE=Debug '-DCMAKE_C_FLAGS_DEBUG=-O1 -g1')
-    local crossing=(--toolchain "$PWD/cmake/cross/${1%-quick}.cmake" -DTACTUS_{INSTALL,PYTHON}=OFF)
+    local crossing=(--toolchain "$PWD/cmake/cross/${1%-quick}.cmake" -DTACTUS_{INSTALL,PYTHON}"=OFF")
     build=build/$1
     case $1 in
     release) build=build options+=(-DCMAKE_BUILD_TYPE=Release) ;;

@@ -24,22 +24,22 @@ cross_apt() {
 
 # need_libraries PLATFORM GROUP...: gets the missing ones of those groups of scripts/packages.txt.
 need_libraries() (
-    local platform=$1 prefix=$cross/$1 name missing=()
+    local platform=$1 folder=$cross/$1 name missing=()
     for name in $(packages_of "${@:2}"); do
-        [[ -e $prefix/done/$name ]] || missing+=("$name")
+        [[ -e $folder/done/$name ]] || missing+=("$name")
     done
     ((${#missing[@]})) || return 0
 
     echo "Getting for $platform: ${missing[*]}"
-    local toolchain=$PWD/cmake/cross/$platform.cmake
-    rm -rf "$prefix/work"
-    mkdir -p "$prefix"/{work,done}
-    cd "$prefix/work" || exit
+    rm -rf "$folder/work"
+    mkdir -p "$folder"/{work,done}
+    cd "$folder/work" || exit
     "get_for_$platform" "${missing[@]}"
     cd ../done && touch "${missing[@]}" && rm -rf ../work
 )
 
 get_for_arm64() {
+    local prefix=$cross/arm64
     cross_apt arm64 download "$@"
     printf '%s\n' ./*.deb | xargs -I{} dpkg-deb --extract {} "$prefix"
     # Links that named their targets from the root now name them from here.
@@ -48,24 +48,24 @@ get_for_arm64() {
 }
 
 get_for_windows() {
-    local name folder options
+    local prefix=$cross/windows toolchain=$cross/../../cmake/cross/windows.cmake name source options
     cross_apt windows source "$@"
     for name; do
-        folder=$(echo "$name"-*/)
+        source=$(echo "$name"-*/)
         case $name in
         libuv1) options=(-DLIBUV_BUILD_TESTS=OFF) ;;
         libcbor) options=(-DWITH_EXAMPLES=OFF -DSANITIZE=OFF) ;;
-        xxhash) folder+=cmake_unofficial options=(-DXXHASH_BUILD_XXHSUM=OFF) ;;
+        xxhash) source+=cmake_unofficial options=(-DXXHASH_BUILD_XXHSUM=OFF) ;;
         cmocka) options=(-DWITH_EXAMPLES=OFF -DPICKY_DEVELOPER=OFF) ;;
         json-c) options=(-DBUILD_TESTING=OFF -DBUILD_STATIC_LIBS=OFF -DDISABLE_WERROR=ON) ;;
         expat)
-            folder+=expat options=(-DEXPAT_BUILD_{TOOLS,EXAMPLES,TESTS,DOCS}=OFF)
-            sed -i 's/^#cmakedefine XML_DTD$/& 1/' "$folder/expat_config.h.cmake" # for Debian's patches
+            source+=expat options=(-DEXPAT_BUILD_{TOOLS,EXAMPLES,TESTS,DOCS}"=OFF")
+            sed -i 's/^#cmakedefine XML_DTD$/& 1/' "$source/expat_config.h.cmake" # for Debian's patches
             ;;
-        libzip) options=(-DBUILD_{TOOLS,REGRESS,EXAMPLES,DOC}=OFF -DENABLE_{BZIP2,LZMA}=OFF) ;;
+        libzip) options=(-DBUILD_{TOOLS,REGRESS,EXAMPLES,DOC}"=OFF" -DENABLE_{BZIP2,LZMA}"=OFF") ;;
         esac
         {
-            cmake -G Ninja -S "$folder" -B "built-$name" --toolchain "$toolchain" "${options[@]}" \
+            cmake -G Ninja -S "$source" -B "built-$name" --toolchain "$toolchain" "${options[@]}" \
                 -DBUILD_SHARED_LIBS=ON -DCMAKE_INSTALL_PREFIX="$prefix" &&
                 cmake --build "built-$name" --parallel "$(nproc)" && cmake --install "built-$name"
         } >"$name.log" 2>&1 || { tail -n 40 "$name.log" >&2 && return 1; }

@@ -24,6 +24,11 @@ if(WIN32)
     set(gaps ${CMAKE_CURRENT_LIST_DIR}/windows)
     target_include_directories(PkgConfig::CMOCKA INTERFACE ${gaps})
     target_compile_options(PkgConfig::CMOCKA INTERFACE -include${gaps}/gaps.h -Wno-format)
+    foreach(library IN ITEMS doubler skip toy tripler) # which elsewhere find it in their program
+        if(TARGET ${library})
+            target_link_libraries(${library} PRIVATE tactus)
+        endif()
+    endforeach()
 endif()
 
 set_target_properties(Python3::Interpreter PROPERTIES CROSSCOMPILING_EMULATOR "")

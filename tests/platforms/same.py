@@ -1,4 +1,4 @@
-"""same.py BUILD...: checks that the programs of these build folders, one for each platform, agree."""
+"""same.py BUILD...: checks that the programs of these builds, one for each platform, agree."""
 
 import itertools
 import signal
@@ -66,12 +66,17 @@ class SameTest(unittest.TestCase):
     def test_ctrl_c_saves_a_checkpoint(self):
         for number, build in enumerate(BUILDS):
             trace = self.folder / f"{number}.csv"
-            command = [build / TRAVELLER, "--real-time=10", f"--trace={trace.name}", "--save=halted"]
+            command = [
+                build / TRAVELLER,
+                "--real-time=10",
+                f"--trace={trace.name}",
+                "--save=halted",
+            ]
             process = subprocess.Popen(
                 command,
                 cwd=self.folder,
                 stdout=subprocess.DEVNULL,
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )
             self.addCleanup(process.kill)
             while process.poll() is None and not (trace.exists() and trace.stat().st_size):
