@@ -11,9 +11,11 @@ function(add_misfit name)
     set(libraries ${libraries} ${name} PARENT_SCOPE)
 endfunction()
 add_misfit(unlisted)
-add_misfit(future OTHER_VERSION CALLS_UNKNOWN)
 add_misfit(coarse OTHER_RESOLUTION)
-add_misfit(needy CALLS_UNKNOWN)
+if(NOT WIN32) # where what calls an unknown function cannot be linked
+    add_misfit(future OTHER_VERSION CALLS_UNKNOWN)
+    add_misfit(needy CALLS_UNKNOWN)
+endif()
 
 list(TRANSFORM libraries APPEND _library)
 add_custom_target(test_libraries DEPENDS ${libraries})

@@ -1,9 +1,7 @@
 # For a cross build: leaves out the targets, tests and cases that left_out/PLATFORM.txt names.
 
-cmake_path(GET CMAKE_TOOLCHAIN_FILE STEM platform)
-set(list ${CMAKE_CURRENT_LIST_DIR}/left_out/${platform}.txt)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
-file(STRINGS ${list} lines REGEX "^[a-z]")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${left_out})
+file(STRINGS ${left_out} lines REGEX "^[a-z]")
 string(REGEX MATCHALL "[^ ;]+" names "${lines}")
 
 foreach(name IN LISTS names)
@@ -14,16 +12,11 @@ endforeach()
 file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake "set(CTEST_CUSTOM_TESTS_IGNORE ${names})\n")
 
 # Cases of cmocka go through skip.c, and those of unittest through emulation.py.
-add_library(skip STATIC ${CMAKE_CURRENT_LIST_DIR}/skip.c)
-target_compile_definitions(skip PRIVATE LEFT_OUT="${list}")
-target_include_directories(skip PRIVATE ${PROJECT_SOURCE_DIR}/tests ${CMOCKA_INCLUDE_DIRS})
+target_include_directories(skip PRIVATE ${CMOCKA_INCLUDE_DIRS})
 target_link_libraries(skip PUBLIC ${CMOCKA_LINK_LIBRARIES})
 target_link_options(skip INTERFACE LINKER:--wrap=_cmocka_run_group_tests)
 target_link_libraries(PkgConfig::CMOCKA INTERFACE skip)
 if(WIN32)
-    set(gaps ${CMAKE_CURRENT_LIST_DIR}/windows)
-    target_include_directories(PkgConfig::CMOCKA INTERFACE ${gaps})
-    target_compile_options(PkgConfig::CMOCKA INTERFACE -include${gaps}/gaps.h -Wno-format)
     foreach(library IN ITEMS doubler skip toy tripler) # which elsewhere find it in their program
         if(TARGET ${library})
             target_link_libraries(${library} PRIVATE tactus)

@@ -69,6 +69,7 @@ class SameTest(unittest.TestCase):
             command = [
                 build / TRAVELLER,
                 "--real-time=10",
+                "--fingerprint",
                 f"--trace={trace.name}",
                 "--save=halted",
             ]

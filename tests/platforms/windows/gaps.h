@@ -9,6 +9,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+#include <uv.h>
+
+/* Names that the tests have, and the system's headers too. */
+#define WORD TEST_WORD
+#undef IGNORE
+
+#define gmtime_r(time, parts) (gmtime_s(parts, time) ? NULL : (parts))
 
 #define mkdir(path, mode) _mkdir(path)
 #define setenv(name, value, overwrites) _putenv_s(name, value)
@@ -29,11 +39,24 @@ static inline char *mkdtemp(char *pattern) {
     return NULL;
 }
 
+static inline char *end_of_copy(char *to, const char *from) {
+    return strcpy(to, from) + strlen(from);
+}
+#define stpcpy end_of_copy
+
 /* For writing alone: the text is the buffer of a stream to nowhere. */
 static inline FILE *fmemopen(char *text, size_t size, const char *mode) {
     FILE *stream = fopen("NUL", mode);
     setvbuf(stream, (char *)memset(text, 0, size), _IOFBF, size - 1);
     return stream;
+}
+
+/* For a whole file alone. */
+static inline ssize_t getdelim(char **text, size_t *room, int delimiter, FILE *file) {
+    (void)delimiter;
+    *room = (size_t)_filelength(_fileno(file)) + 1;
+    *text = (char *)calloc(*room, 1);
+    return (ssize_t)fread(*text, 1, *room, file);
 }
 
 static inline void *memmem(const void *text, size_t size, const void *part, size_t part_size) {

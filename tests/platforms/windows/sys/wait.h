@@ -1,4 +1,4 @@
-/* Lets a program of tests compile although some of its cases fork. Those must be left out. */
+/* Lets a program of tests compile although some cases need Unix. Those must be left out. */
 #ifndef TESTS_PLATFORMS_WINDOWS_SYS_WAIT_H
 #define TESTS_PLATFORMS_WINDOWS_SYS_WAIT_H
 
@@ -9,12 +9,24 @@ static inline int needs_unix(int first, ...) {
     abort();
 }
 
-enum { SIGXFSZ = 25 };
+enum { SIGUSR1 = 10, SIGXFSZ = 25 };
+
+typedef int cpu_set_t;
+
+struct mallinfo2 {
+    size_t uordblks, hblkhd;
+};
 
 #define fork() needs_unix(0)
 #define waitpid(...) needs_unix(0, __VA_ARGS__)
 #define alarm(...) needs_unix(0, __VA_ARGS__)
 #define symlink(...) needs_unix(0, __VA_ARGS__)
+#define mallinfo2() ((struct mallinfo2){(size_t)needs_unix(0), 0})
+#define sched_getaffinity(...) needs_unix(__VA_ARGS__)
+#define sched_setaffinity(...) needs_unix(__VA_ARGS__)
+#define sched_getcpu() needs_unix(0)
+#define CPU_ZERO(set) needs_unix(0, set)
+#define CPU_SET(cpu, set) needs_unix(0, cpu, set)
 #define WIFEXITED needs_unix
 #define WEXITSTATUS needs_unix
 #define WIFSIGNALED needs_unix
