@@ -55,6 +55,7 @@ static void build_task_claim(const tac__staged *staged, const tac__saved_claim *
     claim->choice = saved->choice;
     claim->since = saved->role == TAC__AS_WAITER ? saved->since : (tac_time)saved->depth;
     if (saved->role == TAC__AS_WAITER) {
+        task->status = TAC_TIMED_OUT;
         sink_first(&task->claims);
         return;
     }

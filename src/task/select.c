@@ -71,8 +71,10 @@ static tac_status go_on_choosing(tac__task *task, const tac__choice *choices, si
         task->state = seen < count ? TAC__RETESTING : TAC__WAITING;
         return choose_again(tac__task_suspend(task));
     }
+    if (task->chosen >= count) /* left by another wait, or by a damaged checkpoint */
+        task->chosen = 0;
     if (task->status != TAC__AGAIN)
-        return tac__collect(choices[task->status == TAC_OK ? task->chosen : 0].value);
+        return tac__collect(choices[task->chosen].value);
     if (seen == count && task->deadline > tac__task_model(task)->outbox->now)
         return choose_again(tac__stay_in_line(task));
     task->chosen = (uint8_t)seen;

@@ -239,7 +239,7 @@ tac_status tac__stay_in_line(tac__task *task) {
 static int collect(void *woken, void *value) {
     tac__task *task = woken;
     tac__claim *claim = task->claims;
-    if (claim) {
+    if (claim && !claim->list) { /* only a damaged checkpoint leaves it in line */
         task->claims = NULL;
         tac__store_hand_out((tac__store *)claim->port, claim->item, value);
         tac__claim_free(claim);

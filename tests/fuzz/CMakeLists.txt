@@ -49,6 +49,7 @@ if(TARGET tactus_checkpoint)
     target_compile_definitions(fuzz_recording PRIVATE
                                VERSION_1="${PROJECT_SOURCE_DIR}/tests/recording/version1.rec")
     tactus_fuzzer(checkpoint LIBRARIES shop)
+    tactus_fuzzer(task_records LIBRARIES tactus_checkpoint)
 endif()
 if(TARGET tactus_fmi)
     tactus_fuzzer(model_description LIBRARIES tactus_fmi)
