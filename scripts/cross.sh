@@ -16,7 +16,7 @@ cross_apt() {
     mkdir -p "$state/lists/partial"
     # shellcheck disable=SC2016
     apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE) $(COMPONENT)' |
-        awk -v kind=$kind '$2 ~ /^bookworm/ && $3 == "main" { print kind, $0 }' |
+        awk -v kind=$kind '$2 ~ /^bookworm(-updates|-security)?$/ && $3 == "main" { print kind, $0 }' |
         sort -u >"$state/sources.list"
     "${apt[@]}" update
     "${apt[@]}" "${@:2}" >/dev/null
@@ -90,7 +90,7 @@ start_wine() {
     WINEPATH+=";$(dirname "$(x86_64-w64-mingw32-gcc -print-libgcc-file-name)")"
     mkdir -p "$WINEPREFIX"
     # The services that the first program starts would keep its output open.
-    /usr/lib/wine/wineserver64 --persistent || true
+    /usr/lib/wine/wineserver64 --persistent >/dev/null 2>&1 || true
     trap '/usr/lib/wine/wineserver64 --kill || true' EXIT
     /usr/lib/wine/wine64 cmd /c exit >/dev/null 2>&1 </dev/null
 }

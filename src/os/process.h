@@ -28,7 +28,8 @@ void tac__signals_block(void);
  * what is printed. Such a stream still cannot be read or written. */
 void tac__standard_streams_reserve(void);
 
-/* Makes UTF-8 of those arguments that came from the system in another encoding. */
+/* Makes UTF-8 of those arguments that came from the system in another encoding, and has the
+ * standard streams pass their bytes unchanged. */
 void tac__arguments_to_utf8(int argc, char **argv);
 
 /* Whether a path leads to the file, pipe or terminal that is standard output. */

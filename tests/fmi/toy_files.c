@@ -110,7 +110,8 @@ const char *toy_write(toy_options options) {
 
     bool has_old_name = options.is_old && strcmp(TAC__PROCESSOR, "x86_64") == 0;
     const char *usual =
-        has_old_name ? "binaries/linux64/toy.so" : "binaries/" TAC__PROCESSOR "-linux/toy.so";
+        has_old_name ? "binaries/" TAC__SYSTEM_AND_BITS "/toy" TAC__SHARED_OBJECT_SUFFIX
+                     : "binaries/" TAC__PROCESSOR "-" TAC__SYSTEM "/toy" TAC__SHARED_OBJECT_SUFFIX;
     zip_t *zip = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL);
     add_file(zip, "modelDescription.xml", zip_source_buffer(zip, text, size, true));
     add_file(zip, options.code_at ? options.code_at : usual, zip_source_file(zip, TOY_CODE, 0, -1));

@@ -17,6 +17,13 @@ target_link_libraries(skip PUBLIC ${CMOCKA_LINK_LIBRARIES})
 target_link_options(skip INTERFACE LINKER:--wrap=_cmocka_run_group_tests)
 target_link_libraries(PkgConfig::CMOCKA INTERFACE skip)
 if(WIN32)
+    foreach(target IN ITEMS random_bench random_bench_in_us random_bench_in_ps fingerprint_test toy_files
+                            recording_file_test stuck fmi_millisecond_test fmi_picosecond_test
+                            fmi_femtosecond_test)
+        if(TARGET ${target})
+            target_compile_options(${target} PUBLIC -include${CMAKE_CURRENT_LIST_DIR}/windows/names.h)
+        endif()
+    endforeach()
     foreach(library IN ITEMS doubler skip toy tripler) # which elsewhere find it in their program
         if(TARGET ${library})
             target_link_libraries(${library} PRIVATE tactus)

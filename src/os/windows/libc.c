@@ -70,7 +70,7 @@ int tac__error_of_errno(int number) {
         return UV_EPIPE;
     case EBADF:
         return UV_EBADF;
-    default:
-        return number > 0 ? UV_EIO : number;
+    default: /* on Unix a code of libuv is an errno with a minus sign, and callers rely on that */
+        return number >= -UV_EAI_ADDRFAMILY ? -number : number > 0 ? UV_EIO : number;
     }
 }

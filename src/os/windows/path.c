@@ -46,11 +46,11 @@ static int identify_new(tac__file_id *id, const char *path) {
     return 0;
 }
 
-/* NUL, CON and pipes, which cannot be looked up. */
+/* NUL, CON, pipes and our name for standard output, which cannot be looked up. */
 static bool is_device(const char *path) {
     wchar_t whole[MAX_PATH] = L"";
     GetFullPathNameW(tac__widen(path).text, ARRAYSIZE(whole), whole, NULL);
-    return wcsncmp(whole, L"\\\\.\\", 4) == 0;
+    return wcsncmp(whole, L"\\\\.\\", 4) == 0 || strcmp(path, "/dev/stdout") == 0;
 }
 
 int tac__file_identify(tac__file_id *id, const char *path, bool writes) {

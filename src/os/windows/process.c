@@ -27,13 +27,10 @@ void tac__stop_signals_stop(tac__stop_signals *signals) {
         uv_signal_stop(&signals->handles[i]);
 }
 
-/* No write raises a signal here. But what is printed must be the same bytes as elsewhere. */
+/* No write raises a signal here. But the console must be told that text is UTF-8. */
 void tac__signals_borrow(void) {
     borrowed_code_page = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
-    fflush(NULL);
-    _setmode(_fileno(stdout), _O_BINARY);
-    _setmode(_fileno(stderr), _O_BINARY);
 }
 
 void tac__signals_return(void) {
@@ -60,6 +57,9 @@ static char *narrow(const wchar_t *text) {
 
 /* The C library has passed them through the user's code page, which lacks most characters. */
 void tac__arguments_to_utf8(int argc, char **argv) {
+    fflush(NULL);
+    for (int stream = 0; stream < 3; stream++)
+        _setmode(stream, _O_BINARY);
     int count = 0;
     wchar_t **wide;
     if (__wgetmainargs(&count, &wide, &(wchar_t **){0}, 0, &(int){0}) || count != __argc)
@@ -69,6 +69,9 @@ void tac__arguments_to_utf8(int argc, char **argv) {
         while (found >= 0 && strcmp(argv[i], __argv[found]) != 0)
             found--;
         char *text = found < 0 ? NULL : narrow(wide[found]);
+        char *suffix = text && found == 0 ? strrchr(text, '.') : NULL;
+        if (suffix && _stricmp(suffix, ".exe") == 0) /* a program goes by its plain name */
+            *suffix = '\0';
         if (text) {
             argv[i] = text;
             original = found - 1;

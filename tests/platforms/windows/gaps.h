@@ -12,14 +12,17 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
-#include <uv.h>
-
-/* Names that the tests have, and the system's headers too. */
-#define WORD TEST_WORD
-#undef IGNORE
 
 #define gmtime_r(time, parts) (gmtime_s(parts, time) ? NULL : (parts))
 
+static inline int remove_file_or_folder(const char *path) {
+    return remove(path) && _rmdir(path);
+}
+
+#undef P_tmpdir
+#define P_tmpdir "/tmp"
+
+#define remove(path) remove_file_or_folder(path)
 #define mkdir(path, mode) _mkdir(path)
 #define setenv(name, value, overwrites) _putenv_s(name, value)
 #define unsetenv(name) _putenv_s(name, "")
