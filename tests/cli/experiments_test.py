@@ -62,7 +62,7 @@ class OneRun(Experiment):
 
     def test_faults_add_up(self):
         faults = ("--fault=duplicate source.out", "--fault=drop sink.in from=0s")
-        found = self.statistics("--until=1m", "--set=service_rate=1e9", *faults)
+        found = self.statistics("--until=1m", "--set=service_rate=1e6", *faults)
         self.assertEqual(
             int(found["server.wait"]["count"]), 2 * int(found["source.created"]["count"])
         )

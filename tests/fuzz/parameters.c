@@ -58,6 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (!reads_back(&type->fields[i], &study))
             abort();
     tac__value_release(type, &study);
+    tac__buffer_free(&run.assignments);
     free(text);
     return 0;
 }

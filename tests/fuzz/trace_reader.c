@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     tac_error second = {0};
     tac__trace_reader trace = open_trace(data, size, &second);
     tac__why(out, &trace, &(tac__why_question){"*", "2h", UINT64_MAX});
-    if (second.status != error.status)
+    if (second.status && !error.status) /* it stops at its time, so may miss later damage */
         abort();
     close_trace(&trace);
     fclose(out);

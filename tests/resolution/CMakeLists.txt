@@ -57,6 +57,9 @@ if(TARGET tactus_tool AND TARGET tactus_checkpoint AND TACTUS_EXAMPLES)
     endforeach()
     tactus_add_library(beacon beacon.c)
     target_compile_definitions(beacon_library PRIVATE ${in_ps})
+    if(TACTUS_FUZZ) # whose tables would keep main(), which the linker otherwise drops
+        target_compile_options(beacon_library PRIVATE -fno-sanitize=fuzzer-no-link)
+    endif()
     add_test(NAME resolution_programs
              COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/programs_test.py)
     set_tests_properties(resolution_programs PROPERTIES ENVIRONMENT
