@@ -37,7 +37,7 @@ void tac__future_compute(tac__future *future) {
     if (rounding != future->rounding)
         fesetround(rounding);
     const tac__value_info *value_info = future->value_info;
-    if (value_info->holds_bytes)
+    if (value_info->holds_references)
         charge_for(future, value_info->type, result_of(future));
 }
 

@@ -54,8 +54,8 @@ typedef struct tac__executor {
     void *predicate_context;
     TAC__VECTOR(tac__journal *) journals; /* these two are for merging records */
     tac__sort_list records;
-    uint64_t window_end_ns; /* when, on the wall clock, the window is to be cut short */
-    bool carries_bytes;     /* the values of some port refer to bytes or lists */
+    uint64_t window_end_ns;  /* when, on the wall clock, the window is to be cut short */
+    bool carries_references; /* the values of some port refer to bytes or lists */
     bool is_in_shared_window, is_in_predicate, is_reversed;
 
     alignas(TAC__CACHE_LINE) atomic_bool wants_pause; /* every shard is to end its window early */

@@ -175,8 +175,9 @@ static size_t bytes_held_by(tac__envelope envelope) {
     const tac__value_info *value_info = envelope.to->info == &tac__link_info
                                             ? ((const tac__link *)envelope.to)->value_info
                                             : &envelope.to->info->value;
-    return value_info->holds_bytes ? tac__value_share_held(value_info->type, envelope.payload.box)
-                                   : 0;
+    return value_info->holds_references
+               ? tac__value_share_held(value_info->type, envelope.payload.box)
+               : 0;
 }
 
 static bool weigh_entry(tac__entry *entry, void *size) {
@@ -244,7 +245,7 @@ bool tac__shard_housekeep(tac__shard *shard) {
     /* A shard that pauses with no round left may not be run again before the end. */
     if (outbox->held_queries && !tac__outbox_count(outbox) && !outbox->failure.error.status)
         tac__shard_fail_unanswered(shard);
-    if (executor->carries_bytes)
+    if (executor->carries_references)
         audit(shard);
     if (outbox->wants_stop)
         shard->horizon = outbox->front.now;

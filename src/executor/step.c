@@ -32,10 +32,10 @@ bool tac__sim_next_time(tac_sim *sim, tac_time *time) {
     return next_time(sim, time);
 }
 
-static bool carries_bytes(const tac__bench *bench) {
+static bool carries_references(const tac__bench *bench) {
     for (const tac__class *class_ = bench->classes; class_; class_ = class_->next)
         for (const tac__port_info *info = class_->ports; info; info = info->next)
-            if (info->value.holds_bytes)
+            if (info->value.holds_references)
                 return true;
     return false;
 }
@@ -44,7 +44,7 @@ tac_status tac__sim_freeze(tac_sim *sim) {
     tac__executor *self = tac__executor_of(sim);
     tac_status status = tac__bench_freeze(&sim->bench);
     self->balance.retry_at = UINT64_MAX;
-    self->carries_bytes = carries_bytes(&sim->bench);
+    self->carries_references = carries_references(&sim->bench);
     self->models = tac__all_models(&sim->bench);
     if (!status)
         self->usage.islands = tac__islands_find(&sim->bench);

@@ -11,10 +11,10 @@ tac__value_info tac__value_info_of(const tac__layout *layout) {
         .alignment = layout->alignment,
         .type = layout->type,
         .is_small = TAC__IS_SMALL(layout->size, layout->alignment),
-        .holds_bytes = tac__type_holds_references(layout->type),
+        .holds_references = tac__type_holds_references(layout->type),
         .plain_class = TAC__BOX_CLASSES,
     };
-    if (!info.is_small && !info.holds_bytes)
+    if (!info.is_small && !info.holds_references)
         info.plain_class = (uint8_t)TAC__MIN(tac__box_class(info.size), TAC__BOX_CLASSES);
     return info;
 }

@@ -10,7 +10,7 @@
 typedef struct tac__value_info {
     size_t size, alignment;
     const tac_type *type;
-    bool is_small, holds_bytes;
+    bool is_small, holds_references;
     uint8_t plain_class; /* of its box, if it has one and holds no bytes; or TAC__BOX_CLASSES */
 } tac__value_info;
 

@@ -67,12 +67,12 @@ static inline const void *tac__value_in(const tac__envelope *envelope,
 }
 
 static inline void tac__payload_retain(const tac__value_info *value_info, const void *value) {
-    if (value_info->holds_bytes)
+    if (value_info->holds_references)
         tac__value_retain(value_info->type, value);
 }
 
 static inline void tac__payload_release(const tac__value_info *value_info, const void *value) {
-    if (value_info->holds_bytes)
+    if (value_info->holds_references)
         tac__value_release(value_info->type, value);
 }
 

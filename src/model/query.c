@@ -59,7 +59,7 @@ static tac__query *query_new(tac__outbox *outbox, tac__port *port, size_t replie
     char *box = (char *)query;
     query_init(query, size, (tac__exchange){box + request_at, box + replies_at, 0, ticket, port});
     tac__payload_copy(&info->value, box + request_at, request);
-    if (info->reply.holds_bytes) /* so that a reply that never comes has none to release */
+    if (info->reply.holds_references) /* so that a reply that never comes has none to release */
         memset(box + replies_at, 0, repliers * info->reply.size);
     return query;
 }
@@ -72,7 +72,7 @@ static void query_free(tac__outbox *outbox, tac__query *query) {
     const tac__exchange *exchange = &query->exchange;
     const tac__port_info *info = exchange->port->info;
     tac__payload_release(&info->value, exchange->request);
-    for (size_t i = 0; info->reply.holds_bytes && i < exchange->count; i++)
+    for (size_t i = 0; info->reply.holds_references && i < exchange->count; i++)
         tac__payload_release(&info->reply, (char *)exchange->replies + i * info->reply.size);
     tac__pool_give(&outbox->pool, query, query->size);
 }
@@ -312,7 +312,7 @@ static void receive_question(tac__model *model, const tac__envelope *envelope) {
     const tac__port_info *info = question->exchange.port->info;
     if (TAC__UNLIKELY(outbox->observers)) {
         answer_observed(model, envelope);
-    } else if (question->link || info->handler.hold || info->reply.holds_bytes ||
+    } else if (question->link || info->handler.hold || info->reply.holds_references ||
                is_for_host(query)) {
         answer(model, envelope);
     } else {

@@ -66,7 +66,7 @@ tac__sink_values tac__sink_peek(const tac__sink *sink) {
 
 void tac__sink_drop(tac__sink *sink, size_t count) {
     tac__sink_values values = tac__sink_peek(sink);
-    for (size_t i = 0; sink->info.value.holds_bytes && i < count; i++)
+    for (size_t i = 0; sink->info.value.holds_references && i < count; i++)
         tac__payload_release(&sink->info.value, values.first + i * values.stride);
     if (count)
         mark_taken(sink, count * values.stride);
@@ -85,7 +85,7 @@ static bool hold(tac__sink *sink, const tac__record *record) {
     memcpy(newest, record->data, record->size);
     memcpy(newest + record->size, &record->stamp.time, sizeof record->stamp.time);
     sink->held.count += stride_of(sink);
-    if (sink->info.value.holds_bytes && !audit(sink))
+    if (sink->info.value.holds_references && !audit(sink))
         tac__fail_for_memory(&bench->host, record->stamp, bench->models.items[record->model]);
     return true;
 }

@@ -27,7 +27,8 @@ tac_status tac__letter_post(tac__inbox *inbox, tac__port *port, const tac__lette
     const tac__value_info *value_info = port ? &port->info->value : &(const tac__value_info){0};
     size_t size = sizeof(letter) + (timing ? sizeof *timing : 0) +
                   tac__round_up(value_info->size, alignof(letter));
-    size_t attached = value_info->holds_bytes ? tac__value_bytes_held(value_info->type, value) : 0;
+    size_t attached =
+        value_info->holds_references ? tac__value_bytes_held(value_info->type, value) : 0;
     if (size > UINT32_MAX)
         return TAC_ERR_LIMIT;
     void *space;

@@ -100,8 +100,8 @@ TAC__INLINE uint64_t note_port(tac__tracer *self, tac__outbox *outbox,
     event what = number(self, outbox, delivery, kind);
     what.value_size = value->type && value->type->kind != TAC_KIND_NOTHING ? value->size : 0;
     what.reply_size = info->reply.size;
-    what.is_spelled = value->holds_bytes || value->size > LARGEST_COPIED ||
-                      (kind == TAC__REPLY && info->reply.holds_bytes);
+    what.is_spelled = value->holds_references || value->size > LARGEST_COPIED ||
+                      (kind == TAC__REPLY && info->reply.holds_references);
     for (tac__trace_file *file = self->files; file; file = file->next) {
         if (!tac__trace_file_wants(file, outbox->front.now, info->kind == TAC_PORT_OBSERVABLE))
             continue;
@@ -156,7 +156,7 @@ static void note_change(tac__tracer *self, tac__outbox *outbox, tac__model *mode
     event what = number(self, outbox, &change, TAC__CHANGE);
     what.cause = cause;
     what.value_size = field->type->size;
-    what.is_spelled = copy->holds_bytes || what.value_size > LARGEST_COPIED;
+    what.is_spelled = copy->holds_references || what.value_size > LARGEST_COPIED;
     for (tac__trace_file *file = self->files; file; file = file->next) {
         uint32_t signal = tac__signal_of_state(&file->signals, model, index);
         if (signal && tac__trace_file_wants(file, outbox->front.now, true))

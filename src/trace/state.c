@@ -33,7 +33,7 @@ static bool watch_member(tac__state_watch *watch, const tac__model *model, size_
     if (!copy->is_watched && tac__canonical_prepare(&copy->plan, field->type))
         return false;
     copy->is_watched = true;
-    copy->holds_bytes = tac__type_holds_references(field->type);
+    copy->holds_references = tac__type_holds_references(field->type);
     copy->bytes.size = 0;
     tac__canonical_add(&copy->bytes, &copy->plan, tac__state_member(model, field));
     return !copy->bytes.status;

@@ -7,7 +7,7 @@
 
 typedef struct tac__state_copy {
     bool is_watched;
-    bool holds_bytes;
+    bool holds_references;
     tac__canonical plan;
     tac__buffer bytes; /* in canonical form, so that padding does not count and lists do */
 } tac__state_copy;
