@@ -144,7 +144,8 @@ TEST(binding_compares_descriptions) {
 EIGHTY_ONE(A);
 EIGHTY_ONE(B);
 EIGHTY_ONE(C);
-THREE(D);
+ONE(Da);
+ONE(Db); /* with the one that <tactus/tactus.h> has, the next is the last that fits */
 ONE(Last);
 ONE(Beyond);
 
