@@ -9,6 +9,9 @@ endif()
 
 tactus_program(patient LIBRARIES tactus_cli)
 target_compile_options(patient PRIVATE -O0 -g3)
+if(TACTUS_FUZZ) # whose counters make gdb stop in a function before its arguments are stored
+    target_compile_options(patient PRIVATE -fno-sanitize=fuzzer-no-link)
+endif()
 find_program(GDB gdb)
 if(NOT GDB)
     tactus_leave_out("the tests of debugging" gdb)

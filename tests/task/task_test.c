@@ -158,9 +158,10 @@ TEST(a_large_stack_lets_a_task_wait_deep_in_other_functions) {
 }
 
 SCRIPT(leap) {
-    volatile char room[TAC_STACK_SIZE * 4];
-    room[0] = 1;
-    note(self, "%d", room[0]);
+    char room[TAC_STACK_SIZE * 4];
+    char *volatile lowest = room; /* or clang would keep only the byte that is used */
+    *lowest = 1;
+    note(self, "%d", *lowest);
 }
 
 static void assert_overflows(Script *script) {
