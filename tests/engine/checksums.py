@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-#Plain and ordered, at the default parameters.Any correct simulator gives these.
+# Plain and ordered, at the default parameters. Any correct simulator gives these.
 DEFAULTS = {
     "pingpong": ("4fe51f214d4832b1", "b2d625f58d00b407"),
     "chain": ("32675cb4275880cd", "602640808721a700"),
@@ -136,8 +136,7 @@ def shapes(bench):
     }
     if "checkpoint" in run(bench, "--help").stdout:
         tallies["checkpoint N=3"] = [mix(second + mix(i) % (second // 2)) for i in (2, 0, 1)]
-    return differences(bench, {
-words: checksum_of(each) for words, each in tallies.items()})
+    return differences(bench, {words: checksum_of(each) for words, each in tallies.items()})
 
 
 def bad_arguments(bench):
@@ -148,8 +147,7 @@ def bad_arguments(bench):
 
 
 def main(bench, check):
-    checks = {
-    "small" : small, "defaults" : defaults, "shapes" : shapes, "arguments" : bad_arguments}
+    checks = {"small": small, "defaults": defaults, "shapes": shapes, "arguments": bad_arguments}
     return "\n".join(checks[check](bench)) or 0
 
 

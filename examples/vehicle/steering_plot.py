@@ -1,4 +1,4 @@
-"""Plots the vehicle's steering from a series: plot.py SERIES.csv PICTURE"""
+"""Plots the vehicle's steering from a series: steering_plot.py SERIES.csv PICTURE"""
 
 import sys
 
