@@ -66,6 +66,7 @@ get_for_windows() {
         esac
         {
             cmake -G Ninja -S "$source" -B "built-$name" --toolchain "$toolchain" "${options[@]}" \
+                -DCMAKE_POLICY_VERSION_MINIMUM=3.5 \
                 -DBUILD_SHARED_LIBS=ON -DCMAKE_INSTALL_PREFIX="$prefix" &&
                 cmake --build "built-$name" --parallel "$(nproc)" && cmake --install "built-$name"
         } >"$name.log" 2>&1 || { tail -n 40 "$name.log" >&2 && return 1; }
