@@ -55,7 +55,10 @@ get_for_windows() {
         case $name in
         libuv1) options=(-DLIBUV_BUILD_TESTS=OFF) ;;
         libcbor) options=(-DWITH_EXAMPLES=OFF -DSANITIZE=OFF) ;;
-        xxhash) source+=cmake_unofficial options=(-DXXHASH_BUILD_XXHSUM=OFF) ;;
+        xxhash)
+            sed -i 's/^prefix=.*/prefix=@PREFIX@/' "$source/libxxhash.pc.in" # Debian's says /usr
+            source+=cmake_unofficial options=(-DXXHASH_BUILD_XXHSUM=OFF)
+            ;;
         cmocka) options=(-DWITH_EXAMPLES=OFF -DPICKY_DEVELOPER=OFF) ;;
         json-c) options=(-DBUILD_TESTING=OFF -DBUILD_STATIC_LIBS=OFF -DDISABLE_WERROR=ON) ;;
         expat)
