@@ -11,7 +11,7 @@ set(each_systems
     thread.c
 )
 if(WIN32)
-    list(APPEND each_systems gaps.c stream.c)
+    list(APPEND each_systems gaps.c stream.c strtod.c)
     list(TRANSFORM each_systems PREPEND windows/)
     target_link_libraries(tactus PRIVATE ws2_32)
 else()

@@ -5,6 +5,7 @@
 #include "codec/number_text.h"
 #include "codec/schema.h"
 #include "described.h"
+#include "os/libc.h"
 #include "type/type.h"
 
 #include <float.h>
@@ -90,6 +91,28 @@ TEST(floats_read_back_from_the_fewest_digits) {
             if (number >= FLT_TRUE_MIN && number <= FLT_MAX)
                 assert_exact_and_shortest((float)number, true);
         }
+}
+
+TEST(a_text_is_read_as_the_nearest_float) {
+    static const struct {
+        const char *text;
+        double nearest;
+    } cases[] = {
+        {"9.546676135936264e-153", 0x1.fffffffffffffp-506},
+        {"-1.9999999999999998889776975374843459576368", -0x1.fffffffffffffp0},
+        {"1.99999999999999988897769753748434595763683319091796875", 2},
+        {"9007199254740993.000000000000000000001", 0x1.0000000000001p53},
+        {"1e23", 0x1.52d02c7e14af6p76},
+        {"9.999999999999999999999999e22", 0x1.52d02c7e14af6p76},
+        {"1.000000000000000000000001e23", 0x1.52d02c7e14af7p76},
+        {"2.4703282292062327209e-324", 0x1p-1074},
+        {" -0x1.8p1", -3},
+    };
+    char *end;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        if (tac__strtod(cases[i].text, &end, false) != cases[i].nearest || *end)
+            fail_msg("%s is misread", cases[i].text);
+    assert_true(tac__strtod("16777217.00000000000000000001", &end, true) == 16777218);
 }
 
 static void assert_string(const char *text, const char *expected) {
@@ -178,6 +201,7 @@ int main(void) {
         cmocka_unit_test(integers_print_as_printf_does),
         cmocka_unit_test(floats_take_their_usual_forms),
         cmocka_unit_test(floats_read_back_from_the_fewest_digits),
+        cmocka_unit_test(a_text_is_read_as_the_nearest_float),
         cmocka_unit_test(any_bytes_make_a_valid_json_string),
         cmocka_unit_test(every_kind_has_a_json_form),
         cmocka_unit_test(leaves_are_named_by_path_and_exist_while_live),

@@ -3,10 +3,8 @@
 #include "os/windows/system.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <malloc.h>
 #include <stdlib.h>
-#include <string.h>
 
 FILE *tac__fopen(const char *path, bool writes) {
     return _wfopen(tac__widen(path).text, writes ? L"wbN" : L"rbN");
@@ -22,26 +20,6 @@ void tac__stream_lock(FILE *stream) {
 
 void tac__stream_unlock(FILE *stream) {
     _unlock_file(stream);
-}
-
-/* Only MinGW's own strtod() rounds correctly and reads hexadecimal, and it takes no locale. So it
- * is given a copy in which the point and the locale's own have changed places. */
-double tac__strtod(const char *text, char **end, bool is_single) {
-    char point = *localeconv()->decimal_point;
-    if (point == '.')
-        return is_single ? __mingw_strtof(text, end) : __mingw_strtod(text, end);
-    *end = (char *)text;
-    char *copy = strndup(text, strcspn(text, (char[]){point, '\0'}));
-    if (!copy)
-        return 0;
-    char *dot = strchr(copy, '.');
-    if (dot)
-        *dot = point;
-    char *stop;
-    double number = is_single ? __mingw_strtof(copy, &stop) : __mingw_strtod(copy, &stop);
-    *end += stop - copy;
-    free(copy);
-    return number;
 }
 
 void *tac__aligned_new(size_t alignment, size_t size) {
