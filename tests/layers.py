@@ -65,7 +65,7 @@ TABLES = [
 # What may be included outside src/os: ISO C, headers that are alike on every system, and libraries.
 PORTABLE_HEADERS = re.compile(
     r"(assert|ctype|errno|fenv|float|inttypes|limits|math|setjmp|signal|std\w+|string|time"
-    r"|getopt|search|sys/queue|uv|cbor|expat|mpi|xxhash|zip)\.h"
+    r"|getopt|sys/queue|uv|cbor|expat|mpi|xxhash|zip)\.h"
     r"|(tactus|cbor|json-c|nghttp2|protobuf-c|sanitizer)/.*"
 )
 # What those headers declare too, uv.h above all, but only src/os may call.

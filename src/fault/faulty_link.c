@@ -1,13 +1,12 @@
 #include "fault/faulty_link.h"
 
 #include "archive/archive.h"
+#include "base/names.h"
 #include "model/hooks.h"
-#include "os/libc.h"
 #include "random/streams.h"
 #include "random/uniform.h"
 #include "type/equal.h"
 
-#include <search.h>
 #include <stdio.h>
 
 struct tac__faulty_link {
@@ -34,7 +33,7 @@ typedef struct {
     tac__attachment attachment;
     tac__checkpoint_hook hook;
     tac__faulty_link *first;
-    void *by_name;
+    tac__names by_name;
     TAC__VECTOR(const char *) texts;
 } registry;
 
@@ -172,7 +171,7 @@ void tac__fault_release(const tac__fault *fault) {
 static void free_registry(tac__attachment *attachment) {
     registry *all = TAC__CONTAINER(attachment, registry, attachment);
     tac__vector_free(NULL, &all->texts);
-    tac__tree_free(all->by_name);
+    tac__names_free(&all->by_name);
     for (const tac__faulty_link *faulty = all->first; faulty; faulty = faulty->next) {
         tac__payload_release(faulty->value_info, faulty->held);
         for (const tac__fault *fault = faulty->faults; fault; fault = fault->next)
@@ -200,24 +199,19 @@ static registry *registry_of(tac__bench *bench) {
     return all;
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(((const tac__faulty_link *)a)->name, ((const tac__faulty_link *)b)->name);
-}
-
 static bool name_link(registry *all, tac__faulty_link *faulty, const tac__port *from,
                       const tac__port *to) {
     char name[NAME_SIZE];
     int length =
         snprintf(name, sizeof name, "%s->%s", tac__path_of(from).text, tac__path_of(to).text);
-    tac__faulty_link **twin =
-        tfind(&(tac__faulty_link){.name = name}, &all->by_name, compare_names);
+    tac__faulty_link *twin = tac__names_find(&all->by_name, name);
     if (twin)
-        snprintf(name + length, sizeof name - (size_t)length, "#%zu", ++(*twin)->twins);
+        snprintf(name + length, sizeof name - (size_t)length, "#%zu", ++twin->twins);
     char *kept = tac__arena_take(&tac__bench_of(from->model)->names, strlen(name) + 1, 1);
     if (!kept)
         return false;
     faulty->name = memcpy(kept, name, strlen(name) + 1);
-    return tsearch(faulty, &all->by_name, compare_names) != NULL;
+    return tac__names_add(&all->by_name, kept, faulty);
 }
 
 const tac__value_info *tac__faulted_value_info(tac_connection connection) {

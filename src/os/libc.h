@@ -28,9 +28,6 @@ void tac__aligned_free(void *block);
 /* libuv's code for a value of errno. */
 int tac__error_of_errno(int number);
 
-/* Frees a tree of tsearch(), and leaves its keys alone. */
-void tac__tree_free(void *root);
-
 /* Converts to or from the order in which the lowest byte comes first. */
 static inline uint64_t tac__little_endian(uint64_t number) {
     return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? number : __builtin_bswap64(number);

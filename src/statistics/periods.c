@@ -1,21 +1,13 @@
 #include "statistics/periods.h"
 
-#include "os/libc.h"
 #include "statistics/summary.h"
 #include "statistics/survey.h"
 #include "type/type.h"
 
 #include <math.h>
-#include <search.h>
-
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(((const tac__track *)a)->path, ((const tac__track *)b)->path);
-}
 
 tac__track *tac__periods_find(const tac__periods *periods, const char *path) {
-    tac__track **found =
-        tfind(&(tac__track){.path = path}, &periods->tracks_by_path, compare_paths);
-    return found ? *found : NULL;
+    return tac__names_find(&periods->tracks_by_path, path);
 }
 
 tac__track *tac__periods_add(tac__periods *periods, const char *path) {
@@ -27,7 +19,7 @@ tac__track *tac__periods_add(tac__periods *periods, const char *path) {
     while (track->past.count < periods->ends.count)
         if (!tac__vector_push(NULL, &track->past, (tac__sample){0, 0}))
             return NULL;
-    return tsearch(track, &periods->tracks_by_path, compare_paths) ? track : NULL;
+    return tac__names_add(&periods->tracks_by_path, kept, track) ? track : NULL;
 }
 
 typedef struct {
@@ -151,7 +143,7 @@ size_t tac__periods_count(const tac__periods *periods, tac_time now) {
 void tac__periods_free(tac__periods *periods) {
     for (size_t i = 0; i < periods->tracks.count; i++)
         tac__vector_free(NULL, &periods->tracks.items[i]->past);
-    tac__tree_free(periods->tracks_by_path);
+    tac__names_free(&periods->tracks_by_path);
     tac__vector_free(NULL, &periods->tracks);
     tac__vector_free(NULL, &periods->ends);
     tac__arena_free(&periods->arena);

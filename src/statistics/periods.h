@@ -3,6 +3,7 @@
 #define TACTUS_STATISTICS_PERIODS_H
 
 #include "base/arena.h"
+#include "base/names.h"
 #include "statistics/summary.h"
 
 /* What one statistic gathered in one period. */
@@ -27,7 +28,7 @@ typedef struct tac__periods {
     tac_time began, due;        /* of the open period */
     TAC__VECTOR(tac_time) ends; /* of those that are closed */
     TAC__VECTOR(tac__track *) tracks;
-    void *tracks_by_path;
+    tac__names tracks_by_path;
     tac__arena arena;
 } tac__periods;
 

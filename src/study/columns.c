@@ -1,18 +1,10 @@
 #include "study/columns.h"
 
-#include "os/libc.h"
-
 #include <math.h>
-#include <search.h>
 #include <string.h>
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(((const tac__column *)a)->name, ((const tac__column *)b)->name);
-}
-
 tac__column *tac__columns_find(const tac__columns *columns, const char *name) {
-    tac__column **found = tfind(&(tac__column){.name = name}, &columns->by_name, compare_names);
-    return found ? *found : NULL;
+    return tac__names_find(&columns->by_name, name);
 }
 
 static tac__column *add(tac__columns *columns, const char *name) {
@@ -26,7 +18,7 @@ static tac__column *add(tac__columns *columns, const char *name) {
     for (size_t i = 0; i < columns->length; i++)
         values[i] = NAN;
     bool is_listed = tac__vector_push(NULL, &columns->list, column) &&
-                     tsearch(column, &columns->by_name, compare_names);
+                     tac__names_add(&columns->by_name, kept, column);
     return is_listed ? column : NULL;
 }
 
@@ -36,7 +28,7 @@ tac__column *tac__columns_get(tac__columns *columns, const char *name) {
 }
 
 void tac__columns_free(tac__columns *columns) {
-    tac__tree_free(columns->by_name);
+    tac__names_free(&columns->by_name);
     tac__vector_free(NULL, &columns->list);
     tac__arena_free(&columns->arena);
     *columns = (tac__columns){0};

@@ -3,6 +3,7 @@
 #define TACTUS_STUDY_COLUMNS_H
 
 #include "base/arena.h"
+#include "base/names.h"
 
 typedef struct tac__column {
     const char *name;
@@ -14,7 +15,7 @@ typedef struct tac__column {
 typedef struct tac__columns {
     size_t length;                   /* how many values each has */
     TAC__VECTOR(tac__column *) list; /* in the order of first appearance */
-    void *by_name;
+    tac__names by_name;
     tac__arena arena;
 } tac__columns;
 

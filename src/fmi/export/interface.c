@@ -1,24 +1,23 @@
 #include "fmi/export/interface.h"
 
 #include "base/error.h"
+#include "base/names.h"
 #include "codec/number_text.h"
 #include "codec/value.h"
 #include "library/endpoint.h"
 #include "library/value.h"
 #include "model/wire.h"
-#include "os/libc.h"
 #include "type/walk.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <search.h>
 
 typedef struct {
     tac__fmu_interface *interface;
     tac__fmi_causality causality;
     const char *help;
     tac__buffer name;
-    void *names; /* a tree of those that are taken */
+    tac__names names; /* those that are taken */
     tac_error *error;
 } lister;
 
@@ -48,24 +47,20 @@ static void add_path(lister *self, const char *path) {
     }
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(a, b);
-}
-
 /* An input and an output may be served under one name, so a name that is taken gets a number. */
 static const char *take_name(lister *self) {
     size_t size = self->name.size;
     const char *name = checked(self, (void *)tac__buffer_text(&self->name));
-    for (unsigned number = 2; name && tfind(name, &self->names, compare_names); number++) {
+    for (unsigned number = 2; name && tac__names_find(&self->names, name); number++) {
         self->name.size = size;
         tac__buffer_add_char(&self->name, '_');
         tac__text_add_unsigned(&self->name, number);
         name = checked(self, (void *)tac__buffer_text(&self->name));
     }
     char *kept = checked(self, tac__arena_take(&self->interface->arena, self->name.size + 1, 1));
-    if (name && kept)
-        checked(self,
-                tsearch(memcpy(kept, name, self->name.size + 1), &self->names, compare_names));
+    if (name && kept &&
+        !tac__names_add(&self->names, memcpy(kept, name, self->name.size + 1), kept))
+        checked(self, NULL);
     return kept;
 }
 
@@ -294,7 +289,7 @@ tac_status tac__fmu_interface_list(tac__fmu_interface *self, const tac__export *
     lister listing = {.interface = self, .error = error};
     error->status = TAC_OK;
     add_all(&listing, &spec.parameters, sim);
-    tac__tree_free(listing.names);
+    tac__names_free(&listing.names);
     tac__buffer_free(&listing.name);
     if (error->status)
         return error->status;
