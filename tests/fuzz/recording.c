@@ -1,30 +1,16 @@
 /* Replays any bytes. A damaged record would not get past its checksum, so unless the input starts
- * as a file does, it is taken as records that each follow a byte with their size, and those are
- * framed and put after a good description of the bench. */
+ * as a file does, it is taken as a version and then records that each follow a byte with their
+ * size, and those are framed. */
 #include "recording/ledger.h"
 #include "recording/player.h"
 
 #include <stdlib.h>
 
-enum { RECORDS_OF_THE_BENCH = 3 };
-
-static void copy_bench(tac__tape_writer *writer) {
-    tac__tape_reader reader = {.file = fopen(VERSION_1, "rb")};
-    if (!reader.file || tac__tape_check_signature(&reader, NULL))
-        abort();
-    tac__tape_add_signature(writer);
-    writer->out.data[writer->out.size - 1] = (char)reader.version;
-    for (int i = 0; i < RECORDS_OF_THE_BENCH && !tac__tape_next(&reader, NULL); i++) {
-        tac__buffer_add(tac__tape_begin(writer), reader.record.data, reader.record.size);
-        tac__tape_end(writer);
-    }
-    tac__buffer_free(&reader.record);
-    fclose(reader.file);
-}
-
 static void frame(tac__tape_writer *writer, const uint8_t *data, size_t size) {
-    copy_bench(writer);
-    for (size_t at = 0; at < size && data[at] < size - at; at += 1U + data[at]) {
+    tac__tape_add_signature(writer);
+    if (size)
+        writer->out.data[writer->out.size - 1] = (char)data[0];
+    for (size_t at = 1; at < size && data[at] < size - at; at += 1U + data[at]) {
         tac__buffer_add(tac__tape_begin(writer), data + at + 1, data[at]);
         tac__tape_end(writer);
     }

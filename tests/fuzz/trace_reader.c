@@ -1,4 +1,5 @@
 /* Any file can be given to `tactus diff` and `tactus why`, and a trace agrees with itself. */
+#include "codec/time_parse.h"
 #include "tool/commands.h"
 
 #include <stdlib.h>
@@ -15,6 +16,19 @@ static void close_trace(tac__trace_reader *trace) {
     tac__trace_reader_close(trace);
 }
 
+/* `why` reads only as far as the first entry after its time. */
+static bool is_sound_past(const uint8_t *data, size_t size, const char *time) {
+    tac_error error = {0};
+    tac_time asked = 0;
+    tac__trace_reader trace = open_trace(data, size, &error);
+    while (tac__trace_reader_next(&trace) &&
+           tac__time_parse_in(time, trace.digits, &asked, &error) == TAC_OK &&
+           trace.entry.time <= asked)
+        continue;
+    close_trace(&trace);
+    return !error.status;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char printed[4096];
     FILE *out = fmemopen(printed, sizeof printed, "w");
@@ -29,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     tac_error second = {0};
     tac__trace_reader trace = open_trace(data, size, &second);
     tac__why(out, &trace, &(tac__why_question){"*", "2h", UINT64_MAX});
-    if (second.status && !error.status) /* it stops at its time, so may miss later damage */
+    if (!second.status != is_sound_past(data, size, "2h"))
         abort();
     close_trace(&trace);
     fclose(out);
