@@ -144,6 +144,7 @@ static void take_over_member(tac__port_info *info, tac__member *member) {
 }
 
 static void wrap_handler(tac__port_info *info) {
+    info->handler.receive_burst = NULL; /* it would call the user's handler alone */
     if ((info->kind & TAC__INPUTS) && info->handler.receive)
         info->receive = info->handler.receive = receive;
     else if (info->kind & TAC__REQUESTS)

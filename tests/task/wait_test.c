@@ -143,6 +143,13 @@ TEST(a_condition_holds_when_its_wait_returns) {
     assert_story(sim, "2 #1 OK; 3 #2 OK; 5 #3 TIMED_OUT");
 }
 
+TEST(a_burst_of_messages_to_one_input_ends_a_wait_too) {
+    Stage *stage = STAGE(take_a_token);
+    for (int i = 0; i < 1000; i++)
+        tac_schedule(&stage->set, tac_at(SECONDS(1)), i);
+    assert_story(sim, "1 #1 OK");
+}
+
 SCRIPT(choose) {
     for (tac_status status = TAC_OK; status == TAC_OK;) {
         int left = 0;
@@ -236,6 +243,7 @@ int main(void) {
         cmocka_unit_test(a_container_serves_its_lines_in_order),
         cmocka_unit_test(a_call_waits_for_its_replies_which_a_killed_task_never_gets),
         cmocka_unit_test(a_condition_holds_when_its_wait_returns),
+        cmocka_unit_test(a_burst_of_messages_to_one_input_ends_a_wait_too),
         cmocka_unit_test(one_choice_wins_and_the_others_take_nothing),
         cmocka_unit_test(a_million_choices_take_no_more_memory_than_a_few_and_lose_no_message),
         cmocka_unit_test(the_host_can_list_who_waits_for_what),
