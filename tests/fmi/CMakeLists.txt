@@ -8,7 +8,7 @@ target_compile_definitions(toy_files PUBLIC TOY_CODE="$<TARGET_FILE:toy>")
 target_link_libraries(toy_files PUBLIC tactus_fmi PkgConfig::CMOCKA)
 add_dependencies(toy_files toy)
 
-foreach(topic archive export order stepping variables)
+foreach(topic archive export stepping variables)
     tactus_test(fmi_${topic}_test SOURCES ${topic}_test.c LIBRARIES toy_files)
 endforeach()
 

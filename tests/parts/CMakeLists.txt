@@ -20,9 +20,6 @@ if(TACTUS_EXAMPLES)
     set_tests_properties(call_centre PROPERTIES ENVIRONMENT
                          "TACTUS_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 endif()
-if(TARGET tactus_checkpoint AND TARGET tactus_trace)
-    tactus_test(twin_test LIBRARIES tactus_checkpoint tactus_trace)
-endif()
 
 tactus_program(can_relay LIBRARIES tactus_cli)
 if(TARGET tactus_trace AND TACTUS_EXAMPLES)

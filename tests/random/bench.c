@@ -6,10 +6,9 @@
 #include <inttypes.h>
 
 Setup setup_at(size_t index) {
-    static const unsigned threads[] = {1, 2, 3, 8};
+    static const unsigned threads[SETUP_COUNT] = {1, 2, 3, 8, 1, 2, 3, 7, 1, 2, 3, 7, 1, 2, 3, 8};
     bool is_disturbed = index / 8 % 2;
-    return (Setup){threads[index % 4], index / 4 % 2, .respreads = is_disturbed,
-                   .halts = is_disturbed};
+    return (Setup){threads[index], index / 4 % 2, .respreads = is_disturbed, .halts = is_disturbed};
 }
 
 /* What reaches the host during a step. */
@@ -201,16 +200,15 @@ static void empty_sinks(Bench *bench) {
 }
 
 /* A bench is too short for the lead to grow much by itself. */
-static void maybe_respread(Bench *bench) {
-    uint64_t *dice = &bench->host.dice;
-    tac__executor *executor = tac__executor_of(bench->sim);
+void respread_at_random(tac_sim *sim, tac_duration unit, uint64_t *dice) {
+    tac__executor *executor = tac__executor_of(sim);
     if (one_in(dice, 2))
         tac__respread(executor, 1 + (unsigned)roll_below(dice, one_in(dice, 4) ? 16 : 4));
     if (one_in(dice, 8)) /* the next step then does so, as if it had measured a need */
         executor->balance = (tac__balance){.wanted = (tac__dealing)roll_below(dice, TAC__FINE + 1),
                                            .wants_change = true};
     executor->spread.slides = one_in(dice, 2);
-    executor->spread.rule.lead = bench->plan->minds[0].unit << roll_below(dice, 8);
+    executor->spread.rule.lead = unit << roll_below(dice, 8);
 }
 
 static void look_around(Bench *bench) {
@@ -221,7 +219,7 @@ static void look_around(Bench *bench) {
     for (size_t i = 0; i < bench->plan->model_count; i++)
         story_add(story, STATE, tac_now(bench->sim), i, bench->minds[i]->digest);
     if (bench->setup.respreads)
-        maybe_respread(bench);
+        respread_at_random(bench->sim, bench->plan->minds[0].unit, &bench->host.dice);
 }
 
 bool bench_call(Bench *bench) {

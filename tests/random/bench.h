@@ -17,10 +17,13 @@ typedef struct {
     void (*attach)(tac_sim *sim); /* may be NULL; has the new simulation be split among ranks */
 } Setup;
 
-/* 1, 2, 3 and 8 threads, with sharing forced and not, and with and without disturbance. */
+/* 1, 2, 3, and 7 or 8 threads, with sharing forced and not, and with and without disturbance. */
 enum { SETUP_COUNT = 16 };
 
 Setup setup_at(size_t index);
+
+/* What `respreads` does. `unit` is the bench's usual delay. */
+void respread_at_random(tac_sim *sim, tac_duration unit, uint64_t *dice);
 
 /* All that the host remembers. It may be moved to another bench of the same plan. */
 typedef struct {

@@ -38,7 +38,7 @@ static bool is_possible(const Plan *plan, const Fault *fault) {
         Port to = wire->to.port;
         if (is_on(fault, wire) &&
             ((is_replier(to) && fault->kind != FREEZE) || (is_sink(to) && fault->kind == DELAY) ||
-             (port_shape(to) != WORD && fault->kind == OVERRIDE)))
+             (port_shape(to) != WORD && (fault->kind >= OVERRIDE || fault->is_selective))))
             return false;
     }
     return true;
@@ -54,27 +54,39 @@ static Fault random_fault(const Wire *wire, int64_t unit, uint64_t *dice) {
     fault.delay = unit * (int64_t)roll_below(dice, 3);
     fault.jitter = one_in(dice, 3) ? unit : 0;
     fault.word = roll(dice);
+    fault.bits = 1 + (int)roll_below(dice, 20);
     return fault;
 }
 
 void plan_faults(Plan *plan, int64_t unit, uint64_t *dice) {
     bool has_faults = (plan->features & WITH_FAULTS) && plan->wire_count;
     plan->fault_count = 0;
+    const Wire *wire = NULL;
+    Fault fault = {0};
     for (uint64_t left = has_faults ? roll_below(dice, MOST_FAULTS) : 0; left; left--) {
-        Fault fault = random_fault(&plan->wires[roll_below(dice, plan->wire_count)], unit, dice);
+        /* Only a word that an override has put on the wire is likely to be met again. */
+        const Fault last = fault;
+        wire = last.kind == OVERRIDE ? wire : &plan->wires[roll_below(dice, plan->wire_count)];
+        fault = random_fault(wire, unit, dice);
+        fault.is_selective = last.kind == OVERRIDE && fault.kind != FREEZE;
+        fault.wanted = last.word;
         if (is_possible(plan, &fault))
             plan->faults[plan->fault_count++] = fault;
     }
 }
 
 void bench_add_fault(Bench *bench, const Fault *fault) {
-    static const char *const kinds[] = {"drop", "duplicate", "delay", "freeze", "override"};
-    char own[80] = "";
+    static const char *const kinds[] = {"drop", "duplicate", "delay", "freeze", "override", "flip"};
+    char own[112] = "";
     if (fault->kind == DELAY)
         snprintf(own, sizeof own, "by=%" PRId64 UNIT " jitter=%" PRId64 UNIT, fault->delay,
                  fault->jitter);
     if (fault->kind == OVERRIDE)
         snprintf(own, sizeof own, "value=%" PRIu64, fault->word);
+    if (fault->kind == FLIP)
+        snprintf(own, sizeof own, "bits=%d", fault->bits);
+    if (fault->is_selective)
+        snprintf(own + strlen(own), sizeof own - strlen(own), " if=%" PRIu64, fault->wanted);
     EndPath from = path_of(bench->plan, fault->from);
     EndPath to = path_of(bench->plan, fault->to);
     tac_add_fault(bench->sim, "%s %s%s%s p=%d%% from=%" PRId64 UNIT " until=%" PRId64 UNIT " %s",
@@ -99,21 +111,33 @@ static tac__stream *stream_of(World *world, const Wire *wire) {
     return &tap->stream;
 }
 
-static bool strikes(World *world, const Fault *fault, const Wire *wire) {
+static bool strikes(World *world, const Fault *fault, const Wire *wire, uint64_t word) {
     if (!is_on(fault, wire) || world->now.time < fault->start || world->now.time >= fault->end)
+        return false;
+    see(world, word == fault->wanted ? SAW_SELECTED : SAW_PASSED_OVER, fault->is_selective);
+    if (fault->is_selective && word != fault->wanted)
         return false;
     return fault->percent == 100 ||
            tac__stream_unit(stream_of(world, wire)) < fault->percent / 100.0;
 }
 
+static uint64_t mask_of(int bits, tac__stream *stream) {
+    uint64_t mask = 0;
+    for (int highest = 64 - bits; highest < 64; highest++) {
+        uint64_t bit = UINT64_C(1) << tac__stream_up_to(stream, (uint64_t)highest);
+        mask |= mask & bit ? UINT64_C(1) << highest : bit;
+    }
+    return mask;
+}
+
 size_t world_disturb(World *world, const Wire *wire, uint64_t *word, int64_t *delay) {
-    static const Sight sights[] = {SAW_DROPPED, SAW_DUPLICATED, SAW_DELAYED, SAW_FROZEN,
-                                   SAW_OVERRIDDEN};
+    static const Sight sights[] = {SAW_DROPPED, SAW_DUPLICATED, SAW_DELAYED,
+                                   SAW_FROZEN,  SAW_OVERRIDDEN, SAW_FLIPPED};
     const Plan *plan = world->plan;
     Tap *tap = &world->taps[wire - plan->wires];
     size_t copies = 1;
     for (const Fault *fault = plan->faults; fault != plan->faults + plan->fault_count; fault++) {
-        if (!strikes(world, fault, wire))
+        if (!strikes(world, fault, wire, *word))
             continue;
         see(world, sights[fault->kind], true);
         see(world, SAW_FAULTY_SINK, is_sink(wire->to.port));
@@ -129,6 +153,8 @@ size_t world_disturb(World *world, const Wire *wire, uint64_t *word, int64_t *de
             *word = tap->held;
         if (fault->kind == OVERRIDE)
             *word = fault->word;
+        if (fault->kind == FLIP)
+            *word ^= mask_of(fault->bits, stream_of(world, wire));
     }
     see(world, SAW_GIVEN_A_LANE, *delay && !wire->latency);
     tap->held = *word;

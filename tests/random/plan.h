@@ -20,16 +20,17 @@ typedef struct {
     int64_t latency;
 } Wire;
 
-typedef enum { DROP, DUPLICATE, DELAY, FREEZE, OVERRIDE, FAULT_KINDS } FaultKind;
+typedef enum { DROP, DUPLICATE, DELAY, FREEZE, OVERRIDE, FLIP, FAULT_KINDS } FaultKind;
 
 /* It is on every wire that has the ends by which it is named. */
 typedef struct {
     FaultKind kind;
     End from, to;
     bool names_from, names_to;
-    int percent;
+    bool is_selective; /* it acts only on messages that are `wanted` */
+    int percent, bits;
     int64_t start, end, delay, jitter;
-    uint64_t word;
+    uint64_t word, wanted;
 } Fault;
 
 typedef enum {

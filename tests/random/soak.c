@@ -1,54 +1,37 @@
-/* soak COUNT [FIRST_SEED]: compares any number of random benches with the textbook simulator.
- *
- * Seed n runs in setup n % 16. The engine's clock is replaced by one that leaps ahead at random, so
- * that it makes every choice of what to share and spread, and that delays its callers. */
-#include "queue/dice.h"
-#include "random/bench.h"
-#include "random/textbook.h"
+/* soak COUNT [FIRST_SEED [KIND]]: runs any number of random benches, of all kinds or of one, and
+ * stops at the first that fails. */
+#include "random/kinds.h"
+#include "trace/files.h"
 
 #include <inttypes.h>
-#include <sched.h>
-#include <stdatomic.h>
-#include <uv.h>
 
-static atomic_uint_least64_t leapt_ns;
+static uint64_t count, first, seed;
+static const Kind *asked, *current;
 
-uint64_t __real_uv_hrtime(void);
-
-uint64_t __wrap_uv_hrtime(void) {
-    uint64_t now = __real_uv_hrtime();
-    uint64_t dice = now;
-    if (one_in(&dice, 16))
-        sched_yield();
-    else if (one_in(&dice, 4096))
-        uv_sleep(1);
-    /* Relaxed, since any ordering here would hide races from ThreadSanitizer. */
-    uint64_t leap = one_in(&dice, 4) ? roll_below(&dice, UINT64_C(1) << roll_below(&dice, 24)) : 0;
-    return now + leap + atomic_fetch_add_explicit(&leapt_ns, leap, memory_order_relaxed);
+/* Seeds in a row share a kind until they have been through every setup. */
+static const Kind *kind_of_seed(void) {
+    uint64_t ticket = seed / SETUP_COUNT;
+    uint64_t total = 0;
+    for (size_t i = 0; i < KIND_COUNT; i++)
+        total += kinds[i].weight;
+    const Kind *kind = kinds;
+    for (ticket %= total; ticket >= kind->weight; kind++)
+        ticket -= kind->weight;
+    return kind;
 }
 
-/* So that 3 and 8 threads are that many on any machine. */
-unsigned __wrap_uv_available_parallelism(void) {
-    return 8;
-}
-
-typedef struct {
-    uint64_t faults, deliveries, shared_rounds, shared_windows;
-} Tally;
-
-static void compare(uint64_t seed, Tally *tally) {
-    static Plan plan;
-    static Bench bench;
-    plan_make(&plan, seed, WITH_EVERYTHING & ~(unsigned)WITH_COSTS);
-    Story textbook = textbook_run(&plan);
-    if (bench_build(&bench, &plan, setup_at(seed % SETUP_COUNT)))
-        bench_play(&bench);
-    tally->faults += !bench_matches(&bench, &textbook);
-    tally->deliveries += textbook.deliveries.count;
-    tally->shared_rounds += tac_sim_usage(bench.sim).shared_rounds;
-    tally->shared_windows += tac_sim_usage(bench.sim).shared_windows;
-    bench_free(&bench);
-    story_free(&textbook);
+TEST(every_bench_gives_the_reference_result) {
+    Tally tallies[KIND_COUNT] = {0};
+    for (seed = first; seed != first + count; seed++) {
+        current = asked ? asked : kind_of_seed();
+        current->try(seed, &tallies[current - kinds]);
+        tallies[current - kinds].benches++;
+    }
+    for (size_t i = 0; i < KIND_COUNT; i++)
+        printf("%-8s %" PRIu64 " benches, %" PRIu64 " shared rounds, %" PRIu64
+               " shared windows, %" PRIu64 " restores\n",
+               kinds[i].name, tallies[i].benches, tallies[i].shared_rounds,
+               tallies[i].shared_windows, tallies[i].restores);
 }
 
 static bool read_number(const char *text, uint64_t *number) {
@@ -57,19 +40,23 @@ static bool read_number(const char *text, uint64_t *number) {
     return *text >= '0' && *text <= '9' && !*end;
 }
 
+static bool read_kind(const char *text) {
+    for (size_t i = 0; i < KIND_COUNT; i++)
+        asked = strcmp(text, kinds[i].name) == 0 ? &kinds[i] : asked;
+    return asked != NULL;
+}
+
 int main(int argc, char **argv) {
-    uint64_t count;
-    uint64_t first = 0;
-    if (argc < 2 || argc > 3 || !read_number(argv[1], &count) ||
-        (argc == 3 && !read_number(argv[2], &first))) {
-        fprintf(stderr, "usage: %s COUNT [FIRST_SEED]\n", argv[0]);
+    if (argc < 2 || argc > 4 || !read_number(argv[1], &count) ||
+        (argc > 2 && !read_number(argv[2], &first)) || (argc > 3 && !read_kind(argv[3]))) {
+        fprintf(stderr, "usage: %s COUNT [FIRST_SEED [KIND]]\nKinds:", argv[0]);
+        for (size_t i = 0; i < KIND_COUNT; i++)
+            fprintf(stderr, " %s%s", kinds[i].name, i + 1 < KIND_COUNT ? "" : "\n");
         return 2;
     }
-    Tally tally = {0};
-    for (uint64_t i = 0; i < count; i++)
-        compare(first + i, &tally);
-    printf("%" PRIu64 " of %" PRIu64 " benches differed; %" PRIu64 " deliveries, %" PRIu64
-           " shared rounds, %" PRIu64 " shared windows\n",
-           tally.faults, count, tally.deliveries, tally.shared_rounds, tally.shared_windows);
-    return tally.faults != 0;
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_bench_gives_the_reference_result)};
+    int failures = cmocka_run_group_tests(tests, enter_folder, leave_folder);
+    if (failures && current)
+        fprintf(stderr, "To repeat it: %s 1 %" PRIu64 " %s\n", argv[0], seed, current->name);
+    return failures;
 }

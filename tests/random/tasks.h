@@ -48,9 +48,10 @@ TAC_STRUCT(Step, kind, (first, Wish), (second, Wish), (span, tac_time));
 typedef struct {
     uint64_t digest, mood;
     uint64_t known[KNOWN_TASKS]; /* the ids of the latest tasks */
+    tac_duration unit;           /* of its waits */
     int fuel, spawned, workers;
 } Temper;
-TAC_STRUCT(Temper, digest, mood, known, fuel, spawned, workers);
+TAC_STRUCT(Temper, digest, mood, known, (unit, tac_duration), fuel, spawned, workers);
 
 /* The state of a task. */
 typedef struct {
@@ -73,7 +74,7 @@ typedef struct {
     YardPlan yards[MOST_YARDS];
 } TaskPlan;
 
-TaskPlan task_plan_of(uint64_t seed);
+TaskPlan task_plan_of(uint64_t seed, tac_duration unit);
 
 /* Mixes what happened into the digest, and returns that. */
 uint64_t observe(Temper *temper, tac_time now, uint64_t a, uint64_t b);

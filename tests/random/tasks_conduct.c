@@ -6,22 +6,22 @@ static uint64_t below(uint64_t *dice, uint64_t limit) {
     return (*dice >> 16) % limit;
 }
 
-TaskPlan task_plan_of(uint64_t seed) {
+TaskPlan task_plan_of(uint64_t seed, tac_duration unit) {
     uint64_t dice = seed;
     TaskPlan plan = {.count = 1 + below(&dice, MOST_YARDS)};
     bool has_islands = below(&dice, 2);
     for (size_t i = 0; i < plan.count; i++) {
         YardPlan *yard = &plan.yards[i];
-        yard->temper = (Temper){.digest = dice, .fuel = 20 + (int)below(&dice, 200)};
+        yard->temper = (Temper){.digest = dice, .unit = unit, .fuel = 20 + (int)below(&dice, 200)};
         yard->neighbour = below(&dice, plan.count);
         yard->replier = has_islands ? i : below(&dice, plan.count);
-        yard->latency = (tac_time)below(&dice, 3) + has_islands;
+        yard->latency = unit * ((tac_time)below(&dice, 3) + has_islands);
         yard->shelf_capacity = below(&dice, 3);
         yard->tank_capacity = (double)(3 + below(&dice, 4));
         for (size_t k = 0; k < CRANES; k++)
             yard->is_preemptive[k] = below(&dice, 3);
         for (size_t k = 0; k < POKES; k++)
-            yard->pokes[k] = 1 + (tac_time)below(&dice, 30);
+            yard->pokes[k] = unit * (1 + (tac_time)below(&dice, 30));
     }
     return plan;
 }
@@ -65,8 +65,7 @@ Step next_step(Temper *temper, const Worker *worker) {
     step.first = make_wish(temper);
     step.second = make_wish(temper);
     step.span = (tac_time)below(&temper->digest, 7);
-    if (step.span == 6)
-        step.span = TAC_FOREVER;
+    step.span = step.span == 6 ? TAC_FOREVER : step.span * temper->unit;
     if ((step.kind == RELEASE && !(worker && worker->held[step.first.crane])) ||
         (step.kind == SPAWN && temper->workers == MOST_WORKERS))
         step.kind = BROOD;

@@ -9,7 +9,7 @@ typedef struct {
 } Yards;
 
 TAC_BENCH(Yards) {
-    const TaskPlan plan = task_plan_of(self->plan);
+    const TaskPlan plan = task_plan_of(self->plan, 1);
     tasks_build(sim, &plan, self->is_flat ? ALL_FLAT : BOTH_FORMS);
 }
 

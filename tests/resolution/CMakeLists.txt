@@ -45,9 +45,11 @@ foreach(symbol us ps)
     target_link_libraries(${bench} PUBLIC tactus)
     tactus_test(textbook_in_${symbol} SOURCES ../random/textbook_test.c LIBRARIES ${bench})
 endforeach()
-if(TARGET tactus_checkpoint)
-    tactus_test(checkpoint_in_ps SOURCES ../random/checkpoint_test.c
-                LIBRARIES random_bench_in_ps tactus_checkpoint)
+if(TARGET random_kinds)
+    set(kind_sources kinds_test.c nodes.c tasks.c medley.c medley_bench.c hub.c)
+    list(TRANSFORM kind_sources PREPEND ../random/)
+    tactus_test(kinds_in_ps SOURCES ${kind_sources}
+                LIBRARIES random_bench_in_ps tactus_trace tactus_checkpoint)
 endif()
 
 if(TARGET tactus_tool AND TARGET tactus_checkpoint AND TACTUS_EXAMPLES)

@@ -1,13 +1,27 @@
-/* Random benches that are saved and restored as they go still give the textbook's result, and
- * their checkpoints do not show how they were run. */
-#include "checkpoint/saved.h"
-#include "queue/dice.h"
-#include "random/bench.h"
+/* Random benches of nodes give the textbook's result, also if they are saved and restored as they
+ * go, and their checkpoints do not show how they were run. */
+#include "random/kinds.h"
 #include "random/textbook.h"
 
 static Plan plan;
 static Bench benches[2];
 static Bench undisturbed;
+
+/* Frees the bench. */
+static void compare(Bench *bench, Tally *tally) {
+    Story textbook = textbook_run(&plan);
+    assert_true(bench_matches(bench, &textbook));
+    tally_usage(tally, bench->sim);
+    bench_free(bench);
+    story_free(&textbook);
+}
+
+void try_nodes(uint64_t seed, Tally *tally) {
+    plan_make(&plan, seed, WITH_EVERYTHING & ~(unsigned)WITH_COSTS);
+    assert_true(bench_build(benches, &plan, setup_at(seed % SETUP_COUNT)));
+    bench_play(benches);
+    compare(benches, tally);
+}
 
 /* Whether a sink is enabled is the host's setting, and so is not in a checkpoint. */
 static void enable_sinks_as_before(Bench *bench) {
@@ -39,40 +53,22 @@ static void move(Bench *from, Bench *to, Setup setup) {
     tac_bytes_release(&checkpoint);
 }
 
-/* Returns how often it moved to a new simulation. */
-static size_t play_with_moves(uint64_t dice) {
-    Story textbook = textbook_run(&plan);
-    size_t moves = 0;
+void try_restored_nodes(uint64_t seed, Tally *tally) {
+    uint64_t dice = seed;
+    plan_make(&plan, seed, WITH_EVERYTHING & ~(unsigned)(WITH_COSTS | WITH_LONG_LOGS));
     Bench *bench = &benches[0];
-    assert_true(bench_build(bench, &plan, setup_at(roll_below(&dice, SETUP_COUNT))));
+    assert_true(bench_build(bench, &plan, any_setup(&dice)));
     assert_true(bench_build(&undisturbed, &plan, (Setup){.threads = 1}));
     while (bench_call(bench) && bench_call(&undisturbed)) {
         if (!bench->host.has_started || bench->host.has_failed || !one_in(&dice, 4))
             continue;
-        Bench *next = &benches[++moves % 2];
-        move(bench, next, setup_at(roll_below(&dice, SETUP_COUNT)));
+        Bench *next = &benches[bench == benches];
+        tally_usage(tally, bench->sim);
+        move(bench, next, any_setup(&dice));
+        tally->restores++;
         bench = next;
     }
     bench->setup.halts = false;
-    assert_true(bench_matches(bench, &textbook));
-    bench_free(bench);
+    compare(bench, tally);
     bench_free(&undisturbed);
-    story_free(&textbook);
-    return moves;
-}
-
-TEST(a_restored_bench_gives_the_textbook_result) {
-    size_t moves = 0;
-    for (uint64_t seed = 0; seed < 2 * seed_count(); seed++) {
-        plan_make(&plan, seed, WITH_EVERYTHING & ~(unsigned)(WITH_COSTS | WITH_LONG_LOGS));
-        moves += play_with_moves(seed);
-    }
-    assert_true(moves >= 2 * seed_count());
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_restored_bench_gives_the_textbook_result),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }
