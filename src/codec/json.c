@@ -1,6 +1,5 @@
 #include "codec/json.h"
 
-#include "codec/number_text.h"
 #include "codec/utf8.h"
 #include "codec/value.h"
 #include "type/walk.h"
@@ -11,14 +10,6 @@ static void add_hex(tac__buffer *out, const uint8_t *bytes, size_t size) {
     static const char digits[] = "0123456789abcdef";
     for (size_t i = 0; i < size; i++)
         tac__buffer_add(out, (char[]){digits[bytes[i] / 16], digits[bytes[i] % 16]}, 2);
-}
-
-static void add_integer(tac__buffer *out, const tac_type *type, const void *value) {
-    int64_t integer = tac__integer_load(type, value);
-    if (type->is_signed)
-        tac__text_add_signed(out, integer);
-    else
-        tac__text_add_unsigned(out, (uint64_t)integer);
 }
 
 static const char *name_of(const tac_type *type, const void *value) {
@@ -41,7 +32,7 @@ void tac__text_add_leaf(tac__buffer *out, const tac_type *type, const void *valu
         if (name)
             tac__buffer_add_text(out, name);
         else
-            add_integer(out, type, value);
+            tac__text_add_integer(out, type, value);
         break;
     case TAC_KIND_FLOAT:
         if (type->size == sizeof(float))
@@ -156,9 +147,17 @@ static void add_leaf(writer json, const tac_type *type, const void *value) {
     }
 }
 
-static void add_value(writer json, const tac_type *type, const void *value);
+static void add_any(writer json, const tac_type *type, const void *value);
 
-static void add_field(writer json, const tac_field *field, const void *value) {
+/* The commonest parts are spared a call that saves every register. */
+TAC__INLINE void add_value(writer json, const tac_type *type, const void *value) {
+    if (type->kind == TAC_KIND_INTEGER)
+        tac__text_add_integer(json.out, type, value);
+    else
+        add_any(json, type, value);
+}
+
+static inline void add_field(writer json, const tac_field *field, const void *value) {
     if (field)
         add_value(json, field->type, tac__field_of(field, value));
     else
@@ -211,11 +210,9 @@ static void add_union(writer json, const tac_type *type, const void *value) {
     tac__buffer_add_char(json.out, '}');
 }
 
-static void add_value(writer json, const tac_type *type, const void *value) {
-    if (type->kind == TAC_KIND_INTEGER)
-        add_integer(json.out, type, value);
-    else if (type->kind == TAC_KIND_NOTHING)
-        add_field(json, NULL, value);
+static void add_any(writer json, const tac_type *type, const void *value) {
+    if (type->kind == TAC_KIND_NOTHING)
+        tac__buffer_add_text(json.out, "null");
     else if (tac__type_is_sequence(type))
         add_sequence(json, type, value);
     else if (type->kind == TAC_KIND_STRUCT)

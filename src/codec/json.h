@@ -2,9 +2,18 @@
 #ifndef TACTUS_CODEC_JSON_H
 #define TACTUS_CODEC_JSON_H
 
-#include "base/buffer.h"
+#include "codec/number_text.h"
+#include "type/type.h"
 
-#include <tactus/type.h>
+/* Of an integer, an enum or a time. */
+static inline void tac__text_add_integer(tac__buffer *out, const tac_type *type,
+                                         const void *value) {
+    int64_t integer = tac__integer_load(type, value);
+    if (type->is_signed)
+        tac__text_add_signed(out, integer);
+    else
+        tac__text_add_unsigned(out, (uint64_t)integer);
+}
 
 /* A leaf with no quotes or escapes: a number, `true`, an enum's name, a time in nanoseconds, a
  * string as it is, or bytes in hexadecimal. A list is one leaf, in JSON. */

@@ -1,7 +1,6 @@
 #include "codec/number_text.h"
 
 #include "codec/text.h"
-#include "os/libc.h"
 
 #include <float.h>
 #include <math.h>
@@ -34,9 +33,18 @@ static const uint64_t powers_of_ten[MOST_DIGITS] = {1U,
                                                     1000000000000000000U,
                                                     10000000000000000000U};
 
-#define PAIRS(t) t "0" t "1" t "2" t "3" t "4" t "5" t "6" t "7" t "8" t "9"
-static const char pairs[] = PAIRS("0") PAIRS("1") PAIRS("2") PAIRS("3") PAIRS("4") PAIRS("5")
-    PAIRS("6") PAIRS("7") PAIRS("8") PAIRS("9");
+// clang-format off
+#define UNITS(a, b, c) {a, b, c, '0'}, {a, b, c, '1'}, {a, b, c, '2'}, {a, b, c, '3'}, \
+    {a, b, c, '4'}, {a, b, c, '5'}, {a, b, c, '6'}, {a, b, c, '7'}, {a, b, c, '8'}, {a, b, c, '9'}
+#define TENS(a, b) UNITS(a, b, '0'), UNITS(a, b, '1'), UNITS(a, b, '2'), UNITS(a, b, '3'), \
+    UNITS(a, b, '4'), UNITS(a, b, '5'), UNITS(a, b, '6'), UNITS(a, b, '7'), UNITS(a, b, '8'), \
+    UNITS(a, b, '9')
+#define HUNDREDS(a) TENS(a, '0'), TENS(a, '1'), TENS(a, '2'), TENS(a, '3'), TENS(a, '4'), \
+    TENS(a, '5'), TENS(a, '6'), TENS(a, '7'), TENS(a, '8'), TENS(a, '9')
+const char tac__digit_groups[TAC__GROUP + 1][TAC__GROUP_DIGITS] = {
+    HUNDREDS('0'), HUNDREDS('1'), HUNDREDS('2'), HUNDREDS('3'), HUNDREDS('4'),
+    HUNDREDS('5'), HUNDREDS('6'), HUNDREDS('7'), HUNDREDS('8'), HUNDREDS('9')};
+// clang-format on
 
 static int count_digits(uint64_t number) {
     int fewest = (64 - __builtin_clzll(number | 1)) * 1233 >> 12; /* 1233 / 4096 is log10(2) */
@@ -46,56 +54,31 @@ static int count_digits(uint64_t number) {
 /* Writes exactly `count` digits, with zeros in front if need be, and returns their end. */
 static char *put_digits(char *at, uint64_t number, int count) {
     int left = count;
-    for (; left >= 4; left -= 4, number /= 10000) {
-        unsigned four = (unsigned)(number % 10000);
-        memcpy(at + left - 4, pairs + four / 100 * 2, 2);
-        memcpy(at + left - 2, pairs + four % 100 * 2, 2);
-    }
+    for (; left >= TAC__GROUP_DIGITS; left -= TAC__GROUP_DIGITS, number /= TAC__GROUP)
+        tac__put_group(at + left - TAC__GROUP_DIGITS, (uint32_t)(number % TAC__GROUP));
     for (; left; left--, number /= 10)
         at[left - 1] = (char)('0' + number % 10);
     return at + count;
 }
 
-/* The eight digits of a number below 10^8, a byte each, with the first in the lowest. Every step
- * halves all the groups at once, dividing by multiplying. */
-static uint64_t eight_digits(uint64_t number) {
-    uint64_t fours = number / 10000 | number % 10000 << 32;
-    uint64_t hundreds = fours * 10486 >> 20 & UINT64_C(0x0000007F0000007F);
-    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-    uint64_t tens = twos * 103 >> 10 & UINT64_C(0x000F000F000F000F);
-    return tens | (twos - tens * 10) << 8;
+static inline char *put_two_groups(char *at, uint32_t number) {
+    return tac__put_group(tac__put_group(at, number / TAC__GROUP), number % TAC__GROUP);
 }
 
-/* Always stores eight bytes. */
-static char *put_group(char *at, uint64_t number, int count) {
-    uint64_t text = tac__little_endian((eight_digits(number) + UINT64_C(0x3030303030303030)) >>
-                                       8 * (8 - count));
-    memcpy(at, &text, sizeof text);
-    return at + count;
-}
-
-/* It may store up to seven bytes past the end that it returns. */
-static inline char *put_integer(char *at, bool negative, uint64_t magnitude) {
-    const uint64_t group = powers_of_ten[8];
-    *at = '-';
-    at += negative; /* with no branch, since signs may be random */
-    if (magnitude < 10) {
-        *at = (char)('0' + magnitude);
-        return at + 1;
-    }
-    int count = count_digits(magnitude);
-    if (count <= 8)
-        return put_group(at, magnitude, count);
-    if (count <= 16)
-        at = put_group(at, magnitude / group, count - 8);
+char *tac__put_long_unsigned(char *at, uint64_t number) {
+    const uint64_t two_groups = (uint64_t)TAC__GROUP * TAC__GROUP;
+    uint64_t high = number / two_groups;
+    if (high < two_groups)
+        at = tac__put_unsigned(at, high);
     else
-        at = put_group(put_group(at, magnitude / group / group, count - 16),
-                       magnitude / group % group, 8);
-    return put_group(at, magnitude % group, 8);
+        at = put_two_groups(tac__put_first_group(at, (uint32_t)(high / two_groups)),
+                            (uint32_t)(high % two_groups));
+    return put_two_groups(at, (uint32_t)(number % two_groups));
 }
 
-char *tac__put_unsigned(char *at, uint64_t number) {
-    return put_integer(at, false, number);
+static inline char *put_integer(char *at, bool negative, uint64_t magnitude) {
+    *at = '-';
+    return tac__put_unsigned(at + negative, magnitude); /* no branch, since signs may be random */
 }
 
 static void add_integer(tac__buffer *out, bool negative, uint64_t magnitude) {

@@ -53,6 +53,8 @@ typedef struct tac__record {
 typedef struct tac__reader {
     void (*read)(struct tac__reader *reader, const tac__record *record);
     void (*discard)(struct tac__reader *reader, const tac__record *record); /* may be NULL */
+    /* In place of `read`, for very many: all its records that come next, as the `item`s. */
+    void (*read_many)(struct tac__reader *reader, const tac__sort_item *records, size_t count);
     /* For records that go to another process: see tac__bench_list_reader(). */
     const struct tac__value_info *value_info; /* of their data, if that is a value */
     uint32_t number;
@@ -79,15 +81,24 @@ static inline size_t tac__record_size(size_t data_size) {
     return sizeof(tac__record) + tac__round_up(data_size, alignof(tac__record));
 }
 
-/* A record with only its size filled in, or NULL. */
-static inline tac__record *tac__journal_add(tac__journal *journal, tac__budget *budget,
-                                            size_t size) {
-    if (size > UINT32_MAX || !tac__vector_reserve(budget, &journal->bytes, tac__record_size(size)))
-        return NULL;
+static inline bool tac__journal_has_room(const tac__journal *journal, size_t size) {
+    return journal->bytes.capacity - journal->bytes.count >= tac__record_size(size);
+}
+
+/* A record with only its size filled in, in a journal that has room. */
+static inline tac__record *tac__journal_append(tac__journal *journal, size_t size) {
     tac__record *record = (tac__record *)(journal->bytes.items + journal->bytes.count);
     journal->bytes.count += tac__record_size(size);
     record->size = (uint32_t)size;
     return record;
+}
+
+/* The same in any journal; or NULL. */
+static inline tac__record *tac__journal_add(tac__journal *journal, tac__budget *budget,
+                                            size_t size) {
+    if (size > UINT32_MAX || !tac__vector_reserve(budget, &journal->bytes, tac__record_size(size)))
+        return NULL;
+    return tac__journal_append(journal, size);
 }
 
 /* Moves all records of `from` to the end of `to`. False, with nothing moved, on no memory. */

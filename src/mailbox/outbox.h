@@ -114,24 +114,23 @@ static inline void tac__outbox_append(tac__outbox *outbox, tac__port *to, tac__p
     envelope->payload.high = payload.high;
 }
 
-/* A record by the acting model, whose data the caller fills in; or NULL. It is read when the
- * executor next looks at the outbox, which may be many rounds later. */
-static inline tac__record *tac__outbox_record_lazily(tac__outbox *outbox, tac__reader *reader,
-                                                     size_t size) {
-    tac__record *record = tac__journal_add(&outbox->journal, outbox->budget, size);
-    if (!record)
-        return NULL;
+/* Makes a new record the acting model's. It is read when the executor next looks at the outbox,
+ * which may be many rounds later. */
+static inline void tac__outbox_label(const tac__outbox *outbox, tac__record *record,
+                                     tac__reader *reader) {
     record->stamp = tac__outbox_stamp(outbox);
     record->reader = reader;
     record->model = outbox->front.acting->index;
-    return record;
 }
 
-/* The same, to be read when the round is over. */
+/* Such a record, to be read when the round is over, whose data the caller fills in; or NULL. */
 static inline tac__record *tac__outbox_record(tac__outbox *outbox, tac__reader *reader,
                                               size_t size) {
     tac__outbox_alert(outbox);
-    return tac__outbox_record_lazily(outbox, reader, size);
+    tac__record *record = tac__journal_add(&outbox->journal, outbox->budget, size);
+    if (record)
+        tac__outbox_label(outbox, record, reader);
+    return record;
 }
 
 /* An envelope waits in the queue as an entry, keyed by its time. */

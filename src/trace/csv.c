@@ -4,8 +4,6 @@
 
 #include "codec/json.h"
 
-enum { PLAIN_CELLS_ROOM = 4 * TAC__DIGITS_ROOM }; /* for three numbers and a word */
-
 /* An apostrophe tells a spreadsheet that a cell is text, whatever it looks like. */
 static void add_label(tac__buffer *out, const char *path, size_t size) {
     const char *quote = strpbrk(path, "\",;") || path[size - 1] == ' ' ? "\"" : "";
@@ -49,51 +47,36 @@ static void unquote(tac__buffer *out, size_t start) {
     out->size = start + size;
 }
 
-static void add_value(tac__buffer *out, const tac_type *type, const void *value) {
+__attribute__((noinline)) static void add_value(tac__buffer *out, const tac_type *type,
+                                                const void *value) {
     size_t start = out->size;
     add_quoted(out, type, value);
     if (!out->status)
         unquote(out, start);
 }
 
-static inline void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
+static void add_replies(tac__buffer *out, const tac__trace_entry *entry) {
+    tac_type list = tac__type_of_replies(entry);
+    add_quoted(out, &list, entry->replies);
+}
+
+static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
     const tac_type *type = tac__type_of_value(entry);
     if (type && type->kind == TAC_KIND_INTEGER)
-        tac__json_add_value(out, type, entry->value);
+        tac__text_add_integer(out, type, entry->value);
     else if (type)
         add_value(out, type, entry->value);
     tac__buffer_add_char(out, ',');
-    if (entry->kind == TAC__REPLY) {
-        tac_type list = tac__type_of_replies(entry);
-        add_quoted(out, &list, entry->replies);
-    }
+    if (entry->kind == TAC__REPLY)
+        add_replies(out, entry);
 }
 
-/* These write a cell and what follows it, where there is room already. */
+/* These write cells and what follows them, where there is room already. */
 
-enum { LOW = 10000 };
+enum { PLAIN_CELLS_ROOM = 4 * TAC__DIGITS_ROOM }; /* for three numbers and a word */
 
-#define PAIRS(t) t "0" t "1" t "2" t "3" t "4" t "5" t "6" t "7" t "8" t "9"
-static const char pairs[] = PAIRS("0") PAIRS("1") PAIRS("2") PAIRS("3") PAIRS("4") PAIRS("5")
-    PAIRS("6") PAIRS("7") PAIRS("8") PAIRS("9");
-
-/* A number mostly differs from the one above it in its last four digits alone. */
-TAC__INLINE char *put_number(char *at, tac__csv_column *above, uint64_t number, char after) {
-    if (number < 10) {
-        *at++ = (char)('0' + number);
-    } else if (number < LOW) {
-        at = tac__put_unsigned(at, number);
-    } else {
-        if (number / LOW != above->high) {
-            above->high = number / LOW;
-            above->size = (size_t)(tac__put_unsigned(above->digits, above->high) - above->digits);
-        }
-        memcpy(at, above->digits, sizeof above->digits);
-        at += above->size;
-        memcpy(at, pairs + number % LOW / 100 * 2, 2);
-        memcpy(at + 2, pairs + number % 100 * 2, 2);
-        at += 4;
-    }
+TAC__INLINE char *put_number(char *at, uint64_t number, char after) {
+    at = tac__put_unsigned(at, number);
     *at = after;
     return at + 1;
 }
@@ -104,13 +87,27 @@ TAC__INLINE char *put_text(char *at, const char *text, size_t size, char after) 
     return at + size + 1;
 }
 
-static void add_head(tac__trace_text *text, const tac__trace_entry *entry) {
+/* The lines of a round copy it from the first. */
+TAC__INLINE char *put_stamp(char *at, tac__trace_text *text, tac__stamp stamp) {
+    if (stamp.time == text->csv.stamp.time && stamp.step == text->csv.stamp.step) {
+        size_t size = text->csv.size;
+        tac__copy_short(at, text->out.data + text->csv.start, size);
+        return at + size;
+    }
+    char *end = put_number(at, (uint64_t)stamp.time, ',');
+    end = put_number(end, tac__phase_of(stamp.step), ',');
+    end = put_number(end, tac__round_of(stamp.step), ',');
+    text->csv.stamp = stamp;
+    text->csv.start = text->out.size;
+    text->csv.size = (size_t)(end - at);
+    return end;
+}
+
+TAC__INLINE void add_head(tac__trace_text *text, const tac__trace_entry *entry) {
     char *at = tac__buffer_room(&text->out, PLAIN_CELLS_ROOM + entry->signal->label_size);
     if (!at)
         return;
-    at = put_number(at, &text->csv.time, (uint64_t)entry->stamp.time, ',');
-    at = put_number(at, &text->csv.round, tac__phase_of(entry->stamp.step), ',');
-    at = put_number(at, &text->csv.round, tac__round_of(entry->stamp.step), ',');
+    at = put_stamp(at, text, entry->stamp);
     const tac__kind_name *kind = &tac__kind_names[entry->kind];
     memcpy(at, kind->text, sizeof kind->text);
     at += kind->size;
@@ -119,22 +116,26 @@ static void add_head(tac__trace_text *text, const tac__trace_entry *entry) {
     text->out.size = (size_t)(at - text->out.data);
 }
 
-static void add_tail(tac__trace_text *text, const tac__trace_entry *entry) {
-    char *at = tac__buffer_room(&text->out, PLAIN_CELLS_ROOM);
+TAC__INLINE void add_tail(tac__buffer *out, const tac__trace_entry *entry) {
+    char *at = tac__buffer_room(out, PLAIN_CELLS_ROOM);
     if (!at)
         return;
     *at++ = ',';
-    at = put_number(at, &text->csv.id, entry->id, ',');
-    at = entry->cause == TAC__UNKNOWN_CAUSE
-             ? put_text(at, "-1", 2, '\n')
-             : put_number(at, &text->csv.cause, (uint64_t)entry->cause, '\n');
-    text->out.size = (size_t)(at - text->out.data);
+    at = put_number(at, entry->id, ',');
+    at = entry->cause == TAC__UNKNOWN_CAUSE ? put_text(at, "-1", 2, '\n')
+                                            : put_number(at, (uint64_t)entry->cause, '\n');
+    out->size = (size_t)(at - out->data);
 }
 
-static void write_line(tac__trace_text *text, const tac__trace_entry *entry) {
+TAC__INLINE void write_line(tac__trace_text *text, const tac__trace_entry *entry) {
     add_head(text, entry);
     tac__add_contents(&text->out, entry, add_contents);
-    add_tail(text, entry);
+    add_tail(&text->out, entry);
+}
+
+__attribute__((flatten)) static size_t write_rows(tac__trace_text *text, const tac__rows *rows) {
+    text->csv.stamp = TAC__NEVER; /* the last line may be in the file by now */
+    return tac__write_rows(text, rows, write_line);
 }
 
 static void begin(tac__trace_text *text, const tac__bench *bench, tac__signals *signals) {
@@ -150,4 +151,4 @@ const tac__trace_format tac__csv_format = {.extension = ".csv",
                                            .add_label = add_label,
                                            .begin = begin,
                                            .add_contents = add_contents,
-                                           .write = write_line};
+                                           .write = write_rows};

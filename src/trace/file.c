@@ -249,15 +249,22 @@ TAC__COLD static void refuse(tac__trace_file *file, tac__stamp stamp, int code) 
                  file->refusal.message);
 }
 
-void tac__trace_file_take(tac__trace_file *file, const tac__record *record) {
-    if (file->refusal.status || record->stamp.time > last_time_of(file)) {
-        refuse(file, record->stamp, 0);
-        return;
+void tac__trace_file_take(tac__trace_file *file, const tac__sort_item *records, size_t count) {
+    tac_time last_time = file->refusal.status ? -1 : last_time_of(file);
+    const tac__record *taken = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const tac__record *record = records[i].item;
+        if (((const tac__packed_entry *)record->data)->file != file->number)
+            continue;
+        int code =
+            record->stamp.time > last_time ? 0 : tac__trace_writer_add(&file->writer, record);
+        if (code || record->stamp.time > last_time) {
+            refuse(file, record->stamp, code);
+            break;
+        }
+        taken = record;
     }
-    file->has_entries |= record->stamp.time >= file->filter.from;
-    int code = tac__trace_writer_add(&file->writer, record);
-    if (code)
-        refuse(file, record->stamp, code);
+    file->has_entries |= taken && taken->stamp.time >= file->filter.from;
 }
 
 tac__trace_mark tac__trace_file_mark(tac__trace_file *file) {

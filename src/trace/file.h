@@ -52,8 +52,8 @@ static inline bool tac__trace_file_wants(const tac__trace_file *file, tac_time t
     return tac__trace_keeps_time(&file->filter, time);
 }
 
-/* Takes one of its records, in the merged order. A fault fails the run. */
-void tac__trace_file_take(tac__trace_file *file, const tac__record *record);
+/* Takes its own among the tracer's records, in the merged order. A fault fails the run. */
+void tac__trace_file_take(tac__trace_file *file, const tac__sort_item *records, size_t count);
 
 /* Writes all that it has, and says where that ends. */
 tac__trace_mark tac__trace_file_mark(tac__trace_file *file);

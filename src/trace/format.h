@@ -5,28 +5,7 @@
 #include "base/time.h"
 #include "codec/number_text.h"
 #include "codec/utf8.h"
-#include "trace/schema.h"
-#include "trace/signals.h"
-
-typedef struct tac__trace_entry {
-    tac__stamp stamp;
-    tac__trace_kind kind;
-    const tac__signal *signal;
-    uint64_t id;
-    int64_t cause;     /* an id, TAC__HOST_CAUSE or TAC__UNKNOWN_CAUSE */
-    const void *value; /* which in an answer is the reply */
-    const void *replies;
-    size_t reply_count;
-    const char *contents; /* if not NULL, those three as the format has spelled them already */
-    size_t contents_size;
-} tac__trace_entry;
-
-/* All but the last four digits of the latest long number in a column. */
-typedef struct tac__csv_column {
-    uint64_t high;
-    size_t size;
-    char digits[TAC__DIGITS_ROOM];
-} tac__csv_column;
+#include "trace/entry.h"
 
 /* The part of a file that is yet to be written, and what a format must remember. */
 typedef struct tac__trace_text {
@@ -36,7 +15,8 @@ typedef struct tac__trace_text {
     tac__buffer scratch;
     union {
         struct {
-            tac__csv_column time, round, id, cause;
+            tac__stamp stamp;   /* of the last line */
+            size_t start, size; /* of the cells in `out` that spell it */
         } csv;
         struct {
             tac_time start;              /* the first time that it keeps */
@@ -69,8 +49,8 @@ typedef struct tac__trace_format {
 
     /* Spells an entry's value and replies, on any thread. */
     tac__contents_writer *add_contents;
-    /* Gets the entries in order, on one thread at a time. */
-    void (*write)(tac__trace_text *text, const tac__trace_entry *entry);
+    /* Gets the entries in order, on one thread at a time: see tac__write_rows(). */
+    size_t (*write)(tac__trace_text *text, const tac__rows *rows);
 } tac__trace_format;
 
 extern const tac__trace_format tac__csv_format, tac__jsonl_format, tac__vcd_format,
@@ -78,6 +58,25 @@ extern const tac__trace_format tac__csv_format, tac__jsonl_format, tac__vcd_form
 
 static inline bool tac__trace_keeps_time(const tac_trace_filter *filter, tac_time time) {
     return time >= filter->from && (!filter->before || time < filter->before);
+}
+
+enum { TAC__TEXT_CHUNK = 256 << 10 }; /* the bytes that are written to the file at a time */
+
+/* A format's `write`, with its function for one entry inlined. It stops once there is a chunk of
+ * text, and returns the size of the rows that it has done. */
+TAC__INLINE size_t tac__write_rows(tac__trace_text *text, const tac__rows *rows,
+                                   void write(tac__trace_text *, const tac__trace_entry *)) {
+    enum { READ_AHEAD = 1024 }; /* they come from the cache of another core */
+    size_t done = 0;
+    do {
+        const tac__stamp *stamp = (const tac__stamp *)(rows->data + done);
+        const tac__packed_entry *packed = (const tac__packed_entry *)(stamp + 1);
+        __builtin_prefetch(rows->data + TAC__MIN(done + READ_AHEAD, rows->size));
+        done += tac__row_size(packed->size);
+        tac__trace_entry entry = tac__unpack_entry(rows->signals, *stamp, packed);
+        write(text, &entry);
+    } while (done < rows->size && text->out.size < TAC__TEXT_CHUNK);
+    return done;
 }
 
 /* How `write` adds the contents, whether or not they have been spelled. */

@@ -54,9 +54,13 @@ static void write_line(tac__trace_text *text, const tac__trace_entry *entry) {
     tac__buffer_add_char(&text->out, '\n');
 }
 
+static size_t write_rows(tac__trace_text *text, const tac__rows *rows) {
+    return tac__write_rows(text, rows, write_line);
+}
+
 const tac__trace_format tac__jsonl_format = {.extension = ".jsonl",
                                              .before_unit = TAC__BEFORE_JSON_UNIT,
                                              .before_time = ":",
                                              .add_label = tac__json_add_string,
                                              .add_contents = tac__json_add_contents,
-                                             .write = write_line};
+                                             .write = write_rows};

@@ -197,6 +197,10 @@ static void write_packets(tac__trace_text *text, const tac__trace_entry *entry) 
     end_event(out, opened);
 }
 
+static size_t write_rows(tac__trace_text *text, const tac__rows *rows) {
+    return tac__write_rows(text, rows, write_packets);
+}
+
 const tac__trace_format tac__perfetto_format = {.extension = ".pftrace",
                                                 .before_unit = TAC__BEFORE_JSON_UNIT,
                                                 .before_time = ":",
@@ -204,4 +208,4 @@ const tac__trace_format tac__perfetto_format = {.extension = ".pftrace",
                                                 .add_label = tac__json_add_string,
                                                 .begin = begin,
                                                 .add_contents = tac__json_add_contents,
-                                                .write = write_packets};
+                                                .write = write_rows};

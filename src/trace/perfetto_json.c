@@ -65,6 +65,10 @@ static void write_events(tac__trace_text *text, const tac__trace_entry *entry) {
         add_flow(&text->out, entry, time, "s", entry->id);
 }
 
+static size_t write_rows(tac__trace_text *text, const tac__rows *rows) {
+    return tac__write_rows(text, rows, write_events);
+}
+
 static void end(tac__trace_text *text, tac_time now) {
     (void)now;
     tac__buffer_add_text(&text->out, "\n]}\n");
@@ -79,4 +83,4 @@ const tac__trace_format tac__perfetto_json_format = {.extension = ".json",
                                                      .begin = begin,
                                                      .end = end,
                                                      .add_contents = tac__json_add_contents,
-                                                     .write = write_events};
+                                                     .write = write_rows};

@@ -68,7 +68,8 @@ uint32_t tac__signal_of_state(const tac__signals *signals, const tac__model *mod
 }
 
 static bool add_signals(tac__signals *signals, size_t count) {
-    if (signals->all.count + count > UINT32_MAX || !tac__vector_reserve(NULL, &signals->all, count))
+    if ((signals->all.count + count) >> TAC__SIGNAL_BITS ||
+        !tac__vector_reserve(NULL, &signals->all, count))
         return false;
     memset(signals->all.items + signals->all.count, 0, count * sizeof(tac__signal));
     signals->all.count += count;

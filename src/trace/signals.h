@@ -8,6 +8,8 @@
 
 #include <tactus/trace.h>
 
+enum { TAC__SIGNAL_BITS = 28 }; /* in the number of one */
+
 /* It has all that a format needs, so that the thread that writes never reads a model. */
 typedef struct tac__signal {
     const char *label; /* its path, as the format writes it; NULL if it is left out */

@@ -11,12 +11,10 @@
 typedef tac__tracer tracer;
 
 /* A failed run may leave records of a file that has been closed since. No other is opened then. */
-static void read_record(tac__reader *reader, const tac__record *record) {
-    tac__trace_file *file = TAC__CONTAINER(reader, tracer, reader)->files;
-    while (file && file->number != ((const tac__packed_entry *)record->data)->file)
-        file = file->next;
-    if (file)
-        tac__trace_file_take(file, record);
+static void read_records(tac__reader *reader, const tac__sort_item *records, size_t count) {
+    for (tac__trace_file *file = TAC__CONTAINER(reader, tracer, reader)->files; file;
+         file = file->next)
+        tac__trace_file_take(file, records, count);
 }
 
 static bool make_ids(tracer *self) {
@@ -163,9 +161,10 @@ static tac_status add_tracer(tac__bench *bench, tracer **added) {
         .observer = {.before = tac__tracer_note_delivery,
                      .tracks_causes = true,
                      .sending = tac__tracer_note_sending,
-                     .prepare = prepare},
+                     .prepare = prepare,
+                     .shortcut = tac__tracer_shortcut},
         .bench = bench,
-        .reader.read = read_record,
+        .reader.read_many = read_records,
         .restored_at = tac__sim_of(tac__root_of(bench))->restores ? bench->host.front.now : -1,
         .missed_causes = bench->stage != TAC__BUILDING,
         .hook = {.name = "trace",

@@ -30,6 +30,8 @@ typedef struct tac__tracer {
  * it. The last is needed only while state is watched. */
 tac__observation tac__tracer_note_delivery, tac__tracer_note_sending, tac__tracer_note_changes;
 
+tac__receiver *tac__tracer_shortcut(tac__observer *observer, const tac__port_info *info);
+
 /* Reports a trace that a restore has refused, which would otherwise fail the next step. */
 tac_status tac__trace_check_resumed(tac_sim *sim);
 

@@ -126,7 +126,7 @@ static void add_header(tac__trace_text *text, const tac__bench *bench, tac__sign
 
 /* The changes that follow. */
 
-static void add_replies(tac__buffer *out, const tac__trace_entry *entry, size_t code) {
+TAC__INLINE void add_replies(tac__buffer *out, const tac__trace_entry *entry, size_t code) {
     const tac__signal *signal = entry->signal;
     const char *replies = entry->replies;
     tac__leaves leaves = signal->leaves->reply;
@@ -140,10 +140,9 @@ static void add_contents(tac__buffer *out, const tac__trace_entry *entry) {
     const tac__vcd_leaves *leaves = entry->signal->leaves;
     size_t value_code = entry->signal->code + 1;
     size_t reply_code = value_code + leaves->value.count;
-    if (entry->kind == TAC__ANSWER)
-        tac__vcd_add_changes(out, leaves->reply, entry->value, reply_code);
-    else
-        tac__vcd_add_changes(out, leaves->value, entry->value, value_code);
+    bool is_answer = entry->kind == TAC__ANSWER;
+    tac__vcd_add_changes(out, is_answer ? leaves->reply : leaves->value, entry->value,
+                         is_answer ? reply_code : value_code);
     if (entry->kind == TAC__REPLY)
         add_replies(out, entry, reply_code);
 }
@@ -152,16 +151,21 @@ static void move_to(tac__trace_text *text, tac_time time) {
     if (time <= text->reached)
         return;
     text->reached = time;
-    tac__buffer_add_char(&text->out, '#');
-    tac__text_add_signed(&text->out, time);
-    tac__buffer_add_char(&text->out, '\n');
+    char *at = tac__buffer_room(&text->out, 2 + TAC__DIGITS_ROOM);
+    if (!at)
+        return;
+    *at = '#';
+    at = tac__put_unsigned(at + 1, (uint64_t)time);
+    *at++ = '\n';
+    text->out.size = (size_t)(at - text->out.data);
 }
 
 /* Observables and state have entries only when they change, so the trace starts with the values
  * that they have then. Those are held back until the first change is written, since a restore may
  * still replace them, and so may an entry before the filter's `from`. */
 
-static tac__buffer *reset_initial_value(tac__trace_text *text, const tac__signal *signal) {
+TAC__COLD static tac__buffer *reset_initial_value(tac__trace_text *text,
+                                                  const tac__signal *signal) {
     if (!text->vcd.initial_values)
         text->vcd.initial_values = calloc(text->vcd.code_count, sizeof *text->vcd.initial_values);
     if (!text->vcd.initial_values) {
@@ -173,7 +177,7 @@ static tac__buffer *reset_initial_value(tac__trace_text *text, const tac__signal
 }
 
 /* A file that is carried on has them already. */
-static void write_initial_values(tac__trace_text *text, tac_time now) {
+TAC__COLD static void write_initial_values(tac__trace_text *text, tac_time now) {
     bool are_due = text->reached < 0 && now >= text->vcd.start &&
                    tac__trace_keeps_time(text->filter, text->vcd.start);
     for (size_t code = 0; code < text->vcd.code_count; code++) {
@@ -197,18 +201,23 @@ static void advance_to(tac__trace_text *text, tac_time now) {
     move_to(text, text->filter->before ? TAC__MIN(now, text->filter->before - 1) : now);
 }
 
-static void write_changes(tac__trace_text *text, const tac__trace_entry *entry) {
+TAC__INLINE void write_changes(tac__trace_text *text, const tac__trace_entry *entry) {
     if (entry->kind == TAC__INIT)
         return;
-    if (entry->stamp.time < text->filter->from) {
-        tac__add_contents(reset_initial_value(text, entry->signal), entry, add_contents);
-        return;
+    tac__buffer *out = &text->out;
+    if (TAC__UNLIKELY(entry->stamp.time < text->filter->from)) {
+        out = reset_initial_value(text, entry->signal);
+    } else {
+        if (entry->stamp.time != text->reached || text->vcd.initial_values)
+            advance_to(text, entry->stamp.time);
+        if (entry->kind != TAC__ANSWER && entry->kind != TAC__CHANGE)
+            tac__vcd_add_event(out, entry->signal->code);
     }
-    if (entry->stamp.time != text->reached || text->vcd.initial_values)
-        advance_to(text, entry->stamp.time);
-    if (entry->kind != TAC__ANSWER && entry->kind != TAC__CHANGE)
-        tac__vcd_add_event(&text->out, entry->signal->code);
-    tac__add_contents(&text->out, entry, add_contents);
+    tac__add_contents(out, entry, add_contents);
+}
+
+__attribute__((flatten)) static size_t write_rows(tac__trace_text *text, const tac__rows *rows) {
+    return tac__write_rows(text, rows, write_changes);
 }
 
 static void note_initial_value(tac__trace_text *text, const tac__signal *signal,
@@ -249,4 +258,4 @@ const tac__trace_format tac__vcd_format = {.extension = ".vcd",
                                            .note_start = note_start,
                                            .end = advance_to,
                                            .add_contents = add_contents,
-                                           .write = write_changes};
+                                           .write = write_rows};

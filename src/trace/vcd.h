@@ -6,6 +6,9 @@
 
 #include "codec/leaves.h"
 #include "trace/format.h"
+#include "type/type.h"
+
+#include <limits.h>
 
 /* What all signals of the same types have in common. */
 typedef struct tac__vcd_leaves {
@@ -35,9 +38,78 @@ void tac__vcd_add_name(tac__buffer *out, const char *name);
 void tac__vcd_open_variable(tac__buffer *out, const tac_type *type, size_t code);
 void tac__vcd_close_variable(tac__buffer *out, const tac_type *type);
 
-void tac__vcd_add_event(tac__buffer *out, size_t code);
+/* The change of one leaf of a whole `value`, which is NULL for a reply that did not come. */
+void tac__vcd_add_leaf(tac__buffer *out, const tac__leaf *leaf, const void *value, size_t code);
 
-/* The leaves have consecutive codes. `value` is NULL for a reply that did not come. */
-void tac__vcd_add_changes(tac__buffer *out, tac__leaves leaves, const void *value, size_t code);
+/* Events and integers are most of a file, and so are inline. */
+
+enum { TAC__VCD_CODE_ROOM = 13, TAC__VCD_WORD_BITS = 64 };
+
+extern const char tac__binary_bytes[UINT8_MAX + 1][CHAR_BIT + 1];
+
+/* The digits start at '0', so that no code can spell a keyword or a time. */
+TAC__INLINE char *tac__vcd_put_code(char *at, char before, size_t code, char after) {
+    enum { BASE = 64 };
+    *at++ = before;
+    for (; code >= BASE; code /= BASE)
+        *at++ = (char)('0' + code % BASE);
+    at[0] = (char)('0' + code);
+    at[1] = after;
+    return at + 2;
+}
+
+TAC__INLINE void tac__vcd_add_code(tac__buffer *out, char before, size_t code, char after) {
+    char *at = tac__buffer_room(out, TAC__VCD_CODE_ROOM);
+    if (at)
+        out->size = (size_t)(tac__vcd_put_code(at, before, code, after) - out->data);
+}
+
+TAC__INLINE void tac__vcd_add_event(tac__buffer *out, size_t code) {
+    tac__vcd_add_code(out, '1', code, '\n');
+}
+
+static inline bool tac__vcd_is_vector(const tac_type *type) {
+    return type->kind == TAC_KIND_INTEGER || tac__type_is_time(type);
+}
+
+/* Spells the top `count` bytes of `bits`. */
+TAC__INLINE void tac__vcd_put_bytes(char *at, uint64_t bits, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        memcpy(at + i * CHAR_BIT,
+               tac__binary_bytes[(uint8_t)(bits >> (sizeof bits - 1 - i) * CHAR_BIT)], CHAR_BIT);
+}
+
+/* With no zeros in front, which a reader puts back. */
+TAC__INLINE void tac__vcd_add_vector(tac__buffer *out, const tac_type *type, const void *value,
+                                     size_t code) {
+    uint64_t bits = (uint64_t)tac__integer_load(type, value);
+    if (type->size < sizeof bits)
+        bits &= (UINT64_C(1) << type->size * CHAR_BIT) - 1;
+    char *at = tac__buffer_room(out, 1 + TAC__VCD_WORD_BITS + TAC__VCD_CODE_ROOM);
+    if (!at)
+        return;
+    *at++ = 'b';
+    int zeros = __builtin_clzll(bits | 1);
+    int count = TAC__VCD_WORD_BITS - zeros;
+    if (count <= 2 * CHAR_BIT)
+        tac__vcd_put_bytes(at, bits << zeros, 2);
+    else if (count <= 4 * CHAR_BIT)
+        tac__vcd_put_bytes(at, bits << zeros, 4);
+    else
+        tac__vcd_put_bytes(at, bits << zeros, sizeof bits);
+    out->size = (size_t)(tac__vcd_put_code(at + count, ' ', code, '\n') - out->data);
+}
+
+/* The leaves have consecutive codes. `value` is as for tac__vcd_add_leaf(). */
+TAC__INLINE void tac__vcd_add_changes(tac__buffer *out, tac__leaves leaves, const void *value,
+                                      size_t code) {
+    for (size_t i = 0; i < leaves.count; i++) {
+        const tac__leaf *leaf = &leaves.items[i];
+        if (TAC__LIKELY(value && !leaf->guard && tac__vcd_is_vector(leaf->type)))
+            tac__vcd_add_vector(out, leaf->type, (const char *)value + leaf->offset, code + i);
+        else
+            tac__vcd_add_leaf(out, leaf, value, code + i);
+    }
+}
 
 #endif

@@ -2,10 +2,9 @@
 
 #include "os/thread.h"
 
-/* In bytes: how many records are handed over at a time, and how much text is written. */
-enum { BATCH = 256 << 10, CHUNK = 256 << 10 };
+/* In bytes: how many rows are handed over at a time. */
+enum { BATCH = 256 << 10 };
 enum { CLAIM_NS = 20000000, MEMORY_NS = 1000000000 };
-enum { READ_AHEAD = 1024 }; /* a batch comes from the cache of another core */
 
 static void keep_tail(tac__trace_writer *writer, const char *data, size_t size) {
     size_t added = TAC__MIN(size, TAC__TAIL_SIZE);
@@ -25,37 +24,13 @@ static void flush(tac__trace_writer *writer) {
     out->size = 0;
 }
 
-static tac__trace_entry unpack(const tac__signals *signals, const tac__record *record) {
-    const tac__packed_entry *packed = (const tac__packed_entry *)record->data;
-    tac__trace_entry entry = {.stamp = record->stamp,
-                              .kind = packed->kind,
-                              .signal = &signals->all.items[packed->signal],
-                              .id = packed->id,
-                              .cause = packed->cause,
-                              .value = packed->contents};
-    if (packed->is_spelled) {
-        entry.contents = (const char *)packed->contents;
-        entry.contents_size = record->size - sizeof *packed;
-    } else if (entry.kind == TAC__REPLY) {
-        const tac_type *request = entry.signal->value;
-        const uint64_t *count =
-            (const uint64_t *)(packed->contents + tac__padded(request ? request->size : 0));
-        entry.reply_count = *count;
-        entry.replies = count + 1;
-    }
-    return entry;
-}
-
 static void write_batch(tac__trace_writer *writer, tac__buffer *batch) {
     if (batch->status)
         writer->text.out.status = batch->status;
-    for (size_t at = 0, size = batch->size; at < size;) {
-        const tac__record *record = (const tac__record *)(batch->data + at);
-        __builtin_prefetch(batch->data + TAC__MIN(at + READ_AHEAD, size));
-        tac__trace_entry entry = unpack(writer->signals, record);
-        writer->format->write(&writer->text, &entry);
-        at += tac__record_size(record->size);
-        if (writer->text.out.size >= CHUNK)
+    for (size_t done = 0; done < batch->size;) {
+        tac__rows rows = {writer->signals, batch->data + done, batch->size - done};
+        done += writer->format->write(&writer->text, &rows);
+        if (writer->text.out.size >= TAC__TEXT_CHUNK)
             flush(writer);
     }
     if (writer->text.out.status)
@@ -112,9 +87,8 @@ bool tac__trace_writer_is_in_child(const tac__trace_writer *writer) {
 
 static void pass_to_thread(tac__trace_writer *writer) {
     tac__threads_avoid_this_core(&writer->thread, 1, &writer->hosts_core);
-    bool is_behind = uv_sem_trywait(&writer->emptied) != 0;
-    atomic_store_explicit(&writer->is_behind, is_behind, memory_order_relaxed);
-    if (is_behind)
+    writer->is_behind = uv_sem_trywait(&writer->emptied) != 0;
+    if (writer->is_behind)
         uv_sem_wait(&writer->emptied);
     tac__buffer *place = &writer->batches[writer->handed_over++ % TAC__BATCHES];
     /* The other core has read that memory. Taking it back in one copy is far quicker than line by
@@ -143,6 +117,24 @@ static void stop_thread(tac__trace_writer *writer) {
 }
 
 /* The host's side. */
+
+void tac__trace_writer_spell(tac__trace_writer *writer, const tac__record *record) {
+    tac__buffer *batch = &writer->filling;
+    size_t start = batch->size;
+    if (!tac__buffer_room(batch, tac__row_size(0)))
+        return;
+    batch->size += tac__row_size(0);
+    tac__trace_entry entry =
+        tac__unpack_entry(writer->signals, record->stamp, (const void *)record->data);
+    writer->format->add_contents(batch, &entry);
+    size_t size = batch->size - start - tac__row_size(0);
+    if (size > UINT32_MAX)
+        batch->status = TAC_ERR_MEMORY;
+    tac__buffer_room(batch, sizeof(uint64_t)); /* for the padding */
+    batch->size = start + (batch->status ? 0 : tac__row_size(size));
+    if (!batch->status)
+        tac__row_start(batch->data + start, record, size)->is_spelled = true;
+}
 
 /* Whether the file may be written. Once it has been, it is too late to hold it. */
 static bool may_write(tac__trace_writer *writer) {

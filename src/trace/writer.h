@@ -11,38 +11,21 @@
 
 #include <errno.h>
 
-/* An entry as the data of a record, which has its stamp. Values that stand alone follow it as they
- * are: the value, and in a reply then their count and the replies, each padded to 8 bytes. Any
- * others must be read while their handler runs, and so follow as text. */
-typedef struct tac__packed_entry {
-    uint64_t id;
-    int64_t cause;
-    uint32_t signal;
-    uint8_t kind;
-    bool is_spelled;
-    uint16_t file; /* which of the tracer's it is for */
-    unsigned char contents[];
-} tac__packed_entry;
-
-static inline size_t tac__padded(size_t size) {
-    return tac__round_up(size, sizeof(uint64_t));
-}
-
 enum { TAC__BATCHES = 4, TAC__TAIL_SIZE = 1024 };
 
-/* The caller fills in the first three and `may_use_thread`, opens `output`, and zeroes the rest. */
+/* The caller fills in the first four, opens `output`, and zeroes the rest. */
 typedef struct tac__trace_writer {
     const tac__trace_format *format;
     const tac__signals *signals;
     _Atomic uint64_t *core_taken_until; /* the simulation's */
     bool may_use_thread;
-    atomic_bool is_behind; /* so handlers are to spell their own values, which shares the work */
 
     /* For the host. */
     alignas(TAC__CACHE_LINE) tac__buffer filling;
     size_t due_size; /* at which that batch is handed over; 0 until the older file is replaced */
     unsigned handed_over;
     bool has_thread;
+    bool is_behind; /* the thread is, so the host spells the values, which shares the work */
     unsigned forks;
     int hosts_core;
     uv_thread_t thread;
@@ -64,15 +47,24 @@ typedef struct tac__trace_writer {
 /* Returns the errno of any failure so far. */
 int tac__trace_writer_hand_over(tac__trace_writer *writer);
 
-/* The same, after adding the record of a packed entry. */
+/* Adds the row of a record, with its contents as text. */
+void tac__trace_writer_spell(tac__trace_writer *writer, const tac__record *record);
+
+/* Adds the record of a packed entry, and hands over the batch if it is full. Returns the errno of
+ * any failure. */
 static inline int tac__trace_writer_add(tac__trace_writer *writer, const tac__record *record) {
-    size_t size = tac__record_size(record->size);
-    char *to = tac__buffer_room(&writer->filling, size);
-    if (!to)
-        return ENOMEM;
-    for (size_t at = 0; at < size; at += alignof(tac__record)) /* too few to pay for a call */
-        memcpy(to + at, (const char *)record + at, alignof(tac__record));
-    writer->filling.size += size;
+    const tac__packed_entry *packed = (const tac__packed_entry *)record->data;
+    size_t size = record->size - sizeof *packed;
+    if (writer->is_behind && size && !packed->is_spelled) {
+        tac__trace_writer_spell(writer, record);
+    } else {
+        char *row = tac__buffer_room(&writer->filling, tac__row_size(size));
+        if (!row)
+            return ENOMEM;
+        writer->filling.size += tac__row_size(size);
+        tac__row_start(row, record, size);
+        tac__copy_short(row + tac__row_size(0), (const char *)packed->contents, tac__padded(size));
+    }
     return writer->filling.size < writer->due_size ? 0 : tac__trace_writer_hand_over(writer);
 }
 
