@@ -46,7 +46,8 @@ typedef struct tac_trace_filter {
  *
  * A trace takes the memory of the largest round. Unless the simulation has one thread, a further
  * thread writes it. A trace or a recording that another run is still writing is refused as locked,
- * and a restore is refused while a trace that has entries is open.
+ * and so is a file that an earlier run of the same study wrote. A restore is refused while a trace
+ * that has entries is open.
  */
 tac_status tac_trace_start(tac_sim *sim, const char *file, const tac_trace_filter *filter);
 

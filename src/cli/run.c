@@ -164,8 +164,7 @@ tac_status tac__run_build(tac__run *run) {
         return note(run, TAC_ERR_MEMORY);
     tac__bench *bench = tac__bench_of(tac__model_of(run->sim));
     tac__output_files_hold(bench);
-    if (run->is_repeated)
-        tac__output_files_repeat(bench);
+    tac__output_files_repeat(bench, run->files, run->serial);
     if (call_each(run, HOOK(equip)) || build_bench(run) || call_each(run, HOOK(prepare)) ||
         note(run, check_end(run)) || call_each(run, HOOK(open)))
         return run->status;

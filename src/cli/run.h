@@ -34,9 +34,11 @@ typedef struct tac__run {
     tac_config config;
     tac_time until;
     bool is_quiet;     /* one of many: no summary, reports or progress */
-    bool is_repeated;  /* other runs or tests build its bench too */
     const char *label; /* tells its trace from those of other runs; or NULL */
     unsigned build;    /* which of a server's benches it is, from 1; or 0 */
+
+    struct tac__file_claims *files; /* NULL unless other runs or tests build its bench too */
+    size_t serial;                  /* tells it from those */
 
     struct tac__study_log *study_log; /* NULL unless it is one of many, with --log */
     size_t index;                     /* among those */

@@ -1,1 +1,1 @@
-target_sources(tactus PRIVATE file.c)
+target_sources(tactus PRIVATE claims.c file.c)

@@ -1,6 +1,8 @@
 #include "output/file.h"
 
+#include "base/error.h"
 #include "executor/control.h"
+#include "os/path.h"
 
 #include <errno.h>
 
@@ -9,7 +11,9 @@ typedef struct tac__outputs {
     tac__attachment attachment;
     tac_sim *sim;
     unsigned holds;
-    bool discards, are_repeated, awaits_run;
+    tac__file_claims *claims; /* NULL unless other runs build the same bench */
+    size_t run;
+    bool discards, awaits_run;
     tac_time awaited_time; /* these two say where the run was when that began */
     unsigned awaited_rests;
 } tac__outputs;
@@ -33,11 +37,26 @@ static tac__outputs *outputs_of(tac__bench *bench) {
     return made;
 }
 
+/* Runs may share a device or a pipe. Opening names any other fault in the path. */
+static int claim(const tac__outputs *outputs, const char *path) {
+    tac__file_id id;
+    if (!outputs->claims || tac__file_identify(&id, path, true) || !id.is_regular)
+        return 0;
+    return tac__file_claim(outputs->claims, path, outputs->run);
+}
+
+const char *tac__output_file_cause(int error) {
+    return error == EEXIST ? "each run would write over it: give each a file of its own"
+                           : tac__system_error(error);
+}
+
 int tac__output_file_open(tac__output_file *file, tac__bench *bench, const char *path) {
     const tac__outputs *outputs = outputs_of(bench);
     *file = (tac__output_file){.path = outputs && outputs->discards ? "/dev/null" : path,
                                .outputs = outputs};
-    file->error = outputs ? -tac__locked_file_open(&file->locked, file->path) : ENOMEM;
+    file->error = outputs ? claim(outputs, file->path) : ENOMEM;
+    if (!file->error)
+        file->error = -tac__locked_file_open(&file->locked, file->path);
     file->is_open = !file->error;
     return file->error;
 }
@@ -100,13 +119,15 @@ void tac__output_files_discard(tac__bench *bench) {
         outputs->discards = true;
 }
 
-void tac__output_files_repeat(tac__bench *bench) {
+void tac__output_files_repeat(tac__bench *bench, tac__file_claims *claims, size_t run) {
     tac__outputs *outputs = outputs_of(bench);
-    if (outputs)
-        outputs->are_repeated = true;
+    if (outputs) {
+        outputs->claims = claims;
+        outputs->run = run;
+    }
 }
 
 bool tac__output_files_are_repeated(tac__bench *bench) {
     const tac__outputs *outputs = outputs_of(bench);
-    return outputs && outputs->are_repeated;
+    return outputs && outputs->claims;
 }

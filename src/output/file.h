@@ -9,6 +9,7 @@
 
 #include "model/bench.h"
 #include "os/locked_file.h"
+#include "output/claims.h"
 
 typedef struct tac__output_file {
     tac__locked_file locked;
@@ -25,6 +26,9 @@ int tac__output_file_open(tac__output_file *file, tac__bench *bench, const char 
 int tac__output_file_write(tac__output_file *file, const void *data, size_t size);
 int tac__output_file_close(tac__output_file *file);
 
+/* Why it could not be opened, in words. */
+const char *tac__output_file_cause(int error);
+
 /* Whether it is too early to write. On the host's thread. */
 bool tac__output_file_is_held(const tac__output_file *file);
 
@@ -38,8 +42,8 @@ void tac__output_files_await_run(tac__bench *bench);
 /* Has the files that the bench opens from now on lead nowhere. */
 void tac__output_files_discard(tac__bench *bench);
 
-/* Notes that other runs build the same bench, and so may name the same files. */
-void tac__output_files_repeat(tac__bench *bench);
+/* Notes that other runs build the same bench, and refuses any file that one of them has opened. */
+void tac__output_files_repeat(tac__bench *bench, tac__file_claims *claims, size_t run);
 bool tac__output_files_are_repeated(tac__bench *bench);
 
 #endif

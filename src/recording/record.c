@@ -255,7 +255,7 @@ static tac_status start(tac_sim *sim, const char *path, tac__bench_parameters pa
     if (code) {
         free(self);
         return tac__report(tac__model_of(sim), TAC_ERR_IO, "cannot record to %s: %s", path,
-                           tac__system_error(code));
+                           tac__output_file_cause(code));
     }
     tac__bench_attach(&sim->bench, &self->attachment);
     sim->bench.host_observer = &self->host_observer;

@@ -87,7 +87,8 @@ static void perform_planned(tac_study *study, const tac_trial *trial) {
         return;
     }
     if (tac_study_size(study) > 1)
-        tac__output_files_repeat(tac__bench_of(tac__model_of(sim)));
+        tac__output_files_repeat(tac__bench_of(tac__model_of(sim)), &study->files,
+                                 tac__study_serial_of(study, trial->index));
     tac_status status = study->plan.trial(sim, trial, study->plan.context);
     tac_status health = tac_sim_status(sim);
     tac__study_record(study, trial->index, health < 0 ? health : status, tac_sim_error(sim),

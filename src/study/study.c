@@ -107,7 +107,10 @@ tac_study *tac__study_new(const tac_plan *plan, tac_error *error) {
         return NULL;
     }
     *study = (tac_study){.plan = *plan, .points = 1, .shares = 1, .threads = plan->config.threads};
-    if (uv_mutex_init(&study->arena_lock) != 0) {
+    bool has_lock = uv_mutex_init(&study->arena_lock) == 0;
+    if (!has_lock || !tac__file_claims_init(&study->files)) {
+        if (has_lock)
+            uv_mutex_destroy(&study->arena_lock);
         free(study);
         tac__error_no_memory(error);
         return NULL;
@@ -122,6 +125,7 @@ void tac_study_free(tac_study *study) {
     if (!study)
         return;
     uv_mutex_destroy(&study->arena_lock);
+    tac__file_claims_free(&study->files);
     free(study->endings);
     tac__columns_free(&study->columns);
     tac__arena_free(&study->arena);

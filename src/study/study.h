@@ -4,6 +4,7 @@
 #ifndef TACTUS_STUDY_STUDY_H
 #define TACTUS_STUDY_STUDY_H
 
+#include "output/claims.h"
 #include "study/columns.h"
 #include "study/sweep.h"
 
@@ -37,6 +38,7 @@ struct tac_study {
     tac__columns columns; /* a value for each run */
     tac__arena arena;
     uv_mutex_t arena_lock; /* for recording an ending */
+    tac__file_claims files;
 };
 
 /* Makes one run, and records its ending. */
@@ -57,6 +59,11 @@ static inline size_t tac__study_run_in_turn(const tac_study *study, size_t turn)
 
 static inline size_t tac__study_turn_of(const tac_study *study, size_t index) {
     return index - (index / study->runs + 1) * study->earlier_runs;
+}
+
+/* Unlike a run's index, this stays the same when the study is extended. */
+static inline size_t tac__study_serial_of(const tac_study *study, size_t index) {
+    return study->points * study->earlier_runs + tac__study_turn_of(study, index);
 }
 
 /* Makes them side by side, until one is halted. */

@@ -135,7 +135,7 @@ static tac_status open_output(tac__trace_file *file) {
     tac_error error = {0};
     int code = tac__output_file_open(&file->writer.output, file->bench, file->name);
     if (code)
-        tac__error_set(&error, TAC_ERR_IO, CANNOT_WRITE, file->name, tac__system_error(code));
+        tac__error_set(&error, TAC_ERR_IO, CANNOT_WRITE, file->name, tac__output_file_cause(code));
     if (!tac__ranks_agree(file->bench, &error))
         return TAC_OK;
     if (!code)

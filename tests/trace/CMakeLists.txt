@@ -1,4 +1,5 @@
 tactus_test(fingerprint_test LIBRARIES tactus_trace)
+tactus_test(of_studies_test LIBRARIES tactus_trace)
 tactus_test(trace_test LIBRARIES tactus_trace)
 if(TARGET tactus_checkpoint)
     target_link_libraries(trace_test PRIVATE tactus_checkpoint)

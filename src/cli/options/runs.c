@@ -102,11 +102,11 @@ static tac_status check_sweeps(tac__run *plan, const tac_study *study) {
     return TAC_OK;
 }
 
-static tac_status perform_copy(tac__run *run, const tac_trial *trial) {
-    const tac_study *study = trial->study;
+static tac_status perform_copy(tac__run *run, tac_study *study, const tac_trial *trial) {
     run->config = trial->config;
     run->is_quiet = true;
-    run->is_repeated = tac_study_size(study) > 1;
+    run->files = tac_study_size(study) > 1 ? &study->files : NULL;
+    run->serial = tac__study_serial_of(study, trial->index);
     run->index = tac__study_turn_of(study, trial->index);
     for (size_t i = 0; i < study->sweep_count; i++)
         if (set_value(run, &study->sweeps[i], tac__sweep_value(study, i, trial->point)))
@@ -121,7 +121,7 @@ static void perform(tac_study *study, const tac_trial *trial) {
         tac__study_record(study, trial->index, TAC_ERR_MEMORY, "", NULL);
         return;
     }
-    tac_status status = perform_copy(run, trial);
+    tac_status status = perform_copy(run, study, trial);
     tac_results *results = run->sim && status >= 0 ? tac_results_new(run->sim) : NULL;
     if (run->sim && status >= 0 && tac_sim_status(run->sim))
         status =

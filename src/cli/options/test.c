@@ -1,6 +1,7 @@
 /* --test and --list-tests. Results are printed in the Test Anything Protocol, version 14. */
 #include "cli/feature.h"
 #include "codec/text.h"
+#include "output/claims.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -58,12 +59,13 @@ static void print_line(const char *prefix, const char *text) {
     putchar('\n');
 }
 
-static tac_status perform(tac__run *plan, const tac__test *test, const char *label) {
+static tac_status perform(tac__run *plan, const tac__test *test, tac__file_claims *files) {
     tac__run *run = tac__run_copy(plan);
     if (run) {
-        run->label = label;
+        run->label = files ? test->name : NULL;
         run->is_quiet = true;
-        run->is_repeated = label != NULL;
+        run->files = files;
+        run->serial = (size_t)test->order;
         ((settings *)tac__run_own(run, &tac__test_feature))->test = test;
         tac__run_perform(run);
     }
@@ -72,14 +74,14 @@ static tac_status perform(tac__run *plan, const tac__test *test, const char *lab
     return status;
 }
 
-static tac_status run_tests(tac__run *plan, const char *name) {
+static tac_status run_tests(tac__run *plan, const char *name, tac__file_claims *files) {
     size_t count = count_named(plan, name);
     size_t failures = 0;
     const tac__test *test = plan->command->spec.tests;
     printf("TAP version 14\n1..%zu\n", count);
     for (size_t number = 1; (test = next_named(plan, test, name)); number++, test = test->next) {
         fflush(stdout);
-        tac_status status = perform(plan, test, count > 1 ? test->name : NULL);
+        tac_status status = perform(plan, test, count > 1 ? files : NULL);
         if (tac__run_signal(plan) || (status < 0 && !plan->has_started)) {
             print_line("Bail out! ", status < 0 ? plan->error.message : "Interrupted.");
             return status < 0 ? status : TAC_HALTED;
@@ -95,14 +97,23 @@ static tac_status run_tests(tac__run *plan, const char *name) {
                     : TAC_OK;
 }
 
-static tac_status drive(tac__run *plan, void *own) {
-    const settings *self = own;
-    if (!self->lists)
-        return run_tests(plan, self->name);
+static tac_status list_tests(const tac__run *plan) {
     for (const tac__test *test = plan->command->spec.tests; (test = next_named(plan, test, "*"));
          test = test->next)
         puts(test->name);
     return TAC_OK;
+}
+
+static tac_status drive(tac__run *plan, void *own) {
+    const settings *self = own;
+    if (self->lists)
+        return list_tests(plan);
+    tac__file_claims files;
+    if (!tac__file_claims_init(&files))
+        return tac__error_no_memory(&plan->error);
+    tac_status status = run_tests(plan, self->name, &files);
+    tac__file_claims_free(&files);
+    return status;
 }
 
 static const tac__option options[] = {
