@@ -36,11 +36,14 @@ TAC__BEGIN_API
  * an optional one. Here an item is as in TAC_STRUCT().
  *
  * After `--restore`, a changed parameter is refused if the old value would live on in any of these.
- * To find out, the bench is built and started with the old values and the new, with no bridge
- * opened. What handlers worked out from it later on is the run's history, and stays.
+ * To find out, the bench is run on the side with the old values and the new, with no sinks, files
+ * or bridges, for up to 10,000 instants; or beyond 100 models, for a million over their number.
+ * All else that handlers worked out from it is the run's history, and stays.
  *
  * - A member of TAC_STATE() that building or the model's init handler sets from it.
- * - An observable or another model's member that gets it at the start, and has not changed since.
+ * - One that a handler first sets from it in those instants, and that is not set again.
+ * - An observable, a task's argument or another model's member that gets it at the start, and has
+ *   not changed since.
  * - The period of an event, or the time of one that the start schedules and that is still to come.
  * - Any fixed member of a model whose handler has begun a periodic event, unless that event's
  *   period equals a time among the model's unchanged members.

@@ -5,13 +5,14 @@ if(TARGET tactus_checkpoint)
         checkpoint.c
         compare.c
         contents.c
-    convert.c
+        convert.c
         coverage.c
         directory.c
         format.c
         gather.c
+        latches.c
         periods.c
-    restore.c
+        restore.c
         restore_pending.c
         restore_values.c
         routes.c

@@ -76,7 +76,7 @@ static bool is_of_start(tac__saver *start, const tac__event *event) {
     return false;
 }
 
-static tac__model *counterpart(const tac_sim *former, const tac__model *model) {
+tac__model *tac__counterpart(const tac_sim *former, const tac__model *model) {
     tac__model *other =
         model->index < former->bench.models.count ? former->bench.models.items[model->index] : NULL;
     bool is_alike = other && other->class_->declare == model->class_->declare &&
@@ -96,7 +96,7 @@ static bool is_in_doubt(doubt *self, const tac__event *event, const tac_sim *for
     if (self->type)
         return has_pace(&event->recurrence, self->type, self->value);
     tac__model *model = event->inner.to->model;
-    tac__model *other = counterpart(former, model);
+    tac__model *other = tac__counterpart(former, model);
     self->member = other ? suspect_member(&event->recurrence, model, other) : NULL;
     return self->member != NULL;
 }

@@ -74,9 +74,10 @@ static void flush_values(tac__saver *saver, tac__buffer *out) {
 void tac__save_features(tac__saver *saver, tac__model *model, tac__buffer *out) {
     size_t count = 0;
     saver->features.size = 0;
-    tac__checkpoint_hook *first = saver->outlook_from ? NULL : saver->sim->bench.checkpoint_hooks;
+    bool has_any = !saver->outlook_from || saver->outlook == TAC__AFTER_START;
+    tac__checkpoint_hook *first = has_any ? saver->sim->bench.checkpoint_hooks : NULL;
     for (tac__checkpoint_hook *hook = first; hook; hook = hook->next) {
-        if (saver->is_for_comparing && !hook->is_of_models)
+        if ((saver->is_for_comparing || saver->outlook_from) && !hook->is_of_models)
             continue;
         tac__checkpoint_hook_call(hook, &saver->archive, model);
         if (model && saver->value_count == 0)

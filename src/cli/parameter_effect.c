@@ -9,6 +9,8 @@
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/contents.h"
 #include "checkpoint/format.h"
+#include "model/sink.h"
+#include "output/file.h"
 #include "realtime/live.h"
 
 typedef struct {
@@ -39,6 +41,14 @@ void tac__trial_free(tac__run *trial) {
     tac__run_free(trial);
 }
 
+/* A trial says nothing and waits for nothing, whatever the bench has asked for. */
+static void seclude(tac_sim *sim) {
+    tac__sinks_disable(&sim->bench);
+    tac_set_logger(sim, TAC_LOG_OFF, NULL, NULL);
+    tac_stop_when(sim, NULL, NULL);
+    tac_set_pacing(sim, NULL);
+}
+
 tac__run *tac__trial_new(const tac__run *run, tac_error *error) {
     tac_config config = run->config;
     config.threads = 1;
@@ -53,7 +63,9 @@ tac__run *tac__trial_new(const tac__run *run, tac_error *error) {
     }
     live->is_trial = true;
     trial->sim = sim;
+    tac__output_files_discard(&sim->bench);
     tac__build_with(sim, &trial->assignments, run->command->spec.bench, trial->self);
+    seclude(sim);
     if (!tac_sim_status(sim) && !tac_check_savable(sim, NULL))
         return trial;
     tac__trial_free(trial);
@@ -83,13 +95,19 @@ static bool add_name(tac__comparison *comparison, const char *name, const char *
     return true;
 }
 
-/* Both comparisons follow the order of the old start, so only the next name can match. */
+/* Both comparisons follow the order of the old start, so only the next names can match. A
+ * part that the checkpoint lacks stands for all that was in it. */
 static bool excuse_name(tac__comparison *comparison, const char *name, const char *first,
                         const char *second) {
     (void)first, (void)second;
     differences *self = (differences *)comparison;
-    if (strcmp(name, self->names.data + self->excused) == 0)
-        self->excused += strlen(name) + 1;
+    size_t length = strlen(name);
+    while (self->excused < self->names.size) {
+        const char *next = self->names.data + self->excused;
+        if (strncmp(name, next, length) != 0 || !strchr(".[", next[length]))
+            break;
+        self->excused += strlen(next) + 1;
+    }
     return self->excused < self->names.size;
 }
 

@@ -11,8 +11,8 @@
 bool tac__find_stale(const tac__run *saved, const tac__run *changed, const tac__buffer *checkpoint,
                      tac_error *where, tac_error *error);
 
-/* A copy of a run, built on the side, whose bridges never open. NULL with no error for a bench that
- * cannot be built or described, as the run will report. */
+/* A copy of a run, built on the side, which writes no file and opens no bridge. NULL with no error
+ * for a bench that cannot be built or described, as the run will report. */
 tac__run *tac__trial_new(const tac__run *run, tac_error *error);
 void tac__trial_free(tac__run *trial);
 

@@ -4,6 +4,7 @@
 #include "checkpoint/checkpoint.h"
 #include "checkpoint/directory.h"
 #include "checkpoint/format.h"
+#include "checkpoint/latches.h"
 #include "checkpoint/periods.h"
 #include "cli/parameter_effect.h"
 #include "cli/parameters.h"
@@ -88,8 +89,30 @@ void tac__resume_keep(tac__resume *self, const tac__run *run, size_t given_fault
 
 /* Changed parameters. */
 
-/* As tac__find_stale(), with those of the new values that `changed` selects. */
-static bool find_stale(const tac__resume *self, tac__run *run, uint64_t changed, tac_error *where) {
+/* Looks for something that would keep an old value alive, were the saved run to have the parameters
+ * of `changed`. The message of `where` names it. */
+typedef bool finder(const tac__resume *self, tac__run *run, const tac__run *changed,
+                    tac_error *where);
+
+static bool find_stale(const tac__resume *self, tac__run *run, const tac__run *changed,
+                       tac_error *where) {
+    return tac__find_stale(self->saved, changed, &self->contents, where, &run->error);
+}
+
+static bool find_latch(const tac__resume *self, tac__run *run, const tac__run *changed,
+                       tac_error *where) {
+    tac__run *before = tac__trial_new(self->saved, &run->error);
+    tac__run *after = before ? tac__trial_new(changed, &run->error) : NULL;
+    bool is_found = after && tac_start(before->sim) >= 0 && tac_start(after->sim) >= 0 &&
+                    tac__find_latch(run->sim, before->sim, after->sim, where, &run->error);
+    tac__trial_free(after);
+    tac__trial_free(before);
+    return is_found;
+}
+
+/* With those of the new values that `changed` selects. */
+static bool try_values(const tac__resume *self, tac__run *run, finder *find, uint64_t changed,
+                       tac_error *where) {
     tac__run *trial = run->error.status ? NULL : tac__run_copy(self->saved);
     if (!trial && !run->error.status)
         tac__error_no_memory(&run->error);
@@ -97,11 +120,10 @@ static bool find_stale(const tac__resume *self, tac__run *run, uint64_t changed,
         if (i == MEMBERS)
             add_assignments(trial, run->assignments.data, run->assignments.size);
         else if (changed >> i & 1)
-            copy_parameter(trial, run, parameter_at(run, i));
-    bool is_stale =
-        trial && tac__find_stale(self->saved, trial, &self->contents, where, &run->error);
+            copy_parameter(trial, self->given ? self->given : run, parameter_at(run, i));
+    bool is_found = trial && find(self, run, trial, where);
     tac__run_free(trial);
-    return is_stale;
+    return is_found;
 }
 
 static tac_status object(tac__resume *self, tac__run *run, const char *name, const char *where) {
@@ -124,15 +146,14 @@ static tac_status read_whole(tac__resume *self, tac__run *run) {
 }
 
 /* One try with all the new values mostly settles it. Otherwise each is tried, to name it. */
-static tac_status check_effect(tac__resume *self, tac__run *run) {
+static tac_status check_effect(tac__resume *self, tac__run *run, finder *find) {
     tac_error of_all;
     tac_error of_one;
-    if ((run->command->mpi && read_whole(self, run)) ||
-        !find_stale(self, run, self->changed, &of_all))
+    if (!try_values(self, run, find, self->changed, &of_all))
         return run->error.status;
     bool is_named = false;
     for (size_t i = 0; self->changed >> i; i++) {
-        if ((self->changed >> i & 1) && find_stale(self, run, UINT64_C(1) << i, &of_one)) {
+        if ((self->changed >> i & 1) && try_values(self, run, find, UINT64_C(1) << i, &of_one)) {
             is_named = true;
             object(self, run, i == MEMBERS ? "value of a member" : parameter_at(run, i)->name,
                    of_one.message);
@@ -175,8 +196,8 @@ static void check_members_behind_periods(tac__resume *self, tac__run *run, tac_s
                        port->model->path, member, tac__path_of(port).text);
 }
 
-/* The start does not show an event that began to repeat later, but its period may. */
-tac_status tac__resume_check_periods(tac__resume *self, tac__run *run) {
+/* The start does not show an event that began to repeat later, nor a member that was set later. */
+tac_status tac__resume_check_effect(tac__resume *self, tac__run *run) {
     if (!self->changed)
         return TAC_OK;
     tac__run *former = tac__trial_new(self->saved, &run->error);
@@ -184,6 +205,7 @@ tac_status tac__resume_check_periods(tac__resume *self, tac__run *run) {
         !check_parameters_as_periods(self, run, former->sim) && !run->error.status)
         check_members_behind_periods(self, run, former->sim);
     tac__trial_free(former);
+    check_effect(self, run, find_latch);
     return tac__ranks_agree(bench_of(run), &run->error);
 }
 
@@ -307,7 +329,9 @@ tac_status tac__resume_parameters(tac__resume *self, tac__run *run) {
             note_change(self, run, parameter);
     }
     merge_assignments(self, run);
-    return self->changed ? check_effect(self, run) : TAC_OK;
+    if (!self->changed || (run->command->mpi && read_whole(self, run)))
+        return run->error.status;
+    return check_effect(self, run, find_stale);
 }
 
 /* Faults. Those of TAC_BENCH are part of the bench, which has added them again. */

@@ -39,7 +39,7 @@ tac_status tac__resume_parameters(tac__resume *self, tac__run *run);
 tac_status tac__resume_faults(tac__resume *self, tac__run *run, bool are_replaced);
 
 /* After the restore: refuses a changed parameter that the checkpoint keeps from taking effect. */
-tac_status tac__resume_check_periods(tac__resume *self, tac__run *run);
+tac_status tac__resume_check_effect(tac__resume *self, tac__run *run);
 
 void tac__resume_free(tac__resume *self);
 

@@ -144,6 +144,12 @@ void tac__sinks_empty(tac__bench *bench) {
             empty(TAC__CONTAINER(each, tac__sink, attachment));
 }
 
+void tac__sinks_disable(tac__bench *bench) {
+    for (tac__attachment *each = bench->attachments; each; each = each->next)
+        if (each->free == free_sink)
+            TAC__CONTAINER(each, tac__sink, attachment)->is_enabled = false;
+}
+
 static tac_status open_sink(tac__model *about, tac__port *handle, unsigned kind,
                             tac__value_info value_info) {
     tac__bench *bench = tac__bench_of(about);

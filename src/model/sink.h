@@ -41,6 +41,9 @@ void tac__sink_drop(tac__sink *sink, size_t count);
 /* Records a value for the acting model. The sink gets it when the journals are read. */
 void tac__sink_write(tac__outbox *outbox, tac__port *port, const void *value);
 
+/* Has every sink ignore what it is sent. */
+void tac__sinks_disable(tac__bench *bench);
+
 /* Drops every value that the host has not taken. */
 void tac__sinks_empty(tac__bench *bench);
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <tactus/bridge.h>
 #include <tactus/main.h>
+#include <tactus/trace.h>
 
 typedef struct {
     TAC_INPUT(void) tick, wake, blink, fail;
@@ -68,6 +69,54 @@ TAC_HANDLER(Fan, in, tac_bytes ignored) {}
 TAC_MODEL(Fan, TAC_PORTS(wake, spin, vent, in, out), TAC_FIXED(rpm, spins));
 
 typedef struct {
+    double step;
+} Stroke;
+TAC_STRUCT(Stroke, step);
+
+/* Each fixed member reaches the state in another way, none of them in init. */
+typedef struct {
+    TAC_INPUT(void) tick, power_on;
+    TAC_TASKS(Stroke) strokes;
+    double cached, rating, peak, draw, travel;
+    double mass, volts, load, stroke;
+} Pump;
+
+TAC_INIT(Pump) {
+    tac_schedule(&self->tick, tac_every(TAC_MS(10)));
+    tac_schedule(&self->power_on, tac_at(TAC_SECONDS(3)));
+    tac_spawn(&self->strokes, (Stroke){self->stroke / 2});
+}
+
+TAC_HANDLER(Pump, power_on) {
+    self->rating = 2 * self->volts;
+}
+
+TAC_HANDLER(Pump, tick) {
+    if (self->cached == 0)
+        self->cached = 1 / self->mass;
+    self->draw = 3 * self->load;
+    if (tac_now(self) < TAC_SECONDS(1))
+        self->peak += self->load;
+}
+
+TAC_FLAT_TASK(Pump, strokes, Stroke *my) {
+    for (;;) {
+        TAC_WAIT(tac_sleep(self, TAC_SECONDS(self->load)));
+        self->travel += my->step;
+    }
+}
+TAC_END;
+
+TAC_MODEL(Pump, TAC_PORTS(tick, power_on, strokes), TAC_STATE(cached, rating, peak, draw, travel),
+          TAC_FIXED(mass, volts, load, stroke));
+
+TAC_CALLBACK(print_value, FILE, file, double, value) {
+    fprintf(file, "value %g\n", value);
+}
+
+typedef struct {
+    double mass, volts, load, stroke;
+    bool has_pump, is_watched;
     int rpm;
     bool spins, is_bridged;
     double power, gain, bias, limit;
@@ -88,6 +137,15 @@ TAC_BENCH(Rig) {
     tac_schedule(&amp->fail, tac_at(self->fails_at));
     tac_add_fault(sim, "duplicate amp.out from=7s until=8s");
     self->amp = amp;
+    if (self->has_pump)
+        tac_add(sim, Pump, "pump", .mass = self->mass, .volts = self->volts, .load = self->load,
+                .stroke = self->stroke);
+    if (self->is_watched) {
+        TAC_FIFO(double) values;
+        tac_watch(&amp->out, &values);
+        tac_notify(&values, print_value, stdout);
+        tac_trace_start(sim, "own.csv", NULL);
+    }
     if (!self->rpm)
         return;
     Fan *fan = tac_add(sim, Fan, "fan", .rpm = self->rpm, .spins = self->spins);
@@ -100,15 +158,18 @@ TAC_SUMMARY(Rig) {
            self->amp->level.mean * (double)self->amp->level.count);
 }
 
-TAC_PROGRAM(Rig,
-            TAC_PARAMETERS((power, 1, "Is fixed"), (gain, 1, "Is in the state"),
-                           (bias, 0, "Reaches the state in init"), (limit, 9, "Is sent only once"),
-                           ((period, tac_duration), TAC_SECONDS(1), "Of an event"),
-                           ((blinking, tac_duration), TAC_MS(300), "Of a later event"),
-                           ((fails_at, tac_time), TAC_SECONDS(1), "The time of an event"),
-                           (is_twinned, false, "Adds a model"), (rpm, 0, "Adds a fan"),
-                           (spins, false, "Works a later period out of rpm"),
-                           (is_bridged, false, "The fan has a console")));
+TAC_PROGRAM(Rig, TAC_PARAMETERS(
+                     (power, 1, "Is fixed"), (gain, 1, "Is in the state"),
+                     (bias, 0, "Reaches the state in init"), (limit, 9, "Is sent only once"),
+                     ((period, tac_duration), TAC_SECONDS(1), "Of an event"),
+                     ((blinking, tac_duration), TAC_MS(300), "Of a later event"),
+                     ((fails_at, tac_time), TAC_SECONDS(1), "The time of an event"),
+                     (is_twinned, false, "Adds a model"), (rpm, 0, "Adds a fan"),
+                     (spins, false, "Works a later period out of rpm"),
+                     (is_bridged, false, "The fan has a console"), (has_pump, false, "Adds a pump"),
+                     (mass, 1, "Is cached at the first tick"), (volts, 1, "Is read at power-on"),
+                     (load, 1, "Is read at every tick"), (stroke, 1, "Is given to a task"),
+                     (is_watched, false, "The bench prints values, and opens a trace")));
 
 int main(int argc, char **argv) {
     return tac_main(argc, argv, Rig, .about = "An amplifier.", .until = TAC_SECONDS(10));

@@ -81,6 +81,36 @@ class Resuming(Folder):
                 self.assertIn(f"{member} may set the period of {port},", errors)
         self.run_program("--restore spinning --set power=2")
 
+    def test_what_a_handler_worked_out_once_is_refused(self):
+        self.run_program("--set has_pump=yes --until 5s --save pumping")
+        for name, place in (
+            ("mass", "pump.cached"),
+            ("volts", "pump.rating"),
+            ("stroke", "what is pending for pump"),
+        ):
+            for option in (f"--set {name}=4", f"--sweep {name}=4,5"):
+                with self.subTest(option):
+                    _, errors = self.run_program(f"--restore pumping --set load=2 {option}", 2)
+                    self.assertIn(
+                        f"another {name} would not take effect, since it sets {place},", errors
+                    )
+
+    def test_history_and_what_is_worked_out_anew_are_no_objection(self):
+        self.run_program("--set has_pump=yes --until 5s --save pumping")
+        self.run_program("--restore pumping --set load=2")
+        self.run_program("--set has_pump=yes --until 2s --save off")
+        self.run_program("--restore off --set volts=2")
+
+    def test_trying_a_parameter_prints_and_traces_nothing(self):
+        self.run_program("--set is_watched=yes --until 5s --save watched")
+        output, _ = self.run_program("--restore watched --set power=2 --until 6s")
+        self.assertEqual(output.splitlines()[:2], ["value 2", "power=2 sum=7"])
+        self.assertEqual((self.folder / "own.csv").read_text().count("amp.in"), 6)
+
+    def test_the_runs_of_a_study_do_not_write_over_the_benchs_trace(self):
+        output, errors = self.run_program("--set is_watched=yes --runs 3", 1)
+        self.assertIn("own.csv: each run would write over it", output + errors)
+
     def test_a_period_that_the_start_has_set_is_no_objection(self):
         self.run_program("--set rpm=60 --until 5s --save still")
         self.run_program("--restore still --set rpm=90")

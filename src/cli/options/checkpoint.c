@@ -69,7 +69,7 @@ static tac_status restore(checkpointing *self, tac__run *run, bool has_other_fau
     tac__buffer_free(&resume->contents);
     if (status < 0)
         return status;
-    if (tac__resume_check_periods(resume, run))
+    if (tac__resume_check_effect(resume, run))
         return blame_file(self, run);
     print_notes(self, run);
     return TAC_OK;
