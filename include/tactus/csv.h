@@ -32,7 +32,7 @@ bool tac_csv_has(tac_csv *csv, const char *column);
 bool tac_csv_next(tac_csv *csv);
 
 /** The text of a cell in the current row, which lasts until the next row. It may be empty. A column
- * that the header lacks is a fault. */
+ * that the header lacks is a fault, and so is a cell that is not UTF-8. */
 const char *tac_csv_cell(tac_csv *csv, const char *column);
 
 /** Notes a fault in the current row, such as a value that makes no sense. */

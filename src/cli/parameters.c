@@ -6,6 +6,7 @@
 #include "codec/parse.h"
 #include "codec/suggest.h"
 #include "codec/text.h"
+#include "codec/utf8.h"
 #include "os/libc.h"
 #include "type/type.h"
 
@@ -145,6 +146,9 @@ static tac_status parse_line(tac__run *run, char *line, tac_error *error) {
     value = is_quote(*value) ? without_quotes(value) : without_comment(value);
     if (!value)
         return tac__error_set(error, TAC_ERR_FORMAT, "the quotes do not enclose the whole value");
+    if (!tac__utf8_is_valid(value, strlen(value)))
+        return tac__error_set(error, TAC_ERR_FORMAT,
+                              "its value is not UTF-8; save the file as that");
     return tac__parameter_set(run, line, tac__trimmed_length(line), value, error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "codec/text.h"
+#include "codec/utf8.h"
 #include "os/libc.h"
 
 #include <errno.h>
@@ -200,7 +201,11 @@ const char *tac_csv_cell(tac_csv *csv, const char *column) {
     size_t index = tac__table_column(&csv->header, column);
     if (index == SIZE_MAX)
         tac__lines_fail(&csv->header.lines, "the column %s is missing", column);
-    return tac__table_cell(&csv->rows, index);
+    const char *cell = tac__table_cell(&csv->rows, index);
+    if (tac__utf8_is_valid(cell, strlen(cell)))
+        return cell;
+    tac__lines_fail(&csv->rows.lines, "its %s is not UTF-8: save the file as CSV UTF-8", column);
+    return "";
 }
 
 void tac_csv_fail(tac_csv *csv, const char *format, ...) {

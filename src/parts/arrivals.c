@@ -13,7 +13,7 @@ typedef struct {
     const tac_type *job;
     tac_csv *csv;
     tac_time first, previous;
-    size_t bare_numbers, fractions; /* among the times */
+    size_t bare_numbers; /* among the times */
     bool has_first_day;
     int64_t first_day; /* its midnight, in seconds as a date has them */
     char *rows;
@@ -42,7 +42,6 @@ static bool read_seconds(reader *self, const char *text, tac_time *time) {
         read_with_units(self, spelled, &(tac_time){0});
     }
     self->bare_numbers++;
-    self->fractions += seconds != floor(seconds);
     return true;
 }
 
@@ -117,9 +116,8 @@ static tac_time read_time(reader *self) {
  * 73050. As seconds, such a file would be a few minutes of arrivals, ten hours or more into the
  * run. */
 static bool has_serial_dates(const reader *self) {
-    return self->bare_numbers == self->count && self->fractions &&
-           self->first >= TAC_SECONDS(36526) && self->previous <= TAC_SECONDS(73050) &&
-           self->previous - self->first <= TAC_SECONDS(400);
+    return self->bare_numbers == self->count && self->first >= TAC_SECONDS(36526) &&
+           self->previous <= TAC_SECONDS(73050) && self->previous - self->first <= TAC_SECONDS(400);
 }
 
 /* Rows. */

@@ -134,6 +134,7 @@ class Parameters(ProgramTest):
             b'label="open': "quotes",
             b"\x1b[2J=1": '"?[2J"',
             "gain=1".encode("utf-16"): "UTF-16",
+            "# café\nlabel=café".encode("cp1252"): "line 2: its value is not UTF-8",
             b"\n" * (1 << 20) + b"\n": "1 MiB",
         }.items():
             (self.folder / "p").write_bytes(content)

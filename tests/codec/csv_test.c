@@ -50,6 +50,7 @@ TEST(a_fault_names_its_line_and_cause) {
     assert_contains(read_calls("time,who\n\n1,5s,Ada\n"), "calls.csv:3: the row has more cells");
     assert_contains(read_calls("time,who\n1s,\"Ada\n2s,\n"), "calls.csv:2: the quotes of cell 2");
     assert_contains(read_calls("time,who\n1s,\"a\nb\"\nsoon\n"), "calls.csv:4: 'soon' is no time");
+    assert_contains(read_calls("time,who\n1s,Zo\xEB\n"), "calls.csv:2: its who is not UTF-8");
     write_bytes("\xFF\xFEt\0i\0", 6);
     assert_contains(read_calls(NULL), "UTF-16");
     remove("calls.csv");
