@@ -5,7 +5,7 @@
 
 enum {
     MERGED_AT_ONCE = 16 << 10, /* bytes of records */
-    SHORT = 32,                /* the most that tac__copy_short() copies with no call */
+    SHORT_SIZE = 32,           /* the most that tac__copy_short() copies with no call */
     LARGEST_COPIED = 1024,     /* a larger value is mostly a string with room to spare */
 };
 
@@ -144,8 +144,8 @@ TAC__INLINE bool record_quickly(const tac__trace_file *file, tac__outbox *outbox
     measure(&what);
     size_t replies_size = size_of_replies(&what);
     size_t size = sizeof(tac__packed_entry) + size_of_contents(&what);
-    if (TAC__UNLIKELY(what.is_spelled || what.value_size > SHORT || replies_size > SHORT ||
-                      !tac__journal_has_room(&outbox->journal, size)))
+    if (TAC__UNLIKELY(what.is_spelled || what.value_size > SHORT_SIZE ||
+                      replies_size > SHORT_SIZE || !tac__journal_has_room(&outbox->journal, size)))
         return false;
     tac__record *record = tac__journal_append(&outbox->journal, size);
     copy_contents(label(record, file, outbox, &what, signal), &what, replies_size);
