@@ -160,3 +160,27 @@ const tac_type *port_type(bool named) {
 #endif
     return named ? TAC__ITEM_TYPE(Point, (in, Point)) : TAC__ITEM_TYPE(Mode, in);
 }
+
+#ifdef __cplusplus
+struct Sticker {
+    Sticker() : count(0) {}
+    int count;
+    bool is_printed = false;
+    double weight = 0;
+};
+
+struct Guess {
+    Guess() : value(0) {}
+    bool is_valid = true, is_final = false;
+    int value;
+};
+
+#ifdef LEFT_OUT_OF_A_CLASS /* refused in C++: 3 elements | structured binding */
+TAC_STRUCT(Sticker, count, weight);
+#else
+TAC_STRUCT(Sticker, count, is_printed, weight);
+#endif
+#ifdef LEFT_OUT_OF_AN_OPTIONAL_CLASS /* refused in C++: 3 elements | structured binding */
+TAC_OPTIONAL(Guess, is_valid, value);
+#endif
+#endif

@@ -30,7 +30,7 @@
 #ifdef __cplusplus
 
 #define TAC__BRACES(id, item) {},
-#define TAC__CHECK_COUNT(id, Name, ...)                                                            \
+#define TAC__CHECK_AGGREGATE(id, Name, ...)                                                        \
     extern "C++" {                                                                                 \
     template <class S, class = decltype(S{TAC__EACH(TAC__BRACES, id, __VA_ARGS__) {}})>            \
     std::false_type TAC__PASTE(id, _is_full)(int);                                                 \
@@ -38,8 +38,31 @@
     }                                                                                              \
     static_assert(!std::is_aggregate_v<Name> || decltype(TAC__PASTE(id, _is_full)<Name>(0))::value,\
                   TAC__LEFT_OUT(Name));
+
+/* A class with a constructor or private members takes no such list. If it has room for another
+ * member, and declares those that are listed itself, a structured binding counts them. */
+#define TAC__PLUS_SIZE(id, item) +sizeof(S::TAC__ITEM_NAME(item))
+#define TAC__AND_IS_OWN(id, item)                                                                  \
+    && std::is_same_v<decltype(&S::TAC__ITEM_NAME(item)), decltype(S::TAC__ITEM_NAME(item)) S::*>
+#define TAC__BINDING(id, item) , TAC__PASTE(tac__listed_, TAC__ITEM_NAME(item))
+#define TAC__BUT_FIRST(first, ...) __VA_ARGS__
+#define TAC__BINDINGS(...) TAC__BUT_FIRST(__VA_ARGS__)
+#define TAC__CHECK_COUNT(id, Name, ...)                                                            \
+    TAC__CHECK_AGGREGATE(id, Name, __VA_ARGS__)                                                    \
+    extern "C++" {                                                                                 \
+    template <class S> static auto TAC__PASTE(id, _leaves_out_none)(const S *tac__it) {            \
+        if constexpr (!std::is_aggregate_v<S> &&                                                   \
+                      sizeof(S) > 0 TAC__EACH(TAC__PLUS_SIZE, id, __VA_ARGS__)                     \
+                      TAC__EACH(TAC__AND_IS_OWN, id, __VA_ARGS__)) {                               \
+            [[maybe_unused]] const auto &[TAC__BINDINGS(                                           \
+                ~ TAC__EACH(TAC__BINDING, id, __VA_ARGS__))] = *tac__it;                           \
+        }                                                                                          \
+        return !tac__it;                                                                           \
+    }                                                                                              \
+    }                                                                                              \
+    static_assert(sizeof TAC__PASTE(id, _leaves_out_none)<Name>(nullptr) > 0, TAC__LEFT_OUT(Name));
 #define TAC__CHECK_PAIR TAC__CHECK_COUNT
-#define TAC__CHECK_TAGGED(id, Name, tag, ...) TAC__CHECK_COUNT(id, Name, tag, variants)
+#define TAC__CHECK_TAGGED(id, Name, tag, ...) TAC__CHECK_AGGREGATE(id, Name, tag, variants)
 
 #else
 
@@ -100,9 +123,9 @@
 /* By a probe, which a checkpoint calls. It names a member of a union that has a neighbour which is
  * left out, such as one of an anonymous struct; the value may be fit for all but saving.
  *
- * It also clears a value's padding, if the compiler can, so that all else must be described. That
- * is the only check of a C++ class with a constructor. gcc 12 loses its place after a long array of
- * structs, so the value is followed by a canary, whose padding must come out cleared. */
+ * It also clears a value's padding, if the compiler can, so that all else must be described. gcc 12
+ * loses its place after a long array of structs, so the value is followed by a canary, whose
+ * padding must come out cleared. */
 
 typedef struct tac__canary {
     char before_padding;
