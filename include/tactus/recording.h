@@ -28,6 +28,10 @@ tac_status tac_record_finish(tac_sim *sim);
 typedef struct tac_replay_report {
     bool is_cut; /**< The file stops short: the program that wrote it was killed, or crashed. */
     bool has_diverged; /**< The models' state at the end is not what was recorded. */
+    /** NULL, or the path of the first model that version 1 described otherwise. Whether such a
+     * model starts as it was recorded is unknown, and then, as a rule, so is whether the replay
+     * diverged. */
+    const char *unchecked;
 } tac_replay_report;
 
 /** Does again what was recorded, at full speed, with no bridge opened and no injector heeded.

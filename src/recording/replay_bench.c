@@ -72,6 +72,8 @@ static tac_status check_model(tac__player *player, tac__digester *digester, tac_
             refuse_bench(player, "%s %s", model->path, differences[i]);
             return tac__player_blame_maths(player);
         }
+        if (!player->report.unchecked)
+            player->report.unchecked = model->path;
         player->has_other_hashes |= i == TAC__DIGEST_STATE || model->class_->former_names;
     }
     return tac__cbor_finish(&player->items) ? TAC_OK : tac__player_blame_record(player);

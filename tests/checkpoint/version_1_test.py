@@ -40,6 +40,7 @@ class Version1(unittest.TestCase):
             for column in ("count", "mean", "deviation", "min", "max"):
                 kept, now = float(row[column] or 0), float(found[statistic][column] or 0)
                 self.assertTrue(math.isclose(kept, now), f"{statistic} {column}: {kept}, {now}")
+        return done.stderr
 
     def test_a_checkpoint_of_queueing_models_statistics_and_hooks(self):
         self.assert_ends_as("plain.csv", "86ec564e6b12f274", "--restore", KEPT / "plain.checkpoint")
@@ -50,7 +51,9 @@ class Version1(unittest.TestCase):
 
     def test_a_recording(self):
         kept = KEPT / "faulty.rec"
-        self.assert_ends_as("faulty.csv", "8f77351c0d201daa", "--replay", kept, "--seed=5", *FAULTY)
+        replay = ("--replay", kept, "--seed=5", *FAULTY)
+        errors = self.assert_ends_as("faulty.csv", "8f77351c0d201daa", *replay)
+        self.assertRegex(errors, "which described \\S+ otherwise, so the replay could not be checked")
 
 
 if __name__ == "__main__":

@@ -63,6 +63,11 @@ static tac_status replay(tac__run *run, void *own) {
     if (self->player.report.is_cut && status == TAC_OK && !run->is_quiet)
         fprintf(stderr, "%s: %s was cut short at %s; --until goes on from there, with no input\n",
                 run->command->name, self->path, tac_time_text(tac_now(run->sim)).text);
+    if (self->player.report.unchecked && !run->is_quiet)
+        fprintf(stderr,
+                "%s: %s is of version 1, which described %s otherwise, so the replay could not be "
+                "checked against it\n",
+                run->command->name, self->path, self->player.report.unchecked);
     return status;
 }
 
