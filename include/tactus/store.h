@@ -35,8 +35,9 @@ TAC__BEGIN_API
 #define tac_receive(mailbox, ...) TAC__GET(TAC__MAILBOX(mailbox), mailbox, __VA_ARGS__)
 
 /** tac_receive() as a choice of tac_select(). */
-#define tac_receiving(mailbox, value) \
-    tac__choice_of(TAC__TO_GET, TAC__MAILBOX(mailbox), TAC__DESTINATION(mailbox, value), 0, 0)
+#define tac_receiving(mailbox, value)                                                    \
+    tac__choice_of(TAC__TO_GET, TAC__MAILBOX(mailbox), TAC__DESTINATION(mailbox, value), \
+                   TAC__SHAPE_OF(mailbox), 0)
 
 /** Items of type `T`, first in, first out. It has `count` of them, and room for `capacity`, which
  * is set while building; 0 is no limit. Its statistics are the levels `length` and `waiting`, which
@@ -55,8 +56,9 @@ TAC__BEGIN_API
 #define tac_put_within(store, ...) TAC__PUT(store, TAC__TIME(TAC__FIRST(__VA_ARGS__)), __VA_ARGS__)
 
 /** tac_get() as a choice. */
-#define tac_getting(store, item) \
-    tac__choice_of(TAC__TO_GET, TAC__STORE(store), TAC__DESTINATION(store, item), 0, 0)
+#define tac_getting(store, item)                                                  \
+    tac__choice_of(TAC__TO_GET, TAC__STORE(store), TAC__DESTINATION(store, item), \
+                   TAC__SHAPE_OF(store), 0)
 
 /** tac_put() as a choice. It takes the address of the item, which is copied as the wait begins. */
 #define tac_putting(store, item) \
@@ -91,7 +93,7 @@ typedef TAC__PORT_TYPE(TAC__PORT_BODY(tac__waitable, TAC_PORT_CONTAINER, void, v
 #define TAC__GET(port, member, ...)                                             \
     TAC__WAIT(tac__get(port, TAC__DESTINATION(member, TAC__FIRST(__VA_ARGS__)), \
                        TAC__TIMEOUT(__VA_ARGS__), TAC__IS_FLAT),                \
-              tac__collect(TAC__FIRST(__VA_ARGS__)))
+              tac__collect(TAC__FIRST(__VA_ARGS__), TAC__SHAPE_OF(member)))
 
 #define TAC__PUT(store, timeout, ...)                                              \
     TAC__WAIT(__extension__({                                                      \

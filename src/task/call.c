@@ -5,7 +5,10 @@
 #define IS_CALL (UINT64_C(1) << 63)
 
 static tac_status collect_replies(tac__task *task, void *reply, size_t *count) {
-    const tac__exchange *exchange = tac__model_tasks_of(tac__task_model(task))->replies;
+    const tac__model_tasks *shared = tac__model_tasks_of(tac__task_model(task));
+    const tac__exchange *exchange = shared ? shared->replies : NULL;
+    if (!exchange)
+        return tac__refuse_wait(task);
     if (count) {
         memcpy(reply, (const void *)&exchange->replies, sizeof exchange->replies);
         *count = exchange->count;
@@ -44,6 +47,7 @@ bool tac__call_returns(tac__model *model, const tac__exchange *exchange) {
     if (task) {
         tac__model_tasks_of(model)->replies = exchange;
         tac__task_run(task);
+        tac__model_tasks_of(model)->replies = NULL;
     }
     return true;
 }

@@ -74,7 +74,9 @@ static tac_status go_on_choosing(tac__task *task, const tac__choice *choices, si
     if (task->chosen >= count) /* left by another wait, or by a damaged checkpoint */
         task->chosen = 0;
     if (task->status != TAC__AGAIN)
-        return tac__collect(choices[task->chosen].value);
+        return tac__collect(choices[task->chosen].value, choices[task->chosen].want == TAC__TO_GET
+                                                             ? choices[task->chosen].number
+                                                             : 0);
     if (seen == count && task->deadline > tac__task_model(task)->outbox->now)
         return choose_again(tac__stay_in_line(task));
     task->chosen = (uint8_t)seen;

@@ -247,8 +247,22 @@ static int collect(void *woken, void *value) {
     return task->status;
 }
 
-tac_status tac__collect(void *value) {
-    return (tac_status)collect(tac__current, value);
+tac_status tac__refuse_wait(tac__task *task) {
+    tac__report(tac__task_model(task), TAC_ERR_FORMAT,
+                "the checkpoint is damaged: %s waited for something else than its body does",
+                tac__task_name(task).text);
+    return TAC_ERR_FORMAT;
+}
+
+/* A restore cannot tell which store a wait in a flat body is for. */
+tac_status tac__collect(void *value, uint64_t shape) {
+    tac__task *task = tac__current;
+    const tac__claim *claim = task->claims;
+    const tac__value_info *got = claim && !claim->list ? &tac__member_of(claim->port)->value : NULL;
+    if (TAC__LIKELY(!got || TAC__SHAPE(got->size, got->alignment) == shape))
+        return (tac_status)collect(task, value);
+    collect(task, NULL);
+    return tac__refuse_wait(task);
 }
 
 TAC__INLINE tac_status wait_for(const tac__choice *choice, tac_time timeout, bool is_flat) {

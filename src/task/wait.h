@@ -81,6 +81,9 @@ tac__claim *tac__claim_add(tac__task *task, const tac__choice *choice, int prior
 /* The running task, if it may wait here. Otherwise NULL, reported. */
 tac__task *tac__require_waiter(tac__model *model, bool is_flat);
 
+/* Fails the run, for a task that a checkpoint has left at the wrong wait. */
+TAC__COLD tac_status tac__refuse_wait(tac__task *task);
+
 /* What a wait returns after a mistake has been reported. A task does not go on, since it would most
  * likely loop for ever. */
 tac_status tac__wait_fails(tac_status status, bool is_flat);

@@ -1,5 +1,6 @@
 /* What checkpoints refuse of tasks, and what they keep of lines and claims. The random benches
  * save and restore every kind of wait. */
+#include "checkpoint/format.h"
 #include "model/class.h"
 #include "task/diary.h"
 
@@ -152,6 +153,57 @@ TEST(lines_and_the_claims_of_handlers_are_saved_and_a_load_hook_can_add_to_a_lin
     tac_bytes_release(&saved);
 }
 
+typedef struct {
+    double weights[64];
+} Crate;
+
+TAC_STRUCT(Crate, weights);
+
+typedef struct {
+    tac_task clerk;
+    TAC_STORE(char) slot_a;
+    TAC_STORE(Crate) slot_b;
+    TAC_INPUT(void) deliver;
+    char letter;
+    bool selects;
+} Depot;
+
+TAC_FLAT_TASK(Depot, clerk) {
+    if (self->selects)
+        TAC_WAIT(tac_select(self, NULL, TAC_FOREVER, tac_getting(&self->slot_a, &self->letter)));
+    else
+        TAC_WAIT(tac_get(&self->slot_a, &self->letter));
+}
+TAC_END;
+
+TAC_HANDLER(Depot, deliver) {
+    tac_put_within(&self->slot_b, 0, (Crate){{1}});
+}
+
+TAC_MODEL(Depot, TAC_PORTS(clerk, slot_a, slot_b, deliver), TAC_STATE(letter), TAC_FIXED(selects));
+
+TEST(a_task_that_a_forged_checkpoint_moves_to_another_store_fails_the_run) {
+    enum { CHECKSUM_SIZE = 9 };
+    static const char key[] = "slot_a.claims";
+    for (int selects = 0; selects < 2; selects++) {
+        tac_sim *sim = sim_new();
+        Depot *depot = tac_add(sim, Depot, "depot", .selects = selects);
+        tac_bytes saved = save_at(sim, SECONDS(1));
+        tac__buffer forged = {0};
+        tac__buffer_add(&forged, saved.data, saved.size - CHECKSUM_SIZE);
+        for (size_t at = 0; at + strlen(key) <= forged.size; at++)
+            if (memcmp(forged.data + at, key, strlen(key)) == 0)
+                forged.data[at + strlen("slot_")] = 'b';
+        tac__frame_end(&forged);
+        assert_int_equal(tac_restore_bytes(sim, forged.data, forged.size), TAC_OK);
+        assert_int_equal(tac_process(&depot->deliver), TAC_ERR_FORMAT);
+        assert_contains(tac_sim_error(sim), "the checkpoint is damaged");
+        tac__buffer_free(&forged);
+        tac_bytes_release(&saved);
+        tac_sim_free(sim);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flat_tasks_go_on_from_a_checkpoint_in_a_new_or_a_running_simulation),
@@ -160,6 +212,7 @@ int main(void) {
             a_checkpoint_from_a_body_whose_waits_have_changed_is_refused_and_changes_nothing),
         cmocka_unit_test(
             lines_and_the_claims_of_handlers_are_saved_and_a_load_hook_can_add_to_a_line),
+        cmocka_unit_test(a_task_that_a_forged_checkpoint_moves_to_another_store_fails_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

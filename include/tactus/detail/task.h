@@ -116,7 +116,7 @@ tac_status tac__call_repliers(tac__port *port, const void *request, void *reply,
                               bool is_flat);
 
 /* These hand a flat task what it waited for. */
-tac_status tac__collect(void *value);
+tac_status tac__collect(void *value, uint64_t shape);
 tac_status tac__collect_replies(void *reply, size_t *count);
 
 /* Never defined. In a flat body a tac__flat hides the first, and within a TAC_WAIT() a pointer to
@@ -240,6 +240,11 @@ void tac__call_body(void (*body)(Model *, Given), Model *self, T *argument) {
 
 #define TAC__MEMBER_OF_KIND(member, kinds, name) \
     TAC__PORT_OF_KIND(member, kinds, "this call needs " name)
+
+/* The size and the alignment of the member's values, in one number. */
+#define TAC__SHAPE(size, alignment) ((uint64_t)(size) << 8 | (alignment))
+#define TAC__SHAPE_OF(member) \
+    TAC__SHAPE(sizeof(TAC__VALUE_OF(member)), alignof(TAC__VALUE_OF(member)))
 
 /* The address of a variable for one of the member's values, or NULL. */
 #define TAC__WRONG_VARIABLE "the variable is not of the type that the member holds"
