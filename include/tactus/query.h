@@ -79,7 +79,8 @@ tac_ticket tac_asked_for(const void *self);
         TAC__NAME_PORT(tac__Asker, port);                                                         \
         TAC__REQUIRE(TAC__IS((tac__Asker)0, TAC__REQUESTS), "tac_ask needs a request port");      \
         TAC__ARGUMENT((tac__Asker)0, tac__asked, __VA_ARGS__);                                    \
-        tac__ask_sized(TAC__BASE(TAC__ADDRESS(tac__Asker, port)), &tac__asked, sizeof tac__asked, \
+        tac__ask_sized(tac__lasting(TAC__BASE(TAC__ADDRESS(tac__Asker, port))), &tac__asked,      \
+                       sizeof tac__asked,                                                         \
                        TAC__IS_SMALL(sizeof tac__asked, alignof(TAC__VALUE_OF((tac__Asker)0))) && \
                            TAC__IS_SMALL(sizeof(TAC__REPLY_OF((tac__Asker)0)),                    \
                                          alignof(TAC__REPLY_OF((tac__Asker)0))),                  \

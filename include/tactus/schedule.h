@@ -158,7 +158,7 @@ bool tac_cancel(const void *self, tac_key key);
 
 /* The calls for TAC__SCHEDULE, which has put the value in `tac__scheduled`. */
 
-#define TAC__TARGET(port) TAC__BASE(TAC__ADDRESS(tac__Target, port))
+#define TAC__TARGET(port) tac__lasting(TAC__BASE(TAC__ADDRESS(tac__Target, port)))
 
 #define TAC__WITHOUT_KEY(port, when)                                                          \
     tac__schedule(TAC__TARGET(port), TAC__WHEN(when), &tac__scheduled, sizeof tac__scheduled, \

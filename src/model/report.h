@@ -45,11 +45,18 @@ tac_status tac__require_building(const tac__model *about, const char *action);
 TAC__COLD void tac__report_unlisted(const tac__port *port);
 TAC__COLD void tac__report_not_own(const tac__port *port, const char *action);
 
+/* Whether a port that names a model lies outside it, as in a copy of its struct. */
+static inline bool tac__is_copied(const tac__port *port) {
+    size_t offset = (uintptr_t)port - (uintptr_t)tac__self_of(port->model);
+    return offset >= port->model->class_->spec.size && port->info->count && !port->info->alias;
+}
+
 /* The model that a port is a member of. NULL, with the mistake reported, if it is not listed. */
 static inline tac__model *tac__require_listed(const tac__port *port) {
-    if (!port->model)
-        tac__report_unlisted(port);
-    return port->model;
+    if (port->model && !tac__is_copied(port))
+        return port->model;
+    tac__report_unlisted(port);
+    return NULL;
 }
 
 /* TAC_OK unless the port is left over from a tac_add() or a tac_bind() that was refused. */

@@ -121,7 +121,7 @@ void tac__strays_check(tac__bench *bench) {
         tac__check_intact(bench->models.items[i]);
 }
 
-/* A port with no model. */
+/* A port with no model, or outside its own. */
 
 static bool is_listed(const tac__model *model, const tac__port *port) {
     for (const tac__port_info *info = model->class_->ports; info; info = info->next)
@@ -140,7 +140,21 @@ bool tac__report_lost_port(tac__bench *bench, const tac__port *port) {
     return true;
 }
 
+tac__port *tac__unless_copied(tac__port *port) {
+    static const tac__output nowhere;
+    if (!port->model || !tac__is_copied(port) || !tac__caller(port->model))
+        return port; /* the host's calls all check it */
+    tac__report_unlisted(port);
+    return (tac__port *)&nowhere.port;
+}
+
 void tac__report_unlisted(const tac__port *port) {
+    if (port->model) {
+        tac__report(port->model, TAC_ERR_PORT,
+                    "%s is used in a copy of the model: keep the pointer that tac_add returns",
+                    port->info->name);
+        return;
+    }
     tac__bench *bench = bench_for(port);
     if (!bench || tac__report_lost_port(bench, port))
         return;

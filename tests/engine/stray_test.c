@@ -5,7 +5,14 @@
 #include <stdio.h>
 #include <tactus/tactus.h>
 
-typedef enum { NOTHING, RESET, SEND_ON_STRAY, DRAW_FOR_MEMBER, LOG_FOR_STRANGER } Deed;
+typedef enum {
+    NOTHING,
+    RESET,
+    SEND_ON_STRAY,
+    DRAW_FOR_MEMBER,
+    LOG_FOR_STRANGER,
+    SCHEDULE_ON_COPY
+} Deed;
 
 typedef struct {
     double p, i;
@@ -36,6 +43,10 @@ TAC_INIT(Rig) {
 }
 
 TAC_HANDLER(Rig, act, Deed deed) {
+    if (deed == SCHEDULE_ON_COPY) {
+        Rig copy = *self;
+        tac_schedule(&copy.act, tac_after(TAC_SECONDS(1)), NOTHING);
+    }
     if (deed == RESET) {
         *self = (Rig){.gains.p = 1};
         tac_send(&self->out, 1);
@@ -117,6 +128,20 @@ TEST(a_port_in_no_model_is_refused) {
     assert_int_equal(tac_process(&local.act, NOTHING), TAC_ERR_PORT);
 }
 
+TEST(a_port_in_a_copy_of_a_model_is_refused) {
+    expect_of_deed(SCHEDULE_ON_COPY, TAC_ERR_PORT, "in rig[0]: act is used in a copy of the model");
+
+    tac_sim *sim = tac_sim_new(NULL);
+    Rig copy = *tac_add(sim, Rig, "rig");
+    tac_start(sim);
+    int reply;
+    assert_int_equal(tac_process(&copy.act, NOTHING), TAC_ERR_PORT);
+    assert_int_equal(tac_schedule(&copy.act, tac_after(1), NOTHING), TAC_ERR_PORT);
+    assert_int_equal(tac_query(&copy.reset, &reply), TAC_ERR_PORT);
+    assert_contains(tac_sim_error(sim), "reset is used in a copy of the model");
+    tac_sim_free(sim);
+}
+
 TEST(what_is_not_a_model_is_refused) {
     expect_of_deed(DRAW_FOR_MEMBER, TAC_ERR_ARGUMENT,
                    " of Rig, where it needs the model: pass self");
@@ -173,6 +198,7 @@ int main(void) {
         cmocka_unit_test(a_handler_that_overwrites_its_model_fails_the_run),
         cmocka_unit_test(so_does_a_hook_a_replier_or_the_host),
         cmocka_unit_test(a_port_in_no_model_is_refused),
+        cmocka_unit_test(a_port_in_a_copy_of_a_model_is_refused),
         cmocka_unit_test(what_is_not_a_model_is_refused),
         cmocka_unit_test(the_mistake_is_reported_in_the_simulation_that_has_the_model),
         cmocka_unit_test(an_index_far_past_the_end_is_refused),

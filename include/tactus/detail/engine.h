@@ -104,6 +104,16 @@ TAC__INLINE const void *tac__checked_model(const void *given) {
     return TAC__LIKELY(own == header) ? given : tac__instead_of_model(given);
 }
 
+__attribute__((cold)) tac__port *tac__unless_copied(tac__port *port);
+
+/* For a port whose address is kept. If the compiler knows the size of what it is in, that is a
+ * variable, and so perhaps a copy of a model. Optimised code tests no other. */
+TAC__INLINE tac__port *tac__lasting(tac__port *port) {
+    return __builtin_object_size(port, 0) == SIZE_MAX && TAC__IS_OPTIMISED
+               ? port
+               : tac__unless_copied(port);
+}
+
 /* Whether the caller is in a handler of this model. The model may be acting on another thread, if
  * a handler has used a port that is not its own. No outbox that it has there names this thread. */
 TAC__INLINE bool tac__is_acting(const tac__model *model) {
