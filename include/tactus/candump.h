@@ -44,6 +44,7 @@ typedef struct tac_can_player {
 
 /** @cond */
 TAC_DECLARE_MODEL(tac_can_player);
+TAC__NOTE_TIMES(tac_can_player)
 /** @endcond */
 
 /** Reads the frames of one interface into `*entries`, which the caller frees with free(). An empty

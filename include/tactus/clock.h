@@ -67,7 +67,9 @@ tac_lag tac_sim_lag(const tac_sim *sim);
 tac_status tac__set_pacing_as_written(tac_sim *sim, const tac_pacing *pacing, const char *text);
 
 /** @cond */
-#define tac_set_pacing(sim, ...) tac__set_pacing_as_written(sim, __VA_ARGS__, #__VA_ARGS__)
+#define tac_set_pacing(sim, ...)           \
+    (TAC__CHECK_FRACTIONS(1, __VA_ARGS__), \
+     tac__set_pacing_as_written(sim, __VA_ARGS__, #__VA_ARGS__))
 #define tac_set_tick(sim, period) tac_set_tick(sim, TAC__TIME(period))
 /** @endcond */
 

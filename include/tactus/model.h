@@ -70,7 +70,8 @@ TAC__BEGIN_API
 #define TAC_PARAMETERS(...) (TAC__PARAMETERS_, __VA_ARGS__)
 
 /** In a header, lets other files add a model whose TAC_MODEL() is elsewhere. */
-#define TAC_DECLARE_MODEL(Model) TAC__EXTERN tac__declaration *TAC__MODEL_TYPE(Model)(void)
+#define TAC_DECLARE_MODEL(Model) \
+    TAC__DECLARE_KINDS(Model) TAC__EXTERN tac__declaration *TAC__MODEL_TYPE(Model)(void)
 
 /** `tac_add(parent, Model, "name", .parameter = value, ...)` adds a model, and returns it.
  *

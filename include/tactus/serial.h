@@ -94,6 +94,7 @@ typedef struct tac_link {
 
 /** @cond */
 TAC_DECLARE_MODEL(tac_link);
+TAC__NOTE_TIMES(tac_link)
 /** @endcond */
 
 TAC__END_API

@@ -79,8 +79,9 @@ tac_status tac__trace_start_as_written(tac_sim *sim, const char *file,
                                        const tac_trace_filter *filter, const char *text);
 
 /** @cond */
-#define tac_trace_start(sim, file, ...) \
-    tac__trace_start_as_written(sim, file, __VA_ARGS__, #__VA_ARGS__)
+#define tac_trace_start(sim, file, ...)    \
+    (TAC__CHECK_FRACTIONS(1, __VA_ARGS__), \
+     tac__trace_start_as_written(sim, file, __VA_ARGS__, #__VA_ARGS__))
 #define tac_model_fingerprint(model) tac_model_fingerprint(TAC__AS_MODEL(model))
 /** @endcond */
 

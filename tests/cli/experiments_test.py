@@ -73,6 +73,7 @@ class OneRun(Experiment):
         self.assert_refused(
             ["--warm-up=2h", "--until=90m"], "2 h leaves nothing of a run that ends at 90 min"
         )
+        self.assert_refused(["--set=service_rate=1e9"], "needs TAC_RESOLUTION=TAC_PICOSECOND")
         self.assert_refused(["--warm-up=-1s"], "before the start")
         self.assert_refused(["--fault=drop source.ou"], 'no port "source.ou"')
         self.assert_refused(["--csv=absent/out.csv"], "cannot write")

@@ -10,7 +10,7 @@ With that one macro defined the file must fail to compile, even with -w, and an 
 the words after the colon. Where compilers word it differently, write `these words | or these`.
 `refused in C:` and `refused in C++:` keep a case to one language, and `refused but in C by gcc:`
 excuses that one compiler. `refused briefly:` is for C, where the words must be in the first error,
-and all that the compiler says must fit a screen.
+and all that the compiler says must fit a screen. `refused by a pragma:` is for C, without -w.
 """
 
 import re
@@ -19,11 +19,12 @@ import sys
 from pathlib import Path
 
 CASE = re.compile(
-    r"^#ifdef (\w+)\s+/\* refused(?: (briefly|in C|in C\+\+|but in C by gcc))?: (.+?) \*/$",
+    r"^#ifdef (\w+)\s+/\* refused"
+    r"(?: (briefly|by a pragma|in C|in C\+\+|but in C by gcc))?: (.+?) \*/$",
     re.MULTILINE,
 )
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-DTAC__SHOW_MACROS"]
-SCREEN = {"gcc": 30, "clang": 50}  # lines; nothing keeps clang from quoting each macro
+SCREEN = {"gcc": 24, "clang": 50}  # lines; nothing keeps clang from quoting each macro
 
 
 def run(command):
@@ -52,13 +53,14 @@ def faults(path, language, command, cases):
     maker = "clang" if "clang" in run([command[0], "--version"]).stdout else "gcc"
     scopes = ["", f"in {language}"]
     if language == "C":
-        scopes.append("briefly")
+        scopes += ["briefly", "by a pragma"]
     if (language, maker) != ("C", "gcc"):
         scopes.append("but in C by gcc")
     for name, only, words in cases:
         if only in scopes:
             screen = SCREEN[maker] if only == "briefly" else None
-            fault = complaint(run([*command, "-w", f"-D{name}", path]), words, screen)
+            quiet = [] if only == "by a pragma" else ["-w"]
+            fault = complaint(run([*command, *quiet, f"-D{name}", path]), words, screen)
             if fault:
                 yield f"{language}: {name} {fault}"
 

@@ -26,13 +26,16 @@
 /* Within a thunk: makes the call, and reports it if that has zeroed the port, and so the model. A
  * test would add a twentieth to the cost of a small message, so for those optimised code has it
  * only where the compiler can see the answer. */
-#define TAC__GUARD_PORTS(port, is_costly, call)                                          \
-    call;                                                                                \
-    const void *tac__first_word;                                                         \
-    memcpy((void *)&tac__first_word, (const void *)&tac__self->port, sizeof(void *));    \
-    if (((is_costly) || !TAC__IS_OPTIMISED || __builtin_constant_p(!tac__first_word)) && \
-        !tac__first_word)                                                                \
-    tac__report_overwritten(tac__acting)
+#define TAC__GUARD_PORTS(port, is_costly, call)                                              \
+    TAC__IF_VALID(&tac__self->port)                                                          \
+    (__extension__({                                                                         \
+        call;                                                                                \
+        const void *tac__first_word;                                                         \
+        memcpy((void *)&tac__first_word, (const void *)&tac__self->port, sizeof(void *));    \
+        if (((is_costly) || !TAC__IS_OPTIMISED || __builtin_constant_p(!tac__first_word)) && \
+            !tac__first_word)                                                                \
+            tac__report_overwritten(tac__acting);                                            \
+    }))
 
 /* Inputs. */
 

@@ -3,6 +3,7 @@
 #define TACTUS_DETAIL_DECLARE_MODEL_H
 
 #include <tactus/detail/declare.h>
+#include <tactus/detail/fractions.h>
 
 /* TAC_MODEL defines a function that tells the engine about the type. Each of its parts is
  * `(prefix, arguments...)`, and is expanded twice: as `prefix##BEFORE` before that function, and
@@ -10,6 +11,7 @@
 
 #define TAC__MODEL(Model, ...)                                                            \
     TAC__DEFAULT_HOOKS(Model)                                                             \
+    TAC__DECLARE_KINDS(Model)                                                             \
     TAC__MODEL_PARTS(BEFORE, Model, __VA_ARGS__)                                          \
     static void tac__declaration_of_##Model(struct tac__class *tac__declared) {           \
         const tac__model_spec tac__whole = {#Model, sizeof(Model), TAC__HOOKS_OF(Model)}; \
@@ -69,7 +71,8 @@
 
 /* TAC_STATE and TAC_FIXED. */
 
-#define TAC__STATE_BEFORE(Model, ...) TAC__REQUIRE_SHORT(__VA_ARGS__)
+#define TAC__STATE_BEFORE(Model, ...) \
+    TAC__REQUIRE_SHORT(__VA_ARGS__) TAC__EACH(TAC__NOTE_KINDS, Model, __VA_ARGS__)
 #define TAC__STATE_WITHIN(Model, ...)                                                           \
     tac__declare_list(tac__declared, TAC__STATE_LIST, TAC__COUNT(__VA_ARGS__), alignof(Model)); \
     TAC__EACH(TAC__STATE_MEMBER, Model, __VA_ARGS__)
@@ -107,7 +110,7 @@
                   " has no description: give it one, or list it in TAC_FIXED")
 #define TAC__REQUIRE_LEAF_TUPLE TAC__CHECK_LEAF_TUPLE
 
-#define TAC__FIXED_BEFORE(Model, ...) TAC__REQUIRE_SHORT(__VA_ARGS__)
+#define TAC__FIXED_BEFORE TAC__STATE_BEFORE
 #define TAC__FIXED_WITHIN(Model, ...)                                                           \
     static const tac__extent tac__fixed[] = {TAC__EACH(TAC__EXTENT, Model, __VA_ARGS__)};       \
     tac__declare_fixed(tac__declared, tac__fixed, TAC__COUNT(__VA_ARGS__));                     \
@@ -125,7 +128,9 @@
 
 /* TAC_PARAMETERS. A default may be in braces, so it is never taken apart from its help. */
 
-#define TAC__PARAMETERS_BEFORE(Model, ...) TAC__REQUIRE_SHORT(__VA_ARGS__)
+#define TAC__PARAMETERS_BEFORE(Model, ...) \
+    TAC__REQUIRE_SHORT(__VA_ARGS__) TAC__EACH(TAC__NOTE_PARAMETER, Model, __VA_ARGS__)
+#define TAC__NOTE_PARAMETER(Model, entry) TAC__NOTE_KINDS(Model, TAC__FIRST entry)
 #define TAC__PARAMETERS_WITHIN(Model, ...)                                           \
     tac__declare_parameters(tac__declared, TAC__COUNT(__VA_ARGS__), alignof(Model)); \
     TAC__EACH(TAC__PARAMETER, Model, __VA_ARGS__)
@@ -226,8 +231,9 @@
     ((Model *)tac__add(tac__model_of(TAC__AS_MODEL(parent)), TAC__DECLARATION(Model), name, \
                        initial, text))
 #define TAC__ADD_ONE(parent, Model, name) TAC__ADD(parent, Model, name, TAC__BLANK(Model), "")
-#define TAC__ADD_MANY(parent, Model, name, ...) \
-    TAC__ADD(parent, Model, name, TAC__INITIAL(Model, __VA_ARGS__), __extension__ #__VA_ARGS__)
+#define TAC__ADD_MANY(parent, Model, name, ...)                           \
+    (TAC__CHECK_FRACTIONS(TAC__WANTS_CHECK(Model), (Model){__VA_ARGS__}), \
+     TAC__ADD(parent, Model, name, TAC__INITIAL(Model, __VA_ARGS__), __extension__ #__VA_ARGS__))
 
 /* The address of a struct with no members given (NULL for all zeros), and of one with some.
  * Templates over a user's type are static, since two libraries may each have a type of one name. */

@@ -179,6 +179,7 @@ TAC_STRUCT(tac__line_place, order, priority, (entered, tac_time), (ends, tac_tim
     TAC_DECLARE_MODEL(Name##Source);                                                               \
     TAC_DECLARE_MODEL(Name##Queue);                                                                \
     TAC_DECLARE_MODEL(Name##Servers);                                                              \
+    TAC__NOTE_TIMES(Name##Queue) TAC__NOTE_TIMES(Name##Servers)                                    \
     TAC_DECLARE_MODEL(Name##Router);                                                               \
     TAC_DECLARE_MODEL(Name##Delay);                                                                \
     TAC_DECLARE_MODEL(Name##Sink)
