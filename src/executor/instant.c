@@ -128,6 +128,28 @@ TAC__INLINE bool run_alone(tac__shard *shard, const tac__entry *head) {
     return end_round(shard, 1);
 }
 
+/* Whether the queue has its head's instant in order already, and too small to share. */
+TAC__INLINE bool is_in_order(const tac__shard *shard, const tac__entry *head) {
+    return shard->queue.is_tiebroken && shard->share_from > TAC__CHUNK_ENTRIES &&
+           !tac__radix_may_have_more(&shard->queue, head->key);
+}
+
+/* Runs that as round 0, straight from the queue. A later phase may join it meanwhile. */
+TAC__INLINE bool run_in_order(tac__shard *shard, const tac__entry *head) {
+    tac__radix *queue = &shard->queue;
+    uint64_t now = head->key;
+    size_t count = 0;
+    shard->outbox.step = 0;
+    do {
+        tac__envelope envelope = tac__envelope_in(head);
+        tac__radix_pop(queue);
+        tac__deliver_inline(&shard->outbox, &envelope, &envelope + 1);
+        count++;
+        head = tac__radix_peek_tie(queue, now);
+    } while (head && (queue->is_tiebroken || !tac__phase_in(tac__order_of(head->tag.pointer))));
+    return end_round(shard, count);
+}
+
 /* Goes on to the next phase, or else the next instant. False if there is none, or on a pause. */
 TAC__INLINE bool advance(tac__shard *shard) {
     tac__outbox *outbox = &shard->outbox;
@@ -137,6 +159,8 @@ TAC__INLINE bool advance(tac__shard *shard) {
     if (!next || (tac_time)next->key > shard->horizon)
         return false;
     outbox->front.now = (tac_time)next->key;
+    if (is_in_order(shard, next))
+        return run_in_order(shard, next);
     if (is_alone(&shard->queue, next))
         return run_alone(shard, next);
     outbox->step = 0;

@@ -101,11 +101,27 @@ static bool copy_by_sorting(tac__shard *shard, tac__envelope *to, tac__envelope 
     return true;
 }
 
+/* Hops and ports come in no pattern, so a branch on which it is would often be mispredicted. */
+static uint64_t order_ties(const tac__entry *entries, size_t count, int32_t *orders) {
+    static const tac__hop plain;
+    uint64_t bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        const tac__port *to = entries[i].tag.pointer;
+        const tac__hop *const choices[] = {&plain, entries[i].tag.pointer};
+        uint64_t order = tac__hop_order(choices[to->info->is_hop]);
+        orders[i] = (int32_t)order;
+        bits |= order;
+    }
+    return bits;
+}
+
+/* One instant that needs this foretells more, so the queue is asked to order them as it sorts. */
 static bool sort_by_lane(tac__shard *shard) {
     tac__outbox *outbox = &shard->outbox;
     size_t count = tac__outbox_count(outbox);
     if (count < 2)
         return true;
+    shard->queue.tiebreak = order_ties;
     if (!tac__shard_reserve_spare(shard, count))
         return false;
     if (count <= MOST_RANKED)

@@ -100,38 +100,35 @@ static void deal(tac__radix *queue, const tac__bucket *bucket, unsigned level) {
     }
 }
 
-typedef struct {
-    bool (*keep)(tac__entry *entry, void *context);
-    void *context;
-} entry_filter;
-
-static bool passes(tac__radix *queue, const entry_filter *filter, tac__entry *entry) {
-    bool kept = !filter || filter->keep(entry, filter->context);
-    if (!kept)
-        queue->count--;
-    return kept;
-}
-
-/* Files each entry of a detached bucket where its key belongs, unless a filter refuses it. */
-static void refile(tac__radix *queue, const tac__bucket *bucket, const entry_filter *filter) {
+/* Files each entry of a detached bucket where its key belongs. */
+static void refile(tac__radix *queue, const tac__bucket *bucket) {
     for (tac__chunk *chunk = bucket->first, *next; chunk; chunk = next) {
         next = chunk->next;
         const tac__entry *end = end_of(bucket, chunk);
         for (tac__entry *entry = chunk->entries; entry != end; entry++)
-            if (passes(queue, filter, entry))
-                *tac__radix_place(queue, entry->key) = *entry;
+            *tac__radix_place(queue, entry->key) = *entry;
         recycle(queue, chunk);
     }
 }
 
-static void refile_level(tac__radix *queue, unsigned level, const entry_filter *filter) {
-    for (uint64_t digits = queue->used_digits[level]; digits; digits &= digits - 1) {
-        tac__bucket bucket = detach(queue, bucket_at(queue, level, digits));
-        refile(queue, &bucket, filter);
-    }
+/* Refilling the run. */
+
+/* A short key has the low bits of a key, and then the entry's index, so that no two are equal. */
+static int32_t short_key(uint64_t key, size_t index) {
+    return (int32_t)((key << INDEX_BITS | index) & INT32_MAX);
 }
 
-/* Refilling the run. */
+/* Makes short keys that have each entry's order among ties too. False if there is no room for that
+ * beside the `bits` in which the keys differ. */
+static bool break_ties(tac__radix *queue, const tac__entry *entries, size_t count, unsigned bits,
+                       int32_t *keys) {
+    unsigned order_bits = 64 - (unsigned)__builtin_clzll(queue->tiebreak(entries, count, keys) | 1);
+    if (bits + order_bits > PLACE_BITS)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        keys[i] = short_key(entries[i].key << order_bits | (uint64_t)keys[i], i);
+    return true;
+}
 
 /* Sorts by counting, for each entry, those ahead of it. That has no branch to mispredict, and
  * compares four at a time. It sees only PLACE_BITS of a key, so an insertion sort finishes the job
@@ -144,8 +141,9 @@ static void sort_into_run(tac__radix *queue, const tac__entry *entries, size_t c
     int32_t keys[TAC__CHUNK_ENTRIES];
     int32_t places[TAC__CHUNK_ENTRIES];
     memset(&keys[(count - 1) / STRIDE * STRIDE], 0, STRIDE * sizeof *keys);
-    for (size_t i = 0; i < count; i++)
-        keys[i] = (int32_t)(((entries[i].key >> dropped) << INDEX_BITS | i) & INT32_MAX);
+    queue->is_tiebroken = queue->tiebreak && break_ties(queue, entries, count, bits, keys);
+    for (size_t i = 0; !queue->is_tiebroken && i < count; i++)
+        keys[i] = short_key(entries[i].key >> dropped, i);
     for (size_t first = 0; first < count; first += STRIDE) {
         lanes own[GROUPS];
         lanes ahead[GROUPS] = {{0}};
@@ -285,6 +283,7 @@ static void forget_popped(tac__radix *queue) {
 
 tac__entry *tac__radix_refill(tac__radix *queue) {
     forget_popped(queue);
+    queue->is_tiebroken = false;
     while (queue->head == queue->tail) {
         if (!queue->used_levels)
             return NULL;
@@ -347,11 +346,12 @@ static void rebase(tac__radix *queue) {
         forget_popped(queue);
     }
     for (size_t i = 0; i < old_count; i++)
-        refile(queue, &old[i], NULL);
+        refile(queue, &old[i]);
     queue->early_pushes = 0;
 }
 
 static bool push_early(tac__radix *queue, const tac__entry *entry) {
+    queue->is_tiebroken = false;
     if (!queue->heap.nodes.count && queue->tail - queue->head < TAC__RUN_ENTRIES) {
         join_run(queue, entry);
         if (queue->base == UINT64_MAX && queue->count >= 2 * TAC__HANDFUL && !queue->used_levels)
@@ -378,35 +378,50 @@ bool tac__radix_push_slowly(tac__radix *queue, const tac__entry *entry) {
     return true;
 }
 
-/* Filtering. */
+/* Filtering. Each of these counts off the entries that it removes. */
 
-static void filter_run(tac__radix *queue, const entry_filter *filter) {
+static void filter_run(tac__radix *queue, tac__keeper *keep, void *context) {
     tac__entry *kept = queue->head;
     for (tac__entry *entry = queue->head; entry != queue->tail; entry++)
-        if (passes(queue, filter, entry))
+        if (keep(entry, context))
             *kept++ = *entry;
+    queue->count -= (size_t)(queue->tail - kept);
     queue->tail = kept;
 }
 
-static void filter_heap(tac__radix *queue, const entry_filter *filter) {
+static void filter_heap(tac__radix *queue, tac__keeper *keep, void *context) {
     tac__heap_sort(&queue->heap);
     tac__heap_node *nodes = queue->heap.nodes.items;
     size_t kept = 0;
     for (size_t i = 0; i < queue->heap.nodes.count; i++)
-        if (passes(queue, filter, &nodes[i].entry))
+        if (keep(&nodes[i].entry, context))
             nodes[kept++] = nodes[i];
+    queue->count -= queue->heap.nodes.count - kept;
     queue->heap.nodes.count = kept;
     point_run_at_heap(queue);
 }
 
-void tac__radix_filter(tac__radix *queue, bool (*keep)(tac__entry *entry, void *context),
-                       void *context) {
-    const entry_filter filter = {keep, context};
+static void filter_bucket(tac__radix *queue, tac__bucket *bucket, tac__keeper *keep,
+                          void *context) {
+    tac__bucket old = detach(queue, bucket);
+    queue->count -= length_of(&old);
+    for (tac__chunk *chunk = old.first, *next; chunk; chunk = next) {
+        next = chunk->next;
+        for (tac__entry *entry = chunk->entries, *end = end_of(&old, chunk); entry != end; entry++)
+            if (keep(entry, context))
+                *tac__radix_claim(queue, bucket) = *entry;
+        recycle(queue, chunk);
+    }
+    queue->count += length_of(bucket);
+}
+
+void tac__radix_filter(tac__radix *queue, tac__keeper *keep, void *context) {
     forget_popped(queue);
     if (queue->heap.nodes.count)
-        filter_heap(queue, &filter);
+        filter_heap(queue, keep, context);
     else
-        filter_run(queue, &filter);
+        filter_run(queue, keep, context);
     for (unsigned level = 0; level < TAC__LEVELS; level++)
-        refile_level(queue, level, &filter);
+        for (uint64_t digits = queue->used_digits[level]; digits; digits &= digits - 1)
+            filter_bucket(queue, bucket_at(queue, level, digits), keep, context);
 }

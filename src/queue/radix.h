@@ -37,18 +37,23 @@ typedef struct tac__bucket {
     size_t chunk_count;
 } tac__bucket;
 
+/* Numbers each entry, lower for earlier among ties. Returns the union of all the bits. */
+typedef uint64_t tac__tiebreak(const tac__entry *entries, size_t count, int32_t *orders);
+
 typedef struct tac__radix {
     tac__entry *head, *tail; /* the earliest entries, in order */
     uint64_t base;           /* no bucket holds a lower key, and nothing else a higher one */
     size_t count;
     uint32_t used_levels;
     uint8_t digit_masks[TAC__LEVELS]; /* the bits of its digit that each level uses */
+    bool is_tiebroken; /* the entries that tie in the run are in the order of `tiebreak` */
     uint64_t used_digits[TAC__LEVELS];
     tac__chunk *spare; /* free chunks */
     size_t chunk_count;
     size_t capacity;    /* how many entries are sure to find a chunk, wherever they move */
     tac__chunk *served; /* holds `head`, when that is in neither the run nor the heap */
     size_t early_pushes;
+    tac__tiebreak *tiebreak; /* if set, ties are put in its order wherever that comes cheaply */
     tac__heap heap;
     tac__arena arena;
     alignas(TAC__CACHE_LINE) tac__entry run[TAC__RUN_ENTRIES];
@@ -60,9 +65,9 @@ void tac__radix_init(tac__radix *queue, tac__budget *budget, const tac__order *o
 void tac__radix_free(tac__radix *queue);
 
 /* Calls `keep` on every entry, and removes those that it refuses. Entries that tie are met in
- * their order in the queue. */
-void tac__radix_filter(tac__radix *queue, bool (*keep)(tac__entry *entry, void *context),
-                       void *context);
+ * their order in the queue. It may change an entry, but for the key. */
+typedef bool tac__keeper(tac__entry *entry, void *context);
+void tac__radix_filter(tac__radix *queue, tac__keeper *keep, void *context);
 
 /* Some entries, up to `*end`, that are likely to follow the run; or NULL. */
 const tac__entry *tac__radix_upcoming(tac__radix *queue, const tac__entry **end);
@@ -132,6 +137,7 @@ TAC__INLINE void tac__insert(tac__entry *entries, size_t count, tac__entry entry
 /* Inserts an entry in the run, which has room. The events that are most frequent are also the
  * nearest, so it is those ahead that move, where a pop has left them a place. */
 TAC__INLINE void tac__radix_join_run(tac__radix *queue, tac__entry entry) {
+    queue->is_tiebroken = false;
     if (TAC__UNLIKELY(queue->head == queue->run)) {
         tac__insert(queue->head, (size_t)(queue->tail++ - queue->head), entry);
         return;
@@ -188,15 +194,18 @@ TAC__INLINE void tac__radix_pop_to(tac__radix *queue, tac__entry *end) {
     queue->head = end;
 }
 
+/* Whether entries with `key`, which is the earliest, may also be waiting in a bucket. */
+TAC__INLINE bool tac__radix_may_have_more(const tac__radix *queue, uint64_t key) {
+    return (key == queue->base) & queue->used_digits[0] >> (key & queue->digit_masks[0]);
+}
+
 /* The next entry if it has `key`, that of the last pop. Unlike a peek this leaves `base` where
  * it is, so that what is pushed just ahead of now still goes to the buckets. */
 TAC__INLINE tac__entry *tac__radix_peek_tie(tac__radix *queue, uint64_t key) {
-    if (TAC__UNLIKELY(queue->head == queue->tail)) {
-        bool at_base =
-            key == queue->base && (queue->used_digits[0] >> (key & queue->digit_masks[0]) & 1);
-        if (!(at_base || queue->heap.nodes.count) || !tac__radix_refill(queue))
-            return NULL;
-    }
+    if (TAC__UNLIKELY(queue->head == queue->tail) &&
+        !((tac__radix_may_have_more(queue, key) || queue->heap.nodes.count) &&
+          tac__radix_refill(queue)))
+        return NULL;
     return queue->head->key == key ? queue->head : NULL;
 }
 

@@ -185,6 +185,45 @@ TEST(a_refused_push_changes_nothing) {
     assert_true(refusals > 0);
 }
 
+static uint64_t order_by_tag(const tac__entry *entries, size_t count, int32_t *orders) {
+    uint64_t bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        orders[i] = (int32_t)entries[i].tag.number;
+        bits |= entries[i].tag.number;
+    }
+    return bits;
+}
+
+/* Whether the queue claims to have broken the ties in its run, which is then checked. */
+static bool has_broken_ties(const tac__radix *queue) {
+    for (const tac__entry *at = queue->head; queue->is_tiebroken && at + 1 < queue->tail; at++)
+        if (at[0].key == at[1].key)
+            assert_in_range(at[0].tag.number, 0, at[1].tag.number);
+    return queue->is_tiebroken;
+}
+
+TEST(a_run_is_in_the_order_of_the_tiebreak_whenever_it_claims_to_be) {
+    size_t claims = 0;
+    for (uint64_t dice = 0, size = 8; size < 200; size++) {
+        tac__radix queue;
+        tac__radix_init(&queue, NULL, NULL);
+        queue.tiebreak = order_by_tag;
+        for (uint64_t now = 0, step = 0; step < 1000; step++) {
+            uint64_t order = one_in(&dice, 100) ? UINT64_C(1) << 40 : roll_below(&dice, 8);
+            tac__entry entry = {now + roll_below(&dice, size / 2), {.number = order}, {0}};
+            assert_true(tac__radix_push(&queue, entry));
+            claims += has_broken_ties(&queue);
+            if (queue.count < size)
+                continue;
+            now = tac__radix_peek(&queue)->key;
+            claims += has_broken_ties(&queue);
+            tac__radix_pop(&queue);
+        }
+        tac__radix_free(&queue);
+    }
+    assert_true(claims > 10000);
+}
+
 TEST(a_peek_at_a_far_timer_does_not_leave_the_rest_to_the_heap) {
     tac__radix queue;
     uint64_t dice = 1;
@@ -203,6 +242,7 @@ int main(void) {
         cmocka_unit_test(keys_leave_in_order_and_ties_as_they_came),
         cmocka_unit_test(an_order_stands_in_for_keys),
         cmocka_unit_test(a_refused_push_changes_nothing),
+        cmocka_unit_test(a_run_is_in_the_order_of_the_tiebreak_whenever_it_claims_to_be),
         cmocka_unit_test(a_peek_at_a_far_timer_does_not_leave_the_rest_to_the_heap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
