@@ -29,58 +29,52 @@ static tac__free_box *carve_batch(tac__shared_pool *shared_pool, unsigned size_c
     return first;
 }
 
-static tac__free_box *pop_batch(tac__free_box **batches) {
-    tac__free_box *batch = *batches;
-    *batches = batch->next_batch;
-    return batch;
-}
-
-static void push_batch(tac__free_box **batches, tac__free_box *batch) {
-    batch->next_batch = *batches;
-    *batches = batch;
-}
-
-static tac__free_box *withdraw(tac__shared_pool *shared_pool, unsigned size_class) {
-    uv_mutex_lock(&shared_pool->lock);
-    tac__free_box **batches = &shared_pool->batches[size_class];
-    tac__free_box *batch = *batches ? pop_batch(batches) : carve_batch(shared_pool, size_class);
-    uv_mutex_unlock(&shared_pool->lock);
-    return batch;
-}
-
-static void deposit(tac__shared_pool *shared_pool, unsigned size_class, tac__free_box *batch) {
-    uv_mutex_lock(&shared_pool->lock);
-    push_batch(&shared_pool->batches[size_class], batch);
-    uv_mutex_unlock(&shared_pool->lock);
+/* How many boxes make up so many bytes, or else one. */
+static size_t boxes_in(size_t bytes, unsigned size_class) {
+    return TAC__MAX(bytes / tac__box_size(size_class), 1);
 }
 
 bool tac__pool_restock(tac__pool *pool, unsigned size_class) {
+    tac__shared_pool *shared_pool = pool->shared_pool;
+    uv_mutex_lock(&shared_pool->lock);
+    tac__free_box *batch = shared_pool->batches[size_class];
+    if (batch)
+        shared_pool->batches[size_class] = batch->next_batch;
+    else
+        batch = carve_batch(shared_pool, size_class);
+    uv_mutex_unlock(&shared_pool->lock);
+    size_t room = boxes_in(KEPT_BYTES, size_class) - boxes_in(TAC__BATCH_BYTES, size_class);
+    pool->shelves[size_class] = (tac__shelf){batch, room};
+    return batch != NULL;
+}
+
+/* Hands a batch to the shared pool, from a shelf that is not empty. */
+static void deposit(tac__pool *pool, unsigned size_class) {
     tac__shelf *shelf = &pool->shelves[size_class];
-    shelf->full_count -= shelf->full != NULL;
-    shelf->open = shelf->full ? pop_batch(&shelf->full) : withdraw(pool->shared_pool, size_class);
-    shelf->room = 0;
-    return shelf->open != NULL;
+    tac__free_box *batch = shelf->first;
+    tac__free_box *last = NULL;
+    for (size_t left = boxes_in(TAC__BATCH_BYTES, size_class); left && shelf->first; left--) {
+        last = shelf->first;
+        shelf->first = last->next;
+        shelf->room++;
+    }
+    last->next = NULL;
+    tac__shared_pool *shared_pool = pool->shared_pool;
+    uv_mutex_lock(&shared_pool->lock);
+    batch->next_batch = shared_pool->batches[size_class];
+    shared_pool->batches[size_class] = batch;
+    uv_mutex_unlock(&shared_pool->lock);
 }
 
 void tac__pool_make_room(tac__pool *pool, unsigned size_class) {
-    tac__shelf *shelf = &pool->shelves[size_class];
-    if (shelf->open && shelf->full_count * batch_bytes(size_class) >= KEPT_BYTES) {
-        deposit(pool->shared_pool, size_class, shelf->open);
-    } else if (shelf->open) {
-        push_batch(&shelf->full, shelf->open);
-        shelf->full_count++;
-    }
-    shelf->open = NULL;
-    shelf->room = (uint32_t)(batch_bytes(size_class) / tac__box_size(size_class));
+    if (pool->shelves[size_class].first)
+        deposit(pool, size_class);
+    else
+        pool->shelves[size_class].room = boxes_in(KEPT_BYTES, size_class);
 }
 
 void tac__pool_close(tac__pool *pool) {
-    for (unsigned size_class = 0; size_class < TAC__BOX_CLASSES; size_class++) {
-        tac__shelf *shelf = &pool->shelves[size_class];
-        if (shelf->open)
-            deposit(pool->shared_pool, size_class, shelf->open);
-        while (shelf->full)
-            deposit(pool->shared_pool, size_class, pop_batch(&shelf->full));
-        *shelf = (tac__shelf){0};
-    }
+    for (unsigned size_class = 0; size_class < TAC__BOX_CLASSES; size_class++)
+        while (pool->shelves[size_class].first)
+            deposit(pool, size_class);
 }

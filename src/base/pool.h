@@ -29,10 +29,8 @@ typedef struct tac__shared_pool {
 } tac__shared_pool;
 
 typedef struct tac__shelf {
-    tac__free_box *open; /* the batch in use */
-    tac__free_box *full; /* others */
-    uint32_t room;       /* for more boxes in the open batch */
-    uint32_t full_count;
+    tac__free_box *first;
+    size_t room; /* for more boxes */
 } tac__shelf;
 
 typedef struct tac__pool {
@@ -62,8 +60,8 @@ static inline size_t tac__box_size(unsigned size_class) {
 
 TAC__INLINE void *tac__shelf_take(tac__pool *pool, unsigned size_class, size_t size) {
     tac__shelf *shelf = &pool->shelves[size_class];
-    tac__free_box *box = shelf->open;
-    shelf->open = box->next;
+    tac__free_box *box = shelf->first;
+    shelf->first = box->next;
     shelf->room++;
     ASAN_UNPOISON_MEMORY_REGION(box, size);
     (void)size;
@@ -74,8 +72,8 @@ TAC__INLINE void tac__shelf_give(tac__pool *pool, unsigned size_class, void *box
     tac__shelf *shelf = &pool->shelves[size_class];
     tac__free_box *freed = box;
     ASAN_POISON_MEMORY_REGION(freed + 1, tac__box_size(size_class) - sizeof *freed);
-    freed->next = shelf->open;
-    shelf->open = freed;
+    freed->next = shelf->first;
+    shelf->first = freed;
     shelf->room--;
 }
 
@@ -84,7 +82,7 @@ static inline void *tac__pool_take(tac__pool *pool, size_t size) {
     unsigned size_class = tac__box_class(size);
     if (TAC__UNLIKELY(size_class >= TAC__BOX_CLASSES))
         return NULL;
-    if (TAC__UNLIKELY(!pool->shelves[size_class].open) && !tac__pool_restock(pool, size_class))
+    if (TAC__UNLIKELY(!pool->shelves[size_class].first) && !tac__pool_restock(pool, size_class))
         return NULL;
     return tac__shelf_take(pool, size_class, size);
 }

@@ -24,9 +24,12 @@ enum { TAC__FIRST_PEER = 512 };
 enum { TAC__LANE_BITS = 32 };
 
 /* Orders the envelopes of one time: by phase, then by lane. */
+static inline uint64_t tac__hop_order(const tac__hop *hop) {
+    return (uint64_t)hop->phase << TAC__LANE_BITS | hop->lane;
+}
+
 static inline uint64_t tac__order_of(const tac__port *to) {
-    const tac__hop *hop = (const tac__hop *)to;
-    return to->info->is_hop ? (uint64_t)hop->phase << TAC__LANE_BITS | hop->lane : 0;
+    return to->info->is_hop ? tac__hop_order((const tac__hop *)to) : 0;
 }
 
 static inline unsigned tac__phase_in(uint64_t order) {
@@ -103,7 +106,7 @@ TAC__INLINE void tac__payload_copy(const tac__value_info *value_info, void *to, 
  */
 TAC__INLINE void *tac__box_quickly(tac__outbox *outbox, const tac__value_info *value_info) {
     unsigned size_class = value_info->plain_class;
-    return outbox->pool.shelves[size_class].open
+    return outbox->pool.shelves[size_class].first
                ? tac__shelf_take(&outbox->pool, size_class, value_info->size)
                : NULL;
 }

@@ -173,7 +173,7 @@ __attribute__((noinline)) static void ask_small_slowly(tac__port *port, tac__par
 void tac__ask_small(tac__port *port, tac__parcel request, tac_ticket ticket) {
     tac__port *replier = ((const tac__output *)port)->direct;
     tac__outbox *outbox = replier && tac__is_own(port) ? tac__outbox_of(port->model) : NULL;
-    if (TAC__UNLIKELY(!outbox || !outbox->pool.shelves[tac__box_class(SMALL_QUERY)].open)) {
+    if (TAC__UNLIKELY(!outbox || !outbox->pool.shelves[tac__box_class(SMALL_QUERY)].first)) {
         ask_small_slowly(port, request, ticket);
         return;
     }
@@ -304,20 +304,25 @@ __attribute__((noinline)) static void answer_observed(tac__model *model,
                           envelope);
 }
 
-/* Most replies are made in their place, and need only be announced. */
+/* Whether the reply can be made in its place, and then need only be announced. */
+TAC__INLINE bool is_plain(const tac__question *question) {
+    const tac__port_info *info = question->exchange.port->info;
+    return TAC__LIKELY(!info->handler.hold) &&
+           (TAC__LIKELY(!question->query->size) ||
+            !(question->link || info->reply.holds_references || is_for_host(question->query)));
+}
+
 static void receive_question(tac__model *model, const tac__envelope *envelope) {
     tac__outbox *outbox = tac__outbox_of(model);
     tac__question *question = envelope->payload.box;
     tac__query *query = question->query;
-    const tac__port_info *info = question->exchange.port->info;
     if (TAC__UNLIKELY(outbox->observers)) {
         answer_observed(model, envelope);
-    } else if (question->link || info->handler.hold || info->reply.holds_references ||
-               is_for_host(query)) {
-        answer(model, envelope);
-    } else {
-        info->handler.exchange(model, &question->exchange);
+    } else if (is_plain(question)) {
+        question->exchange.port->info->handler.exchange(model, &question->exchange);
         tac__post(outbox, &query->port, (tac__parcel){0});
+    } else {
+        answer(model, envelope);
     }
 }
 
@@ -373,17 +378,30 @@ static inline void resume(tac__model *model, const tac__envelope *envelope) {
     outbox->ticket = 0;
 }
 
-static void receive_reply(tac__model *model, const tac__envelope *envelope) {
+__attribute__((noinline)) static void receive_any_reply(tac__model *model,
+                                                        const tac__envelope *envelope) {
     tac__outbox *outbox = tac__outbox_of(model);
     tac__query *query = (tac__query *)envelope->to;
     const tac__exchange *got = &query->exchange;
-    if (awaits_one(query) && TAC__LIKELY(!outbox->observers))
+    if (awaits_one(query) && !outbox->observers)
         resume(model, envelope);
     else if (awaits_one(query))
         tac__deliver_observed(
             &(tac__delivery){model, got->port, got->request, got->replies, got->count, query},
             resume, envelope);
     stop_waiting(outbox, query);
+}
+
+/* A small query has no other reply to wait for, and nothing to release. */
+static void receive_reply(tac__model *model, const tac__envelope *envelope) {
+    tac__outbox *outbox = tac__outbox_of(model);
+    tac__query *query = (tac__query *)envelope->to;
+    if (TAC__UNLIKELY(query->size || outbox->observers)) {
+        receive_any_reply(model, envelope);
+        return;
+    }
+    resume(model, envelope);
+    tac__pool_give(&outbox->pool, query, SMALL_QUERY);
 }
 
 static void discard_reply(tac__outbox *outbox, const tac__envelope *envelope) {
