@@ -31,16 +31,18 @@ bool tac__output_make_general(tac__output *output) {
     if (!make_fanout(output, count))
         return false;
     output->fanout->is_plain = false;
+    output->fanout->sole_latency = 0;
     return true;
 }
 
 tac__link *tac__link_for(tac_connection connection) {
     tac__output *output = connection.source;
     tac__wire wire = tac__wire_at(output, connection.position);
+    bool is_general = tac__output_make_general(output); /* since the caller may change the link */
     if (wire.is_link)
         return tac__link_in(wire);
     tac__arena *arena = tac__bench_of(output->port.model)->model_arena;
-    tac__link *link = tac__output_make_general(output) ? tac__arena_new(arena, tac__link) : NULL;
+    tac__link *link = is_general ? tac__arena_new(arena, tac__link) : NULL;
     if (!link) {
         tac__report_memory(output->port.model);
         return NULL;
@@ -183,6 +185,8 @@ tac_status(tac_set_latency)(tac_connection connection, tac_time latency) {
             "the connection from %s cannot have latency: it does not lead to an input",
             tac__path_of(from).text);
     link->latency = latency;
+    if (tac__wire_count(connection.source) == 1 && !link->converter && !link->interceptor)
+        connection.source->fanout->sole_latency = latency;
     return TAC_OK;
 }
 

@@ -89,7 +89,8 @@ TAC__INLINE bool repeat(tac__outbox *outbox, tac__event *event, tac__envelope *d
     return true;
 }
 
-static void receive_event(tac__model *model, const tac__envelope *envelope) {
+__attribute__((noinline)) static void receive_any_event(tac__model *model,
+                                                        const tac__envelope *envelope) {
     tac__outbox *outbox = tac__outbox_of(model);
     tac__event *event = (tac__event *)envelope->to;
     if (event->hop.is_cancelled) {
@@ -102,6 +103,30 @@ static void receive_event(tac__model *model, const tac__envelope *envelope) {
         retire(outbox, event);
     tac__deliver(model, &due);
     outbox->cause = (tac__cause){0};
+}
+
+TAC__INLINE bool repeat_quickly(tac__radix *queue, tac__event *event) {
+    tac__recurrence next = event->recurrence;
+    next.occurrence++;
+    tac__envelope envelope = {.to = &event->hop.port};
+    if (!tac__radix_push_quickly(queue, tac__entry_for(tac__recurrence_time(&next), envelope)))
+        return false;
+    event->recurrence.occurrence++;
+    return true;
+}
+
+/* Most events are ticks, with a period and a small value, which need no call to come round again.
+ */
+static void receive_event(tac__model *model, const tac__envelope *envelope) {
+    tac__event *event = (tac__event *)envelope->to;
+    tac__radix *queue = tac__outbox_of(model)->direct;
+    if (!event->recurrence.period || event->hop.is_cancelled || !queue ||
+        !event->inner.to->info->value.is_small || !repeat_quickly(queue, event)) {
+        receive_any_event(model, envelope);
+        return;
+    }
+    tac__envelope due = tac__read_envelope(&event->inner);
+    tac__deliver(model, &due);
 }
 
 const tac__port_info tac__event_info = {

@@ -60,6 +60,7 @@ TAC__INLINE tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *enve
     event->inner.payload.high = envelope->payload.high;
     event->serial = 0;
     event->recurrence.repeat = TAC_ONCE;
+    event->recurrence.period = 0;
     event->cause = outbox->cause;
     *envelope = (tac__envelope){.to = &event->hop.port};
     return event;

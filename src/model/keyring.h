@@ -41,7 +41,10 @@ static inline tac__key_slot *tac__keyring_find(const tac__model *model, uint64_t
     tac__keyring *ring = model->keys;
     if (!ring || !ring->live)
         return NULL;
-    tac__key_slot *slot = ring->slots;
+    tac__key_slot *slot = &ring->slots[ring->count - 1];
+    if (slot->serial == serial) /* most keys that are used are timeouts, and the newest */
+        return slot->item ? slot : NULL;
+    slot = ring->slots;
     for (size_t span = ring->count; span > 1; span -= span / 2)
         slot += slot[span / 2].serial <= serial ? span / 2 : 0;
     return slot->serial == serial && slot->item ? slot : NULL;
@@ -51,7 +54,8 @@ static inline void tac__keyring_remove(tac__model *model, tac__key_slot *slot) {
     tac__keyring *ring = model->keys;
     slot->item = NULL;
     size_t live = --ring->live;
-    if (2 * live > ring->count)
+    ring->count -= slot == &ring->slots[ring->count - 1];
+    if (2 * live >= ring->count)
         return;
     for (tac__key_slot *from = ring->slots, *to = from; to != ring->slots + live; from++)
         if (from->item)

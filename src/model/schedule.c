@@ -68,9 +68,14 @@ TAC__INLINE bool is_ahead(const tac__port *port, tac_time given, bool is_absolut
     return *time > now;
 }
 
-TAC__INLINE tac_status make_plan(event_plan *plan, tac__port *port, const tac_when *when) {
+TAC__INLINE bool plan_quickly(event_plan *plan, tac__port *port, const tac_when *when) {
     *plan = (event_plan){.port = port};
-    if (!(when->repeat | when->phase) && is_ahead(port, when->time, when->is_absolute, &plan->time))
+    return !(when->repeat | when->phase) &&
+           is_ahead(port, when->time, when->is_absolute, &plan->time);
+}
+
+TAC__INLINE tac_status make_plan(event_plan *plan, tac__port *port, const tac_when *when) {
+    if (plan_quickly(plan, port, when))
         return TAC_OK;
     event_plan checked = *plan; /* so that the usual path keeps its plan in registers */
     tac_status status = check_plan(&checked, when);
@@ -212,10 +217,11 @@ void tac__timer_replace(tac__timer *timer, tac_key key) {
 }
 
 /* The old event goes only once the new one is in, so that a refusal changes nothing. */
-tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *value) {
-    event_plan plan;
+__attribute__((noinline)) static tac_status arm_slowly(tac__port *timer, const tac_when *when,
+                                                       const void *value) {
+    event_plan plan = {.port = timer};
     tac_key key = {0};
-    tac_status status = make_plan(&plan, timer, when);
+    tac_status status = check_plan(&plan, when);
     if (!status)
         status = carry_out(&plan, value, &key);
     if (status)
@@ -224,6 +230,16 @@ tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *val
                            &(tac__host_call){TAC__ARMED, .port = plan.port, when, value});
     tac__timer_replace((tac__timer *)plan.port, key);
     return TAC_OK;
+}
+
+/* A failure here ends the run, so the old event can go first, and leave its slot to the new. */
+tac_status tac__arm_when(tac__port *timer, const tac_when *when, const void *value) {
+    event_plan plan;
+    if (!plan_quickly(&plan, timer, when))
+        return arm_slowly(timer, when, value);
+    tac_key *key = &((tac__timer *)timer)->key;
+    tac__event_cancel(timer->model, key->serial);
+    return carry_out(&plan, value, key);
 }
 
 bool tac__disarm(tac__port *timer) {

@@ -78,25 +78,29 @@ send_small_on_each(tac__outbox *outbox, const tac__output *output, tac__parcel p
     send_on_each(outbox, output, &payload);
 }
 
-/* The link of an output's one connection, if all that it does is take time; or NULL. */
-TAC__INLINE tac__link *sole_delay_of(const tac__outbox *outbox, const tac__fanout *fanout) {
-    tac__link *link = fanout && fanout->count == 1 ? tac__link_in(fanout->wires[0]) : NULL;
-    return link && link->latency && !link->converter && !link->interceptor && outbox->direct ? link
-                                                                                             : NULL;
+/* Whether an output has one receiver, to which a payload can go as it is, at once or later. */
+TAC__INLINE bool has_sole_receiver(const tac__output *output) {
+    return output->direct || (output->fanout && output->fanout->sole_latency);
+}
+
+/* Sends on such an output. A box moves to the receiver. */
+TAC__INLINE void hand_over(tac__outbox *outbox, const tac__output *output, tac__parcel payload) {
+    if (output->direct)
+        tac__post(outbox, output->direct, payload);
+    else
+        post_along(outbox, (tac__link *)output->fanout->wires[0].to, output->fanout->sole_latency,
+                   payload);
 }
 
 TAC__INLINE void send_small(tac__outbox *outbox, const tac__output *output, tac__parcel payload) {
-    const tac__fanout *fanout = output->direct ? NULL : output->fanout;
-    tac__link *link = sole_delay_of(outbox, fanout);
+    const tac__fanout *fanout = output->fanout;
     tac__envelope *top = outbox->front.top;
-    if (link) {
-        post_along(outbox, link, link->latency, payload);
+    if (has_sole_receiver(output)) {
+        hand_over(outbox, output, payload);
     } else if (fanout && fanout->is_plain && (size_t)(outbox->front.end - top) >= fanout->count) {
         for (size_t i = 0, count = fanout->count; i < count; i++)
             *top++ = (tac__envelope){fanout->wires[i].to, payload};
         outbox->front.top = top;
-    } else if (output->direct) {
-        tac__post(outbox, output->direct, payload);
     } else {
         send_small_on_each(outbox, output, payload);
     }
@@ -117,14 +121,13 @@ __attribute__((noinline)) static void send_slowly(tac__port *output, const void 
 }
 
 void tac__send_boxed(tac__output *output, const void *value) {
-    tac__port *to = output->direct;
-    if (TAC__LIKELY(to && tac__is_acting(output->port.model))) {
+    if (TAC__LIKELY(has_sole_receiver(output) && tac__is_acting(output->port.model))) {
         tac__outbox *outbox = tac__outbox_of(output->port.model);
-        bool has_room = outbox->front.top != outbox->front.end;
-        void *box = has_room ? tac__box_quickly(outbox, &to->info->value) : NULL;
+        const tac__value_info *value_info = &output->port.info->value;
+        void *box = tac__box_quickly(outbox, value_info);
         if (TAC__LIKELY(box)) {
-            tac__outbox_append(outbox, to, (tac__parcel){.box = box});
-            tac__copy(box, value, to->info->value.size);
+            tac__copy(box, value, value_info->size);
+            hand_over(outbox, output, (tac__parcel){.box = box});
             return;
         }
     }
@@ -149,8 +152,8 @@ __attribute__((noinline)) static void send_contents(tac__model *model,
 
 void tac__send_when_due(tac__model *model, const tac__envelope *envelope) {
     const tac__output *output = (tac__output *)envelope->to;
-    if (TAC__LIKELY(output->direct))
-        tac__post(tac__outbox_of(model), output->direct, envelope->payload); /* a box moves too */
+    if (TAC__LIKELY(has_sole_receiver(output)))
+        hand_over(tac__outbox_of(model), output, envelope->payload);
     else if (output->port.info->value.is_small && !tac__outbox_of(model)->tracks_causes)
         send_small(tac__outbox_of(model), output, envelope->payload);
     else

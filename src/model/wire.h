@@ -29,7 +29,8 @@ typedef struct tac__wire {
 
 typedef struct tac__fanout {
     uint32_t count, capacity;
-    bool is_plain; /* no wire is a link, and nobody tracks causes */
+    bool is_plain;         /* no wire is a link, and nobody tracks causes */
+    tac_time sole_latency; /* if there is one wire, which does nothing but take this long; or 0 */
     tac__wire wires[];
 } tac__fanout;
 
