@@ -11,6 +11,7 @@ typedef struct tac__spread {
     unsigned count;
     uint16_t *homes; /* by island: its shard */
     tac__window_rule rule;
+    bool is_surveyed;
     bool slides; /* the shards keep in step by watching each other: see horizon.c */
 } tac__spread;
 

@@ -80,11 +80,10 @@ static bool has_records(const tac__spread *spread) {
     return false;
 }
 
-/* A shard that runs alone needs no plan for its first window, and has no mail after its last. */
-static void run_windows(tac__executor *self, tac_time limit, tac__progress *made) {
+/* A shard that runs alone has had its first window, and has no mail after its last. */
+__attribute__((noinline)) static void run_windows(tac__executor *self, tac_time limit,
+                                                  tac__progress *made) {
     bool is_alone = self->spread.count == 1;
-    if (is_alone)
-        tac__window_run_alone(self, limit);
     for (bool has_begun = is_alone;; has_begun = true) {
         if (has_begun)
             end_pause(self);
@@ -144,7 +143,7 @@ void tac__sim_set_time(tac_sim *sim, tac_time time) {
         sim->bench.host_observer->rest(sim->bench.host_observer);
 }
 
-static tac_status come_to_rest(tac__executor *self, const tac__progress *made) {
+TAC__INLINE tac_status come_to_rest(tac__executor *self, const tac__progress *made) {
     tac__bench *bench = &self->sim.bench;
     tac__sim_set_time(&self->sim, made->failure ? made->failure->stamp.time : made->furthest);
     tac__outbox_release_temporaries(&bench->host);
@@ -155,12 +154,28 @@ static tac_status come_to_rest(tac__executor *self, const tac__progress *made) {
     return made->stopped_at == TAC_TIME_NEVER ? TAC_OK : TAC_STOPPED;
 }
 
+/* Runs the first window of a shard that is alone. Returns whether that took it past `limit` with
+ * nothing for the host to see to, as most single steps do. */
+static bool runs_uneventfully(tac__executor *self, tac_time limit) {
+    const tac__shard *shard = self->spread.shards[0];
+    tac__window_run_alone(self, limit);
+    return shard->frontier.time > limit && !atomic_load(&self->wants_pause) &&
+           !shard->outbox.failure.error.status && !self->sim.bench.host.failure.error.status &&
+           !shard->outbox.wants_stop && !tac__journal_size(&shard->outbox.journal) &&
+           !self->balance.wants_change;
+}
+
 tac_status tac__sim_run_through(tac_sim *sim, tac_time limit) {
     tac__executor *self = tac__executor_of(sim);
     for (;;) {
-        tac__progress made;
         sim->bench.stage = TAC__RUNNING;
         tac__window_survey(self);
+        if (tac__runs_alone(self) && runs_uneventfully(self, limit)) {
+            tac_time now = self->spread.shards[0]->outbox.front.now;
+            return come_to_rest(self,
+                                &(tac__progress){.furthest = now, .stopped_at = TAC_TIME_NEVER});
+        }
+        tac__progress made;
         if (sim->peers)
             sim->peers->run(sim->peers, limit, &made);
         else

@@ -76,7 +76,7 @@ static void post_inits(tac__executor *self) {
 }
 
 /* The program may have opened a shared object since the simulation was made. */
-static tac_status check_resolution(const tac__model *root) {
+TAC__INLINE tac_status check_resolution(const tac__model *root) {
     tac_error clash;
     if (tac__resolution_check(&clash))
         return tac__report(root, clash.status, "%s", clash.message);
@@ -121,13 +121,13 @@ tac_status tac__sim_start_reversed(tac_sim *sim) {
 
 /* Clears and returns a stop that tac_next_time() met, and had no way to report. */
 static bool takes_stop(tac_sim *sim) {
-    tac__outbox *outbox = tac__sim_outbox(sim, 0);
+    tac__outbox *outbox = &tac__executor_of(sim)->spread.shards[0]->outbox;
     bool is_stopped = outbox->wants_stop;
     outbox->wants_stop = false;
     return is_stopped;
 }
 
-tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal) {
+TAC__INLINE tac_status begin_step(tac_sim *sim, tac__goal goal) {
     const tac__model *root = tac__model_of(sim);
     const char *action = goal.kind == TAC__ONE_INSTANT ? "step" : "run";
     tac_status status =
@@ -140,6 +140,10 @@ tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal) {
         return tac__report(root, TAC_ERR_PAST, "cannot run until %s, which is in the past",
                            tac_time_text(goal.limit).text);
     return takes_stop(sim) ? TAC_STOPPED : TAC_OK;
+}
+
+tac_status tac__sim_begin_step(tac_sim *sim, tac__goal goal) {
+    return begin_step(sim, goal);
 }
 
 bool tac__sim_takes_halt(tac_sim *sim) {
@@ -189,7 +193,7 @@ tac_status tac__sim_end_step(tac_sim *sim, tac__goal goal) {
     return TAC_DEADLINE;
 }
 
-static tac_status run_at_full_speed(tac_sim *sim, tac__goal goal) {
+TAC__INLINE tac_status run_at_full_speed(tac_sim *sim, tac__goal goal) {
     bool is_single = tac__is_single(goal);
     for (tac_time next; !tac__sim_takes_halt(sim);) {
         if (!next_time(sim, &next) || next > goal.limit)
@@ -205,19 +209,24 @@ static tac_status run_at_full_speed(tac_sim *sim, tac__goal goal) {
     return TAC_HALTED;
 }
 
-tac_status tac__sim_run_to(tac_sim *sim, tac__goal goal) {
-    tac_status status = tac__sim_begin_step(sim, goal);
+/* Inline, since for a single step most of it folds away. */
+TAC__INLINE tac_status run_to(tac_sim *sim, tac__goal goal) {
+    tac_status status = begin_step(sim, goal);
     if (status)
         return status;
     tac__driver *driver = sim->driver;
     return driver ? driver->run_to(driver, goal) : run_at_full_speed(sim, goal);
 }
 
+tac_status tac__sim_run_to(tac_sim *sim, tac__goal goal) {
+    return run_to(sim, goal);
+}
+
 tac_status tac_step(tac_sim *sim) {
     tac_time next;
     if (sim->bench.stage == TAC__BUILDING && tac__sim_next_time(sim, &next) && next == 0)
         return start_if_building(sim, "step");
-    return tac__sim_run_to(sim, (tac__goal){TAC__ONE_INSTANT, .limit = TAC_TIME_MAX});
+    return run_to(sim, (tac__goal){TAC__ONE_INSTANT, .limit = TAC_TIME_MAX});
 }
 
 tac_status tac_run(tac_sim *sim) {

@@ -17,7 +17,8 @@ void tac__window_collect_mail(tac__executor *self) {
         tac__mail_collect(self->spread.shards[i]);
 }
 
-void tac__window_survey(tac__executor *self) {
+__attribute__((noinline)) static void survey(tac__executor *self) {
+    self->spread.is_surveyed = true;
     size_t threads = TAC__MIN(self->spread.count, self->sim.config.threads);
     for (unsigned i = 0; i < self->spread.count; i++) {
         tac__shard *shard = self->spread.shards[i];
@@ -30,6 +31,12 @@ void tac__window_survey(tac__executor *self) {
         if (shard->outbox.tracks_causes) /* which puts every entry in a box of its own */
             shard->prefetches = true;
     }
+}
+
+/* Of a shard that runs alone, the host can change only who observes it. */
+void tac__window_survey(tac__executor *self) {
+    if (!self->spread.is_surveyed || !tac__runs_alone(self) || self->sim.bench.observers)
+        survey(self);
 }
 
 tac__stamp tac__window_frontier(const tac__executor *self) {

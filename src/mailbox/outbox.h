@@ -71,7 +71,8 @@ bool tac__outbox_grow(tac__outbox *outbox, size_t extra);
 void tac__outbox_release_temporaries_after(tac__outbox *outbox, size_t kept);
 
 static inline void tac__outbox_release_temporaries(tac__outbox *outbox) {
-    tac__outbox_release_temporaries_after(outbox, 0);
+    if (outbox->temporaries.count)
+        tac__outbox_release_temporaries_after(outbox, 0);
 }
 
 /* The merged order: by round, and then by the index of the acting model. */
