@@ -54,11 +54,12 @@ with tactus.Simulation(threads=2, always_share=True) as sim:
     print([value for _, value in x], sim.read("spring.turns"), sim.read("spring.is_out"))
 """
 IN_FMPY = """
-import fmpy, numpy
+import fmpy, numpy, os
 forces = numpy.array([(0, 0), (1, 0), (1, 3), (2, 3), (2, -1)], [("time", float), ("force", float)])
 result = fmpy.simulate_fmu("Spring.fmu", stop_time=5, output_interval=0.125, input=forces,
                            start_values={"stiffness": 24, "name": "ab"})
-print(result["x"].tolist(), result["turns"][-1], result["is_out"][-1])
+print(result["x"].tolist(), result["turns"][-1], result["is_out"][-1], flush=True)
+os._exit(0)  # pythonfmu3 may abort as the process ends
 """
 
 
