@@ -65,6 +65,10 @@ static bool catch_up(const tac__plant *plant) {
     const tac_time now = tac_now(plant->self);
     if (course->is_changed)
         return true;
+    if (course->start < 0 || course->end < course->start) {
+        tac_fail(plant->self, "the times of its continuous state are damaged");
+        return false;
+    }
     if (!has_kept_its_rates(plant))
         return false;
     while (course->end < now)

@@ -18,9 +18,9 @@ static inline bool tac__place_precedes(const tac__place *a, const tac__place *b)
     return a->rank != b->rank ? a->rank > b->rank : a->order < b->order;
 }
 
-/* Joins two heaps, and returns the root. */
+/* Joins two heaps, and returns the root, which on a tie is `a`. */
 static inline tac__place *tac__place_meld(tac__place *a, tac__place *b) {
-    tac__place *parent = tac__place_precedes(a, b) ? a : b;
+    tac__place *parent = tac__place_precedes(b, a) ? b : a;
     tac__place *child = parent == a ? b : a;
     child->sibling = parent->child;
     child->before = parent;
@@ -34,7 +34,7 @@ static inline void tac__waitlist_add(tac__waitlist *list, tac__place *place) {
     place->child = place->sibling = place->before = NULL;
     if (!list->first)
         list->first = place;
-    else if (list->newest && tac__place_precedes(list->newest, place))
+    else if (list->newest && !tac__place_precedes(place, list->newest))
         tac__place_meld(list->newest, place);
     else
         list->first = tac__place_meld(list->first, place);

@@ -1,10 +1,5 @@
-/* The input is a list of changes to a checkpoint of waiting tasks: two bytes for a place, and one
- * for what goes there. It is refused, or it gives a simulation that can be run and freed. */
-#include "checkpoint/format.h"
-
-#include <stdlib.h>
-#include <tactus/checkpoint.h>
-#include <tactus/tactus.h>
+/* Damage to the checkpoint of tasks that wait. */
+#include "changes.h"
 
 typedef struct {
     int kind, item;
@@ -47,33 +42,10 @@ TAC_END;
 TAC_MODEL(Yard, TAC_PORTS(foreman, (worker, Job), lathe, shelf, tank), TAC_STATE(latest));
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    enum { CHECKSUM_SIZE = 9 };
     tac_sim *sim = tac_sim_new(&(tac_config){.threads = 1, .max_rounds = 1000});
     tac_add(sim, Yard, "yard", .lathe.capacity = 2, .lathe.is_preemptive = true,
             .shelf.capacity = 1);
     tac_run_until(sim, TAC_SECONDS(4));
-    tac_bytes saved;
-    if (tac_save_bytes(sim, &saved) != TAC_OK)
-        abort();
-
-    tac__buffer framed = {0};
-    tac__frame_begin(&framed);
-    size_t head = framed.size;
-    size_t length = saved.size - head - CHECKSUM_SIZE;
-    if (!length)
-        abort();
-    tac__buffer_add(&framed, saved.data + head, length);
-    for (size_t i = 0; i + 3 <= size; i += 3)
-        framed.data[head + (data[i] * 256U + data[i + 1]) % length] = (char)data[i + 2];
-    tac__frame_end(&framed);
-
-    tac_status status = tac_restore_bytes(sim, framed.data, framed.size);
-    if (status != TAC_OK && size < 3)
-        abort();
-    for (int i = 0; i < 12 && status == TAC_OK; i++)
-        status = tac_step(sim);
-    tac__buffer_free(&framed);
-    tac_bytes_release(&saved);
-    tac_sim_free(sim);
+    restore_changed(sim, data, size, 12);
     return 0;
 }
