@@ -7,6 +7,7 @@ if(TARGET tactus_fmi)
         describe.c
         description.c
         exchange.c
+        folder.c
         instance.c
         plan.c
         step.c

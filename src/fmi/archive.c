@@ -204,8 +204,8 @@ static void make_folders(char *path, size_t known) {
 static tac_status unpack_entry(const tac__fmi_archive *archive, const entry *file,
                                tac_error *error) {
     char path[PATH_SIZE + NAME_SIZE];
-    int length = snprintf(path, sizeof path, "%s/%s", archive->folder, file->name);
-    make_folders(path, strlen(archive->folder));
+    int length = snprintf(path, sizeof path, "%s/%s", archive->folder.path, file->name);
+    make_folders(path, strlen(archive->folder.path));
     if (path[length - 1] == '/')
         return TAC_OK;
     FILE *output = tac__fopen(path, true);
@@ -222,34 +222,11 @@ static tac_status unpack_entry(const tac__fmi_archive *archive, const entry *fil
     return status;
 }
 
-/* The path is absolute, since the FMU gets it, and the working folder may change. */
-static tac_status make_temporary_folder(tac__fmi_archive *archive, tac_error *error) {
-    char parent[PATH_SIZE] = "";
-    size_t size = sizeof parent;
-    uv_fs_t real = {0};
-    uv_fs_t made = {0};
-    int code = uv_os_tmpdir(parent, &size);
-    if (!code)
-        code = uv_fs_realpath(NULL, &real, parent, NULL);
-    if (!code) {
-        char pattern[PATH_SIZE];
-        snprintf(pattern, sizeof pattern, "%s/tactus-XXXXXX", (const char *)real.ptr);
-        code = uv_fs_mkdtemp(NULL, &made, pattern, NULL);
-    }
-    if (!code && !(archive->folder = strdup(made.path)))
-        code = UV_ENOMEM;
-    uv_fs_req_cleanup(&real);
-    uv_fs_req_cleanup(&made);
-    return code ? tac__error_set(error, TAC_ERR_IO, "cannot unpack it in %.300s (TMPDIR): %s",
-                                 parent, uv_strerror(code))
-                : TAC_OK;
-}
-
 tac_status tac__fmi_archive_unpack(tac__fmi_archive *archive, tac_error *error) {
-    if (make_temporary_folder(archive, error))
+    if (tac__fmi_folder_make(&archive->folder, error))
         return error->status;
     const tac__fmi_description *description = &archive->description;
-    if (asprintf(&archive->code, "%s/%s", archive->folder, code_of(description).name) < 0) {
+    if (asprintf(&archive->code, "%s/%s", archive->folder.path, code_of(description).name) < 0) {
         archive->code = NULL;
         return tac__error_no_memory(error);
     }
@@ -262,7 +239,8 @@ tac_status tac__fmi_archive_unpack(tac__fmi_archive *archive, tac_error *error) 
                          starts_with(file.name, "sources/") ||
                          (starts_with(file.name, "binaries/") && !starts_with(file.name, binaries));
         if (!is_unused && unpack_entry(archive, &file, error)) {
-            tac__error_within(error, "cannot unpack %.200s in %.300s", file.name, archive->folder);
+            tac__error_within(error, "cannot unpack %.200s in %.300s", file.name,
+                              archive->folder.path);
             return error->status;
         }
     }
@@ -271,31 +249,10 @@ tac_status tac__fmi_archive_unpack(tac__fmi_archive *archive, tac_error *error) 
     return TAC_OK;
 }
 
-/* A link is removed, and never followed. */
-static void remove_tree(const char *path) {
-    uv_fs_t request;
-    int code = uv_fs_unlink(NULL, &request, path, NULL);
-    uv_fs_req_cleanup(&request);
-    if (code != UV_EISDIR && code != UV_EPERM)
-        return;
-    uv_dirent_t child;
-    uv_fs_scandir(NULL, &request, path, 0, NULL);
-    for (char *inner; uv_fs_scandir_next(&request, &child) == 0 &&
-                      asprintf(&inner, "%s/%s", path, child.name) >= 0;) {
-        remove_tree(inner);
-        free(inner);
-    }
-    uv_fs_req_cleanup(&request);
-    uv_fs_rmdir(NULL, &request, path, NULL);
-    uv_fs_req_cleanup(&request);
-}
-
 void tac__fmi_archive_close(tac__fmi_archive *archive) {
     if (archive->zip)
         zip_discard(archive->zip);
-    if (archive->folder)
-        remove_tree(archive->folder);
-    free(archive->folder);
+    tac__fmi_folder_remove(&archive->folder);
     free(archive->code);
     tac__fmi_description_free(&archive->description);
 }

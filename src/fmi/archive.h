@@ -3,14 +3,15 @@
 #define TACTUS_FMI_ARCHIVE_H
 
 #include "fmi/description.h"
+#include "fmi/folder.h"
 
 /* All zeros is one that is not open. It is to be closed after a failure too. */
 typedef struct tac__fmi_archive {
     struct zip *zip; /* NULL once it is unpacked */
     tac__fmi_description description;
-    char *folder;   /* where it is unpacked, or NULL */
-    char *code;     /* the path of the shared object there */
-    unsigned loads; /* of that */
+    tac__fmi_folder folder; /* where it is unpacked */
+    char *code;             /* the path of the shared object there */
+    unsigned loads;         /* of that */
 } tac__fmi_archive;
 
 /* Checks the names and sizes of its files, and reads its description. */

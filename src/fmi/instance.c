@@ -207,9 +207,9 @@ void tac__fmi_free(tac__fmi_instance *self) {
 static const char *name_resources(tac__fmi_instance *self) {
     tac__buffer *name = &self->resources;
     tac__buffer_add_text(name, self->is_old ? "file://" : "");
-    bool has_drive = self->is_old && self->archive->folder[1] == ':'; /* file:///C:/... */
+    bool has_drive = self->is_old && self->archive->folder.path[1] == ':'; /* file:///C:/... */
     tac__buffer_add_text(name, has_drive ? "/" : "");
-    for (const char *at = self->archive->folder; *at; at++) {
+    for (const char *at = self->archive->folder.path; *at; at++) {
         unsigned char byte = has_drive && *at == '\\' ? '/' : (unsigned char)*at;
         bool is_plain = !self->is_old || (byte < 0x80 && isalnum(byte)) ||
                         strchr(has_drive ? "/-._~:" : "/-._~", byte);

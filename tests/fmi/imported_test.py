@@ -144,3 +144,19 @@ def test_each_of_many_runs_has_its_own_globals(tmp_path):
     run_plant("--runs", "8", "--threads", "2", "--until", "10s", "--csv", "runs.csv", y=4)
     means = np.genfromtxt(tmp_path / "runs.csv", delimiter=",", names=True)["gaugeseen"]
     assert means.tolist() == [5] * 8
+
+
+def test_the_folder_of_a_killed_process_is_removed_by_the_next(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    adding = f"import tactus; sim = tactus.Simulation(); sim.add_fmu('{ESPRESSO}', 'm', '1 s')"
+    command = [sys.executable, "-c", f"{adding}; print(flush=True); input(); sim.close()"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    (tmp_path / "tactus-fmu-of-the-user").mkdir()
+    with subprocess.Popen(command, **pipes) as holder:
+        holder.stdout.readline()
+        in_use = set(tmp_path.iterdir())
+        subprocess.run(command, input=b"\n", check=True, timeout=60)
+        assert len(in_use) == 2 and set(tmp_path.iterdir()) == in_use
+        holder.kill()
+    subprocess.run(command, input=b"\n", check=True, timeout=60)
+    assert [left.name for left in tmp_path.iterdir()] == ["tactus-fmu-of-the-user"]
