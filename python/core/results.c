@@ -1,11 +1,10 @@
 /* Statistics, and their series. */
 #include "core.h"
 
-#include <tactus/series.h>
+#include "statistics/results.h"
 
 static PyObject *summary_to_python(const char *path, const tac_summary *of) {
-    static const char *const kinds[] = {"counter", "tally", "level", "histogram"};
-    return Py_BuildValue("NsKdddddddd", text_to_python(path), kinds[of->kind],
+    return Py_BuildValue("NsKdddddddd", text_to_python(path), tac__statistic_kind_name(of->kind),
                          (unsigned long long)of->count, of->mean, of->deviation, of->min, of->max,
                          of->p50, of->p90, of->p99, of->margin);
 }
@@ -27,7 +26,11 @@ static PyObject *summaries_of(const tac_results *results) {
         if (!append_new(
                 list, summary_to_python(tac_results_path(results, i), tac_results_at(results, i))))
             Py_CLEAR(list);
-    return list;
+    PyObject *names = PyList_New(0);
+    for (size_t i = 0; names && i < TAC__SUMMARY_COLUMNS; i++)
+        if (!append_new(names, text_to_python(tac__summary_column(i))))
+            Py_CLEAR(names);
+    return Py_BuildValue("NN", names, list);
 }
 
 METHOD(statistics) {

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypedDict, overload
 
 from . import _core, _exit, _log, _progress, _tables
 from ._errors import error_for
@@ -18,6 +18,7 @@ from ._watch import Watch
 
 if TYPE_CHECKING:
     import pandas as pd
+    from typing_extensions import Unpack
 
 File: TypeAlias = str | os.PathLike[str]
 LogLevel: TypeAlias = Literal["debug", "info", "warning", "error", "off"]
@@ -25,6 +26,14 @@ LogLevel: TypeAlias = Literal["debug", "info", "warning", "error", "off"]
 MOST_DRAWN_MODELS = 200
 _ONCE, _BY_PERIOD, _BY_RATE = range(3)
 _OVERRUNS = ("catch_up", "slip", "fail")
+
+
+class _When(TypedDict, total=False):
+    at: TimeLike | None
+    after: TimeLike | None
+    every: TimeLike | None
+    hz: float | None
+    phase: int
 
 
 def _after_fork() -> None:
@@ -180,30 +189,12 @@ class Simulation:
 
     @overload
     def schedule(
-        self,
-        path: str,
-        value: Any = None,
-        *,
-        at: TimeLike | None = None,
-        after: TimeLike | None = None,
-        every: TimeLike | None = None,
-        hz: float | None = None,
-        phase: int = 0,
-        cancellable: Literal[False] = False,
-    ) -> None: ...
+        self, path: str, value: Any = None, *, cancellable: Literal[True], **when: Unpack[_When]
+    ) -> Event: ...
     @overload
     def schedule(
-        self,
-        path: str,
-        value: Any = None,
-        *,
-        at: TimeLike | None = None,
-        after: TimeLike | None = None,
-        every: TimeLike | None = None,
-        hz: float | None = None,
-        phase: int = 0,
-        cancellable: Literal[True],
-    ) -> Event: ...
+        self, path: str, value: Any = None, *, cancellable: bool = False, **when: Unpack[_When]
+    ) -> Event | None: ...
     def schedule(
         self,
         path: str,
@@ -317,7 +308,7 @@ class Simulation:
 
     def statistics(self) -> pd.DataFrame:
         """Every counter, tally, level and histogram, with a row for each, by path."""
-        return _tables.statistics(self._engine.statistics())
+        return _tables.statistics(*self._engine.statistics())
 
     def reset_statistics(self) -> None:
         """Forgets what the statistics have seen, as at the end of a warm-up."""

@@ -16,19 +16,6 @@ from ._time import UNITS
 if TYPE_CHECKING:
     import pandas as pd
 
-_FIGURES = (
-    "path",
-    "kind",
-    "count",
-    "mean",
-    "deviation",
-    "min",
-    "max",
-    "p50",
-    "p90",
-    "p99",
-    "margin",
-)
 _ENTRY = {
     "phase": "int64",
     "round": "int64",
@@ -53,11 +40,11 @@ def flattened(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
         yield name, value
 
 
-def statistics(rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
+def statistics(columns: list[str], rows: Sequence[tuple[Any, ...]]) -> pd.DataFrame:
     require("pandas", "pandas")
     import pandas as pd
 
-    return pd.DataFrame(rows, columns=_FIGURES).set_index("path")
+    return pd.DataFrame(rows, columns=columns).set_index("statistic").rename_axis("path")
 
 
 def series(names: list[str], ends: bytearray, values: bytearray) -> pd.DataFrame:

@@ -224,29 +224,30 @@ const tac_summary *tac_results_find(const tac_results *results, const char *path
 
 /* One run's results as a table or as CSV. */
 
+const char *tac__summary_column(size_t index) {
+    static const char *const names[TAC__SUMMARY_COLUMNS] = {"statistic", "kind", "count", "mean",
+                                                            "deviation", "min",  "max",   "p50",
+                                                            "p90",       "p99",  "margin"};
+    return names[index];
+}
+
+const char *tac__statistic_kind_name(tac_statistic_kind kind) {
+    static const char *const names[] = {"counter", "tally", "level", "histogram"};
+    return names[kind];
+}
+
 static tac_status write_sheet(const tac_results *results, bool is_csv, FILE *file) {
-    static const char *const kinds[] = {"counter", "tally", "level", "histogram"};
-    const char *const heads[] = {"statistic",
-                                 "kind",
-                                 "count",
-                                 "mean",
-                                 "deviation",
-                                 "min",
-                                 "max",
-                                 "p50",
-                                 "p90",
-                                 "p99",
-                                 is_csv ? "margin" : "+/- (95%)"};
-    size_t columns = TAC__LENGTH(heads) - (results->has_margins ? 0 : 1);
+    size_t margin = TAC__SUMMARY_COLUMNS - 1;
+    size_t columns = results->has_margins ? TAC__SUMMARY_COLUMNS : margin;
     tac__sheet sheet = {.is_csv = is_csv, .columns = columns, .text_columns = 2};
     for (size_t i = 0; i < columns; i++)
-        tac__sheet_add_text(&sheet, heads[i]);
+        tac__sheet_add_text(&sheet, i == margin && !is_csv ? "+/- (95%)" : tac__summary_column(i));
     for (size_t i = 0; i < tac_results_count(results); i++) {
         const tac_summary *row = tac_results_at(results, i);
         const double figures[] = {row->mean, row->deviation, row->min, row->max,
                                   row->p50,  row->p90,       row->p99, row->margin};
         tac__sheet_add_text(&sheet, tac_results_path(results, i));
-        tac__sheet_add_text(&sheet, kinds[row->kind]);
+        tac__sheet_add_text(&sheet, tac__statistic_kind_name(row->kind));
         tac__sheet_add_count(&sheet, row->count);
         for (size_t k = 0; k < columns - 3; k++)
             tac__sheet_add_number(&sheet, figures[k]);

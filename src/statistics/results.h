@@ -20,4 +20,10 @@ struct tac_results {
     tac__result rows[];
 };
 
+/* The columns of a table of summaries: the path, and then the members of tac_summary but `model`.
+ */
+enum { TAC__SUMMARY_COLUMNS = 11 };
+const char *tac__summary_column(size_t index);
+const char *tac__statistic_kind_name(tac_statistic_kind kind);
+
 #endif
