@@ -92,6 +92,8 @@ tac_status tac__admit_pair(tac__port **first, tac__port **second, const char *ac
         return refuse_unlisted(*first, *second, action);
     if (!(*second)->model)
         return refuse_unlisted(*second, *first, action);
+    if (!tac__require_listed(*first) || !tac__require_listed(*second))
+        return TAC_ERR_PORT;
     *first = tac__resolve(*first);
     *second = tac__resolve(*second);
     if (tac__bench_of((*first)->model) == tac__bench_of((*second)->model))

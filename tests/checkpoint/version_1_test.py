@@ -53,7 +53,9 @@ class Version1(unittest.TestCase):
         kept = KEPT / "faulty.rec"
         replay = ("--replay", kept, "--seed=5", *FAULTY)
         errors = self.assert_ends_as("faulty.csv", "8f77351c0d201daa", *replay)
-        self.assertRegex(errors, "which described \\S+ otherwise, so the replay could not be checked")
+        self.assertRegex(
+            errors, "which described \\S+ otherwise, so the replay could not be checked"
+        )
 
 
 if __name__ == "__main__":

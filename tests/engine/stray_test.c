@@ -70,6 +70,15 @@ TAC_ANSWER(Rig, reset) {
 
 TAC_MODEL(Rig, TAC_PORTS(act, pick, out, ways, reset), TAC_FIXED((period, tac_duration)));
 
+typedef struct {
+    TAC_INPUT(int) in;
+    TAC_OUTPUT(int) out;
+} Pipe;
+
+TAC_HANDLER(Pipe, in, int value) {}
+
+TAC_MODEL(Pipe, TAC_PORTS(in, out));
+
 static void expect_error(tac_sim *sim, tac_status status, const char *words) {
     assert_int_equal(tac_run(sim), status);
     assert_contains(tac_sim_error(sim), words);
@@ -140,6 +149,14 @@ TEST(a_port_in_a_copy_of_a_model_is_refused) {
     assert_int_equal(tac_query(&copy.reset, &reply), TAC_ERR_PORT);
     assert_contains(tac_sim_error(sim), "reset is used in a copy of the model");
     tac_sim_free(sim);
+
+    for (int end = 0; end < 2; end++) {
+        sim = tac_sim_new(NULL);
+        Pipe *pipe = tac_add(sim, Pipe, "pipe");
+        Pipe other = *pipe;
+        tac_connect(&(end ? pipe : &other)->out, &(end ? &other : pipe)->in);
+        expect_error(sim, TAC_ERR_PORT, "is used in a copy of the model");
+    }
 }
 
 TEST(what_is_not_a_model_is_refused) {
