@@ -53,14 +53,17 @@
             tac__discard_box(tac__acting, tac__mail);                                   \
     }
 
-/* A small handler is inlined in this loop, which spares each message its call. */
+/* A small handler is inlined in this loop, which spares each message its call. It cannot
+ * touch the round, and saying so lets the model stay in registers. */
 #define TAC__BURST(Model, port) tac__burst_##Model##_on_##port
 #define TAC__BURST_THUNK(Model, port)                                                              \
-    static const tac__envelope *TAC__BURST(Model, port)(                                           \
-        tac__model * tac__acting, const tac__envelope *tac__mail, const tac__envelope *tac__end) { \
+    static const tac__envelope *TAC__BURST(Model, port)(tac__model * tac__acting,                  \
+                                                        const tac__envelope *__restrict tac__mail, \
+                                                        const tac__envelope *tac__end) {           \
         const tac__port *tac__to = tac__mail->to;                                                  \
-        for (; tac__mail != tac__end && tac__mail->to == tac__to; tac__mail++)                     \
+        do                                                                                         \
             TAC__THUNK(Model, port)(tac__acting, tac__mail);                                       \
+        while (++tac__mail != tac__end && tac__mail->to == tac__to);                               \
         return tac__mail;                                                                          \
     }
 
