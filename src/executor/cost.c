@@ -17,7 +17,6 @@ enum {
     REST_MESSAGES = 8192,   /* between two timings of a cheap shape */
     MOST_AT_ONCE = 16384,   /* bounds the memory for sharing, and the cost of a wrong guess */
     FIRST_CHECK = 16,       /* shared rounds, after which one is timed inline again */
-    CLEAR_MARGIN = 4,       /* times the least cost, at which a check is less urgent */
     STRIKES = 3,            /* losses in a row, after which a shape is no longer shared */
     MOST_FAILURES = 4,
     PROBES = 4, /* in the hash table of shapes */
@@ -86,11 +85,12 @@ static size_t time_inline(tac__shard *shard, tac__round_shape *shape, const tac_
 }
 
 /* Sharing itself makes handlers miss the cache, and so look worth sharing. A win is therefore
- * checked, ever more rarely, against the same rounds run inline. */
+ * checked, ever more rarely, against the same rounds run inline. The wider the margin over the
+ * least cost, the less urgent that is. */
 static void note_win(tac__round_shape *shape, bool is_beyond_doubt) {
-    bool is_clear = shape->inline_ns >= (double)(CLEAR_MARGIN * shape->least_ns);
+    double margin = TAC__MAX(shape->inline_ns / (double)shape->least_ns, 1);
     shape->strikes = 0;
-    if (++shape->wins < shape->next_check * (is_clear ? 8 : 1))
+    if ((double)++shape->wins < (double)shape->next_check * margin * margin)
         return;
     shape->failures = 0;
     shape->next_check *= 8;
