@@ -102,7 +102,8 @@ static tac_status explain(int failure, const tac_far_end *end, tac_error *error)
     if (failure == UV_ERANGE)
         return tac__error_set(error, TAC_ERR_ARGUMENT, "cannot open %s: it cannot run at %u baud",
                               end->address, end->baud);
-    const char *cause = failure == UV_ENOTTY ? "it is not a serial line" : uv_strerror(failure);
+    const char *cause =
+        failure == UV_ENOTTY ? "it is not a serial line" : tac__stream_error(failure);
     return tac__error_set(error, TAC_ERR_IO, "cannot open %s: %s", end->address, cause);
 }
 

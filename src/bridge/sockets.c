@@ -50,7 +50,7 @@ static tac_status explain(int failure, const char *action, const tac__address *a
                           tac_error *error) {
     if (!failure)
         return TAC_OK;
-    const char *cause = uv_strerror(failure);
+    const char *cause = tac__stream_error(failure);
     if (failure == UV_ENOTSOCK)
         cause = "a file that is not a socket has that name";
     else if (failure == UV_ETIMEDOUT)

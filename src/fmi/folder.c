@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "os/file_call.h"
 #include "os/libc.h"
+#include "os/platform.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -114,8 +115,8 @@ tac_status tac__fmi_folder_make(tac__fmi_folder *folder, tac_error *error) {
     if (!code)
         code = make_in(folder, real.ptr);
     uv_fs_req_cleanup(&real);
-    return code ? tac__error_set(error, TAC_ERR_IO, "cannot unpack it in %.300s (TMPDIR): %s",
-                                 parent, uv_strerror(code))
+    return code ? tac__error_set(error, TAC_ERR_IO, "cannot unpack it in %.300s (%s): %s", parent,
+                                 TAC__TEMPORARY_VARIABLE, uv_strerror(code))
                 : TAC_OK;
 }
 

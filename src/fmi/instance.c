@@ -1,8 +1,10 @@
 #include "fmi/instance.h"
 
 #include "base/error.h"
+#include "os/path.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -206,18 +208,22 @@ void tac__fmi_free(tac__fmi_instance *self) {
 /* FMI 2 wants a URI, and FMI 3 a path that ends with a separator. */
 static const char *name_resources(tac__fmi_instance *self) {
     tac__buffer *name = &self->resources;
-    tac__buffer_add_text(name, self->is_old ? "file://" : "");
-    bool has_drive = self->is_old && self->archive->folder.path[1] == ':'; /* file:///C:/... */
-    tac__buffer_add_text(name, has_drive ? "/" : "");
-    for (const char *at = self->archive->folder.path; *at; at++) {
-        unsigned char byte = has_drive && *at == '\\' ? '/' : (unsigned char)*at;
-        bool is_plain = !self->is_old || (byte < 0x80 && isalnum(byte)) ||
-                        strchr(has_drive ? "/-._~:" : "/-._~", byte);
+    if (!self->is_old) {
+        tac__buffer_add_text(name, self->archive->folder.path);
+        tac__buffer_add_text(name, "/resources/");
+        return tac__buffer_text(name);
+    }
+    char folder[PATH_MAX];
+    tac__path_for_uri(folder, sizeof folder, self->archive->folder.path);
+    tac__buffer_add_text(name, "file://");
+    for (const char *at = folder; *at; at++) {
+        unsigned char byte = (unsigned char)*at;
+        bool is_plain = (byte < 0x80 && isalnum(byte)) || strchr("/-._~:", byte);
         char text[sizeof "%FF"];
         snprintf(text, sizeof text, is_plain ? "%c" : "%%%02X", byte);
         tac__buffer_add_text(name, text);
     }
-    tac__buffer_add_text(name, self->is_old ? "/resources" : "/resources/");
+    tac__buffer_add_text(name, "/resources");
     return tac__buffer_text(name);
 }
 

@@ -18,7 +18,8 @@ else()
     list(APPEND each_systems descriptor.c serial.c socket.c)
     list(TRANSFORM each_systems PREPEND unix/)
 endif()
-target_sources(tactus PRIVATE background.c fiber.c loop.c maths.c replace.c ${each_systems})
+target_sources(tactus PRIVATE background.c fiber.c loop.c maths.c replace.c thread_start.c
+                              ${each_systems})
 
 # The switch keeps no shadow stack, so a program that has it must not be marked as fit for one.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

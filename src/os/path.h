@@ -3,10 +3,14 @@
 #define TACTUS_OS_PATH_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* The part after the last folder. */
 const char *tac__path_name(const char *path);
+
+/* Copies an absolute path as a file: URI has it, before escaping: with slashes, and one first. */
+void tac__path_for_uri(char *copy, size_t size, const char *path);
 
 /* A file, however its path is spelled. One that does not exist yet is a name in a folder. */
 typedef struct tac__file_id {

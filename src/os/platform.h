@@ -14,14 +14,17 @@
 #define TAC__SYSTEM "windows"
 #define TAC__SYSTEM_AND_BITS "win64"
 #define TAC__SHARED_OBJECT_SUFFIX ".dll"
+#define TAC__TEMPORARY_VARIABLE "TMP"
 #elif defined __APPLE__
 #define TAC__SYSTEM "darwin"
 #define TAC__SYSTEM_AND_BITS "darwin64"
 #define TAC__SHARED_OBJECT_SUFFIX ".dylib"
+#define TAC__TEMPORARY_VARIABLE "TMPDIR"
 #else
 #define TAC__SYSTEM "linux"
 #define TAC__SYSTEM_AND_BITS "linux64"
 #define TAC__SHARED_OBJECT_SUFFIX ".so"
+#define TAC__TEMPORARY_VARIABLE "TMPDIR"
 #endif
 
 #endif

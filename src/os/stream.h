@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <uv.h>
 
+/* uv_strerror(), which also tells what this system lacks. */
+const char *tac__stream_error(int code);
+
 /* Unix sockets. */
 
 /* The length of the longest path that one may have. */

@@ -17,6 +17,9 @@ unsigned tac__cpu_quota(const char *membership, const char *mount);
 /* Starts a thread with as much stack as the caller may have. */
 int tac__thread_start(uv_thread_t *thread, uv_thread_cb run, void *argument);
 
+/* What gives a new thread that stack on this system. */
+uv_thread_options_t tac__thread_options(void);
+
 /* Keeps `threads` off the core that the caller is on, unless that is still `*core`. */
 void tac__threads_avoid_this_core(const uv_thread_t *threads, unsigned count, int *core);
 

@@ -12,6 +12,10 @@ const char *tac__path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+void tac__path_for_uri(char *copy, size_t size, const char *path) {
+    snprintf(copy, size, "%s", path);
+}
+
 /* Links cannot loop here, since stat() would have said so. */
 static int identify_new(tac__file_id *id, const char *path) {
     const char *name = tac__path_name(path);

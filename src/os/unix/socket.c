@@ -13,6 +13,10 @@
 
 /* Unix sockets. */
 
+const char *tac__stream_error(int code) {
+    return uv_strerror(code);
+}
+
 size_t tac__unix_path_max(void) {
     return sizeof(struct sockaddr_un){0}.sun_path - 1;
 }

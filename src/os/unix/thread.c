@@ -1,6 +1,5 @@
 #include "os/thread.h"
 
-#include "os/crash.h"
 
 #include <limits.h>
 #include <sched.h>
@@ -116,29 +115,8 @@ static size_t own_stack_size(void) {
     return size > allowed ? size : allowed;
 }
 
-typedef struct {
-    uv_thread_cb run;
-    void *argument;
-} thread_work;
-
-static void run_thread(void *given) {
-    thread_work work = *(thread_work *)given;
-    free(given);
-    void *stack = tac__crash_stack_open();
-    work.run(work.argument);
-    tac__crash_stack_close(stack);
-}
-
-int tac__thread_start(uv_thread_t *thread, uv_thread_cb run, void *argument) {
-    uv_thread_options_t options = {UV_THREAD_HAS_STACK_SIZE, own_stack_size()};
-    thread_work *work = malloc(sizeof *work);
-    if (!work)
-        return UV_ENOMEM;
-    *work = (thread_work){run, argument};
-    int error = uv_thread_create_ex(thread, &options, run_thread, work);
-    if (error)
-        free(work);
-    return error;
+uv_thread_options_t tac__thread_options(void) {
+    return (uv_thread_options_t){UV_THREAD_HAS_STACK_SIZE, own_stack_size()};
 }
 
 void tac__threads_avoid_this_core(const uv_thread_t *threads, unsigned count, int *core) {

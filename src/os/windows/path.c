@@ -25,6 +25,12 @@ const char *tac__path_name(const char *path) {
     return name;
 }
 
+void tac__path_for_uri(char *copy, size_t size, const char *path) {
+    snprintf(copy, size, "%s%s", *path == '\\' ? "" : "/", path);
+    for (char *at = copy; (at = strchr(at, '\\'));)
+        *at = '/';
+}
+
 static int look_up(const char *path, uv_stat_t *found) {
     uv_fs_t request;
     int code = uv_fs_stat(NULL, &request, path, NULL);

@@ -11,6 +11,7 @@
 static const int numbers[] = {SIGINT, SIGBREAK, SIGHUP};
 
 static UINT borrowed_code_page;
+static DWORD borrowed_mode;
 
 bool tac__stop_signals_start(tac__stop_signals *signals, uv_loop_t *loop, uv_signal_cb callback) {
     for (size_t i = 0; i < ARRAYSIZE(numbers); i++) {
@@ -27,15 +28,20 @@ void tac__stop_signals_stop(tac__stop_signals *signals) {
         uv_signal_stop(&signals->handles[i]);
 }
 
-/* No write raises a signal here. But the console must be told that text is UTF-8. */
+/* No write raises a signal here. But the console must be told that text is UTF-8, and that the
+ * line of progress has escape sequences. */
 void tac__signals_borrow(void) {
     borrowed_code_page = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
+    HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
+    if (GetConsoleMode(errors, &borrowed_mode))
+        SetConsoleMode(errors, borrowed_mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
 void tac__signals_return(void) {
     fflush(NULL);
     SetConsoleOutputCP(borrowed_code_page);
+    SetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), borrowed_mode);
 }
 
 /* Ctrl-C runs on a thread of its own. */

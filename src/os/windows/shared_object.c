@@ -23,7 +23,7 @@ static void *refuse_for(tac__load_fault *fault, DWORD error) {
         return refuse(fault, "it calls a function that is missing: tac_* of another version, or "
                              "one of another DLL");
     case ERROR_BAD_EXE_FORMAT:
-        return refuse(fault, "it is not a whole DLL for this processor");
+        return refuse(fault, "the file is cut short, or is no DLL for this processor");
     default:
         return refuse(fault, uv_strerror(uv_translate_sys_error((int)error)));
     }
@@ -57,16 +57,25 @@ tac__shared_object *tac__shared_object_open(const char *path, tac__load_fault *f
     return NULL;
 }
 
+static void *refuse_copy(tac__load_fault *fault, DWORD error) {
+    char folder[3 * MAX_PATH] = "";
+    uv_os_tmpdir(folder, &(size_t){sizeof folder});
+    int code = error == ERROR_DIRECTORY ? UV_ENOENT : uv_translate_sys_error((int)error);
+    snprintf(fault->text, sizeof fault->text, "with a private copy in %.200s (TMP): %s", folder,
+             uv_strerror(code));
+    return NULL;
+}
+
 /* While the original is loaded, the copy finds the DLLs that lie beside that. */
 tac__shared_object *tac__shared_object_open_copy(const char *path, tac__load_fault *fault) {
     tac__shared_object *object = tac__shared_object_open(path, fault);
     if (!object)
         return NULL;
     HMODULE original = object->module;
-    bool is_copied =
-        tac__temporary_file(object->copy) && CopyFileW(tac__widen(path).text, object->copy, FALSE);
-    object->module = is_copied ? load(object->copy, fault)
-                               : refuse(fault, "a private copy cannot be written in %TEMP%");
+    if (tac__temporary_file(object->copy) && CopyFileW(tac__widen(path).text, object->copy, FALSE))
+        object->module = load(object->copy, fault);
+    else
+        object->module = refuse_copy(fault, GetLastError());
     FreeLibrary(original);
     if (object->module)
         return object;

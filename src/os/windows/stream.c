@@ -36,6 +36,11 @@ ssize_t tac__tcp_unsent(const uv_tcp_t *tcp) {
     return 0;
 }
 
+const char *tac__stream_error(int code) {
+    return code == UV_ENOTSUP ? "serial lines, pipes and Unix sockets are left out on Windows"
+                              : uv_strerror(code);
+}
+
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 size_t tac__unix_path_max(void) {
