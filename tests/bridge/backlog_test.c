@@ -5,40 +5,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
-enum { LINES = 30000, MEBIBYTE = 1 << 20 };
-
-static void build_speaker(Site *site, tac_far_end far_end) {
-    build(site, far_end);
-    tac_schedule(&site->mirror->speak, tac_every(TAC_US(1)));
-}
-
-typedef struct {
-    int fd;
-    int lines; /* that came whole and in order */
-    uv_thread_t thread;
-} Reader;
-
-static void read_late(void *context) {
-    Reader *reader = context;
-    uv_sleep(100);
-    FILE *file = fdopen(reader->fd, "r");
-    char line[LINE_SIZE + 1];
-    while (fgets(line, sizeof line, file))
-        reader->lines += strlen(line) == LINE_SIZE && strtol(line, NULL, 10) == reader->lines;
-    fclose(file);
-}
-
-static void assert_all_arrive(Site *site, int fd, int lines, bool is_finished) {
-    Reader reader = {.fd = fd};
-    uv_thread_create(&reader.thread, read_late, &reader);
-    assert_int_equal(tac_run_until(site->sim, TAC_US(lines)), TAC_DEADLINE);
-    if (is_finished)
-        assert_int_equal(tac_sim_finish(site->sim), EXIT_SUCCESS);
-    else
-        tac_sim_free(site->sim);
-    uv_thread_join(&reader.thread);
-    assert_int_equal(reader.lines, lines);
-}
+enum { MEBIBYTE = 1 << 20 };
 
 /* With few lines, it is the end that has to wait. */
 TEST(a_late_reader_of_a_pipe_gets_every_line) {
@@ -52,13 +19,6 @@ TEST(a_late_reader_of_a_pipe_gets_every_line) {
         close(pipes.in[0]);
         close(pipes.in[1]);
     }
-}
-
-TEST(a_late_tcp_peer_gets_every_line) {
-    Site site;
-    build_speaker(&site, tac_stream_server("0"));
-    assert_int_equal(tac_bridge_open(site.bridge), TAC_OK);
-    assert_all_arrive(&site, dial(tac_bridge_address(site.bridge), SOCK_STREAM), 3 * LINES, true);
 }
 
 TEST(output_from_before_the_first_step_opens_the_bridge_rather_than_be_lost) {
@@ -161,35 +121,6 @@ TEST(output_that_can_never_arrive_fails_the_run) {
     close(pipes.out[1]);
 }
 
-TEST(a_message_too_large_for_a_datagram_fails) {
-    static char bytes[70000];
-    Site server;
-    Site client;
-    launch(&server, tac_udp_server("0"));
-    build(&client, tac_udp_client(tac_bridge_address(server.bridge)));
-    tac_process(&client.mirror->in, tac_bytes_of(client.sim, bytes, sizeof bytes));
-    assert_int_equal(tac_sim_finish(client.sim), EXIT_FAILURE);
-    finish(&server, TAC_HALTED);
-}
-
-TEST(a_peer_that_came_before_the_run_gets_what_init_sends) {
-    for (int i = 0; i < 200; i++) {
-        bool is_udp = i % 2;
-        Site site;
-        build(&site, is_udp ? tac_udp_server("0") : tac_stream_server("0"));
-        site.mirror->greeting = "boot";
-        assert_int_equal(tac_bridge_open(site.bridge), TAC_OK);
-        int peer = dial(tac_bridge_address(site.bridge), is_udp ? SOCK_DGRAM : SOCK_STREAM);
-        say(peer, ""); /* to a UDP server, a datagram */
-        assert_int_equal(tac_start(site.sim), TAC_OK);
-        tac_sim_free(site.sim);
-        char heard[8] = "";
-        assert_int_equal(recv(peer, heard, sizeof heard, MSG_DONTWAIT), 4);
-        assert_string_equal(heard, "boot");
-        close(peer);
-    }
-}
-
 static int run_and_free(tac_sim *sim) {
     bool is_refused = tac_run(sim) == TAC_ERR_STATE && strstr(tac_sim_error(sim), "before fork()");
     tac_sim_free(sim);
@@ -213,15 +144,12 @@ TEST(a_forked_child_neither_waits_for_its_parents_bridge_nor_closes_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_late_reader_of_a_pipe_gets_every_line),
-        cmocka_unit_test(a_late_tcp_peer_gets_every_line),
         cmocka_unit_test(output_from_before_the_first_step_opens_the_bridge_rather_than_be_lost),
         cmocka_unit_test(a_message_may_be_larger_than_the_backlog),
         cmocka_unit_test(a_paced_run_fails_past_a_mebibyte),
         cmocka_unit_test(with_may_drop_a_peer_that_never_reads_costs_only_the_backlog),
         cmocka_unit_test(a_halt_ends_the_wait_and_drops_nothing),
         cmocka_unit_test(output_that_can_never_arrive_fails_the_run),
-        cmocka_unit_test(a_message_too_large_for_a_datagram_fails),
-        cmocka_unit_test(a_peer_that_came_before_the_run_gets_what_init_sends),
         cmocka_unit_test(a_forked_child_neither_waits_for_its_parents_bridge_nor_closes_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

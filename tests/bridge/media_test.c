@@ -1,80 +1,16 @@
-/* Each kind of far end. */
+/* The far ends that only Unix has: its sockets, serial lines and descriptors. */
 #include "bridge/line.h"
 #include "bridge/site.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 
-static void converse(int to, int from) {
-    static const char awkward[] =
-        "\r\n\x03\x04\x11\x13\x7f\xff"; /* a terminal would change these */
-    say(to, awkward);
-    hear(from, awkward);
-}
-
-TEST(a_udp_server_answers_the_latest_sender) {
-    Site site;
-    launch(&site, tac_udp_server("0"));
-    for (int peers = 0; peers < 2; peers++) {
-        int peer = dial(tac_bridge_address(site.bridge), SOCK_DGRAM);
-        converse(peer, peer);
-        say(peer, "");
-        hear(peer, "");
-        close(peer);
-    }
-    static const char too_large[5000];
-    int peer = dial(tac_bridge_address(site.bridge), SOCK_DGRAM);
-    assert_int_equal(write(peer, too_large, sizeof too_large), sizeof too_large);
-    converse(peer, peer);
-    assert_int_equal(tac_bridge_traffic(site.bridge).refused, sizeof too_large);
-    close(peer);
-    finish(&site, TAC_HALTED);
-}
-
-TEST(a_udp_client_reaches_a_server) {
-    Site server;
-    Site client;
-    launch(&server, tac_udp_server("0"));
-    build(&client, tac_udp_client(tac_bridge_address(server.bridge)));
-    tac_process(&client.mirror->in, tac_bytes_of(client.sim, "ball", 4));
-    start(&client);
-    while (tac_bridge_traffic(client.bridge).received < 400)
-        uv_sleep(1);
-    assert_int_equal(tac_bridge_traffic(client.bridge).dropped, 0);
-    finish(&client, TAC_HALTED);
-    finish(&server, TAC_HALTED);
-}
-
-TEST(a_stream_server_takes_one_peer_after_another) {
+TEST(a_unix_socket_takes_one_peer_after_another) {
     char folder[] = "/tmp/tactus-XXXXXX";
     char path[64];
     snprintf(path, sizeof path, "unix:%s/socket", mkdtemp(folder));
-    for (const char *const *address = (const char *[]){"0", path, NULL}; *address; address++) {
-        Site site;
-        launch(&site, tac_stream_server(*address));
-        for (int peers = 0; peers < 3; peers++) {
-            int peer = dial(tac_bridge_address(site.bridge), SOCK_STREAM);
-            converse(peer, peer);
-            say(peer, "goodbye");
-            shutdown(peer, SHUT_WR);
-            hear(peer, "goodbye");
-            close(peer);
-        }
-        finish(&site, TAC_HALTED);
-    }
+    assert_serves_in_turn(path);
     assert_int_equal(rmdir(folder), 0);
-}
-
-TEST(a_stream_client_runs_until_its_peer_leaves) {
-    Server server;
-    open_server(&server, "0");
-    Site site;
-    launch(&site, tac_stream_client(server.address));
-    int peer = accept_peer(&server);
-    converse(peer, peer);
-    close(peer);
-    finish(&site, TAC_IDLE);
-    close(server.socket);
 }
 
 static int open_terminal(char path[64]) {
@@ -193,21 +129,7 @@ TEST(descriptors_are_left_as_they_were) {
     close(pair[1]);
 }
 
-static void assert_refused(tac_far_end far_end, const char *cause) {
-    Site site;
-    build(&site, far_end);
-    assert_true(tac_run(site.sim) < 0);
-    assert_contains(tac_sim_error(site.sim), cause);
-    tac_sim_free(site.sim);
-}
-
 TEST(a_far_end_that_cannot_be_opened_is_named) {
-    Site site;
-    launch(&site, tac_udp_server("0"));
-    assert_refused(tac_udp_server(tac_bridge_address(site.bridge)), "address already in use");
-    finish(&site, TAC_HALTED);
-    assert_refused(tac_udp_server("99999"), "a port is 65535 at most");
-    assert_refused(tac_udp_server("unix:socket"), "UDP needs a port");
     assert_refused(tac_stream_client("unix:/dev/null/none"), "cannot connect to unix:/dev/null");
     assert_refused(tac_serial("/dev/null", 9600), "it is not a serial line");
     assert_refused(tac_pipes(-1, -1), "bad file descriptor");
@@ -215,10 +137,7 @@ TEST(a_far_end_that_cannot_be_opened_is_named) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_udp_server_answers_the_latest_sender),
-        cmocka_unit_test(a_udp_client_reaches_a_server),
-        cmocka_unit_test(a_stream_server_takes_one_peer_after_another),
-        cmocka_unit_test(a_stream_client_runs_until_its_peer_leaves),
+        cmocka_unit_test(a_unix_socket_takes_one_peer_after_another),
         cmocka_unit_test(a_serial_line_is_raw),
         cmocka_unit_test(a_serial_line_takes_any_speed_and_is_put_back),
         cmocka_unit_test(a_stream_far_larger_than_the_inbox_arrives_whole),

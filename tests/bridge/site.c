@@ -2,6 +2,7 @@
 
 #include "bridge/address.h"
 
+#include <stdlib.h>
 #include <sys/un.h>
 
 TAC_INIT(Mirror) {
@@ -23,6 +24,11 @@ void build(Site *site, tac_far_end far_end) {
     site->sim = tac_sim_new(&(tac_config){.max_inbox_bytes = 4096});
     site->mirror = tac_add(site->sim, Mirror, "mirror");
     site->bridge = tac_bridge_add(&site->mirror->in, &site->mirror->out, far_end);
+}
+
+void build_speaker(Site *site, tac_far_end far_end) {
+    build(site, far_end);
+    tac_schedule(&site->mirror->speak, tac_every(TAC_US(1)));
 }
 
 static void run_site(void *context) {
@@ -116,4 +122,67 @@ void hear(int fd, const char *text) {
         size += (size_t)got;
     } while (size < strlen(text));
     assert_string_equal(heard, text);
+}
+
+void converse(int to, int from) {
+    static const char awkward[] =
+        "\r\n\x03\x04\x11\x13\x7f\xff"; /* a terminal would change these */
+    say(to, awkward);
+    hear(from, awkward);
+}
+
+void assert_serves_in_turn(const char *address) {
+    Site site;
+    launch(&site, tac_stream_server(address));
+    for (int peers = 0; peers < 3; peers++) {
+        int peer = dial(tac_bridge_address(site.bridge), SOCK_STREAM);
+        converse(peer, peer);
+        say(peer, "goodbye");
+        shutdown(peer, SHUT_WR);
+        hear(peer, "goodbye");
+        close(peer);
+    }
+    finish(&site, TAC_HALTED);
+}
+
+void assert_refused(tac_far_end far_end, const char *cause) {
+    Site site;
+    build(&site, far_end);
+    assert_true(tac_run(site.sim) < 0);
+    assert_contains(tac_sim_error(site.sim), cause);
+    tac_sim_free(site.sim);
+}
+
+typedef struct {
+    int fd;
+    int lines; /* that came whole and in order */
+    uv_thread_t thread;
+} Reader;
+
+static bool read_whole(int fd, char *text, size_t size) {
+    for (ssize_t got; size > 0; text += got, size -= (size_t)got)
+        if ((got = read(fd, text, size)) <= 0)
+            return false;
+    return true;
+}
+
+static void read_late(void *context) {
+    Reader *reader = context;
+    uv_sleep(100);
+    char line[LINE_SIZE + 1] = "";
+    while (read_whole(reader->fd, line, LINE_SIZE))
+        reader->lines += line[LINE_SIZE - 1] == '\n' && strtol(line, NULL, 10) == reader->lines;
+    close(reader->fd);
+}
+
+void assert_all_arrive(Site *site, int fd, int lines, bool is_finished) {
+    Reader reader = {.fd = fd};
+    uv_thread_create(&reader.thread, read_late, &reader);
+    assert_int_equal(tac_run_until(site->sim, TAC_US(lines)), TAC_DEADLINE);
+    if (is_finished)
+        assert_int_equal(tac_sim_finish(site->sim), EXIT_SUCCESS);
+    else
+        tac_sim_free(site->sim);
+    uv_thread_join(&reader.thread);
+    assert_int_equal(reader.lines, lines);
 }

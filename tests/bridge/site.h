@@ -4,11 +4,12 @@
 
 #include "check.h"
 
+#include <sys/socket.h>
 #include <tactus/tactus.h>
 #include <unistd.h>
 #include <uv.h>
 
-enum { LINE_SIZE = 100 };
+enum { LINE_SIZE = 100, LINES = 30000 };
 
 typedef struct {
     TAC_INPUT(tac_bytes) in;
@@ -30,6 +31,7 @@ typedef struct {
 } Site;
 
 void build(Site *site, tac_far_end far_end);
+void build_speaker(Site *site, tac_far_end far_end); /* which speaks every microsecond */
 void start(Site *site);
 void launch(Site *site, tac_far_end far_end); /* builds, opens and starts */
 void finish(Site *site, tac_status expected);
@@ -57,5 +59,14 @@ void close_pipes(const Pipes *pipes);
 
 void say(int fd, const char *text);
 void hear(int fd, const char *text);
+
+/* Says awkward bytes, and hears them come back. */
+void converse(int to, int from);
+
+void assert_serves_in_turn(const char *address);
+void assert_refused(tac_far_end far_end, const char *cause);
+
+/* Runs a speaker for that many lines and ends it, while a reader that starts late counts them. */
+void assert_all_arrive(Site *site, int fd, int lines, bool is_finished);
 
 #endif

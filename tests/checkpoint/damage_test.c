@@ -3,13 +3,13 @@
 #include "saved.h"
 #include "shop.h"
 
-#include <glob.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <uv.h>
 
 enum { VERSION_AT = 22, BODY_AT = 32, CHECKSUM_SIZE = 9 };
 
@@ -173,10 +173,14 @@ TEST(a_kill_in_mid_write_leaves_the_old_file) {
     assert_done(shop.sim, tac_restore(shop.sim, "old"));
     assert_int_equal(tac_now(shop.sim), SHOP_SAVED_AT);
 
-    glob_t drafts;
-    assert_int_equal(glob(".tactus-*", 0, NULL, &drafts), 0);
-    assert_false(remove(drafts.gl_pathv[0]) || remove("old") || chdir("..") || remove(folder));
-    globfree(&drafts);
+    uv_fs_t listing;
+    uv_dirent_t draft;
+    assert_int_equal(remove("old"), 0);
+    assert_int_equal(uv_fs_scandir(NULL, &listing, ".", 0, NULL), 1);
+    uv_fs_scandir_next(&listing, &draft);
+    assert_contains(draft.name, ".tactus-");
+    assert_false(remove(draft.name) || chdir("..") || remove(folder));
+    uv_fs_req_cleanup(&listing);
 }
 
 #define WITH_SHOP(test) cmocka_unit_test_setup_teardown(test, open_shop, close_shop)

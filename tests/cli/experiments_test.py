@@ -77,6 +77,8 @@ class OneRun(Experiment):
         self.assert_refused(["--warm-up=-1s"], "before the start")
         self.assert_refused(["--fault=drop source.ou"], 'no port "source.ou"')
         self.assert_refused(["--csv=absent/out.csv"], "cannot write")
+
+    def test_a_csv_on_a_full_disk_is_an_error(self):
         _, errors = self.run_program("--until=1s", "--csv=/dev/full", code=1)
         self.assertIn("no space left", errors)
 

@@ -48,8 +48,12 @@ TAC_PROGRAM(Host, TAC_OPTIONS((runs_in_bench, false, "Run in TAC_BENCH"),
 static void own_handler(TAC__UNUSED int number) {}
 
 int main(int argc, char **argv) {
-    enum { SIGNALS = 5, EXIT_HANDLER_LOST = 9 };
-    static const int numbers[SIGNALS] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
+#ifdef _WIN32
+    static const int numbers[] = {SIGINT, SIGTERM, SIGBREAK, SIGABRT};
+#else
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
+#endif
+    enum { SIGNALS = sizeof numbers / sizeof *numbers, EXIT_HANDLER_LOST = 9 };
     for (int i = 0; i < SIGNALS; i++)
         signal(numbers[i], own_handler);
     int code = tac_main(argc, argv, Host, .until = TAC_SECONDS(1));

@@ -3,11 +3,12 @@
 import contextlib
 import os
 import pty
+import select
 import signal
 import unittest
 from pathlib import Path
 
-from programs import ProgramTest
+from programs import IS_WINDOWS, ProgramTest
 
 FOR_EVER = ("--until", "100000d", "--set", "period=1us", "--log", "info")
 
@@ -166,12 +167,13 @@ class Output(ProgramTest):
         reader, writer = os.pipe()
         os.close(reader)
         self.addCleanup(os.close, writer)
-        self.assertIn("Broken pipe", self.run_program("--list", code=1, stdout=writer)[1])
+        cause = "cannot write to standard output" if IS_WINDOWS else "Broken pipe"
+        self.assertIn(cause, self.run_program("--list", code=1, stdout=writer)[1])
 
 
 class LongRuns(ProgramTest):
     def test_a_signal_stops_it_after_a_whole_instant(self):
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in [signal.SIGINT] if IS_WINDOWS else [signal.SIGINT, signal.SIGTERM]:
             process = self.start(*FOR_EVER)
             self.assertIn("started", process.stderr.readline())
             process.send_signal(number)
@@ -191,6 +193,7 @@ class LongRuns(ProgramTest):
         os.close(slave)
         shown = b""
         while shown.count(b" of 273.8 y simulated") < 3:
+            self.assertTrue(select.select([terminal], [], [], 60)[0], shown)
             shown += os.read(terminal, 1000)
         for each in (process, piped):
             each.terminate()

@@ -10,6 +10,7 @@ BUILD = Path(os.environ["TACTUS_BUILD"])
 SAMPLE = BUILD / "tests/cli/sample"
 LEAKY = BUILD / "tests/cli/leaky"
 SATELLITE = BUILD / "examples/satellite"
+IS_WINDOWS = (BUILD / "src/libtactus.dll").exists()
 
 
 class ProgramTest(unittest.TestCase):

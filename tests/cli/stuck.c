@@ -1,7 +1,7 @@
 /* A program whose one handler never returns. */
 #include <tactus/main.h>
 #include <tactus/tactus.h>
-#include <unistd.h>
+#include <uv.h>
 
 typedef struct {
     TAC_INPUT(void) lie_down;
@@ -9,7 +9,7 @@ typedef struct {
 
 TAC_HANDLER(Sleeper, lie_down) {
     for (;;)
-        pause();
+        uv_sleep(1000);
 }
 
 TAC_MODEL(Sleeper, TAC_PORTS(lie_down));

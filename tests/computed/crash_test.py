@@ -4,7 +4,7 @@ import os
 import signal
 import unittest
 
-from programs import BUILD, ProgramTest
+from programs import BUILD, IS_WINDOWS, ProgramTest
 
 
 class Crash(ProgramTest):
@@ -13,9 +13,8 @@ class Crash(ProgramTest):
     def test_the_computation_is_named(self):
         ours = dict.fromkeys(("ASAN_OPTIONS", "TSAN_OPTIONS"), "handle_abort=0")
         ours["TSAN_OPTIONS"] += ":report_signal_unsafe=0:report_thread_leaks=0"
-        _, errors = self.run_program(
-            "--threads=2", "--always-share", code=-signal.SIGABRT, env=os.environ | ours
-        )
+        code = 3 if IS_WINDOWS else -signal.SIGABRT
+        _, errors = self.run_program("--threads=2", "--always-share", code=code, env=os.environ | ours)
         self.assertIn("crasher: the computation give_up crashed (Aborted)", errors)
 
 

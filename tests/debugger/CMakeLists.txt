@@ -2,7 +2,8 @@
 if(NOT TACTUS_SANITIZE)
     tactus_program(wiper LIBRARIES tactus_cli)
     target_compile_options(wiper PRIVATE -O2)
-    add_test(NAME a_crash_names_a_wiped_model COMMAND sh -c "\"$0\" || echo code $?" $<TARGET_FILE:wiper>)
+    add_test(NAME a_crash_names_a_wiped_model COMMAND sh -c "\"$@\" || echo code $?" sh
+             ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:wiper>)
     set_tests_properties(a_crash_names_a_wiped_model PROPERTIES PASS_REGULAR_EXPRESSION
                          "^wiper: the ports of counter were overwritten[^\n]*\ncode 1\n")
 endif()

@@ -15,6 +15,7 @@ target_link_options(balance_test PRIVATE LINKER:--wrap=uv_getrusage)
 tactus_test(budget_test LIBRARIES stage)
 tactus_test(lead_test LIBRARIES stage)
 tactus_test(system_test LIBRARIES stage)
+tactus_test(quota_test)
 
 if(TACTUS_EXAMPLES)
     tactus_test(memory_test LIBRARIES stage random_bench famine)

@@ -67,8 +67,8 @@ BAD_ARGUMENTS = {
     "pingpong M=99999999999999999999": "needs a whole number",
     "pingpong --threads 0": "from 1 to 256",
     "pingpong --threads 257": "from 1 to 256",
-    "pingpong --threads": "--threads",
-    "pingpong --faster": "--faster",
+    "pingpong --threads": "threads",
+    "pingpong --faster": "faster",
 }
 
 

@@ -261,8 +261,9 @@ SCRIPT(log_at_every_level) {
 }
 
 TEST(the_log_prints_lines_from_its_threshold_up_with_controls_escaped) {
-    char text[256] = "";
-    FILE *file = fmemopen(text, sizeof text, "w");
+    char *text;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
     tac_log_to(sim, TAC_LOG_WARNING, file);
     tac_schedule(&actor("a", log_at_every_level)->cue, at_second(1.5), 0);
     tac_run(sim);
@@ -274,6 +275,7 @@ TEST(the_log_prints_lines_from_its_threshold_up_with_controls_escaped) {
                               "[1.5 s] error a: one\\ntwo\\x1b\n"
                               "[1.5 s] error: done\n"
                               "[0 s] debug b: mine\n");
+    free(text);
 }
 
 SCRIPT(log_wide) {

@@ -5,12 +5,9 @@
 
 #include <dlfcn.h>
 #include <fenv.h>
-#include <limits.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -119,33 +116,6 @@ TEST(the_child_of_a_fork_runs_on_and_frees_its_copy) {
     }
 }
 
-static void write_file(const char *path, const char *text) {
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    fputs(text, file);
-    fclose(file);
-}
-
-static unsigned quota_as_member_of(const char *groups) {
-    write_file("groups/membership", groups);
-    return tac__cpu_quota("groups/membership", "groups");
-}
-
-TEST(the_cpu_quota_is_the_least_of_the_enclosing_groups) {
-    const char *folders[] = {"groups", "groups/pod", "groups/pod/box", "groups/cpu"};
-    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
-        mkdir(folders[i], 0700);
-    write_file("groups/pod/cpu.max", "350000 100000\n");
-    write_file("groups/pod/box/cpu.max", "max 100000\n");
-    write_file("groups/cpu/cpu.cfs_quota_us", "50000\n");
-    write_file("groups/cpu/cpu.cfs_period_us", "100000\n");
-    assert_int_equal(quota_as_member_of("0::/pod/box\n"), 3);
-    assert_int_equal(quota_as_member_of("0::/\n"), UINT_MAX);
-    assert_int_equal(quota_as_member_of("5:cpuset:/pod\n"), UINT_MAX);
-    assert_int_equal(quota_as_member_of("5:memory:/\n4:cpu,cpuacct:/not/mounted\n"), 1);
-    assert_int_equal(tac__cpu_quota("groups/missing", "groups"), UINT_MAX);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGED(workers_round_as_the_host_does),
@@ -153,7 +123,6 @@ int main(void) {
         STAGED(workers_have_the_stack_of_the_hosts_thread),
         STAGED(workers_have_a_large_stack_when_there_is_no_limit),
         STAGED(the_child_of_a_fork_runs_on_and_frees_its_copy),
-        STAGED(the_cpu_quota_is_the_least_of_the_enclosing_groups),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,6 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
 #include <uv.h>
 
 static size_t thread_count(void) {
@@ -43,13 +42,17 @@ TEST(all_256_threads_share_rounds_and_islands_to_the_same_result) {
         assert_contains(alone, "m[0] 299");
         assert_string_equal(shared, alone);
         assert_int_equal(tac_sim_threads(sim), TAC_THREADS_MAX);
-        assert_true(thread_count() >= TAC_THREADS_MAX);
         tac_usage usage = tac_sim_usage(sim);
         assert_true((latency ? usage.shared_windows : usage.shared_rounds) > 0);
         assert_true(usage.parallel_ns > 0 && usage.busy_ns > 0);
         free(alone);
         free(shared);
     }
+}
+
+TEST(each_of_256_threads_is_started) {
+    free(ring_transcript(TAC_THREADS_MAX, 0));
+    assert_true(thread_count() >= TAC_THREADS_MAX);
 }
 
 static unsigned threads_for(unsigned asked) {
@@ -83,10 +86,17 @@ TEST(no_thread_starts_until_there_is_work_to_share) {
     assert_true(thread_count() <= before);
 }
 
+static double cpu_seconds(void) {
+    uv_rusage_t used;
+    assert_int_equal(uv_getrusage(&used), 0);
+    return (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+           (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1e6;
+}
+
 static double cpu_seconds_while_asleep(void) {
-    clock_t start = clock();
+    double start = cpu_seconds();
     uv_sleep(20);
-    return (double)(clock() - start) / CLOCKS_PER_SEC;
+    return cpu_seconds() - start;
 }
 
 /* A worker spins for a moment first, and on a busy machine that moment may come late. */
@@ -264,6 +274,7 @@ TEST(the_host_may_be_another_thread_at_each_step) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGED(all_256_threads_share_rounds_and_islands_to_the_same_result),
+        STAGED(each_of_256_threads_is_started),
         STAGED(there_is_a_thread_for_each_core_of_the_affinity_mask_at_most),
         STAGED(no_thread_starts_until_there_is_work_to_share),
         STAGED(idle_workers_sleep),

@@ -56,12 +56,25 @@ static bool is_granted(void) {
 WRAP(malloc, (size_t size), (size), true)
 WRAP(calloc, (size_t count, size_t size), (count, size), true)
 WRAP(realloc, (void *block, size_t size), (block, size), !block)
-WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size), true)
 WRAP(strdup, (const char *text), (text), true)
 
-void __real_free(void *block);
+#define WRAP_FREE(function)               \
+    void __real_##function(void *block);  \
+    void __wrap_##function(void *block) { \
+        live -= block != NULL;            \
+        __real_##function(block);         \
+    }
 
-void __wrap_free(void *block) {
-    live -= block != NULL;
-    __real_free(block);
+WRAP_FREE(free)
+
+#ifdef _WIN32 /* where aligned blocks do not go back through free() */
+WRAP(tac__aligned_new, (size_t alignment, size_t size), (alignment, size), true)
+WRAP_FREE(tac__aligned_free)
+
+/* The tests' own lists grow with this, so it is neither counted nor refused. */
+void *__wrap_tac__reallocarray(void *array, size_t count, size_t size) {
+    return __real_realloc(array, count * size);
 }
+#else
+WRAP(aligned_alloc, (size_t alignment, size_t size), (alignment, size), true)
+#endif

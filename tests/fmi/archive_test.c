@@ -2,6 +2,7 @@
 #include "toy.h"
 
 #include <stdlib.h>
+#include <uv.h>
 
 #define HEAD "<fmiModelDescription fmiVersion='3.0' modelName='m' instantiationToken='toy'>"
 #define TAIL "</fmiModelDescription>"
@@ -32,11 +33,18 @@ static void assert_text_contains(toy_options options, const char *path, const ch
     tac_sim_free(sim);
 }
 
+/* How the absolute paths of this folder start. */
+static const char *root(void) {
+    static char path[4096];
+    assert_int_equal(uv_cwd(path, &(size_t){sizeof path}), 0);
+    return path;
+}
+
 TEST(fmi2_gets_its_resources_encoded_once_and_fmi3_plain) {
     assert_text_contains((toy_options){.is_old = true, .file = "x y{z}%41"}, "toy.resources",
-                         "file:///", "/a%20b%7Bc%7D%2520/tactus-", "/resources");
-    assert_text_contains((toy_options){.file = "x y{z}%41"}, "toy.resources", "/",
-                         "/a b{c}%20/tactus-", "/resources/");
+                         "file:///", "/a%20b%7Bc%7D%2520%C3%A9/tactus-", "/resources");
+    assert_text_contains((toy_options){.file = "x y{z}%41"}, "toy.resources", root(),
+                         "a b{c}%20\xC3\xA9", "/resources/");
     assert_text_contains((toy_options){0}, "toy.note", "hello", "", "");
     assert_text_contains((toy_options){.extra_file = "resources\\note.txt"}, "toy.note", "hello",
                          "", "");
@@ -47,7 +55,7 @@ TEST(no_file_may_be_outside_its_folder) {
                                         "C:/out"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         assert_file_refused(TOY(.extra_file = names[i]), TAC_ERR_FORMAT, "is outside its folder");
-    assert_text_contains((toy_options){.extra_file = "resources/a..b/..c"}, "toy.resources", "/",
+    assert_text_contains((toy_options){.extra_file = "resources/a..b/..c"}, "toy.resources", root(),
                          "", "");
 }
 
@@ -75,8 +83,8 @@ TEST(its_size_is_limited_and_its_word_is_not_taken) {
 TEST(what_is_no_fmu_is_refused) {
     assert_file_refused("none.fmu", TAC_ERR_IO, "none.fmu: no such file");
     assert_file_refused(TOY_CODE, TAC_ERR_FORMAT, "it is not a zip archive");
-    assert_file_refused(TOY(.code_at = "binaries/x86_64-windows/toy.dll"), TAC_ERR_FORMAT,
-                        "for this platform, but x86_64-windows/toy.dll");
+    assert_file_refused(TOY(.code_at = "binaries/x86_64-darwin/toy.dylib"), TAC_ERR_FORMAT,
+                        "for this platform, but x86_64-darwin/toy.dylib");
     assert_file_refused(TOY(.code_at = "sources/toy.c"), TAC_ERR_FORMAT, "but only sources");
 }
 

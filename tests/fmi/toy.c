@@ -10,6 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef _WIN32 /* whose fopen() takes no UTF-8 */
+#include "os/libc.h"
+#define fopen(path, mode) tac__fopen(path, false)
+#endif
+
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter, bugprone-macro-*) */
 

@@ -1,6 +1,7 @@
 #include "toy.h"
 
 #include "codec/json.h"
+#include "os/file_call.h"
 #include "os/platform.h"
 
 #include <stdlib.h>
@@ -124,12 +125,12 @@ const char *toy_write(toy_options options) {
 /* The folder. */
 
 static char folder[] = "fmi-XXXXXX";
-static const char temporary[] = "a b{c}%20";
+static const char temporary[] = "a b{c}%20\xC3\xA9";
 
 int toy_enter_folder(void **fixture) {
     (void)fixture;
-    return !mkdtemp(folder) || chdir(folder) || mkdir(temporary, 0700) ||
-           setenv("TMPDIR", temporary, true);
+    return !mkdtemp(folder) || chdir(folder) || TAC__FS(mkdir, temporary, 0700) ||
+           uv_os_setenv(TAC__TEMPORARY_VARIABLE, temporary);
 }
 
 int toy_leave_folder(void **fixture) {
@@ -137,7 +138,8 @@ int toy_leave_folder(void **fixture) {
     uv_fs_t request;
     uv_fs_scandir(NULL, &request, ".", 0, NULL);
     for (uv_dirent_t each; uv_fs_scandir_next(&request, &each) == 0;)
-        remove(each.name);
+        if (TAC__FS(unlink, each.name))
+            TAC__FS(rmdir, each.name);
     uv_fs_req_cleanup(&request);
     return chdir("..") || rmdir(folder);
 }

@@ -146,7 +146,7 @@ TEST(it_is_described_without_being_run) {
     char *text;
     size_t size;
     FILE *file = open_memstream(&text, &size);
-    const char *fmu = TOY(.abilities = EARLY, .code_at = "binaries/x86_64-windows/toy.dll");
+    const char *fmu = TOY(.abilities = EARLY, .code_at = "binaries/x86_64-darwin/toy.dylib");
     assert_int_equal(tac_describe_fmu(fmu, file, NULL), TAC_OK);
     fclose(file);
     assert_contains(text, "it cannot be imported: it has no binaries/");

@@ -12,7 +12,9 @@ function(add_misfit name)
 endfunction()
 add_misfit(unlisted)
 add_misfit(coarse OTHER_RESOLUTION)
-if(NOT WIN32) # where what calls an unknown function cannot be linked
+if(WIN32) # where what calls an unknown function cannot be linked
+    add_misfit(future OTHER_VERSION)
+else()
     add_misfit(future OTHER_VERSION CALLS_UNKNOWN)
     add_misfit(needy CALLS_UNKNOWN)
 endif()

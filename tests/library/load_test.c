@@ -60,19 +60,23 @@ TEST(what_cannot_be_used_is_refused_by_name) {
     static const struct {
         const char *path, *cause;
     } cases[] = {
-        {LIBRARY("future"),
-         "libfuture.so: it was built for Tactus 7.3.1, and this is " TAC_VERSION},
-        {LIBRARY("coarse"), "libcoarse.so: its resolution is the millisecond, and this program's"},
-        {LIBRARY("unlisted"), "libunlisted.so: it has no TAC_LIBRARY"},
-        {LIBRARY("needy"), "tac_call_of_another_version; it needs the same version of Tactus"},
-        {LIBRARY("missing"), "libmissing.so: no such file"},
+        {LIBRARY("future"), "it was built for Tactus 7.3.1, and this is " TAC_VERSION},
+        {LIBRARY("coarse"), "its resolution is the millisecond, and this program's"},
+        {LIBRARY("unlisted"), "it has no TAC_LIBRARY"},
+        {LIBRARY("missing"), "no such file"},
         {FOLDER, "it is not a file"},
+#ifdef _WIN32
+        {FOLDER "/CTestTestfile.cmake", "is no DLL for this processor"},
+#else
         {FOLDER "/CTestTestfile.cmake", "invalid ELF header"},
+        {LIBRARY("needy"), "tac_call_of_another_version; it needs the same version of Tactus"},
+#endif
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         tac_sim *sim = tac_sim_new(NULL);
         tac_status status = tac_load(sim, cases[i].path);
         assert_true(status < 0);
+        assert_contains(tac_sim_error(sim), cases[i].path);
         assert_refused(sim, status, cases[i].cause);
     }
 }
@@ -119,7 +123,7 @@ static uint64_t add(tac_sim *sim, const char *path, uint64_t amount) {
 TEST(each_model_with_globals_has_its_own) {
     char folder[] = FOLDER "/copies-XXXXXX";
     assert_non_null(mkdtemp(folder));
-    uv_os_setenv("TMPDIR", folder);
+    uv_os_setenv(TAC__TEMPORARY_VARIABLE, folder);
     for (int again = 0; again < 2; again++) {
         tac_sim *sim = sim_with(LIBRARY("firmware"));
         tac_add_named(sim, "Counter", "a");
@@ -135,8 +139,8 @@ TEST(each_model_with_globals_has_its_own) {
 
     tac_sim *sim = sim_with(LIBRARY("firmware"));
     assert_null(tac_add_named(sim, "Counter", "a"));
-    uv_os_unsetenv("TMPDIR");
-    assert_refused(sim, TAC_ERR_IO, "(TMPDIR): no such file or directory");
+    uv_os_unsetenv(TAC__TEMPORARY_VARIABLE);
+    assert_refused(sim, TAC_ERR_IO, "(" TAC__TEMPORARY_VARIABLE "): no such file or directory");
 }
 
 TEST(globals_are_saved_by_hooks) {

@@ -31,12 +31,18 @@ TAC_TASK(Runner, work) {
 TAC_MODEL(Runner, TAC_PORTS(in, out, work), TAC_FIXED(overflows, crashes));
 
 typedef struct {
-    bool udp, tcp, overflow, crash;
+    bool udp, tcp, pipes, serial, local, overflow, crash;
 } Errand;
 
 TAC_BENCH(Errand) {
     Runner *runner =
         tac_add(sim, Runner, "runner", .overflows = self->overflow, .crashes = self->crash);
+    if (self->pipes)
+        tac_bridge_add(&runner->in, &runner->out, tac_pipes(0, 1));
+    if (self->serial)
+        tac_bridge_add(&runner->in, &runner->out, tac_serial("line", 9600));
+    if (self->local)
+        tac_bridge_add(&runner->in, &runner->out, tac_stream_server("unix:socket"));
     if (!self->udp && !self->tcp)
         return;
     tac_bridge *bridge = tac_bridge_add(&runner->in, &runner->out,
@@ -48,6 +54,9 @@ TAC_BENCH(Errand) {
 
 TAC_PROGRAM(Errand, TAC_OPTIONS((udp, false, "Print a UDP address, and echo there"),
                                 (tcp, false, "Print a TCP address, and echo there"),
+                                (pipes, false, "Echo standard input"),
+                                (serial, false, "Echo on the serial line named line"),
+                                (local, false, "Echo on the Unix socket named socket"),
                                 (overflow, false, "Overflow the stack of a task"),
                                 (crash, false, "Crash in a task")));
 

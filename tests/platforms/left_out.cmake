@@ -18,12 +18,24 @@ target_link_options(skip INTERFACE LINKER:--wrap=_cmocka_run_group_tests)
 target_link_libraries(PkgConfig::CMOCKA INTERFACE skip)
 if(WIN32)
     foreach(target IN ITEMS random_bench random_bench_in_us random_bench_in_ps fingerprint_test toy_files
-                            recording_file_test stuck fmi_millisecond_test fmi_picosecond_test
+                            recording_file_test system_test fmi_millisecond_test fmi_picosecond_test
                             fmi_femtosecond_test)
         if(TARGET ${target})
             target_compile_options(${target} PUBLIC -include${CMAKE_CURRENT_LIST_DIR}/windows/names.h)
         endif()
     endforeach()
+    # The linker cannot replace what a DLL calls, so the tests that need that get their own engine.
+    if(TARGET famine)
+        target_link_libraries(famine INTERFACE $<TARGET_OBJECTS:tactus> ws2_32)
+        target_link_options(famine INTERFACE LINKER:--wrap=tac__aligned_new,--wrap=tac__aligned_free
+                            LINKER:--wrap=tac__reallocarray
+                            -shared-libgcc) # whose thread-local variables are then not counted
+    endif()
+    foreach(test IN ITEMS balance_test queue_test soak)
+        target_link_libraries(${test} PRIVATE $<TARGET_OBJECTS:tactus> ws2_32)
+    endforeach()
+    target_link_libraries(bridge_network_test PRIVATE ws2_32)
+    target_compile_options(bridge_network_test PRIVATE -Wno-conversion) # a socket is kept in an int
     foreach(library IN ITEMS doubler skip toy tripler) # which elsewhere find it in their program
         if(TARGET ${library})
             target_link_libraries(${library} PRIVATE tactus)

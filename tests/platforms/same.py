@@ -27,9 +27,11 @@ class SameTest(unittest.TestCase):
         self.folder = Path(folder.name) / "Straße 道"
         self.folder.mkdir()
 
+    def run_program(self, *command):
+        return subprocess.run(command, cwd=self.folder, capture_output=True, check=False)
+
     def travel(self, build, *arguments):
-        command = [build / TRAVELLER, "--fingerprint", *arguments]
-        result = subprocess.run(command, cwd=self.folder, capture_output=True, check=False)
+        result = self.run_program(build / TRAVELLER, "--fingerprint", *arguments)
         self.assertEqual(result.returncode, 0, result)
         self.assertIn(b"fingerprint=", result.stdout)
         return result.stdout
@@ -45,11 +47,15 @@ class SameTest(unittest.TestCase):
                 self.assert_all_equal([checksum(b / "bench/bench", arguments) for b in BUILDS])
 
     def test_fingerprints_and_files(self):
+        files = {f"trace ü道.{kind}": "--trace" for kind in ("csv", "json", "jsonl", "vcd")}
+        files |= {"saved ü道": "--save", "results ü道.csv": "--csv"}
+        (self.folder / "settings ü道").write_bytes(b"# \x1a ends a text file\r\nmore = 1000\r\n")
+
         def outcome(build):
-            files = {"--trace": "trace ü道.csv", "--save": "saved ü道"}
-            printed = self.travel(build, "--until=20s", *itertools.chain(*files.items()))
-            contents = [(self.folder / name).read_bytes() for name in files.values()]
-            for name in files.values():
+            options = [f"{option}={name}" for name, option in files.items()]
+            printed = self.travel(build, "--until=20s", "--set-file=settings ü道", *options)
+            contents = {name: (self.folder / name).read_bytes() for name in files}
+            for name in files:
                 (self.folder / name).unlink()
             return printed, contents
 
@@ -63,7 +69,7 @@ class SameTest(unittest.TestCase):
         self.assertIn(b"mean=", unbroken)
         self.assertEqual(carried, unbroken)
 
-    def test_ctrl_c_saves_a_checkpoint(self):
+    def test_a_run_locks_its_trace_and_saves_at_ctrl_c(self):
         for number, build in enumerate(BUILDS):
             trace = self.folder / f"{number}.csv"
             command = [
@@ -82,15 +88,18 @@ class SameTest(unittest.TestCase):
             self.addCleanup(process.kill)
             while process.poll() is None and not (trace.exists() and trace.stat().st_size):
                 time.sleep(0.05)
+            rival = self.run_program(build / TRAVELLER, "--until=1s", f"--trace={trace.name}")
+            self.assertIn(b"busy or locked", rival.stderr, build)
             process.send_signal(signal.SIGINT)
             self.assertEqual(process.wait(60), 128 + signal.SIGINT, build)
             self.travel(BUILDS[0], "--restore=halted", "--until=1h")
             (self.folder / "halted").unlink()
 
-    def test_bridges_echo(self):
+    def test_bridges_echo_and_a_killed_run_is_on_record(self):
         kinds = {"--udp": socket.SOCK_DGRAM, "--tcp": socket.SOCK_STREAM}
         for build, option in itertools.product(BUILDS, kinds):
-            with subprocess.Popen([build / ERRAND, option], stdout=subprocess.PIPE) as process:
+            command = [build / ERRAND, option, "--record=ü道"]
+            with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE) as process:
                 try:
                     port = int(process.stdout.readline().split(b":")[-1])
                     with socket.socket(type=kinds[option]) as peer:
@@ -100,12 +109,21 @@ class SameTest(unittest.TestCase):
                         self.assertEqual(peer.recv(16), b"\r\n\x1a\0", build)
                 finally:
                     process.kill()
+            self.run_program(BUILDS[0] / ERRAND, option, "--replay=ü道", "--trace=replayed.csv")
+            self.assertIn("0d0a1a00", (self.folder / "replayed.csv").read_text(), build)
+            (self.folder / "replayed.csv").unlink()
+
+    def test_what_windows_lacks_is_refused_by_name(self):
+        words = dict.fromkeys(("--pipes", "--serial", "--local"), b"left out on Windows")
+        words |= {"--serve=0": b"needs the library tactus_remote", "--mpi": b"tactus_mpi"}
+        for build, option in itertools.product(BUILDS, words):
+            if (build / ERRAND).with_suffix(".exe").exists():
+                self.assertIn(words[option], self.run_program(build / ERRAND, option).stderr)
 
     def test_a_task_that_fails_is_named(self):
         words = {"--overflow": b"the task runner.work has overflowed", "--crash": b"runner"}
         for build, option in itertools.product(BUILDS, words):
-            command = [build / ERRAND, option]
-            result = subprocess.run(command, cwd=self.folder, capture_output=True, check=False)
+            result = self.run_program(build / ERRAND, option)
             self.assertNotEqual(result.returncode, 0, result)
             self.assertIn(words[option], result.stderr, build)
 

@@ -28,6 +28,7 @@ TAC_MODEL(Sender, TAC_PORTS(tick, out), TAC_STATE(sent));
 
 typedef struct {
     TAC_INPUT(Parcel) in;
+    TAC_INPUT(int64_t) recount; /* which is a `long` here and a `long long` there */
     TAC_OUTPUT(double) load;
     double mean;
     int64_t count;
@@ -39,14 +40,20 @@ TAC_HANDLER(Depot, in, Parcel parcel) {
     tac_send(&self->load, self->mean);
 }
 
-TAC_MODEL(Depot, TAC_PORTS(in, load), TAC_STATE(mean, count));
+TAC_HANDLER(Depot, recount, int64_t more) {
+    self->count += more;
+}
+
+TAC_MODEL(Depot, TAC_PORTS(in, recount, load), TAC_STATE(mean, count));
 
 typedef struct {
+    int64_t more;
     Depot *depot;
 } Post;
 
 TAC_BENCH(Post) {
     self->depot = tac_add(sim, Depot, "depot");
+    tac_schedule(&self->depot->recount, tac_every(TAC_SECONDS(7)), self->more);
     for (int i = 0; i < 8; i++) {
         char name[] = {'s', (char)('0' + i), '\0'};
         Sender *sender = tac_add(sim, Sender, name);
@@ -59,7 +66,7 @@ TAC_SUMMARY(Post) {
     printf("count=%" PRId64 "\nmean=%.17g\n", self->depot->count, self->depot->mean);
 }
 
-TAC_PROGRAM(Post);
+TAC_PROGRAM(Post, TAC_PARAMETERS((more, 1, "What each recount adds")));
 
 int main(int argc, char **argv) {
     return tac_main(argc, argv, Post, .about = "Sends parcels to a depot.");

@@ -17,7 +17,7 @@ static uint64_t refusal_dice;
         bool refused = refusal_odds && one_in(&refusal_dice, refusal_odds); \
         return refused ? NULL : __real_##name arguments;                    \
     }
-REFUSABLE(aligned_alloc, (size_t alignment, size_t size), (alignment, size))
+REFUSABLE(tac__aligned_new, (size_t alignment, size_t size), (alignment, size))
 REFUSABLE(calloc, (size_t count, size_t size), (count, size))
 REFUSABLE(realloc, (void *old, size_t size), (old, size))
 

@@ -1,6 +1,7 @@
 /* The radix queue against a sorted list, under seeded random operations. */
 #include "check.h"
 #include "dice.h"
+#include "os/libc.h"
 #include "queue/radix.h"
 
 #include <stdlib.h>
@@ -150,7 +151,7 @@ static void run_spell(Trial *trial) {
 
 /* Returns how many pushes were refused. */
 static size_t run_trial(uint64_t seed, bool compared, bool starved) {
-    Trial *trial = aligned_alloc(alignof(Trial), sizeof *trial);
+    Trial *trial = tac__aligned_new(alignof(Trial), sizeof *trial);
     *trial = (Trial){.dice = seed, .compared = compared, .budget.limit = SIZE_MAX};
     tac__radix_init(&trial->queue, &trial->budget,
                     compared ? &(tac__order){compare_words, NULL} : NULL);
@@ -164,7 +165,7 @@ static size_t run_trial(uint64_t seed, bool compared, bool starved) {
     tac__radix_free(&trial->queue);
     assert_int_equal(trial->budget.used, 0);
     size_t refusals = trial->refusals;
-    free(trial);
+    tac__aligned_free(trial);
     return refusals;
 }
 

@@ -8,11 +8,12 @@ import sys
 import time
 import unittest
 
-from programs import BUILD, ProgramTest
+from programs import BUILD, IS_WINDOWS, ProgramTest
 
 HERE = BUILD / "tests/resolution"
 PROGRAMS = {unit: HERE / f"beacon_in_{unit}" for unit in ("ms", "ns", "ps")}
 PROGRAMS |= {"tool": BUILD / "bin/tactus", "mesh": BUILD / "examples/mesh"}
+LIBRARY = HERE / ("libbeacon.dll" if IS_WINDOWS else "libbeacon.so")
 FINE = ("--set=period=1280ps", "--set=latency=1ps")
 LONG = ("--set=period=1000y", "--set=latency=1ms")
 
@@ -53,7 +54,7 @@ class Resolutions(ProgramTest):
             self.assertIn(": 1.281 ns, ", self.output("tool", "why", file, "listener", "1281ps"))
         cause = "its resolution is the millisecond, and that of t.csv is the picosecond"
         self.assertIn(cause, self.refusal("tool", "diff", "t.csv", "coarse.csv"))
-        self.assertIn("500 ms", self.output("tool", "describe", HERE / "libbeacon.so"))
+        self.assertIn("500 ms", self.output("tool", "describe", LIBRARY))
 
     def test_five_thousand_years_are_traced_saved_and_restored(self):
         whole = self.output("ms", *LONG, "--until=5000y 1s", "--trace=whole.csv")
@@ -160,7 +161,7 @@ class Resolutions(ProgramTest):
         code = f"""if True:
             import tactus
             sim = tactus.Simulation()
-            sim.load({str(HERE / "libbeacon.so")!r})
+            sim.load({str(LIBRARY)!r})
             sim.add_bench("Signals", period="1280ps", latency="1ps")
             watch = sim.watch("beacon.out")
             sim.run_until("3ns")

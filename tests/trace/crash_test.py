@@ -15,6 +15,11 @@ OURS = (
     "detect_leaks=0:report_thread_leaks=0:"
     "handle_segv=0:handle_abort=0:detect_stack_use_after_return=0:use_sigaltstack=0"
 )
+if os.environ["FALLING"].endswith(".exe"):  # Wine gives the low byte of an exception's code
+    ABORTED, FAULTED, OVERFLOWED, OVERFLOW = 3, 0x05, 0xFD, "(Stack overflow)"
+else:
+    ABORTED, FAULTED, OVERFLOWED = -signal.SIGABRT, -signal.SIGSEGV, -signal.SIGSEGV
+    OVERFLOW = "(Segmentation fault)"
 
 
 def limit():
@@ -45,9 +50,9 @@ class Crash(PlantTest):
 
     def test_the_trace_ends_with_the_delivery_that_crashed(self):
         for how, status in [
-            ("ABORT", -signal.SIGABRT),
-            ("BAD_ADDRESS", -signal.SIGSEGV),
-            ("RECURSION", -signal.SIGSEGV),
+            ("ABORT", ABORTED),
+            ("BAD_ADDRESS", FAULTED),
+            ("RECURSION", OVERFLOWED),
             ("EXIT", 3),
         ]:
             for threads in THREADS:
@@ -58,11 +63,11 @@ class Crash(PlantTest):
     def test_islands_are_traced_as_far_as_all_had_come(self):
         for threads in THREADS:
             with self.subTest(threads):
-                self.assertTrue(self.crash("ABORT", -signal.SIGABRT, "--set=clocks=4", *threads))
+                self.assertTrue(self.crash("ABORT", ABORTED, "--set=clocks=4", *threads))
 
     def test_a_study_names_the_model_too(self):
-        errors = self.fall("--runs=4", "--threads=2", "--set=how=RECURSION", status=-signal.SIGSEGV)
-        self.assertIn("at 3 s in clock[0]: the handler crashed (Segmentation fault)", errors)
+        errors = self.fall("--runs=4", "--threads=2", "--set=how=RECURSION", status=OVERFLOWED)
+        self.assertIn("at 3 s in clock[0]: the handler crashed " + OVERFLOW, errors)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,20 @@ typedef struct {
     Crash how;
 } Clock;
 
+#ifdef _WIN32
+#include <windows.h>
+
+/* Wine ignores SetThreadStackGuarantee(), so this puts the guard where Windows would have it. */
+static void guard_stack(void) {
+    MEMORY_BASIC_INFORMATION stack = {0};
+    VirtualQuery(&stack, &stack, sizeof stack);
+    VirtualProtect((char *)stack.AllocationBase + (128 << 10), 1, PAGE_READWRITE | PAGE_GUARD,
+                   &(DWORD){0});
+}
+#else
+static void guard_stack(void) {}
+#endif
+
 static int descend(const volatile int *above) {
     volatile int frame[256] = {*above};
     return frame[0] ? descend(frame) + frame[1] : 0;
@@ -27,8 +41,10 @@ TAC_HANDLER(Clock, tick) {
         exit(3);
     if (self->how == BAD_ADDRESS)
         *forbidden = 0;
-    if (self->how == RECURSION)
+    if (self->how == RECURSION) {
+        guard_stack();
         descend(&(int){1});
+    }
 }
 
 TAC_MODEL(Clock, TAC_PORTS(tick), TAC_FIXED(how));

@@ -9,6 +9,8 @@
 #define alarm(seconds) needs_unix(seconds)
 #define pause() needs_unix(0)
 #undef IGNORE
+#undef near
+#undef far
 #undef IN
 #undef OUT
 

@@ -12,6 +12,7 @@ struct rlimit {
 
 enum { RLIMIT_CORE, RLIMIT_FSIZE, RLIMIT_NOFILE, RLIMIT_STACK };
 
+#define RLIM_INFINITY SIZE_MAX
 #define getrlimit(resource, limit) needs_unix(resource, limit)
 #define setrlimit(...) needs_unix(__VA_ARGS__)
 

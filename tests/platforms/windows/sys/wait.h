@@ -11,8 +11,6 @@ static inline int needs_unix(int first, ...) {
 
 enum { SIGKILL = 9, SIGUSR1 = 10, SIGXFSZ = 25 };
 
-typedef int cpu_set_t;
-
 struct mallinfo2 {
     size_t uordblks, hblkhd;
 };
@@ -21,11 +19,6 @@ struct mallinfo2 {
 #define waitpid(...) needs_unix(0, __VA_ARGS__)
 #define symlink(...) needs_unix(0, __VA_ARGS__)
 #define mallinfo2() ((struct mallinfo2){(size_t)needs_unix(0), 0})
-#define sched_getaffinity(...) needs_unix(__VA_ARGS__)
-#define sched_setaffinity(...) needs_unix(__VA_ARGS__)
-#define sched_getcpu() needs_unix(0)
-#define CPU_ZERO(set) needs_unix(0, set)
-#define CPU_SET(cpu, set) needs_unix(0, cpu, set)
 #define kill(...) needs_unix(0, __VA_ARGS__)
 #define WIFEXITED needs_unix
 #define WEXITSTATUS needs_unix

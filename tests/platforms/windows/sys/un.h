@@ -1,0 +1,2 @@
+/* Windows has the same under another name. */
+#include <afunix.h>
