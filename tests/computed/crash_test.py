@@ -14,7 +14,9 @@ class Crash(ProgramTest):
         ours = dict.fromkeys(("ASAN_OPTIONS", "TSAN_OPTIONS"), "handle_abort=0")
         ours["TSAN_OPTIONS"] += ":report_signal_unsafe=0:report_thread_leaks=0"
         code = 3 if IS_WINDOWS else -signal.SIGABRT
-        _, errors = self.run_program("--threads=2", "--always-share", code=code, env=os.environ | ours)
+        _, errors = self.run_program(
+            "--threads=2", "--always-share", code=code, env=os.environ | ours
+        )
         self.assertIn("crasher: the computation give_up crashed (Aborted)", errors)
 
 

@@ -1,6 +1,5 @@
 #include "os/thread.h"
 
-
 #include <limits.h>
 #include <sched.h>
 #include <stdbool.h>
