@@ -9,6 +9,7 @@ target_sources(tactus PRIVATE
     crossing.c
     integrator.c
     link.c
+    plain_servers.c
     queue.c
     router.c
     servers.c

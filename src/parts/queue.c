@@ -33,8 +33,8 @@ static void send_wanted(Queue *self) {
     for (; self->wanted && self->waiting.count; self->wanted--) {
         const Place *next = first_in_line(station);
         end_wait(station, next);
-        SEND(&self->out, job_at(station, next));
-        tac_line_take(&self->waiting, NULL);
+        SEND_JOB(&self->out, job_at(station, next));
+        drop_first(station);
     }
 }
 
@@ -55,12 +55,16 @@ void tac__queue_start(void *queue) {
     move_on(queue);
 }
 
-void tac__queue_admit(void *queue, Place *place) {
-    if (has_callers(queue) || !has_room(queue))
-        tac__station_hold_at_door(queue, place, ROUNDS_AT_DOOR);
+static inline void admit(Station *self, Place *place) {
+    if (has_callers(self) || !has_room((Queue *)self))
+        tac__station_hold_at_door(self, place, ROUNDS_AT_DOOR);
     else
-        enter(queue, place);
-    move_on(queue);
+        enter(self, place);
+    move_on((Queue *)self);
+}
+
+void tac__queue_admit(void *queue, const void *job, tac_duration service, tac_duration patience) {
+    receive(queue, job, service, patience, admit);
 }
 
 void tac__queue_consider(void *queue, Place *place) {

@@ -75,15 +75,9 @@ static bool can_preempt(Servers *self, int64_t priority) {
 
 /* Serving. */
 
-static inline void take_up(Servers *self, Place *place) {
-    if (place->ends == 0)
-        end_wait((Station *)self, place);
-    place->key = (tac_key){0};
-}
-
 static inline void serve(Servers *self, Place *place) {
     if (place->left == TAC__UNDRAWN)
-        place->left = tac__draw_duration(self, &self->service);
+        place->left = tac__draw_own_duration(self, &self->service);
     self->in_service++;
     if (TAC__LIKELY(self->discipline != TAC_PREEMPTIVE && !can_fail(self))) {
         SCHEDULE(&self->finish, place->left, place);
@@ -104,7 +98,7 @@ static void serve_batch(Servers *self) {
         take_up(self, place);
         longest = place->left > longest ? place->left : longest;
         tac__line_join(TAC__BASE(&self->running), 0, 0, place);
-        tac_line_take(&self->waiting, NULL);
+        drop_first((Station *)self);
     }
     if (longest == TAC__UNDRAWN)
         longest = tac__draw_duration(self, &self->service);
@@ -130,7 +124,7 @@ static inline void serve_waiting(Servers *self) {
         Place *place = first_in_line((Station *)self);
         take_up(self, place);
         serve(self, place);
-        tac_line_take(&self->waiting, NULL);
+        drop_first((Station *)self);
     }
 }
 
@@ -187,20 +181,26 @@ TAC__INLINE void reassign(Servers *self) {
         preempt_lower(self);
     note_length((Station *)self, jobs_past_line(self));
     tac_level_set(self, &self->busy, (double)(int64_t)self->in_service);
+    self->tac__setup.is_plain = has_plain_parameters(self) && has_plain_state(self);
 }
 
 void tac__servers_reassign(Servers *self) {
     reassign(self);
 }
 
-void tac__servers_admit(void *servers, Place *place) {
-    Servers *self = servers;
-    if (TAC__LIKELY(!has_callers(servers) && has_room(self)))
-        enter(servers, place);
+static inline void admit(Station *station, Place *place) {
+    Servers *self = (Servers *)station;
+    if (TAC__LIKELY(!has_callers(station) && has_room(self)))
+        enter(station, place);
     else
-        tac__station_hold_at_door(servers, place,
+        tac__station_hold_at_door(station, place,
                                   can_block(self) ? ROUNDS_WITH_BLOCKING : ROUNDS_AT_DOOR);
     reassign(self);
+}
+
+void tac__servers_admit_fully(Servers *self, const Job *job, tac_duration service,
+                              tac_duration patience) {
+    receive((Station *)self, job, service, patience, admit);
 }
 
 void tac__servers_consider(void *servers, Place *place) {
@@ -248,12 +248,11 @@ static void offer(Servers *self, Place *place, bool rides) {
     SEND(&self->offer, place);
 }
 
-void tac__servers_finish(void *servers, Place *place) {
-    Servers *self = servers;
+void tac__servers_finish_fully(Servers *self, Place *place) {
     self->in_service--;
     if (self->running.count)
         tac_line_leave(&self->running, running_ticket(place), NULL);
-    SEND(&self->out, job_at(servers, place));
+    SEND_JOB(&self->out, job_at((Station *)self, place));
     if (TAC__UNLIKELY(can_block(self))) {
         tac_level_set(self, &self->blocked, (double)++self->tac__duty.blocked);
         offer(self, place, false);

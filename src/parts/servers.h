@@ -21,6 +21,36 @@ static inline bool can_block(const Servers *self) {
     return tac_is_connected(&self->offer) && tac_input_count(&self->offer) > 0;
 }
 
+/* Servers are plain while they use none of the rarer features, and their jobs then take a short
+ * way: see plain_servers.c. The host may change a parameter at any time. All else changes only on
+ * the full way, which notes the answer in `is_plain`. */
+
+static inline bool has_plain_parameters(const Servers *self) {
+    return self->discipline == self->tac__setup.sorted_by && self->discipline != TAC_PREEMPTIVE &&
+           self->batch_min == 1 && self->batch_max <= 1 && is_always(&self->patience, INFINITY);
+}
+
+static inline bool has_plain_state(const Servers *self) {
+    const tac__roster *duty = &self->tac__duty;
+    return !tac_is_connected(&self->ready) && !self->asked && !self->shifts.count &&
+           !can_fail(self) && !tac_is_connected(&self->offer) && duty->given == TAC_UNLIMITED &&
+           !duty->riders && !duty->blocked && !duty->broken && !self->running.count &&
+           !has_callers((const Station *)self) && !self->tac__setup.has_patience_of &&
+           !self->waiting.tac__core.index.buckets &&
+           !job_info((const Station *)self)->holds_references;
+}
+
+void tac__servers_admit_fully(Servers *self, const Job *job, tac_duration service,
+                              tac_duration patience);
+void tac__servers_finish_fully(Servers *self, Place *place);
+
+/* A job's wait ends, unless it is one that resumes. */
+TAC__INLINE void take_up(Servers *self, Place *place) {
+    if (place->ends == 0)
+        end_wait((Station *)self, place);
+    place->key = (tac_key){0};
+}
+
 void tac__servers_join_running(Station *station, const Place *place);
 
 /* Gives jobs to the servers that are free, or asks for them, after any change. */

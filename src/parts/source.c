@@ -1,4 +1,3 @@
-#include "base/resolution.h"
 #include "parts/arrivals.h"
 #include "parts/timetable.h"
 
@@ -42,7 +41,7 @@ static const char *next_row(const Source *self) {
     return self->tac__rows + self->last_id * self->tac__row_size;
 }
 
-static tac_duration next_gap(Source *self) {
+TAC__INLINE tac_duration next_gap(Source *self) {
     if (replays(self)) {
         Job head;
         memcpy(&head, next_row(self), sizeof head);
@@ -50,12 +49,15 @@ static tac_duration next_gap(Source *self) {
     }
     if (self->rates.count)
         return tac__timetable_draw_gap(self, &self->rates);
-    return tac__draw_duration(self, &self->gap);
+    return tac__draw_own_duration(self, &self->gap);
 }
 
-static inline void await_next(Source *self) {
-    if (has_more(self))
-        tac_schedule(&self->due, tac_after(next_gap(self)));
+TAC__INLINE void await_next(Source *self) {
+    if (!has_more(self))
+        return;
+    tac_duration gap = next_gap(self);
+    if (!schedule_ahead(TAC__BASE(&self->due), gap, NULL))
+        tac_schedule(&self->due, tac_after(gap));
 }
 
 void tac__source_start(void *source) {
@@ -66,9 +68,7 @@ void tac__source_start(void *source) {
     await_next(self);
 }
 
-static uint64_t batch_size(Source *self) {
-    if (is_always(&self->batch, 1))
-        return 1;
+static uint64_t draw_batch_size(Source *self) {
     double size = round(tac__draw(self, &self->batch));
     if (size >= 0 && size <= 1e6)
         return (uint64_t)size;
@@ -76,17 +76,31 @@ static uint64_t batch_size(Source *self) {
     return 0;
 }
 
-/* A restore may have lowered the limit since this was scheduled. */
+/* A restore may have lowered the limit since the event was scheduled. False if there is none. */
+TAC__INLINE bool emit_one(Source *self, Job *job) {
+    if (TAC__UNLIKELY(!has_more(self)))
+        return false;
+    if (TAC__UNLIKELY(replays(self)))
+        memcpy(job, next_row(self), self->tac__row_size);
+    else
+        *job = (Job){self->last_id + 1, tac_now(self), self->priority};
+    self->last_id++;
+    tac_counter_add(&self->created, 1);
+    SEND_JOB(&self->out, job);
+    return true;
+}
+
+__attribute__((noinline)) static void emit_batch(Source *self, Job *job) {
+    uint64_t left = draw_batch_size(self);
+    while (left && emit_one(self, job))
+        left--;
+}
+
 void tac__source_emit(void *source, void *job) {
     Source *self = source;
-    for (uint64_t left = batch_size(self); left && has_more(self); left--) {
-        if (replays(self))
-            memcpy(job, next_row(self), self->tac__row_size);
-        else
-            *(Job *)job = (Job){self->last_id + 1, tac_now(self), self->priority};
-        self->last_id++;
-        tac_counter_add(&self->created, 1);
-        SEND(&self->out, job);
-    }
+    if (is_always(&self->batch, 1))
+        emit_one(self, job);
+    else
+        emit_batch(self, job);
     await_next(self);
 }

@@ -87,7 +87,7 @@ void tac__station_turn_away(Station *self) {
 /* Hooks. The statistics of a feature are saved, and so reported, only while it is in use. */
 
 void tac__station_build(Station *self, size_t job_offset, bool has_patience_of) {
-    self->tac__setup = (tac__station_setup){job_offset, has_patience_of, self->discipline};
+    self->tac__setup = (tac__station_setup){job_offset, has_patience_of, false, self->discipline};
     if ((unsigned)self->discipline > TAC_PREEMPTIVE)
         tac_fail(self, "there is no discipline %d", self->discipline);
     if (self->wait_limit < 0)
@@ -131,6 +131,7 @@ void tac__station_load_list(Station *self, tac_archive *archive, const char *nam
 void tac__station_load(Station *self, const Station *built, tac_archive *archive,
                        const tac_type *place) {
     self->tac__setup = built->tac__setup;
+    self->tac__setup.is_plain = false;
     self->capacity = built->capacity;
     self->discipline = built->discipline;
     self->percentiles = built->percentiles;

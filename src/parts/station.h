@@ -3,6 +3,7 @@
 #define TACTUS_PARTS_STATION_H
 
 #include "parts/views.h"
+#include "task/line.h"
 
 #define CANNOT_PREEMPT "jobs in a separate queue cannot pre-empt: send them straight to the servers"
 
@@ -10,11 +11,39 @@ static inline const Job *job_at(const Station *self, const Place *place) {
     return (const Job *)((const char *)place + self->tac__setup.job_offset);
 }
 
+static inline const tac__value_info *job_info(const Station *self) {
+    return &self->in.tac__core.info->value;
+}
+
+static inline size_t place_size(const Station *self) {
+    return self->give_up.tac__core.info->value.size;
+}
+
+TAC__INLINE void put_job(const Station *self, Place *place, const Job *job) {
+    copy_job((char *)place + self->tac__setup.job_offset, job, job_info(self)->size);
+}
+
+/* NULL is reported. */
+TAC__INLINE void *new_box(const Station *self, size_t size) {
+    void *box = tac__pool_take(tac__pool_of(tac__model_of(self)), size);
+    if (TAC__UNLIKELY(!box))
+        tac__report_memory(tac__model_of(self));
+    return box;
+}
+
+TAC__INLINE void free_box(const Station *self, void *box, size_t size) {
+    tac__pool_give(tac__pool_of(tac__model_of(self)), box, size);
+}
+
 static inline bool is_impatient(const Station *self) {
     return self->tac__setup.has_patience_of || !is_always(&self->patience, INFINITY);
 }
 
 /* Lines. A job's ticket follows from its order, so one that is interrupted gets its place back. */
+
+static inline tac__value_line *line_of(Station *self) {
+    return (tac__value_line *)&self->waiting;
+}
 
 static inline int64_t rank_in_line(const Station *self, const Place *place) {
     if (self->discipline == TAC_FIRST_IN)
@@ -31,10 +60,29 @@ void tac__station_sort(Station *self);
 static inline Place *first_in_line(Station *self) {
     if (TAC__UNLIKELY(self->tac__setup.sorted_by != self->discipline))
         tac__station_sort(self);
-    return tac_line_first(&self->waiting);
+    tac__place *first = line_of(self)->core.takers.first;
+    return first ? tac__member_value(&line_of(self)->core.port, first) : NULL;
+}
+
+/* Drops the first job of a line that has one. */
+TAC__INLINE void drop_first(Station *self) {
+    tac__line_remove(line_of(self), (tac__line_item *)line_of(self)->core.takers.first, NULL);
 }
 
 /* A stay. */
+
+/* Calls `admit` with a place for a job that has just come, which lasts as long as that call. */
+TAC__INLINE void receive(Station *self, const Job *job, tac_duration service, tac_duration patience,
+                         void admit(Station *self, Place *place)) {
+    size_t size = place_size(self);
+    Place *place = new_box(self, size);
+    if (!place)
+        return;
+    *place = (Place){.ends = patience, .left = service};
+    put_job(self, place, job);
+    admit(self, place);
+    free_box(self, place, size);
+}
 
 /* Admits a job, and returns its patience. */
 static inline tac_duration begin_stay(Station *self, Place *place) {
@@ -52,7 +100,7 @@ static inline void begin_wait(Station *self, Place *place, tac_duration patience
     join_line(self, place);
 }
 
-static inline void end_wait(Station *self, const Place *place) {
+TAC__INLINE void end_wait(Station *self, const Place *place) {
     tac_duration waited = tac_now(self) - place->entered;
     tac_tally_add(&self->wait, tac_to_seconds(waited));
     if (self->waits)

@@ -1,8 +1,8 @@
 /* Distributions as values. */
 #include <tactus/random.h>
 
-#include "base/resolution.h"
 #include "model/report.h"
+#include "random/duration.h"
 #include "random/uniform.h"
 
 #include <math.h>
@@ -91,15 +91,11 @@ static double draw_unbounded(const void *self, const tac_distribution *distribut
     return tac__refuse_draw(self, "a distribution: there is no family %d", distribution->family);
 }
 
-static bool is_truncated(const tac_distribution *distribution) {
-    return distribution->min != 0 || distribution->max != 0;
-}
-
 double tac__draw(const void *self, const tac_distribution *distribution) {
     enum { TRIES = 200000 };
     double min = distribution->min;
     double max = distribution->max;
-    if (!is_truncated(distribution))
+    if (!tac__is_truncated(distribution))
         return draw_unbounded(self, distribution);
     for (int i = 0; i < TRIES && min <= max; i++) {
         double drawn = draw_unbounded(self, distribution);
@@ -110,7 +106,7 @@ double tac__draw(const void *self, const tac_distribution *distribution) {
                             min, max);
 }
 
-TAC__COLD static tac_duration rare_duration(const void *self, double seconds) {
+tac_duration tac__rare_duration(const void *self, double seconds) {
     if (TAC_SECONDS(seconds) >= 0)
         return TAC_SECONDS(seconds);
     if (!isnan(seconds)) /* which has been reported */
@@ -121,17 +117,10 @@ TAC__COLD static tac_duration rare_duration(const void *self, double seconds) {
     return 0;
 }
 
-/* The commonest family is spared the calls, and the usual draw the checks of TAC_SECONDS(). */
 tac_duration tac__draw_duration(const void *self, const tac_distribution *seconds) {
-    bool is_common = seconds->family == TAC_FAMILY_EXPONENTIAL && !is_truncated(seconds);
-    double drawn =
-        is_common ? tac_exponential(self, seconds->parameters[0]) : tac__draw(self, seconds);
-    if (TAC__UNLIKELY(!(drawn >= 0 && drawn * tac__resolution.per_second < 9e18)))
-        return rare_duration(self, drawn);
-    int64_t whole_seconds = (int64_t)drawn;
-    double fraction = drawn - (double)whole_seconds;
-    return whole_seconds * tac__resolution.second +
-           (int64_t)(fraction * tac__resolution.per_second + 0.5);
+    return TAC__LIKELY(tac__is_acting(tac__model_of(self)))
+               ? tac__draw_own_duration(self, seconds)
+               : tac__duration_of_draw(self, tac__draw(self, seconds));
 }
 
 /* The share by which rounding changes the mean of a sample, which is the same every time. Rounding

@@ -39,7 +39,7 @@ static inline size_t bin_of(const tac_histogram *histogram, double value) {
     size_t top = (size_t)(bits_of(fabs(value)) >> IGNORED_BITS);
     size_t least = smallest[tac__resolution.digits];
     size_t rank = TAC__MIN(TAC__MAX(top, least) - least, HALF - 1);
-    return value < 0 ? HALF - 1 - rank : HALF + rank;
+    return TAC__UNLIKELY(value < 0) ? HALF - 1 - rank : HALF + rank;
 }
 
 double tac_histogram_edge(const tac_histogram *histogram, size_t bin) {
@@ -79,17 +79,31 @@ bool tac__histogram_convert(tac_histogram *histogram, int from_digits) {
     return true;
 }
 
+enum { PROBES = 4, HASH_BITS = 8 };
+
+/* As nearly all places soon are, where values are continuous. */
+static bool are_taken_by_others(const double *values, const uint64_t *repeats, uint64_t bits) {
+    for (size_t i = 0; i < PROBES; i++)
+        if (bits_of(values[i]) == bits || !repeats[i])
+            return false;
+    return true;
+}
+
 /* A place is never freed, so a value that has one has been counted from its first sight. */
 static void count_exactly(tac_histogram *histogram, double value) {
-    enum { PROBES = 4, HASH_BITS = 8 };
     static_assert(TAC_HISTOGRAM_VALUES == 1 << HASH_BITS, "a hash chooses among the places");
     uint64_t bits = bits_of(value);
     size_t home = (size_t)((bits ^ bits >> 32) * TAC__GOLDEN_RATIO >> (64 - HASH_BITS));
+    double *values = histogram->values;
+    uint64_t *repeats = histogram->repeats;
+    if (home <= TAC_HISTOGRAM_VALUES - PROBES &&
+        are_taken_by_others(values + home, repeats + home, bits))
+        return;
     for (size_t i = 0; i < PROBES; i++) {
         size_t place = (home + i) % TAC_HISTOGRAM_VALUES;
-        if (bits_of(histogram->values[place]) == bits || !histogram->repeats[place]) {
-            histogram->values[place] = value;
-            histogram->repeats[place]++;
+        if (bits_of(values[place]) == bits || !repeats[place]) {
+            values[place] = value;
+            repeats[place]++;
             return;
         }
     }

@@ -16,11 +16,7 @@ TAC__INLINE tac_ticket insert(tac__value_line *line, tac_ticket ticket, int64_t 
     if (!item)
         return 0;
     ticket = ticket ? ticket : line->core.last_number + 1;
-    line->core.last_number = TAC__MAX(line->core.last_number, ticket);
-    item->place.rank = priority;
-    item->place.order = item->ticket.number = ticket;
-    tac__waitlist_add(&line->core.takers, &item->place);
-    line->count++;
+    tac__line_link(line, item, ticket, priority);
     if (line->core.index.buckets)
         add_to_index(line, item);
     return ticket;
@@ -44,21 +40,11 @@ void *tac__line_first(tac__port *line) {
     return first ? tac__member_value(line, first) : NULL;
 }
 
-TAC__INLINE tac_ticket take(tac__value_line *line, tac__line_item *item, void *value) {
-    tac_ticket ticket = item->ticket.number;
-    tac__waitlist_remove(&line->core.takers, &item->place);
-    line->count--;
-    if (line->core.index.buckets)
-        tac__index_remove(&line->core.index, &item->ticket);
-    tac__member_free(&line->core.port, item, value);
-    return ticket;
-}
-
 tac_ticket tac__line_take(tac__port *port, void *value) {
     tac__value_line *line = (tac__value_line *)port;
     if (!tac__require_own(port, "take from") || !line->count)
         return 0;
-    return take(line, (tac__line_item *)line->core.takers.first, value);
+    return tac__line_remove(line, (tac__line_item *)line->core.takers.first, value);
 }
 
 static void make_index(tac__value_line *line) {
@@ -75,5 +61,5 @@ bool tac__line_leave(tac__port *port, tac_ticket ticket, void *value) {
     if (!line->core.index.buckets)
         make_index(line);
     tac__numbered *found = tac__index_find(&line->core.index, ticket);
-    return found && take(line, TAC__CONTAINER(found, tac__line_item, ticket), value);
+    return found && tac__line_remove(line, TAC__CONTAINER(found, tac__line_item, ticket), value);
 }

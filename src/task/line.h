@@ -20,6 +20,27 @@ typedef TAC__VIEW {
 }
 tac__value_line;
 
+/* For an item that has its value. It leaves any index to the caller. */
+TAC__INLINE void tac__line_link(tac__value_line *line, tac__line_item *item, tac_ticket ticket,
+                                int64_t priority) {
+    line->core.last_number = TAC__MAX(line->core.last_number, ticket);
+    item->place.rank = priority;
+    item->place.order = item->ticket.number = ticket;
+    tac__waitlist_add(&line->core.takers, &item->place);
+    line->count++;
+}
+
+/* Frees an item, moves its value to `value` unless that is NULL, and returns its ticket. */
+TAC__INLINE tac_ticket tac__line_remove(tac__value_line *line, tac__line_item *item, void *value) {
+    tac_ticket ticket = item->ticket.number;
+    tac__waitlist_remove(&line->core.takers, &item->place);
+    line->count--;
+    if (line->core.index.buckets)
+        tac__index_remove(&line->core.index, &item->ticket);
+    tac__member_free(&line->core.port, item, value);
+    return ticket;
+}
+
 /* tac__line_join() with no check of the caller. */
 tac_ticket tac__line_insert(tac__value_line *line, tac_ticket ticket, int64_t priority,
                             const void *value);

@@ -1,6 +1,7 @@
 tactus_test(queueing_test)
 tactus_test(source_test)
 tactus_test(station_test)
+tactus_test(plain_test)
 tactus_test(theory_test)
 tactus_test(continuous_test)
 tactus_test(can_test)

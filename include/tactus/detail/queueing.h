@@ -21,6 +21,7 @@ typedef struct tac__line_place {
 typedef struct tac__station_setup {
     size_t job_offset; /* in a place */
     bool has_patience_of;
+    bool is_plain;            /* servers that use no rare feature just now */
     tac_discipline sorted_by; /* a restore may bring another discipline */
 } tac__station_setup;
 
@@ -43,7 +44,7 @@ void tac__queue_build(void *queue, size_t job_offset, bool has_patience_of);
 void tac__queue_start(void *queue);
 void tac__queue_save(const void *queue, tac_archive *archive);
 void tac__queue_load(void *queue, const void *built, tac_archive *archive, const tac_type *place);
-void tac__queue_admit(void *queue, tac__line_place *place);
+void tac__queue_admit(void *queue, const void *job, tac_duration service, tac_duration patience);
 void tac__queue_consider(void *queue, tac__line_place *place);
 void tac__queue_settle(void *queue, int rounds);
 void tac__queue_give_up(void *queue, const tac__line_place *place);
@@ -54,7 +55,8 @@ void tac__servers_start(void *servers);
 void tac__servers_save(const void *servers, tac_archive *archive);
 void tac__servers_load(void *servers, const void *built, tac_archive *archive,
                        const tac_type *place);
-void tac__servers_admit(void *servers, tac__line_place *place);
+void tac__servers_admit(void *servers, const void *job, tac_duration service,
+                        tac_duration patience);
 void tac__servers_consider(void *servers, tac__line_place *place);
 void tac__servers_settle(void *servers, int rounds);
 void tac__servers_give_up(void *servers, const tac__line_place *place);
@@ -196,12 +198,14 @@ TAC_STRUCT(tac__line_place, order, priority, (entered, tac_time), (ends, tac_tim
 #define TAC__AT_ONCE TAC_DISTRIBUTION(CONSTANT, 0)
 #define TAC__FOR_EVER TAC_DISTRIBUTION(CONSTANT, __builtin_inf())
 
+/* The payload is copied with its padding, since reading a word that was written in part stalls. */
 #define TAC__SOURCE_MODEL(Model, Job)                                                              \
     TAC_BUILD(Model) { tac__source_build(self, TAC_TYPE(Job), &self->payload); }                   \
     TAC_INIT(Model) { tac__source_start(self); }                                                   \
     TAC_HANDLER(Model, due) {                                                                      \
         Job job;                                                                                   \
-        memcpy(&job.payload, &self->payload, sizeof job.payload);                                  \
+        memcpy((char *)&job + offsetof(Job, payload), (char *)self + offsetof(Model, payload),     \
+               sizeof job - offsetof(Job, payload));                                               \
         tac__source_emit(self, &job);                                                              \
     }                                                                                              \
     TAC_MODEL(Model, TAC_PORTS((out, Job), due), TAC_STATE(last_id, created),                      \
@@ -216,23 +220,28 @@ TAC_STRUCT(tac__line_place, order, priority, (entered, tac_time), (ends, tac_tim
 #define TAC__TIME_BY(function, job)                                                                \
     (self->function ? tac__checked_time(self, self->function(self, job), #function) : TAC__UNDRAWN)
 
+#define TAC__SERVICE_OF(job) TAC__TIME_BY(service_of, job)
+#define TAC__NO_SERVICE(job) TAC__UNDRAWN
+
+/* A job always travels in a box, which its handler may use with no copy. */
+#define TAC__HANDLER_IN_BOX(Model, port, Value, name)                                              \
+    TAC__NAME_MEMBER(Model, port);                                                                 \
+    TAC__INPUT_HANDLER(Model, port, (TAC__SELF(Model), Value *name), (Model *, Value *),           \
+                       (tac__self, (Value *)tac__mail->payload.box))
+
 #define TAC__STATION_HANDLERS(Model, Job, Place, kind, service)                                    \
-    static inline void tac__time_##Model(Model *self, Place *arrival) {                            \
-        arrival->place.left = service;                                                             \
-        arrival->place.ends = TAC__TIME_BY(patience_of, arrival->job);                             \
-    }                                                                                              \
     TAC_BUILD(Model) { tac__##kind##_build(self, offsetof(Place, job), self->patience_of != NULL); } \
     TAC_INIT(Model) { tac__##kind##_start(self); }                                                 \
     TAC_SAVE(Model) { tac__##kind##_save(self, archive); }                                         \
     TAC_DROP(Model) { tac__station_drop(self); }                                                   \
-    TAC_HANDLER(Model, in, Job job) {                                                              \
-        Place arrival = {{0, 0, 0, 0, 0, {0, 0}}, job};                                            \
-        tac__time_##Model(self, &arrival);                                                         \
-        tac__##kind##_admit(self, &arrival.place);                                                 \
+    TAC__HANDLER_IN_BOX(Model, in, Job, job) {                                                     \
+        tac_duration left = service(*job);                                                         \
+        tac__##kind##_admit(self, job, left, TAC__TIME_BY(patience_of, *job));                     \
     }                                                                                              \
-    TAC_HANDLER(Model, offered, Place offer) {                                                     \
-        tac__time_##Model(self, &offer);                                                           \
-        tac__##kind##_consider(self, &offer.place);                                                \
+    TAC__HANDLER_IN_BOX(Model, offered, Place, offer) {                                            \
+        offer->place.left = service(offer->job);                                                   \
+        offer->place.ends = TAC__TIME_BY(patience_of, offer->job);                                 \
+        tac__##kind##_consider(self, &offer->place);                                               \
     }                                                                                              \
     TAC_HANDLER(Model, settle, int rounds) { tac__##kind##_settle(self, rounds); }                 \
     TAC_HANDLER(Model, give_up, Place tired) { tac__##kind##_give_up(self, &tired.place); }
@@ -250,7 +259,7 @@ TAC_STRUCT(tac__line_place, order, priority, (entered, tac_time), (ends, tac_tim
     ((wait_limit, tac_duration), TAC_TIME_NEVER, "Keeps the share of jobs that wait no longer")
 
 #define TAC__QUEUE_MODEL(Model, Job, Place)                                                        \
-    TAC__STATION_HANDLERS(Model, Job, Place, queue, TAC__UNDRAWN)                                  \
+    TAC__STATION_HANDLERS(Model, Job, Place, queue, TAC__NO_SERVICE)                               \
     TAC_LOAD(Model) {                                                                              \
         self->patience_of = built->patience_of;                                                    \
         tac__queue_load(self, built, archive, TAC_TYPE(Place));                                    \
@@ -261,13 +270,13 @@ TAC_STRUCT(tac__line_place, order, priority, (entered, tac_time), (ends, tac_tim
               TAC_FORMERLY(TAC__STATION_ADDITIONS))
 
 #define TAC__SERVERS_MODEL(Model, Job, Place)                                                      \
-    TAC__STATION_HANDLERS(Model, Job, Place, servers, TAC__TIME_BY(service_of, arrival->job))      \
+    TAC__STATION_HANDLERS(Model, Job, Place, servers, TAC__SERVICE_OF)                             \
     TAC_LOAD(Model) {                                                                              \
         self->service_of = built->service_of;                                                      \
         self->patience_of = built->patience_of;                                                    \
         tac__servers_load(self, built, archive, TAC_TYPE(Place));                                  \
     }                                                                                              \
-    TAC_HANDLER(Model, finish, Place done) { tac__servers_finish(self, &done.place); }             \
+    TAC__HANDLER_IN_BOX(Model, finish, Place, done) { tac__servers_finish(self, &done->place); }   \
     TAC_HANDLER(Model, drop_off, Place done) { tac__servers_drop_off(self, &done.place); }         \
     TAC_HANDLER(Model, release, uint64_t sender) { tac__servers_unblock(self, sender); }           \
     TAC_HANDLER(Model, set_count, uint64_t count) { tac__servers_set_count(self, count); }         \
