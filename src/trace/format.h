@@ -60,7 +60,7 @@ static inline bool tac__trace_keeps_time(const tac_trace_filter *filter, tac_tim
     return time >= filter->from && (!filter->before || time < filter->before);
 }
 
-enum { TAC__TEXT_CHUNK = 256 << 10 }; /* the bytes that are written to the file at a time */
+enum { TAC__TEXT_CHUNK = 1 << 20 }; /* the bytes that are written to the file at a time */
 
 /* A format's `write`, with its function for one entry inlined. It stops once there is a chunk of
  * text, and returns the size of the rows that it has done. */
