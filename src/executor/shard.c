@@ -170,6 +170,7 @@ void tac__shard_fail_unanswered(tac__shard *shard) {
 /* The limit on memory. */
 
 static size_t bytes_held_by(tac__envelope envelope) {
+    envelope.to = tac__past_tag(envelope.to);
     if (tac__is_event(envelope.to))
         envelope = ((const tac__event *)envelope.to)->inner;
     const tac__value_info *value_info = envelope.to->info == &tac__link_info

@@ -1,6 +1,7 @@
 target_sources(tactus PRIVATE
     add.c
     bench.c
+    cause.c
     class.c
     connect.c
     members.c

@@ -32,19 +32,34 @@ tac_status tac__give_up(tac__outbox *outbox, tac__port *to, tac__parcel payload)
     return tac__report_memory(culprit);
 }
 
-/* Only an event has room for a cause, so any other envelope is put inside one. */
+/* A hop, or an envelope for the queue, is put inside an event. */
 TAC__INLINE bool note_cause(tac__outbox *outbox, tac__envelope *envelope) {
     if (TAC__LIKELY(!outbox->tracks_causes) || tac__is_event(envelope->to))
         return true;
     return tac__event_wrap(outbox, envelope) != NULL;
 }
 
-tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
+__attribute__((noinline)) static tac_status post_anyhow(tac__outbox *outbox, tac__port *to,
+                                                        tac__parcel payload) {
+    if (outbox->tracks_causes && !to->info->is_hop) {
+        tac__cause_tag *tag =
+            tac__outbox_reserve(outbox, 1) ? tac__pool_take(&outbox->pool, sizeof *tag) : NULL;
+        if (!tag)
+            return tac__give_up(outbox, to, payload);
+        tac__post_tagged(outbox, tag, to, payload);
+        return TAC_OK;
+    }
     tac__envelope envelope = {to, payload};
     if (!note_cause(outbox, &envelope) || !tac__outbox_reserve(outbox, 1))
         return tac__give_up(outbox, envelope.to, envelope.payload);
     tac__outbox_append(outbox, envelope.to, envelope.payload);
     return TAC_OK;
+}
+
+tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
+    if (outbox->tracks_causes && !to->info->is_hop && tac__post_tagged_quickly(outbox, to, payload))
+        return TAC_OK;
+    return post_anyhow(outbox, to, payload);
 }
 
 TAC__INLINE bool add_to_bag(tac__outbox *outbox, tac__mailbag *bag, tac__entry entry) {

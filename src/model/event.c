@@ -98,7 +98,7 @@ __attribute__((noinline)) static void receive_any_event(tac__model *model,
         return;
     }
     tac__envelope due = tac__read_envelope(&event->inner);
-    outbox->cause = event->cause;
+    tac__copy_cause(&outbox->cause, &event->cause);
     if (event->recurrence.repeat == TAC_ONCE || !repeat(outbox, event, &due))
         retire(outbox, event);
     tac__deliver(model, &due);

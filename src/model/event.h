@@ -4,7 +4,7 @@
 #define TACTUS_MODEL_EVENT_H
 
 #include "base/time.h"
-#include "model/envelope.h"
+#include "model/cause.h"
 
 /* Occurrence n is n periods after `origin`. */
 typedef struct tac__recurrence {
@@ -61,7 +61,7 @@ TAC__INLINE tac__event *tac__event_wrap(tac__outbox *outbox, tac__envelope *enve
     event->serial = 0;
     event->recurrence.repeat = TAC_ONCE;
     event->recurrence.period = 0;
-    event->cause = outbox->cause;
+    tac__copy_cause(&event->cause, &outbox->cause);
     *envelope = (tac__envelope){.to = &event->hop.port};
     return event;
 }

@@ -1,6 +1,7 @@
 #include "model/wire.h"
 
 #include "base/time.h"
+#include "model/cause.h"
 #include "model/hooks.h"
 #include "model/sink.h"
 #include "type/equal.h"
@@ -60,22 +61,42 @@ TAC__INLINE void send_through(tac__outbox *outbox, tac__link *link, const void *
     tac__pool_give(&outbox->pool, converted, link->value_info->size);
 }
 
+__attribute__((noinline)) static void send_along(tac__outbox *outbox, const tac__output *output,
+                                                 size_t position, const void *value) {
+    tac__wire wire = tac__wire_at(output, position);
+    if (wire.is_link)
+        send_through(outbox, tac__link_in(wire), value);
+    else
+        post_value(outbox, wire.to, value);
+}
+
 static void send_on_each(tac__outbox *outbox, const tac__output *output, const void *value) {
     if (TAC__UNLIKELY(outbox->tracks_causes))
         tac__observe_sending(outbox, &output->port, value);
-    for (size_t i = 0, count = tac__wire_count(output); i < count; i++) {
-        tac__wire wire = tac__wire_at(output, i);
-        if (wire.is_link)
-            send_through(outbox, tac__link_in(wire), value);
-        else
-            post_value(outbox, wire.to, value);
+    for (size_t i = 0, count = tac__wire_count(output); i < count; i++)
+        send_along(outbox, output, i, value);
+}
+
+/* The same for a small value, whose output is then never direct. */
+TAC__INLINE void send_small_with_cause(tac__outbox *outbox, const tac__output *output,
+                                       const tac__parcel *value) {
+    const tac__fanout *fanout = output->fanout;
+    tac__observe_sending(outbox, &output->port, value);
+    tac__parcel payload = {{value->low}, value->high};
+    for (size_t i = 0, count = fanout ? fanout->count : 0; i < count; i++) {
+        tac__wire wire = fanout->wires[i];
+        if (wire.is_link || !tac__post_tagged_quickly(outbox, wire.to, payload))
+            send_along(outbox, output, i, value);
     }
 }
 
 /* Apart, so that the usual paths need not put the payload on the stack. */
 __attribute__((noinline)) static void
 send_small_on_each(tac__outbox *outbox, const tac__output *output, tac__parcel payload) {
-    send_on_each(outbox, output, &payload);
+    if (outbox->tracks_causes)
+        send_small_with_cause(outbox, output, &payload);
+    else
+        send_on_each(outbox, output, &payload);
 }
 
 /* Whether an output has one receiver, to which a payload can go as it is, at once or later. */
