@@ -33,8 +33,8 @@ void tac__sharing_note_pace(tac__shard *shard, uint64_t ns_per_message) {
 }
 
 static tac__round_shape *shape_of(tac__sharing *sharing, const tac__envelope *round, size_t count) {
-    const tac__port *to =
-        tac__is_event(round->to) ? ((const tac__event *)round->to)->inner.to : tac__past_tag(round->to);
+    const tac__port *to = tac__is_event(round->to) ? ((const tac__event *)round->to)->inner.to
+                                                   : tac__past_tag(round->to);
     unsigned size_class = (unsigned)__builtin_clzll(count) / 2; /* by powers of four */
     uintptr_t tag = (uintptr_t)to->info << 6 | size_class;
     size_t home = tag * TAC__GOLDEN_RATIO >> 32;

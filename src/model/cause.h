@@ -1,5 +1,6 @@
 /* While causes are tracked, every message carries the delivery that made it. An event has room for
- * that. Any other message for the next round is addressed to a tag, which is a third of the size. */
+ * that. Any other message for the next round is addressed to a tag, which is a third of the size.
+ */
 #ifndef TACTUS_MODEL_CAUSE_H
 #define TACTUS_MODEL_CAUSE_H
 
@@ -44,7 +45,8 @@ TAC__INLINE bool tac__post_tagged_quickly(tac__outbox *outbox, tac__port *to, ta
     if (TAC__UNLIKELY(!tac__has_room_for_tag(outbox)))
         return false;
     size_t size = sizeof(tac__cause_tag);
-    tac__post_tagged(outbox, tac__shelf_take(&outbox->pool, tac__box_class(size), size), to, payload);
+    tac__post_tagged(outbox, tac__shelf_take(&outbox->pool, tac__box_class(size), size), to,
+                     payload);
     return true;
 }
 

@@ -105,10 +105,14 @@ static void record(const tac__trace_file *file, tac__outbox *outbox, const event
 
 /* Ports. */
 
+TAC__INLINE size_t size_of_value(const tac__value_info *value) {
+    return value->type && value->type->kind != TAC_KIND_NOTHING ? value->size : 0;
+}
+
 TAC__INLINE void measure(event *what) {
     const tac__port_info *info = what->delivery->port->info;
     const tac__value_info *value = what->kind == TAC__ANSWER ? &info->reply : &info->value;
-    what->value_size = value->type && value->type->kind != TAC_KIND_NOTHING ? value->size : 0;
+    what->value_size = size_of_value(value);
     what->reply_size = info->reply.size;
     what->is_spelled = value->holds_references || value->size > LARGEST_COPIED ||
                        (what->kind == TAC__REPLY && info->reply.holds_references);
@@ -263,21 +267,48 @@ void tac__tracer_note_delivery(tac__observer *observer, tac__outbox *outbox,
         note_delivery(self, outbox, delivery);
 }
 
-static void receive_traced(tac__model *model, const tac__envelope *envelope) {
+__attribute__((noinline)) static void receive_observed(tac__model *model,
+                                                       const tac__envelope *envelope) {
+    tac__deliver_observed(&(tac__delivery){model, envelope->to, .value = &envelope->payload},
+                          envelope->to->info->handler.receive, envelope);
+}
+
+/* All of that, and the handler, for an input whose value fits in so many bytes of its envelope. */
+TAC__INLINE void receive_small(tac__model *model, const tac__envelope *envelope, size_t size) {
     tac__outbox *outbox = tac__outbox_of(model);
     tac__tracer *self = TAC__CONTAINER(outbox->observers, tac__tracer, observer);
-    const tac__port_info *info = envelope->to->info;
-    tac__delivery delivery = {model, envelope->to, .value = tac__value_in(envelope, &info->value)};
-    if (TAC__UNLIKELY(self->state.models)) {
-        tac__deliver_observed(&delivery, info->handler.receive, envelope);
+    const tac__trace_file *file = self->files;
+    size_t record_size = sizeof(tac__packed_entry) + size;
+    if (TAC__UNLIKELY(!file || file->next || self->state.models ||
+                      !tac__journal_has_room(&outbox->journal, record_size))) {
+        receive_observed(model, envelope);
         return;
     }
-    note_port(self, outbox, &delivery, TAC__RECEIVE);
-    info->handler.receive(model, envelope);
+    uint32_t signal = tac__trace_file_wants(file, outbox->front.now, false)
+                          ? tac__signal_of_port(&file->signals, envelope->to)
+                          : 0;
+    event what = number(self, outbox, &(tac__delivery){.model = model}, TAC__RECEIVE);
+    if (signal) {
+        tac__record *record = tac__journal_append(&outbox->journal, record_size);
+        tac__copy(label(record, file, outbox, &what, signal), &envelope->payload, size);
+    }
+    outbox->cause = (tac__cause){.number = what.id};
+    envelope->to->info->handler.receive(model, envelope);
     outbox->cause = (tac__cause){0};
 }
 
+#define DEFINE_RECEIVER(words)                                                      \
+    static void receive_##words(tac__model *model, const tac__envelope *envelope) { \
+        receive_small(model, envelope, (words) * sizeof(uint64_t));                 \
+    }
+DEFINE_RECEIVER(0)
+DEFINE_RECEIVER(1)
+DEFINE_RECEIVER(2)
+
 tac__receiver *tac__tracer_shortcut(tac__observer *observer, const tac__port_info *info) {
+    static tac__receiver *const by_words[] = {receive_0, receive_1, receive_2};
     (void)observer;
-    return info->kind & TAC__INPUTS ? receive_traced : NULL;
+    if (!(info->kind & TAC__INPUTS) || !info->value.is_small)
+        return NULL;
+    return by_words[tac__padded(size_of_value(&info->value)) / sizeof(uint64_t)];
 }
