@@ -128,8 +128,11 @@ static inline void serve_waiting(Servers *self) {
     }
 }
 
+/* The bound is for a damaged checkpoint, whose line may be out of order. */
 static void preempt_lower(Servers *self) {
-    while (self->waiting.count && can_preempt(self, first_in_line((Station *)self)->priority)) {
+    size_t turns = self->waiting.count + self->running.count;
+    while (turns-- && self->waiting.count &&
+           can_preempt(self, first_in_line((Station *)self)->priority)) {
         tac__servers_interrupt(self);
         tac_counter_add(&self->preemptions, 1);
         serve_waiting(self);
