@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if ((tac__fmi_archive_open(&archive, path, &error) || unpack(&archive, &error)) &&
         !*error.message)
         abort();
-    char *folder = strdup(archive.folder ? archive.folder : "");
+    char *folder = strdup(archive.folder.path ? archive.folder.path : "");
     tac__fmi_archive_close(&archive);
     if (access(folder, F_OK) == 0)
         abort();
