@@ -134,6 +134,7 @@ void tac_stop_when(tac_sim *sim, tac_predicate *predicate, void *context);
  *
  * Which instant that is depends on the threads, even if a handler or a callback asks. Islands must
  * first catch up with the one that is furthest on, but are kept only a few thousand messages apart.
+ * That is by their recent pace: one that has just turned a million times busier may need seconds.
  */
 void tac_halt(tac_sim *sim);
 

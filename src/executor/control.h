@@ -89,8 +89,8 @@ void tac__sim_end_interruption(tac_sim *sim);
 /* Has its islands count as being at rest, after this round. */
 void tac__sim_abandon(tac_sim *sim, const tac__outbox *own, bool is_first);
 
-/* After that, on the first such thread: waits for the other islands. If one has failed earlier, one
- * thread would never have met the crash, so this returns that error. */
+/* After that, on the first such thread: brings the other islands as far. If one has failed earlier,
+ * one thread would never have met the crash, so this returns that error. */
 const tac_error *tac__sim_earlier_error(tac_sim *sim, const tac__outbox *own);
 
 /* If it has none: hands over the records as far as every island has come. */

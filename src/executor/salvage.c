@@ -58,6 +58,7 @@ void tac__sim_abandon(tac_sim *sim, const tac__outbox *own, bool is_first) {
     tac__shard *shard = shard_of(self, own->front.acting);
     if (own != &shard->outbox && !is_first) /* several may crash in one shared round */
         return;
+    shard->has_crashed = true;
     shard->frontier = (tac__stamp){own->front.now, own->step + 1};
     if (self->is_in_shared_window)
         atomic_fetch_sub(&self->running_shards, 1);
@@ -72,21 +73,58 @@ static void end_window(tac__executor *self) {
             atomic_fetch_sub(&self->running_shards, 1);
 }
 
-/* They first get a moment to catch up. */
 static bool others_come_to_rest(tac__executor *self) {
-    if (!self->is_in_shared_window)
-        return true;
-    for (int waited = 0; waited < PATIENCE_MS && atomic_load(&self->running_shards); waited++) {
-        if (waited == PATIENCE_MS / 20)
-            end_window(self);
+    for (int waited = 0; waited < PATIENCE_MS && atomic_load(&self->running_shards); waited++)
         uv_sleep(1);
-    }
     return atomic_load(&self->running_shards) == 0;
+}
+
+/* The crash was within a lookahead of every shard, so all their mail up to then has been posted. */
+static void catch_up(tac__shard *shard, unsigned worker, tac__stamp crash) {
+    tac__worker_slot *slot = &shard->executor->sim.bench.worker_slots[worker];
+    shard->worker = worker;
+    shard->outbox.to_shards = shard->bags;
+    tac__mail_collect(shard);
+    tac__worker_switch(slot, &shard->outbox);
+    while (!tac__is_before(crash, shard->frontier) && !tac__shard_is_held_up(shard) &&
+           !shard->outbox.wants_stop) {
+        shard->horizon = crash.time;
+        tac__shard_run(shard);
+        shard->frontier = tac__shard_frontier(shard);
+    }
+    tac__worker_switch(slot, NULL);
+}
+
+/* On a thread of its own, in the place of the one that crashed, which has too little stack. */
+static void catch_all_up(void *context) {
+    const tac__outbox *crashed = context;
+    tac__executor *self = tac__executor_of(tac__sim_of(crashed->front.acting));
+    unsigned worker = 0;
+    while (self->sim.bench.worker_slots[worker].outbox != crashed)
+        worker++;
+    for (unsigned i = 0; i < self->spread.count; i++)
+        if (!self->spread.shards[i]->has_crashed)
+            catch_up(self->spread.shards[i], worker, tac__outbox_stamp(crashed));
+    atomic_fetch_sub(&self->running_shards, 1);
+}
+
+/* Threads leave a window at different times, so some shards may be yet to reach the crash. */
+static bool others_catch_up(tac__executor *self, const tac__outbox *crashed) {
+    uv_thread_t thread;
+    self->is_in_shared_window = true;
+    atomic_store(&self->running_shards, 1);
+    if (uv_thread_create(&thread, catch_all_up, (void *)crashed) != 0)
+        atomic_store(&self->running_shards, 0);
+    return others_come_to_rest(self);
 }
 
 const tac_error *tac__sim_earlier_error(tac_sim *sim, const tac__outbox *own) {
     tac__executor *self = tac__executor_of(sim);
-    if (!self->is_in_shared_window || !others_come_to_rest(self))
+    if (self->spread.count == 1)
+        return NULL;
+    if (self->is_in_shared_window)
+        end_window(self);
+    if (!others_come_to_rest(self) || !others_catch_up(self, own))
         return NULL;
     return tac__is_before(tac__sim_failure(sim)->stamp, tac__outbox_stamp(own)) ? final_error(self)
                                                                                 : NULL;

@@ -32,6 +32,7 @@ typedef struct tac__shard {
     struct tac__letterbox *letterboxes;
     tac__stamp frontier; /* its next round, as of the end of its last slice */
     atomic_bool is_claimed;
+    bool has_crashed;
     unsigned slices; /* in its latest window */
 
     /* What the other shards watch during a window. */

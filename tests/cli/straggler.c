@@ -9,11 +9,18 @@
 static atomic_bool is_trapped;
 
 typedef struct {
-    TAC_INPUT(void) tick, fail, trap;
+    TAC_INPUT(void) tick, dawdle, fail, trap;
     bool aborts;
 } Island;
 
 TAC_HANDLER(Island, tick) {}
+
+/* Long enough for its window to be ended before the failure. */
+TAC_HANDLER(Island, dawdle) {
+    while (!is_trapped)
+        uv_sleep(1);
+    uv_sleep(200);
+}
 
 TAC_HANDLER(Island, fail) {
     while (!is_trapped)
@@ -31,10 +38,10 @@ TAC_HANDLER(Island, trap) {
         uv_sleep(1000);
 }
 
-TAC_MODEL(Island, TAC_PORTS(tick, fail, trap));
+TAC_MODEL(Island, TAC_PORTS(tick, dawdle, fail, trap));
 
 typedef struct {
-    bool aborts;
+    bool aborts, is_slow;
 } Pair;
 
 TAC_BENCH(Pair) {
@@ -42,11 +49,14 @@ TAC_BENCH(Pair) {
     Island *ahead = tac_add(sim, Island, "ahead", .aborts = self->aborts);
     tac_schedule(&failing->tick, tac_every(TAC_SECONDS(1)));
     tac_schedule(&ahead->tick, tac_every(TAC_SECONDS(1)));
+    if (self->is_slow)
+        tac_schedule(&failing->dawdle, tac_at(TAC_MS(10500) - 1));
     tac_schedule(&failing->fail, tac_at(TAC_MS(10500)));
     tac_schedule(&ahead->trap, tac_at(TAC_MS(10500) + 1));
 }
 
-TAC_PROGRAM(Pair, TAC_PARAMETERS((aborts, false, "Whether it crashes, rather than hangs")));
+TAC_PROGRAM(Pair, TAC_PARAMETERS((aborts, false, "Whether it crashes, rather than hangs"),
+                                 (is_slow, false, "The failing island lags")));
 
 int main(int argc, char **argv) {
     return tac_main(argc, argv, Pair, .until = TAC_SECONDS(20));

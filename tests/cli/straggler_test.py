@@ -28,6 +28,9 @@ class Straggler(ProgramTest):
     def test_a_handler_that_crashes(self):
         self.assert_first_error("--set=aborts=true")
 
+    def test_a_crash_before_the_other_island_has_come_to_its_failure(self):
+        self.assert_first_error("--set=aborts=true", "--set=is_slow=true")
+
 
 if __name__ == "__main__":
     unittest.main()
