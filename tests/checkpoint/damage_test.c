@@ -177,10 +177,12 @@ TEST(a_kill_in_mid_write_leaves_the_old_file) {
     uv_dirent_t draft;
     assert_int_equal(remove("old"), 0);
     assert_int_equal(uv_fs_scandir(NULL, &listing, ".", 0, NULL), 1);
-    uv_fs_scandir_next(&listing, &draft);
-    assert_contains(draft.name, ".tactus-");
-    assert_false(remove(draft.name) || chdir("..") || remove(folder));
+    while (uv_fs_scandir_next(&listing, &draft) == 0) {
+        assert_contains(draft.name, ".tactus-");
+        assert_int_equal(remove(draft.name), 0);
+    }
     uv_fs_req_cleanup(&listing);
+    assert_false(chdir("..") || remove(folder));
 }
 
 #define WITH_SHOP(test) cmocka_unit_test_setup_teardown(test, open_shop, close_shop)
