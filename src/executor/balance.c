@@ -1,12 +1,13 @@
 /* Deciding how far apart islands run. Nothing here can change a result, only how soon it comes.
  *
- * They stay apart while that is measured to keep several threads busy. Otherwise they go back
- * into one shard, and spreading is tried again after a wait that grows with each failure.
+ * They stay apart while that is measured to keep several threads busy, and to beat the pace of one
+ * shard. Otherwise they go back into one, and spreading is tried again after a wait that grows with
+ * each failure. Busy threads can be the slower, if they spend their time on each other's caches.
  *
  * With one shard each, threads wait for the one that has the costliest islands or the slowest core.
  * Several each even that out, but make for more mail and need longer windows.
  */
-#include "executor/executor.h"
+#include "executor/shard.h"
 
 enum {
     FEWEST_EVENTS = 32,      /* to spread from the start... */
@@ -14,6 +15,8 @@ enum {
     MOVE_NS = 40,            /* roughly, for each model, connection and event */
     FIRST_WAIT_NS = 2000000, /* before the first try; a shorter run has nothing to gain */
     WAIT_PER_MOVE = 16,
+    WAITS_TO_TRIAL = 16,   /* then a run that began apart tries one shard... */
+    BEYOND_DOUBT_NS = 300, /* ...unless a message costs more than caches explain */
     REVIEW_NS = 4000000,
     REVIEW_WINDOWS = 64,
     LEAST_WINDOW_NS = 4000,      /* of work; the barrier costs about half that */
@@ -45,9 +48,24 @@ static unsigned shards_for(const tac__executor *self, tac__dealing dealing) {
 
 /* Changing. */
 
+static uint64_t least_wait(const tac__executor *self) {
+    return TAC__MAX(FIRST_WAIT_NS, WAIT_PER_MOVE * cost_of_moving(self));
+}
+
 static void wait_to_retry(tac__executor *self) {
-    uint64_t wait = TAC__MAX(FIRST_WAIT_NS, WAIT_PER_MOVE * cost_of_moving(self));
-    self->balance.retry_at = uv_hrtime() + (wait << 2 * self->balance.failures);
+    tac__balance *balance = &self->balance;
+    balance->since_ns = uv_hrtime();
+    balance->messages = self->spread.shards[0]->messages;
+    balance->retry_at = balance->since_ns + (least_wait(self) << 2 * balance->failures);
+}
+
+/* Of the one shard, since it began to wait; or 0. */
+static double pace_alone(const tac__executor *self) {
+    const tac__balance *balance = &self->balance;
+    uint64_t messages = self->spread.shards[0]->messages - balance->messages;
+    return balance->since_ns && messages
+               ? (double)(uv_hrtime() - balance->since_ns) / (double)messages
+               : 0;
 }
 
 void tac__balance_start(tac__executor *self) {
@@ -64,17 +82,22 @@ void tac__balance_start(tac__executor *self) {
 
 void tac__balance_change(tac__executor *self) {
     tac__balance *balance = &self->balance;
-    tac__dealing dealing = self->spread.count == 1 ? TAC__COARSE : balance->wanted;
+    bool was_together = self->spread.count == 1;
+    tac__dealing resumed = balance->was_fine ? TAC__FINE : TAC__COARSE; /* only after a trial */
+    tac__dealing dealing = was_together ? resumed : balance->wanted;
+    double alone_ns = was_together ? pace_alone(self) : balance->alone_ns;
     tac__respread(self, shards_for(self, dealing));
     *balance = (tac__balance){.spent_ns = balance->spent_ns,
+                              .alone_ns = alone_ns,
                               .dealing = dealing,
+                              .fineness = balance->fineness,
                               .was_fine = balance->dealing == TAC__FINE,
                               .failures = balance->failures};
     if (self->spread.count > 1)
         return;
     balance->dealing = TAC__TOGETHER;
-    balance->failures = TAC__MIN(balance->failures + 1, MOST_FAILURES);
     wait_to_retry(self);
+    balance->failures = TAC__MIN(balance->failures + 1, MOST_FAILURES);
 }
 
 /* Crowding. A thread that has lost its core holds up the others, which spin meanwhile. */
@@ -129,10 +152,21 @@ static unsigned finest_that_fits(const tac__executor *self) {
     return (unsigned)TAC__MIN(shards / self->sim.config.threads, FINE_SHARDS_PER_THREAD);
 }
 
-static tac__dealing best_dealing(const tac__executor *self, bool is_too_brief) {
+static bool beats_one_shard(const tac__balance *balance, uint64_t now_ns) {
+    return !balance->alone_ns ||
+           (double)(now_ns - balance->since_ns) < balance->alone_ns * (double)balance->messages;
+}
+
+static bool needs_trial(const tac__executor *self) {
+    const tac__balance *balance = &self->balance;
+    return !balance->alone_ns && balance->busy_ns < BEYOND_DOUBT_NS * balance->messages &&
+           balance->since_ns - balance->settled_ns > WAITS_TO_TRIAL * least_wait(self);
+}
+
+static tac__dealing best_dealing(const tac__executor *self, bool may_pay) {
     const tac__balance *balance = &self->balance;
     double busy_threads = (double)balance->busy_ns / (double)balance->wall_ns;
-    bool pays = !is_too_brief && busy_threads > LEAST_BUSY_THREADS;
+    bool pays = may_pay && busy_threads > LEAST_BUSY_THREADS;
     if (balance->dealing == TAC__FINE)
         return pays && windows_outlast(balance,
                                        (uint64_t)self->spread.count * LEAST_FINE_SHARD_NS / 2)
@@ -144,28 +178,15 @@ static tac__dealing best_dealing(const tac__executor *self, bool is_too_brief) {
     return pays ? TAC__COARSE : TAC__TOGETHER;
 }
 
-void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns, uint64_t meetings,
-                       bool has_lead_grown) {
+static void review(tac__executor *self, bool may_pay) {
     tac__balance *balance = &self->balance;
-    balance->spent_ns += busy_ns;
-    if (has_lead_grown && !balance->has_settled)
-        return;
-    balance->has_settled = true;
-    balance->wall_ns += wall_ns;
-    balance->busy_ns += busy_ns;
-    balance->windows++;
-    balance->meetings += meetings;
-    bool is_too_brief =
-        balance->windows >= REVIEW_WINDOWS && !windows_outlast(balance, LEAST_WINDOW_NS);
-    if (self->sim.config.always_share || balance->wants_change ||
-        (!is_too_brief && balance->wall_ns < TAC__MAX(REVIEW_NS, cost_of_moving(self) / 2)))
-        return;
     balance->fineness = finest_that_fits(self);
-    balance->wanted = best_dealing(self, is_too_brief);
+    bool is_trial = needs_trial(self);
+    balance->wanted = is_trial ? TAC__TOGETHER : best_dealing(self, may_pay);
     if (balance->wanted == balance->dealing) {
         balance->strikes = 0;
         balance->failures = 0;
-    } else if (++balance->strikes >= STRIKES ||
+    } else if (is_trial || ++balance->strikes >= STRIKES ||
                (double)balance->busy_ns < HARMFUL * (double)balance->wall_ns) {
         balance->wants_change = true;
     }
@@ -173,4 +194,25 @@ void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns, 
     balance->busy_ns = 0;
     balance->windows = 0;
     balance->meetings = 0;
+    balance->messages = 0;
+}
+
+void tac__balance_note(tac__executor *self, tac__window_report window) {
+    tac__balance *balance = &self->balance;
+    balance->spent_ns += window.busy_ns;
+    if (window.has_lead_grown && !balance->settled_ns)
+        return;
+    if (!balance->settled_ns)
+        balance->settled_ns = window.opened_ns;
+    if (balance->windows++ == 0)
+        balance->since_ns = window.opened_ns;
+    balance->wall_ns += window.closed_ns - window.opened_ns;
+    balance->busy_ns += window.busy_ns;
+    balance->messages += window.messages;
+    balance->meetings += window.meetings;
+    bool is_too_brief =
+        balance->windows >= REVIEW_WINDOWS && !windows_outlast(balance, LEAST_WINDOW_NS);
+    bool is_due = is_too_brief || balance->wall_ns >= TAC__MAX(REVIEW_NS, cost_of_moving(self) / 2);
+    if (is_due && !self->sim.config.always_share && !balance->wants_change)
+        review(self, !is_too_brief && beats_one_shard(balance, window.closed_ns));
 }

@@ -25,13 +25,15 @@ typedef enum tac__dealing {
 typedef struct tac__balance {
     uint64_t wall_ns, busy_ns, windows; /* since the last review */
     uint64_t meetings;                  /* the windows that there would have been with no sliding */
+    uint64_t since_ns, messages;        /* since then too; with one shard, when it began to wait */
+    double alone_ns;                    /* for a message, when there was last one shard; or 0 */
     uint64_t spent_ns;                  /* of work in all windows so far */
+    uint64_t settled_ns;                /* when the lead, at first nothing, stopped growing */
     uint64_t retry_at;                  /* on the wall clock, while there is one shard */
     unsigned strikes, failures;
     tac__dealing dealing, wanted;
     unsigned fineness; /* how many shards for each thread the windows have room for */
     bool was_fine;     /* before the last change, and so is not to be again */
-    bool has_settled;  /* the lead, which starts at nothing, has stopped growing */
     bool wants_change;
 } tac__balance;
 
@@ -139,9 +141,14 @@ bool tac__balance_wants_workers(const tac__executor *self);
 /* Spreads a simulation that has just started, if it looks busy enough. */
 void tac__balance_start(tac__executor *self);
 
-/* Takes note of a window, which was so many lookaheads long. It may set `wants_change`. */
-void tac__balance_note(tac__executor *self, uint64_t wall_ns, uint64_t busy_ns, uint64_t meetings,
-                       bool has_lead_grown);
+typedef struct tac__window_report {
+    uint64_t opened_ns, closed_ns, busy_ns, messages;
+    uint64_t meetings; /* how many lookaheads long it was */
+    bool has_lead_grown;
+} tac__window_report;
+
+/* Takes note of a window. It may set `wants_change`. */
+void tac__balance_note(tac__executor *self, tac__window_report window);
 
 /* Takes note of a window or a round that the host has shared, from `start_ns` until `end_ns`. */
 void tac__balance_note_sharing(tac__executor *self, uint64_t start_ns, uint64_t end_ns);

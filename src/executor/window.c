@@ -160,6 +160,7 @@ uint64_t tac__window_run(tac__executor *self, tac_time start, tac_time limit) {
         (spread->rule.lead < spread->rule.lookahead ? load.fill > 0.5F : !spread->rule.has_leader);
     uint64_t meetings =
         1 + (uint64_t)(TAC__MAX(TAC__MIN(next - 1, end) - start, 0) / spread->rule.lookahead);
-    tac__balance_note(self, uv_hrtime() - opened, busy_ns, meetings, spread->rule.lead > lead);
+    tac__balance_note(self, (tac__window_report){opened, uv_hrtime(), busy_ns, messages, meetings,
+                                                 spread->rule.lead > lead});
     return messages / threads;
 }

@@ -1,11 +1,13 @@
 /* How islands are spread, given what is measured. The measurements here are made up. */
-#include "executor/executor.h"
+#include "executor/shard.h"
 
 #include "engine/stage.h"
 
 #define MS UINT64_C(1000000)
 
 enum { ISLANDS = 40, FINE = 16 };
+
+static uint64_t wall_ns = MS, message_ns;
 
 static tac__executor *inside(void) {
     return tac__executor_of(sim);
@@ -17,6 +19,7 @@ SCRIPT(count) {
 
 /* `always_share` is only to get two threads on a machine with one core. */
 static void start_islands(size_t islands) {
+    message_ns = 1000;
     restart((tac_config){.threads = 2, .always_share = true});
     for (size_t i = 0; i < islands; i++)
         tac_schedule(&actor(TAC_INDEXED("m", i), count)->cue, tac_every(1), 0);
@@ -26,11 +29,16 @@ static void start_islands(size_t islands) {
     assert_int_equal(inside()->spread.count, 2);
 }
 
+static void note(uint64_t window_ns, uint64_t busy_ns, bool has_lead_grown) {
+    wall_ns += window_ns;
+    tac__balance_note(inside(), (tac__window_report){wall_ns - window_ns, wall_ns, busy_ns,
+                                                     busy_ns / message_ns, 1, has_lead_grown});
+}
+
 /* Reports such windows until they bring a change, or for a second. Returns the count of shards. */
 static unsigned shards_after(uint64_t window_ns, double busy_threads) {
     for (uint64_t ns = 0; ns < 1000 * MS && !inside()->balance.wants_change; ns += window_ns)
-        tac__balance_note(inside(), window_ns, (uint64_t)(busy_threads * (double)window_ns), 1,
-                          false);
+        note(window_ns, (uint64_t)(busy_threads * (double)window_ns), false);
     if (inside()->balance.wants_change)
         tac__balance_change(inside());
     return inside()->spread.count;
@@ -53,8 +61,8 @@ TEST(an_uneven_load_is_dealt_finer_and_loses_no_event) {
 TEST(one_uneven_moment_changes_nothing) {
     start_islands(ISLANDS);
     for (int i = 0; i < 10; i++) {
-        tac__balance_note(inside(), 5 * MS, 5 * MS, 1, false);
-        tac__balance_note(inside(), 5 * MS, 10 * MS, 1, false);
+        note(5 * MS, 5 * MS, false);
+        note(5 * MS, 10 * MS, false);
     }
     assert_false(inside()->balance.wants_change);
 }
@@ -80,10 +88,38 @@ TEST(islands_that_no_deal_helps_end_up_together) {
     assert_int_equal(shards_after(MS, 1), 1);
 }
 
+TEST(busy_threads_that_are_slower_than_one_are_given_up) {
+    start_islands(ISLANDS);
+    inside()->balance.alone_ns = 600;
+    assert_int_equal(shards_after(MS, 1.9), 2);
+    inside()->balance.alone_ns = 500;
+    assert_int_equal(shards_after(MS, 1.9), 1);
+}
+
+TEST(cheap_handlers_are_tried_in_one_shard_once) {
+    start_islands(ISLANDS);
+    message_ns = 20;
+    uint64_t began = wall_ns;
+    assert_int_equal(shards_after(MS, 1.9), 1);
+    assert_in_range(wall_ns - began, 30 * MS, 50 * MS);
+    inside()->spread.shards[0]->messages++; /* which makes one shard look slow */
+    tac__balance_change(inside());
+    assert_int_equal(shards_after(MS, 1.9), 2);
+}
+
+TEST(a_fine_deal_is_resumed_after_that_trial) {
+    start_islands(ISLANDS);
+    message_ns = 20;
+    assert_int_equal(shards_after(MS, 1.1), FINE);
+    assert_int_equal(shards_after(MS, 1.9), 1);
+    tac__balance_change(inside());
+    assert_int_equal(inside()->spread.count, FINE);
+}
+
 TEST(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one) {
     start_islands(ISLANDS);
     assert_false(tac__balance_wants_workers(inside()));
-    tac__balance_note(inside(), TAC__THREAD_START_NS, TAC__THREAD_START_NS, 1, false);
+    note(TAC__THREAD_START_NS, TAC__THREAD_START_NS, false);
     assert_true(tac__balance_wants_workers(inside()));
     assert_int_equal(shards_after(5 * MS, 1), FINE);
     assert_true(tac__balance_wants_workers(inside()));
@@ -92,15 +128,14 @@ TEST(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one) {
 TEST(a_spread_is_not_judged_while_its_first_windows_lengthen) {
     start_islands(ISLANDS);
     for (int i = 0; i < 10; i++)
-        tac__balance_note(inside(), 5 * MS, 5 * MS, 1, true);
+        note(5 * MS, 5 * MS, true);
     assert_false(inside()->balance.wants_change);
     for (int i = 0; i < 10; i++)
-        tac__balance_note(inside(), 5 * MS, 5 * MS, 1, i % 2);
+        note(5 * MS, 5 * MS, i % 2);
     assert_true(inside()->balance.wants_change);
 }
 
 static uv_rusage_t usage;
-static uint64_t wall_ns;
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 int __wrap_uv_getrusage(uv_rusage_t *used) {
@@ -142,6 +177,9 @@ int main(void) {
         STAGED(short_windows_or_few_islands_are_not_dealt_finer),
         STAGED(fine_shards_are_given_up_once_windows_are_short),
         STAGED(islands_that_no_deal_helps_end_up_together),
+        STAGED(busy_threads_that_are_slower_than_one_are_given_up),
+        STAGED(cheap_handlers_are_tried_in_one_shard_once),
+        STAGED(a_fine_deal_is_resumed_after_that_trial),
         STAGED(no_thread_is_wanted_until_the_run_has_cost_as_much_as_one),
         STAGED(a_spread_is_not_judged_while_its_first_windows_lengthen),
         STAGED(cores_that_other_programs_need_are_left_to_them_for_a_while),
