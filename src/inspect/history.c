@@ -45,6 +45,7 @@ static tac__buffer *begin_text(tac__outbox *outbox, uint32_t author, const char 
 
 static void record_text(tac__history *self, tac__outbox *outbox, tac__buffer *text) {
     tac__buffer_add_char(text, '\0');
+    tac__outbox_alert(outbox);
     tac__record *record =
         text->status ? NULL : tac__outbox_record(outbox, &self->reader, text->size);
     if (record)

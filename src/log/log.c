@@ -36,6 +36,7 @@ static bool record_line(tac__outbox *outbox, tac_log_level level, const char *fo
     int length = vsnprintf(usual, sizeof usual, format, arguments);
     size_t size = (size_t)length + 1;
     tac__reader *reader = &tac__bench_of(outbox->front.acting)->log->reader;
+    tac__outbox_alert(outbox);
     tac__record *record = length < 0 ? NULL : tac__outbox_record(outbox, reader, 1 + size);
     if (record) {
         record->data[0] = (unsigned char)level;

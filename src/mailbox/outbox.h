@@ -116,7 +116,7 @@ static inline void tac__outbox_append(tac__outbox *outbox, tac__port *to, tac__p
 }
 
 /* Makes a new record the acting model's. It is read when the executor next looks at the outbox,
- * which may be many rounds later. */
+ * which may be many rounds later unless that is alerted. */
 static inline void tac__outbox_label(const tac__outbox *outbox, tac__record *record,
                                      tac__reader *reader) {
     record->stamp = tac__outbox_stamp(outbox);
@@ -124,10 +124,9 @@ static inline void tac__outbox_label(const tac__outbox *outbox, tac__record *rec
     record->model = outbox->front.acting->index;
 }
 
-/* Such a record, to be read when the round is over, whose data the caller fills in; or NULL. */
+/* Such a record, whose data the caller fills in; or NULL. */
 static inline tac__record *tac__outbox_record(tac__outbox *outbox, tac__reader *reader,
                                               size_t size) {
-    tac__outbox_alert(outbox);
     tac__record *record = tac__journal_add(&outbox->journal, outbox->budget, size);
     if (record)
         tac__outbox_label(outbox, record, reader);

@@ -117,6 +117,9 @@ void tac__sink_write(tac__outbox *outbox, tac__port *port, const void *value) {
     tac__sink *sink = (tac__sink *)port;
     if (TAC__UNLIKELY(outbox->tracks_causes))
         tac__observe_passing(outbox, port, value);
+    /* A value can wait for more, unless somebody waits for it, or it may be large. */
+    if (sink->callback || !sink->info.value.is_small || tac__bench_of(port->model)->sink_guard)
+        tac__outbox_alert(outbox);
     tac__record *record = tac__outbox_record(outbox, &sink->reader, sink->info.value.size);
     if (record)
         tac__payload_copy(&sink->info.value, record->data, value);
