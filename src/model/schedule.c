@@ -158,6 +158,10 @@ tac_status tac__schedule_when(tac__port *port, const tac_when *when, const void 
 /* Apart, so that the usual path need not put its payload on the stack. */
 __attribute__((noinline)) static tac_status
 schedule_small_slowly(tac__port *port, tac_time given, tac__parcel payload, bool is_absolute) {
+    tac__outbox *outbox = tac__is_own(port) ? tac__outbox_of(port->model) : NULL;
+    if (outbox && given == (is_absolute ? outbox->front.now : 0) &&
+        tac__phase_of(outbox->step) == 0)
+        return tac__post(outbox, port, payload);
     return tac__schedule_fully(port, is_absolute ? tac_at(given) : tac_after(given), &payload,
                                NULL);
 }

@@ -6,6 +6,13 @@ static bool bytes_equal(const tac_bytes *a, const tac_bytes *b) {
     return a->size == b->size && (a->data == b->data || memcmp(a->data, b->data, a->size) == 0);
 }
 
+/* The usual sizes need no call. */
+static bool bits_equal(const void *a, const void *b, size_t size) {
+    if (size == sizeof(uint64_t))
+        return memcmp(a, b, sizeof(uint64_t)) == 0;
+    return size == sizeof(uint32_t) ? memcmp(a, b, sizeof(uint32_t)) == 0 : memcmp(a, b, size) == 0;
+}
+
 /* A tag comes before its variant, so two variants are compared only if they are of one type. */
 static bool parts_equal(const tac_type *type, const void *a, const void *b) {
     tac__part one = tac__parts_of(type, a);
@@ -27,7 +34,7 @@ bool tac__value_equal(const tac_type *type, const void *a, const void *b) {
     case TAC_KIND_BYTES:
         return bytes_equal(a, b);
     default:
-        return tac__type_has_parts(type) ? parts_equal(type, a, b) : memcmp(a, b, type->size) == 0;
+        return tac__type_has_parts(type) ? parts_equal(type, a, b) : bits_equal(a, b, type->size);
     }
 }
 
