@@ -27,10 +27,12 @@ typedef struct tac__worker_slot {
 static inline tac__outbox *tac__worker_switch(tac__worker_slot *slot, tac__outbox *outbox) {
     tac__outbox *previous = slot->outbox;
     if (previous)
-        previous->front.thread = NULL;
+        previous->front.thread = previous->front.sender = NULL;
     const void *thread = outbox ? tac__this_thread() : NULL;
-    if (outbox)
+    if (outbox) {
         outbox->front.thread = thread;
+        outbox->front.sender = outbox->tracks_causes ? NULL : thread;
+    }
     atomic_store_explicit(&slot->thread, thread, memory_order_relaxed);
     slot->outbox = outbox;
     return previous;

@@ -24,7 +24,8 @@ static bool make_fanout(tac__output *output, size_t needed) {
     return true;
 }
 
-bool tac__output_make_general(tac__output *output) {
+/* Has every send on the output take the general path. False on no memory. */
+static bool make_general(tac__output *output) {
     size_t count = tac__wire_count(output);
     if (count == 0)
         return true;
@@ -38,7 +39,7 @@ bool tac__output_make_general(tac__output *output) {
 tac__link *tac__link_for(tac_connection connection) {
     tac__output *output = connection.source;
     tac__wire wire = tac__wire_at(output, connection.position);
-    bool is_general = tac__output_make_general(output); /* since the caller may change the link */
+    bool is_general = make_general(output); /* since the caller may change the link */
     if (wire.is_link)
         return tac__link_in(wire);
     tac__arena *arena = tac__bench_of(output->port.model)->model_arena;

@@ -88,15 +88,7 @@ void tac__observers_equip(const tac__bench *bench, tac__outbox *outbox) {
     outbox->observers = bench->observers;
     outbox->tracks_causes = tracks_causes(bench);
     outbox->direct = outbox->tracks_causes ? NULL : outbox->queue;
-}
-
-/* An inline send has no room for a cause. */
-static tac_status make_sends_general(tac__bench *bench) {
-    for (size_t i = 0; i < bench->models.count; i++)
-        for (tac__cursor at = tac__ports_of(bench->models.items[i], TAC__OUTPUTS); tac__next(&at);)
-            if (!tac__output_make_general((tac__output *)at.port))
-                return tac__report_memory(at.model);
-    return TAC_OK;
+    outbox->front.sender = outbox->tracks_causes ? NULL : outbox->front.thread;
 }
 
 static tac__receiver *receiver_for(tac__observer *first, const tac__port_info *info) {
@@ -116,7 +108,7 @@ tac_status tac__observers_prepare(tac__bench *bench) {
         for (tac__port_info *info = class_->ports; info; info = info->next)
             if (info->handler.receive)
                 info->receive = receiver_for(bench->observers, info);
-    return tracks_causes(bench) ? make_sends_general(bench) : TAC_OK;
+    return TAC_OK;
 }
 
 tac_status tac__bench_observe(tac__bench *bench, tac__observer *observer) {

@@ -77,26 +77,22 @@ static void send_on_each(tac__outbox *outbox, const tac__output *output, const v
         send_along(outbox, output, i, value);
 }
 
-/* The same for a small value, whose output is then never direct. */
-TAC__INLINE void send_small_with_cause(tac__outbox *outbox, const tac__output *output,
-                                       const tac__parcel *value) {
-    const tac__fanout *fanout = output->fanout;
-    tac__observe_sending(outbox, &output->port, value);
-    tac__parcel payload = {{value->low}, value->high};
-    for (size_t i = 0, count = fanout ? fanout->count : 0; i < count; i++) {
-        tac__wire wire = fanout->wires[i];
-        if (wire.is_link || !tac__post_tagged_quickly(outbox, wire.to, payload))
-            send_along(outbox, output, i, value);
-    }
-}
+/* These two are apart, so that the usual paths need not put the payload on the stack. */
 
-/* Apart, so that the usual paths need not put the payload on the stack. */
 __attribute__((noinline)) static void
 send_small_on_each(tac__outbox *outbox, const tac__output *output, tac__parcel payload) {
-    if (outbox->tracks_causes)
-        send_small_with_cause(outbox, output, &payload);
-    else
-        send_on_each(outbox, output, &payload);
+    send_on_each(outbox, output, &payload);
+}
+
+__attribute__((noinline)) static void
+send_small_with_cause(tac__outbox *outbox, const tac__output *output, tac__parcel payload) {
+    tac__parcel value = payload;
+    tac__observe_sending(outbox, &output->port, &value);
+    for (size_t i = 0, count = tac__wire_count(output); i < count; i++) {
+        tac__wire wire = tac__wire_at(output, i);
+        if (wire.is_link || !tac__post_tagged_quickly(outbox, wire.to, payload))
+            send_along(outbox, output, i, &value);
+    }
 }
 
 /* Whether an output has one receiver, to which a payload can go as it is, at once or later. */
@@ -116,7 +112,9 @@ TAC__INLINE void hand_over(tac__outbox *outbox, const tac__output *output, tac__
 TAC__INLINE void send_small(tac__outbox *outbox, const tac__output *output, tac__parcel payload) {
     const tac__fanout *fanout = output->fanout;
     tac__envelope *top = outbox->front.top;
-    if (has_sole_receiver(output)) {
+    if (TAC__UNLIKELY(outbox->tracks_causes)) {
+        send_small_with_cause(outbox, output, payload);
+    } else if (has_sole_receiver(output)) {
         hand_over(outbox, output, payload);
     } else if (fanout && fanout->is_plain && (size_t)(outbox->front.end - top) >= fanout->count) {
         for (size_t i = 0, count = fanout->count; i < count; i++)
@@ -142,7 +140,7 @@ __attribute__((noinline)) static void send_slowly(tac__port *output, const void 
 }
 
 void tac__send_boxed(tac__output *output, const void *value) {
-    if (TAC__LIKELY(has_sole_receiver(output) && tac__is_acting(output->port.model))) {
+    if (TAC__LIKELY(has_sole_receiver(output) && tac__may_send_plainly(output->port.model))) {
         tac__outbox *outbox = tac__outbox_of(output->port.model);
         const tac__value_info *value_info = &output->port.info->value;
         void *box = tac__box_quickly(outbox, value_info);
@@ -165,7 +163,7 @@ __attribute__((noinline)) static void send_contents(tac__model *model,
                                                     const tac__envelope *envelope) {
     tac__outbox *outbox = tac__outbox_of(model);
     const void *value = tac__value_in(envelope, &envelope->to->info->value);
-    if (TAC__UNLIKELY(outbox->tracks_causes)) /* which leaves no output direct */
+    if (TAC__UNLIKELY(outbox->tracks_causes))
         tac__observe_passing(outbox, envelope->to, value);
     tac__output_send(outbox, (tac__output *)envelope->to, value);
     tac__discard_box(model, envelope);
@@ -173,10 +171,11 @@ __attribute__((noinline)) static void send_contents(tac__model *model,
 
 void tac__send_when_due(tac__model *model, const tac__envelope *envelope) {
     const tac__output *output = (tac__output *)envelope->to;
-    if (TAC__LIKELY(has_sole_receiver(output)))
-        hand_over(tac__outbox_of(model), output, envelope->payload);
-    else if (output->port.info->value.is_small && !tac__outbox_of(model)->tracks_causes)
-        send_small(tac__outbox_of(model), output, envelope->payload);
+    tac__outbox *outbox = tac__outbox_of(model);
+    if (TAC__LIKELY(!outbox->tracks_causes && has_sole_receiver(output)))
+        hand_over(outbox, output, envelope->payload);
+    else if (!outbox->tracks_causes && output->port.info->value.is_small)
+        send_small(outbox, output, envelope->payload);
     else
         send_contents(model, envelope);
 }

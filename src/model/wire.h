@@ -29,7 +29,7 @@ typedef struct tac__wire {
 
 typedef struct tac__fanout {
     uint32_t count, capacity;
-    bool is_plain;         /* no wire is a link, and nobody tracks causes */
+    bool is_plain;         /* no wire is a link */
     tac_time sole_latency; /* if there is one wire, which does nothing but take this long; or 0 */
     tac__wire wires[];
 } tac__fanout;
@@ -107,9 +107,6 @@ static inline void *tac__observed_value(tac__port *observable) {
 
 /* The connection's link, which is made if need be. NULL on no memory, which is reported. */
 tac__link *tac__link_for(tac_connection connection);
-
-/* Has every send on the output take the general path. False on no memory. */
-bool tac__output_make_general(tac__output *output);
 
 /* Makes `handle` stand for `port`, and otherwise be `like` a member. Reports no memory. */
 tac_status tac__make_alias(tac__port *handle, const tac__port_info *like, tac__port *port);

@@ -40,8 +40,8 @@ TAC__INLINE void copy_job(void *to, const void *job, size_t size) {
 TAC__INLINE void send_job(tac__output *output, const Job *job) {
     tac__outbox *outbox = tac__outbox_of(output->port.model);
     tac__port *to = output->direct;
-    bool has_room = to && outbox->front.top != outbox->front.end;
-    void *box = has_room ? tac__box_quickly(outbox, &to->info->value) : NULL;
+    bool is_plain = to && outbox->front.top != outbox->front.end && !outbox->tracks_causes;
+    void *box = is_plain ? tac__box_quickly(outbox, &to->info->value) : NULL;
     if (TAC__UNLIKELY(!box)) {
         tac__send_boxed(output, job);
         return;

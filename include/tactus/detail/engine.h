@@ -61,6 +61,7 @@ typedef struct tac__outbox_front {
     tac__envelope *top, *end; /* the free part of the next round */
     tac__model *acting;       /* whose handler is running, or NULL */
     const void *thread;       /* names the thread that is running handlers with it, or NULL */
+    const void *sender; /* the same, or NULL if messages need causes, which inline ones lack */
     tac_time now;
 } tac__outbox_front;
 
@@ -121,6 +122,12 @@ TAC__INLINE bool tac__is_acting(const tac__model *model) {
            TAC__LIKELY(model->outbox->acting == model);
 }
 
+/* The same, and whether it may then put a plain envelope in the next round. */
+TAC__INLINE bool tac__may_send_plainly(const tac__model *model) {
+    return TAC__LIKELY(model->outbox->sender == tac__this_thread()) &&
+           TAC__LIKELY(model->outbox->acting == model);
+}
+
 /* Eight bytes of a value from `offset`, or as many as it has. Unoptimised gcc warns of a copy
  * out of bounds even where it cannot be reached, so none is written. */
 TAC__INLINE uint64_t tac__eight_bytes(const void *value, size_t size, size_t offset) {
@@ -158,7 +165,7 @@ TAC__INLINE void tac__send(tac__output *output, const void *value, size_t size, 
     if (TAC__LIKELY(output->direct)) {
         tac__outbox_front *outbox = output->port.model->outbox;
         tac__envelope *envelope = outbox->top;
-        if (TAC__LIKELY(tac__is_acting(output->port.model) && envelope != outbox->end)) {
+        if (TAC__LIKELY(tac__may_send_plainly(output->port.model) && envelope != outbox->end)) {
             envelope->to = output->direct;
             envelope->payload.low = parcel.low;
             if (size > sizeof parcel.low)
