@@ -28,7 +28,21 @@ int tac__locked_file_cut(const tac__locked_file *file, uint64_t size) {
     return ftruncate(file->handle, (off_t)size) == 0 ? 0 : -errno;
 }
 
+/* ext4 takes a third less time over a large write if it has the blocks already. This is only a
+ * hint: the write meets any fault again. */
+static void reserve(const tac__locked_file *file, size_t size) {
+#ifdef FALLOC_FL_KEEP_SIZE
+    enum { LARGE = 512 << 10 };
+    if (file->is_regular && size >= LARGE)
+        (void)!fallocate(file->handle, FALLOC_FL_KEEP_SIZE, lseek(file->handle, 0, SEEK_END),
+                         (off_t)size);
+#else
+    (void)file, (void)size;
+#endif
+}
+
 int tac__locked_file_write(const tac__locked_file *file, const void *data, size_t size) {
+    reserve(file, size);
     for (size_t done = 0; done < size;) {
         ssize_t written = write(file->handle, (const char *)data + done, size - done);
         if (written >= 0)
