@@ -33,6 +33,10 @@ typedef struct tac__packed_entry {
     unsigned char contents[];
 } tac__packed_entry;
 
+static inline const tac__packed_entry *tac__packed_in(const tac__record *record) {
+    return (const tac__packed_entry *)record->data;
+}
+
 static inline size_t tac__padded(size_t size) {
     return tac__round_up(size, sizeof(uint64_t));
 }
@@ -68,16 +72,6 @@ typedef struct tac__rows {
 
 static inline size_t tac__row_size(size_t contents_size) {
     return sizeof(tac__stamp) + sizeof(tac__packed_entry) + tac__padded(contents_size);
-}
-
-/* Fills in all of a row but its contents. */
-static inline tac__packed_entry *tac__row_start(char *row, const tac__record *record,
-                                                size_t contents_size) {
-    tac__packed_entry *packed = (tac__packed_entry *)(row + sizeof(tac__stamp));
-    memcpy(row, &record->stamp, sizeof(tac__stamp));
-    memcpy(packed, record->data, sizeof *packed);
-    packed->size = (uint32_t)contents_size;
-    return packed;
 }
 
 #endif

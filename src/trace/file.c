@@ -249,22 +249,29 @@ TAC__COLD static void refuse(tac__trace_file *file, tac__stamp stamp, int code) 
                  file->refusal.message);
 }
 
+static const tac__record *if_own(const tac__trace_file *file, const tac__sort_item *item) {
+    return tac__packed_in(item->item)->file == file->number ? item->item : NULL;
+}
+
 void tac__trace_file_take(tac__trace_file *file, const tac__sort_item *records, size_t count) {
     tac_time last_time = file->refusal.status ? -1 : last_time_of(file);
-    const tac__record *taken = NULL;
-    for (size_t i = 0; i < count; i++) {
-        const tac__record *record = records[i].item;
-        if (((const tac__packed_entry *)record->data)->file != file->number)
-            continue;
-        int code =
-            record->stamp.time > last_time ? 0 : tac__trace_writer_add(&file->writer, record);
-        if (code || record->stamp.time > last_time) {
-            refuse(file, record->stamp, code);
+    const tac__record *first_refused = NULL;
+    const tac__record *last_taken = NULL;
+    for (; count; count--) {
+        const tac__record *own = if_own(file, &records[count - 1]);
+        if (own && own->stamp.time <= last_time) {
+            last_taken = own;
             break;
         }
-        taken = record;
+        first_refused = own ? own : first_refused;
     }
-    file->has_entries |= taken && taken->stamp.time >= file->filter.from;
+    int code = tac__trace_writer_add(&file->writer, records, count, file->number);
+    if (last_taken)
+        file->has_entries |= last_taken->stamp.time >= file->filter.from;
+    if (last_taken && code)
+        refuse(file, last_taken->stamp, code);
+    else if (first_refused)
+        refuse(file, first_refused->stamp, 0);
 }
 
 tac__trace_mark tac__trace_file_mark(tac__trace_file *file) {

@@ -2,6 +2,8 @@
 
 #include "os/thread.h"
 
+#include <errno.h>
+
 /* In bytes: how many rows are handed over at a time. */
 enum { BATCH = 256 << 10 };
 enum { CLAIM_NS = 20000000, MEMORY_NS = 1000000000 };
@@ -118,24 +120,6 @@ static void stop_thread(tac__trace_writer *writer) {
 
 /* The host's side. */
 
-void tac__trace_writer_spell(tac__trace_writer *writer, const tac__record *record) {
-    tac__buffer *batch = &writer->filling;
-    size_t start = batch->size;
-    if (!tac__buffer_room(batch, tac__row_size(0)))
-        return;
-    batch->size += tac__row_size(0);
-    tac__trace_entry entry =
-        tac__unpack_entry(writer->signals, record->stamp, (const void *)record->data);
-    writer->format->add_contents(batch, &entry);
-    size_t size = batch->size - start - tac__row_size(0);
-    if (size > UINT32_MAX)
-        batch->status = TAC_ERR_MEMORY;
-    tac__buffer_room(batch, sizeof(uint64_t)); /* for the padding */
-    batch->size = start + (batch->status ? 0 : tac__row_size(size));
-    if (!batch->status)
-        tac__row_start(batch->data + start, record, size)->is_spelled = true;
-}
-
 /* Whether the file may be written. Once it has been, it is too late to hold it. */
 static bool may_write(tac__trace_writer *writer) {
     if (!tac__trace_writer_is_in_child(writer))
@@ -160,7 +144,7 @@ void tac__trace_writer_settle(tac__trace_writer *writer) {
     writer->due_size = BATCH;
 }
 
-int tac__trace_writer_hand_over(tac__trace_writer *writer) {
+static int hand_over(tac__trace_writer *writer) {
     if (!writer->due_size) {
         tac__trace_writer_settle(writer);
     } else if (may_write(writer)) {
@@ -172,6 +156,77 @@ int tac__trace_writer_hand_over(tac__trace_writer *writer) {
             write_batch(writer, &writer->filling);
     }
     return atomic_load(&writer->error);
+}
+
+/* Adds the row of a record, with its contents as text. */
+static void add_spelled(tac__trace_writer *writer, const tac__record *record) {
+    tac__buffer *batch = &writer->filling;
+    size_t start = batch->size;
+    if (!tac__buffer_room(batch, tac__row_size(0)))
+        return;
+    batch->size += tac__row_size(0);
+    tac__trace_entry entry =
+        tac__unpack_entry(writer->signals, record->stamp, tac__packed_in(record));
+    writer->format->add_contents(batch, &entry);
+    size_t size = batch->size - start - tac__row_size(0);
+    if (size > UINT32_MAX)
+        batch->status = TAC_ERR_MEMORY;
+    tac__buffer_room(batch, sizeof(uint64_t)); /* for the padding */
+    batch->size = start + (batch->status ? 0 : tac__row_size(size));
+    if (batch->status)
+        return;
+    tac__packed_entry *packed = (tac__packed_entry *)(batch->data + start + sizeof record->stamp);
+    memcpy(batch->data + start, &record->stamp, sizeof record->stamp);
+    *packed = *tac__packed_in(record);
+    packed->size = (uint32_t)size;
+    packed->is_spelled = true;
+}
+
+/* A record is padded to whole pieces, so it is copied with no odd end. */
+enum { PIECE = alignof(tac__record) };
+
+static size_t put_row(char *row, const tac__record *record) {
+    size_t size = record->size;
+    memcpy(row, &record->stamp, sizeof record->stamp);
+    char *data = row + sizeof record->stamp;
+    memcpy(data, record->data, 2 * PIECE);
+    for (size_t at = 2 * PIECE; at < size; at += PIECE)
+        memcpy(data + at, record->data + at, PIECE);
+    ((tac__packed_entry *)data)->size = (uint32_t)(size - sizeof(tac__packed_entry));
+    return sizeof record->stamp + tac__padded(size);
+}
+
+static void add_rows(tac__trace_writer *writer, const tac__sort_item *records, size_t count,
+                     uint32_t file) {
+    tac__buffer *batch = &writer->filling;
+    size_t most_copied = writer->is_behind ? sizeof(tac__packed_entry) : SIZE_MAX;
+    for (const tac__sort_item *each = records; each != records + count; each++) {
+        const tac__record *record = each->item;
+        const tac__packed_entry *packed = tac__packed_in(record);
+        if (packed->file != file)
+            continue;
+        if (record->size > most_copied && !packed->is_spelled) {
+            add_spelled(writer, record);
+            continue;
+        }
+        char *row = tac__buffer_room(batch, sizeof record->stamp + record->size + PIECE);
+        if (row)
+            batch->size += put_row(row, record);
+    }
+}
+
+int tac__trace_writer_add(tac__trace_writer *writer, const tac__sort_item *records, size_t count,
+                          uint32_t file) {
+    enum { AT_ONCE = 256 }; /* so that a large round does not make a large batch */
+    int code = 0;
+    for (size_t done = 0; done < count && !code; done += AT_ONCE) {
+        add_rows(writer, records + done, TAC__MIN(count - done, AT_ONCE), file);
+        if (writer->filling.status)
+            return ENOMEM;
+        if (writer->filling.size && writer->filling.size >= writer->due_size)
+            code = hand_over(writer);
+    }
+    return code;
 }
 
 int tac__trace_writer_close(tac__trace_writer *writer) {

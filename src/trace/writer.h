@@ -9,8 +9,6 @@
 #include "output/file.h"
 #include "trace/format.h"
 
-#include <errno.h>
-
 enum { TAC__BATCHES = 4, TAC__TAIL_SIZE = 1024 };
 
 /* The caller fills in the first four, opens `output`, and zeroes the rest. */
@@ -44,29 +42,10 @@ typedef struct tac__trace_writer {
     char tail[TAC__TAIL_SIZE];  /* its last bytes, after zeros if it is shorter */
 } tac__trace_writer;
 
-/* Returns the errno of any failure so far. */
-int tac__trace_writer_hand_over(tac__trace_writer *writer);
-
-/* Adds the row of a record, with its contents as text. */
-void tac__trace_writer_spell(tac__trace_writer *writer, const tac__record *record);
-
-/* Adds the record of a packed entry, and hands over the batch if it is full. Returns the errno of
- * any failure. */
-static inline int tac__trace_writer_add(tac__trace_writer *writer, const tac__record *record) {
-    const tac__packed_entry *packed = (const tac__packed_entry *)record->data;
-    size_t size = record->size - sizeof *packed;
-    if (writer->is_behind && size && !packed->is_spelled) {
-        tac__trace_writer_spell(writer, record);
-    } else {
-        char *row = tac__buffer_room(&writer->filling, tac__row_size(size));
-        if (!row)
-            return ENOMEM;
-        writer->filling.size += tac__row_size(size);
-        tac__row_start(row, record, size);
-        tac__copy_short(row + tac__row_size(0), (const char *)packed->contents, tac__padded(size));
-    }
-    return writer->filling.size < writer->due_size ? 0 : tac__trace_writer_hand_over(writer);
-}
+/* Adds those of the records, of packed entries, that are for this file. Returns the errno of any
+ * failure so far. */
+int tac__trace_writer_add(tac__trace_writer *writer, const tac__sort_item *records, size_t count,
+                          uint32_t file);
 
 /* Writes all entries so far and any other text, unless the file is held. */
 void tac__trace_writer_settle(tac__trace_writer *writer);
