@@ -74,7 +74,7 @@ void tac__balance_start(tac__executor *self) {
     size_t events = tac__sim_pending_count(&self->sim);
     bool is_busy =
         events >= FEWEST_EVENTS && events * MODELS_PER_EVENT >= self->sim.bench.models.count;
-    if (is_busy || self->sim.config.always_share)
+    if ((is_busy && !tac__lacks_cores(self, uv_hrtime())) || self->sim.config.always_share)
         tac__balance_change(self);
     else
         wait_to_retry(self);

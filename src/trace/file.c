@@ -205,8 +205,8 @@ tac_status tac__trace_file_begin(tac__trace_file *file) {
     if (writer->text.out.status)
         return tac__report_memory(tac__root_of(file->bench));
     file->has_begun = true;
-    writer->since_ns = uv_hrtime();
     note_start(file);
+    tac__trace_writer_begin(writer);
     return TAC_OK;
 }
 

@@ -82,9 +82,11 @@ TAC__INLINE void tac__vcd_put_bytes(char *at, uint64_t bits, size_t count) {
 /* With no zeros in front, which a reader puts back. */
 TAC__INLINE void tac__vcd_add_vector(tac__buffer *out, const tac_type *type, const void *value,
                                      size_t code) {
-    uint64_t bits = (uint64_t)tac__integer_load(type, value);
-    if (type->size < sizeof bits)
-        bits &= (UINT64_C(1) << type->size * CHAR_BIT) - 1;
+    uint64_t bits;
+    if (type->size == sizeof bits)
+        memcpy(&bits, value, sizeof bits);
+    else
+        bits = (uint64_t)tac__integer_load(type, value) % (UINT64_C(1) << type->size * CHAR_BIT);
     char *at = tac__buffer_room(out, 1 + TAC__VCD_WORD_BITS + TAC__VCD_CODE_ROOM);
     if (!at)
         return;

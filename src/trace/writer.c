@@ -6,7 +6,7 @@
 
 /* In bytes: how many rows are handed over at a time. */
 enum { BATCH = 256 << 10 };
-enum { CLAIM_NS = 20000000, MEMORY_NS = 1000000000 };
+enum { FIRST_CLAIM_NS = 4000000, CLAIM_NS = 20000000, MEMORY_NS = 1000000000 };
 
 static void keep_tail(tac__trace_writer *writer, const char *data, size_t size) {
     size_t added = TAC__MIN(size, TAC__TAIL_SIZE);
@@ -119,6 +119,13 @@ static void stop_thread(tac__trace_writer *writer) {
 }
 
 /* The host's side. */
+
+/* Most traces need the core, and islands that were spread would take a while to give it up. */
+void tac__trace_writer_begin(tac__trace_writer *writer) {
+    writer->since_ns = uv_hrtime();
+    atomic_store_explicit(writer->core_taken_until, writer->since_ns + FIRST_CLAIM_NS,
+                          memory_order_relaxed);
+}
 
 /* Whether the file may be written. Once it has been, it is too late to hold it. */
 static bool may_write(tac__trace_writer *writer) {

@@ -42,6 +42,9 @@ typedef struct tac__trace_writer {
     char tail[TAC__TAIL_SIZE];  /* its last bytes, after zeros if it is shorter */
 } tac__trace_writer;
 
+/* As the first entries are about to come. */
+void tac__trace_writer_begin(tac__trace_writer *writer);
+
 /* Adds those of the records, of packed entries, that are for this file. Returns the errno of any
  * failure so far. */
 int tac__trace_writer_add(tac__trace_writer *writer, const tac__sort_item *records, size_t count,
