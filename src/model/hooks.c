@@ -27,30 +27,6 @@ void tac__bench_detach(tac__bench *bench, tac__attachment *attachment) {
 
 /* Observers. */
 
-static inline void deliver_observed(const tac__delivery *delivery, tac__receiver *receive,
-                                    const tac__envelope *envelope) {
-    tac__outbox *outbox = tac__outbox_of(delivery->model);
-    for (tac__observer *each = outbox->observers; each; each = each->next)
-        each->before(each, outbox, delivery);
-    receive(delivery->model, envelope);
-    for (tac__observer *each = outbox->observers; each; each = each->next)
-        if (each->after)
-            each->after(each, outbox, delivery);
-    outbox->cause = (tac__cause){0};
-}
-
-void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *receive,
-                           const tac__envelope *envelope) {
-    deliver_observed(delivery, receive, envelope);
-}
-
-void tac__observe_sending(tac__outbox *outbox, const tac__port *port, const void *value) {
-    tac__delivery delivery = {.model = port->model, .port = port, .value = value};
-    for (tac__observer *each = outbox->observers; each; each = each->next)
-        if (each->sending)
-            each->sending(each, outbox, &delivery);
-}
-
 void tac__observe_passing(tac__outbox *outbox, const tac__port *port, const void *value) {
     tac__delivery delivery = {.model = outbox->front.acting, .port = port, .value = value};
     for (tac__observer *each = outbox->observers; each; each = each->next)
@@ -62,7 +38,7 @@ static void receive_observed(tac__model *model, const tac__envelope *envelope) {
     const tac__port_info *info = envelope->to->info;
     tac__delivery delivery = {
         .model = model, .port = envelope->to, .value = tac__value_in(envelope, &info->value)};
-    deliver_observed(&delivery, info->handler.receive, envelope);
+    tac__deliver_observed(&delivery, info->handler.receive, envelope);
 }
 
 static void run_init(tac__model *model, const tac__envelope *envelope) {
@@ -72,7 +48,7 @@ static void run_init(tac__model *model, const tac__envelope *envelope) {
 }
 
 static void receive_init(tac__model *model, const tac__envelope *envelope) {
-    deliver_observed(&(tac__delivery){.model = model}, run_init, envelope);
+    tac__deliver_observed(&(tac__delivery){.model = model}, run_init, envelope);
 }
 
 const tac__port_info tac__init_info = {.receive = receive_init};

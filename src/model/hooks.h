@@ -239,10 +239,26 @@ tac_status tac__observers_prepare(tac__bench *bench);
 void tac__observers_equip(const tac__bench *bench, tac__outbox *outbox);
 
 /* Has `receive` consume the envelope, between the observers' `before` and `after`. */
-void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *receive,
-                           const tac__envelope *envelope);
+TAC__INLINE void tac__deliver_observed(const tac__delivery *delivery, tac__receiver *receive,
+                                       const tac__envelope *envelope) {
+    tac__outbox *outbox = tac__outbox_of(delivery->model);
+    for (tac__observer *each = outbox->observers; each; each = each->next)
+        each->before(each, outbox, delivery);
+    receive(delivery->model, envelope);
+    for (tac__observer *each = outbox->observers; each; each = each->next)
+        if (each->after)
+            each->after(each, outbox, delivery);
+    outbox->cause = (tac__cause){0};
+}
 
-void tac__observe_sending(tac__outbox *outbox, const tac__port *port, const void *value);
+static inline void tac__observe_sending(tac__outbox *outbox, const tac__port *port,
+                                        const void *value) {
+    tac__delivery delivery = {.model = port->model, .port = port, .value = value};
+    for (tac__observer *each = outbox->observers; each; each = each->next)
+        if (each->sending)
+            each->sending(each, outbox, &delivery);
+}
+
 void tac__observe_passing(tac__outbox *outbox, const tac__port *port, const void *value);
 
 #endif

@@ -297,13 +297,6 @@ static void answer(tac__model *model, const tac__envelope *envelope) {
     }
 }
 
-__attribute__((noinline)) static void answer_observed(tac__model *model,
-                                                      const tac__envelope *envelope) {
-    const tac__exchange *asked = &((tac__question *)envelope->payload.box)->exchange;
-    tac__deliver_observed(&(tac__delivery){model, asked->port, .value = asked->request}, answer,
-                          envelope);
-}
-
 /* Whether the reply can be made in its place, and then need only be announced. */
 TAC__INLINE bool is_plain(const tac__question *question) {
     const tac__port_info *info = question->exchange.port->info;
@@ -312,18 +305,37 @@ TAC__INLINE bool is_plain(const tac__question *question) {
             !(question->link || info->reply.holds_references || is_for_host(question->query)));
 }
 
-static void receive_question(tac__model *model, const tac__envelope *envelope) {
+TAC__INLINE void answer_quickly(tac__model *model, const tac__envelope *envelope,
+                                bool is_observed) {
     tac__outbox *outbox = tac__outbox_of(model);
     tac__question *question = envelope->payload.box;
     tac__query *query = question->query;
-    if (TAC__UNLIKELY(outbox->observers)) {
-        answer_observed(model, envelope);
-    } else if (is_plain(question)) {
-        question->exchange.port->info->handler.exchange(model, &question->exchange);
-        tac__post(outbox, &query->port, (tac__parcel){0});
-    } else {
+    if (!is_plain(question)) {
         answer(model, envelope);
+        return;
     }
+    question->exchange.port->info->handler.exchange(model, &question->exchange);
+    if (is_observed && outbox->tracks_causes)
+        tac__observe_sending(outbox, question->exchange.port, question->exchange.replies);
+    tac__post(outbox, &query->port, (tac__parcel){0});
+}
+
+static inline void answer_in_view(tac__model *model, const tac__envelope *envelope) {
+    answer_quickly(model, envelope, true);
+}
+
+__attribute__((noinline)) static void answer_observed(tac__model *model,
+                                                      const tac__envelope *envelope) {
+    const tac__exchange *asked = &((tac__question *)envelope->payload.box)->exchange;
+    tac__deliver_observed(&(tac__delivery){model, asked->port, .value = asked->request},
+                          answer_in_view, envelope);
+}
+
+static void receive_question(tac__model *model, const tac__envelope *envelope) {
+    if (TAC__UNLIKELY(tac__outbox_of(model)->observers))
+        answer_observed(model, envelope);
+    else
+        answer_quickly(model, envelope, false);
 }
 
 const tac__port_info tac__asked_info = {.receive = receive_question, .discard = discard_question};

@@ -28,11 +28,6 @@ void tac__aligned_free(void *block);
 /* libuv's code for a value of errno. */
 int tac__error_of_errno(int number);
 
-/* Converts to or from the order in which the lowest byte comes first. */
-static inline uint64_t tac__little_endian(uint64_t number) {
-    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? number : __builtin_bswap64(number);
-}
-
 /* Converts to or from the order in which the highest byte comes first. */
 static inline uint32_t tac__big_endian(uint32_t number) {
     return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? number : __builtin_bswap32(number);
