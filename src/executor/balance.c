@@ -153,13 +153,13 @@ static unsigned finest_that_fits(const tac__executor *self) {
 }
 
 static bool beats_one_shard(const tac__balance *balance, uint64_t now_ns) {
-    return !balance->alone_ns ||
+    return balance->alone_ns == 0 ||
            (double)(now_ns - balance->since_ns) < balance->alone_ns * (double)balance->messages;
 }
 
 static bool needs_trial(const tac__executor *self) {
     const tac__balance *balance = &self->balance;
-    return !balance->alone_ns && balance->busy_ns < BEYOND_DOUBT_NS * balance->messages &&
+    return balance->alone_ns == 0 && balance->busy_ns < BEYOND_DOUBT_NS * balance->messages &&
            balance->since_ns - balance->settled_ns > WAITS_TO_TRIAL * least_wait(self);
 }
 
