@@ -72,7 +72,7 @@ static tac__shared_object *open_checked(tac__bench *bench, const char *path, boo
     tac_error clash = {0};
     tac__resolution_divert(&clash);
     tac__shared_object *object = is_private ? tac__shared_object_open_copy(path, &fault)
-                                            : tac__shared_object_open_detached(path, &fault);
+                                            : tac__shared_object_open(path, &fault);
     tac__resolution_divert(NULL);
     tac_status status =
         object ? check_head(head_of(object), error) : explain_fault(path, &fault, error);

@@ -16,9 +16,6 @@ typedef struct tac__load_fault {
  * failure. */
 tac__shared_object *tac__shared_object_open(const char *path, tac__load_fault *fault);
 
-/* The same, but to write over the file then does the object no harm, on Linux and Windows. */
-tac__shared_object *tac__shared_object_open_detached(const char *path, tac__load_fault *fault);
-
 /* Loads a private copy of the file, with globals of its own. The objects that it depends on are
  * still shared. No file is left behind, and none stays open. */
 tac__shared_object *tac__shared_object_open_copy(const char *path, tac__load_fault *fault);

@@ -82,7 +82,8 @@ TEST(what_cannot_be_used_is_refused_by_name) {
 }
 
 /* Replaces a file, as a linker does, with at most `size` bytes of another. */
-static void write_over(const char *from, size_t size, const char *to) {
+static void install(const char *from, size_t size, const char *to) {
+    remove(to);
     FILE *source = fopen(from, "rb");
     FILE *target = fopen(to, "wb");
     assert_true(source && target);
@@ -90,25 +91,6 @@ static void write_over(const char *from, size_t size, const char *to) {
         putc(byte, target);
     fclose(source);
     assert_int_equal(fclose(target), 0);
-}
-
-static void install(const char *from, size_t size, const char *to) {
-    remove(to);
-    write_over(from, size, to);
-}
-
-TEST(a_library_that_is_written_over_in_place_goes_on) {
-#ifndef __linux__
-    skip();
-#endif
-    install(LIBRARY("devices"), SIZE_MAX, LIBRARY("rewritten"));
-    tac_sim *first = sim_with(LIBRARY("rewritten"));
-    tac_sim *second = sim_with(LIBRARY("rewritten"));
-    write_over(LIBRARY("rival"), 0, LIBRARY("rewritten"));
-    assert_true(answer_of(first, "Amplifier", "a") == 8);
-    write_over(LIBRARY("rival"), SIZE_MAX, LIBRARY("rewritten"));
-    assert_true(answer_of(sim_with(LIBRARY("rewritten")), "Amplifier", "a") == -4);
-    assert_true(answer_of(second, "Amplifier", "a") == 8);
 }
 
 TEST(a_file_that_is_cut_short_is_refused) {
@@ -207,7 +189,6 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_used_is_refused_by_name),
         cmocka_unit_test(a_file_that_is_cut_short_is_refused),
         cmocka_unit_test(a_library_that_is_built_again_runs_its_new_code),
-        cmocka_unit_test(a_library_that_is_written_over_in_place_goes_on),
         cmocka_unit_test(each_model_with_globals_has_its_own),
         cmocka_unit_test(globals_are_saved_by_hooks),
         cmocka_unit_test(a_library_describes_itself),

@@ -39,8 +39,8 @@ static bool is_cut_short(const char *path, uint64_t size) {
 }
 #endif
 
-/* Returns `whole`, which gets the absolute path; or NULL. */
-static const char *find_file(const char *path, char whole[PATH_MAX], tac__load_fault *fault) {
+static void *load(const char *path, tac__load_fault *fault) {
+    char whole[PATH_MAX];
     struct stat file;
     if (!realpath(path, whole) || stat(whole, &file) != 0)
         return refuse(fault, uv_strerror(uv_translate_sys_error(errno)));
@@ -48,13 +48,6 @@ static const char *find_file(const char *path, char whole[PATH_MAX], tac__load_f
         return refuse(fault, "it is not a file");
     if (is_cut_short(whole, (uint64_t)file.st_size))
         return refuse(fault, "the file is cut short");
-    return whole;
-}
-
-static void *load(const char *path, tac__load_fault *fault) {
-    char whole[PATH_MAX];
-    if (!find_file(path, whole, fault))
-        return NULL;
     void *object = dlopen(whole, RTLD_NOW | RTLD_LOCAL);
     if (object)
         return object;
@@ -67,69 +60,6 @@ static void *load(const char *path, tac__load_fault *fault) {
 tac__shared_object *tac__shared_object_open(const char *path, tac__load_fault *fault) {
     return load(path, fault);
 }
-
-#ifdef __linux__
-#include <pthread.h>
-#include <sys/mman.h>
-
-/* Not by memcpy(), which a sanitizer would stop at the gaps between globals. If the system refuses,
- * the pages stay as they were. */
-__attribute__((no_sanitize("address", "thread"))) static void
-replace_with_copy(char *first, size_t size, int protection) {
-    uint64_t *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (copy == MAP_FAILED)
-        return;
-    const volatile uint64_t *words = (const volatile void *)first;
-    for (size_t i = 0; i < size / sizeof *copy; i++)
-        copy[i] = words[i];
-    if (mprotect(copy, size, protection) != 0 ||
-        mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, first) == MAP_FAILED)
-        munmap(copy, size);
-}
-
-/* The part that is made read-only once it is relocated is listed after the segment that has it. */
-static int detach_segments(struct dl_phdr_info *info, size_t size, void *context) {
-    (void)size;
-    const struct link_map *wanted = context;
-    if (info->dlpi_addr != wanted->l_addr || strcmp(info->dlpi_name, wanted->l_name) != 0)
-        return 0;
-    size_t page = (size_t)getpagesize();
-    for (const ElfW(Phdr) *each = info->dlpi_phdr; each < info->dlpi_phdr + info->dlpi_phnum;
-         each++) {
-        uintptr_t start = info->dlpi_addr + each->p_vaddr;
-        size_t length = start % page + each->p_filesz;
-        char *first = (char *)(start - start % page); /* NOLINT(performance-no-int-to-ptr) */
-        int protection = PROT_READ | (each->p_flags & PF_W ? PROT_WRITE : 0) |
-                         (each->p_flags & PF_X ? PROT_EXEC : 0);
-        if (each->p_type == PT_LOAD)
-            replace_with_copy(first, (length + page - 1) / page * page, protection);
-        else if (each->p_type == PT_GNU_RELRO)
-            mprotect(first, (start % page + each->p_memsz) / page * page, PROT_READ);
-    }
-    return 1;
-}
-
-/* Its pages are copied before any other thread can have begun to use them. */
-tac__shared_object *tac__shared_object_open_detached(const char *path, tac__load_fault *fault) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    char whole[PATH_MAX];
-    if (!find_file(path, whole, fault))
-        return NULL;
-    pthread_mutex_lock(&lock);
-    void *earlier = dlopen(whole, RTLD_NOW | RTLD_NOLOAD);
-    void *object = load(path, fault);
-    struct link_map *map;
-    if (object && !earlier && dlinfo(object, RTLD_DI_LINKMAP, (void *)&map) == 0)
-        dl_iterate_phdr(detach_segments, map);
-    tac__shared_object_close(earlier);
-    pthread_mutex_unlock(&lock);
-    return object;
-}
-#else
-tac__shared_object *tac__shared_object_open_detached(const char *path, tac__load_fault *fault) {
-    return load(path, fault);
-}
-#endif
 
 static int copy_file(const char *from, const char *to) {
     uv_fs_t request;

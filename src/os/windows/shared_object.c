@@ -57,11 +57,6 @@ tac__shared_object *tac__shared_object_open(const char *path, tac__load_fault *f
     return NULL;
 }
 
-/* Windows lets nobody write to a file that is loaded. */
-tac__shared_object *tac__shared_object_open_detached(const char *path, tac__load_fault *fault) {
-    return tac__shared_object_open(path, fault);
-}
-
 static void *refuse_copy(tac__load_fault *fault, DWORD error) {
     char folder[3 * MAX_PATH] = "";
     uv_os_tmpdir(folder, &(size_t){sizeof folder});
