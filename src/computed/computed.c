@@ -22,8 +22,7 @@ static tac_status compute_now(const tac__appointment *at, tac__computation *comp
     return status;
 }
 
-/* What the host schedules is recorded, or compared with other processes, so then it is needed now.
- */
+/* A recording, or a comparison with other ranks, needs the host's value at once. */
 static bool may_put_off(const tac__appointment *at, const tac_sim *sim) {
     const tac__model *model = at->port->model;
     if (at->when.repeat != TAC_ONCE || atomic_load(&sim->bench.budget.exceeded))
@@ -59,8 +58,10 @@ tac_status tac__schedule_computed(const tac__appointment *at, tac__computation *
     tac_sim *sim = tac__sim_of(at->port->model);
     bool may_be_cancelled = at->key || at->arms;
     bool is_costly = !tac__computation_is_cheap(computation) || sim->config.always_share;
-    tac__backlog *backlog = is_costly ? tac__backlog_with_room(sim) : NULL;
-    if ((backlog || may_be_cancelled) && may_put_off(at, sim))
-        return put_off(at, computation, argument, backlog);
+    if ((is_costly || may_be_cancelled) && may_put_off(at, sim)) {
+        tac__backlog *backlog = is_costly ? tac__backlog_with_room(sim) : NULL;
+        if (backlog || may_be_cancelled)
+            return put_off(at, computation, argument, backlog);
+    }
     return compute_now(at, computation, argument, result);
 }

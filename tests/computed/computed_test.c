@@ -202,6 +202,33 @@ TEST(the_child_of_a_fork_computes_what_a_worker_of_its_parent_had_begun) {
     tac_sim_free(sim);
 }
 
+typedef struct {
+    TAC_INPUT(int) in;
+    tac_status *outcome;
+} Latecomer;
+
+TAC_HANDLER(Latecomer, in, int value) {}
+
+TAC_DROP(Latecomer) {
+    *self->outcome = tac_schedule_computed(&self->in, at_second(2), square, 2);
+}
+
+TAC_MODEL(Latecomer, TAC_PORTS(in));
+
+/* By then the backlog has been freed, or else never will be, as the sanitizers would say. */
+TEST(a_drop_hook_is_refused) {
+    for (int earlier_values = 0; earlier_values <= 1; earlier_values++) {
+        tac_status outcome = TAC_OK;
+        Mill *mill = open_mill(2, NULL);
+        tac_add(sim, Latecomer, "latecomer", .outcome = &outcome);
+        if (earlier_values)
+            tac_schedule_computed(&mill->in, at_second(1), square, 1);
+        tac_run(sim);
+        tac_sim_free(sim);
+        assert_int_equal(outcome, TAC_ERR_STATE);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_later_send_has_the_result_on_any_number_of_threads),
@@ -216,6 +243,7 @@ int main(void) {
         cmocka_unit_test(the_bytes_of_values_to_come_count_against_the_limit_on_memory),
         cmocka_unit_test(a_value_is_rounded_as_it_would_have_been_when_it_was_scheduled),
         cmocka_unit_test(the_child_of_a_fork_computes_what_a_worker_of_its_parent_had_begun),
+        cmocka_unit_test(a_drop_hook_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
