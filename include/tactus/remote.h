@@ -7,6 +7,22 @@
  * The server answers calls and steps on the main thread, so a short step costs no hand-over. After
  * up to 2 ms of one, a second thread takes over the network. A `build`, `init` or `restore` that
  * comes during a run is done on libuv's pool, beside that run.
+ *
+ * - The calls that list endpoints or get schemas, and `inject_event`, use the newest bench.
+ * - A payload may leave out optional fields, but cannot have an enum value with no name, or a
+ *   string with no room for its zero.
+ * - A cancel by `asyncio.wait_for` discards any reply that the client's library already has, or one
+ *   of over 32 KiB that is on its way.
+ *
+ * These differ from the server of NeXosim 1.0:
+ *
+ * - A sink stays usable after a read times out, and `terminate` and `init` do not wait for a run.
+ * - A refused `restore` leaves the bench ready for another try. `save` leaves a halt pending.
+ * - An event that is injected at rest joins the next event or tick, as in NeXosim. If the call has
+ *   none to reach, or the event comes during a run, it does not wait for one: it runs one unit of
+ *   time on, or in real time at once.
+ * - A map's unknown field is refused.
+ * - An event with a ::tac_time in it cannot be injected before `init`.
  */
 #ifndef TACTUS_REMOTE_H
 #define TACTUS_REMOTE_H
