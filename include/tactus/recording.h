@@ -42,6 +42,9 @@ typedef struct tac_replay_report {
  * recorded run met. A `deadline` other than ::TAC_TIME_MAX makes it end with ::TAC_DEADLINE at that
  * time, be it before or after the last record. `report` may be NULL.
  *
+ * After a kill, a replay may go on, with no input, for what would have been 100 ms more of the run.
+ * A damaged record ends it there, with an error that gives the record's offset.
+ *
  * A refusal leaves older traces and other outputs as they were. If the models end in another state
  * and the two machines' maths libraries round differently, the error says so. A recording of
  * another resolution must start and end in the same state too, which rules out most random
