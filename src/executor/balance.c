@@ -59,7 +59,7 @@ static void wait_to_retry(tac__executor *self) {
     balance->retry_at = balance->since_ns + (least_wait(self) << 2 * balance->failures);
 }
 
-/* Of the one shard, since it began to wait; or 0. */
+/* The nanoseconds that a message has cost since the one shard began to wait; or 0. */
 static double pace_alone(const tac__executor *self) {
     const tac__balance *balance = &self->balance;
     uint64_t messages = self->spread.shards[0]->messages - balance->messages;

@@ -25,15 +25,15 @@ typedef enum tac__dealing {
 typedef struct tac__balance {
     uint64_t wall_ns, busy_ns, windows; /* since the last review */
     uint64_t meetings;                  /* the windows that there would have been with no sliding */
-    uint64_t since_ns, messages;        /* since then too; with one shard, when it began to wait */
-    double alone_ns;                    /* for a message, when there was last one shard; or 0 */
+    uint64_t since_ns, messages;        /* likewise; with one shard, both as its wait began */
+    double alone_ns;                    /* what a message last cost on one shard; or 0 */
     uint64_t spent_ns;                  /* of work in all windows so far */
     uint64_t settled_ns;                /* when the lead, at first nothing, stopped growing */
     uint64_t retry_at;                  /* on the wall clock, while there is one shard */
     unsigned strikes, failures;
     tac__dealing dealing, wanted;
     unsigned fineness; /* how many shards for each thread the windows have room for */
-    bool was_fine;     /* before the last change, and so is not to be again */
+    bool was_fine;     /* before the last change: not tried again, but resumed after a trial */
     bool wants_change;
 } tac__balance;
 

@@ -2,7 +2,8 @@
 #include "model/stray.h"
 #include "model/wire.h"
 
-/* Gives the output a list of wires with room for `needed`. An outgrown list stays in the arena. */
+/* Gives the output a list of wires with room for `needed`. An outgrown list stays in the arena.
+ * A list of one has no room to spare, so a second wire always leaves `sole_latency` behind. */
 static bool make_fanout(tac__output *output, size_t needed) {
     const tac__fanout *old = output->direct ? NULL : output->fanout;
     if (old && old->capacity >= needed)
