@@ -68,7 +68,7 @@ static size_t first_seen(const tac__choice *choices, size_t count) {
 static tac_status go_on_choosing(tac__task *task, const tac__choice *choices, size_t count) {
     size_t seen = first_seen(choices, count);
     if (task->state == TAC__TESTING) {
-        task->state = seen < count ? TAC__RETESTING : TAC__WAITING;
+        task->state = seen < count ? TAC__RETESTING : TAC__TESTED;
         return choose_again(tac__task_suspend(task));
     }
     if (task->chosen >= count) /* left by another wait, or by a damaged checkpoint */

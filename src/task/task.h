@@ -14,6 +14,7 @@ typedef enum tac__task_state {
     TAC__WAITING,
     TAC__CALLING,   /* waits for replies, which nothing but killing ends */
     TAC__TESTING,   /* runs only to test its conditions */
+    TAC__TESTED,    /* none held */
     TAC__RETESTING, /* one held, so its turn is on its way; but it still waits */
     TAC__CLEANING,
 } tac__task_state;

@@ -184,8 +184,16 @@ void tac__test_conditions(tac__model_tasks *shared) {
             continue;
         task->state = TAC__TESTING;
         enter(task);
-        if (task->state != TAC__RETESTING)
+        if (task->state == TAC__TESTED) {
+            task->state = TAC__WAITING;
             continue;
+        }
+        if (task->state != TAC__RETESTING) { /* it has run on, and may have freed `place` */
+            tac__report(tac__task_model(task), TAC_ERR_STATE,
+                        "%s was restored at a wait that has no condition",
+                        tac__task_name(task).text);
+            return;
+        }
         task->status = TAC__AGAIN;
         if (task->wake_up)
             tac__wake_up_cancel(task);
