@@ -1,10 +1,10 @@
 /* The input is an FMU's file. It is refused with its cause, or it unpacks within its folder, which
  * is then removed whole. No code is loaded. */
+#include "as_file.h"
 #include "fmi/archive.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #include <zip.h>
 
@@ -28,14 +28,10 @@ static tac_status unpack(tac__fmi_archive *archive, tac_error *error) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    int file = memfd_create("fmu", 0);
-    char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
-    if (write(file, data, size) != (ssize_t)size)
-        abort();
+    input_file file = as_file(data, size);
     tac__fmi_archive archive = {0};
     tac_error error = {0};
-    if ((tac__fmi_archive_open(&archive, path, &error) || unpack(&archive, &error)) &&
+    if ((tac__fmi_archive_open(&archive, file.path, &error) || unpack(&archive, &error)) &&
         !*error.message)
         abort();
     char *folder = strdup(archive.folder.path ? archive.folder.path : "");
@@ -43,6 +39,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (access(folder, F_OK) == 0)
         abort();
     free(folder);
-    close(file);
+    close(file.descriptor);
     return 0;
 }
