@@ -88,6 +88,12 @@ static inline tac__outbox *tac__outbox_of(const tac__model *model) {
     return TAC__CONTAINER(model->outbox, tac__outbox, front);
 }
 
+/* Names the thread that uses it, or none. That thread may send inline unless causes are tracked. */
+static inline void tac__outbox_give_to(tac__outbox *outbox, const void *thread) {
+    outbox->front.thread = thread;
+    outbox->front.sender = outbox->tracks_causes ? NULL : thread;
+}
+
 static inline tac__stamp tac__outbox_stamp(const tac__outbox *outbox) {
     return (tac__stamp){outbox->front.now, outbox->step};
 }

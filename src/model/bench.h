@@ -27,12 +27,10 @@ typedef struct tac__worker_slot {
 static inline tac__outbox *tac__worker_switch(tac__worker_slot *slot, tac__outbox *outbox) {
     tac__outbox *previous = slot->outbox;
     if (previous)
-        previous->front.thread = previous->front.sender = NULL;
+        tac__outbox_give_to(previous, NULL);
     const void *thread = outbox ? tac__this_thread() : NULL;
-    if (outbox) {
-        outbox->front.thread = thread;
-        outbox->front.sender = outbox->tracks_causes ? NULL : thread;
-    }
+    if (outbox)
+        tac__outbox_give_to(outbox, thread);
     atomic_store_explicit(&slot->thread, thread, memory_order_relaxed);
     slot->outbox = outbox;
     return previous;

@@ -2,8 +2,7 @@
 #include "model/stray.h"
 #include "model/wire.h"
 
-/* Gives the output a list of wires with room for `needed`. An outgrown list stays in the arena.
- * A list of one has no room to spare, so a second wire always leaves `sole_latency` behind. */
+/* Gives the output a list of wires with room for `needed`. An outgrown list stays in the arena. */
 static bool make_fanout(tac__output *output, size_t needed) {
     const tac__fanout *old = output->direct ? NULL : output->fanout;
     if (old && old->capacity >= needed)
@@ -68,6 +67,7 @@ static bool add_wire(tac__output *output, tac__port *to, uint32_t number) {
     if (!make_fanout(output, count + 1))
         return false;
     output->fanout->wires[output->fanout->count++] = (tac__wire){to, number, false};
+    output->fanout->sole_latency = 0;
     return true;
 }
 

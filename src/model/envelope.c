@@ -1,5 +1,6 @@
 #include "model/envelope.h"
 
+#include "model/cause.h"
 #include "model/event.h"
 
 __attribute__((noinline)) void tac__discard_value(tac__outbox *outbox,
@@ -39,16 +40,18 @@ TAC__INLINE bool note_cause(tac__outbox *outbox, tac__envelope *envelope) {
     return tac__event_wrap(outbox, envelope) != NULL;
 }
 
-__attribute__((noinline)) static tac_status post_anyhow(tac__outbox *outbox, tac__port *to,
-                                                        tac__parcel payload) {
-    if (outbox->tracks_causes && !to->info->is_hop) {
-        tac__cause_tag *tag =
-            tac__outbox_reserve(outbox, 1) ? tac__pool_take(&outbox->pool, sizeof *tag) : NULL;
-        if (!tag)
-            return tac__give_up(outbox, to, payload);
-        tac__post_tagged(outbox, tag, to, payload);
-        return TAC_OK;
-    }
+__attribute__((noinline)) static tac_status post_with_new_tag(tac__outbox *outbox, tac__port *to,
+                                                              tac__parcel payload) {
+    tac__cause_tag *tag =
+        tac__outbox_reserve(outbox, 1) ? tac__pool_take(&outbox->pool, sizeof *tag) : NULL;
+    if (!tag)
+        return tac__give_up(outbox, to, payload);
+    tac__post_tagged(outbox, tag, to, payload);
+    return TAC_OK;
+}
+
+__attribute__((noinline)) static tac_status post_with_no_tag(tac__outbox *outbox, tac__port *to,
+                                                             tac__parcel payload) {
     tac__envelope envelope = {to, payload};
     if (!note_cause(outbox, &envelope) || !tac__outbox_reserve(outbox, 1))
         return tac__give_up(outbox, envelope.to, envelope.payload);
@@ -57,9 +60,11 @@ __attribute__((noinline)) static tac_status post_anyhow(tac__outbox *outbox, tac
 }
 
 tac_status tac__post_slowly(tac__outbox *outbox, tac__port *to, tac__parcel payload) {
-    if (outbox->tracks_causes && !to->info->is_hop && tac__post_tagged_quickly(outbox, to, payload))
+    if (!outbox->tracks_causes || to->info->is_hop)
+        return post_with_no_tag(outbox, to, payload);
+    if (tac__post_tagged_quickly(outbox, to, payload))
         return TAC_OK;
-    return post_anyhow(outbox, to, payload);
+    return post_with_new_tag(outbox, to, payload);
 }
 
 TAC__INLINE bool add_to_bag(tac__outbox *outbox, tac__mailbag *bag, tac__entry entry) {

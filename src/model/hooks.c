@@ -64,7 +64,7 @@ void tac__observers_equip(const tac__bench *bench, tac__outbox *outbox) {
     outbox->observers = bench->observers;
     outbox->tracks_causes = tracks_causes(bench);
     outbox->direct = outbox->tracks_causes ? NULL : outbox->queue;
-    outbox->front.sender = outbox->tracks_causes ? NULL : outbox->front.thread;
+    tac__outbox_give_to(outbox, outbox->front.thread);
 }
 
 static tac__receiver *receiver_for(tac__observer *first, const tac__port_info *info) {
