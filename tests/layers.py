@@ -14,6 +14,7 @@ LAYERS = [  # the lowest first
     "os",
     "base",
     "calendar",
+    "names",
     "type",
     "codec",
     "queue",

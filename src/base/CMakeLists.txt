@@ -3,7 +3,6 @@ target_sources(tactus PRIVATE
     buffer.c
     error.c
     memory.c
-    names.c
     pool.c
     resolution.c
     sort.c

@@ -1,8 +1,8 @@
 #include "fault/faulty_link.h"
 
 #include "archive/archive.h"
-#include "base/names.h"
 #include "model/hooks.h"
+#include "names/names.h"
 #include "random/streams.h"
 #include "random/uniform.h"
 #include "type/equal.h"

@@ -3,7 +3,7 @@
 #define TACTUS_OUTPUT_CLAIMS_H
 
 #include "base/arena.h"
-#include "base/names.h"
+#include "names/names.h"
 
 #include <uv.h>
 

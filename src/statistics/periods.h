@@ -3,7 +3,7 @@
 #define TACTUS_STATISTICS_PERIODS_H
 
 #include "base/arena.h"
-#include "base/names.h"
+#include "names/names.h"
 #include "statistics/summary.h"
 
 /* What one statistic gathered in one period. */

@@ -3,7 +3,7 @@
 #define TACTUS_STUDY_COLUMNS_H
 
 #include "base/arena.h"
-#include "base/names.h"
+#include "names/names.h"
 
 typedef struct tac__column {
     const char *name;

@@ -1,3 +1,2 @@
 tactus_test(time_text_test)
-tactus_test(names_test)
 tactus_test(sort_test)

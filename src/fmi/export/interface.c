@@ -1,12 +1,12 @@
 #include "fmi/export/interface.h"
 
 #include "base/error.h"
-#include "base/names.h"
 #include "codec/number_text.h"
 #include "codec/value.h"
 #include "library/endpoint.h"
 #include "library/value.h"
 #include "model/wire.h"
+#include "names/names.h"
 #include "type/walk.h"
 
 #include <ctype.h>

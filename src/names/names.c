@@ -1,4 +1,4 @@
-#include "base/names.h"
+#include "names/names.h"
 
 #include <stdlib.h>
 #include <string.h>

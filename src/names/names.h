@@ -1,6 +1,6 @@
 /* Finds items by their names: a hash table that owns neither. All zeros is an empty one. */
-#ifndef TACTUS_BASE_NAMES_H
-#define TACTUS_BASE_NAMES_H
+#ifndef TACTUS_NAMES_NAMES_H
+#define TACTUS_NAMES_NAMES_H
 
 #include "base/memory.h"
 

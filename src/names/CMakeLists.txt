@@ -1,0 +1,1 @@
+target_sources(tactus PRIVATE names.c)

@@ -1,0 +1,1 @@
+tactus_test(names_test)
