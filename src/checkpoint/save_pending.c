@@ -42,9 +42,10 @@ static bool list_pending(tac__saver *saver) {
     return true;
 }
 
-/* The order of events matters only within one island, time and phase. */
-static bool number_ties(const tac__sort_list *in_turn, size_t islands) {
-    const tac__pending **latest = calloc(islands + 1, sizeof(tac__pending *));
+/* The order of events matters only within one island, time and phase. Before the start, an island
+ * goes by the index of one of its models. */
+static bool number_ties(const tac__sort_list *in_turn, size_t models) {
+    const tac__pending **latest = calloc(models + 1, sizeof(tac__pending *));
     if (!latest)
         return false;
     for (size_t i = 0; i < in_turn->count; i++) {
@@ -82,7 +83,7 @@ static bool sort_by(tac__sort_list *sorted, uint64_t (*key_of)(const tac__pendin
 bool tac__list_pending(tac__saver *saver) {
     tac__sort_list *sorted = &saver->by_model;
     return list_pending(saver) && tac__sort(NULL, sorted) && sort_by(sorted, time_of) &&
-           number_ties(sorted, tac_sim_usage(saver->sim).islands) && sort_by(sorted, list_of);
+           number_ties(sorted, saver->sim->bench.models.count) && sort_by(sorted, list_of);
 }
 
 /* Writing. */

@@ -130,7 +130,7 @@ TAC_BENCH(Rig) {
     Amp *amp = tac_add(sim, Amp, "amp", .power = self->power, .gain = self->gain,
                        .bias = self->bias, .limit = self->limit, .blinking = self->blinking);
     if (self->is_twinned)
-        tac_add(sim, Amp, "twin");
+        tac_schedule(&tac_add(sim, Amp, "twin")->fail, tac_at(TAC_SECONDS(9)));
     tac_connect(&amp->out, &amp->in);
     tac_schedule(&amp->tick, tac_every(self->period));
     tac_schedule(&amp->wake, tac_at(TAC_SECONDS(2)));

@@ -43,6 +43,10 @@ class Resuming(Folder):
         self.assertIn("power=10 sum=65\n", output)
         self.assertEqual(errors, "amplifier: power was 1, and is now 10\n")
 
+    def test_a_parameter_is_tried_on_a_bench_that_schedules_for_several_models(self):
+        self.run_program("--set is_twinned=yes --until 5s --save twins")
+        self.assertIn("power=10 sum=65\n", self.run_program("--restore twins --set power=10")[0])
+
     def test_an_event_that_is_past_either_way_may_move(self):
         self.run_program("--restore plain --set fails_at=3s")
 
