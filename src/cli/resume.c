@@ -11,6 +11,7 @@
 #include "codec/decode.h"
 #include "codec/value.h"
 #include "fault/faulty_link.h"
+#include "inspect/assignments.h"
 #include "library/add.h"
 #include "model/report.h"
 #include "ranks/ranks.h"
@@ -196,6 +197,14 @@ static void check_members_behind_periods(tac__resume *self, tac__run *run, tac_s
                        port->model->path, member, tac__path_of(port).text);
 }
 
+/* The start does not show a member of the state that is given the value which it starts with. */
+static void check_members_hold(tac__resume *self, tac__run *run) {
+    const char *path =
+        tac__assignment_overruled(run->sim, &run->assignments, &self->saved->assignments);
+    if (path && !self->allows_changes && !run->error.status)
+        object(self, run, "value of a member", path);
+}
+
 /* The start does not show an event that began to repeat later, nor a member that was set later. */
 tac_status tac__resume_check_effect(tac__resume *self, tac__run *run) {
     if (!self->changed)
@@ -206,6 +215,7 @@ tac_status tac__resume_check_effect(tac__resume *self, tac__run *run) {
         check_members_behind_periods(self, run, former->sim);
     tac__trial_free(former);
     check_effect(self, run, find_latch);
+    check_members_hold(self, run);
     return tac__ranks_agree(bench_of(run), &run->error);
 }
 

@@ -6,6 +6,7 @@
 #include "inspect/lookup.h"
 #include "model/hooks.h"
 #include "model/report.h"
+#include "type/equal.h"
 #include "type/type.h"
 
 #include <stdio.h>
@@ -77,13 +78,16 @@ static const char *after(const char *text) {
     return text + strlen(text) + 1;
 }
 
+static size_t size_at(const tac__buffer *assignments, size_t at) {
+    const char *path = assignments->data + at;
+    return (size_t)(after(after(path)) - path);
+}
+
 static bool list_paths(const tac__buffer *assignments, paths *listed) {
-    for (size_t at = 0; !assignments->status && at < assignments->size;) {
-        const char *path = assignments->data + at;
-        if (!tac__vector_push(NULL, listed, path))
+    for (size_t at = 0; !assignments->status && at < assignments->size;
+         at += size_at(assignments, at))
+        if (!tac__vector_push(NULL, listed, assignments->data + at))
             return false;
-        at = (size_t)(after(after(path)) - assignments->data);
-    }
     return !assignments->status;
 }
 
@@ -109,6 +113,34 @@ void tac__assignments_sort(tac__buffer *assignments) {
     tac__vector_free(NULL, &listed);
     tac__buffer_free(assignments);
     *assignments = sorted;
+}
+
+/* False for what is no member, such as a variable of an FMU. */
+static bool is_overruled(const tac_sim *sim, const char *path) {
+    tac__member member;
+    tac_error ignored;
+    if (tac__member_lookup(sim, path, &member, &ignored) || !member.type)
+        return false;
+    tac__member given = {.type = member.type, .place = calloc(1, member.type->size)};
+    bool differs = given.place && !assign(&given, after(path), &ignored) &&
+                   !tac__value_equal(member.type, given.place, member.place);
+    free(given.place);
+    return differs;
+}
+
+const char *tac__assignment_overruled(const tac_sim *sim, const tac__buffer *assignments,
+                                      const tac__buffer *former) {
+    size_t old = 0;
+    for (size_t at = 0; at < assignments->size; at += size_at(assignments, at)) {
+        const char *path = assignments->data + at;
+        while (old < former->size && strcmp(former->data + old, path) < 0)
+            old += size_at(former, old);
+        bool is_former = old < former->size && strcmp(former->data + old, path) == 0 &&
+                         strcmp(after(former->data + old), after(path)) == 0;
+        if (!is_former && is_overruled(sim, path))
+            return path;
+    }
+    return NULL;
 }
 
 typedef struct {

@@ -18,6 +18,11 @@ void tac__assignments_add(tac__buffer *assignments, const char *path, size_t len
 /* Sorts them by path, and keeps only the last of each. A failure is left in the buffer. */
 void tac__assignments_sort(tac__buffer *assignments);
 
+/* The path of one that is not among `former`, and whose member has another value; or NULL. Both
+ * lists are sorted. */
+const char *tac__assignment_overruled(const tac_sim *sim, const tac__buffer *assignments,
+                                      const tac__buffer *former);
+
 /* Calls `build`, and sets each member: before its model's build hook, which may work things out
  * from it, and again at the end, in case the bench has set it too. A mistake is reported. */
 void tac__build_with(tac_sim *sim, tac__buffer *assignments, void build(tac_sim *sim, void *self),

@@ -273,7 +273,8 @@ class FromACheckpoint(Experiment):
         self.assertEqual(self.statistics(*rest)["source.created"]["count"], "120")
         found = self.statistics(*rest, "--set=source.limit=70")
         self.assertEqual(found["source.created"]["count"], "70")
-        self.assert_refused([*rest, "--set=source.last_id=5"], "would not take effect")
+        for value in (5, 0):  # the second is what it starts with
+            self.assert_refused([*rest, f"--set=source.last_id={value}"], "would not take effect")
 
     def test_the_failure_campaign(self):
         table = subprocess.check_output([CAMPAIGN, SATELLITE, "--runs=4"], text=True)
