@@ -14,8 +14,8 @@ TAC__BEGIN_API
 
 /** Has each frame that a bus carries written to a log at once, as of the interface `can0`, with the
  * simulated time to a microsecond. A write that fails ends the run. It is refused among the several
- * runs of a study or of `--test`, which would write over each other. Returns a status.
- * While building.
+ * runs of a study or of `--test`, which would write over each other. A restore fails the run
+ * if the file has frames from before its time. Returns a status. While building.
  */
 tac_status tac_candump_start(tac_can_bus *bus, const char *path);
 
@@ -27,6 +27,9 @@ typedef struct tac_candump_entry {
 
 /** A model that sends the frames of a log on `out`. To have them go in the order of the log, give
  * its node tac_can_keep_order().
+ *
+ * C initialises `file` only from a literal. Give any other path with `--set player.file=PATH`, or
+ * schedule the frames of tac_candump_read().
  */
 typedef struct tac_can_player {
     TAC_OUTPUT(tac_can_frame) out; /**< For a bus's `send`. */

@@ -1,9 +1,11 @@
 #include <tactus/candump.h>
 
+#include "archive/archive.h"
 #include "base/buffer.h"
 #include "base/error.h"
 #include "model/hooks.h"
 #include "model/report.h"
+#include "os/libc.h"
 #include "output/file.h"
 
 #include <errno.h>
@@ -14,6 +16,7 @@ enum { LINE_SIZE = 192, MILLION = 1000000 };
 
 typedef struct {
     tac__attachment attachment;
+    tac__checkpoint_hook hook; /* that of the first logger serves all */
     tac__model *bus;
     tac__output_file file;
     tac__buffer unwritten; /* only while the file is held */
@@ -54,7 +57,7 @@ static int flush(logger *self) {
 }
 
 static const char *cause_of(int error) {
-    return error == EBUSY ? "another run is writing it" : tac__system_error(error);
+    return error == EBUSY ? "another run is writing it" : tac__output_file_cause(error);
 }
 
 TAC_CALLBACK(log_frame, logger, self, tac_can_frame, frame) {
@@ -75,6 +78,41 @@ static void free_logger(tac__attachment *attachment) {
     tac__buffer_free(&self->unwritten);
 }
 
+/* Times have a fixed width, so they compare as text. */
+static bool starts_before(const char *path, tac_time time) {
+    enum { WIDTH = sizeof "(0000000000.000000)" - 1 };
+    char first[WIDTH];
+    char line[LINE_SIZE];
+    FILE *file = tac__fopen(path, false);
+    if (!file)
+        return false;
+    format_line(line, time, &(tac_can_frame){0});
+    bool does = fread(first, WIDTH, 1, file) && first[0] == '(' && memcmp(first, line, WIDTH) < 0;
+    fclose(file);
+    return does;
+}
+
+static void spare_earlier_leg(logger *self) {
+    tac__outbox *host = &tac__bench_of(self->bus)->host;
+    tac_time now = host->front.now;
+    if (self->file.is_written || !self->file.locked.is_regular ||
+        !starts_before(self->file.path, now))
+        return;
+    self->file.error = ECANCELED;
+    tac__fail_at(host, (tac__stamp){.time = now}, self->bus, TAC_ERR_STATE,
+                 "%s goes back to before the restore, and would be overwritten: give this leg "
+                 "another file",
+                 self->file.path);
+}
+
+static void spare_earlier_legs(tac__checkpoint_hook *hook, bool was_saved) {
+    (void)was_saved;
+    const tac__bench *bench = tac__bench_of(TAC__CONTAINER(hook, logger, hook)->bus);
+    for (tac__attachment *each = bench->attachments; each; each = each->next)
+        if (each->free == free_logger)
+            spare_earlier_leg(TAC__CONTAINER(each, logger, attachment));
+}
+
 tac_status tac_candump_start(tac_can_bus *bus, const char *path) {
     tac__model *model = tac__model_of(bus);
     tac__bench *bench = tac__bench_of(model);
@@ -92,6 +130,9 @@ tac_status tac_candump_start(tac_can_bus *bus, const char *path) {
     int error = tac__output_file_open(&self->file, bench, memcpy(kept, path, strlen(path) + 1));
     if (error)
         return tac__report(model, TAC_ERR_IO, "cannot write %s: %s", path, cause_of(error));
+    self->hook = (tac__checkpoint_hook){.name = "candump", .restored = spare_earlier_legs};
+    if (!tac__bench_attachment(bench, free_logger))
+        tac__add_checkpoint_hook(bench, &self->hook);
     self->attachment.free = free_logger;
     tac__bench_attach(bench, &self->attachment);
     tac_notify(&frames, log_frame, self);

@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "cli/arguments.h"
 #include "codec/parse.h"
+#include "model/report.h"
 #include "os/path.h"
+#include "output/uses.h"
 #include "ranks/ranks.h"
 
 #include <string.h>
@@ -67,6 +69,24 @@ tac_status tac__files_check(const tac__command *command, tac_error *error) {
     }
     tac__vector_free(NULL, &files);
     return status;
+}
+
+void tac__files_check_bench(tac__run *run) {
+    const tac__arguments *arguments = run->command->arguments;
+    const tac__model *root = tac__model_of(run->sim);
+    for (size_t i = 0; i < arguments->known.count; i++) {
+        const tac__argument *each = &arguments->known.items[i];
+        for (size_t k = 0; each->option.file && k < each->values.count; k++) {
+            const char *path = each->values.items[k];
+            if (!tac__file_use_clashes(tac__bench_of(root), path,
+                                       each->option.file == TAC__WRITES_FILE))
+                continue;
+            run->would_overwrite = true;
+            tac__report(root, TAC_ERR_ARGUMENT,
+                        "--%s: the bench also uses %s, which would be overwritten",
+                        each->option.name, path);
+        }
+    }
 }
 
 /* A row has the time at which its period ends. */

@@ -7,6 +7,9 @@
 /* Checks that inputs exist, that outputs can, and that none is another's file. */
 tac_status tac__files_check(const tac__command *command, tac_error *error);
 
+/* Once a bench is built: reports a file that it has in common with an option, if either writes. */
+void tac__files_check_bench(tac__run *run);
+
 /* Whether a regular file is of its kind, and has something from before `time`. */
 typedef bool tac__starts_before(const char *path, tac_time time);
 

@@ -1,6 +1,7 @@
 #include "cli/run.h"
 
 #include "cli/arguments.h"
+#include "cli/files.h"
 #include "cli/parameters.h"
 #include "cli/watch.h"
 #include "library/add.h"
@@ -143,6 +144,7 @@ static tac_status build_bench(tac__run *run) {
     bench->building.depth++;
     tac__build_with(run->sim, &run->assignments, run->command->spec.bench, run->self);
     bench->building.depth--;
+    tac__files_check_bench(run);
     return note(run, tac_sim_status(run->sim));
 }
 

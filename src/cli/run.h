@@ -44,9 +44,10 @@ typedef struct tac__run {
     size_t index;                     /* among those */
 
     tac_sim *sim;
-    bool has_started;  /* so a failure is no longer the fault of the command line */
-    tac_status status; /* why it ended */
-    tac_error error;   /* its first failure */
+    bool has_started;     /* so a failure is no longer the fault of the command line */
+    bool would_overwrite; /* an option names a file of the bench, so none may be written */
+    tac_status status;    /* why it ended */
+    tac_error error;      /* its first failure */
 
     struct tac__run *next_watched;
     void *feature_data[]; /* each feature's struct, which its hooks get as `own` */

@@ -9,6 +9,7 @@
 #include "library/registry.h"
 #include "model/report.h"
 #include "os/path.h"
+#include "output/uses.h"
 
 #include <stdlib.h>
 
@@ -232,6 +233,8 @@ const void *tac_add_fmu_with(const void *parent, const char *file, const char *n
         return NULL;
     file = file ? file : "";
     name = name ? name : "";
+    if (tac__input_file_use(above, file))
+        return NULL;
     char path[TAC_PATH_MAX + 2];
     snprintf(path, sizeof path, "%s%s%s", above->path, *above->path ? "." : "", name);
 

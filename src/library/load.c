@@ -6,6 +6,7 @@
 #include "os/libc.h"
 #include "os/path.h"
 #include "os/shared_object.h"
+#include "output/uses.h"
 
 #include <stdlib.h>
 
@@ -157,6 +158,8 @@ static tac_status load(tac_sim *sim, const char *path, tac_error *error) {
 
 tac_status tac_load(tac_sim *sim, const char *path) {
     tac_status status = tac__require_host(tac__model_of(sim), "load a library");
+    if (!status)
+        status = tac__input_file_use(tac__model_of(sim), path);
     tac_error error;
     if (status || load(sim, path, &error) == TAC_OK)
         return status;

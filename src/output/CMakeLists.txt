@@ -1,1 +1,1 @@
-target_sources(tactus PRIVATE claims.c file.c)
+target_sources(tactus PRIVATE claims.c file.c uses.c)

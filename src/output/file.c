@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "executor/control.h"
 #include "os/path.h"
+#include "output/uses.h"
 
 #include <errno.h>
 
@@ -46,6 +47,8 @@ static int claim(const tac__outputs *outputs, const char *path) {
 }
 
 const char *tac__output_file_cause(int error) {
+    if (error == EDEADLK)
+        return "the bench also reads it";
     return error == EEXIST ? "each run would write over it: give each a file of its own"
                            : tac__system_error(error);
 }
@@ -55,6 +58,8 @@ int tac__output_file_open(tac__output_file *file, tac__bench *bench, const char 
     *file = (tac__output_file){.path = outputs && outputs->discards ? "/dev/null" : path,
                                .outputs = outputs};
     file->error = outputs ? claim(outputs, file->path) : ENOMEM;
+    if (!file->error)
+        file->error = tac__file_use(bench, file->path, true);
     if (!file->error)
         file->error = -tac__locked_file_open(&file->locked, file->path);
     file->is_open = !file->error;

@@ -1,6 +1,7 @@
 #include "parts/arrivals.h"
 
 #include "base/resolution.h"
+#include "output/uses.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -162,6 +163,7 @@ static bool add_row(reader *self, const void *payload) {
 }
 
 void tac__arrivals_read(Source *self, const tac_type *job, const void *payload) {
+    tac__input_file_use(tac__model_of(self), self->file);
     reader file = {.source = self, .job = job, .csv = tac_csv_open(self->file, "time")};
     bool fits = true;
     while (fits && tac_csv_next(file.csv))

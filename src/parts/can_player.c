@@ -1,3 +1,4 @@
+#include "output/uses.h"
 #include "parts/exported.h"
 
 #include <stdlib.h>
@@ -19,7 +20,8 @@ TAC_BUILD(tac_can_player) {
         tac_fail(self, "its file or channel is too long");
     else if (!*self->file)
         tac_fail(self, "a player needs a file");
-    else if (tac_candump_read(self->file, self->channel, &self->entries, &self->count, &error))
+    else if (!tac__input_file_use(tac__model_of(self), self->file) &&
+             tac_candump_read(self->file, self->channel, &self->entries, &self->count, &error))
         tac_fail(self, "%s", error.message);
 }
 

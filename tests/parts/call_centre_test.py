@@ -27,6 +27,15 @@ class CallCentre(ProgramTest):
         found = {row["statistic"]: row for row in self.rows(*given)}
         self.assertEqual((found["agents.wait"]["max"], found[SHARE]["mean"]), ("60", "0.75"))
 
+    def test_no_output_replaces_the_file_of_calls(self):
+        for name in ("calls.csv", "other.csv"):
+            (self.folder / name).write_text("time\n10\n")
+        for output in (["--csv"], ["--graph"], ["--runs=2", "--csv"], ["--every=1h", "--series"]):
+            self.assert_refused(["--set=calls=calls.csv", *output, "./calls.csv"], "overwritten")
+        errors = self.run_program("--sweep=calls=other.csv,calls.csv", "--csv=calls.csv", code=2)[1]
+        self.assertIn("overwritten", errors)
+        self.assertEqual((self.folder / "calls.csv").read_text(), "time\n10\n")
+
 
 if __name__ == "__main__":
     unittest.main()

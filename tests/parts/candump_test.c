@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define LOG "candump_test.log"
+#define COPY "candump_test_copy.log"
 
 static void save(const char *text) {
     FILE *file = fopen(LOG, "wb");
@@ -12,9 +13,9 @@ static void save(const char *text) {
     fclose(file);
 }
 
-static void assert_log_is(const char *expected) {
+static void assert_log_is(const char *path, const char *expected) {
     char text[1024] = "";
-    FILE *file = fopen(LOG, "rb");
+    FILE *file = fopen(path, "rb");
     assert_true(fread(text, 1, sizeof text - 1, file) < sizeof text - 1);
     fclose(file);
     assert_string_equal(text, expected);
@@ -35,11 +36,11 @@ static tac_sim *replaying(const char *channel, const char *log) {
 
 static void assert_replays(const char *text, const char *channel, const char *expected) {
     save(text);
-    tac_sim *sim = replaying(channel, LOG);
+    tac_sim *sim = replaying(channel, COPY);
     if (tac_run(sim) != TAC_IDLE)
         fail_msg("%s", tac_sim_error(sim));
     tac_sim_free(sim);
-    assert_log_is(expected);
+    assert_log_is(COPY, expected);
 }
 
 /* Each is logged as it ends. */
@@ -70,6 +71,7 @@ TEST(one_channel_is_played_and_in_the_order_of_the_log) {
 }
 
 TEST(a_bad_log_is_refused_with_its_line_and_costs_no_file) {
+    assert_replays("(1) can0 001#", "", "(0000000000.000055) can0 001#\n");
     const char *const cases[][2] = {
         {"can0 123 [1] 11", LOG ":1: a line starts with its time"},
         {"(2024-01-01 10:00:00.0) can0 123#", "candump -l or -ta"},
@@ -87,13 +89,23 @@ TEST(a_bad_log_is_refused_with_its_line_and_costs_no_file) {
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
         save(cases[i][0]);
-        tac_sim *sim = replaying("", LOG);
+        tac_sim *sim = replaying("", COPY);
         assert_fails(sim, 1, cases[i][1]);
-        assert_log_is(cases[i][0]);
+        assert_log_is(COPY, "(0000000000.000055) can0 001#\n");
     }
     save("(1) can0 123#");
-    tac_sim *sim = replaying("can1", LOG);
+    tac_sim *sim = replaying("can1", COPY);
     assert_fails(sim, 1, "has no frames of can1");
+}
+
+TEST(a_log_that_is_played_is_not_written_over) {
+    save("(1) can0 123#");
+    assert_fails(replaying("", "./" LOG), 1, "cannot write ./" LOG ": the bench also reads it");
+    tac_sim *sim = seeded(0);
+    tac_candump_start(tac_add(sim, tac_can_bus, "can", .nodes = 2), LOG);
+    tac_add(sim, tac_can_player, "player", .file = LOG);
+    assert_fails(sim, 1, "cannot read " LOG ": the bench also writes it");
+    assert_log_is(LOG, "(1) can0 123#");
 }
 
 TEST(a_file_that_cannot_be_used_fails_the_run) {
@@ -118,8 +130,9 @@ TEST(the_runs_of_a_study_may_not_write_over_one_log) {
     tac_study *study = tac_study_run(&(tac_plan){.runs = 2, .trial = log_a_bus}, NULL);
     assert_contains(tac_study_outcome(study, 0).error, "each run would write over " LOG);
     tac_study_free(study);
-    assert_log_is("old");
+    assert_log_is(LOG, "old");
     unlink(LOG);
+    unlink(COPY);
 }
 
 int main(void) {
@@ -127,6 +140,7 @@ int main(void) {
         cmocka_unit_test(a_log_is_replayed_however_it_was_saved),
         cmocka_unit_test(one_channel_is_played_and_in_the_order_of_the_log),
         cmocka_unit_test(a_bad_log_is_refused_with_its_line_and_costs_no_file),
+        cmocka_unit_test(a_log_that_is_played_is_not_written_over),
         cmocka_unit_test(a_file_that_cannot_be_used_fails_the_run),
         cmocka_unit_test(the_runs_of_a_study_may_not_write_over_one_log),
     };

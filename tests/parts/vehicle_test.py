@@ -66,6 +66,18 @@ class Vehicle(ProgramTest):
 class Logs(ProgramTest):
     program = BUILD / "tests/parts/can_relay"
 
+    def test_a_restored_run_spares_the_log_of_the_first_leg(self):
+        (self.folder / "in.log").write_text("(0) can0 001#\n(2) can0 002#\n")
+        log = self.folder / "out.log"
+        self.run_program("--set=player.file=in.log", "--until=1s", "--save=half")
+        self.assert_refused(["--restore=half"], "out.log goes back to before the restore", code=1)
+        self.assert_refused(["--restore=half", "--save=out.log"], "would be overwritten")
+        self.assertRegex(log.read_text(), r"\A\S+ can0 001#\n\Z")
+        log.unlink()
+        for _ in range(2):
+            self.run_program("--restore=half")
+            self.assertRegex(log.read_text(), r"\A\S+ can0 002#\n\Z")
+
     def test_every_kind_of_frame_goes_from_python_can_and_back(self):
         kinds = [
             {"is_extended_id": False, "data": b"\x00\xff"},

@@ -73,7 +73,7 @@ typedef struct {
 
 typedef struct {
     tac__run *plan;
-    atomic_bool has_started; /* some run has */
+    atomic_bool has_started, would_overwrite; /* of some run */
 } campaign;
 
 /* Making the runs. */
@@ -129,6 +129,8 @@ static void perform(tac_study *study, const tac_trial *trial) {
     tac__study_record(study, trial->index, status, run->error.message, results);
     if (run->has_started)
         atomic_store(&self->has_started, true);
+    if (run->would_overwrite)
+        atomic_store(&self->would_overwrite, true);
     tac__run_free(run);
     if (self->plan->study_log)
         tac__study_log_end(self->plan->study_log, tac__study_turn_of(study, trial->index));
@@ -255,7 +257,7 @@ static tac_status carry_out(campaign *self, tac_study *study) {
         status = make_runs(self, study);
     if (status || plan->command->is_silent)
         return status;
-    plan->has_started = atomic_load(&self->has_started);
+    plan->has_started = atomic_load(&self->has_started) && !atomic_load(&self->would_overwrite);
     return report(plan, study);
 }
 
