@@ -2,6 +2,7 @@
 #ifndef TACTUS_TRACE_STATE_H
 #define TACTUS_TRACE_STATE_H
 
+#include "archive/archive.h"
 #include "codec/canonical.h"
 #include "trace/signals.h"
 
@@ -22,8 +23,24 @@ typedef struct tac__state_watch {
 bool tac__state_watch_add(tac__state_watch *watch, const tac__bench *bench,
                           const tac__signals *signals);
 
-/* Copies every member again, as after a restore. */
-void tac__state_watch_refresh(tac__state_watch *watch, const tac__bench *bench);
+/* A change by the host is unlisted until the model's next handler, which may be a restored run's.
+ * So a checkpoint has which members are in that case. */
+
+typedef struct tac__state_place {
+    const tac__model *model;
+    size_t index; /* of the field */
+} tac__state_place;
+
+typedef TAC__VECTOR(tac__state_place) tac__state_places;
+
+void tac__state_save_unlisted(const tac__state_watch *watch, tac_archive *archive,
+                              const tac__model *model);
+void tac__state_load_unlisted(tac__state_places *unlisted, tac_archive *archive,
+                              const tac__model *model);
+
+/* After a restore, copies every member again. Those that were unlisted then count as changed. */
+void tac__state_watch_refresh(tac__state_watch *watch, const tac__bench *bench,
+                              const tac__state_places *unlisted);
 
 /* Whether a watched member differs from its copy, which then is up to date. If memory runs out, the
  * copy's buffer says so. */

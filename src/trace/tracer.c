@@ -79,7 +79,7 @@ static void save_marks(tracer *self, tac_archive *archive) {
 }
 
 static void load_marks(tracer *self, tac_archive *archive) {
-    self->incoming.count = 0;
+    self->incoming.count = self->unlisted.count = 0;
     for (tac__trace_mark mark; keep_mark(archive, self->incoming.count, &mark);) {
         if (!tac__vector_push(NULL, &self->incoming, mark)) {
             archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
@@ -97,6 +97,11 @@ static void keep_whole(tac__checkpoint_hook *hook, tac_archive *archive) {
         save_marks(self, archive);
 }
 
+static const tac__state_watch *latest_watch(const tracer *self) {
+    bool has_just_finished = !self->files && self->finished_at == self->bench->host.front.now;
+    return has_just_finished ? &self->finished_state : &self->state;
+}
+
 static void keep_model(tac__checkpoint_hook *hook, tac_archive *archive, tac__model *model) {
     tracer *self = TAC__CONTAINER(hook, tracer, hook);
     if (make_ids(self))
@@ -104,6 +109,15 @@ static void keep_model(tac__checkpoint_hook *hook, tac_archive *archive, tac__mo
                   tac__per_model_at(&self->next_ids, model));
     else
         archive->refuse(archive, TAC_ERR_MEMORY, "out of memory");
+    if (archive->is_restoring)
+        tac__state_load_unlisted(&self->unlisted, archive, model);
+    else
+        tac__state_save_unlisted(latest_watch(self), archive, model);
+}
+
+static void forget_finished(tracer *self) {
+    self->finished.count = 0;
+    tac__state_watch_free(&self->finished_state, self->bench);
 }
 
 static void restored(tac__checkpoint_hook *hook, bool was_saved) {
@@ -112,12 +126,12 @@ static void restored(tac__checkpoint_hook *hook, bool was_saved) {
     self->restored = self->incoming;
     self->incoming = spare;
     self->restored_at = self->bench->host.front.now;
-    self->finished.count = 0;
+    forget_finished(self);
     if (!was_saved) {
         self->missed_causes = true;
-        self->restored.count = 0;
+        self->restored.count = self->unlisted.count = 0;
     }
-    tac__state_watch_refresh(&self->state, self->bench);
+    tac__state_watch_refresh(&self->state, self->bench, &self->unlisted);
     for (tac__trace_file *file = self->files; file; file = file->next)
         tac__trace_file_resume(file, &self->restored, self->restored_at);
 }
@@ -126,8 +140,9 @@ static void restored(tac__checkpoint_hook *hook, bool was_saved) {
 
 /* `error` gets the first failure. */
 static void close_files(tracer *self, tac_error *error) {
-    if (self->files)
-        self->finished.count = 0;
+    if (!self->files)
+        return;
+    forget_finished(self);
     while (self->files) {
         tac__trace_file *file = self->files;
         self->files = file->next;
@@ -135,17 +150,22 @@ static void close_files(tracer *self, tac_error *error) {
         (void)tac__vector_push(NULL, &self->finished, tac__trace_file_mark(file));
         tac__trace_file_close(file, error->status ? NULL : error);
     }
-    tac__state_watch_free(&self->state, self->bench);
+    self->finished_state = self->state;
+    self->finished_at = self->bench->host.front.now;
+    self->state = (tac__state_watch){0};
     self->observer.after = NULL;
 }
 
 static void free_tracer(tac__attachment *attachment) {
     tracer *self = TAC__CONTAINER(attachment, tracer, attachment);
     close_files(self, &(tac_error){0});
+    tac__state_watch_free(&self->state, self->bench);
+    tac__state_watch_free(&self->finished_state, self->bench);
     tac__per_model_free(&self->next_ids);
     tac__vector_free(NULL, &self->finished);
     tac__vector_free(NULL, &self->restored);
     tac__vector_free(NULL, &self->incoming);
+    tac__vector_free(NULL, &self->unlisted);
 }
 
 static tracer *tracer_of(const tac__bench *bench) {

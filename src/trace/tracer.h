@@ -20,10 +20,13 @@ typedef struct tac__tracer {
     tac__reader reader;
     tac__checkpoint_hook hook;
     tac__attachment attachment;
-    tac__trace_marks finished; /* where the traces that were finished last had ended */
-    tac__trace_marks restored; /* those that the latest checkpoint had */
-    tac__trace_marks incoming; /* of a checkpoint that may yet be refused */
-    tac_time restored_at;      /* or -1 */
+    tac__trace_marks finished;       /* where the traces that were finished last had ended */
+    tac__state_watch finished_state; /* and what they had last seen */
+    tac_time finished_at;
+    tac__trace_marks restored;  /* those that the latest checkpoint had */
+    tac__trace_marks incoming;  /* of a checkpoint that may yet be refused */
+    tac__state_places unlisted; /* likewise */
+    tac_time restored_at;       /* or -1 */
 } tac__tracer;
 
 /* The observer's calls, which number each entry and make a record of it for the files that want

@@ -9,14 +9,21 @@
 #include <tactus/recording.h>
 #include <tactus/trace.h>
 
-/* Watching a run changes the engine's paths, so each bench has only one of these. */
-typedef enum { UNWATCHED, TRACED, RESTORED, REPLAYED, TREATMENTS } Treatment;
+/* Watching a run changes the engine's paths, so some benches have none of these. */
+typedef enum {
+    UNWATCHED,
+    TRACED,
+    RESTORED,
+    BOTH = TRACED | RESTORED,
+    REPLAYED,
+    TREATMENTS
+} Treatment;
 
 typedef struct {
     uint64_t seed, dice;
     Treatment treatment;
     bool has_stacks; /* which cannot be saved */
-    tac_time end;
+    tac_time warm_up, end;
     Setup setup;
     tac_sim *sim;
     FILE *seen; /* all that the run has shown, as text */
@@ -36,12 +43,11 @@ static tac_sim *build(Run *run, Setup setup) {
     run->sim = sim_in(setup, run->seed);
     tac_set_logger(run->sim, TAC_LOG_INFO, read_log, run);
     bool has_fmu = medley_build(run->sim, run->seed, run->has_stacks);
-    if (run->treatment != RESTORED) /* which starts a series anew */
+    if (!(run->treatment & RESTORED)) /* which starts a series anew */
         assert_done(run->sim, tac_series_start(run->sim, 7 * BEAT));
-    if (run->treatment == TRACED) {
+    if (run->treatment & TRACED) {
         /* That variable has the name of a temporary folder. */
         tac_trace_filter filter = {{"*", has_fmu ? "!*.resources" : NULL}, .state = {"*"}};
-        remove("run.csv"); /* overwriting it would wait for the disk */
         assert_done(run->sim, tac_fingerprint_start(run->sim));
         assert_done(run->sim, tac_trace_start(run->sim, "run.csv", &filter));
     }
@@ -49,6 +55,7 @@ static tac_sim *build(Run *run, Setup setup) {
 }
 
 static void begin(Run *run, Setup setup) {
+    remove("run.csv"); /* overwriting it would wait for the disk */
     run->seen = open_memstream(&run->text, &run->size);
     build(run, setup);
 }
@@ -63,7 +70,7 @@ static void write_state(const Run *run) {
     for (size_t i = 0; (hub = tac_find(run->sim, Hub, TAC_INDEXED("hub", i))); i++)
         fprintf(run->seen, "hub %" PRIx64 "\n", hub->digest);
     uint64_t hash = 0;
-    if (run->treatment == TRACED)
+    if (run->treatment & TRACED)
         assert_done(run->sim, tac_fingerprint(run->sim, &hash));
     tac_bytes checkpoint = run->has_stacks ? (tac_bytes){0} : saved(run->sim);
     for (size_t i = 0; i < checkpoint.size; i++)
@@ -80,7 +87,7 @@ static char *end(Run *run, Tally *tally) {
     else
         write_state(run);
     fprintf(run->seen, "%s\n", error);
-    if (run->treatment == TRACED) {
+    if (run->treatment & TRACED) {
         assert_int_equal(tac_trace_finish(run->sim), TAC_OK);
         char *trace = read_text("run.csv");
         fputs(trace, run->seen);
@@ -104,29 +111,46 @@ static void assert_same_lines(char *text, const char *expected) {
     free(text);
 }
 
-static void run_in_legs(Run *run, Tally *tally) {
-    while (tac_now(run->sim) < run->end) {
+/* The command line finishes a trace before it saves, and a program need not. */
+static void move_on(Run *run, Tally *tally) {
+    if (one_in(&run->dice, 2))
+        assert_done(run->sim, tac_trace_finish(run->sim));
+    tac_bytes checkpoint = saved(run->sim);
+    tally_usage(tally, run->sim);
+    tac_sim_free(run->sim);
+    build(run, any_setup(&run->dice));
+    assert_done(run->sim, restore(run->sim, checkpoint));
+    tac_bytes_release(&checkpoint);
+    tally->restores++;
+}
+
+/* False if the run fails. */
+static bool run_in_legs(Run *run, tac_time goal, Tally *tally) {
+    while (tac_now(run->sim) < goal) {
         tac_time until = tac_now(run->sim) + BEAT / 2 * (tac_time)roll_below(&run->dice, 50);
         tac_status status;
         do
-            status = tac_run_until(run->sim, until < run->end ? until : run->end);
-        while (status == TAC_HALTED && (tac_now(run->sim) == run->end || one_in(&run->dice, 2)));
+            status = tac_run_until(run->sim, until < goal ? until : goal);
+        while (status == TAC_HALTED && (tac_now(run->sim) == goal || one_in(&run->dice, 2)));
         if (status < 0)
-            return;
-        tac_sim *before = run->sim;
-        if (run->treatment == RESTORED && one_in(&run->dice, 2))
-            moved(before, build(run, any_setup(&run->dice)), tally);
+            return false;
+        if (run->treatment & RESTORED && one_in(&run->dice, 2))
+            move_on(run, tally);
         if (run->setup.respreads)
             respread_at_random(run->sim, BEAT, &run->dice);
     }
+    return true;
 }
 
 void try_medley(uint64_t seed, Tally *tally) {
     Run run = {seed, .dice = seed};
     run.treatment = (Treatment)roll_below(&run.dice, TREATMENTS);
-    run.has_stacks = run.treatment != RESTORED && one_in(&run.dice, 3);
+    run.has_stacks = !(run.treatment & RESTORED) && one_in(&run.dice, 3);
     run.end = BEAT * (1 + (tac_time)roll_below(&run.dice, MOST_BEATS));
+    run.warm_up = BEAT / 2 * (tac_time)roll_below(&run.dice, (uint64_t)(2 * run.end / BEAT));
     begin(&run, (Setup){.threads = 1});
+    if (run.warm_up)
+        tac_warm_up(run.sim, run.warm_up);
     tac_run_until(run.sim, run.end);
     char *expected = end(&run, tally);
 
@@ -135,7 +159,9 @@ void try_medley(uint64_t seed, Tally *tally) {
         remove("run.rec");
         assert_done(run.sim, tac_record(run.sim, "run.rec"));
     }
-    run_in_legs(&run, tally);
+    if (run.warm_up && run_in_legs(&run, run.warm_up, tally))
+        assert_done(run.sim, tac_reset_statistics(run.sim));
+    run_in_legs(&run, run.end, tally);
     assert_int_equal(tac_record_finish(run.sim), TAC_OK);
     assert_same_lines(end(&run, tally), expected);
 

@@ -283,6 +283,11 @@ TAC_HANDLER(Adder, add, int times) {
 
 TAC_MODEL(Adder, TAC_PORTS(add), TAC_STATE(sum, step));
 
+static const char changed_by_host[] = HEADER "0,0,0,receive,adder.add,1,,1,0\n"
+                                             "0,0,0,change,adder.step,5,,2,0\n"
+                                             "0,0,0,receive,adder.add,2,,3,0\n"
+                                             "0,0,0,change,adder.sum,10,,4,3\n";
+
 TEST(a_change_by_the_host_is_not_blamed_on_a_handler) {
     tac_sim *sim = tac_sim_new(NULL);
     Adder *adder = tac_add(sim, Adder, "adder");
@@ -291,10 +296,33 @@ TEST(a_change_by_the_host_is_not_blamed_on_a_handler) {
     adder->step = 5;
     tac_process(&adder->add, 2);
     tac_sim_free(sim);
-    assert_file("run.csv", HEADER "0,0,0,receive,adder.add,1,,1,0\n"
-                                  "0,0,0,change,adder.step,5,,2,0\n"
-                                  "0,0,0,receive,adder.add,2,,3,0\n"
-                                  "0,0,0,change,adder.sum,10,,4,3\n");
+    assert_file("run.csv", changed_by_host);
+}
+
+TEST(a_change_by_the_host_is_listed_by_the_run_that_restores_it) {
+#ifdef TACTUS_WITH_CHECKPOINT
+    for (int finishes_first = 0; finishes_first < 2; finishes_first++) {
+        tac_sim *sim = tac_sim_new(NULL);
+        Adder *adder = tac_add(sim, Adder, "adder");
+        tac_trace_start(sim, "run.csv", &(tac_trace_filter){.state = {"adder"}});
+        tac_process(&adder->add, 1);
+        adder->step = 5;
+        if (finishes_first)
+            tac_trace_finish(sim);
+        assert_int_equal(tac_save(sim, "leg"), TAC_OK);
+        tac_sim_free(sim);
+
+        sim = tac_sim_new(NULL);
+        adder = tac_add(sim, Adder, "adder");
+        tac_trace_start(sim, "run.csv", &(tac_trace_filter){.state = {"adder"}});
+        assert_int_equal(tac_restore(sim, "leg"), TAC_OK);
+        tac_process(&adder->add, 2);
+        tac_sim_free(sim);
+        assert_file("run.csv", changed_by_host);
+    }
+#else
+    skip();
+#endif
 }
 
 static size_t heap_in_use(void) {
@@ -363,6 +391,7 @@ int main(void) {
         cmocka_unit_test(a_restore_cannot_turn_back_an_open_trace),
         cmocka_unit_test(a_restore_carries_on_the_trace_that_was_open_at_the_save),
         cmocka_unit_test(a_change_by_the_host_is_not_blamed_on_a_handler),
+        cmocka_unit_test(a_change_by_the_host_is_listed_by_the_run_that_restores_it),
         cmocka_unit_test(a_finished_trace_keeps_no_memory),
         cmocka_unit_test(a_trace_of_many_batches_is_the_same_from_a_thread_of_its_own),
         cmocka_unit_test(a_pattern_covers_whole_names_and_what_is_in_them),
