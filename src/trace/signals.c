@@ -36,12 +36,12 @@ static choice match(patterns *list, const char *path) {
     return last;
 }
 
-static tac_status require_matches(const patterns *list, const tac__bench *bench, const char *what) {
+/* The first that has matched nothing, or NULL. */
+static const char *unmatched(const patterns *list) {
     for (size_t i = 0; i < list->count; i++)
         if (!list->has_matched[i])
-            return tac__report(tac__root_of(bench), TAC_ERR_NAME,
-                               "the trace's pattern '%s' matches no %s", list->items[i], what);
-    return TAC_OK;
+            return list->items[i];
+    return NULL;
 }
 
 /* Making signals. */
@@ -224,6 +224,39 @@ static tac_status consider_model(chooser *self, tac__model *model) {
     return status;
 }
 
+/* Patterns that match nothing. */
+
+static tac__port *exposed_port_under(const tac__bench *bench, const char *pattern) {
+    for (size_t i = 0; i < bench->models.count; i++)
+        for (tac__cursor at = tac__ports_of(bench->models.items[i], ~0U); tac__next(&at);)
+            if (at.port->info->alias && tac__pattern_covers(pattern, tac__path_of(at.port).text))
+                return at.port;
+    return NULL;
+}
+
+static tac_status refuse_path(const tac__bench *bench, const char *pattern) {
+    const tac__model *root = tac__root_of(bench);
+    tac__port *exposed = exposed_port_under(bench, pattern + (*pattern == '!'));
+    if (!exposed)
+        return tac__report(root, TAC_ERR_NAME, "the trace's pattern '%s' matches no port", pattern);
+    return tac__report(
+        root, TAC_ERR_NAME,
+        "the trace's pattern '%s' matches only an exposed port, which is traced as %s", pattern,
+        tac__path_of(tac__resolve(exposed)).text);
+}
+
+static tac_status require_matches(const chooser *self, const tac__bench *bench) {
+    const char *path = unmatched(&self->paths);
+    const char *member = unmatched(&self->state);
+    if (path)
+        return refuse_path(bench, path);
+    if (member)
+        return tac__report(tac__root_of(bench), TAC_ERR_NAME,
+                           "the trace's pattern '%s' matches no whole member of a TAC_STATE",
+                           member);
+    return TAC_OK;
+}
+
 tac_status tac__signals_choose(tac__signals *signals, tac__bench *bench,
                                const tac_trace_filter *filter, tac__label_writer *add_label) {
     chooser self = {signals, patterns_in(filter->paths), patterns_in(filter->state),
@@ -235,9 +268,7 @@ tac_status tac__signals_choose(tac__signals *signals, tac__bench *bench,
     for (size_t i = 0; fits && !status && i < bench->models.count; i++)
         status = consider_model(&self, bench->models.items[i]);
     if (!status)
-        status = require_matches(&self.paths, bench, "port");
-    if (!status)
-        status = require_matches(&self.state, bench, "whole member of a TAC_STATE");
+        status = require_matches(&self, bench);
     tac__buffer_free(&self.path);
     tac__buffer_free(&self.other_path);
     tac__buffer_free(&self.label);

@@ -325,6 +325,26 @@ TEST(a_change_by_the_host_is_listed_by_the_run_that_restores_it) {
 #endif
 }
 
+typedef struct {
+    TAC_INPUT(int) add;
+} Till;
+
+TAC_BUILD(Till) {
+    tac_expose(&self->add, &tac_add(self, Adder, "adder")->add);
+}
+
+TAC_MODEL(Till, TAC_PORTS(add));
+
+TEST(a_pattern_for_an_exposed_port_is_told_its_path_in_the_trace) {
+    tac_sim *sim = tac_sim_new(NULL);
+    tac_add(sim, Till, "till");
+    tac_start(sim);
+    assert_int_equal(tac_trace_start(sim, "run.csv", &(tac_trace_filter){.paths = {"till.add"}}),
+                     TAC_ERR_NAME);
+    assert_contains(tac_sim_error(sim), "an exposed port, which is traced as till.adder.add");
+    tac_sim_free(sim);
+}
+
 static size_t heap_in_use(void) {
     struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
@@ -392,6 +412,7 @@ int main(void) {
         cmocka_unit_test(a_restore_carries_on_the_trace_that_was_open_at_the_save),
         cmocka_unit_test(a_change_by_the_host_is_not_blamed_on_a_handler),
         cmocka_unit_test(a_change_by_the_host_is_listed_by_the_run_that_restores_it),
+        cmocka_unit_test(a_pattern_for_an_exposed_port_is_told_its_path_in_the_trace),
         cmocka_unit_test(a_finished_trace_keeps_no_memory),
         cmocka_unit_test(a_trace_of_many_batches_is_the_same_from_a_thread_of_its_own),
         cmocka_unit_test(a_pattern_covers_whole_names_and_what_is_in_them),
