@@ -180,6 +180,24 @@ bool tac_csv_has(tac_csv *csv, const char *column) {
     return !has_failed(csv) && tac__table_column(&csv->header, column) != SIZE_MAX;
 }
 
+static bool is_like(const char *title, const char *name) {
+    for (;; title++, name++) {
+        title += strspn(title, " _-");
+        name += strspn(name, "_");
+        if (!*name)
+            return strchr("([", *title) != NULL;
+        if (tac__lower(*title) != tac__lower(*name))
+            return false;
+    }
+}
+
+const char *tac__csv_title_like(const tac_csv *csv, const char *name) {
+    for (size_t i = 0; !has_failed(csv) && i < csv->header.cells.count; i++)
+        if (is_like(tac__table_cell(&csv->header, i), name))
+            return tac__table_cell(&csv->header, i);
+    return NULL;
+}
+
 bool tac_csv_next(tac_csv *csv) {
     if (has_failed(csv))
         return false;

@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "codec/lines.h"
 
+#include <tactus/csv.h>
+
 /* The caller fills in `lines` as that asks, and zeroes the rest. */
 typedef struct tac__table {
     tac__lines lines;
@@ -33,5 +35,9 @@ static inline const char *tac__table_cell(const tac__table *table, size_t column
 }
 
 void tac__table_free(tac__table *table);
+
+/* A title in the header that has the letters and digits of `name`, and then at most a remark in
+ * brackets, as "Service time (min)" has those of service_time. NULL if there is none. */
+const char *tac__csv_title_like(const tac_csv *csv, const char *name);
 
 #endif

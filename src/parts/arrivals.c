@@ -1,6 +1,7 @@
 #include "parts/arrivals.h"
 
 #include "base/resolution.h"
+#include "codec/table.h"
 #include "output/uses.h"
 
 #include <stdio.h>
@@ -123,8 +124,20 @@ static bool has_serial_dates(const reader *self) {
 
 /* Rows. */
 
+/* Other columns are passed over, but one that was plainly meant must not be. */
+static const char *cell_of(reader *self, const char *column) {
+    if (tac_csv_has(self->csv, column))
+        return tac_csv_cell(self->csv, column);
+    const char *title = self->count ? NULL : tac__csv_title_like(self->csv, column);
+    if (title)
+        tac_csv_fail(self->csv,
+                     "name the column \"%.80s\" just %s, and write any unit of time in its cells",
+                     title, column);
+    return "";
+}
+
 static void read_cell(reader *self, const char *column, const tac_type *type, void *value) {
-    const char *text = tac_csv_has(self->csv, column) ? tac_csv_cell(self->csv, column) : "";
+    const char *text = cell_of(self, column);
     tac_error error;
     if (!*text)
         return;

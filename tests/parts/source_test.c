@@ -81,6 +81,7 @@ TEST(a_file_is_read_as_people_save_it) {
     assert_string_equal(replayed("time\n12:05 AM\n12:00:01pm\n8:30 PM\n"),
                         "300:0:7:0 43201:0:7:0 73800:0:7:0 ");
     assert_string_equal(replayed("time,agent\n47486s,Zo\xEB\n"), "47486:0:7:0 ");
+    assert_string_equal(replayed("time,talker,size,size (cm)\n1,Al,2,3\n"), "1:0:2:0 ");
     assert_string_equal(replayed("time\n"), "");
 }
 
@@ -95,6 +96,8 @@ TEST(a_bad_file_is_refused_with_its_line) {
     assert_contains(replayed("time,size\n1,big\n"), ":2: size: \"big\" is not an integer");
     assert_contains(replayed("time\n47556.3334\n47556.5425\n"), "numbers of days");
     assert_contains(replayed("time\n47486\n47487\n47519\n"), "numbers of days");
+    assert_contains(replayed("time,Talk (min)\n1,4\n"), "the column \"Talk (min)\" just talk");
+    assert_contains(replayed("time,size[kg]\n1,4\n"), "the column \"size[kg]\" just size");
     assert_contains(replayed("when\n1\n"), "time");
     assert_refuses("absent.csv", ShopSource, "a", .file = "absent.csv");
 }
