@@ -10,6 +10,7 @@
 #include "type/walk.h"
 
 #include <math.h>
+#include <tactus/distribution.h>
 
 static tac_status store(PyObject *object, const tac_type *type, void *place, tac_error *error);
 
@@ -203,6 +204,8 @@ static tac_status store_struct(PyObject *object, const tac_type *type, void *pla
         return store(object, type->fields->type, (char *)place + type->fields->offset, error);
     if (PyDict_Check(object))
         return store_dict(object, type, place, error);
+    if (type == TAC_TYPE(tac_distribution) && PyNumber_Check(object))
+        return refuse(object, "a distribution, such as \"90s\" or \"exponential(90s)\"", error);
     bool has_names = !PyTuple_CheckExact(object) && !PyList_CheckExact(object) &&
                      (PyObject_HasAttrString(object, "__dataclass_fields__") ||
                       PyObject_HasAttrString(object, "_fields"));

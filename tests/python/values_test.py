@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import tactus
-from conftest import DEVICES
+from conftest import DEVICES, EXAMPLES
 from tactus import Time
 
 RECORD = {
@@ -165,3 +165,9 @@ def test_a_table_leaves_out_what_a_value_lacks(sim):
 
 def test_a_table_of_a_void_port_has_the_times(sim):
     assert watched(sim, "pulse", [None, None]).to_pandas().shape == (2, 0)
+
+
+def test_a_number_for_a_distribution_is_told_what_to_write(sim):
+    sim.load(EXAMPLES / "libcall_centre.so")
+    with pytest.raises(TypeError, match='240 is not a distribution, such as "90s"'):
+        sim.add_bench("Centre", talk=240)
