@@ -115,6 +115,17 @@ void tac__assignments_sort(tac__buffer *assignments) {
     *assignments = sorted;
 }
 
+void tac__assignments_describe(const tac__buffer *assignments, tac__buffer *out) {
+    for (size_t at = 0; at < assignments->size; at += size_at(assignments, at)) {
+        const char *path = assignments->data + at;
+        const char *value = tac__skip_spaces(after(path));
+        tac__buffer_add_text(out, at ? " " : "");
+        tac__buffer_add_text(out, path);
+        tac__buffer_add_char(out, '=');
+        tac__buffer_add(out, value, tac__trimmed_length(value));
+    }
+}
+
 /* False for what is no member, such as a variable of an FMU. */
 static bool is_overruled(const tac_sim *sim, const char *path) {
     tac__member member;

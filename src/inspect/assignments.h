@@ -18,6 +18,9 @@ void tac__assignments_add(tac__buffer *assignments, const char *path, size_t len
 /* Sorts them by path, and keeps only the last of each. A failure is left in the buffer. */
 void tac__assignments_sort(tac__buffer *assignments);
 
+/* Adds them as text, such as "pid.kp=3 tank.litres=0". */
+void tac__assignments_describe(const tac__buffer *assignments, tac__buffer *out);
+
 /* The path of one that is not among `former`, and whose member has another value; or NULL. Both
  * lists are sorted. */
 const char *tac__assignment_overruled(const tac_sim *sim, const tac__buffer *assignments,

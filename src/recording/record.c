@@ -244,6 +244,21 @@ static tac_status check_ports(const tac__bench *bench, const char *path) {
     return TAC_OK;
 }
 
+static void add_parameters(tac__buffer *out, tac__bench_parameters parameters) {
+    size_t count = parameters.type ? parameters.type->count : 0;
+    bool has_members = parameters.members && *parameters.members;
+    tac__cbor_add_map(out, count + has_members);
+    for (size_t i = 0; i < count; i++) {
+        const tac_field *field = &parameters.type->fields[i];
+        tac__cbor_add_text(out, field->name);
+        tac__cbor_add_value(out, field->type, tac__field_of(field, parameters.value), NULL);
+    }
+    if (has_members) {
+        tac__cbor_add_text(out, TAC__MEMBERS_KEY);
+        tac__cbor_add_text(out, parameters.members);
+    }
+}
+
 static tac_status start(tac_sim *sim, const char *path, tac__bench_parameters parameters) {
     recorder *self = malloc(sizeof *self + strlen(path) + 1);
     if (!self)
@@ -259,10 +274,7 @@ static tac_status start(tac_sim *sim, const char *path, tac__bench_parameters pa
     }
     tac__bench_attach(&sim->bench, &self->attachment);
     sim->bench.host_observer = &self->host_observer;
-    if (parameters.type)
-        tac__cbor_add_value(&self->parameters, parameters.type, parameters.value, NULL);
-    else
-        tac__cbor_add_map(&self->parameters, 0);
+    add_parameters(&self->parameters, parameters);
     tac__tape_add_signature(&self->tape);
     if (sim->bench.stage == TAC__BUILDING)
         flush(self);

@@ -45,7 +45,11 @@ static inline tac__record_shape tac__shape_of_record(unsigned kind) {
 typedef struct tac__bench_parameters {
     const tac_type *type;
     const void *value;
+    const char *members; /* those that are set by path, as text; NULL or empty for none */
 } tac__bench_parameters;
+
+/* Their key among the parameters, which can be no parameter's name. */
+#define TAC__MEMBERS_KEY "--set"
 
 /* tac_record() for such a program. */
 tac_status tac__record_program(tac_sim *sim, const char *path, tac__bench_parameters parameters);

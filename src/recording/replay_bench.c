@@ -108,21 +108,34 @@ static tac_status check_parameter(tac__player *player, const tac_field *field) {
     return status;
 }
 
+static tac_status check_members(tac__player *player, tac__span recorded) {
+    const char *now = player->parameters.members ? player->parameters.members : "";
+    if (tac__span_is(recorded, now))
+        return TAC_OK;
+    if (!recorded.size)
+        recorded = (tac__span){"nothing", strlen("nothing")};
+    return refuse_bench(player, "by path it sets %.*s, and this run sets %.400s",
+                        (int)TAC__MIN(recorded.size, 400), recorded.data, *now ? now : "nothing");
+}
+
 /* Only those that both have are compared, since a program may gain and lose parameters. */
 static tac_status check_parameters(tac__player *player) {
     size_t count = 0;
     tac__span name;
+    tac__span members = {"", 0};
     tac__cbor_get_map(&player->items, &count);
     for (size_t i = 0; i < count && tac__cbor_get_span(&player->items, &name); i++) {
         const tac_type *own = player->parameters.type;
         const tac_field *field = own ? tac__field_named(own->fields, own->count, name) : NULL;
-        if (!field)
+        if (tac__span_is(name, TAC__MEMBERS_KEY))
+            tac__cbor_get_span(&player->items, &members);
+        else if (!field)
             tac__cbor_skip(&player->items);
         else if (check_parameter(player, field))
             return player->error.status;
     }
     return !player->items.failed && tac__cbor_finish(&player->items)
-               ? TAC_OK
+               ? check_members(player, members)
                : tac__player_blame_record(player);
 }
 

@@ -65,6 +65,13 @@ class HardwareLoop(ProgramTest):
         self.assert_refused(["--replay", "a.rec", "--set", "loss=4"], "parameter loss is 5")
         self.assert_refused(["--replay", "a.rec", "--fault", "freeze tank.heat"], "other faults")
 
+    def test_a_replay_needs_the_same_members_set(self):
+        self.run_program("--listen=0", "--until=1ms", "--record=a.rec", "--set=tank.ambient=5")
+        self.run_program("--replay=a.rec", "--set=tank.ambient = 5")
+        for given, told in (([], "nothing"), (["--set=tank.ambient=6"], "tank.ambient=6")):
+            cause = f"sets tank.ambient=5, and this run sets {told}"
+            self.assert_refused(["--replay=a.rec", *given], cause)
+
     def test_a_kill_loses_no_command_that_was_answered(self):
         plant = self.start_plant("--record", "a.rec")
         answers = [self.ask(b"2000") for _ in range(20)]

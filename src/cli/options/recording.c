@@ -2,6 +2,7 @@
 #include "cli/feature.h"
 #include "cli/files.h"
 #include "codec/decode.h"
+#include "inspect/assignments.h"
 #include "os/libc.h"
 #include "recording/player.h"
 
@@ -14,12 +15,16 @@ typedef struct {
 typedef struct {
     const char *path;
     tac__player player;
+    tac__buffer members;
     tac_status opened;
 } replaying;
 
 #ifdef TACTUS_WITH_CHECKPOINT
-static tac__bench_parameters parameters_of(const tac__run *run) {
-    return (tac__bench_parameters){run->command->spec.parameters.type, run->self};
+/* `members` gets their text, which is NULL if there is no memory. */
+static tac__bench_parameters parameters_of(const tac__run *run, tac__buffer *members) {
+    tac__assignments_describe(&run->assignments, members);
+    return (tac__bench_parameters){run->command->spec.parameters.type, run->self,
+                                   tac__buffer_text(members)};
 }
 
 static bool recording_starts_before(const char *path, tac_time time) {
@@ -36,8 +41,15 @@ static bool recording_starts_before(const char *path, tac_time time) {
 
 static tac_status start_recording(tac__run *run, void *own) {
     const recording *self = own;
-    tac_status status = tac__spare_earlier_leg(run, "record", recording_starts_before);
-    return status ? status : tac__record_program(run->sim, self->path, parameters_of(run));
+    tac__buffer members = {0};
+    tac__bench_parameters parameters = parameters_of(run, &members);
+    tac_status status = members.status
+                            ? members.status
+                            : tac__spare_earlier_leg(run, "record", recording_starts_before);
+    if (!status)
+        status = tac__record_program(run->sim, self->path, parameters);
+    tac__buffer_free(&members);
+    return status;
 }
 
 static tac_status finish_recording(tac__run *run, void *own) {
@@ -48,7 +60,10 @@ static tac_status finish_recording(tac__run *run, void *own) {
 /* A failure of an init handler is the run's, and so is left for replay() to return. */
 static tac_status check_recording(tac__run *run, void *own) {
     replaying *self = own;
-    self->player = (tac__player){run->sim, self->path, .parameters = parameters_of(run)};
+    self->player =
+        (tac__player){run->sim, self->path, .parameters = parameters_of(run, &self->members)};
+    if (self->members.status)
+        return self->members.status;
     self->opened = tac__player_open(&self->player);
     return self->player.error.status;
 }
@@ -73,7 +88,9 @@ static tac_status replay(tac__run *run, void *own) {
 
 static void close_recording(tac__run *run, void *own) {
     (void)run;
-    tac__player_close(&((replaying *)own)->player);
+    replaying *self = own;
+    tac__player_close(&self->player);
+    tac__buffer_free(&self->members);
 }
 #endif
 
