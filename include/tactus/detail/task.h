@@ -119,10 +119,10 @@ tac_status tac__call_repliers(tac__port *port, const void *request, void *reply,
 tac_status tac__collect(void *value, uint64_t shape);
 tac_status tac__collect_replies(void *reply, size_t *count);
 
-/* Never defined. In a flat body a tac__flat hides the first, and within a TAC_WAIT() a pointer to
- * that hides the second. */
+/* Never called. In a flat body a tac__flat hides the first, and within a TAC_WAIT() a pointer to
+ * that hides the second, whose address unoptimised C++ otherwise takes. */
 void tac__turn(void);
-void tac__frame(void);
+TAC__INLINE void tac__frame(void) {}
 
 TAC__INLINE tac_status tac__sleep(tac__model *model, tac_time delay, tac__flat *flat,
                                   bool is_flat) {
