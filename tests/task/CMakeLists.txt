@@ -6,6 +6,8 @@ target_include_directories(firmware PRIVATE ${PROJECT_SOURCE_DIR}/include/tactus
 tactus_test(task_test LIBRARIES firmware)
 tactus_test(wait_test)
 tactus_test(resource_test)
+tactus_test(task_exception_test SOURCES exception_test.cpp)
+target_compile_features(task_exception_test PRIVATE cxx_std_17)
 if(TARGET tactus_checkpoint)
     tactus_test(task_checkpoint_test LIBRARIES tactus_checkpoint)
 endif()

@@ -1,5 +1,6 @@
 /* The context switch for Windows on x86-64. Besides what a call must keep, a context has the bounds
- * of its stack, which the system looks for in the thread's block when it handles an exception. */
+ * of its stack and its list of handlers, which the system looks for in the thread's block when it
+ * handles an exception. */
 #include "os/fiber.h"
 
 #include <stdint.h>
@@ -10,6 +11,7 @@
 
 typedef struct {
     char xmm6_to_xmm15[160];
+    uintptr_t exception_list;
     char *stack_base, *stack_limit, *deallocation_stack;
     uintptr_t r15, r14;
     void *r13;
@@ -25,7 +27,7 @@ __asm__(".text\n.p2align 4\n.globl tac__context_switch\n"
         "push %rbp\n push %rbx\n push %rdi\n push %rsi\n"
         "push %r12\n push %r13\n push %r14\n push %r15\n"
         "mov %gs:0x30, %r9\n"
-        "push 0x1478(%r9)\n push 0x10(%r9)\n push 0x8(%r9)\n"
+        "push 0x1478(%r9)\n push 0x10(%r9)\n push 0x8(%r9)\n push (%r9)\n"
         "sub $160, %rsp\n"                                  //
         EACH_VECTOR("movups %xmm\\n, 16 * (\\n - 6)(%rsp)") //
         "mov %rsp, (%rcx)\n"
@@ -33,7 +35,7 @@ __asm__(".text\n.p2align 4\n.globl tac__context_switch\n"
         "mov %r8d, %eax\n"                                  //
         EACH_VECTOR("movups 16 * (\\n - 6)(%rsp), %xmm\\n") //
         "add $160, %rsp\n"
-        "pop 0x8(%r9)\n pop 0x10(%r9)\n pop 0x1478(%r9)\n"
+        "pop (%r9)\n pop 0x8(%r9)\n pop 0x10(%r9)\n pop 0x1478(%r9)\n"
         "pop %r15\n pop %r14\n pop %r13\n pop %r12\n"
         "pop %rsi\n pop %rdi\n pop %rbx\n pop %rbp\n"
         "pop %rcx\n jmp *%rcx\n");
@@ -62,7 +64,8 @@ void *tac__context_new(char *bottom, char *top, tac__entry_point *entry, void *a
     enum { STACK_ALIGNMENT = 16 };
     top -= (uintptr_t)top % STACK_ALIGNMENT;
     saved_registers *saved = (saved_registers *)(void *)top - 1;
-    *saved = (saved_registers){.stack_base = top,
+    *saved = (saved_registers){.exception_list = UINTPTR_MAX, /* the end of one */
+                               .stack_base = top,
                                .stack_limit = bottom,
                                .deallocation_stack = bottom,
                                .r12 = entry,
