@@ -13,7 +13,7 @@ set(each_systems
 if(WIN32)
     list(APPEND each_systems gaps.c stream.c strtod.c)
     list(TRANSFORM each_systems PREPEND windows/)
-    target_link_libraries(tactus PRIVATE ws2_32)
+    target_link_libraries(tactus PRIVATE winmm ws2_32)
 else()
     list(APPEND each_systems descriptor.c serial.c socket.c)
     list(TRANSFORM each_systems PREPEND unix/)

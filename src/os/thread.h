@@ -23,6 +23,10 @@ uv_thread_options_t tac__thread_options(void);
 /* Keeps `threads` off the core that the caller is on, unless that is still `*core`. */
 void tac__threads_avoid_this_core(const uv_thread_t *threads, unsigned count, int *core);
 
+/* Between these two, which may nest, a timed wait ends within about a millisecond of its time. */
+void tac__fine_timers_start(void);
+void tac__fine_timers_stop(void);
+
 /* Differs in the child of a fork(), which has none of the threads that were started before. */
 unsigned tac__fork_count(void);
 

@@ -1,6 +1,7 @@
 #include "realtime/live.h"
 
 #include "calendar/calendar.h"
+#include "os/thread.h"
 #include "realtime/wall.h"
 #include "type/initialiser.h"
 
@@ -67,6 +68,7 @@ static void retire(tac__driver *driver) {
     if (drain_feeds(live, false, &error) && !tac_sim_status(live->sim))
         fprintf(stderr, "error at the end of the simulation: %s\n", error.message);
     tac__live_free_sleeper(live);
+    tac__fine_timers_stop();
     live->sim->bench.sink_guard = NULL;
     tac__inbox_close(live->inbox);
     tac__vector_free(NULL, &live->taken);
@@ -82,6 +84,7 @@ static tac_status make_live(tac_sim *sim) {
     live->driver = (tac__driver){run_to, collect, wake, finish, retire};
     live->sim = sim;
     sim->driver = &live->driver;
+    tac__fine_timers_start();
     return TAC_OK;
 }
 

@@ -26,13 +26,13 @@ if(WIN32)
     endforeach()
     # The linker cannot replace what a DLL calls, so the tests that need that get their own engine.
     if(TARGET famine)
-        target_link_libraries(famine INTERFACE $<TARGET_OBJECTS:tactus> ws2_32)
+        target_link_libraries(famine INTERFACE $<TARGET_OBJECTS:tactus> winmm ws2_32)
         target_link_options(famine INTERFACE LINKER:--wrap=tac__aligned_new,--wrap=tac__aligned_free
                             LINKER:--wrap=tac__reallocarray
                             -shared-libgcc) # whose thread-local variables are then not counted
     endif()
     foreach(test IN ITEMS balance_test queue_test soak)
-        target_link_libraries(${test} PRIVATE $<TARGET_OBJECTS:tactus> ws2_32)
+        target_link_libraries(${test} PRIVATE $<TARGET_OBJECTS:tactus> winmm ws2_32)
     endforeach()
     target_link_libraries(bridge_network_test PRIVATE ws2_32)
     target_compile_options(bridge_network_test PRIVATE -Wno-conversion) # a socket is kept in an int

@@ -151,3 +151,7 @@ unsigned tac__fork_count(void) {
     uv_once(&once, watch_for_forks);
     return forks;
 }
+
+/* They always are. */
+void tac__fine_timers_start(void) {}
+void tac__fine_timers_stop(void) {}

@@ -1,5 +1,7 @@
 #include "os/thread.h"
 
+#include <timeapi.h>
+
 unsigned tac__cpu_count(void) {
     DWORD_PTR allowed = 0;
     GetProcessAffinityMask(GetCurrentProcess(), &allowed, &(DWORD_PTR){0});
@@ -11,9 +13,10 @@ unsigned tac__machine_cpu_count(void) {
 }
 
 static size_t own_stack_size(void) {
-    MEMORY_BASIC_INFORMATION stack = {0};
-    VirtualQuery(&stack, &stack, sizeof stack);
-    return (size_t)((char *)((NT_TIB *)NtCurrentTeb())->StackBase - (char *)stack.AllocationBase);
+    ULONG_PTR bottom;
+    ULONG_PTR top;
+    GetCurrentThreadStackLimits(&bottom, &top);
+    return top - bottom;
 }
 
 /* A thread gets the stack that the program was linked with, unless its starter has a larger one. */
@@ -32,6 +35,15 @@ void tac__threads_avoid_this_core(const uv_thread_t *threads, unsigned count, in
     (void)threads;
     (void)count;
     (void)core;
+}
+
+/* Timers otherwise tick every 15.6 ms, which is more than the default tolerance of pacing. */
+void tac__fine_timers_start(void) {
+    timeBeginPeriod(1);
+}
+
+void tac__fine_timers_stop(void) {
+    timeEndPeriod(1);
 }
 
 unsigned tac__fork_count(void) {
