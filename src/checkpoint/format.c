@@ -1,9 +1,11 @@
 #include "checkpoint/format.h"
 
 #include "base/memory.h"
-#include "os/file_call.h"
+#include "os/libc.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <uv.h>
 #include <xxhash.h>
 
 /* The tag that marks a file as CBOR, the head of an array, and the first of its five items. The
@@ -183,28 +185,27 @@ bool tac__get_model_entry(tac__cbor_reader *models, tac__span *path, tac__span *
 
 enum { FIRST_READ = 64 << 10 };
 
-static int read_while(uv_file file, tac__buffer *contents,
+static int read_while(FILE *file, tac__buffer *contents,
                       bool (*wants_more)(const void *data, size_t size)) {
     while (wants_more(contents->data, contents->size)) {
         char *end = tac__buffer_room(contents, FIRST_READ);
         if (!end)
             return UV_ENOMEM;
-        uv_buf_t room = tac__file_piece(end, contents->capacity - contents->size);
-        int count = TAC__FS(read, file, &room, 1, -1);
-        if (count <= 0)
-            return count;
-        contents->size += (size_t)count;
+        size_t count = fread(end, 1, contents->capacity - contents->size, file);
+        if (!count)
+            return ferror(file) ? tac__error_of_errno(errno) : 0;
+        contents->size += count;
     }
     return 0;
 }
 
 static int read_file(const char *path, tac__buffer *contents,
                      bool (*wants_more)(const void *data, size_t size)) {
-    uv_file file = TAC__FS(open, path, UV_FS_O_RDONLY, 0);
-    if (file < 0)
-        return file;
+    FILE *file = tac__fopen(path, false);
+    if (!file)
+        return tac__error_of_errno(errno);
     int code = read_while(file, contents, wants_more);
-    TAC__FS(close, file);
+    fclose(file);
     return code;
 }
 

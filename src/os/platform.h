@@ -15,16 +15,19 @@
 #define TAC__SYSTEM_AND_BITS "win64"
 #define TAC__SHARED_OBJECT_SUFFIX ".dll"
 #define TAC__TEMPORARY_VARIABLE "TMP"
+#define TAC__NULL_DEVICE "NUL"
 #elif defined __APPLE__
 #define TAC__SYSTEM "darwin"
 #define TAC__SYSTEM_AND_BITS "darwin64"
 #define TAC__SHARED_OBJECT_SUFFIX ".dylib"
 #define TAC__TEMPORARY_VARIABLE "TMPDIR"
+#define TAC__NULL_DEVICE "/dev/null"
 #else
 #define TAC__SYSTEM "linux"
 #define TAC__SYSTEM_AND_BITS "linux64"
 #define TAC__SHARED_OBJECT_SUFFIX ".so"
 #define TAC__TEMPORARY_VARIABLE "TMPDIR"
+#define TAC__NULL_DEVICE "/dev/null"
 #endif
 
 #endif

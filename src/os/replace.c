@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum { PERMISSIONS = 0777, READ_WRITE = 0666 };
 
@@ -18,16 +17,15 @@ typedef struct {
 } draft;
 
 static int inspect_target(draft *self, const char *path) {
+    tac__file_id id;
+    int code = *path ? tac__file_identify(&id, path, true) : UV_ENOENT;
+    if (code || !id.is_regular)
+        return code ? code : UV_EFTYPE;
     uv_fs_t request;
-    int code = uv_fs_stat(NULL, &request, path, NULL);
-    uint64_t mode = code ? 0 : request.statbuf.st_mode;
+    bool exists = uv_fs_stat(NULL, &request, path, NULL) == 0;
+    self->permissions = exists ? (int)(request.statbuf.st_mode & PERMISSIONS) : -1;
     uv_fs_req_cleanup(&request);
-    self->permissions = code ? -1 : (int)(mode & PERMISSIONS);
-    if (code)
-        return code == UV_ENOENT && *path ? 0 : code;
-    if (!S_ISREG(mode))
-        return S_ISDIR(mode) ? UV_EISDIR : UV_EFTYPE;
-    return TAC__FS(access, path, W_OK);
+    return 0;
 }
 
 /* A symbolic link stays one, and what it leads to is replaced. */
@@ -95,11 +93,21 @@ int tac__file_replace(const char *path, const void *data, size_t size) {
     return code;
 }
 
+/* Windows renames nothing over a file that is open, as in a spreadsheet. No other system says so.
+ */
+static bool is_in_use(const char *path) {
+    uv_file file = TAC__FS(open, path, UV_FS_O_RDONLY | UV_FS_O_EXLOCK | UV_FS_O_NONBLOCK, 0);
+    if (file >= 0)
+        TAC__FS(close, file);
+    return file == UV_EBUSY;
+}
+
 int tac__file_try(const char *path) {
     draft trial;
     int code = open_draft(&trial, path);
     if (code)
         return code;
     TAC__FS(close, trial.file);
-    return TAC__FS(unlink, trial.path);
+    code = TAC__FS(unlink, trial.path);
+    return is_in_use(path) ? UV_EBUSY : code;
 }

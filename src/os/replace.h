@@ -8,7 +8,7 @@
  * UV_EFTYPE if it is not a regular file, which renaming would destroy. */
 int tac__file_replace(const char *path, const void *data, size_t size);
 
-/* Whether tac__file_replace() could begin. */
+/* Whether tac__file_replace() could begin. UV_EBUSY if it could not end while the file is open. */
 int tac__file_try(const char *path);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "executor/control.h"
 #include "os/path.h"
+#include "os/platform.h"
 #include "output/uses.h"
 
 #include <errno.h>
@@ -55,7 +56,7 @@ const char *tac__output_file_cause(int error) {
 
 int tac__output_file_open(tac__output_file *file, tac__bench *bench, const char *path) {
     const tac__outputs *outputs = outputs_of(bench);
-    *file = (tac__output_file){.path = outputs && outputs->discards ? "/dev/null" : path,
+    *file = (tac__output_file){.path = outputs && outputs->discards ? TAC__NULL_DEVICE : path,
                                .outputs = outputs};
     file->error = outputs ? claim(outputs, file->path) : ENOMEM;
     if (!file->error)

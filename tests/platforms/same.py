@@ -18,6 +18,7 @@ from checksums import SMALL, checksum
 BUILDS = [Path(folder).resolve() for folder in sys.argv[1:]]
 ERRAND = "tests/platforms/errand"
 TRAVELLER = "tests/platforms/traveller"
+WINDOWS = [build for build in BUILDS if (build / ERRAND).with_suffix(".exe").exists()]
 
 
 class SameTest(unittest.TestCase):
@@ -27,11 +28,11 @@ class SameTest(unittest.TestCase):
         self.folder = Path(folder.name) / "Straße 道"
         self.folder.mkdir()
 
-    def run_program(self, *command):
-        return subprocess.run(command, cwd=self.folder, capture_output=True, check=False)
+    def run_program(self, *command, **options):
+        return subprocess.run(command, cwd=self.folder, capture_output=True, check=False, **options)
 
-    def travel(self, build, *arguments):
-        result = self.run_program(build / TRAVELLER, "--fingerprint", *arguments)
+    def travel(self, build, *arguments, **options):
+        result = self.run_program(build / TRAVELLER, "--fingerprint", *arguments, **options)
         self.assertEqual(result.returncode, 0, result)
         self.assertIn(b"fingerprint=", result.stdout)
         return result.stdout
@@ -60,6 +61,29 @@ class SameTest(unittest.TestCase):
             return printed, contents
 
         self.assert_all_equal([outcome(build) for build in BUILDS])
+
+    def test_the_standard_streams_have_the_same_names(self):
+        self.travel(BUILDS[0], "--until=1s", "--save=saved")
+        saved = (self.folder / "saved").read_bytes()
+        options = ["--until=2s", "--restore=/dev/stdin", "--graph=/dev/stdout"]
+        printed = [self.travel(build, *options, input=saved) for build in BUILDS]
+        self.assertIn(b"digraph", printed[0])
+        self.assert_all_equal(printed)
+
+    def test_windows_has_its_own_names_for_files(self):
+        (self.folder / "kept").write_bytes(b"more = 2")
+        as_device = "\\\\.\\Z:" + str(self.folder / "KEPT").replace("/", "\\")
+        refusals = {
+            ("--set-file=kept", f"--csv={as_device}"): b"the same file",
+            ("--trace=new.csv", "--csv=NEW.csv."): b"the same file",
+            ("--csv=at-12:30.csv",): b"invalid argument",
+        }
+        for build in WINDOWS:
+            self.travel(build, "--until=1s", "--csv=NUL")
+            for options, cause in refusals.items():
+                result = self.run_program(build / TRAVELLER, "--until=1s", *options)
+                self.assertEqual(result.returncode, 2, result)
+                self.assertIn(cause, result.stderr)
 
     def test_a_checkpoint_goes_round_the_platforms(self):
         self.travel(BUILDS[0], "--until=10s", "--save=道")
@@ -90,6 +114,9 @@ class SameTest(unittest.TestCase):
                 time.sleep(0.05)
             rival = self.run_program(build / TRAVELLER, "--until=1s", f"--trace={trace.name}")
             self.assertIn(b"busy or locked", rival.stderr, build)
+            if build in WINDOWS:  # where a file that is open could not be replaced at the end
+                rival = self.run_program(build / TRAVELLER, "--until=1s", f"--csv={trace.name}")
+                self.assertIn(b"busy or locked", rival.stderr)
             process.send_signal(signal.SIGINT)
             self.assertEqual(process.wait(60), 128 + signal.SIGINT, build)
             self.travel(BUILDS[0], "--restore=halted", "--until=1h")
@@ -116,9 +143,8 @@ class SameTest(unittest.TestCase):
     def test_what_windows_lacks_is_refused_by_name(self):
         words = dict.fromkeys(("--pipes", "--serial", "--local"), b"left out on Windows")
         words |= {"--serve=0": b"needs the library tactus_remote", "--mpi": b"tactus_mpi"}
-        for build, option in itertools.product(BUILDS, words):
-            if (build / ERRAND).with_suffix(".exe").exists():
-                self.assertIn(words[option], self.run_program(build / ERRAND, option).stderr)
+        for build, option in itertools.product(WINDOWS, words):
+            self.assertIn(words[option], self.run_program(build / ERRAND, option).stderr)
 
     def test_a_task_that_fails_is_named(self):
         words = {"--overflow": b"the task runner.work has overflowed", "--crash": b"runner"}

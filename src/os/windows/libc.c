@@ -3,11 +3,36 @@
 #include "os/windows/system.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <io.h>
 #include <malloc.h>
 #include <stdlib.h>
 
+static FILE *open_copy(int descriptor, bool writes) {
+    int copy = _dup(descriptor);
+    if (copy < 0)
+        return NULL;
+    _setmode(copy, _O_BINARY);
+    FILE *stream = _fdopen(copy, writes ? "wb" : "rb");
+    if (!stream)
+        _close(copy);
+    return stream;
+}
+
+static bool is_folder(const wchar_t *path) {
+    DWORD attributes = GetFileAttributesW(path);
+    return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY);
+}
+
 FILE *tac__fopen(const char *path, bool writes) {
-    return _wfopen(tac__widen(path).text, writes ? L"wbN" : L"rbN");
+    int standard = tac__standard_stream_named(path);
+    if (standard >= 0)
+        return open_copy(standard, writes);
+    tac__wide_path wide = tac__widen(path);
+    FILE *stream = _wfopen(wide.text, writes ? L"wbN" : L"rbN");
+    if (!stream && is_folder(wide.text))
+        errno = EISDIR; /* and not EACCES */
+    return stream;
 }
 
 int tac__fseek(FILE *stream, uint64_t offset) {
@@ -36,6 +61,8 @@ int tac__error_of_errno(int number) {
         return UV_ENOENT;
     case EACCES:
         return UV_EACCES;
+    case EISDIR:
+        return UV_EISDIR;
     case EINVAL:
         return UV_EINVAL;
     case EMFILE:

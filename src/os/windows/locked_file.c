@@ -3,15 +3,25 @@
 #include "os/file_call.h"
 #include "os/windows/system.h"
 
+#include <io.h>
+
 /* A lock also keeps readers from its bytes, so it is on one that no file reaches. */
 static bool is_locked_by_another(HANDLE file) {
     return !LockFile(file, 0, INT32_MAX, 1, 0) && GetLastError() == ERROR_LOCK_VIOLATION;
 }
 
+static uv_file open_to_write(const char *path) {
+    int standard = tac__standard_stream_named(path);
+    if (standard < 0)
+        return TAC__FS(open, path, UV_FS_O_WRONLY | UV_FS_O_CREAT, 0666);
+    uv_file copy = _dup(standard);
+    return copy < 0 ? UV_EBADF : copy;
+}
+
 /* A file that is opened to append cannot be cut, so this one is only placed at its end. */
 int tac__locked_file_open(tac__locked_file *file, const char *path) {
     file->is_new = TAC__FS(access, path, F_OK) != 0;
-    file->handle = TAC__FS(open, path, UV_FS_O_WRONLY | UV_FS_O_CREAT, 0666);
+    file->handle = open_to_write(path);
     if (file->handle < 0)
         return file->handle;
     HANDLE handle = uv_get_osfhandle(file->handle);

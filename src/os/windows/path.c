@@ -13,6 +13,14 @@ tac__wide_path tac__widen(const char *path) {
     return wide;
 }
 
+int tac__standard_stream_named(const char *path) {
+    static const char *const names[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr"};
+    int number = ARRAYSIZE(names) - 1;
+    while (number >= 0 && strcmp(path, names[number]) != 0)
+        number--;
+    return number;
+}
+
 bool tac__temporary_file(wchar_t path[TAC__TEMPORARY_PATH]) {
     wchar_t folder[MAX_PATH + 1];
     return GetTempPathW(ARRAYSIZE(folder), folder) && GetTempFileNameW(folder, L"tac", 0, path);
@@ -41,6 +49,8 @@ static int look_up(const char *path, uv_stat_t *found) {
 
 static int identify_new(tac__file_id *id, const char *path) {
     const char *name = tac__path_name(path);
+    if (strpbrk(name, "<>:\"|?*"))
+        return UV_EINVAL;
     char folder_path[sizeof(tac__wide_path)];
     snprintf(folder_path, sizeof folder_path, "%.*s.", (int)(name - path), path);
     uv_stat_t folder;
@@ -48,15 +58,20 @@ static int identify_new(tac__file_id *id, const char *path) {
     if (code)
         return code;
     *id = (tac__file_id){folder.st_dev, folder.st_ino, .is_regular = true};
-    snprintf(id->new_name, sizeof id->new_name, "%.*s", (int)sizeof id->new_name - 1, name);
+    size_t length = strnlen(name, sizeof id->new_name - 1);
+    while (length && strchr(". ", name[length - 1])) /* which the system drops */
+        length--;
+    memcpy(id->new_name, name, length);
     return 0;
 }
 
-/* NUL, CON, pipes and our name for standard output, which cannot be looked up. */
+/* NUL, CON, pipes and the standard streams, which cannot be looked up. A drive may be written as a
+ * device too. */
 static bool is_device(const char *path) {
     wchar_t whole[MAX_PATH] = L"";
     GetFullPathNameW(tac__widen(path).text, ARRAYSIZE(whole), whole, NULL);
-    return wcsncmp(whole, L"\\\\.\\", 4) == 0 || strcmp(path, "/dev/stdout") == 0;
+    return (wcsncmp(whole, L"\\\\.\\", 4) == 0 && whole[5] != L':') ||
+           tac__standard_stream_named(path) >= 0;
 }
 
 int tac__file_identify(tac__file_id *id, const char *path, bool writes) {

@@ -1,5 +1,6 @@
 #include "os/process.h"
 
+#include "os/libc.h"
 #include "os/windows/system.h"
 
 #include <fcntl.h>
@@ -89,11 +90,10 @@ static bool identify(HANDLE file, BY_HANDLE_FILE_INFORMATION *id) {
     return GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, id);
 }
 
-/* Windows has no name for it, so it takes that of Unix. */
 bool tac__names_standard_output(const char *path) {
     BY_HANDLE_FILE_INFORMATION named;
     BY_HANDLE_FILE_INFORMATION output;
-    if (strcmp(path, "/dev/stdout") == 0)
+    if (tac__standard_stream_named(path) == _fileno(stdout))
         return true;
     if (!identify(uv_get_osfhandle(_fileno(stdout)), &output))
         return false;
@@ -108,12 +108,9 @@ bool tac__names_standard_output(const char *path) {
 
 FILE *tac__standard_output_set_aside(void) {
     fflush(stdout);
-    int copy = _dup(_fileno(stdout));
-    FILE *stream = copy < 0 ? NULL : _fdopen(copy, "wb");
+    FILE *stream = tac__fopen("/dev/stdout", true);
     if (stream)
         _dup2(_fileno(stderr), _fileno(stdout));
-    else if (copy >= 0)
-        _close(copy);
     return stream;
 }
 

@@ -12,6 +12,10 @@ typedef struct tac__wide_path {
 
 tac__wide_path tac__widen(const char *path);
 
+/* Windows has no names for the standard streams, so they take those of Unix. Returns the number of
+ * the one that `path` names, or -1. */
+int tac__standard_stream_named(const char *path);
+
 enum { TAC__TEMPORARY_PATH = MAX_PATH };
 
 /* Makes an empty file with a new name, in the user's temporary folder. */
