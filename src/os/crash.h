@@ -13,6 +13,9 @@ typedef void tac__crash_handler(const char *cause, bool is_first);
 void tac__crashes_catch(tac__crash_handler *handler);
 void tac__crashes_release(void);
 
+/* For the handler of a fault that finds a stack overflowed: goes on as a crash, caught or not. */
+void tac__crash_of_overflow(void);
+
 /* Gives the calling thread a second stack, so that the handler can run after the first has
  * overflowed. The result, which may be NULL, is for that thread to close. */
 void *tac__crash_stack_open(void);

@@ -1,6 +1,7 @@
 """same.py BUILD...: checks that the programs of these builds, one for each platform, agree."""
 
 import itertools
+import json
 import signal
 import socket
 import subprocess
@@ -146,12 +147,15 @@ class SameTest(unittest.TestCase):
         for build, option in itertools.product(WINDOWS, words):
             self.assertIn(words[option], self.run_program(build / ERRAND, option).stderr)
 
-    def test_a_task_that_fails_is_named(self):
+    def test_a_task_that_fails_is_named_and_its_trace_is_completed(self):
         words = {"--overflow": b"the task runner.work has overflowed", "--crash": b"runner"}
+        trace = self.folder / "last.json"
         for build, option in itertools.product(BUILDS, words):
-            result = self.run_program(build / ERRAND, option)
+            result = self.run_program(build / ERRAND, option, f"--trace={trace.name}")
             self.assertNotEqual(result.returncode, 0, result)
             self.assertIn(words[option], result.stderr, build)
+            self.assertTrue(json.loads(trace.read_bytes())["traceEvents"], build)
+            trace.unlink()
 
 
 if __name__ == "__main__":

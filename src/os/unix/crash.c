@@ -46,6 +46,10 @@ static void on_crash(int number) {
     die(number);
 }
 
+void tac__crash_of_overflow(void) {
+    on_crash(SIGSEGV);
+}
+
 static void replace_actions(void (*from)(int), void (*to)(int)) {
     const struct sigaction action = {.sa_handler = to, .sa_flags = SA_ONSTACK | SA_NODEFER};
     for (int i = 0; i < CRASHES; i++) {

@@ -1,5 +1,7 @@
 #include "os/stack.h"
 
+#include "os/crash.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
@@ -65,8 +67,7 @@ static void handle_fault(int number, siginfo_t *info, void *context) {
         for (size_t i = 0; i < TAC__OVERFLOW_PARTS && parts[i]; i++)
             if (write(STDERR_FILENO, parts[i], strlen(parts[i])) < 0)
                 break;
-        signal(number, SIG_DFL);
-        raise(number);
+        tac__crash_of_overflow();
     } else if (earlier.sa_flags & SA_SIGINFO) {
         earlier.sa_sigaction(number, info, context);
     } else {
@@ -82,7 +83,8 @@ static void free_signal_stack(void *memory) {
 
 static void catch_faults(void) {
     pthread_key_create(&signal_stack_key, free_signal_stack);
-    struct sigaction action = {.sa_sigaction = handle_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    struct sigaction action = {.sa_sigaction = handle_fault,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     sigaction(SIGSEGV, &action, &earlier);
 }
 

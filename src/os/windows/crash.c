@@ -55,6 +55,10 @@ static const char *cause_of(DWORD code) {
     }
 }
 
+void tac__crash_of_overflow(void) {
+    on_crash(EXCEPTION_STACK_OVERFLOW, cause_of(EXCEPTION_STACK_OVERFLOW));
+}
+
 /* The earlier filter is the program's own, or that of MinGW, which calls its signal handlers. */
 static LONG WINAPI on_exception(EXCEPTION_POINTERS *exception) {
     LONG verdict = earlier_filter ? earlier_filter(exception) : EXCEPTION_CONTINUE_SEARCH;

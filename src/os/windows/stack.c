@@ -1,5 +1,6 @@
 #include "os/stack.h"
 
+#include "os/crash.h"
 #include "os/pages.h"
 #include "os/windows/system.h"
 
@@ -41,7 +42,7 @@ static LONG WINAPI handle_fault(EXCEPTION_POINTERS *exception) {
     for (size_t i = 0; i < TAC__OVERFLOW_PARTS && parts[i]; i++)
         WriteFile(GetStdHandle(STD_ERROR_HANDLE), parts[i], (DWORD)strlen(parts[i]), &(DWORD){0},
                   NULL);
-    TerminateProcess(GetCurrentProcess(), STATUS_STACK_OVERFLOW);
+    tac__crash_of_overflow();
     return EXCEPTION_CONTINUE_SEARCH;
 }
 
