@@ -30,6 +30,7 @@ typedef struct tac__option {
     bool takes_word;     /* in spite of that, a word after it that is no option is its value */
     bool repeats;
     tac__file_role file;   /* has the path checked, and kept from clobbering another */
+    bool may_be_stdout;    /* else that is refused, since printing would spoil the file */
     const char *replaces;  /* an option whose file, once read, this one may write over */
     const char *needs;     /* names of options, between spaces, of which one must be given too */
     const char *excludes;  /* likewise, those that must not be */

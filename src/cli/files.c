@@ -5,6 +5,7 @@
 #include "codec/parse.h"
 #include "model/report.h"
 #include "os/path.h"
+#include "os/process.h"
 #include "output/uses.h"
 #include "ranks/ranks.h"
 
@@ -43,6 +44,11 @@ static tac_status admit(named_files *files, named_file file, tac_error *error) {
         return tac__error_set(error, TAC_ERR_ARGUMENT, "--%s: cannot %s %s: %s", file.option->name,
                               file.option->file == TAC__READS_FILE ? "read" : "write", file.path,
                               uv_strerror(failure));
+    if (file.option->file == TAC__WRITES_FILE && !file.option->may_be_stdout &&
+        tac__names_standard_output(file.path))
+        return tac__error_set(error, TAC_ERR_ARGUMENT,
+                              "--%s: %s is standard output, where printing would spoil it",
+                              file.option->name, file.path);
     for (size_t i = 0; i < files->count; i++)
         if (clash(&files->items[i], &file))
             return tac__error_set(error, TAC_ERR_ARGUMENT,

@@ -60,6 +60,7 @@ class Options(ProgramTest):
             "--fault drop ticker.tick": "--fault takes one FAULT, which needs quotes",
             "--set seed=1": "not a parameter, but an option: --seed",
             "--csv -": "write /dev/stdout",
+            "--record /dev/stdout": "is standard output, where printing would spoil it",
             "--graph wiring.SVG": "draw it with dot -Tsvg",
             "--lag": "--lag needs --real-time",
             "--xyzzy": "--help lists the options",

@@ -31,7 +31,7 @@ static tac_status check_and_write(tac__run *run, void *own) {
 
 static const tac__option options[] = {
     {"graph", "FILE.dot", "Write the wiring for Graphviz, before the run", .file = TAC__WRITES_FILE,
-     .excludes = "runs sweep serve check"},
+     .may_be_stdout = true, .excludes = "runs sweep serve check"},
     {0},
 };
 
