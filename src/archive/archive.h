@@ -51,6 +51,7 @@ struct tac_archive {
     bool (*keep)(tac_archive *archive, const tac__item *item);
     void (*refuse)(tac_archive *archive, tac_status status, const char *cause);
     bool is_restoring;
+    bool is_for_looking; /* what is saved is searched or compared, and never restored */
 };
 
 /* Saves or restores `*value`, which stays where it is until the restore is over. False, with the

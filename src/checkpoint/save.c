@@ -94,6 +94,7 @@ void tac__save_features(tac__saver *saver, tac__model *model, tac__buffer *out) 
 /* A model's part. */
 
 void tac__save_own(tac__saver *saver, tac__model *model, tac__buffer *out) {
+    saver->archive.is_for_looking = saver->is_for_comparing || saver->outlook_from;
     if (model->class_->spec.save)
         model->class_->spec.save(tac__self_of(model), &saver->archive);
     flush_values(saver, out);

@@ -1,11 +1,10 @@
 #include "fmi/class.h"
 
+#include "archive/archive.h"
 #include "base/error.h"
 #include "library/value.h"
 #include "model/bench.h"
 #include "type/type.h"
-
-#include <tactus/archive.h>
 
 char *tac__fmu_values_new(const tac__fmu_plan *plan, tac_error *error) {
     char *values = tac__value_new(plan->settable);
@@ -35,10 +34,12 @@ static void drop(void *model) {
 TAC_STRUCT(tac__fmu_progress, (point, tac_time), (grid, tac_time), seconds, next_event, stalls,
            is_off_grid, has_inputs, has_event, will_react, ends);
 
+/* An FMU's state may hold addresses, so two that are alike need not have the same bytes. */
 static void save(const void *model, tac_archive *archive) {
     const tac__fmu *self = model;
     tac__fmi_instance *instance = self->instance;
-    tac_bytes state = self->progress.grid ? tac__fmi_save(instance) : (tac_bytes){0};
+    bool has_state = self->progress.grid && !archive->is_for_looking;
+    tac_bytes state = has_state ? tac__fmi_save(instance) : (tac_bytes){0};
     tac_bytes token = tac_bytes_printf(self, "%s", self->plan->archive->description.token);
     if (instance->failure.status)
         tac_refuse(archive, "%s", instance->failure.message);

@@ -81,7 +81,7 @@ static void ignore_refusal(tac_archive *archive, tac_status status, const char *
 static surveyor surveyor_for(tac__survey *survey, tac__model *model) {
     survey->model = model;
     return (surveyor){{tac__is_statistic, visit, &survey->path},
-                      {.keep = search_item, .refuse = ignore_refusal},
+                      {.keep = search_item, .refuse = ignore_refusal, .is_for_looking = true},
                       survey};
 }
 

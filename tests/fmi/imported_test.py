@@ -104,6 +104,7 @@ TOY = """<fmiModelDescription fmiVersion="3.0" modelName="Toy" instantiationToke
 <Float64 name="u" valueReference="1" causality="input" start="1"/>
 <Float64 name="y" valueReference="{y}" causality="output" start="0"/>
 <Float64 name="loop.gain" valueReference="3" causality="parameter" start="1"/>
+<Float64 name="trouble" valueReference="11" causality="parameter" start="0"/>
 <UInt64 name="n" valueReference="14" causality="structuralParameter" start="2"/>
 <Float64 name="vector" valueReference="15" causality="input" start="0">
   <Dimension valueReference="14"/></Float64>
@@ -138,6 +139,20 @@ def test_a_run_is_resumed_from_a_checkpoint():
     run_plant("--set", "fmu.loop.gain=3", "--until", "1500ms", "--save", "half.ckpt")
     log = run_plant("--set", "fmu.loop.gain=3", "--restore", "half.ckpt", "--log", "info")
     assert "[2 s] info gauge: 6\n" in log
+
+
+def test_a_state_that_holds_an_address_is_not_compared():
+    trouble = ("--set", "fmu.trouble=7")
+    recorded = run_plant(*trouble, "--record", "a.rec")
+    assert run_plant(*trouble, "--replay", "a.rec") == recorded
+    run_plant(*trouble, "--until", "1500ms", "--save", "half.ckpt")
+    log = run_plant(*trouble, "--restore", "half.ckpt", "--set", "gauge.scale=10", "--log", "info")
+    assert "[2 s] info gauge: 20\n" in log
+
+
+def test_only_a_checkpoint_asks_for_the_state():
+    options = ("--warm-up", "500ms", "--record", "a.rec", "--series", "a.csv", "--every", "1s")
+    assert run_plant("--set", "fmu.trouble=8", *options) == run_plant(*options)
 
 
 def test_each_of_many_runs_has_its_own_globals(tmp_path):

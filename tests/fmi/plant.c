@@ -1,4 +1,4 @@
-/* A program with an FMU in it, for tools_test.py. */
+/* A program with an FMU in it, for imported_test.py. */
 #include <tactus/fmi.h>
 
 typedef struct {
@@ -7,15 +7,16 @@ typedef struct {
 
 typedef struct {
     TAC_INPUT(double) in;
+    double scale;
     tac_tally seen;
 } Gauge;
 
 TAC_HANDLER(Gauge, in, double value) {
-    tac_log(self, TAC_LOG_INFO, "%g", value);
+    tac_log(self, TAC_LOG_INFO, "%g", self->scale * value);
     tac_tally_add(&self->seen, value);
 }
 
-TAC_MODEL(Gauge, TAC_PORTS(in), TAC_STATE(seen));
+TAC_MODEL(Gauge, TAC_PORTS(in), TAC_PARAMETERS((scale, 1, "Of what it logs")), TAC_STATE(seen));
 
 TAC_BENCH(Plant) {
     tac_add_fmu(sim, self->file, "fmu", TAC_SECONDS(1));

@@ -28,7 +28,7 @@ enum {
     FIRST_PASSED = 100, /* an even reference is an input, and the next gives it back */
 };
 // clang-format on
-enum { FAILS = 1, DISCARDS, ENDS, DIES, STALLS, NEVER_SETTLES };
+enum { FAILS = 1, DISCARDS, ENDS, DIES, STALLS, NEVER_SETTLES, SAVES_ADDRESS, CANNOT_SAVE };
 enum { NEW = 1, CONFIGURING = 2, INITIALISING = 4, IN_EVENT = 8, STEPPING = 16, OVER = 32 };
 
 typedef struct {
@@ -38,6 +38,7 @@ typedef struct {
         size_t size;
     } passed[16];
     double next_event;
+    const void *address;
     int is_set; /* since the last step, so that nothing may be got */
 } state;
 
@@ -303,6 +304,10 @@ tac__fmi_status fmi3DeserializeFMUState(void *instance, const uint8_t *bytes, si
 
 tac__fmi_status fmi3GetFMUState(void *instance, void **made) {
     toy *self = instance;
+    if (self->now.numbers[TROUBLE] == CANNOT_SAVE)
+        return say(self, TAC__FMI_ERROR, "it has no state to give");
+    if (self->now.numbers[TROUBLE] == SAVES_ADDRESS)
+        self->now.address = self;
     self->now.numbers[STEPS] = steps;
     return fmi3DeserializeFMUState(self, (const uint8_t *)&self->now, sizeof self->now, made);
 }
