@@ -76,8 +76,8 @@ tac_status tac_mpi_attach(tac_mpi *mpi, tac_sim *sim);
  * It does nothing if the simulation is not to be split.
  *
  * Islands with no hint are shared out equally, on top of those that have one. One that is placed on
- * two ranks is refused. Those with a ::tac_stopper go to rank 0 whatever their hint. The others
- * never overtake it, which halves the length of a window.
+ * two ranks is refused. Those with a ::tac_stopper or an FMU go to rank 0 whatever their hint. The
+ * others never overtake it, which halves the length of a window.
  */
 tac_status tac_mpi_place(const void *model, size_t part, size_t parts);
 

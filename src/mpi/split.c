@@ -67,10 +67,11 @@ static tac_status place_stoppers(tac__partition *self, uint16_t *homes, tac_erro
     self->rule.has_leader = stopper != NULL;
     if (!stopper || islands < tac_sim_usage(self->sim).islands)
         return TAC_OK;
-    return tac__error_set(error, TAC_ERR_PORT,
-                          "cannot split the bench among ranks: islands with a tac_stopper run on "
-                          "rank 0, and all its %zu islands have one, such as that of %s",
-                          islands, stopper->path);
+    return tac__error_set(
+        error, TAC_ERR_PORT,
+        "cannot split the bench among ranks: islands with a tac_stopper or an FMU run on "
+        "rank 0, and all its %zu islands have one, such as that of %s",
+        islands, stopper->path);
 }
 
 /* No model has run yet, so an island weighs as many models as it has. */
