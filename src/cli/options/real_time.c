@@ -1,6 +1,7 @@
 /* --real-time and its companions, and --watchdog. */
 #include "cli/feature.h"
 #include "codec/time_parse.h"
+#include "realtime/live.h"
 #include "realtime/wall.h"
 
 #include <inttypes.h>
@@ -59,12 +60,20 @@ static void give_up_unless_it_ends(const char *message, void *own) {
     _Exit(EXIT_FAILURE);
 }
 
+static bool is_paced(const tac_sim *sim) {
+    const tac__live *live = tac__live_of(sim);
+    return live && live->pacer.is_on;
+}
+
 static tac_status prepare(tac__run *run, void *own) {
     real_time *self = own;
     tac_status status = TAC_OK;
     self->run = run;
     if (tac__run_has(run, "real-time"))
         status = tac__set_pacing_ns(run->sim, &self->pacing);
+    if (!status && self->shows_lag && !is_paced(run->sim))
+        status = tac__error_set(&run->error, TAC_ERR_ARGUMENT,
+                                "--lag needs --real-time, since the bench does not pace itself");
     if (!status && self->tick)
         status = tac_set_tick(run->sim, self->tick);
     if (!status && tac__run_has(run, "watchdog"))
@@ -99,7 +108,7 @@ static const tac__option options[] = {
     {"tick", "TIME", "Let time pass in such steps while nothing is due", offsetof(real_time, tick),
      .type = TAC_TYPE(tac_duration)},
     {"lag", .help = "Print how late the instants started", offsetof(real_time, shows_lag),
-     .needs = "real-time", .excludes = "runs sweep"},
+     .excludes = "runs sweep"},
     {"watchdog", "TIME", "Fail if one instant takes longer on the wall clock",
      .offset = offsetof(real_time, watchdog)},
     {0},
