@@ -117,7 +117,8 @@ TAC__INLINE tac_far_end tac_pipes(int from_peer, int to_peer) {
     })
 
 /** Opens the far end now. Otherwise the first call that makes time pass does, or else a full
- * backlog or the end; a replay never does. For the host, while building or between steps.
+ * backlog or the end. tac_replay() opens none, but does send to one that is open; so under
+ * `--replay` this does nothing. For the host, while building or between steps.
  */
 tac_status tac_bridge_open(tac_bridge *bridge);
 

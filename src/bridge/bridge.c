@@ -44,7 +44,7 @@ static tac_status start_pump(tac_bridge *self, tac_error *error) {
 static tac_status open_feed(tac__feed *feed) {
     tac_bridge *self = TAC__CONTAINER(feed, tac_bridge, feed);
     tac_error error;
-    if (self->stage == UNOPENED && !self->live->is_trial && start_pump(self, &error))
+    if (self->stage == UNOPENED && !self->live->is_secluded && start_pump(self, &error))
         return tac__report(self->pump.input->model, error.status, "%s", error.message);
     return TAC_OK;
 }
@@ -133,7 +133,7 @@ static tac_status send_message(tac_bridge *self, tac_bytes message, tac_error *e
 }
 
 static bool is_muted(const tac_bridge *self) {
-    return self->stage == UNOPENED && (self->live->is_replay || self->live->is_trial);
+    return self->stage == UNOPENED && (self->live->is_replay || self->live->is_secluded);
 }
 
 TAC_CALLBACK(post_to_peer, tac_bridge, self, tac_bytes, message) {

@@ -61,7 +61,7 @@ tac__run *tac__trial_new(const tac__run *run, tac_error *error) {
         tac__error_no_memory(error);
         return NULL;
     }
-    live->is_trial = true;
+    live->is_secluded = true;
     trial->sim = sim;
     tac__output_files_discard(&sim->bench);
     tac__build_with(sim, &trial->assignments, run->command->spec.bench, trial->self);

@@ -21,7 +21,7 @@ typedef struct tac__live {
     tac__inbox *inbox;
     tac__feed *feeds;
     bool is_replay;               /* a replay has begun, and no step has since */
-    bool is_trial;                /* it is only built to be looked at, so no bridge opens */
+    bool is_secluded;             /* it is only for a trial or a replay, so no bridge opens */
     struct tac__sleeper *sleeper; /* NULL until the first wait */
     struct tac__live_step *step;  /* the step in progress, or NULL */
     tac__letters taken;           /* empty between turns, and kept for its memory */

@@ -89,6 +89,10 @@ class HardwareLoop(ProgramTest):
         self.assertGreaterEqual(time.monotonic() - start, 0.1)
         self.assertIn("of 10 instants", output)
 
+    def test_the_lag_of_a_bench_that_paces_itself_is_reported(self):
+        output, _ = self.run_program("--listen=0", "--until=3ms", "--tick=1ms", "--lag")
+        self.assertIn("of 3 instants", output)
+
     def test_an_overrun_can_fail_the_run(self):
         options = ["--listen", "0", "--real-time=1e9", "--tick", "1ns", "--overrun", "fail"]
         self.assert_refused(options, "behind the wall clock", code=1)
@@ -108,6 +112,15 @@ class HardwareLoop(ProgramTest):
             (["--replay", "text", "--record", "text"], "text"),
         ]:
             self.assert_refused(arguments, cause)
+
+
+class Talker(ProgramTest):
+    program = BUILD / "tests/cli/talker"
+
+    def test_a_replay_sends_nothing_to_a_bridge_that_the_bench_opens(self):
+        output, _ = self.run_program("--opens", "--until=2ms", "--record=a.rec")
+        self.assertEqual(output, f"{0:099}\n{1:099}\nover\n")
+        self.assertEqual(self.run_program("--opens", "--replay=a.rec"), ("over\n", ""))
 
 
 class Watchdog(ProgramTest):

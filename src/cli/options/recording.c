@@ -4,6 +4,7 @@
 #include "codec/decode.h"
 #include "inspect/assignments.h"
 #include "os/libc.h"
+#include "realtime/live.h"
 #include "recording/player.h"
 
 #include <stdio.h>
@@ -55,6 +56,16 @@ static tac_status start_recording(tac__run *run, void *own) {
 static tac_status finish_recording(tac__run *run, void *own) {
     (void)own;
     return tac_record_finish(run->sim);
+}
+
+/* The bench may open a bridge itself, and there may be a real device at its far end. */
+static tac_status seclude(tac__run *run, void *own) {
+    (void)own;
+    tac__live *live;
+    tac_status status = tac__live_require(run->sim, "replay", &live);
+    if (!status)
+        live->is_secluded = true;
+    return status;
 }
 
 /* A failure of an init handler is the run's, and so is left for replay() to return. */
@@ -119,13 +130,11 @@ const tac__feature tac__record_feature = {
 };
 
 const tac__feature tac__replay_feature = {
-    "Real time",
-    replay_options,
+    "Real time",       replay_options,
     sizeof(replaying),
 #ifdef TACTUS_WITH_CHECKPOINT
-    .prepare = check_recording,
-    .advance = replay,
-    .close = close_recording,
+    .equip = seclude,  .prepare = check_recording,
+    .advance = replay, .close = close_recording,
 #else
     .lacks = "tactus_checkpoint",
 #endif
