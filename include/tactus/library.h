@@ -112,6 +112,7 @@ const void *tac_add_named_with(const void *parent, const char *type, const char 
  * returns a status. A NULL name stands for the only bench that is known. Its epoch and seed hold
  * unless the simulation has its own; its other settings are left to tac_find_bench().
  * As with `--set`, a parameter may also be a member of one of its models, whose value is text.
+ * A restore refuses other parameters than the saved run's, unless it allows changes.
  */
 #define tac_add_bench(sim, ...) TAC__WITH_PARAMETERS(tac_add_bench_with, (sim), __VA_ARGS__)
 

@@ -50,6 +50,8 @@ typedef struct tac__item {
 struct tac_archive {
     bool (*keep)(tac_archive *archive, const tac__item *item);
     void (*refuse)(tac_archive *archive, tac_status status, const char *cause);
+    /* While restoring: lists a difference from the saved run, or is false if none is allowed. */
+    bool (*allow_change)(tac_archive *archive, const char *change);
     bool is_restoring;
     bool is_for_looking; /* what is saved is searched or compared, and never restored */
 };

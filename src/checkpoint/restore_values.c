@@ -162,8 +162,12 @@ static void refuse(tac_archive *archive, tac_status status, const char *cause) {
         tac__error_set(error, status, "%s", cause);
 }
 
+static bool allow_change(tac_archive *archive, const char *change) {
+    return tac__change_of_model(&restorer_of(archive)->changes, "%s", change);
+}
+
 static tac_archive *archive_for(tac__restorer *restorer, bool is_in_hook) {
-    restorer->archive = (tac_archive){restore_item, refuse, .is_restoring = true};
+    restorer->archive = (tac_archive){restore_item, refuse, allow_change, .is_restoring = true};
     restorer->is_in_hook = is_in_hook;
     return &restorer->archive;
 }

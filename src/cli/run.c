@@ -138,12 +138,8 @@ static tac_status call_first(tac__run *run, size_t offset, tac_status otherwise(
     return otherwise ? otherwise(run) : TAC_OK;
 }
 
-/* As a build hook, it cannot step: traces and checks would miss whatever it ran. */
 static tac_status build_bench(tac__run *run) {
-    tac__bench *bench = tac__bench_of(tac__model_of(run->sim));
-    bench->building.depth++;
     tac__build_with(run->sim, &run->assignments, run->command->spec.bench, run->self);
-    bench->building.depth--;
     tac__files_check_bench(run);
     return note(run, tac_sim_status(run->sim));
 }

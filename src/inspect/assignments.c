@@ -221,7 +221,9 @@ void tac__build_with(tac_sim *sim, tac__buffer *assignments, void build(tac_sim 
         tac__report_memory(tac__model_of(sim));
     if (hook.sorted.count)
         bench->build_observers = &hook.hook;
+    bench->building.depth++;
     build(sim, self);
+    bench->building.depth--;
     if (*link_to_presetter(bench) == &hook.hook)
         *link_to_presetter(bench) = hook.hook.next;
     for (size_t i = 0; i < hook.sorted.count && !tac_sim_status(sim); i++)

@@ -27,7 +27,8 @@ const char *tac__assignment_overruled(const tac_sim *sim, const tac__buffer *ass
                                       const tac__buffer *former);
 
 /* Calls `build`, and sets each member: before its model's build hook, which may work things out
- * from it, and again at the end, in case the bench has set it too. A mistake is reported. */
+ * from it, and again at the end, in case the bench has set it too. A mistake is reported. Like
+ * a build hook, `build` cannot step: traces and checks would miss whatever it ran. */
 void tac__build_with(tac_sim *sim, tac__buffer *assignments, void build(tac_sim *sim, void *self),
                      void *self);
 

@@ -3,6 +3,7 @@ target_sources(tactus PRIVATE
     describe.c
     endpoint.c
     load.c
+    origin.c
     paths.c
     registry.c
     undo.c

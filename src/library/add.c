@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "inspect/assignments.h"
 #include "inspect/lookup.h"
+#include "library/origin.h"
 #include "library/value.h"
 #include "model/members.h"
 #include "model/report.h"
@@ -213,7 +214,7 @@ static tac_status add_bench(tac_sim *sim, const tac__export *export,
         status = adopt_settings(bench, &export->program, error);
     program->has_run = !status;
     if (!status)
-        tac__build_with(sim, &members, program->spec.bench, program->self);
+        tac__build_and_keep_origin(sim, &program->spec, program->self, &members);
     tac__buffer_free(&members);
     return status;
 }

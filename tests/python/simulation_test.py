@@ -196,6 +196,34 @@ def test_a_checkpoint_of_the_program_goes_on_in_python():
     assert int(printed.split("fingerprint=")[1], 16) == fingerprint_of(build, "10min")
 
 
+@pytest.mark.parametrize(
+    ("name", "value", "change"),
+    [("array_power", 30, "array_power was 30, and is now 55"), ("orbit.altitude", 600, "by path")],
+)
+def test_a_bench_does_not_go_on_unnoticed_with_other_parameters(name, value, change):
+    def bench(**parameters):
+        sim = tactus.Simulation()
+        sim.load(EXAMPLES / "libsatellite.so")
+        sim.add_bench(**parameters)
+        return sim
+
+    program = [EXAMPLES / "satellite", "--until", "5min"]
+    subprocess.check_output([*program, "--set", f"{name}={value}", "--save", "theirs"])
+    with bench(**{name: value}) as sim:
+        sim.restore("theirs")
+        sim.save("ours")
+    for checkpoint in ("theirs", "ours"):
+        with bench() as sim:
+            with pytest.raises(tactus.Error, match=change):
+                sim.restore(checkpoint)
+            [listed] = sim.restore(checkpoint, allow_changes=True)
+            assert change in listed
+    goes_on = [EXAMPLES / "satellite", "--until", "1h", "--restore"]
+    assert subprocess.check_output([*goes_on, "ours"]) == subprocess.check_output(
+        [*goes_on, "theirs"]
+    )
+
+
 def test_a_changed_bench_is_restored_only_if_that_is_allowed(sim):
     sim.add("Noise", "noise")
     with tactus.Simulation() as other:
