@@ -4,6 +4,7 @@
 #include "codec/parse.h"
 #include "codec/text.h"
 #include "inspect/lookup.h"
+#include "inspect/settled.h"
 #include "model/hooks.h"
 #include "model/report.h"
 #include "type/equal.h"
@@ -50,6 +51,23 @@ const uint64_t *tac__assignment_count(tac__bench *bench) {
     return self ? &self->count : NULL;
 }
 
+/* False for text that is no value of the member's. */
+static bool would_change(const tac__member *member, const char *text) {
+    tac_error ignored;
+    tac__member given = {.type = member->type, .place = calloc(1, member->type->size)};
+    bool differs = given.place && !assign(&given, text, &ignored) &&
+                   !tac__value_equal(member->type, given.place, member->place);
+    free(given.place);
+    return differs;
+}
+
+static tac_status reassign(const tac__member *member, const char *text, tac_error *error) {
+    if (member->type && tac__is_settled(member->model, member->place) && would_change(member, text))
+        return tac__error_set(error, TAC_ERR_STATE,
+                              "it takes effect only as the model is added, so give it then");
+    return assign(member, text, error);
+}
+
 tac_status tac_set_member(tac_sim *sim, const char *path, const char *text) {
     const tac__model *root = tac__model_of(sim);
     tac_status status = tac__require_host(root, "set a member");
@@ -57,7 +75,7 @@ tac_status tac_set_member(tac_sim *sim, const char *path, const char *text) {
         return status;
     tac__member member;
     tac_error error;
-    if (tac__member_lookup(sim, path, &member, &error) || assign(&member, text, &error))
+    if (tac__member_lookup(sim, path, &member, &error) || reassign(&member, text, &error))
         return tac__report(root, error.status, "cannot set %.200s: %s", path, error.message);
     counter *assignments = (counter *)tac__bench_attachment(tac__bench_of(root), free_counter);
     if (assignments)
@@ -130,13 +148,8 @@ void tac__assignments_describe(const tac__buffer *assignments, tac__buffer *out)
 static bool is_overruled(const tac_sim *sim, const char *path) {
     tac__member member;
     tac_error ignored;
-    if (tac__member_lookup(sim, path, &member, &ignored) || !member.type)
-        return false;
-    tac__member given = {.type = member.type, .place = calloc(1, member.type->size)};
-    bool differs = given.place && !assign(&given, after(path), &ignored) &&
-                   !tac__value_equal(member.type, given.place, member.place);
-    free(given.place);
-    return differs;
+    return !tac__member_lookup(sim, path, &member, &ignored) && member.type &&
+           would_change(&member, after(path));
 }
 
 const char *tac__assignment_overruled(const tac_sim *sim, const tac__buffer *assignments,

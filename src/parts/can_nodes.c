@@ -1,4 +1,5 @@
 /* Setting up the nodes of a CAN bus, and saving them. */
+#include "inspect/settled.h"
 #include "parts/can_frame.h"
 #include "parts/can_wire.h"
 
@@ -34,6 +35,7 @@ void tac__can_wire_build(tac_can_bus *bus) {
     tac__can_check_rates(bus);
     if (!bus->queue_size)
         tac_fail(bus, "queue_size is at least 1");
+    TAC__SETTLE(bus, nodes);
     tac_make_ports(bus, &bus->send, bus->nodes);
     tac_make_ports(bus, &bus->receive, bus->nodes);
     tac_make_ports(bus, &bus->sent, bus->nodes);

@@ -1,3 +1,4 @@
+#include "inspect/settled.h"
 #include "output/uses.h"
 #include "parts/exported.h"
 
@@ -14,6 +15,8 @@ static void await_next(tac_can_player *self) {
 }
 
 TAC_BUILD(tac_can_player) {
+    TAC__SETTLE(self, file);
+    TAC__SETTLE(self, channel);
     tac_error error;
     if (!memchr(self->file, 0, sizeof self->file) ||
         !memchr(self->channel, 0, sizeof self->channel))

@@ -1,5 +1,7 @@
 #include "parts/views.h"
 
+#include "inspect/settled.h"
+
 #include <stdlib.h>
 
 /* The load of a station that has not yet told it. */
@@ -23,6 +25,9 @@ static void check(Router *self, bool has_route) {
 void tac__router_build(void *router, bool has_route) {
     Router *self = router;
     check(self, has_route);
+    TAC__SETTLE(self, ways);
+    TAC__SETTLE(self, weights);
+    TAC__SETTLE(self, to_shortest);
     if (!self->to_shortest || !self->ways)
         return;
     self->tac__loads = calloc(self->ways, sizeof *self->tac__loads);

@@ -1,4 +1,5 @@
 /* How many servers there are: as they are built, through shifts and failures, and once restored. */
+#include "inspect/settled.h"
 #include "parts/servers.h"
 #include "parts/timetable.h"
 
@@ -42,6 +43,7 @@ void tac__servers_build(void *servers, size_t job_offset, bool has_patience_of) 
             tac_fail(self, "a shift cannot have %g servers", self->shifts.values[i]);
         check_machines(self, self->shifts.values[i]);
     }
+    TAC__SETTLE(self, uptime);
     if (can_fail(self) == is_always(&self->repair, 0))
         tac_fail(self, "it needs both of uptime and repair, or neither");
     if (self->shifts.count && !can_fail(self) && self->count != 1)

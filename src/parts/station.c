@@ -1,5 +1,7 @@
 #include "parts/station.h"
 
+#include "inspect/settled.h"
+
 #include <stdlib.h>
 #include <tactus/list.h>
 
@@ -95,6 +97,7 @@ void tac__station_build(Station *self, size_t job_offset, bool has_patience_of) 
     if (has_patience_of && !is_always(&self->patience, INFINITY))
         tac_fail(self, "it has only one of patience and patience_of");
     tac__check_durations(self, "patience", &self->patience);
+    TAC__SETTLE(self, percentiles);
     self->waits = self->percentiles ? calloc(1, sizeof *self->waits) : NULL;
     if (self->percentiles && !self->waits)
         tac_fail(self, "out of memory");

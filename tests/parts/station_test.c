@@ -230,6 +230,25 @@ TEST(parameters_that_contradict_are_named) {
     assert_refuses("only one of", ShopSource, "a", .gap = ALWAYS(1), .file = "calls.csv");
 }
 
+TEST(what_only_building_reads_cannot_be_set_later) {
+    static const char *const changes[][2] = {
+        {"r.ways", "0"},    {"r.weights[1]", "3"},     {"r.to_shortest", "true"},
+        {"a.uptime", "1h"}, {"a.percentiles", "true"},
+    };
+    tac_sim *sim = tac_sim_new(NULL);
+    tac_add(sim, ShopRouter, "r", .ways = 2);
+    ShopServers *servers = tac_add(sim, ShopServers, "a");
+    assert_int_equal(tac_start(sim), TAC_OK);
+    for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
+        assert_int_equal(tac_set_member(sim, changes[i][0], changes[i][1]), TAC_ERR_STATE);
+        assert_contains(tac_sim_error(sim), "takes effect only as the model is added");
+    }
+    assert_int_equal(tac_set_member(sim, "r.ways", "2"), TAC_OK);
+    assert_int_equal(tac_set_member(sim, "a.count", "3"), TAC_OK);
+    assert_int_equal(servers->count, 3);
+    tac_sim_free(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_arrival_that_ties_with_a_departure_finds_its_room),
@@ -245,6 +264,7 @@ int main(void) {
         cmocka_unit_test(blocking_that_cannot_pass_a_router_is_refused),
         cmocka_unit_test(the_shortest_line_needs_every_load),
         cmocka_unit_test(parameters_that_contradict_are_named),
+        cmocka_unit_test(what_only_building_reads_cannot_be_set_later),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
