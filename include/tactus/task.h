@@ -82,7 +82,8 @@ typedef TAC__PORT_TYPE(TAC__PORT_BODY(tac__task_port, TAC_PORT_TASK, void, void)
 #define TAC_CLEANUP(Model, ...) TAC__CALL(TAC__CLEANUP, Model, TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
 
 /** `tac_spawn(&self->tasks, argument)` starts a task in the next round, with a copy of the
- * argument. Returns its ::tac_task_id, or 0 after a mistake.
+ * argument. Any bytes and lists that this has when the task ends are released. Returns its
+ * ::tac_task_id, or 0 after a mistake.
  */
 #define tac_spawn(...) TAC__SPAWN(TAC__FIRST(__VA_ARGS__), __VA_ARGS__)
 
@@ -162,6 +163,7 @@ void tac_set_priority(const void *self, int priority);
 
 /** `tac_call(&self->port, &reply, request)` asks on a TAC_SINGLE_REQUEST(), and waits for the
  * reply. That comes within the instant, so there is no timeout. The port needs no TAC_REPLY().
+ * As after tac_receive(), any bytes and lists in the reply are the caller's.
  */
 #define tac_call(port, ...)                                                                    \
     TAC__CALL_WITH(port, TAC_PORT_SINGLE_REQUEST, "a TAC_SINGLE_REQUEST", TAC__REPLY_OF(port), \

@@ -13,7 +13,7 @@ static tac_status collect_replies(tac__task *task, void *reply, size_t *count) {
         memcpy(reply, (const void *)&exchange->replies, sizeof exchange->replies);
         *count = exchange->count;
     } else {
-        memcpy(reply, exchange->replies, exchange->port->info->reply.size);
+        tac__payload_copy(&exchange->port->info->reply, reply, exchange->replies);
     }
     return TAC_OK;
 }

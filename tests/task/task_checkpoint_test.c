@@ -90,6 +90,40 @@ TEST(a_task_with_a_stack_is_refused_by_name_while_it_lives) {
     tac_bytes_release(&saved);
 }
 
+typedef struct {
+    TAC_TASKS(Runner) runner;
+    TAC_SINGLE_REQUEST(int, tac_bytes) ask;
+    TAC_REPLIER(int, tac_bytes) name;
+} Registry;
+
+TAC_ANSWER(Registry, name, int laps) {
+    return tac_bytes_printf(self, "runner of %d laps", laps);
+}
+
+TAC_FLAT_TASK(Registry, runner, Runner *my) {
+    TAC_WAIT(tac_call(&self->ask, &my->name, my->laps));
+    TAC_WAIT(tac_sleep(self, SECONDS(2)));
+    note(self, "%s", tac_bytes_text(my->name));
+}
+TAC_END;
+
+TAC_INIT(Registry) {
+    tac_spawn(&self->runner, (Runner){.laps = 3});
+}
+
+TAC_MODEL(Registry, TAC_PORTS(runner, ask, name));
+
+TEST(the_bytes_of_a_reply_outlast_a_wait_and_are_saved) {
+    tac_sim *sim = sim_new();
+    Registry *registry = tac_add(sim, Registry, "registry");
+    tac_connect(&registry->ask, &registry->name);
+    tac_bytes saved = save_at(sim, SECONDS(1));
+    assert_runs(sim);
+    restore(sim, saved);
+    assert_story(sim, "2 runner of 3 laps; 2 runner of 3 laps");
+    tac_bytes_release(&saved);
+}
+
 /* A Trail under the name of a Track is a Track whose source has been edited. */
 TEST(a_checkpoint_from_a_body_whose_waits_have_changed_is_refused_and_changes_nothing) {
     tac_sim *sim = sim_new();
@@ -207,6 +241,7 @@ TEST(a_task_that_a_forged_checkpoint_moves_to_another_store_fails_the_run) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flat_tasks_go_on_from_a_checkpoint_in_a_new_or_a_running_simulation),
+        cmocka_unit_test(the_bytes_of_a_reply_outlast_a_wait_and_are_saved),
         cmocka_unit_test(a_task_with_a_stack_is_refused_by_name_while_it_lives),
         cmocka_unit_test(
             a_checkpoint_from_a_body_whose_waits_have_changed_is_refused_and_changes_nothing),
