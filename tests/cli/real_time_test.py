@@ -122,6 +122,12 @@ class Talker(ProgramTest):
         self.assertEqual(output, f"{0:099}\n{1:099}\nover\n")
         self.assertEqual(self.run_program("--opens", "--replay=a.rec"), ("over\n", ""))
 
+    def test_the_programs_own_end_does_not_apply_to_a_replay(self):
+        self.run_program("--listens", "--until=31s", "--save=a")
+        recorded, _ = self.run_program("--listens", "--restore=a", "--until=32s", "--record=a.rec")
+        self.assertEqual(self.run_program("--restore=a", "--replay=a.rec"), (recorded, ""))
+        self.assert_refused(["--restore=a", "--replay=a.rec", "--batch-means"], "needs --until")
+
 
 class Watchdog(ProgramTest):
     program = BUILD / "tests/cli/stuck"

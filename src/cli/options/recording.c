@@ -58,6 +58,14 @@ static tac_status finish_recording(tac__run *run, void *own) {
     return tac_record_finish(run->sim);
 }
 
+/* The program's own end does not apply: the recorded run may have been given another. */
+static tac_status forget_own_end(tac__run *plan, void *own) {
+    (void)own;
+    if (!tac__run_has(plan, "until"))
+        plan->until = TAC__NO_END;
+    return TAC_OK;
+}
+
 /* The bench may open a bridge itself, and there may be a real device at its far end. */
 static tac_status seclude(tac__run *run, void *own) {
     (void)own;
@@ -79,13 +87,12 @@ static tac_status check_recording(tac__run *run, void *own) {
     return self->player.error.status;
 }
 
-/* The program's own end does not apply: the recorded run may have been given another. */
 static tac_status replay(tac__run *run, void *own) {
     replaying *self = own;
     if (self->opened)
         return self->opened;
     tac_status status =
-        tac__player_run(&self->player, tac__run_has(run, "until") ? run->until : TAC_TIME_MAX);
+        tac__player_run(&self->player, run->until == TAC__NO_END ? TAC_TIME_MAX : run->until);
     if (self->player.report.is_cut && status == TAC_OK && !run->is_quiet)
         fprintf(stderr, "%s: %s was cut short at %s; --until goes on from there, with no input\n",
                 run->command->name, self->path, tac_time_text(tac_now(run->sim)).text);
@@ -130,11 +137,15 @@ const tac__feature tac__record_feature = {
 };
 
 const tac__feature tac__replay_feature = {
-    "Real time",       replay_options,
+    "Real time",
+    replay_options,
     sizeof(replaying),
 #ifdef TACTUS_WITH_CHECKPOINT
-    .equip = seclude,  .prepare = check_recording,
-    .advance = replay, .close = close_recording,
+    .validate = forget_own_end,
+    .equip = seclude,
+    .prepare = check_recording,
+    .advance = replay,
+    .close = close_recording,
 #else
     .lacks = "tactus_checkpoint",
 #endif
