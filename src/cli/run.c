@@ -48,8 +48,7 @@ tac__run *tac__run_new(const tac__command *command) {
     run->command = command;
     run->config = command->program.config;
     run->until = command->program.until ? command->program.until : TAC__NO_END;
-    tac__settings_reset(&command->spec.parameters, run->self);
-    tac__settings_reset(&command->spec.options, run->self);
+    tac__program_reset(&command->spec, run->self);
     return run;
 }
 

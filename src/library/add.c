@@ -31,8 +31,13 @@ tac__class *tac__class_of_offering(tac__bench *bench, tac__offering entry) {
 
 void *tac__initial_new(const tac__class *class_) {
     void *initial = tac__value_new(class_->members);
-    if (initial && class_->defaults)
-        memcpy(initial, class_->defaults->values, class_->spec.size);
+    if (initial && class_->spec.blank)
+        memcpy(initial, class_->spec.blank, class_->spec.size);
+    for (size_t i = 0; initial && class_->parameters && i < class_->parameters->count; i++) {
+        const tac_field *field = &class_->parameters->fields[i];
+        memcpy((char *)initial + field->offset, class_->defaults->values + field->offset,
+               field->type->size);
+    }
     return initial;
 }
 
@@ -131,6 +136,13 @@ void tac__settings_reset(const tac__settings *settings, void *self) {
     }
 }
 
+void tac__program_reset(const tac__program_spec *spec, void *self) {
+    if (spec->blank)
+        memcpy(self, spec->blank, spec->size);
+    tac__settings_reset(&spec->parameters, self);
+    tac__settings_reset(&spec->options, self);
+}
+
 /* A program's struct, which lasts as long as the simulation that it built. */
 typedef struct {
     tac__program_spec spec;
@@ -152,8 +164,7 @@ static program_state *program_new(tac__bench *bench, tac__program_spec spec) {
     if (!program)
         return NULL;
     program->spec = spec;
-    tac__settings_reset(&spec.parameters, program->self);
-    tac__settings_reset(&spec.options, program->self);
+    tac__program_reset(&spec, program->self);
     return tac__release_last(bench, drop_program, program) ? program : NULL;
 }
 

@@ -13,4 +13,7 @@ void *tac__initial_new(const tac__class *class_);
 /* Gives the members of a program's struct their defaults. */
 void tac__settings_reset(const tac__settings *settings, void *self);
 
+/* The same for all of it, which starts as zeros. */
+void tac__program_reset(const tac__program_spec *spec, void *self);
+
 #endif

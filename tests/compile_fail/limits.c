@@ -85,6 +85,13 @@ TAC_MODEL(TwoLines);
 #ifdef OVER_ALIGNED_PAYLOAD /* refused: Sender.out is aligned to over 64 bytes */
 TAC_MODEL(Sender, TAC_PORTS((out, TwoLines)));
 #endif
+#ifdef PROGRAM_WITH_A_DESTRUCTOR /* refused in C++: cannot be copied as bytes */
+struct Owner {
+    ~Owner();
+};
+TAC_BENCH(Owner) {}
+TAC_PROGRAM(Owner);
+#endif
 #ifdef OVER_ALIGNED_PROGRAM /* refused: TwoLines is aligned to over 64 bytes */
 TAC_PROGRAM(TwoLines);
 #endif

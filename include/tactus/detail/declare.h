@@ -59,6 +59,7 @@ typedef struct tac__model_spec {
     tac__hook *build, *init, *drop;
     tac__save_hook *save;
     tac__load_hook *load;
+    const void *blank; /* has the default values of a C++ class; or NULL */
 } tac__model_spec;
 
 typedef void tac__declaration(struct tac__class *class_);

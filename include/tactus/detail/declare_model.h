@@ -9,20 +9,21 @@
  * `(prefix, arguments...)`, and is expanded twice: as `prefix##BEFORE` before that function, and
  * as `prefix##WITHIN` within it. */
 
-#define TAC__MODEL(Model, ...)                                                            \
-    TAC__DEFAULT_HOOKS(Model)                                                             \
-    TAC__DECLARE_KINDS(Model)                                                             \
-    TAC__MODEL_PARTS(BEFORE, Model, __VA_ARGS__)                                          \
-    static void tac__declaration_of_##Model(struct tac__class *tac__declared) {           \
-        const tac__model_spec tac__whole = {#Model, sizeof(Model), TAC__HOOKS_OF(Model)}; \
-        tac__declare_model(tac__declared, &tac__whole);                                   \
-        TAC__MODEL_PARTS(WITHIN, Model, __VA_ARGS__)                                      \
-        tac__declare_unsaved(tac__declared);                                              \
-    }                                                                                     \
-    TAC__EXTERN TAC__NOT_INTERPOSED tac__declaration *TAC__MODEL_TYPE(Model)(void);       \
-    tac__declaration *TAC__MODEL_TYPE(Model)(void) {                                      \
-        return tac__declaration_of_##Model;                                               \
-    }                                                                                     \
+#define TAC__MODEL(Model, ...)                                                           \
+    TAC__DEFAULT_HOOKS(Model)                                                            \
+    TAC__DECLARE_KINDS(Model)                                                            \
+    TAC__MODEL_PARTS(BEFORE, Model, __VA_ARGS__)                                         \
+    static void tac__declaration_of_##Model(struct tac__class *tac__declared) {          \
+        const tac__model_spec tac__whole = {#Model, sizeof(Model), TAC__HOOKS_OF(Model), \
+                                            TAC__BLANK_IF_ANY(Model)};                   \
+        tac__declare_model(tac__declared, &tac__whole);                                  \
+        TAC__MODEL_PARTS(WITHIN, Model, __VA_ARGS__)                                     \
+        tac__declare_unsaved(tac__declared);                                             \
+    }                                                                                    \
+    TAC__EXTERN TAC__NOT_INTERPOSED tac__declaration *TAC__MODEL_TYPE(Model)(void);      \
+    tac__declaration *TAC__MODEL_TYPE(Model)(void) {                                     \
+        return tac__declaration_of_##Model;                                              \
+    }                                                                                    \
     TAC__REQUIRE_STORABLE(Model, #Model)
 
 /* The one name that other files see. They call it, rather than take its address, which can differ
@@ -248,11 +249,21 @@ template <class Model> static const Model *tac__blank() {
     }
 }
 
+/* A class may have a member that must be given, for want of a default constructor. */
+template <class Model, class = decltype(Model{})> static const void *tac__blank_if_any(int) {
+    return tac__blank<Model>();
+}
+
+template <class Model> static const void *tac__blank_if_any(long) {
+    return nullptr;
+}
+
 template <class Model> static const Model *tac__address(const Model &initial) {
     return &initial;
 }
 
 #define TAC__BLANK(Model) tac__blank<Model>()
+#define TAC__BLANK_IF_ANY(Model) tac__blank_if_any<Model>(0)
 
 /* Unlike gcc, g++ warns of the members that designators leave out. */
 #define TAC__INITIAL(Model, ...)       \
@@ -270,6 +281,7 @@ template <class Model> static const Model *tac__address(const Model &initial) {
 #else
 
 #define TAC__BLANK(Model) NULL
+#define TAC__BLANK_IF_ANY(Model) NULL
 #define TAC__INITIAL(Model, ...) (&(const Model){__VA_ARGS__})
 
 #endif

@@ -37,6 +37,7 @@ typedef struct tac__program_spec {
     tac__drop_hook *drop;
     const char *name;
     const tac__test *tests; /* those of other programs among them */
+    const void *blank;      /* as of a model */
 } tac__program_spec;
 
 #ifdef __cplusplus
@@ -55,24 +56,24 @@ template <class Program> struct tac__summary_tag {};
                                      Program *tac__program TAC__UNUSED)
 
 /* Its parts work as those of TAC_MODEL. */
-#define TAC__PROGRAM(Program, first, second, ...)                                             \
-    TAC__DEFAULT_HOOK(Program, summary)                                                       \
-    TAC__DEFAULT_HOOK(Program, drop)                                                          \
-    static tac__program_spec tac__TAC_PROGRAM_##Program(void) {                               \
-        tac__program_spec spec = {sizeof(Program),                                            \
-                                  {NULL, NULL},                                               \
-                                  {NULL, NULL},                                               \
-                                  TAC__HOOK_OF(Program, bench),                               \
-                                  TAC__HOOK_OF(Program, summary),                             \
-                                  TAC__HOOK_OF(Program, drop),                                \
-                                  #Program,                                                   \
-                                  tac__tests};                                                \
-        TAC__MODEL_PART(OF_PROGRAM, Program, first)                                           \
-        TAC__MODEL_PART(OF_PROGRAM, Program, second)                                          \
-        return spec;                                                                          \
-    }                                                                                         \
-    static_assert(alignof(Program) <= alignof(tac__model), #Program " is aligned to over 64 " \
-                                                                    "bytes")
+#define TAC__PROGRAM(Program, first, second, ...)                 \
+    TAC__DEFAULT_HOOK(Program, summary)                           \
+    TAC__DEFAULT_HOOK(Program, drop)                              \
+    static tac__program_spec tac__TAC_PROGRAM_##Program(void) {   \
+        tac__program_spec spec = {sizeof(Program),                \
+                                  {NULL, NULL},                   \
+                                  {NULL, NULL},                   \
+                                  TAC__HOOK_OF(Program, bench),   \
+                                  TAC__HOOK_OF(Program, summary), \
+                                  TAC__HOOK_OF(Program, drop),    \
+                                  #Program,                       \
+                                  tac__tests,                     \
+                                  TAC__BLANK_IF_ANY(Program)};    \
+        TAC__MODEL_PART(OF_PROGRAM, Program, first)               \
+        TAC__MODEL_PART(OF_PROGRAM, Program, second)              \
+        return spec;                                              \
+    }                                                             \
+    TAC__REQUIRE_STORABLE(Program, #Program)
 
 #define TAC__NO_PART_OF_PROGRAM(Program, ...)
 #define TAC__PARAMETERS_OF_PROGRAM(Program, ...) TAC__SETTINGS(parameters, Program, __VA_ARGS__)
