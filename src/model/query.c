@@ -223,7 +223,7 @@ static void reply_to_host(tac__outbox *outbox, const tac__question *question) {
     const tac__exchange *exchange = &question->exchange;
     if (query->destination)
         tac__payload_copy(&exchange->port->info->reply, query->destination, exchange->replies);
-    tac__output_send(outbox, (const tac__output *)exchange->port, exchange->replies);
+    tac__send_on_each(outbox, (const tac__output *)exchange->port, exchange->replies);
     stop_waiting(outbox, query);
 }
 

@@ -70,7 +70,7 @@ __attribute__((noinline)) static void send_along(tac__outbox *outbox, const tac_
         post_value(outbox, wire.to, value);
 }
 
-static void send_on_each(tac__outbox *outbox, const tac__output *output, const void *value) {
+void tac__send_on_each(tac__outbox *outbox, const tac__output *output, const void *value) {
     if (TAC__UNLIKELY(outbox->tracks_causes))
         tac__observe_sending(outbox, &output->port, value);
     for (size_t i = 0, count = tac__wire_count(output); i < count; i++)
@@ -81,7 +81,7 @@ static void send_on_each(tac__outbox *outbox, const tac__output *output, const v
 
 __attribute__((noinline)) static void
 send_small_on_each(tac__outbox *outbox, const tac__output *output, tac__parcel payload) {
-    send_on_each(outbox, output, &payload);
+    tac__send_on_each(outbox, output, &payload);
 }
 
 __attribute__((noinline)) static void
@@ -130,7 +130,7 @@ void tac__output_send(tac__outbox *outbox, const tac__output *output, const void
     if (value_info->is_small)
         send_small(outbox, output, tac__parcel_of(value_info, value));
     else
-        send_on_each(outbox, output, value);
+        tac__send_on_each(outbox, output, value);
 }
 
 __attribute__((noinline)) static void send_slowly(tac__port *output, const void *value) {

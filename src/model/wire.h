@@ -114,8 +114,11 @@ tac_status tac__make_alias(tac__port *handle, const tac__port_info *like, tac__p
 /* Checks that two ports may be joined now, and finds those that they stand for. */
 tac_status tac__admit_pair(tac__port **first, tac__port **second, const char *action);
 
-/* Sends for the acting model, with no checks. */
+/* Sends on an output or an observable for the acting model, with no checks. */
 void tac__output_send(tac__outbox *outbox, const tac__output *output, const void *value);
+
+/* The same, wire by wire. It serves a replier too, which sends another type than it takes. */
+void tac__send_on_each(tac__outbox *outbox, const tac__output *output, const void *value);
 
 /* Converts or copies into a new box. NULL if it passes nothing, or on no memory, which is
  * reported. The box holds no references, and the caller gives it back. */

@@ -17,6 +17,15 @@ tactus_test(lead_test LIBRARIES stage)
 tactus_test(system_test LIBRARIES stage)
 tactus_test(quota_test)
 
+# An envelope holds 16 bytes, and up to 128 are copied by words.
+set(request_sizes 4 3 16 24 200)
+set(reply_sizes 8 24 1 128 12)
+foreach(request reply IN ZIP_LISTS request_sizes reply_sizes)
+    tactus_test(sizes_${request}_${reply}_test SOURCES sizes_test.c)
+    target_compile_definitions(sizes_${request}_${reply}_test PRIVATE REQUEST_SIZE=${request}
+                                                                      REPLY_SIZE=${reply})
+endforeach()
+
 if(TACTUS_EXAMPLES)
     tactus_test(memory_test LIBRARIES stage random_bench famine)
 
