@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <string.h>
 
-#define TAC__SPACES " \t\r\n"
+/* All that strtod() skips, so that it finds no word behind a space that is unknown here. */
+#define TAC__SPACES " \t\r\n\f\v"
 
 static inline bool tac__is_digit(char c) {
     return c >= '0' && c <= '9';

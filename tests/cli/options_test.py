@@ -107,6 +107,7 @@ class Parameters(ProgramTest):
             "gain=": "gain: ",
             "gain=1,5": '"1,5" is not a number',
             "gain=NaN": "not a number",
+            "gain=\fnan": "not a number",
             "gain=-1": "gain must not be negative",
             "size=256": "255",
             "mood=sad": "brisk",
