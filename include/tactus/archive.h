@@ -21,7 +21,7 @@ TAC__BEGIN_API
 typedef struct tac_archive tac_archive;
 
 /** `TAC_SAVE(Model) { ... }` has `const Model *self` and `tac_archive *archive`. It saves all that
- * is in neither TAC_PORTS() nor TAC_STATE(), each value under a name of its own.
+ * is not in TAC_PORTS(), TAC_STATE() or TAC_PARAMETERS(), each value under a name of its own.
  */
 #define TAC_SAVE(Model) TAC__SAVE(Model)
 

@@ -1,6 +1,7 @@
 #include "archive/unsaved.h"
 
 #include "model/hooks.h"
+#include "type/type.h"
 
 /* What a class does not save. */
 typedef struct tac__unsaved {
@@ -31,13 +32,14 @@ static bool has_field_at(const tac_type *type, size_t offset) {
     return false;
 }
 
+static tac__extent extent_of_field(const tac_field *field) {
+    return (tac__extent){field->offset, field->type->size, field->type->alignment, field->name};
+}
+
 static void add_fields(members *all, const tac_type *type, const tac_type *but_for) {
-    for (size_t i = 0; type && i < type->count; i++) {
-        const tac_field *field = &type->fields[i];
-        if (!has_field_at(but_for, field->offset))
-            all->items[all->count++] = (tac__extent){field->offset, field->type->size,
-                                                     field->type->alignment, field->name};
-    }
+    for (size_t i = 0; type && i < type->count; i++)
+        if (!has_field_at(but_for, type->fields[i].offset))
+            all->items[all->count++] = extent_of_field(&type->fields[i]);
 }
 
 static void list_members(const tac__class *class_, members *all) {
@@ -50,6 +52,17 @@ static void list_members(const tac__class *class_, members *all) {
     add_fields(all, class_->state, NULL);
     for (const tac__port_info *info = class_->ports; info; info = info->next)
         all->items[all->count++] = tac__extent_of_ports(info);
+}
+
+/* Hooks answer for all that is not listed, and for the parameters that hold bytes. */
+static void list_plain_parameters(const tac__class *class_, members *all) {
+    all->count = 0;
+    for (size_t i = 0; class_->parameters && i < class_->parameters->count; i++) {
+        const tac_field *field = &class_->parameters->fields[i];
+        if (!has_field_at(class_->state, field->offset) && !tac__type_holds_references(field->type))
+            all->items[all->count++] = extent_of_field(field);
+    }
+    all->unsaved_count = all->count;
 }
 
 /* The first member that starts at `offset` or later; the struct's end counts as an empty one. */
@@ -159,14 +172,20 @@ static bool attach_digester(tac__bench *bench) {
     return true;
 }
 
-/* Hooks answer for all that is not listed, and a model with a wide gap cannot be saved at all. */
+/* A model with a wide gap cannot be saved at all. */
 void tac__declare_unsaved(tac__class *class_) {
-    if (class_->is_incomplete || class_->spec.save || class_->spec.load)
+    if (class_->is_incomplete)
         return;
     members all;
     members gaps;
-    list_members(class_, &all);
-    size_t wide_gap = list_gaps(&all, class_->spec.size, &gaps);
+    size_t wide_gap = SIZE_MAX;
+    if (class_->spec.save || class_->spec.load) {
+        list_plain_parameters(class_, &all);
+        gaps.count = 0;
+    } else {
+        list_members(class_, &all);
+        wide_gap = list_gaps(&all, class_->spec.size, &gaps);
+    }
     size_t count = wide_gap == SIZE_MAX ? all.unsaved_count + gaps.count : 0;
     tac__unsaved *made = tac__arena_take(
         &class_->bench->arena, sizeof *made + count * sizeof(tac__extent), alignof(tac__unsaved));

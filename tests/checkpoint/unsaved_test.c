@@ -45,6 +45,19 @@ TEST(a_fixed_member_or_parameter_that_has_changed) {
     }
 }
 
+TAC_QUEUEING(Shop, int);
+
+TEST(a_parameter_of_a_model_with_hooks_that_has_changed) {
+    tac_sim *sim = tac_sim_new(NULL);
+    ShopServers *desk = tac_add(sim, ShopServers, "desk");
+    desk->count = 2;
+    tac_bytes before = saved(sim);
+    desk->count = 5;
+    assert_unsavable(sim, TAC_ERR_STATE, "desk: count has changed");
+    tac_bytes_release(&before);
+    tac_sim_free(sim);
+}
+
 typedef enum { ONE, TWO } Shape;
 TAC_ENUM(Shape, ONE, TWO);
 
@@ -133,6 +146,7 @@ TEST(a_long_array_of_resources) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fixed_member_or_parameter_that_has_changed),
+        cmocka_unit_test(a_parameter_of_a_model_with_hooks_that_has_changed),
         cmocka_unit_test(half_of_a_variant),
         cmocka_unit_test(a_long_array_of_resources),
     };
