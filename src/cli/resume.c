@@ -14,6 +14,7 @@
 #include "inspect/assignments.h"
 #include "library/add.h"
 #include "model/report.h"
+#include "random/streams.h"
 #include "ranks/ranks.h"
 #include "type/equal.h"
 
@@ -267,14 +268,41 @@ static bool open_map(tac__directory *directory, const char *name, tac_error *err
            tac__directory_read(directory, &map);
 }
 
+static uint64_t number_in(tac__directory *directory, const char *name, tac_error *error) {
+    tac__cbor_reader item;
+    uint64_t number = 0;
+    if (tac__directory_open(directory, name, error, &item))
+        tac__cbor_get_unsigned(&item, &number);
+    return number;
+}
+
+/* The saved seed prevails over the program's own, and is needed now, since building may draw. */
+static void adopt_seed(const tac__resume *self, tac__run *run) {
+    tac__directory entries = {0};
+    tac__cbor_reader item = self->head.features;
+    item.error = &run->error;
+    if (tac__directory_read(&entries, &item) && open_map(&entries, "streams", &run->error) &&
+        open_map(&entries, "origin", &run->error)) {
+        uint64_t seed = number_in(&entries, "seed", &run->error);
+        uint64_t replication = number_in(&entries, "replication", &run->error);
+        tac_config *given = &run->sim->config;
+        if (!tac__run_has(run, "seed") && given->seed != seed)
+            given->seed = 0;
+        tac__streams_suggest(bench_of(run), seed, replication);
+        run->config.seed = given->seed ? given->seed : seed;
+        run->config.replication = given->replication ? given->replication : replication;
+    }
+    tac__vector_free(NULL, &entries);
+}
+
 static tac_status read_settings(tac__resume *self, tac__run *run) {
     tac__directory entries = {0};
     tac__cbor_reader item = self->head.features;
     item.error = &run->error;
     self->is_of_program =
         tac__directory_read(&entries, &item) && open_map(&entries, "program", &run->error);
-    if (self->is_of_program && tac__directory_open(&entries, "bench_faults", &run->error, &item))
-        tac__cbor_get_unsigned(&item, &self->saved_bench_faults);
+    if (self->is_of_program)
+        self->saved_bench_faults = number_in(&entries, "bench_faults", &run->error);
     if (self->is_of_program && tac__directory_open(&entries, "members", &run->error, &item))
         read_assignments(self, run, &item);
     if (self->is_of_program && open_map(&entries, "parameters", &run->error))
@@ -322,6 +350,7 @@ static void merge_assignments(tac__resume *self, tac__run *run) {
 }
 
 tac_status tac__resume_parameters(tac__resume *self, tac__run *run) {
+    adopt_seed(self, run);
     self->saved = with_defaults(run);
     if (!self->saved)
         return tac__error_no_memory(&run->error);

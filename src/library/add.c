@@ -207,7 +207,7 @@ static tac_status adopt_settings(tac__bench *bench, const tac_program *program, 
             return error->status;
         bench->has_epoch = true;
     }
-    tac__streams_suggest_seed(bench, program->config.seed);
+    tac__streams_suggest(bench, program->config.seed, 0);
     return TAC_OK;
 }
 

@@ -24,8 +24,7 @@ typedef struct tac__streams {
     tac__attachment attachment;
     tac__checkpoint_hook hook;
     tac__bench *bench;
-    origin restored; /* for what the configuration leaves at zero */
-    uint64_t suggested_seed;
+    origin restored; /* for what the configuration leaves at zero; until a restore, as suggested */
     TAC__VECTOR(draft) drafts;
 } tac__streams;
 
@@ -52,17 +51,17 @@ static origin in_use(const tac__bench *bench) {
     const tac__streams *streams = bench->streams;
     origin now = {config->seed, config->replication};
     if (streams && !now.seed)
-        now.seed = streams->suggested_seed ? streams->suggested_seed : streams->restored.seed;
+        now.seed = streams->restored.seed;
     if (streams && !now.replication)
         now.replication = streams->restored.replication;
     return now;
 }
 
-void tac__streams_suggest_seed(tac__bench *bench, uint64_t seed) {
+void tac__streams_suggest(tac__bench *bench, uint64_t seed, uint64_t replication) {
     if (!tac__streams_attach(bench))
         tac__report_memory(tac__root_of(bench));
-    else if (!bench->streams->suggested_seed)
-        bench->streams->suggested_seed = seed;
+    else if (!bench->streams->restored.seed && !bench->streams->restored.replication)
+        bench->streams->restored = (origin){seed, replication};
 }
 
 void tac__streams_start(const tac__bench *bench, tac__stream *stream, const char *name) {

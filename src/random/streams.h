@@ -11,8 +11,9 @@
 /* Has a bench's streams kept in checkpoints, if they are not already. False on no memory. */
 bool tac__streams_attach(tac__bench *bench);
 
-/* Sets the seed of a bench that is being built, unless it has been given one. */
-void tac__streams_suggest_seed(tac__bench *bench, uint64_t seed);
+/* While building: gives what the configuration leaves at zero, until a checkpoint brings its own.
+ * The first suggestion holds. */
+void tac__streams_suggest(tac__bench *bench, uint64_t seed, uint64_t replication);
 
 /* Starts the stream that has this name. */
 void tac__streams_start(const tac__bench *bench, tac__stream *stream, const char *name);

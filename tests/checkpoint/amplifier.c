@@ -122,13 +122,15 @@ typedef struct {
     double power, gain, bias, limit;
     tac_duration period, blinking;
     tac_time fails_at;
-    bool is_twinned;
+    bool is_twinned, is_drawn;
     const Amp *amp;
 } Rig;
 
 TAC_BENCH(Rig) {
     Amp *amp = tac_add(sim, Amp, "amp", .power = self->power, .gain = self->gain,
                        .bias = self->bias, .limit = self->limit, .blinking = self->blinking);
+    if (self->is_drawn)
+        amp->power = tac_uniform(sim, 1, 2);
     if (self->is_twinned)
         tac_schedule(&tac_add(sim, Amp, "twin")->fail, tac_at(TAC_SECONDS(9)));
     tac_connect(&amp->out, &amp->in);
@@ -169,8 +171,10 @@ TAC_PROGRAM(Rig, TAC_PARAMETERS(
                      (is_bridged, false, "The fan has a console"), (has_pump, false, "Adds a pump"),
                      (mass, 1, "Is cached at the first tick"), (volts, 1, "Is read at power-on"),
                      (load, 1, "Is read at every tick"), (stroke, 1, "Is given to a task"),
+                     (is_drawn, false, "Building draws the power"),
                      (is_watched, false, "The bench prints values, and opens a trace")));
 
 int main(int argc, char **argv) {
-    return tac_main(argc, argv, Rig, .about = "An amplifier.", .until = TAC_SECONDS(10));
+    return tac_main(argc, argv, Rig, .about = "An amplifier.", .until = TAC_SECONDS(10),
+                    .config.seed = 7);
 }

@@ -38,6 +38,13 @@ class Resuming(Folder):
         self.assertEqual(self.run_program("--restore leg"), self.run_program(given))
         self.assertEqual(self.run_program(f"--restore leg {given}"), self.run_program(given))
 
+    def test_the_seed_is_kept_for_building_too_whatever_the_program_has(self):
+        for streams in ("", "--seed 0", "--seed 1", "--replication 2"):
+            with self.subTest(streams):
+                given = f"--set is_drawn=yes {DROP} {streams}"
+                self.run_program(f"{given} --until 2s --save leg")
+                self.assertEqual(self.run_program("--restore leg"), self.run_program(given))
+
     def test_a_changed_parameter_takes_effect_and_is_told(self):
         output, errors = self.run_program("--restore plain --set power=10")
         self.assertIn("power=10 sum=65\n", output)
