@@ -23,6 +23,7 @@ static void build_tasks(const tac__staged *staged) {
         task->point = (int16_t)saved->point;
         task->deadline = saved->deadline;
         task->priority = saved->priority;
+        task->reason = saved->reason;
         task->was_ever_preempted = saved->was_preempted;
     }
 }

@@ -3,7 +3,8 @@
 #include "task/saved.h"
 #include "task/store.h"
 
-TAC_STRUCT(tac__saved_task, id, point, has_choices, (deadline, tac_time), priority, was_preempted);
+TAC_STRUCT(tac__saved_task, id, point, has_choices, (deadline, tac_time), priority, was_preempted,
+           reason);
 TAC_STRUCT(tac__saved_claim, role, task, want, choice, priority, ticket, number, amount,
            (since, tac_time), depth);
 
@@ -171,7 +172,8 @@ static void add_task(tac__task *task, void *context) {
         tac_refuse(self->archive, "the task %s has a stack: only a TAC_FLAT_TASK can be saved",
                    tac__task_name(task).text);
     const tac__saved_task saved = {task->id.number, task->point,    task->claims != NULL,
-                                   task->deadline,  task->priority, task->was_ever_preempted};
+                                   task->deadline,  task->priority, task->was_ever_preempted,
+                                   task->reason};
     tac__buffer_add(&self->tasks, &saved, sizeof saved);
     if (self->port->info->kind == TAC_PORT_TASKS)
         add_value(self, task);

@@ -17,6 +17,7 @@ typedef struct tac__saved_task {
     tac_time deadline;
     int priority;
     bool was_preempted;
+    int reason; /* for its latest interrupt */
 } tac__saved_task;
 
 typedef enum tac__role { TAC__AS_ITEM, TAC__AS_WAITER, TAC__AS_HOLDER } tac__role;

@@ -238,6 +238,35 @@ TEST(a_task_that_a_forged_checkpoint_moves_to_another_store_fails_the_run) {
     }
 }
 
+typedef struct {
+    tac_task sleeper;
+    TAC_INPUT(int) ring;
+} Bedroom;
+
+TAC_FLAT_TASK(Bedroom, sleeper) {
+    TAC_WAIT(tac_sleep(self, TAC_FOREVER));
+    TAC_WAIT(tac_sleep(self, SECONDS(2)));
+    note(self, "woken by %d", tac_interrupt_reason(self));
+}
+TAC_END;
+
+TAC_HANDLER(Bedroom, ring, int reason) {
+    tac_interrupt(self, self->sleeper.id, reason);
+}
+
+TAC_MODEL(Bedroom, TAC_PORTS(sleeper, ring));
+
+TEST(the_reason_for_an_interrupt_is_saved) {
+    tac_sim *sim = sim_new();
+    tac_schedule(&tac_add(sim, Bedroom, "bedroom")->ring, tac_at(SECONDS(1)), 7);
+    tac_bytes saved = save_at(sim, SECONDS(2));
+    tac_sim_free(sim);
+    tac_add(sim = sim_new(), Bedroom, "bedroom");
+    restore(sim, saved);
+    assert_story(sim, "3 woken by 7");
+    tac_bytes_release(&saved);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flat_tasks_go_on_from_a_checkpoint_in_a_new_or_a_running_simulation),
@@ -248,6 +277,7 @@ int main(void) {
         cmocka_unit_test(
             lines_and_the_claims_of_handlers_are_saved_and_a_load_hook_can_add_to_a_line),
         cmocka_unit_test(a_task_that_a_forged_checkpoint_moves_to_another_store_fails_the_run),
+        cmocka_unit_test(the_reason_for_an_interrupt_is_saved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
