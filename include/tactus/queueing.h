@@ -70,7 +70,8 @@
  * the next arrival or departure, and a source that had ended stays so. One that would start or end
  * shifts or failures is refused.
  *
- * The macros that define the models stand at file scope.
+ * The macros that define the models stand at file scope. By name, as from Python, a model cannot be
+ * given a `file`, a timetable or a function: export a bench that gives them.
  */
 #ifndef TACTUS_QUEUEING_H
 #define TACTUS_QUEUEING_H

@@ -174,7 +174,19 @@ static void let_callers_in(Servers *self) {
     }
 }
 
+/* The host may have changed a parameter since the last event. */
+static inline const char *objection_to(const Servers *self) {
+    if (machine_count(self) != self->tac__setup.machines)
+        return "how many servers can fail has changed since the start: send a number to set_count";
+    return contradiction_in(self);
+}
+
 TAC__INLINE void reassign(Servers *self) {
+    const char *objection = objection_to(self);
+    if (TAC__UNLIKELY(objection)) {
+        tac_fail(self, "%s", objection);
+        return;
+    }
     if (tac_is_connected(&self->ready))
         ask_for_jobs(self);
     serve_waiting(self);

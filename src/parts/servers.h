@@ -13,6 +13,25 @@ static inline uint64_t largest_batch(const Servers *self) {
     return self->batch_max ? self->batch_max : self->batch_min;
 }
 
+static inline uint64_t machine_count(const Servers *self) {
+    return can_fail(self) ? self->count : 0;
+}
+
+/* Why the parameters cannot hold together, or NULL. */
+static inline const char *contradiction_in(const Servers *self) {
+    if (self->shifts.count && !can_fail(self) && self->count != 1)
+        return "its shifts say how many servers it has, so its count would do nothing";
+    if (self->batch_min == 1 && self->batch_max <= 1)
+        return NULL;
+    if (!self->batch_min || largest_batch(self) < self->batch_min)
+        return "its batch_min must be from 1 to its batch_max";
+    if (self->batch_min > 1 && self->capacity < self->batch_min)
+        return "its capacity has no room for its batch_min";
+    if (self->discipline == TAC_PREEMPTIVE || can_fail(self))
+        return "a batch cannot be interrupted, by pre-emption or a failure";
+    return NULL;
+}
+
 static inline bool is_fed_on_request(const Servers *self) {
     return tac_is_connected(&self->ready) && tac_input_count(&self->ready) > 0;
 }

@@ -15,6 +15,8 @@ static void check_rates(const Source *self) {
                  tac__advise_resolution(tac_to_seconds(rates->period) / most / TAC__AMPLE_UNITS));
 }
 
+#define ONLY_ONE "a source has only one of gap, rates and file"
+
 void tac__source_build(void *source, const tac_type *job, const void *payload) {
     Source *self = source;
     bool has_file = self->file && *self->file;
@@ -22,7 +24,7 @@ void tac__source_build(void *source, const tac_type *job, const void *payload) {
     tac__check_durations(self, "gap", &self->gap);
     check_rates(self);
     if (has_file + (self->rates.count > 0) + !is_always(&self->gap, 0) > 1)
-        tac_fail(self, "a source has only one of gap, rates and file");
+        tac_fail(self, ONLY_ONE);
     else if (has_file && !is_always(&self->batch, 1))
         tac_fail(self, "a source with a file has no batch: give each job a row");
     else if (has_file)
@@ -42,14 +44,16 @@ static const char *next_row(const Source *self) {
 }
 
 TAC__INLINE tac_duration next_gap(Source *self) {
+    if (TAC__LIKELY(!replays(self) && !self->rates.count))
+        return tac__draw_own_duration(self, &self->gap);
+    if (!is_always(&self->gap, 0)) /* which the host has set since */
+        tac_fail(self, ONLY_ONE);
     if (replays(self)) {
         Job head;
         memcpy(&head, next_row(self), sizeof head);
         return head.created - tac_now(self);
     }
-    if (self->rates.count)
-        return tac__timetable_draw_gap(self, &self->rates);
-    return tac__draw_own_duration(self, &self->gap);
+    return tac__timetable_draw_gap(self, &self->rates);
 }
 
 TAC__INLINE void await_next(Source *self) {

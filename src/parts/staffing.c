@@ -15,22 +15,13 @@ typedef struct {
 TAC_STRUCT(rhythm, (shift, tac_duration), machines);
 
 static rhythm rhythm_of(const Servers *self) {
-    return (rhythm){self->shifts.period, can_fail(self) ? self->count : 0};
+    return (rhythm){self->shifts.period, machine_count(self)};
 }
 
 static void check_machines(const Servers *self, double wanted) {
     if (can_fail(self) && wanted > (double)self->count)
         tac_fail(self, "it cannot have %.0f servers, since its count of machines that fail is %.0f",
                  wanted, (double)self->count);
-}
-
-static void check_batches(const Servers *self) {
-    if (!self->batch_min || largest_batch(self) < self->batch_min)
-        tac_fail(self, "its batch_min must be from 1 to its batch_max");
-    else if (self->batch_min > 1 && self->capacity < self->batch_min)
-        tac_fail(self, "its capacity has no room for its batch_min");
-    else if (largest_batch(self) > 1 && (self->discipline == TAC_PREEMPTIVE || can_fail(self)))
-        tac_fail(self, "a batch cannot be interrupted, by pre-emption or a failure");
 }
 
 void tac__servers_build(void *servers, size_t job_offset, bool has_patience_of) {
@@ -46,11 +37,10 @@ void tac__servers_build(void *servers, size_t job_offset, bool has_patience_of) 
     TAC__SETTLE(self, uptime);
     if (can_fail(self) == is_always(&self->repair, 0))
         tac_fail(self, "it needs both of uptime and repair, or neither");
-    if (self->shifts.count && !can_fail(self) && self->count != 1)
-        tac_fail(self, "its shifts say how many servers it has, so its count would do nothing");
-    if (rhythm_of(self).machines > MOST_MACHINES)
+    if (machine_count(self) > MOST_MACHINES)
         tac_fail(self, "at most %d servers can fail", MOST_MACHINES);
-    check_batches(self);
+    if (contradiction_in(self))
+        tac_fail(self, "%s", contradiction_in(self));
     tac__check_durations(self, "service", &self->service);
     tac__check_durations(self, "uptime", &self->uptime);
     tac__check_durations(self, "repair", &self->repair);
@@ -71,7 +61,8 @@ void tac__servers_start(void *servers) {
         tac_fail(self, "it can be blocked by only one next station");
     if (self->shifts.count)
         tac_schedule(&self->shift, tac_every(self->shifts.period));
-    for (uint64_t i = 0; i < rhythm_of(self).machines; i++)
+    self->tac__setup.machines = machine_count(self);
+    for (uint64_t i = 0; i < machine_count(self); i++)
         await_failure(self);
     tac__servers_reassign(self);
 }
@@ -138,6 +129,7 @@ void tac__servers_load(void *servers, const void *built, tac_archive *archive,
     LOAD_IF_SAVED(archive, "roster", tac__roster, &self->tac__duty);
     LOAD_IF_SAVED(archive, "blocked", tac_level, &self->blocked);
     LOAD_IF_SAVED(archive, "broken", tac_level, &self->broken);
-    if (saved.shift != self->shifts.period || saved.machines != rhythm_of(self).machines)
+    self->tac__setup.machines = saved.machines;
+    if (saved.shift != self->shifts.period || saved.machines != machine_count(self))
         tac_refuse(archive, "the length of its shifts, or how many servers can fail, has changed");
 }

@@ -89,7 +89,8 @@ void tac__station_turn_away(Station *self) {
 /* Hooks. The statistics of a feature are saved, and so reported, only while it is in use. */
 
 void tac__station_build(Station *self, size_t job_offset, bool has_patience_of) {
-    self->tac__setup = (tac__station_setup){job_offset, has_patience_of, false, self->discipline};
+    self->tac__setup =
+        (tac__station_setup){job_offset, has_patience_of, false, self->discipline, 0};
     if ((unsigned)self->discipline > TAC_PREEMPTIVE)
         tac_fail(self, "there is no discipline %d", self->discipline);
     if (self->wait_limit < 0)

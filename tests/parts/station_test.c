@@ -249,6 +249,33 @@ TEST(what_only_building_reads_cannot_be_set_later) {
     tac_sim_free(sim);
 }
 
+static void assert_spoilt_by(tac_sim *sim, const char *path, const char *value, const char *cause) {
+    assert_int_equal(tac_run_until(sim, TAC_SECONDS(10)), TAC_DEADLINE);
+    assert_int_equal(tac_set_member(sim, path, value), TAC_OK);
+    assert_int_equal(tac_run_until(sim, TAC_SECONDS(100)), TAC_ERR_MODEL);
+    assert_contains(tac_sim_error(sim), cause);
+    tac_sim_free(sim);
+}
+
+TEST(parameters_that_contradict_after_the_start_are_named) {
+    tac_sim *sim = seeded(0);
+    add_line(sim, 1, .service = ALWAYS(1));
+    assert_spoilt_by(sim, "a.batch_min", "0", "batch_min must be from 1");
+    sim = seeded(0);
+    add_line(sim, 1, .service = ALWAYS(1), .batch_min = 3);
+    assert_spoilt_by(sim, "a.discipline", "preemptive", "a batch cannot be interrupted");
+    sim = seeded(0);
+    add_line(sim, 1, .uptime = ALWAYS(5), .repair = ALWAYS(1));
+    assert_spoilt_by(sim, "a.count", "3", "how many servers can fail has changed");
+    static const double two[] = {2};
+    sim = seeded(0);
+    add_line(sim, 1, .shifts = TAC_TIMETABLE(TAC_SECONDS(1), two));
+    assert_spoilt_by(sim, "a.count", "3", "its count would do nothing");
+    sim = seeded(0);
+    tac_add(sim, ShopSource, "in", .rates = TAC_TIMETABLE(TAC_SECONDS(1), two));
+    assert_spoilt_by(sim, "in.gap", "1s", "only one of gap, rates and file");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_arrival_that_ties_with_a_departure_finds_its_room),
@@ -265,6 +292,7 @@ int main(void) {
         cmocka_unit_test(the_shortest_line_needs_every_load),
         cmocka_unit_test(parameters_that_contradict_are_named),
         cmocka_unit_test(what_only_building_reads_cannot_be_set_later),
+        cmocka_unit_test(parameters_that_contradict_after_the_start_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

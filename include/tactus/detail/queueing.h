@@ -23,6 +23,7 @@ typedef struct tac__station_setup {
     bool has_patience_of;
     bool is_plain;            /* servers that use no rare feature just now */
     tac_discipline sorted_by; /* a restore may bring another discipline */
+    uint64_t machines;        /* the servers whose failures have been set going */
 } tac__station_setup;
 
 typedef struct tac__roster {
