@@ -15,7 +15,8 @@ tac_status tac_parse_value(const tac_type *type, const char *text, void *value, 
 
 /** Sets the described member at a path such as `"pid.kp"` or `"bank.tills[2].service"`, just as
  * assigning to it would, so its model's build hook does not see it. Bytes cannot be set so, nor
- * what a ready-made model reads only in that hook. For the host, while building or between steps.
+ * what a ready-made model reads only in that hook, nor after the start a resource, store or
+ * container. For the host, while building or between steps.
  */
 tac_status tac_set_member(tac_sim *sim, const char *path, const char *text);
 

@@ -61,7 +61,19 @@ static bool would_change(const tac__member *member, const char *text) {
     return differs;
 }
 
+/* Nobody who waits would learn of a change there, and nor would its statistics. */
+static bool is_waited_on(const tac__member *member) {
+    unsigned kinds = TAC_PORT_RESOURCE | TAC_PORT_STORE | TAC_PORT_CONTAINER | TAC_PORT_MAILBOX;
+    for (tac__cursor at = tac__ports_of(member->model, kinds); tac__next(&at);)
+        if ((uintptr_t)member->place - (uintptr_t)at.port < at.info->stride)
+            return true;
+    return false;
+}
+
 static tac_status reassign(const tac__member *member, const char *text, tac_error *error) {
+    if (tac__bench_of(member->model)->stage != TAC__BUILDING && is_waited_on(member))
+        return tac__error_set(error, TAC_ERR_STATE,
+                              "after the start, only its model can change what tasks wait for");
     if (member->type && tac__is_settled(member->model, member->place) && would_change(member, text))
         return tac__error_set(error, TAC_ERR_STATE,
                               "it takes effect only as the model is added, so give it then");

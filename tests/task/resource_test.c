@@ -276,6 +276,19 @@ TEST(units_and_items_that_building_makes_up_are_refused) {
     assert_fails(sim, TAC_ERR_STATE, "stage.shelf starts empty, so its count cannot be set");
 }
 
+TEST(what_tasks_wait_for_is_set_by_path_only_while_building) {
+    Stage *stage = STAGE(NULL);
+    assert_int_equal(tac_set_member(sim, "stage.desk.capacity", "3"), TAC_OK);
+    assert_int_equal(tac_start(sim), TAC_OK);
+    const char *const paths[] = {"stage.desk.capacity", "stage.shelf.count", "stage.tank.amount"};
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++) {
+        assert_int_equal(tac_set_member(sim, paths[i], "5"), TAC_ERR_STATE);
+        assert_contains(tac_sim_error(sim), "only its model can change");
+    }
+    assert_int_equal(stage->desk.capacity, 3);
+    tac_sim_free(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -290,6 +303,7 @@ int main(void) {
         cmocka_unit_test(handlers_claim_are_preempted_back_to_their_place_and_renege),
         cmocka_unit_test(a_line_agrees_with_a_search_of_an_array),
         cmocka_unit_test(units_and_items_that_building_makes_up_are_refused),
+        cmocka_unit_test(what_tasks_wait_for_is_set_by_path_only_while_building),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
