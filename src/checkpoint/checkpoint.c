@@ -9,6 +9,7 @@
 #include "fault/faulty_link.h"
 #include "model/bench.h"
 #include "model/hooks.h"
+#include "output/uses.h"
 #include "ranks/ranks.h"
 
 #include <xxhash.h>
@@ -124,6 +125,14 @@ static tac_status encode(request *self, tac__buffer *out) {
     return write_whole(self, tac__saver_for(self->sim, &self->error), out);
 }
 
+static void write_file(request *self, const tac__buffer *contents) {
+    if (tac__file_use_clashes(&self->sim->bench, self->path, true))
+        tac__error_set(&self->error, TAC_ERR_IO,
+                       "the bench also uses that file, which would be overwritten");
+    else
+        from_system(self, tac__file_replace(self->path, contents->data, contents->size));
+}
+
 tac_status tac_save(tac_sim *sim, const char *path) {
     request self = {sim, "save", path, {0}, {0}};
     tac_status status = admit(&self);
@@ -133,7 +142,7 @@ tac_status tac_save(tac_sim *sim, const char *path) {
     status = encode(&self, &out);
     if (!status) {
         if (tac__is_first_rank(&sim->bench))
-            from_system(&self, tac__file_replace(path, out.data, out.size));
+            write_file(&self, &out);
         tac__ranks_agree(&sim->bench, &self.error);
     }
     free_buffer(&self, &out);

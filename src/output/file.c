@@ -60,11 +60,12 @@ int tac__output_file_open(tac__output_file *file, tac__bench *bench, const char 
                                .outputs = outputs};
     file->error = outputs ? claim(outputs, file->path) : ENOMEM;
     if (!file->error)
-        file->error = tac__file_use(bench, file->path, true);
-    if (!file->error)
         file->error = -tac__locked_file_open(&file->locked, file->path);
-    file->is_open = !file->error;
-    return file->error;
+    if (file->error)
+        return file->error;
+    file->is_open = true;
+    file->error = tac__file_use(bench, file->path, true);
+    return file->error ? tac__output_file_close(file) : 0;
 }
 
 bool tac__output_file_is_held(const tac__output_file *file) {

@@ -6,7 +6,12 @@
 
 #include <errno.h>
 
-typedef TAC__VECTOR(tac__file_id) files;
+typedef struct {
+    tac__file_id id;
+    const char *path;
+} used_file;
+
+typedef TAC__VECTOR(used_file) files;
 
 typedef struct {
     tac__attachment attachment;
@@ -28,9 +33,15 @@ static bool is_regular(const char *path, bool writes, tac__file_id *id) {
     return !tac__file_identify(id, path, writes) && id->is_regular;
 }
 
+/* The id of a file that has been removed may have gone to another. */
+static bool is_still_there(const used_file *file) {
+    tac__file_id id;
+    return is_regular(file->path, false, &id) && tac__is_same_file(&file->id, &id);
+}
+
 static bool is_among(const files *all, const tac__file_id *id) {
     for (size_t i = 0; i < all->count; i++)
-        if (tac__is_same_file(&all->items[i], id))
+        if (tac__is_same_file(&all->items[i].id, id) && is_still_there(&all->items[i]))
             return true;
     return false;
 }
@@ -50,7 +61,11 @@ int tac__file_use(tac__bench *bench, const char *path, bool writes) {
     if (is_among(writes ? &self->read : &self->written, &id))
         return EDEADLK;
     files *same = writes ? &self->written : &self->read;
-    return tac__vector_push(NULL, same, id) ? 0 : ENOMEM;
+    char *kept = tac__arena_take(&bench->arena, strlen(path) + 1, 1);
+    if (!kept)
+        return ENOMEM;
+    used_file file = {id, memcpy(kept, path, strlen(path) + 1)};
+    return tac__vector_push(NULL, same, file) ? 0 : ENOMEM;
 }
 
 tac_status tac__input_file_use(const tac__model *model, const char *path) {

@@ -4,8 +4,8 @@
 
 #include "model/bench.h"
 
-/* Notes that the bench reads a file, or else writes it. Returns 0, ENOMEM, or EDEADLK if it also
- * does the other. Opening names any other fault in the path. */
+/* Notes that the bench reads a file, or else writes one that it has opened. Returns 0, ENOMEM, or
+ * EDEADLK if it also does the other. Opening names any other fault in the path. */
 int tac__file_use(tac__bench *bench, const char *path, bool writes);
 
 /* The same for a file that a model reads. A failure is reported. */
