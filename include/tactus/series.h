@@ -46,7 +46,8 @@ const char *tac_results_column(const tac_results *results, size_t index);
 tac_status tac_results_write_series(const tac_results *results, FILE *file);
 
 /** Has every mean and count get a ::tac_summary::margin from this one run, which is to go on for
- * about `length` in a steady state. A warm-up starts it afresh.
+ * about `length` in a steady state. A warm-up starts it afresh. A statistic that already has
+ * figures, as after a restore, gets no margin unless it is reset.
  *
  * The run is cut into 20 batches, or 10 if its parts are much alike to their neighbours. If even
  * those would not be independent, or if only a few of them have anything but 0, the run is too

@@ -119,8 +119,12 @@ bool tac__periods_close(tac__periods *periods, tac_time now) {
 
 void tac__periods_restart(tac__periods *periods, tac_time now, tac_time due) {
     periods->ends.count = 0;
-    for (size_t i = 0; i < periods->tracks.count; i++)
-        periods->tracks.items[i]->past.count = 0;
+    for (size_t i = 0; i < periods->tracks.count; i++) {
+        tac__track *track = periods->tracks.items[i];
+        bool is_counter = track->kind == TAC_STATISTIC_COUNTER;
+        track->has_history = now > 0 && (is_counter ? track->latest.sum : track->latest.weight) > 0;
+        track->past.count = 0;
+    }
     open_period(periods, now, due);
 }
 
@@ -193,7 +197,7 @@ static size_t batches_for(double correlation) {
 double tac__batch_margin(const tac__track *track, size_t periods) {
     enum { FEWEST_SLICES = 40 };
     tac__total all = total_over(track, 0, periods);
-    if (periods < FEWEST_SLICES || all.weight <= 0)
+    if (track->has_history || periods < FEWEST_SLICES || all.weight <= 0)
         return NAN;
     double mean = all.sum / all.weight;
     scatter slices = scatter_of(track, periods, TAC__MIN(periods, TAC__SLICES), mean);

@@ -16,6 +16,7 @@ typedef struct tac__sample {
 typedef struct tac__track {
     const char *path;
     tac_statistic_kind kind;
+    bool has_history;     /* from before the first period */
     const tac_type *type; /* of a member; NULL for a statistic */
     const void *member;
     tac__total start;              /* its total as the open period began */
