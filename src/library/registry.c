@@ -158,6 +158,19 @@ static const char *name_within(const tac__library *library, const char *name) {
     return is_qualified ? name + length + 1 : name;
 }
 
+static tac_status refuse_ambiguous(const tac__bench *bench, const char *name, bool is_bench,
+                                   tac_error *error) {
+    char names[TAC_MESSAGE_SIZE / 2] = "";
+    size_t used = 0;
+    for (const tac__library *each = tac__libraries_of(bench); each; each = each->next)
+        for (size_t i = 0; i < each->exports.count && used < sizeof names; i++)
+            if (is_named(&each->exports.items[i], name_within(each, name), is_bench))
+                used +=
+                    (size_t)snprintf(names + used, sizeof names - used, "%s%s.%s",
+                                     used ? " or " : "", each->name, each->exports.items[i].name);
+    return tac__error_set(error, TAC_ERR_NAME, "say which %s: %s", noun_for(is_bench), names);
+}
+
 tac_status tac__offering_find(const tac__bench *bench, const char *name, bool is_bench,
                               tac__offering *entry, tac_error *error) {
     *entry = (tac__offering){0};
@@ -168,9 +181,7 @@ tac_status tac__offering_find(const tac__bench *bench, const char *name, bool is
             if (!is_named(export, own, is_bench))
                 continue;
             if (entry->export)
-                return tac__error_set(error, TAC_ERR_NAME, "say which %s: %s.%s or %s.%s",
-                                      noun_for(is_bench), entry->library->name, entry->export->name,
-                                      each->name, export->name);
+                return refuse_ambiguous(bench, name, is_bench, error);
             *entry = (tac__offering){each, export};
         }
     }
