@@ -198,6 +198,32 @@ static tac_status store_attributes(PyObject *object, const tac_type *type, char 
     return TAC_OK;
 }
 
+/* Those of a mapping, a row of pandas or a record of NumPy; or None. NULL if Python has raised. */
+static PyObject *labels_of(PyObject *object) {
+    if (PyObject_HasAttrString(object, "keys"))
+        return PyObject_CallMethod(object, "keys", NULL);
+    if (!PyObject_HasAttrString(object, "dtype"))
+        return Py_NewRef(Py_None);
+    PyObject *dtype = PyObject_GetAttrString(object, "dtype");
+    PyObject *names = dtype ? PyObject_GetAttrString(dtype, "names") : NULL;
+    Py_XDECREF(dtype);
+    return names;
+}
+
+static tac_status store_labelled(PyObject *object, PyObject *labels, const tac_type *type,
+                                 void *place, tac_error *error) {
+    PyObject *keys = PySequence_Tuple(labels);
+    tac_status status = keys ? TAC_OK : raised(error);
+    for (Py_ssize_t i = 0; !status && i < PyTuple_Size(keys); i++) {
+        PyObject *key = PyTuple_GetItem(keys, i);
+        PyObject *member = PyObject_GetItem(object, key);
+        status = member ? store_member(key, member, type, place, error) : raised(error);
+        Py_XDECREF(member);
+    }
+    Py_XDECREF(keys);
+    return status;
+}
+
 static tac_status store_struct(PyObject *object, const tac_type *type, void *place,
                                tac_error *error) {
     if (tac__type_is_wrapper(type))
@@ -206,11 +232,18 @@ static tac_status store_struct(PyObject *object, const tac_type *type, void *pla
         return store_dict(object, type, place, error);
     if (type == TAC_TYPE(tac_distribution) && PyNumber_Check(object))
         return refuse(object, "a distribution, such as \"90s\" or \"exponential(90s)\"", error);
-    bool has_names = !PyTuple_CheckExact(object) && !PyList_CheckExact(object) &&
-                     (PyObject_HasAttrString(object, "__dataclass_fields__") ||
-                      PyObject_HasAttrString(object, "_fields"));
-    return has_names ? store_attributes(object, type, place, error)
-                     : store_sequence(object, type, place, error);
+    if (PyTuple_CheckExact(object) || PyList_CheckExact(object))
+        return store_sequence(object, type, place, error);
+    if (PyObject_HasAttrString(object, "__dataclass_fields__") ||
+        PyObject_HasAttrString(object, "_fields"))
+        return store_attributes(object, type, place, error);
+    PyObject *labels = labels_of(object);
+    if (!labels)
+        return raised(error);
+    tac_status status = labels == Py_None ? store_sequence(object, type, place, error)
+                                          : store_labelled(object, labels, type, place, error);
+    Py_DECREF(labels);
+    return status;
 }
 
 static tac_status store_optional(PyObject *object, const tac_type *type, char *place,

@@ -1,6 +1,9 @@
 #include "base/resolution.h"
 #include "core.h"
+#include "os/replace.h"
 #include "os/shared_object.h"
+
+#include <uv.h>
 
 Hooks hooks;
 
@@ -31,7 +34,24 @@ static PyObject *time_text(PyObject *module, PyObject *args) {
     return PyArg_ParseTuple(args, "L", &time) ? text_to_python(tac_time_text(time).text) : NULL;
 }
 
+/* A failure leaves the old contents. False for a device or a pipe, which cannot be replaced. */
+static PyObject *replace_file(PyObject *module, PyObject *args) {
+    (void)module;
+    const char *path;
+    const char *data;
+    Py_ssize_t size;
+    if (!PyArg_ParseTuple(args, "yy#", &path, &data, &size))
+        return NULL;
+    int code = tac__file_replace(path, data, (size_t)size);
+    if (!code || code == UV_EFTYPE)
+        return PyBool_FromLong(!code);
+    char message[TAC_MESSAGE_SIZE];
+    snprintf(message, sizeof message, "cannot write %.800s: %s", path, uv_strerror(code));
+    return raise_status(TAC_ERR_IO, message);
+}
+
 static PyMethodDef functions[] = {
+    {"replace_file", replace_file, METH_VARARGS, NULL},
     {"setup", setup, METH_VARARGS, NULL},
     {"parse_time", parse_time, METH_VARARGS, NULL},
     {"time_text", time_text, METH_VARARGS, NULL},

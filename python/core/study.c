@@ -1,6 +1,8 @@
 /* A study of a bench. Its runs are on the study's own threads, where no Python runs. */
 #include "core.h"
 
+#include "model/report.h"
+
 #include <math.h>
 #include <uv.h>
 
@@ -50,6 +52,9 @@ static tac_status build(const Study *study, tac_sim *sim, const tac_trial *trial
 
 static tac_status advance(const Study *study, tac_sim *sim) {
     tac_status status = study->warm_up < 0 ? TAC_DEADLINE : tac_warm_up(sim, study->warm_up);
+    if (status == TAC_STOPPED)
+        return tac__report(tac__model_of(sim), TAC_ERR_RANGE,
+                           "the run stopped within the warm-up, which leaves nothing to measure");
     if (status != TAC_DEADLINE)
         return status;
     return study->until < 0 ? tac_run(sim) : tac_run_until(sim, study->until);

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._tables import flattened
+from ._tables import exact_column, flattened
 from ._time import UNIT, UNITS, Time
 
 if TYPE_CHECKING:
@@ -91,6 +91,11 @@ def to_pandas(
     index = time_index(ticks)
     if values.dtype == object:
         rows = [{name or path: _cell(cell) for name, cell in flattened(row)} for row in values]
-        return pd.DataFrame(rows, index=index)
+        table = pd.DataFrame(rows)
+        for name in table.select_dtypes(float):
+            cells = {row: fields[name] for row, fields in enumerate(rows) if name in fields}
+            if all(type(cell) is int for cell in cells.values()):
+                table[name] = exact_column(cells, len(rows))
+        return table.set_axis(index)
     columns = {name or path: column for name, column in _columns("", values, layout)}
     return pd.DataFrame(columns, index=index, copy=False)

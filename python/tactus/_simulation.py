@@ -320,8 +320,11 @@ class Simulation:
 
     def start_series(self, every: TimeLike, members: str | Iterable[str] = ()) -> None:
         """Notes each statistic, and members such as "tank.volume", in periods of that length."""
+        members = as_tuple(members)
+        for path in members:
+            self.read(path)  # so that a wrong name does not cost the earlier series
         self._engine.start_series(to_ticks(every))
-        for path in as_tuple(members):
+        for path in members:
             self._engine.add_to_series(path)
 
     def series(self) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from . import _core, _progress, _tables
 from ._errors import error_for
 from ._simulation import File, Simulation, as_text, as_tuple
-from ._time import TimeLike, to_ticks
+from ._time import TimeLike, from_ticks, to_ticks
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,7 +63,9 @@ class Study:
 
     def to_csv(self, file: File) -> None:
         """Writes `runs`, as the option --csv does."""
-        Path(file).write_text(self._runs, encoding="utf-8")
+        contents = self._runs.encode()
+        if not _core.replace_file(os.fsencode(file), contents):
+            Path(file).write_bytes(contents)
 
 
 def _sweep(name: str, values: Any) -> str:
@@ -132,6 +134,11 @@ def study(
     with Simulation(seed=seed, threads=threads, progress=progress) as sim:
         sim.load(library)
         own_end = sim._engine.bench_settings(bench) or _NONE
+        end = own_end if until is None else _length("until", until)
+        start = _length("warm_up", warm_up)
+        if _NONE < end <= start:
+            message = f"a warm_up of {from_ticks(start)} leaves nothing of a run that ends at "
+            raise error_for("TAC_ERR_RANGE", message + str(from_ticks(end)))
         results = _interruptibly(
             sim,
             os.fsencode(Path(library).absolute()),
@@ -141,8 +148,8 @@ def study(
             tuple(text for name, value in parameters.items() for text in (name, as_text(value))),
             as_tuple(faults),
             as_tuple(members),
-            own_end if until is None else _length("until", until),
-            _length("warm_up", warm_up),
+            end,
+            start,
             _length("every", every),
             baseline,
             precision,

@@ -100,7 +100,7 @@ def _read_entries(file: Path) -> tuple[pd.DataFrame, list[Any], list[Any]]:
     return table, values, replies
 
 
-def _column(cells: dict[int, Any], length: int) -> pd.Series[Any]:
+def exact_column(cells: dict[int, Any], length: int) -> pd.Series[Any]:
     """Integers stay exact where some rows have none, since they may be times."""
     import pandas as pd
 
@@ -148,5 +148,5 @@ def read_trace(file: str | os.PathLike[str]) -> pd.DataFrame:
         for row, cell in enumerate(cells):
             for field, leaf in flattened(cell, name):
                 fields.setdefault(field, {})[row] = leaf
-    columns = pd.DataFrame({name: _column(cells, len(table)) for name, cells in fields.items()})
-    return pd.concat([table, columns], axis=1).set_axis(time_index(times))
+    columns = {name: exact_column(cells, len(table)) for name, cells in fields.items()}
+    return pd.concat([table, pd.DataFrame(columns)], axis=1).set_axis(time_index(times))

@@ -1,9 +1,10 @@
+tactus_add_library(brief brief.c)
 tactus_add_library(buses buses.c)
 tactus_add_library(devices devices.c)
 tactus_add_library(firmware firmware.c)
 tactus_add_library(rival rival.cpp)
 target_compile_features(rival_library PRIVATE cxx_std_17)
-set(libraries buses devices firmware rival)
+set(libraries brief buses devices firmware rival)
 
 function(add_misfit name)
     tactus_add_library(${name} misfit.c)

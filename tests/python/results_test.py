@@ -1,7 +1,9 @@
 """Traces, studies and plots."""
 
 import re
+import resource
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -109,6 +111,48 @@ def test_failed_runs_are_not_passed_over():
     assert list(study.failures) == [2, 3]
     with pytest.raises(tactus.UnknownNameError, match="did you mean gain"):
         tactus.study(DEVICES, runs=2, sweep={"gian": "1:3"})
+
+
+def test_a_warm_up_must_leave_something_to_measure():
+    with pytest.raises(tactus.BadValueError, match="leaves nothing of a run that ends at 50 ms"):
+        tactus.study(DEVICES, warm_up="50ms")
+    with pytest.raises(tactus.BadValueError, match="stopped within the warm-up"):
+        tactus.study(DEVICES.with_name("libbrief.so"), warm_up="2s")
+
+
+def test_results_that_cannot_be_written_leave_the_old_ones():
+    study = tactus.study(DEVICES)
+    Path("study.csv").write_text("old")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (8, limits[1]))
+    try:
+        with pytest.raises(OSError, match="too large"):
+            study.to_csv("study.csv")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert Path("study.csv").read_text() == "old"
+    study.to_csv("/dev/null")
+
+
+def test_a_checkpoint_replaces_no_file_that_the_bench_uses(sim):
+    library = Path(shutil.copy(EXAMPLES / "libespresso.so", "."))
+    sim.load(library)
+    sim.add_bench("Chain")
+    sim.trace("run.csv")
+    sim.run_until("5ms")
+    for file in (library, "run.csv"):
+        with pytest.raises(OSError, match="the bench also uses that file"):
+            sim.save(file)
+    sim.finish_traces()
+    Path("run.csv").rename("other")  # as when a new file gets the inode of one that is gone
+    sim.save("other")
+
+
+def test_every_bench_is_named_when_one_must_be_chosen(sim):
+    sim.load(EXAMPLES / "libcall_centre.so")
+    sim.load(EXAMPLES / "libsatellite.so")
+    with pytest.raises(LookupError, match=r"devices\.Chain or call_centre\.\w+ or satellite\."):
+        sim.add_bench()
 
 
 def command(monkeypatch, *words):

@@ -169,6 +169,38 @@ def test_one_long_run_has_intervals(sim):
     assert 0.003 < sim.statistics().loc["first.sizes", "margin"] < 0.012  # 1.96 / sqrt(12e4)
 
 
+def test_an_interval_is_of_all_that_a_statistic_has_seen(sim):
+    sim.add_bench()
+    sim.run_until("1s")
+    sim.start_batch_means("1s")
+    sim.run_until("2s")
+    assert sim.statistics()["margin"].isna().all()
+    sim.reset_statistics()
+    sim.run_until("3s")
+    assert sim.statistics().loc["first.sizes", "margin"] > 0
+
+
+def test_a_refused_series_leaves_the_earlier_one(sim):
+    sim.add_bench()
+    sim.start_series("10ms")
+    sim.run_until("30ms")
+    with pytest.raises(LookupError, match="gian"):
+        sim.start_series("1ms", "first.gian")
+    assert len(sim.series()) == 3
+
+
+def test_a_checkpoint_s_seed_prevails_over_the_bench_s(sim):
+    with tactus.Simulation(seed=1) as whole:
+        whole.load(DEVICES)
+        whole.add_bench()
+        whole.run_until("10ms")
+        sim.add_bench()
+        sim.restore(whole.save())
+        for each in (whole, sim):
+            each.run_until("20ms")
+        assert sim.statistics().equals(whole.statistics())
+
+
 def test_checkpoints(sim):
     sim.add_bench()
     line = sim.watch("line")

@@ -56,6 +56,8 @@ class Point:
         [1, "2"],
         np.array([1, 2]),
         Point(2, 1),
+        pd.Series({"y": 2, "x": 1}),
+        np.array([(2, 1)], dtype=[("y", "f8"), ("x", "f8")])[0],
         namedtuple("P", "y x")(2, 1),
         {"y": 2, "x": 1},
     ],
@@ -161,6 +163,12 @@ def test_a_table_leaves_out_what_a_value_lacks(sim):
     table = watched(sim, "parcel", [PARCEL, EMPTY_PARCEL]).to_pandas()
     assert table["route[1].y"].isna().tolist() == [False, True]
     assert table["data"].tolist() == [b"a\0\xff", b""]
+
+
+def test_a_table_keeps_integers_exact_where_some_are_absent(sim):
+    table = watched(sim, "parcel", [PARCEL, EMPTY_PARCEL]).to_pandas()
+    assert table["limit"].dtype == "Int64"
+    assert table["limit"].tolist() == [-7, pd.NA]
 
 
 def test_a_table_of_a_void_port_has_the_times(sim):
