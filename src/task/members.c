@@ -134,8 +134,10 @@ static void take_over_member(tac__port_info *info, tac__member *member) {
         member->handler.exchange(NULL, &(tac__exchange){.replies = &member->spec});
         member->revoked = tac__revoked_info(member);
         info->value = tac__value_info_of(&id);
-        info->receive = info->handler.receive =
-            member->spec.flat_body ? tac__task_resume_flat : tac__task_resume_on_stack;
+        info->receive = info->handler.receive = member->spec.flat_body ? tac__task_resume_flat
+                                                : member->spec.find_exceptions
+                                                    ? tac__task_resume_with_exceptions
+                                                    : tac__task_resume_on_stack;
     } else if (info->kind == TAC_PORT_MAILBOX) {
         info->receive = info->handler.receive = member->handler.receive = tac__mailbox_receive;
     } else {

@@ -7,11 +7,18 @@
 
 #include <uv.h>
 
+/* The __cxa_eh_globals of the Itanium C++ ABI. */
+typedef struct tac__exceptions {
+    void *caught;
+    unsigned uncaught;
+} tac__exceptions;
+
 /* It lies at the top of the stack itself. */
 typedef struct tac__stack {
     tac__fiber fiber;
     struct tac__stack *next_free;
     size_t shelf;
+    tac__exceptions exceptions; /* while its task waits */
 } tac__stack;
 
 /* Stacks of one size. */

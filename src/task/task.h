@@ -140,7 +140,7 @@ tac__port_path tac__task_name(const tac__task *task);
 /* Turns, in turn.c. */
 
 /* The `receive` of a task's member. */
-tac__receiver tac__task_resume_on_stack, tac__task_resume_flat;
+tac__receiver tac__task_resume_on_stack, tac__task_resume_with_exceptions, tac__task_resume_flat;
 
 /* Gives a task a turn, and ends it if it does not wait. */
 void tac__task_run(tac__task *task);

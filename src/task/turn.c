@@ -42,6 +42,7 @@ static bool give_stack(tac__task *task) {
                     tac__task_name(task).text);
         return false;
     }
+    task->stack->exceptions = (tac__exceptions){0};
     tac__fiber_open(&task->stack->fiber, run_body, task);
     return true;
 }
@@ -50,13 +51,27 @@ TAC__INLINE bool is_ready_to_enter(const tac__task *task) {
     return TAC__LIKELY(task->stack && watches_stacks);
 }
 
+/* C++ keeps the exceptions that are being handled with the thread. But a task may wait within a
+ * `catch`, and must then have its own back, and not those of another task. */
+static void swap_exceptions(tac__task *task) {
+    void *(*find)(void) = tac__task_kind(task)->spec.find_exceptions;
+    if (!find)
+        return;
+    tac__exceptions *of_thread = find();
+    tac__exceptions of_task = task->stack->exceptions;
+    task->stack->exceptions = *of_thread;
+    *of_thread = of_task;
+}
+
 static void enter_stack(tac__task *task) {
     if (!task->stack && !give_stack(task))
         return;
     if (!watches_stacks)
         tac__stacks_watch(name_overflow);
     watches_stacks = true;
+    swap_exceptions(task);
     tac__fiber_enter(&task->stack->fiber, task->status);
+    swap_exceptions(task);
 }
 
 TAC__INLINE tac__pause call_flat_body(tac__model *model, tac__task *task, const tac__member *kind,
@@ -148,6 +163,13 @@ void tac__task_resume_on_stack(tac__model *model, const tac__envelope *envelope)
     tac__task *outer = tac__current;
     tac__current = task;
     tac__fiber_enter_then(&task->stack->fiber, TAC_OK, end_turn, task, outer);
+}
+
+void tac__task_resume_with_exceptions(tac__model *model, const tac__envelope *envelope) {
+    tac__task *task = tac__woken_by(envelope);
+    task->wake_up = NULL;
+    task->state = TAC__ACTIVE;
+    resume_slowly(model, task);
 }
 
 __attribute__((noinline)) static void end_flat_turn(tac__task *task, tac__pause pause) {

@@ -6,6 +6,17 @@
 #include <tactus/query.h>
 #include <tactus/statistic.h>
 
+/* Where the C++ runtime keeps the exceptions that this thread is handling. Its ABI defines it. */
+#ifdef __cpp_exceptions
+namespace __cxxabiv1 {   /* NOLINT(*-reserved-identifier, cert-dcl*) */
+struct __cxa_eh_globals; /* NOLINT(*-reserved-identifier, cert-dcl*) */
+extern "C" __cxa_eh_globals *__cxa_get_globals() noexcept; /* NOLINT(*-reserved-*, cert-dcl*) */
+} // namespace __cxxabiv1
+#define TAC__FIND_EXCEPTIONS []() -> void * { return __cxxabiv1::__cxa_get_globals(); }
+#else
+#define TAC__FIND_EXCEPTIONS NULL
+#endif
+
 TAC__BEGIN_API
 
 /* Members. */
@@ -77,6 +88,7 @@ typedef struct tac__task_spec {
     tac__task_body *body;
     tac__flat_body *flat_body;
     tac__task_body *const *cleanup;
+    void *(*find_exceptions)(void); /* NULL unless the body is C++ */
 } tac__task_spec;
 
 void *tac__task_self(tac__declaration *declare);
@@ -293,12 +305,13 @@ template <class T, class Given> void *tac__destination(Given given) {
     static_assert(TAC__IS(TAC__SAMPLE(Model, member), TAC__TASKS), \
                   #Model "." #member " is not a tac_task or a TAC_TASKS")
 
-#define TAC__DESCRIBE_TASK(Model, member, body, flat_body)                                   \
-    static void tac__describe_##Model##_##member(tac__model *tac__none TAC__UNUSED,          \
-                                                 tac__exchange *tac__asked) {                \
-        const tac__task_spec tac__spec = {body, flat_body, &TAC__CLEANUP_OF(Model, member)}; \
-        *(tac__task_spec *)tac__asked->replies = tac__spec;                                  \
-    }                                                                                        \
+#define TAC__DESCRIBE_TASK(Model, member, body, flat_body)                                  \
+    static void tac__describe_##Model##_##member(tac__model *tac__none TAC__UNUSED,         \
+                                                 tac__exchange *tac__asked) {               \
+        const tac__task_spec tac__spec = {body, flat_body, &TAC__CLEANUP_OF(Model, member), \
+                                          TAC__FIND_EXCEPTIONS};                            \
+        *(tac__task_spec *)tac__asked->replies = tac__spec;                                 \
+    }                                                                                       \
     TAC__DEFINE_HANDLER(Model, member, NULL, tac__describe_##Model##_##member, NULL, NULL)
 
 /* Declares `function`, and `thunk`, which calls it. */
