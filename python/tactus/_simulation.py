@@ -383,6 +383,7 @@ class Simulation:
         """Goes back to a checkpoint, with its faults unless told not to. This empties the watches.
 
         The bench must be the same, but for `allow_changes`. It then returns what has changed.
+        No fault is taken away, so try each in a new simulation.
         """
         if isinstance(checkpoint, bytearray | memoryview):
             checkpoint = bytes(checkpoint)

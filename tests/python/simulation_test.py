@@ -201,6 +201,23 @@ def test_a_checkpoint_s_seed_prevails_over_the_bench_s(sim):
         assert sim.statistics().equals(whole.statistics())
 
 
+def test_faults_do_not_pile_up_across_restores(sim):
+    sim.add_bench()
+    sim.add_fault("duplicate first.out")
+    sim.save("start")
+    start = sim.save()
+    sim.restore(start)
+    with pytest.raises(tactus.StateError, match=r'"duplicate first\.out" would stay'):
+        sim.restore(start, faults=False)
+    sim.add_fault("drop noise.out")
+    sim.run_until("5ms")
+    for checkpoint in (start, "start"):
+        with pytest.raises(tactus.StateError, match=r'"drop noise\.out" would stay'):
+            sim.restore(checkpoint)
+    sim.restore(start, allow_changes=True)
+    assert sim.now == 0
+
+
 def test_checkpoints(sim):
     sim.add_bench()
     line = sim.watch("line")
