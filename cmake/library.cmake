@@ -31,6 +31,7 @@ function(_tactus_add_host)
     if(NOT WIN32)
         target_link_options(tactus::host INTERFACE
             "LINKER:--export-dynamic-symbol=tac_*"
+            "LINKER:--undefined=tac_add_fmu_with" # if the program links tactus::fmi
             "LINKER:--whole-archive,$<TARGET_FILE:tactus::tactus>,--no-whole-archive")
     endif()
     target_link_libraries(tactus::host INTERFACE tactus::tactus)

@@ -58,7 +58,7 @@ static tac_status explain_fault(const char *path, const tac__load_fault *fault, 
         return error->status;
     return tac__error_set(error, TAC_ERR_IO,
                           "%s; it needs the same version of Tactus, in a program that links "
-                          "tactus::host",
+                          "tactus::host, and for FMUs tactus::fmi",
                           fault->text);
 }
 

@@ -27,6 +27,5 @@ if(TARGET tactus_checkpoint)
 endif()
 if(TARGET tactus_fmi) # which a library that it loads may call too
     target_link_libraries(tactus_tool PRIVATE tactus_fmi)
-    target_link_options(tactus_tool PRIVATE LINKER:--undefined=tac_add_fmu_with)
     target_compile_definitions(tactus_tool PRIVATE TACTUS_WITH_FMI)
 endif()
