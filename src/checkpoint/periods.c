@@ -29,7 +29,7 @@ static bool has_pace(const tac__recurrence *recurrence, const tac_type *type, co
     return has_period ? recurrence->period == TAC_SECONDS(number) : recurrence->hz == number;
 }
 
-static bool is_state(const tac__class *class_, const tac_field *member) {
+bool tac__is_state(const tac__class *class_, const tac_field *member) {
     for (size_t i = 0; class_->state && i < class_->state->count; i++)
         if (class_->state->fields[i].offset == member->offset)
             return true;
@@ -46,7 +46,7 @@ static const char *suspect_member(const tac__recurrence *recurrence, tac__model 
         const tac_field *member = &members->fields[i];
         const char *now = (const char *)tac__self_of(model) + member->offset;
         const char *then = (const char *)tac__self_of(former) + member->offset;
-        if (is_state(model->class_, member) || !tac__type_is_described(member->type))
+        if (tac__is_state(model->class_, member) || !tac__type_is_described(member->type))
             continue;
         bool is_pace = has_pace(recurrence, member->type, then);
         if (tac__value_equal(member->type, now, then))

@@ -11,6 +11,9 @@
 /* The same model there; or NULL. */
 tac__model *tac__counterpart(const tac_sim *former, const tac__model *model);
 
+/* Whether one of the class's `members` is in its TAC_STATE. */
+bool tac__is_state(const tac__class *class_, const tac_field *member);
+
 /* The port of one that has this number or length of time as its period or rate; or NULL. */
 const tac__port *tac__find_periodic(tac_sim *sim, tac_sim *former, const tac_type *type,
                                     const void *value, tac_error *error);

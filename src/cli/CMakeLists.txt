@@ -21,7 +21,7 @@ target_sources(tactus_cli PRIVATE
 )
 
 if(TARGET tactus_checkpoint)
-    target_sources(tactus_cli PRIVATE parameter_effect.c resume.c)
+    target_sources(tactus_cli PRIVATE parameter_effect.c resume.c served_restore.c)
 endif()
 
 # The features.

@@ -83,9 +83,10 @@ static void save_settings(tac__checkpoint_hook *hook, tac_archive *archive) {
     tac__keep(archive, "bench_faults", TAC_TYPE(uint64_t), &self->bench_faults);
 }
 
-void tac__resume_keep(tac__resume *self, const tac__run *run, size_t given_faults) {
+void tac__resume_keep(tac__resume *self, const tac__run *run) {
+    const tac__texts *given_faults = tac__run_own(run, &tac__fault_feature);
     self->hook = (tac__checkpoint_hook){.name = "program", .keep_whole = save_settings};
-    self->bench_faults = tac__faults_of(bench_of(run)).count - given_faults;
+    self->bench_faults = tac__faults_of(bench_of(run)).count - given_faults->count;
     tac__add_checkpoint_hook(bench_of(run), &self->hook);
 }
 
@@ -130,10 +131,12 @@ static bool try_values(const tac__resume *self, tac__run *run, finder *find, uin
 
 static tac_status object(tac__resume *self, tac__run *run, const char *name, const char *where) {
     if (!self->allows_changes)
-        return tac__error_set(&run->error, TAC_ERR_STATE,
-                              "another %s would not take effect, since it sets %s, which comes "
-                              "from the checkpoint; --allow-changes goes on all the same",
-                              name, where);
+        return tac__error_set(
+            &run->error, TAC_ERR_STATE,
+            "another %s would not take effect, since it sets %s, which comes "
+            "from the checkpoint%s",
+            name, where,
+            tac__run_has(run, "serve") ? "" : "; --allow-changes goes on all the same");
     note(self, "%s sets %s, which stays as it was saved", name, where);
     return TAC_OK;
 }
@@ -276,8 +279,7 @@ static uint64_t number_in(tac__directory *directory, const char *name, tac_error
     return number;
 }
 
-/* The saved seed prevails over the program's own, and is needed now, since building may draw. */
-static void adopt_seed(const tac__resume *self, tac__run *run) {
+void tac__resume_seed(const tac__resume *self, tac__run *run) {
     tac__directory entries = {0};
     tac__cbor_reader item = self->head.features;
     item.error = &run->error;
@@ -350,7 +352,6 @@ static void merge_assignments(tac__resume *self, tac__run *run) {
 }
 
 tac_status tac__resume_parameters(tac__resume *self, tac__run *run) {
-    adopt_seed(self, run);
     self->saved = with_defaults(run);
     if (!self->saved)
         return tac__error_no_memory(&run->error);

@@ -4,8 +4,10 @@
 
 #include "archive/archive.h"
 #include "checkpoint/format.h"
-#include "cli/run.h"
+#include "cli/feature.h"
 #include "model/hooks.h"
+
+extern const tac__feature tac__fault_feature;
 
 /* One run's. All zeros at first. */
 typedef struct tac__resume {
@@ -25,12 +27,14 @@ typedef struct tac__resume {
     tac__buffer notes;
 } tac__resume;
 
-/* Has checkpoints of the run hold its parameters. The bench has been built, and `given_faults` have
- * been added to it. */
-void tac__resume_keep(tac__resume *self, const tac__run *run, size_t given_faults);
+/* Has checkpoints of the run hold its parameters. The bench has been built, and has its faults. */
+void tac__resume_keep(tac__resume *self, const tac__run *run);
 
-/* These three are called in turn, with the members up to `head` set. They leave an error in the
+/* These four are called in turn, with the members up to `head` set. They leave an error in the
  * run. */
+
+/* The saved seed prevails over the program's own, and is needed first, since building may draw. */
+void tac__resume_seed(const tac__resume *self, tac__run *run);
 
 /* Before the bench is built: gives it the saved parameters, but for those that were given. */
 tac_status tac__resume_parameters(tac__resume *self, tac__run *run);

@@ -142,10 +142,14 @@ static void init(tac__task *task) {
 static void restore(tac__task *task) {
     lifecycle_task *self = (lifecycle_task *)task;
     tac_sim *sim = self->instance->sim;
-    self->has_succeeded =
-        tac_restore_bytes(sim, self->asked.input.data, self->asked.input.len) == TAC_OK;
-    if (!self->has_succeeded)
+    const ProtobufCBinaryData *state = &self->asked.input;
+    tac_error error;
+    if (self->remote->builder->vet(self->instance->draft, state->data, state->len, &error))
+        tac__refuse(&self->why, TAC__CODE(RESTORE_ERROR), "cannot restore: %s", error.message);
+    else if (tac_restore_bytes(sim, state->data, state->len))
         tac__refuse(&self->why, TAC__CODE(RESTORE_ERROR), "%s", tac_sim_error(sim));
+    else
+        self->has_succeeded = true;
     if (sim->bench.has_epoch)
         self->asked.epoch = sim->bench.epoch;
 }

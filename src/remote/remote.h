@@ -12,6 +12,8 @@ typedef struct tac__builder {
     void *(*draft)(void *context, void **parameters);
     /* Also stores the simulation, which has not started, and which `discard` frees. */
     tac_status (*build)(void *draft, tac_sim **sim, tac_error *error);
+    /* Before a restore: refuses a checkpoint that needs the bench built otherwise. */
+    tac_status (*vet)(void *draft, const void *checkpoint, size_t size, tac_error *error);
     void (*fail)(void *draft, tac_status status); /* its simulation can go no further */
     void (*discard)(void *draft);
     /* Once, when clients can connect. It returns whether to serve them. */

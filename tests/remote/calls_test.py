@@ -89,7 +89,7 @@ class Lifecycle:
         self.refused(errors.InvalidKeyError, "not of this simulation", sim.cancel_event, key)
 
     def test_a_configuration_sets_parameters(self):
-        for given, factor in ((None, 2), ({}, 2), ({"factor": 3}, 3), ((4, "NONE"), 4)):
+        for given, factor in ((None, 2), ({}, 2), ({"factor": 3}, 3), ((4, "NONE", 0, 0), 4)):
             self.start(given)
             self.assertEqual(self.sim.process_query("scale", 10), [10 * factor, -10])
         for given, cause in (
@@ -158,6 +158,24 @@ class Lifecycle:
         sim.build()
         self.assertEqual(sim.restore_and_run(state), START + Duration(7))
         self.assertEqual(sim.try_read_events("noted"), [2])
+
+    def test_a_restore_needs_the_configuration_that_no_checkpoint_holds(self):
+        for configuration in ({"tuning": 3}, {"latency": 5}):
+            self.start(configuration)
+            state = self.sim.save()
+            self.sim.build()
+            self.refused(errors.RestoreError, "probe was built otherwise", self.sim.restore, state)
+            self.sim.build(configuration)
+            self.sim.restore(state)
+
+    def test_a_restore_refuses_a_change_that_would_not_take_effect(self):
+        self.start({"factor": 5})
+        state = self.sim.save()
+        self.sim.build({"factor": 6})
+        self.refused(errors.RestoreError, "another factor would not", self.sim.restore, state)
+        self.sim.build({"tuning": 1})
+        self.sim.restore(state)
+        self.assertEqual(self.sim.process_query("scale", 1), [5, -1])
 
     def test_a_save_may_be_refused(self):
         self.start({"flaw": "UNSAVABLE"})

@@ -76,6 +76,7 @@ typedef struct {
     int64_t factor;
     bool fails_at_init;
     tac_bytes hoarded;
+    int tuning;
 } Probe;
 
 static tac_bytes zeros(uint32_t size) {
@@ -149,7 +150,7 @@ TAC_DROP(Probe) {
 TAC_MODEL(Probe,
           TAC_PORTS((echo, Sample), note, count, inflate, hoard, (block, Gate), fail, nothing,
                     (echoed, Sample), noted, (stamped, tac_time), inflated, scale, zeros, ignore),
-          TAC_STATE(factor, fails_at_init, hoarded));
+          TAC_STATE(factor, fails_at_init, hoarded), TAC_FIXED(tuning));
 
 typedef struct {
     int value;
@@ -179,6 +180,7 @@ TAC_ENUM(Flaw, NONE, SOURCE_TWICE, QUERY_TWICE, QUERIES_DIFFER, SINK_TWICE, UNDE
 typedef struct {
     int64_t factor;
     Flaw flaw;
+    int tuning, latency;
 } Laboratory;
 
 static void serve_under_long_name(Probe *probe, size_t length) {
@@ -209,7 +211,7 @@ static void add_flaw(tac_sim *sim, Probe *probe, Flaw flaw) {
 
 TAC_BENCH(Laboratory) {
     Probe *probe = tac_add(sim, Probe, "probe", .factor = self->factor,
-                           .fails_at_init = self->flaw == AT_INIT);
+                           .fails_at_init = self->flaw == AT_INIT, .tuning = self->tuning);
     Probe *twin = tac_add(sim, Probe, "twin", .factor = -1);
     tac_serve(&probe->echo, "echo");
     tac_serve(&probe->note, "note");
@@ -237,11 +239,15 @@ TAC_BENCH(Laboratory) {
     tac_watch(&probe->noted, &both);
     tac_connect(&twin->noted, &both);
     tac_serve_with(&both, "both", TAC_SERVE_DISABLED);
+    if (self->latency)
+        tac_set_latency(tac_connect(&probe->noted, &twin->note), self->latency);
     add_flaw(sim, probe, self->flaw);
 }
 
 TAC_PROGRAM(Laboratory, TAC_PARAMETERS((factor, 2, "Of the first reply to a query"),
-                                       ((flaw, Flaw), NONE, "What is wrong with the bench")));
+                                       ((flaw, Flaw), NONE, "What is wrong with the bench"),
+                                       (tuning, 0, "Which no checkpoint holds"),
+                                       (latency, 0, "Of a wire to the twin, if not 0")));
 
 int main(int argc, char **argv) {
     return tac_main(argc, argv, Laboratory, .config.max_inbox_bytes = 1 << 16);

@@ -14,8 +14,6 @@ typedef struct {
 
 #ifdef TACTUS_WITH_CHECKPOINT
 
-extern const tac__feature tac__fault_feature;
-
 static tac_status blame_file(const checkpointing *self, tac__run *run) {
     if (run->error.status)
         tac__error_within(&run->error, "cannot restore %s", self->restore);
@@ -37,6 +35,8 @@ static tac_status read_parameters(tac__run *run, void *own) {
     }
     resume->path = self->restore;
     resume->allows_changes = self->allows_changes;
+    if (has_head)
+        tac__resume_seed(resume, run);
     if (has_head && tac__resume_parameters(resume, run))
         return blame_file(self, run);
     resume->given = tac__run_copy(run);
@@ -79,7 +79,7 @@ static tac_status restore(checkpointing *self, tac__run *run, bool has_other_fau
 static tac_status prepare(tac__run *run, void *own) {
     checkpointing *self = own;
     const tac__texts *faults = tac__run_own(run, &tac__fault_feature);
-    tac__resume_keep(&self->resume, run, faults->count);
+    tac__resume_keep(&self->resume, run);
     tac_status status = self->save ? tac_check_savable(run->sim, self->save) : TAC_OK;
     return !status && self->restore ? restore(self, run, faults->count || self->has_no_faults)
                                     : status;

@@ -6,6 +6,9 @@ typedef struct {
 } serving;
 
 #ifdef TACTUS_WITH_REMOTE
+#include "base/error.h"
+#include "cli/resume.h"
+#include "cli/served_restore.h"
 #include "remote/remote.h"
 
 #include <stdatomic.h>
@@ -19,37 +22,61 @@ typedef struct {
     atomic_uint builds;
 } server_context;
 
+typedef struct {
+    const tac__run *plan;
+    tac__run *run;
+    tac__resume resume;
+} served;
+
 static void *draft(void *context, void **parameters) {
-    server_context *self = context;
-    tac__run *run = tac__run_copy(self->plan);
-    if (!run)
+    server_context *server = context;
+    served *self = calloc(1, sizeof *self);
+    tac__run *run = self ? tac__run_copy(server->plan) : NULL;
+    if (!run) {
+        free(self);
         return NULL;
-    run->build = ++self->builds;
+    }
+    *self = (served){.plan = server->plan, .run = run};
+    run->build = ++server->builds;
     run->is_quiet = true;
     run->until = TAC__NO_END;
     *parameters = run->self;
-    return run;
+    return self;
 }
 
 static tac_status build(void *drafted, tac_sim **sim, tac_error *error) {
-    tac__run *run = drafted;
-    tac_status status = tac__run_build(run);
-    *sim = run->sim;
-    *error = run->error;
+    served *self = drafted;
+    self->resume.given = tac__run_copy(self->run);
+    if (!self->resume.given)
+        return tac__error_no_memory(error);
+    tac_status status = tac__run_build(self->run);
+    if (!status)
+        tac__resume_keep(&self->resume, self->run);
+    *sim = self->run->sim;
+    *error = self->run->error;
     return status;
 }
 
+static tac_status vet(void *drafted, const void *checkpoint, size_t size, tac_error *error) {
+    const served *self = drafted;
+    return tac__vet_served_restore(self->run->sim, self->resume.given, self->plan, checkpoint, size,
+                                   error);
+}
+
 /* Otherwise the watchdog would take a run that it has failed for one that is stuck, and exit. */
-static void fail(void *run, tac_status status) {
-    tac__run_finish(run, status);
+static void fail(void *drafted, tac_status status) {
+    tac__run_finish(((served *)drafted)->run, status);
 }
 
 /* No call is left to be told of a trace that could not be completed. */
 static void discard(void *drafted) {
-    tac__run *run = drafted;
+    served *self = drafted;
+    tac__run *run = self->run;
     if (run->has_started && run->status >= 0 && tac__run_finish(run, TAC_OK) < 0)
         tac__complain(run->command, run->error.message);
     tac__run_free(run);
+    tac__resume_free(&self->resume);
+    free(self);
 }
 
 /* A script that asked for port 0 reads the address from this line. */
@@ -72,7 +99,7 @@ static tac_status serve(tac__run *plan, void *own) {
     const serving *given = own;
     server_context context = {plan, 0};
     const tac__builder builder = {
-        plan->command->spec.parameters.type, &context, draft, build, fail, discard, announce};
+        plan->command->spec.parameters.type, &context, draft, build, vet, fail, discard, announce};
     return tac__remote_serve(&builder, given->address, &plan->error);
 }
 #endif
