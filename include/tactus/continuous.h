@@ -59,8 +59,8 @@
  *
  * - `State Model_sample(Model *self)` gives the state now. That never alters its path.
  * - `State *Model_change(Model *self)` lets the handler set the state, or anything else that the
- *   derivative or a crossing reads. It must come first: if the rates turn out to have changed
- *   without it, as by a restore with other parameters, the run fails. The first call, as in
+ *   derivative or a crossing reads. It must come first: if the state or its rates turn out to have
+ * changed without it, as by a restore with other parameters, the run fails. The first call, as in
  *   TAC_INIT(), starts the integration.
  */
 #define TAC_DYNAMICS(Model, member, ...) \

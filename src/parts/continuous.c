@@ -1,6 +1,8 @@
 /* Sampling and changing a continuous state, and making events of its crossings. */
 #include "parts/integrator.h"
 
+#include "base/memory.h"
+
 typedef TAC_TIMER(void) timer;
 typedef TAC_INPUT(void) input;
 
@@ -49,19 +51,29 @@ static bool start(const tac__plant *plant) {
     return plant->course->has_started;
 }
 
-/* Otherwise a new input would be taken to have held since the latest step, or not at all. */
-static bool has_kept_its_rates(const tac__plant *plant) {
+static uint64_t digest_of_value(const tac__plant *plant) {
+    uint64_t digest = 0;
+    for (size_t i = 0; i < plant->size; i++)
+        digest = digest * TAC__GOLDEN_RATIO + tac__eight_bytes(&plant->value[i], sizeof(double), 0);
+    return digest;
+}
+
+/* Otherwise a new state would be lost, and a new input would be taken to have held since the latest
+ * step, or not at all. */
+static bool is_as_it_was_left(const tac__plant *plant) {
     double rates[TAC_CONTINUOUS_MAX];
     plant->dynamics->derive(plant->self, plant->last, rates);
-    if (memcmp(rates, plant->rates, plant->size * sizeof(double)) == 0)
+    bool has_same_rates = memcmp(rates, plant->rates, plant->size * sizeof(double)) == 0;
+    if (has_same_rates && digest_of_value(plant) == plant->course->digest)
         return true;
-    tac_fail(plant->self, "something that its derivative reads has changed unannounced: call the "
-                          "model's _change() function before setting it");
+    tac_fail(plant->self,
+             "%s has changed unannounced: call the model's _change() function before setting it",
+             has_same_rates ? "its continuous state" : "something that its derivative reads");
     return false;
 }
 
 static bool catch_up(const tac__plant *plant) {
-    const tac__course *course = plant->course;
+    tac__course *course = plant->course;
     const tac_time now = tac_now(plant->self);
     if (course->is_changed)
         return true;
@@ -69,12 +81,13 @@ static bool catch_up(const tac__plant *plant) {
         tac_fail(plant->self, "the times of its continuous state are damaged");
         return false;
     }
-    if (!has_kept_its_rates(plant))
+    if (!is_as_it_was_left(plant))
         return false;
     while (course->end < now)
         if (!tac__integrator_step(plant))
             return false;
     tac__integrator_state_at(plant, now, plant->value);
+    course->digest = digest_of_value(plant);
     return true;
 }
 
@@ -180,8 +193,10 @@ void tac__continuous_wake(void *self, const tac__dynamics *dynamics) {
     const tac__plant plant = plant_of(self, dynamics);
     tac__course *course = plant.course;
     const bool follows_change = course->is_changed;
-    if (follows_change)
+    if (follows_change) {
         tac__integrator_restart(&plant);
+        course->digest = digest_of_value(&plant);
+    }
     if (!dynamics->crossing_count || !(follows_change || catch_up(&plant)))
         return;
     uint8_t above = above_zero(&plant);

@@ -198,6 +198,15 @@ TEST(an_input_that_is_set_unannounced_fails) {
     assert_fails(sim, TAC_MS(20), "changed unannounced");
 }
 
+TEST(a_state_that_is_set_unannounced_fails) {
+    tac_sim *sim = seeded(0);
+    Motor *motor = tac_add(sim, Motor, "motor", .volts = 1);
+    assert_runs(sim, TAC_MS(15));
+    assert_int_equal(tac_set_member(sim, "motor.rotor.value.speed", "3"), TAC_OK);
+    tac_schedule(&motor->look, tac_after(0));
+    assert_fails(sim, TAC_MS(20), "its continuous state has changed unannounced");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_motor_agrees_with_scipy),
@@ -211,6 +220,7 @@ int main(void) {
         cmocka_unit_test(a_graze_within_a_step_and_a_jump_are_crossings),
         cmocka_unit_test(stiffness_and_nan_fail_with_their_cause),
         cmocka_unit_test(an_input_that_is_set_unannounced_fails),
+        cmocka_unit_test(a_state_that_is_set_unannounced_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,6 +22,7 @@ typedef struct tac__course {
     tac_time start, end; /* of the latest step */
     double next_step;    /* in seconds */
     uint64_t stiff_steps;
+    uint64_t digest;                       /* of `value`, as the library left it */
     tac_time crossed[TAC__CROSSINGS_MAX];  /* when each crossing last came */
     tac_duration gaps[TAC__CROSSINGS_MAX]; /* and how long after the one before */
     tac_time due;                          /* when the timer is */
@@ -53,7 +54,7 @@ void tac__continuous_wake(void *self, const tac__dynamics *dynamics);
 TAC__END_API
 
 TAC_STRUCT(tac_solver, relative, absolute, (max_step, tac_duration), max_stiff_steps);
-TAC_STRUCT(tac__course, (start, tac_time), (end, tac_time), next_step, stiff_steps,
+TAC_STRUCT(tac__course, (start, tac_time), (end, tac_time), next_step, stiff_steps, digest,
            (crossed, tac_time), (gaps, tac_duration), (due, tac_time), coming, above, has_started,
            is_changed);
 
