@@ -349,6 +349,8 @@ class Simulation:
         `paths` are patterns, such as "sat.*.heater", and `state` those of members whose changes
         are to be listed too. The file is whole after `finish_traces`.
         """
+        if until is not None and to_ticks(until) < 0:
+            raise error_for("TAC_ERR_RANGE", "a trace's until is negative")
         before = 0 if until is None else min(to_ticks(until) + 1, LAST_TICK)
         self._engine.trace(
             os.fsencode(file), as_tuple(paths), as_tuple(state), to_ticks(start), before

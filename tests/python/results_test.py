@@ -26,6 +26,8 @@ def write_traces(sim):
     sim.schedule("=echo.pace", "Fast", at="3s")
     for file in ("run.csv", "run.jsonl"):
         sim.trace(file, ["a", "=echo.record"], state="a.sizes")
+    with pytest.raises(ValueError, match="negative"):
+        sim.trace("none.csv", until="-1ns")
     sim.trace("late.csv", "=echo.pace", start="3s", until="3s")
     sim.run()
     sim.finish_traces()
