@@ -45,8 +45,8 @@ typedef struct tac_plan {
      * Zero is one run, with the replication of `config` as it is. */
     size_t runs;
     /** Each is `"name=a,b,c"`. A value may be a range of numbers or times, with both its ends:
-     * `4:8`, or with a step `0.5:0.9:0.1` or `30s:2min:30s`. A comma within brackets does not end
-     * a value. */
+     * `4:8`, or with a step `0.5:0.9:0.1` or `30s:2min:30s`. `08:30` is none, nor is `"16:9"` in
+     * its quotes. A comma within brackets does not end a value. */
     const char *sweeps[TAC_SWEEPS_MAX];
     tac_config config;               /**< Its threads are those of the whole study. */
     tac_progress_function *progress; /**< Told of each run that ends. */

@@ -36,9 +36,12 @@ typedef struct {
     bool is_of_times;
 } range;
 
+/* A leading zero is the mark of a time of day, as in 08:30. */
 static bool take_number(const char *text, bool *is_negative, tac__decimal *number) {
     text = tac__skip_spaces(text);
     *is_negative = tac__take_sign(&text);
+    if (text[0] == '0' && tac__is_digit(text[1]))
+        return false;
     return tac__decimal_take(&text, number) && !*tac__skip_spaces(text);
 }
 
@@ -109,8 +112,22 @@ static const char *objection_to(const range *given) {
     return width / (uint64_t)parts[STEP] >= TAC_RUNS_MAX ? "has over a million values" : NULL;
 }
 
-static tac_status add_values(listing *self, const char *value) {
+/* Takes the quotes from what would be a range without them. */
+static bool unquote_range(char *value) {
+    size_t length = strlen(value);
+    if (length < 2 || value[0] != '"' || value[length - 1] != '"')
+        return false;
+    value[length - 1] = '\0';
+    if (is_range(value + 1, &(range){0}))
+        return true;
+    value[length - 1] = '"';
+    return false;
+}
+
+static tac_status add_values(listing *self, char *value) {
     range given = {0};
+    if (unquote_range(value))
+        return add_value(self, value + 1);
     if (!is_range(value, &given))
         return add_value(self, value);
     const char *cause = objection_to(&given);
@@ -147,8 +164,8 @@ static tac_status list_values(listing *self, const char *text, const char **name
     *name = tac__trim(strsep(&rest, "="));
     tac_status status = TAC_OK;
     do {
-        const char *value = rest && **name ? cut_value(&rest) : "";
-        if (!*value)
+        char *value = rest && **name ? cut_value(&rest) : NULL;
+        if (!value || !*value)
             return tac__error_set(self->error, TAC_ERR_FORMAT,
                                   "the sweep \"%.80s\" is not name=a,b,c with no part empty", text);
         status = add_values(self, value);

@@ -34,6 +34,7 @@ TEST(a_range_is_spelled_out_exactly) {
     assert_values("x=0.05:0.25:0.1", "0.05|0.15|0.25|");
     assert_values("x=0:1min:30s", "0 s|30 s|60 s|");
     assert_values("x=normal(1, 2),host:80,1:2:3:4", "normal(1, 2)|host:80|1:2:3:4|");
+    assert_values("x=08:30,9:05,\"16:9\",\"a\"", "08:30|9:05|16:9|\"a\"|");
 }
 
 TEST(a_bad_range_baseline_or_precision_is_refused) {
