@@ -52,6 +52,7 @@ TAC__BEGIN_API
 
 /** Lists the members that are options of the program's own, as `(item, default, "help", "VALUE")`.
  * The member `log_file` is then `--log-file VALUE`. A `bool` takes no value, and leaves that out.
+ * One that has the name of a standard option takes its place.
  */
 #define TAC_OPTIONS(...) (TAC__OPTIONS_, __VA_ARGS__)
 

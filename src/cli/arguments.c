@@ -5,8 +5,13 @@
 
 #include <string.h>
 
+static bool is_own(const tac__argument *argument) {
+    return argument->feature == tac__feature_count;
+}
+
+/* The program's own come last, and prevail: so no new standard option breaks a program. */
 static tac__argument *find(const tac__arguments *arguments, const char *name, size_t length) {
-    for (size_t i = 0; i < arguments->known.count; i++) {
+    for (size_t i = arguments->known.count; i-- > 0;) {
         tac__argument *argument = &arguments->known.items[i];
         if (strncmp(argument->option.name, name, length) == 0 && !argument->option.name[length])
             return argument;
@@ -14,9 +19,13 @@ static tac__argument *find(const tac__arguments *arguments, const char *name, si
     return NULL;
 }
 
+bool tac__is_own_option(const tac__arguments *arguments, const char *name) {
+    const tac__argument *argument = find(arguments, name, strlen(name));
+    return argument && is_own(argument);
+}
+
 static void *member_for(const tac__argument *argument, const tac__run *plan) {
-    char *own =
-        argument->feature < tac__feature_count ? plan->feature_data[argument->feature] : plan->self;
+    char *own = is_own(argument) ? plan->self : plan->feature_data[argument->feature];
     return own + argument->option.offset;
 }
 
@@ -39,10 +48,6 @@ static tac_status store(const tac__argument *argument, const char *value, tac__r
 
 static tac_status add_option(tac__arguments *arguments, tac__argument argument, tac__run *plan) {
     const tac__option *option = &argument.option;
-    if (find(arguments, option->name, strlen(option->name)))
-        return tac__error_set(&plan->error, TAC_ERR_NAME,
-                              "the program declares --%s, which is a standard option",
-                              option->name);
     if (!tac__vector_push(NULL, &arguments->known, argument))
         return tac__error_no_memory(&plan->error);
     return option->initial ? store(&argument, option->initial, plan) : TAC_OK;
@@ -142,7 +147,7 @@ static tac_status check_value(const tac__argument *argument, const char *value, 
 static tac_status take(tac__arguments *arguments, tac__argument *argument, const char *value,
                        tac__run *plan) {
     const char *name = argument->option.name;
-    if (argument->feature < tac__feature_count && tac__features[argument->feature]->lacks)
+    if (!is_own(argument) && tac__features[argument->feature]->lacks)
         return tac__error_set(&plan->error, TAC_ERR_STATE,
                               "--%s needs the library %s, which was left out of this build", name,
                               tac__features[argument->feature]->lacks);
@@ -187,13 +192,13 @@ static bool is_named(const char *text, size_t length, const char *name) {
     return name && strncmp(text, name, length) == 0 && !name[length];
 }
 
-/* The first of some names, between spaces, that was given; or NULL. */
+/* The first of some names of standard options, between spaces, that was given; or NULL. */
 static const char *first_given(const tac__arguments *arguments, const char *names) {
     while (names && *names) {
         size_t length = strcspn(names, " ");
         for (size_t i = 0; i < arguments->known.count; i++) {
             const tac__option *option = &arguments->known.items[i].option;
-            if (arguments->known.items[i].values.count &&
+            if (arguments->known.items[i].values.count && !is_own(&arguments->known.items[i]) &&
                 (is_named(names, length, option->name) ||
                  is_named(names, length, option->counts_as)))
                 return option->name;
@@ -237,5 +242,5 @@ bool tac__run_has(const tac__run *run, const char *option) {
 
 const char *tac__run_text(const tac__run *run, const char *option) {
     const tac__argument *argument = find(run->command->arguments, option, strlen(option));
-    return argument->values.count ? argument->values.items[0] : NULL;
+    return argument->values.count && !is_own(argument) ? argument->values.items[0] : NULL;
 }

@@ -27,6 +27,9 @@ tac_status tac__arguments_read(tac__arguments *arguments, tac__run *plan);
 
 void tac__arguments_free(tac__arguments *arguments);
 
+/* Whether the program has an option of that name, which hides any standard one. */
+bool tac__is_own_option(const tac__arguments *arguments, const char *name);
+
 bool tac__feature_is_on(const tac__arguments *arguments, size_t feature);
 
 /* In help.c: prints the text of --help. */

@@ -71,7 +71,7 @@ static bool share_heading(size_t feature, size_t other) {
 }
 
 /* Prints nothing if an earlier feature had this heading. */
-static void print_heading(size_t feature) {
+static void print_heading(const tac__arguments *arguments, size_t feature) {
     for (size_t i = 0; i < feature; i++)
         if (share_heading(i, feature))
             return;
@@ -79,7 +79,8 @@ static void print_heading(size_t feature) {
     for (size_t i = feature; i < tac__feature_count; i++)
         for (const tac__option *each = tac__features[i]->options;
              each->name && share_heading(i, feature); each++)
-            print_option(each, tac__features[i]->lacks ? NULL : each->initial);
+            if (!tac__is_own_option(arguments, each->name))
+                print_option(each, tac__features[i]->lacks ? NULL : each->initial);
 }
 
 void tac__help_print(const tac__run *plan) {
@@ -97,6 +98,6 @@ void tac__help_print(const tac__run *plan) {
     print_own_options(command, &scratch);
     tac__buffer_free(&scratch);
     for (size_t i = 0; i < tac__feature_count; i++)
-        print_heading(i);
+        print_heading(command->arguments, i);
     puts("\nIt exits with 1 if the run fails, and with 2 for a bad option or value.");
 }

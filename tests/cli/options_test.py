@@ -38,6 +38,11 @@ class Options(ProgramTest):
         given = self.results("--listen", "here:1", "--show-date")
         self.assertEqual((given["listen"], given["date"]), ("here:1", "2030-01-01T00:00:10"))
 
+    def test_an_option_of_the_program_hides_a_standard_one(self):
+        self.assertEqual(self.results("--every", "3")["every"], "3")
+        self.assertEqual(self.run_program("--help")[0].count("--every"), 1)
+        self.assert_refused(["--series", "s.csv", "--every", "3"], "--series needs --every")
+
     def test_log(self):
         self.assertEqual(self.run_program("--log", "INFO")[1], "[0 s] info ticker: started\n")
 

@@ -63,6 +63,7 @@ typedef struct {
 
     const Ticker *ticker;
     const Counter *counter;
+    int every;
 } Sample;
 
 TAC_BENCH(Sample) {
@@ -82,6 +83,8 @@ TAC_SUMMARY(Sample) {
     printf("gain=%g\nsize=%d\nis_loud=%d\nmood=%d\nlimit=%g\nlabel=%s\nnote=%zu\nlisten=%s\n",
            self->gain, self->size, self->is_loud, self->mood,
            self->limit.is_set ? self->limit.value : -1, self->label, self->note.size, self->listen);
+    if (self->every)
+        printf("every=%d\n", self->every);
     tac_date date;
     if (self->show_date && tac_date_at(sim, tac_now(sim), &date) == TAC_OK)
         printf("date=%s\n", tac_date_text(date).text);
@@ -95,7 +98,8 @@ TAC_PROGRAM(Sample,
                            ((limit, Limit), {0}, "An optional number"),
                            (label, "counter", "The counter's name"), (note, {0}, "Any text")),
             TAC_OPTIONS((listen, "nowhere", "An option with a value", "ADDRESS"),
-                        (show_date, false, "An option without one")));
+                        (show_date, false, "An option without one"),
+                        (every, 0, "One with a standard name", "N")));
 
 int main(int argc, char **argv) {
     return tac_main(argc, argv, Sample, .about = "Counts ticks.", .until = TAC_SECONDS(10),

@@ -36,12 +36,12 @@ static void add_option(tac__buffer *out, const char *name, const char *value) {
 }
 
 /* The files of --csv and --series have the other runs, and must not be written over. */
-static bool is_repeated(const char *option) {
+static bool is_repeated(const tac__arguments *arguments, const char *option) {
     static const char *const left_out[] = {"runs",   "sweep", "baseline", "precision",   "csv",
                                            "series", "every", "column",   "replication", "mpi"};
     for (size_t i = 0; i < TAC__LENGTH(left_out); i++)
         if (strcmp(option, left_out[i]) == 0)
-            return false;
+            return tac__is_own_option(arguments, option);
     return true;
 }
 
@@ -51,7 +51,8 @@ static void add_repeat_command(tac__buffer *out, const tac__command *command,
     add_quoted(out, command->argv[0]);
     for (size_t i = 0; i < command->arguments->known.count; i++) {
         const tac__argument *given = &command->arguments->known.items[i];
-        for (size_t k = 0; k < given->values.count && is_repeated(given->option.name); k++)
+        for (size_t k = 0;
+             k < given->values.count && is_repeated(command->arguments, given->option.name); k++)
             add_option(out, given->option.name, given->values.items[k]);
     }
     for (size_t i = 0; i < trial->study->sweep_count; i++) {
