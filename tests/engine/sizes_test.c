@@ -59,7 +59,7 @@ typedef struct {
     unsigned sum;
 } Peer;
 
-/* Each of the first three calls is made on four outputs, which have five receivers. */
+/* Of one `go`: three kinds of send along five wires, the observable, four events, three replies. */
 enum { ARRIVALS = 3 * 5 + 1 + 4 + 3 };
 
 TAC_HANDLER(Peer, go, unsigned number) {
