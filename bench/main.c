@@ -80,7 +80,7 @@ static void set_parameter(Trial *trial, const Workload *workload, const char *se
     if (!isupper((unsigned char)name[0]) || setting[1] != '=' || !strstr(workload->defaults, name))
         refuse("'%s' sets no parameter of %s, which has %s", setting, workload->name,
                workload->defaults);
-    bool may_be_zero = name[0] == 'W' || name[0] == 'L';
+    bool may_be_zero = strchr("FLW", name[0]) != NULL;
     PARAMETER(trial, name[0]) = parse_number(setting + 2, name, !may_be_zero, INT64_MAX);
 }
 
